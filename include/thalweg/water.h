@@ -1,0 +1,179 @@
+/* libthalweg: open a baked area and ask where its water is.
+ *
+ * An area is immutable, so any number of threads may ask at once. Asking allocates nothing.
+ * Positions are metres from the area's centre, x east and y north.
+ *
+ * Structs that begin with `size` may grow at their end in later releases. Set it before a call:
+ *
+ *     tw_water water = {.size = sizeof water};
+ */
+#ifndef THALWEG_WATER_H
+#define THALWEG_WATER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define TW_API __attribute__((visibility("default")))
+#else
+#define TW_API
+#endif
+
+/* The release, as "major.minor.patch". */
+TW_API const char *tw_version(void);
+
+/* ---- Errors and memory ---------------------------------------------------------------------- */
+
+typedef enum tw_status {
+    TW_OK = 0,
+    TW_ERROR_ARGUMENT = 1, /* an option is missing or out of range */
+    TW_ERROR_IO = 2,       /* a file can't be opened, read or written */
+    TW_ERROR_FORMAT = 3,   /* a file isn't of the kind that was asked for */
+    TW_ERROR_DAMAGED = 4,  /* a file is cut short, altered or inconsistent */
+    TW_ERROR_VERSION = 5,  /* a file needs a newer release */
+    TW_ERROR_LIMIT = 6,    /* an input is past a documented limit */
+    TW_ERROR_MEMORY = 7,
+    TW_ERROR_SYSTEM = 8,  /* OpenGL, or a library loaded on demand, is missing or failed */
+    TW_ERROR_NO_DATA = 9, /* the input is sound, but holds nothing for these options */
+} tw_status;
+
+/* Filled by a call that fails; pass NULL to ignore it. This struct never grows. */
+typedef struct tw_error {
+    tw_status status;
+    char message[1020]; /* names the file, the cause and the mend */
+} tw_error;
+
+/* Where memory comes from. Blocks must be aligned as malloc's are. */
+typedef struct tw_allocator {
+    size_t size;
+    void *(*allocate)(void *user, size_t bytes); /* NULL when there is none */
+    void (*release)(void *user, void *block);
+    void *user;
+} tw_allocator;
+
+/* ---- Areas ---------------------------------------------------------------------------------- */
+
+typedef struct tw_area tw_area;
+
+/* Return NULL on failure; otherwise the caller closes the area. A NULL `allocator` means malloc.
+ * `bytes` is copied, and may be freed at once. */
+TW_API tw_area *tw_area_open(const char *path, const tw_allocator *allocator, tw_error *error);
+TW_API tw_area *tw_area_open_memory(const void *bytes, size_t size, const tw_allocator *allocator,
+                                    tw_error *error);
+TW_API void tw_area_close(tw_area *area); /* NULL is allowed */
+
+typedef struct tw_area_info {
+    size_t size;
+    uint32_t format_version;
+    uint32_t columns, rows;
+    bool on_earth; /* if not, it has no latitudes or longitudes */
+    double center_lat, center_lon;
+    double texel_m;
+    double step_m;        /* the unit of the stored field */
+    double clamp_m;       /* distances stop here, and are then lower bounds */
+    double flow_step_mps; /* the unit of tw_texel's flow */
+    size_t reach_count;
+    const char *credits; /* lines of UTF-8 to show with the data; the area owns them */
+    const char *report;  /* JSON on how it was baked; the area owns it */
+} tw_area_info;
+
+TW_API void tw_area_describe(const tw_area *area, tw_area_info *info);
+
+/* Between WGS 84 degrees and the area's metres. Both give NaN where there is no answer. */
+TW_API void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m);
+TW_API void tw_area_to_lat_lon(const tw_area *area, double x_m, double y_m, double *lat,
+                               double *lon);
+
+/* ---- Asking --------------------------------------------------------------------------------- */
+
+typedef enum tw_kind {
+    TW_LAND = 0,
+    TW_RIVER = 1,
+    TW_LAKE = 2,
+    TW_SEA = 3,
+    TW_OUTSIDE = 4, /* beyond the area, or not a number: nothing is known */
+} tw_kind;
+
+/* "land", "river", "lake", "sea" or "outside". */
+TW_API const char *tw_kind_name(tw_kind kind);
+
+TW_API tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m);
+
+/* Metres to the nearest bank of any water: negative in water, NaN outside the area. */
+TW_API double tw_bank_at(const tw_area *area, double x_m, double y_m);
+
+typedef struct tw_water {
+    size_t size;
+    tw_kind kind;
+    double bank_m;
+    double bank_x, bank_y;         /* unit vector to that bank; zero if it is past the clamp */
+    double flow_x_mps, flow_y_mps; /* zero on land and in still water */
+    double blend;                  /* 0 in a river, rising to 1 where it meets the sea */
+    int64_t reach;                 /* index of the nearest reach; -1 if it is past the clamp */
+    int64_t reach_id;              /* that reach's id in the source, such as HYRIV_ID */
+    double width_m, discharge_m3s; /* of that reach, at its nearest point */
+} tw_water;
+
+/* Everything about one point. Slower than the two calls above, and agrees with them. */
+TW_API tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water);
+
+/* ---- The rivers as lines -------------------------------------------------------------------- */
+
+typedef enum tw_end {
+    TW_END_JOIN = 0, /* flows on into another reach */
+    TW_END_SEA = 1,
+    TW_END_LAKE = 2,
+    TW_END_SINK = 3,     /* an inland basin with no outlet */
+    TW_END_EDGE = 4,     /* leaves the area or the data */
+    TW_END_STRANDED = 5, /* a sea mouth that found no sea */
+} tw_end;
+
+typedef struct tw_reach_info {
+    size_t size;
+    int64_t id;
+    int64_t next; /* index of the reach it flows into (the first, if it splits), or -1 */
+    tw_end end;
+    bool in_area; /* the others lie just outside, near enough to count at the edge */
+    size_t point_count;
+    double width_m, discharge_m3s;
+} tw_reach_info;
+
+typedef struct tw_reach_point {
+    size_t size;
+    double x_m, y_m;
+    double height_m, width_m, depth_m, discharge_m3s;
+    double blend;
+} tw_reach_point;
+
+/* Points run downstream. Both return false for an index that is out of range. */
+TW_API bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info);
+TW_API bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index,
+                                tw_reach_point *point);
+
+/* ---- The water as textures ------------------------------------------------------------------ */
+
+/* Copies rows of the field, north first, in units of step_m. `steps` holds columns * row_count.
+ * Returns false if the rows aren't all in the area. */
+TW_API bool tw_area_read_field(const tw_area *area, uint32_t first_row, uint32_t row_count,
+                               int16_t *steps);
+
+/* What the nearest water is like. It carries on 3 texels past the bank, so that filtering is clean,
+ * and is all zero beyond. Only the field says what is wet. This struct never grows. */
+typedef struct tw_texel {
+    uint8_t kind;          /* a tw_kind */
+    int8_t flow_x, flow_y; /* east and north, in units of flow_step_mps */
+    uint8_t blend;         /* 0 to 255 */
+} tw_texel;
+
+/* Unpacks all columns * rows texels, north first. This call allocates while it works. */
+TW_API bool tw_area_read_surface(const tw_area *area, tw_texel *texels, tw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

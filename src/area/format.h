@@ -1,0 +1,112 @@
+/* The records of a .thalweg file, as docs/format.md specifies them. */
+#pragma once
+
+#include "geo/grid.h"
+
+#include <assert.h>
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "records are stored as they lie in memory");
+
+#define TW_FILE_MAGIC "THALWEG\x1A"
+#define TW_MAX_FILE_BYTES ((size_t)INT32_MAX)
+
+enum {
+    TW_FORMAT_VERSION = 1,
+    TW_MAX_SECTIONS = 1024,
+    TW_FRAME_BYTES = 1 << 18, /* the most that one zstd frame holds; it fits in a core's cache */
+    TW_MIN_RESOLUTION = 16,
+    TW_MAX_RESOLUTION = 16384,
+};
+
+typedef struct {
+    char magic[8];
+    uint32_t crc; /* of the rest of this header and the section table */
+    uint32_t version;
+    uint64_t file_size;
+    uint32_t section_count;
+    uint32_t reserved;
+} tw_file_header;
+
+enum {
+    TW_SECTION_REQUIRED = 1, /* a reader that doesn't know the section must refuse the file */
+};
+
+typedef struct {
+    char tag[4];
+    uint32_t flags;
+    uint32_t record_size, record_count;
+    uint64_t offset;
+    uint32_t stored_size;
+    uint32_t crc; /* of the stored bytes */
+} tw_section;
+
+typedef struct {
+    tw_grid grid;
+    tw_vec center; /* longitude, latitude */
+    double flow_step_mps;
+    uint32_t on_earth;
+    uint32_t reserved;
+} tw_area_header;
+
+/* ---- The field ------------------------------------------------------------------------------ */
+
+enum {
+    TW_TILE = 16, /* texels a side */
+    TW_TILE_TEXELS = TW_TILE * TW_TILE,
+    TW_CLAMP_STEPS = INT16_MAX,
+    TW_SKIRT_TEXELS = 3, /* how far a tw_texel carries on past the bank */
+};
+
+/* Makes a step 1/16 m at the default texel, which is 200 km / 4096. */
+#define TW_STEPS_PER_TEXEL 781.25
+#define TW_CLAMP_TEXELS (TW_CLAMP_STEPS / TW_STEPS_PER_TEXEL)
+
+/* Bilinear sampling overstates the distance to a line by up to half a texel, so water must be over
+ * one texel wide to stay unbroken. */
+#define TW_MIN_WIDTH_TEXELS 1.2
+
+enum {
+    TW_BIN_SURFACE = 1, /* it is near a bank or in a river, and has a record of tw_texels */
+    TW_BIN_THIN = 2,    /* it lists a river that the field widens */
+};
+
+/* A tile that has water within the clamp. Its list holds the river segments, then the shore edges,
+ * that are the nearest of their sort somewhere in it. */
+typedef struct {
+    uint32_t tile;
+    uint32_t river_count, shore_count;
+    uint32_t flags;
+} tw_bin;
+
+typedef struct {
+    int16_t steps[TW_TILE_TEXELS];
+} tw_tile_field;
+
+typedef struct {
+    tw_texel texels[TW_TILE_TEXELS];
+} tw_tile_surface;
+
+static inline uint32_t tw_tiles_across(uint32_t texels)
+{
+    return (texels + TW_TILE - 1) / TW_TILE;
+}
+
+static inline size_t tw_tile_count(const tw_grid *grid)
+{
+    return (size_t)tw_tiles_across(grid->columns) * tw_tiles_across(grid->rows);
+}
+
+/* The grid coordinates of a tile's first texel. */
+static inline tw_vec tw_tile_origin(const tw_grid *grid, uint32_t tile)
+{
+    uint32_t across = tw_tiles_across(grid->columns);
+    uint32_t row = tile / across;
+    return (tw_vec){(tile % across) * TW_TILE, row * TW_TILE};
+}
+
+/* The texel of still water, or of dry land. */
+static inline tw_texel tw_still_texel(tw_kind kind)
+{
+    return (tw_texel){.kind = (uint8_t)kind, .blend = kind == TW_SEA ? UINT8_MAX : 0};
+}

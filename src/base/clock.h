@@ -1,0 +1,11 @@
+#pragma once
+
+#include <time.h>
+
+/* Milliseconds from some fixed moment. */
+static inline double tw_now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}

@@ -1,0 +1,190 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Names tried for a temporary file. Others hold one only while they write to the same target. */
+enum {
+    TEMPORARY_NAMES = 1000
+};
+
+static bool fail_to_read(tw_job *job, const char *path, int cause)
+{
+    return tw_fail(job, TW_ERROR_IO, "%s: can't read it: %s. Check the path.", path,
+                   strerror(cause));
+}
+
+static bool fail_to_write(tw_job *job, const char *path, int cause)
+{
+    const char *mend = cause == ENOSPC || cause == EDQUOT || cause == EFBIG
+                           ? "Free some space, or write elsewhere."
+                           : "Name a file in a folder that exists and is writable.";
+    return tw_fail(job, TW_ERROR_IO, "%s: can't write it: %s. %s", path, strerror(cause), mend);
+}
+
+FILE *tw_file_open(tw_job *job, const char *path)
+{
+    struct stat status;
+    bool folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    FILE *stream = folder ? NULL : fopen(path, "rbe");
+    if (!stream)
+        fail_to_read(job, path, folder ? EISDIR : errno);
+    return stream;
+}
+
+static bool fail_too_large(tw_job *job, const char *path, size_t limit)
+{
+    return tw_fail(job, TW_ERROR_LIMIT, "%s: it is over the limit of %zu MiB for such a file.",
+                   path, limit >> 20);
+}
+
+static bool read_to_end(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes)
+{
+    struct stat status;
+    size_t expected = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
+    TW_LIST(uint8_t) buffer = {0};
+    do {
+        if (expected > limit || buffer.count > limit)
+            return fail_too_large(job, path, limit);
+        /* One byte to meet the end of the file in, and one for the closing zero. */
+        if (!TW_RESERVE(job, &buffer, expected + 2))
+            return false;
+        size_t room = buffer.capacity - buffer.count - 1;
+        buffer.count += fread(buffer.items + buffer.count, 1, room, stream);
+    } while (!feof(stream) && !ferror(stream));
+    *bytes = (tw_bytes){buffer.items, buffer.count};
+    return !ferror(stream) || fail_to_read(job, path, errno);
+}
+
+bool tw_stream_read(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes)
+{
+    bool ok = read_to_end(job, stream, path, limit, bytes);
+    fclose(stream);
+    return ok;
+}
+
+bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes)
+{
+    FILE *stream = tw_file_open(job, path);
+    return stream && tw_stream_read(job, stream, path, limit, bytes);
+}
+
+bool tw_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+const char *tw_path_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+static const char *folder_of(tw_job *job, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? tw_format(job, "%.*s", (int)(slash - path + 1), path) : "./";
+}
+
+/* Gives the output a free name beside its target: by linking `unnamed` there, or if that is
+ * negative by creating a file. Returns the descriptor, or -1 with errno set. */
+static int claim_name(tw_job *job, tw_output *output, int unnamed)
+{
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", unnamed);
+    const char *folder = folder_of(job, output->target);
+    for (int i = 0; folder && i < TEMPORARY_NAMES; i++) {
+        const char *name = tw_format(job, "%s.thalweg-%d-%d.tmp", folder, (int)getpid(), i);
+        if (!name)
+            break;
+        int result = unnamed < 0 ? open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
+                                 : linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+        if (result >= 0)
+            output->temporary = name;
+        if (result >= 0 || errno != EEXIST)
+            return result;
+    }
+    return -1;
+}
+
+/* A file with no name vanishes with the process, so not even a kill leaves litter. */
+static int open_unnamed(const char *folder)
+{
+#ifdef O_TMPFILE
+    if (access("/proc/self/fd", F_OK) == 0)
+        return open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+#endif
+    (void)folder;
+    return -1;
+}
+
+static int open_beside(tw_job *job, tw_output *output)
+{
+    char resolved[PATH_MAX];
+    output->target =
+        tw_format(job, "%s", realpath(output->path, resolved) ? resolved : output->path);
+    const char *folder = output->target ? folder_of(job, output->target) : NULL;
+    if (!folder)
+        return -1;
+    int descriptor = open_unnamed(folder);
+    return descriptor >= 0 ? descriptor : claim_name(job, output, -1);
+}
+
+bool tw_output_open(tw_job *job, const char *path, tw_output *output)
+{
+    *output = (tw_output){.path = path};
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    bool in_place = exists && !S_ISREG(old.st_mode);
+    int descriptor = in_place ? open(path, O_WRONLY | O_CLOEXEC) : open_beside(job, output);
+    if (descriptor < 0)
+        return fail_to_write(job, path, errno);
+    if (exists && !in_place)
+        fchmod(descriptor, old.st_mode & 0777);
+    output->stream = fdopen(descriptor, "wb");
+    if (output->stream)
+        return true;
+    fail_to_write(job, path, errno);
+    close(descriptor);
+    if (output->temporary)
+        unlink(output->temporary);
+    return false;
+}
+
+/* The data must be on the disk before the rename, or a power cut could leave an empty file. */
+static bool replace_target(tw_job *job, tw_output *output)
+{
+    int descriptor = fileno(output->stream);
+    return fsync(descriptor) == 0 &&
+           (output->temporary || claim_name(job, output, descriptor) >= 0) &&
+           rename(output->temporary, output->target) == 0;
+}
+
+bool tw_output_close(tw_job *job, tw_output *output)
+{
+    bool ok = job->error.status == TW_OK && fflush(output->stream) == 0 &&
+              !ferror(output->stream) && (!output->target || replace_target(job, output));
+    if (!ok)
+        fail_to_write(job, output->path, errno);
+    fclose(output->stream);
+    if (!ok && output->temporary)
+        unlink(output->temporary);
+    return ok;
+}
+
+bool tw_file_write(tw_job *job, const char *path, const void *data, size_t size)
+{
+    tw_output output;
+    if (!tw_output_open(job, path, &output))
+        return false;
+    fwrite(data, 1, size, output.stream);
+    return tw_output_close(job, &output);
+}

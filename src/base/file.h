@@ -1,0 +1,40 @@
+/* Reading whole files, and writing them so that a failure leaves the old one whole. */
+#pragma once
+
+#include "base/job.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} tw_bytes;
+
+/* Opens anything readable but a folder. */
+FILE *tw_file_open(tw_job *job, const char *path);
+
+/* Reads to the end and closes the stream. A zero follows the bytes, so text is a C string. */
+bool tw_stream_read(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes);
+bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes);
+
+/* True if both paths lead to one existing file. */
+bool tw_same_file(const char *a, const char *b);
+
+/* What follows the last dot of the file's name, dot included; "" if there is none. */
+const char *tw_path_extension(const char *path);
+
+/* A file being written beside its target. */
+typedef struct {
+    FILE *stream;
+    const char *path;      /* as the user gave it */
+    const char *target;    /* with links followed; NULL for a device or pipe, written in place */
+    const char *temporary; /* NULL while the file has no name */
+} tw_output;
+
+bool tw_output_open(tw_job *job, const char *path, tw_output *output);
+
+/* Call once for each successful open. If the job has no error and every write succeeded, this puts
+ * the file in the target's place; otherwise it discards it. */
+bool tw_output_close(tw_job *job, tw_output *output);
+
+bool tw_file_write(tw_job *job, const char *path, const void *data, size_t size);

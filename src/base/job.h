@@ -1,0 +1,62 @@
+/* A job is one piece of work: it owns that work's memory, its first error and its warnings.
+ *
+ * Functions take a job and return false (or NULL) on failure, with the error already recorded.
+ * They need not free anything on the way out: tw_job_end releases all that the job still holds.
+ * A job belongs to one thread at a time; give each thread a child. */
+#pragma once
+
+#include "thalweg/water.h"
+
+#define TW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* A growing array in a job's memory. Zero is an empty one. */
+#define TW_LIST(type)                                                                              \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        size_t count, capacity;                                                                    \
+    }
+
+#define TW_RESERVE(job, list, more)                                                                \
+    ((list)->capacity - (list)->count >= (more) ||                                                 \
+     tw_grow(job, &(list)->items, &(list)->capacity, (list)->count, more, sizeof *(list)->items))
+
+#define TW_PUSH(job, list, ...)                                                                    \
+    (TW_RESERVE(job, list, 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+
+#define TW_NEW(job, type, count) ((type *)tw_alloc(job, count, sizeof(type)))
+
+typedef TW_LIST(uint32_t) tw_indices;
+typedef TW_LIST(const char *) tw_strings;
+
+typedef struct {
+    tw_allocator allocator;
+    struct tw_block *blocks;
+    tw_strings warnings;
+    tw_error error;
+} tw_job;
+
+tw_job tw_job_begin(const tw_allocator *allocator);
+tw_job tw_job_child(const tw_job *parent);
+
+/* Frees the job's memory and copies its error, if `error` isn't NULL. True if it had none. */
+bool tw_job_end(tw_job *job, tw_error *error);
+
+/* Ends a child, handing its error to the parent. True if it had none. */
+bool tw_job_end_child(tw_job *child, tw_job *parent);
+
+/* Zeroed memory, valid even for a count of 0. */
+void *tw_alloc(tw_job *job, size_t count, size_t size);
+void tw_release(tw_job *job, void *memory);
+bool tw_grow(tw_job *job, void *items, size_t *capacity, size_t count, size_t more, size_t size);
+char *tw_format(tw_job *job, const char *format, ...) TW_PRINTF(2);
+
+/* Only the first error is kept: later ones are its echoes. */
+void tw_record_error(tw_job *job, tw_status status, const char *format, ...) TW_PRINTF(3);
+#define tw_fail(...) (tw_record_error(__VA_ARGS__), false)
+#define tw_fail_null(...) (tw_record_error(__VA_ARGS__), NULL)
+
+bool tw_warn(tw_job *job, const char *format, ...) TW_PRINTF(2);
+
+/* Copies between structs that begin with their size, as far as both reach. `to` keeps its size. */
+void tw_copy_sized(void *to, const void *from);

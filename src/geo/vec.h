@@ -1,0 +1,151 @@
+/* Points, boxes and segments in the plane. In degrees, x is longitude and y is latitude. */
+#pragma once
+
+#include "base/job.h"
+
+#include <math.h>
+
+#define TW_RADIANS_PER_DEGREE (M_PI / 180)
+
+typedef struct {
+    double x, y;
+} tw_vec;
+
+typedef TW_LIST(tw_vec) tw_line;
+
+typedef struct {
+    tw_vec min, max;
+} tw_box;
+
+#define TW_EMPTY_BOX ((tw_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
+
+/* Unlike fmin and fmax, these compile to one instruction. */
+static inline double tw_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double tw_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double tw_clamp(double value, double low, double high)
+{
+    return tw_min(tw_max(value, low), high);
+}
+
+static inline double tw_mix(double a, double b, double t)
+{
+    return a + (b - a) * t;
+}
+
+static inline tw_vec tw_add(tw_vec a, tw_vec b)
+{
+    return (tw_vec){a.x + b.x, a.y + b.y};
+}
+
+static inline tw_vec tw_sub(tw_vec a, tw_vec b)
+{
+    return (tw_vec){a.x - b.x, a.y - b.y};
+}
+
+static inline tw_vec tw_scale(tw_vec a, double factor)
+{
+    return (tw_vec){a.x * factor, a.y * factor};
+}
+
+static inline tw_vec tw_mul(tw_vec a, tw_vec b)
+{
+    return (tw_vec){a.x * b.x, a.y * b.y};
+}
+
+static inline tw_vec tw_div(tw_vec a, tw_vec b)
+{
+    return (tw_vec){a.x / b.x, a.y / b.y};
+}
+
+static inline tw_vec tw_lerp(tw_vec a, tw_vec b, double t)
+{
+    return (tw_vec){tw_mix(a.x, b.x, t), tw_mix(a.y, b.y, t)};
+}
+
+static inline double tw_dot(tw_vec a, tw_vec b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+/* Positive if b points to the left of a. */
+static inline double tw_cross(tw_vec a, tw_vec b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+static inline double tw_length(tw_vec a)
+{
+    return sqrt(tw_dot(a, a));
+}
+
+static inline double tw_distance(tw_vec a, tw_vec b)
+{
+    return tw_length(tw_sub(a, b));
+}
+
+static inline bool tw_equal(tw_vec a, tw_vec b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* Zero stays zero. */
+static inline tw_vec tw_unit(tw_vec a)
+{
+    double length = tw_length(a);
+    return length > 0 ? tw_scale(a, 1 / length) : a;
+}
+
+/* How far along a-b, from 0 to 1, its nearest point to p lies. */
+static inline double tw_nearest_along(tw_vec a, tw_vec b, tw_vec p)
+{
+    tw_vec span = tw_sub(b, a);
+    double squared = tw_dot(span, span);
+    return squared > 0 ? tw_clamp(tw_dot(tw_sub(p, a), span) / squared, 0, 1) : 0;
+}
+
+static inline tw_box tw_box_add(tw_box box, tw_vec p)
+{
+    return (tw_box){{tw_min(box.min.x, p.x), tw_min(box.min.y, p.y)},
+                    {tw_max(box.max.x, p.x), tw_max(box.max.y, p.y)}};
+}
+
+static inline tw_box tw_box_of(const tw_vec *points, size_t count)
+{
+    tw_box box = TW_EMPTY_BOX;
+    for (size_t i = 0; i < count; i++)
+        box = tw_box_add(box, points[i]);
+    return box;
+}
+
+static inline tw_box tw_box_grow(tw_box box, double margin)
+{
+    return (tw_box){{box.min.x - margin, box.min.y - margin},
+                    {box.max.x + margin, box.max.y + margin}};
+}
+
+static inline bool tw_box_holds(tw_box box, tw_vec p)
+{
+    return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y;
+}
+
+static inline bool tw_boxes_meet(tw_box a, tw_box b)
+{
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
+}
+
+static inline bool tw_box_meets_segment(tw_box box, tw_vec a, tw_vec b)
+{
+    tw_vec span = tw_sub(b, a);
+    tw_vec half = tw_scale(tw_sub(box.max, box.min), 0.5);
+    double aside = tw_cross(span, tw_sub(tw_add(box.min, half), a));
+    return tw_boxes_meet(box, tw_box_add((tw_box){a, a}, b)) &&
+           fabs(aside) <= fabs(span.x) * half.y + fabs(span.y) * half.x;
+}
