@@ -1,0 +1,92 @@
+/* libthalweg-bake: make an area from river data.
+ *
+ *     tw_bake_options options = tw_bake_defaults();
+ *     options.rivers = "HydroRIVERS_v10_as.shp";
+ *     options.center_lat = 13.85;
+ *     options.center_lon = 100.5;
+ *     tw_baked *baked = tw_bake(&options, &error);
+ */
+#ifndef THALWEG_BAKE_H
+#define THALWEG_BAKE_H
+
+#include "thalweg/water.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum tw_backend {
+    TW_BACKEND_AUTO = 0,         /* a hardware GPU if there is one, else the CPU */
+    TW_BACKEND_GPU = 1,          /* any OpenGL 4.3, a software one included */
+    TW_BACKEND_CPU = 2,          /* with AVX2 where the processor has it */
+    TW_BACKEND_CPU_PORTABLE = 3, /* never AVX2; the bytes are the same */
+} tw_backend;
+
+/* An input that is in memory. This struct never grows. */
+typedef struct tw_memory_file {
+    const char *path;
+    const void *bytes;
+    size_t size;
+} tw_memory_file;
+
+/* The caller owns everything pointed to, and may free it once tw_bake returns. */
+typedef struct tw_bake_options {
+    size_t size;
+    const char *rivers;            /* a HydroRIVERS shapefile */
+    double center_lat, center_lon; /* WGS 84 degrees */
+    double size_m;                 /* 200 km */
+    uint32_t resolution;           /* 4096 texels a side */
+
+    /* At most one of these three. With none, the built-in world coast is used. */
+    const char *land; /* polygons of land: all else is sea */
+    const char *sea;  /* polygons of sea */
+    bool no_sea;
+
+    double width_coefficient; /* 13.9: width in metres is this times the root of discharge */
+    double min_width_m;       /* 60: narrower rivers are dropped */
+    double max_extension_m;   /* 25 km: the farthest that a mouth is carried to the sea */
+    double smooth_m;          /* 460: the Gaussian's sigma; 0 keeps the lines as drawn */
+
+    tw_backend backend;
+    uint32_t threads;    /* 0 for every core */
+    const char *credits; /* stored in the area; NULL credits HydroRIVERS */
+
+    const tw_memory_file *files; /* a path is looked up here before the disk */
+    size_t file_count;
+    const tw_allocator *allocator; /* NULL for malloc; called from several threads at once */
+} tw_bake_options;
+
+/* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */
+TW_API void tw_bake_options_init(tw_bake_options *options, size_t size);
+
+static inline tw_bake_options tw_bake_defaults(void)
+{
+    tw_bake_options options;
+    tw_bake_options_init(&options, sizeof options);
+    return options;
+}
+
+/* An area file in memory, with the account of its making. */
+typedef struct tw_baked tw_baked;
+
+/* Returns NULL on failure; otherwise the caller frees the result. */
+TW_API tw_baked *tw_bake(const tw_bake_options *options, tw_error *error);
+TW_API void tw_baked_free(tw_baked *baked); /* NULL is allowed */
+
+/* Writes the file. If that fails, whatever was at `path` is still there, whole. */
+TW_API bool tw_baked_save(const tw_baked *baked, const char *path, tw_error *error);
+
+typedef struct tw_baked_info {
+    size_t size;
+    const void *bytes; /* for tw_area_open_memory; the tw_baked owns them */
+    size_t byte_count;
+    const char *report; /* JSON: counts, mouths and warnings; the tw_baked owns it */
+    double read_ms, shape_ms, field_ms, pack_ms;
+} tw_baked_info;
+
+TW_API void tw_baked_describe(const tw_baked *baked, tw_baked_info *info);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

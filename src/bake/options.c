@@ -1,0 +1,60 @@
+#include "bake/options.h"
+
+#include "area/format.h"
+
+static const tw_bake_options DEFAULTS = {
+    .size = sizeof DEFAULTS,
+    .center_lat = NAN,
+    .center_lon = NAN,
+    .size_m = 200e3,
+    .resolution = 4096,
+    .width_coefficient = 13.9, /* makes the Chao Phraya's 828 m3/s 400 m wide in Bangkok */
+    .min_width_m = 60,
+    .max_extension_m = 25e3, /* real gaps between mouth and coast are under 13 km or over 34 */
+    .smooth_m = 460,         /* one stair of HydroRIVERS' 15 arc-second grid */
+};
+
+void tw_bake_options_init(tw_bake_options *options, size_t size)
+{
+    options->size = size;
+    tw_copy_sized(options, &DEFAULTS);
+}
+
+static bool check_ranges(tw_job *job, const tw_bake_options *o)
+{
+    const struct {
+        const char *name, *unit;
+        double value, least, most;
+    } ranges[] = {
+        {"the latitude of --center", "", o->center_lat, -90, 90},
+        {"the longitude of --center", "", o->center_lon, -180, 360},
+        /* At the edge of the largest area, the projection stretches lengths by 1.2%. */
+        {"--size", " m", o->size_m, 100, 2000e3},
+        {"--resolution", "", o->resolution, TW_MIN_RESOLUTION, TW_MAX_RESOLUTION},
+        {"--width-coefficient", "", o->width_coefficient, 0.001, 1000},
+        {"--min-width", " m", o->min_width_m, 0, 50e3},
+        {"--max-extension", " m", o->max_extension_m, 0, 200e3},
+        {"--smooth", " m", o->smooth_m, 0, 10e3},
+        {"--threads", "", o->threads, 0, 1024},
+        {"--backend", "", o->backend, TW_BACKEND_AUTO, TW_BACKEND_CPU_PORTABLE},
+    };
+    for (size_t i = 0; i < TW_COUNT(ranges); i++)
+        if (!(ranges[i].value >= ranges[i].least && ranges[i].value <= ranges[i].most))
+            return tw_fail(job, TW_ERROR_ARGUMENT, "%s must be from %.10g to %.10g%s, not %.10g.",
+                           ranges[i].name, ranges[i].least, ranges[i].most, ranges[i].unit,
+                           ranges[i].value);
+    return true;
+}
+
+bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_options *options)
+{
+    *options = DEFAULTS;
+    if (given)
+        tw_copy_sized(options, given);
+    if (!options->rivers)
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "no rivers were named. Start from tw_bake_defaults(), and set `rivers`.");
+    if ((options->land != NULL) + (options->sea != NULL) + options->no_sea > 1)
+        return tw_fail(job, TW_ERROR_ARGUMENT, "give only one of --land, --sea and --no-sea.");
+    return check_ranges(job, options);
+}

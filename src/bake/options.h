@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/job.h"
+#include "thalweg/bake.h"
+
+/* Fills in what an older caller's struct lacks, and checks every value. */
+bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_options *options);

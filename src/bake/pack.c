@@ -1,0 +1,44 @@
+#include "bake/pack.h"
+
+#include "area/codec.h"
+#include "formats/container_writer.h"
+
+#include <string.h>
+
+static void encode_fields(tw_tile_field *fields, size_t count, int threads)
+{
+#pragma omp parallel for num_threads(threads)
+    for (size_t i = 0; i < count; i++)
+        tw_field_pack(&fields[i], (tw_packed_field *)&fields[i]);
+}
+
+bool tw_pack_area(tw_job *job, tw_field *field, const tw_labels *labels, int threads,
+                  tw_bytes *file)
+{
+    const tw_bins *bins = &field->bins;
+    const tw_canvas *canvas = &field->canvas;
+    const tw_network *network = bins->network;
+    tw_area_header header = {.grid = bins->grid,
+                             .center = labels->center ? *labels->center : (tw_vec){0, 0},
+                             .flow_step_mps = canvas->flow_step_mps,
+                             .on_earth = labels->center != NULL};
+    encode_fields(canvas->fields, bins->bins.count, threads);
+    const tw_section_source sections[] = {
+        {"AREA", &header, sizeof header, 1, 0},
+        {"CRED", labels->credits, 1, strlen(labels->credits), 0},
+        {"RPRT", labels->report, 1, strlen(labels->report), 0},
+        TW_LIST_SECTION("PNTS", network->points),
+        TW_LIST_SECTION("RCHS", network->reaches),
+        TW_LIST_SECTION("LINK", network->links),
+        TW_LIST_SECTION("MOUT", network->mouths),
+        TW_LIST_SECTION("SHPT", network->shores.points),
+        TW_LIST_SECTION("SHRG", network->shores.rings),
+        {"COVR", bins->covers, 1, tw_tile_count(&bins->grid), 0},
+        TW_LIST_SECTION("BINS", bins->bins),
+        TW_LIST_SECTION("LIST", bins->lists),
+        {"DIST", canvas->fields, sizeof(tw_packed_field), bins->bins.count, 0},
+        {"SURF", canvas->surfaces, sizeof(tw_tile_surface), bins->surface_starts[bins->bins.count],
+         0},
+    };
+    return tw_container_write(job, sections, TW_COUNT(sections), threads, file);
+}

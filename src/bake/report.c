@@ -1,0 +1,82 @@
+#include "bake/report.h"
+
+#include "formats/json.h"
+
+size_t tw_reaches_in_area(const tw_network *network)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < network->reaches.count; i++)
+        count += network->reaches.items[i].in_area;
+    return count;
+}
+
+static json_t *lat_lon_json(tw_vec degrees, int decimals)
+{
+    return json_pack("[oo]", tw_json_number(degrees.y, decimals),
+                     tw_json_number(tw_longitude_near(degrees.x, 0), decimals));
+}
+
+/* Appending to NULL fails and frees the item, so one failure makes the whole list NULL. */
+static json_t *appended(json_t *list, json_t *item)
+{
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+static json_t *mouths_json(const tw_import *import, const tw_network *network)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < network->mouths.count; i++) {
+        const tw_mouth *mouth = &network->mouths.items[i];
+        if (!tw_box_holds(import->area, mouth->at))
+            continue;
+        list =
+            appended(list, json_pack("{sI so so sb}", "reach",
+                                     (json_int_t)network->reaches.items[mouth->reach].id, "at",
+                                     lat_lon_json(tw_frame_unproject(&import->frame, mouth->at), 6),
+                                     "extended_m", tw_json_number(mouth->extended_m, 0),
+                                     "reaches_sea", mouth->reaches_sea));
+    }
+    return list;
+}
+
+static json_t *warnings_json(const tw_strings *warnings)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < warnings->count; i++)
+        list = appended(list, tw_json_text(warnings->items[i]));
+    return list;
+}
+
+static json_t *settings_json(const tw_shape_rules *rules)
+{
+    return json_pack(
+        "{so so so so}", "width_coefficient", tw_json_number(rules->width_coefficient, 6),
+        "min_width_m", tw_json_number(rules->min_width_m, 6), "max_extension_m",
+        tw_json_number(rules->max_extension_m, 6), "smooth_m", tw_json_number(rules->smooth_m, 6));
+}
+
+const char *tw_report_json(tw_job *job, const tw_import *import, const tw_imported *imported,
+                           const tw_field *field)
+{
+    const tw_network *network = field->bins.network;
+    const tw_grid *grid = &field->bins.grid;
+    // clang-format off
+    return tw_json_print(job, json_pack("{so so si so ss so* s{sI sI sI} so so so}",
+        "center", lat_lon_json(import->frame.center, 9),
+        "size_m", tw_json_number(grid->texel_m * grid->columns, 6),
+        "resolution", (int)grid->columns,
+        "texel_m", tw_json_number(grid->texel_m, 9),
+        "backend", field->gpu_name ? "gpu" : "cpu",
+        "gpu", field->gpu_name ? tw_json_text(field->gpu_name) : NULL,
+        "reaches",
+            "read", (json_int_t)imported->read_count,
+            "kept_in_file", (json_int_t)imported->rivers.kept.count,
+            "kept", (json_int_t)tw_reaches_in_area(network),
+        "mouths", mouths_json(import, network),
+        "settings", settings_json(&import->rules),
+        "warnings", warnings_json(&job->warnings)));
+    // clang-format on
+}

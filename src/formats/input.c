@@ -1,0 +1,39 @@
+#include "formats/input.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const tw_memory_file *find_in_memory(const tw_inputs *inputs, const char *path)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        if (strcmp(inputs->files[i].path, path) == 0)
+            return &inputs->files[i];
+    return NULL;
+}
+
+FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path)
+{
+    const tw_memory_file *file = find_in_memory(inputs, path);
+    if (!file)
+        return tw_file_open(job, path);
+    FILE *stream = fmemopen((void *)file->bytes, file->size, "rb");
+    return stream ? stream : tw_fail_null(job, TW_ERROR_MEMORY, "out of memory");
+}
+
+bool tw_input_exists(const tw_inputs *inputs, const char *path)
+{
+    return find_in_memory(inputs, path) || access(path, F_OK) == 0;
+}
+
+const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,
+                             const char *extension)
+{
+    int stem = (int)(tw_path_extension(path) - path);
+    char *lower = tw_format(job, "%.*s%s", stem, path, extension);
+    char *upper = lower ? tw_format(job, "%s", lower) : NULL;
+    if (!upper)
+        return NULL;
+    for (char *c = upper + stem; *c; c++)
+        *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
+    return !tw_input_exists(inputs, lower) && tw_input_exists(inputs, upper) ? upper : lower;
+}

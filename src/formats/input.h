@@ -1,0 +1,18 @@
+/* Input files, which may lie on the disk or in the caller's memory. */
+#pragma once
+
+#include "base/file.h"
+#include "thalweg/bake.h"
+
+typedef struct {
+    const tw_memory_file *files;
+    size_t count;
+} tw_inputs;
+
+FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path);
+bool tw_input_exists(const tw_inputs *inputs, const char *path);
+
+/* The path of the file beside `path` with another extension (".dbf"), in whichever case exists.
+ * If neither does, the lower-case one. */
+const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,
+                             const char *extension);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/job.h"
+
+/* Eight bits a channel, top row first. */
+typedef struct {
+    uint32_t width, height, channels;
+    uint8_t *pixels;
+} tw_picture;
+
+bool tw_picture_new(tw_job *job, uint32_t width, uint32_t height, uint32_t channels,
+                    tw_picture *picture);
+bool tw_png_write(tw_job *job, const char *path, const tw_picture *picture);

@@ -1,0 +1,20 @@
+/* A table of points: finds its header, its delimiter and its two columns of coordinates. */
+#pragma once
+
+#include "formats/position.h"
+
+typedef struct {
+    tw_csv csv; /* stands at the first row of data */
+    tw_csv_row header;
+    bool in_metres;
+    size_t columns[2]; /* by tw_axis */
+} tw_points;
+
+/* A `path` of "-" is standard input. */
+bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *points);
+
+/* The index of a column, by any of the names (lower case, ending in NULL); SIZE_MAX if none. */
+size_t tw_points_column(const tw_points *points, const char *const *names);
+
+/* NULL if the row holds a position; otherwise what is wrong with it. */
+const char *tw_points_position(const tw_points *points, const tw_csv_row *row, tw_vec *position);

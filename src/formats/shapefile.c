@@ -1,0 +1,194 @@
+#include "formats/shapefile.h"
+
+#include "geo/window.h"
+
+#include <string.h>
+
+enum {
+    MAX_PRJ_BYTES = 1 << 20,
+    RECORD_HEADER_BYTES = 8,
+};
+
+/* Files that were rounded or reprojected overshoot the poles and the 180th meridian a little. */
+static const tw_box DEGREES = {{-361, -90.01}, {361, 90.01}};
+
+static bool fail_damaged(tw_job *job, const tw_shapefile *file, size_t record)
+{
+    return tw_fail(job, TW_ERROR_DAMAGED,
+                   "%s: record %zu is damaged or cut off. Copy or download the shapefile again.",
+                   file->path, record + 1);
+}
+
+static bool fail_not_degrees(tw_job *job, const char *path, const char *cause)
+{
+    return tw_fail(job, TW_ERROR_FORMAT,
+                   "%s: %s. Convert it: ogr2ogr -t_srs EPSG:4326 converted.shp '%s'", path, cause,
+                   path);
+}
+
+/* Other datums lie up to hundreds of metres off, but these are within two of WGS 84. */
+static bool names_wgs84(const char *wkt)
+{
+    static const char *const datums[] = {
+        "D_WGS_1984", "DATUM[\"WGS_1984", "DATUM[\"WGS84", "World Geodetic System 1984",
+        "ETRS_1989",  "ETRS89",           "NAD83",         "North_American_1983"};
+    for (size_t i = 0; i < TW_COUNT(datums); i++)
+        if (strcasestr(wkt, datums[i]))
+            return !strcasestr(wkt, "PROJCS") && !strcasestr(wkt, "PROJCRS");
+    return false;
+}
+
+static bool check_degrees(tw_job *job, const tw_inputs *inputs, const tw_shapefile *file)
+{
+    const char *path = tw_input_sibling(job, inputs, file->path, ".prj");
+    if (!path)
+        return false;
+    tw_bytes wkt = {0};
+    if (tw_input_exists(inputs, path)) {
+        FILE *stream = tw_input_open(job, inputs, path);
+        if (!stream || !tw_stream_read(job, stream, path, MAX_PRJ_BYTES, &wkt))
+            return false;
+    }
+    if (wkt.size > 0 && !names_wgs84((const char *)wkt.data))
+        return fail_not_degrees(job, file->path, "its .prj isn't WGS 84 latitude and longitude");
+    return file->count == 0 ||
+           (tw_box_holds(DEGREES, file->extent.min) && tw_box_holds(DEGREES, file->extent.max)) ||
+           fail_not_degrees(job, file->path,
+                            "its coordinates aren't degrees, so find its system and add -s_srs");
+}
+
+static bool check_sort(tw_job *job, const tw_shapefile *file, tw_shape_sort sort)
+{
+    /* The forms with Z and M values are 10 and 20 above the plain one. */
+    int type = file->handle->nShapeType == SHPT_MULTIPATCH ? -1 : file->handle->nShapeType % 10;
+    if (type == (sort == TW_SHAPES_LINES ? SHPT_ARC : SHPT_POLYGON))
+        return true;
+    return tw_fail(job, TW_ERROR_FORMAT, "%s: its shapes are of type %s, but %s.", file->path,
+                   SHPTypeName(file->handle->nShapeType),
+                   sort == TW_SHAPES_LINES ? "rivers must be lines"
+                                           : "land and sea must be polygons");
+}
+
+static bool fail_not_shapefile(tw_job *job, const char *path)
+{
+    if (strcasecmp(tw_path_extension(path), ".zip") == 0)
+        return tw_fail(job, TW_ERROR_FORMAT, "%s: unzip it, and name the .shp inside.", path);
+    return tw_fail(job, TW_ERROR_FORMAT,
+                   "%s: it isn't a shapefile. Convert it: ogr2ogr converted.shp '%s'", path, path);
+}
+
+static bool is_part_of_shapefile(const char *path)
+{
+    static const char *const parts[] = {".shp", ".shx", ".dbf", ".prj", ""};
+    for (size_t i = 0; i < TW_COUNT(parts); i++)
+        if (strcasecmp(tw_path_extension(path), parts[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool open_parts(tw_job *job, const tw_inputs *inputs, const char *path, tw_shapefile *file)
+{
+    if (!is_part_of_shapefile(path) && tw_input_exists(inputs, path))
+        return fail_not_shapefile(job, path);
+    file->path = is_part_of_shapefile(path) ? tw_input_sibling(job, inputs, path, ".shp") : path;
+    const char *index_path = tw_input_sibling(job, inputs, path, ".shx");
+    FILE *shp = file->path && index_path ? tw_input_open(job, inputs, file->path) : NULL;
+    if (!shp)
+        return false;
+    if (!tw_input_exists(inputs, index_path))
+        tw_record_error(job, TW_ERROR_IO, "%s: it is missing. Keep it beside the .shp.",
+                        index_path);
+    FILE *shx = tw_input_open(job, inputs, index_path);
+    file->handle = tw_shapelib_open_shp(shp, shx);
+    return file->handle ||
+           tw_fail(job, TW_ERROR_DAMAGED,
+                   "%s: it or its .shx is damaged, or no shapefile. Copy or download them again.",
+                   file->path);
+}
+
+bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, tw_shape_sort sort,
+                       tw_shapefile *file)
+{
+    *file = (tw_shapefile){0};
+    if (!open_parts(job, inputs, path, file))
+        return false;
+    const SHPInfo *info = file->handle;
+    file->count = (size_t)info->nRecords;
+    file->extent = (tw_box){{info->adBoundsMin[0], info->adBoundsMin[1]},
+                            {info->adBoundsMax[0], info->adBoundsMax[1]}};
+    SHPSetFastModeReadObject(file->handle, true);
+    if (check_sort(job, file, sort) && check_degrees(job, inputs, file))
+        return true;
+    tw_shapefile_close(file);
+    return false;
+}
+
+void tw_shapefile_close(tw_shapefile *file)
+{
+    SHPClose(file->handle);
+    file->handle = NULL;
+}
+
+bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_box *box)
+{
+    FILE *stream = (FILE *)file->handle->fpSHP;
+    off_t start = (off_t)file->handle->panRecOffset[record] + RECORD_HEADER_BYTES;
+    int32_t type;
+    *box = TW_EMPTY_BOX;
+    if (fseeko(stream, start, SEEK_SET) != 0 || fread(&type, sizeof type, 1, stream) != 1)
+        return fail_damaged(job, file, record);
+    return type == SHPT_NULL ||
+           (type == file->handle->nShapeType && fread(box, sizeof *box, 1, stream) == 1 &&
+            tw_box_holds(DEGREES, box->min) && tw_box_holds(DEGREES, box->max)) ||
+           fail_damaged(job, file, record);
+}
+
+static bool append_points(tw_job *job, const tw_shapefile *file, const SHPObject *shape, int first,
+                          int end, tw_line *line)
+{
+    for (int i = first; i < end; i++) {
+        tw_vec p = {shape->padfX[i], shape->padfY[i]};
+        if (!tw_box_holds(DEGREES, p))
+            return fail_damaged(job, file, (size_t)shape->nShapeId);
+        if (!TW_PUSH(job, line, (tw_vec){p.x, tw_clamp(p.y, -90, 90)}))
+            return false;
+    }
+    return true;
+}
+
+bool tw_shapefile_line(tw_job *job, const tw_shapefile *file, size_t record, tw_line *line)
+{
+    SHPObject *shape = SHPReadObject(file->handle, (int)record);
+    bool ok = shape ? append_points(job, file, shape, 0, shape->nVertices, line)
+                    : fail_damaged(job, file, record);
+    SHPDestroyObject(shape);
+    return ok;
+}
+
+static bool append_polygon(tw_job *job, const tw_shapefile *file, size_t record, tw_box window,
+                           tw_rings *rings)
+{
+    SHPObject *shape = SHPReadObject(file->handle, (int)record);
+    bool ok = shape || fail_damaged(job, file, record);
+    tw_line ring = {0};
+    for (int part = 0; ok && part < shape->nParts; part++) {
+        int end = part + 1 < shape->nParts ? shape->panPartStart[part + 1] : shape->nVertices;
+        ring.count = 0;
+        ok = append_points(job, file, shape, shape->panPartStart[part], end, &ring) &&
+             tw_rings_keep_near(job, rings, &ring, (uint32_t)record, window);
+    }
+    tw_release(job, ring.items);
+    SHPDestroyObject(shape);
+    return ok;
+}
+
+bool tw_shapefile_rings(tw_job *job, const tw_shapefile *file, tw_box window, tw_rings *rings)
+{
+    bool ok = true;
+    for (size_t record = 0; ok && record < file->count; record++) {
+        tw_box box;
+        ok = tw_shapefile_box(job, file, record, &box) &&
+             (!tw_window_meets(window, box) || append_polygon(job, file, record, window, rings));
+    }
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* libtiff and libgeotiff, opened on demand. */
+#pragma once
+
+#include "formats/on_demand.h"
+
+#include <geotiffio.h>
+#include <xtiffio.h>
+
+#define TW_TIFF_CALLS(X)                                                                           \
+    X(XTIFFFdOpen)                                                                                 \
+    X(XTIFFClose)                                                                                  \
+    X(TIFFFlush)                                                                                   \
+    X(TIFFSetErrorHandler)                                                                         \
+    X(TIFFSetWarningHandler)                                                                       \
+    X(TIFFSetField)                                                                                \
+    X(TIFFWriteEncodedStrip)                                                                       \
+    X(GTIFNew)                                                                                     \
+    X(GTIFFree)                                                                                    \
+    X(GTIFKeySet)                                                                                  \
+    X(GTIFWriteKeys)
+
+typedef struct {
+    TW_TIFF_CALLS(TW_CALL_POINTER)
+} tw_tiff;
+
+/* Also silences libtiff, which would print. */
+bool tw_tiff_load(tw_job *job, tw_tiff *calls);

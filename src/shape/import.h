@@ -1,0 +1,28 @@
+/* A HydroRIVERS shapefile and a coast, made into one area's network. */
+#pragma once
+
+#include "shape/rivers.h"
+
+typedef struct {
+    tw_inputs inputs;
+    const char *rivers;
+    const char *coast; /* polygons; NULL for the built-in world's land */
+    bool coast_is_land;
+    bool no_sea;
+    tw_shape_rules rules;
+    tw_frame frame;
+    tw_box area;
+    double margin_m; /* how far outside the area water still counts */
+} tw_import;
+
+/* What was read, before it is shaped. */
+typedef struct {
+    size_t read_count;
+    tw_rivers rivers;
+    tw_rings polygons;
+    tw_box river_window, sea_window;
+} tw_imported;
+
+bool tw_import_read(tw_job *job, const tw_import *import, tw_imported *imported);
+bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
+                     tw_network *network);

@@ -1,0 +1,139 @@
+/* Polygons of land or sea, merged by GEOS into one set of shores. Every function here that takes a
+ * geometry consumes it, and passes a NULL through as failure. */
+#include "shape/rivers.h"
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+#include <stdio.h>
+
+typedef struct {
+    GEOSContextHandle_t geos;
+    const tw_rings *polygons;
+    tw_box window;
+    char complaint[200];
+} merger;
+
+static void note_complaint(const char *message, void *context)
+{
+    merger *m = context;
+    snprintf(m->complaint, sizeof m->complaint, "%s", message);
+}
+
+static GEOSGeometry *repair(const merger *m, GEOSGeometry *shape)
+{
+    if (!shape || GEOSisValid_r(m->geos, shape) == 1)
+        return shape;
+    GEOSMakeValidParams *params = GEOSMakeValidParams_create_r(m->geos);
+    GEOSMakeValidParams_setMethod_r(m->geos, params, GEOS_MAKE_VALID_STRUCTURE);
+    GEOSMakeValidParams_setKeepCollapsed_r(m->geos, params, 0);
+    GEOSGeometry *valid = GEOSMakeValidWithParams_r(m->geos, shape, params);
+    GEOSMakeValidParams_destroy_r(m->geos, params);
+    GEOSGeom_destroy_r(m->geos, shape);
+    return valid;
+}
+
+static GEOSGeometry *fill_ring(const merger *m, tw_ring ring)
+{
+    const double *points = &m->polygons->points.items[ring.first].x;
+    GEOSCoordSequence *line = GEOSCoordSeq_copyFromBuffer_r(m->geos, points, ring.count, 0, 0);
+    GEOSGeometry *shell = line ? GEOSGeom_createLinearRing_r(m->geos, line) : NULL;
+    GEOSGeometry *whole = shell ? GEOSGeom_createPolygon_r(m->geos, shell, NULL, 0) : NULL;
+    if (!whole)
+        return NULL;
+    /* Clipping first spares us the validation of a whole continent. */
+    tw_box w = m->window;
+    GEOSGeometry *part = GEOSClipByRect_r(m->geos, whole, w.min.x, w.min.y, w.max.x, w.max.y);
+    GEOSGeom_destroy_r(m->geos, whole);
+    return repair(m, part);
+}
+
+typedef GEOSGeometry *overlay(GEOSContextHandle_t, const GEOSGeometry *, const GEOSGeometry *);
+
+static GEOSGeometry *combine(const merger *m, overlay *operation, GEOSGeometry *a, GEOSGeometry *b)
+{
+    GEOSGeometry *result = a && b ? operation(m->geos, a, b) : NULL;
+    GEOSGeom_destroy_r(m->geos, a);
+    GEOSGeom_destroy_r(m->geos, b);
+    return result;
+}
+
+/* The place nearest the middle where one polygon's rings end and another's begin; 0 if none. */
+static size_t polygon_boundary(const tw_ring *rings, size_t count)
+{
+    for (size_t step = 0; step < count / 2 + 1; step++) {
+        size_t candidates[] = {count / 2 - step, count / 2 + step};
+        for (size_t i = 0; i < TW_COUNT(candidates); i++) {
+            size_t at = candidates[i];
+            if (at > 0 && at < count && rings[at].tag != rings[at - 1].tag)
+                return at;
+        }
+    }
+    return 0;
+}
+
+/* Polygons add up. Within one, each ring toggles what it encloses, however it is wound. */
+static GEOSGeometry *fill_rings(const merger *m, const tw_ring *rings, size_t count)
+{
+    if (count <= 1)
+        return count ? fill_ring(m, rings[0]) : GEOSGeom_createEmptyPolygon_r(m->geos);
+    size_t boundary = polygon_boundary(rings, count);
+    size_t split = boundary ? boundary : count / 2;
+    GEOSGeometry *first = fill_rings(m, rings, split);
+    return combine(m, boundary ? GEOSUnion_r : GEOSSymDifference_r, first,
+                   fill_rings(m, rings + split, count - split));
+}
+
+static bool append_shore(tw_job *job, GEOSContextHandle_t geos, const GEOSGeometry *ring,
+                         bool is_shell, tw_rings *sea)
+{
+    const GEOSCoordSequence *line = GEOSGeom_getCoordSeq_r(geos, ring);
+    unsigned count = 0;
+    char anticlockwise = 0;
+    if (!GEOSCoordSeq_getSize_r(geos, line, &count) || count < 4)
+        return true;
+    GEOSCoordSeq_isCCW_r(geos, line, &anticlockwise);
+    for (unsigned i = 0; i < count; i++) {
+        tw_vec p;
+        GEOSCoordSeq_getXY_r(geos, line, anticlockwise == is_shell ? i : count - 1 - i, &p.x, &p.y);
+        if (!TW_PUSH(job, &sea->points, p))
+            return false;
+    }
+    return tw_rings_close(job, sea, TW_SEA);
+}
+
+static bool append_shores(tw_job *job, GEOSContextHandle_t geos, const GEOSGeometry *shape,
+                          tw_rings *sea)
+{
+    bool ok = true;
+    int type = GEOSGeomTypeId_r(geos, shape);
+    if (type == GEOS_POLYGON) {
+        ok = append_shore(job, geos, GEOSGetExteriorRing_r(geos, shape), true, sea);
+        for (int i = 0; ok && i < GEOSGetNumInteriorRings_r(geos, shape); i++)
+            ok = append_shore(job, geos, GEOSGetInteriorRingN_r(geos, shape, i), false, sea);
+    } else if (type == GEOS_MULTIPOLYGON || type == GEOS_GEOMETRYCOLLECTION) {
+        for (int i = 0; ok && i < GEOSGetNumGeometries_r(geos, shape); i++)
+            ok = append_shores(job, geos, GEOSGetGeometryN_r(geos, shape, i), sea);
+    }
+    return ok;
+}
+
+bool tw_sea_from_polygons(tw_job *job, const tw_rings *polygons, bool are_land, tw_box window,
+                          const char *source, tw_rings *sea)
+{
+    merger m = {.geos = GEOS_init_r(), .polygons = polygons, .window = window};
+    GEOSContext_setErrorMessageHandler_r(m.geos, note_complaint, &m);
+    GEOSGeometry *shape = fill_rings(&m, polygons->rings.items, polygons->rings.count);
+    if (are_land)
+        shape = combine(&m, GEOSDifference_r,
+                        GEOSGeom_createRectangle_r(m.geos, window.min.x, window.min.y, window.max.x,
+                                                   window.max.y),
+                        shape);
+    bool ok = shape ? append_shores(job, m.geos, shape, sea)
+                    : tw_fail(job, TW_ERROR_FORMAT,
+                              "%s: its polygons can't be merged (%s). Repair them with "
+                              "ogr2ogr -makevalid.",
+                              source, m.complaint);
+    GEOSGeom_destroy_r(m.geos, shape);
+    GEOS_finish_r(m.geos);
+    return ok;
+}
