@@ -1,0 +1,36 @@
+# What the baker and the program need beyond libthalweg. ./run lists the Debian packages.
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(TW_BAKE REQUIRED IMPORTED_TARGET shapelib geos>=3.10 jansson stb)
+pkg_check_modules(TW_HEADERS REQUIRED cglm egl libtiff-4 proj sdl2)
+find_path(TW_GEOTIFF_INCLUDE geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
+
+# Headers only: these libraries are opened on demand (src/formats/on_demand.h), by the name of the
+# version that we were compiled against.
+add_library(thalweg_on_demand INTERFACE)
+target_include_directories(thalweg_on_demand SYSTEM INTERFACE
+  ${TW_HEADERS_INCLUDE_DIRS} ${TW_GEOTIFF_INCLUDE})
+foreach(library geotiff SDL2 proj)
+  string(TOUPPER "TW_${library}_LIBRARY" variable)
+  find_library(${variable} ${library} REQUIRED)
+  file(REAL_PATH "${${variable}}" path)
+  string(REGEX MATCH "lib[^/]*\\.so\\.[0-9]+" soname "${path}")
+  target_compile_definitions(thalweg_on_demand INTERFACE ${variable}="${soname}")
+endforeach()
+
+# The OpenGL loader is generated from the specifications that glad carries, so nothing is fetched.
+function(tw_has_glad result python)
+  execute_process(COMMAND "${python}" -c "import glad.plugin" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(TW_GLAD_PYTHON python3 HINTS /usr/bin VALIDATOR tw_has_glad REQUIRED
+  DOC "A Python that has glad 2")
+set(TW_GLAD_DIR "${PROJECT_BINARY_DIR}/glad")
+add_custom_command(
+  OUTPUT "${TW_GLAD_DIR}/src/gl.c" "${TW_GLAD_DIR}/include/glad/gl.h"
+  COMMAND "${TW_GLAD_PYTHON}" -m glad --quiet --reproducible --api gl:core=4.3
+          --extensions GL_EXT_texture_filter_anisotropic --out-path "${TW_GLAD_DIR}" c
+  COMMENT "Generating the OpenGL loader"
+  VERBATIM)
+set_source_files_properties("${TW_GLAD_DIR}/src/gl.c" PROPERTIES COMPILE_OPTIONS "-w;-O0")

@@ -1,0 +1,13 @@
+# tw_embed(target file...) builds each file into the target as a `tw_bytes` named after it:
+# shaders/bake.comp.glsl becomes tw_embedded_bake_comp_glsl. See src/base/embedded.h.
+function(tw_embed target)
+  foreach(file IN LISTS ARGN)
+    get_filename_component(path "${file}" ABSOLUTE)
+    get_filename_component(name "${file}" NAME)
+    string(MAKE_C_IDENTIFIER "${name}" name)
+    set(source "${PROJECT_BINARY_DIR}/embedded/${name}.c")
+    configure_file("${PROJECT_SOURCE_DIR}/cmake/embedded.c.in" "${source}" @ONLY)
+    set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${path}")
+    target_sources(${target} PRIVATE "${source}")
+  endforeach()
+endfunction()

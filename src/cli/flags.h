@@ -1,0 +1,42 @@
+/* A command's flags as a table, from which it is parsed and its help is printed. */
+#pragma once
+
+#include "cli/cli.h"
+
+typedef struct {
+    const char *placeholder; /* in the help; NULL for a switch, which takes no value */
+    const char *expected;    /* in the message for a bad value */
+    bool (*parse)(const char *text, void *target);
+} tw_value;
+
+extern const tw_value TW_SWITCH;   /* bool */
+extern const tw_value TW_FILE;     /* const char * */
+extern const tw_value TW_NAME;     /* const char * */
+extern const tw_value TW_NUMBER;   /* double */
+extern const tw_value TW_LENGTH;   /* double, in metres */
+extern const tw_value TW_WHOLE;    /* uint32_t */
+extern const tw_value TW_POSITION; /* tw_vec, in degrees */
+extern const tw_value TW_PIXELS;   /* uint32_t[2] */
+extern const tw_value TW_COLOR;    /* uint8_t[3] */
+
+typedef struct {
+    const char *name;
+    const tw_value *value;
+    void *target;
+    const char *help;
+} tw_flag;
+
+/* Sets the flags' targets and `cli->arguments`. Also returns false, with no error, after --help. */
+bool tw_cli_parse(tw_cli *cli, const tw_flag *flags, size_t count, size_t least_arguments,
+                  size_t most_arguments);
+
+/* Fails, naming `what`, unless it was given. */
+bool tw_cli_require(tw_cli *cli, bool given, const char *what);
+
+/* Finds a flag's value among names that end in NULL. */
+bool tw_cli_choose(tw_cli *cli, const char *flag, const char *word, const char *const *names,
+                   size_t *index);
+
+/* Parses a value that came as an argument, not behind a flag. */
+bool tw_cli_value(tw_cli *cli, const char *what, const tw_value *value, const char *text,
+                  void *target);

@@ -1,0 +1,92 @@
+/* The kinds of value that flags take. */
+#include "base/number.h"
+#include "cli/flags.h"
+#include "formats/position.h"
+
+#include <string.h>
+
+/* What any OpenGL 3.3 driver of the last fifteen years can draw into. */
+enum {
+    MAX_PIXELS = 8192
+};
+
+static bool parse_switch(const char *text, void *target)
+{
+    *(bool *)target = true;
+    return text == NULL;
+}
+
+static bool parse_text(const char *text, void *target)
+{
+    *(const char **)target = text;
+    return *text != '\0';
+}
+
+/* A comma is refused: "1,500" could be either of two numbers. */
+static bool parse_plain_number(const char *text, size_t length, double *value)
+{
+    return !memchr(text, ',', length) && tw_parse_number(text, length, value);
+}
+
+static bool parse_number(const char *text, void *target)
+{
+    return parse_plain_number(text, strlen(text), target);
+}
+
+static bool parse_length(const char *text, void *target)
+{
+    size_t length = strlen(text);
+    bool in_km = length > 2 && strcasecmp(text + length - 2, "km") == 0;
+    size_t unit_length = in_km ? 2 : length > 1 && text[length - 1] == 'm';
+    double *metres = target;
+    bool ok = parse_plain_number(text, length - unit_length, metres);
+    *metres *= in_km ? 1000 : 1;
+    return ok && *metres >= 0 && isfinite(*metres);
+}
+
+static bool to_whole(double value, double least, double most, uint32_t *whole)
+{
+    *whole = value >= least && value <= most ? (uint32_t)value : 0;
+    return value >= least && *whole == value;
+}
+
+static bool parse_whole(const char *text, void *target)
+{
+    double value;
+    return parse_number(text, &value) && to_whole(value, 0, UINT32_MAX, target);
+}
+
+static bool parse_position(const char *text, void *target)
+{
+    return tw_parse_position(text, target);
+}
+
+static bool parse_pixels(const char *text, void *target)
+{
+    uint32_t *pixels = target;
+    tw_vec size;
+    return tw_parse_pair(text, 'x', &size) && to_whole(size.x, 1, MAX_PIXELS, &pixels[0]) &&
+           to_whole(size.y, 1, MAX_PIXELS, &pixels[1]);
+}
+
+static bool parse_color(const char *text, void *target)
+{
+    text += *text == '#';
+    if (strlen(text) != 6 || strspn(text, "0123456789abcdefABCDEF") != 6)
+        return false;
+    unsigned long rgb = strtoul(text, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        ((uint8_t *)target)[i] = (uint8_t)(rgb >> (16 - 8 * i));
+    return true;
+}
+
+const tw_value TW_SWITCH = {NULL, "no value", parse_switch};
+const tw_value TW_FILE = {"PATH", "a path", parse_text};
+const tw_value TW_NAME = {"NAME", "a name", parse_text};
+const tw_value TW_NUMBER = {"NUMBER", "a number, such as 13.9", parse_number};
+const tw_value TW_LENGTH = {"LENGTH", "a length, such as 60m or 2.5km", parse_length};
+const tw_value TW_WHOLE = {"N", "a whole number", parse_whole};
+const tw_value TW_POSITION = {"LAT,LON", "a latitude and then a longitude, such as 13.75,100.5",
+                              parse_position};
+const tw_value TW_PIXELS = {"WxH", "a size of up to 8192x8192, such as 1280x720", parse_pixels};
+const tw_value TW_COLOR = {"RRGGBB", "a colour in hex, such as 2a8f88", parse_color};

@@ -1,0 +1,61 @@
+#include "export/geojson.h"
+
+#include "formats/json.h"
+#include "geo/frame.h"
+
+#include <stdarg.h>
+
+bool tw_features_open(const tw_export *export, tw_features *features)
+{
+    *features = (tw_features){.export = export};
+    const char *credits = tw_json_print(export->job, tw_json_text(export->info.credits));
+    if (!credits || !tw_output_open(export->job, export->path, &features->output))
+        return false;
+    fprintf(features->output.stream,
+            "{\"type\": \"FeatureCollection\", \"attribution\": %s, \"features\": [", credits);
+    return true;
+}
+
+bool tw_features_close(tw_features *features)
+{
+    fputs("\n]}\n", features->output.stream);
+    return tw_output_close(features->export->job, &features->output);
+}
+
+void tw_feature_begin(tw_features *features, const char *geometry, const char *properties, ...)
+{
+    FILE *stream = features->output.stream;
+    fprintf(stream, "%s\n{\"type\": \"Feature\", \"properties\": {", features->count++ ? "," : "");
+    va_list arguments;
+    va_start(arguments, properties);
+    vfprintf(stream, properties, arguments);
+    va_end(arguments);
+    fprintf(stream, "}, \"geometry\": {\"type\": \"%s\", \"coordinates\": ", geometry);
+}
+
+/* Eight decimals are a millimetre. Longitudes run on past 180, so that no line leaps the world. An
+ * area with no place on Earth keeps its metres. */
+void tw_feature_position(tw_features *features, tw_vec metres)
+{
+    const tw_export *export = features->export;
+    tw_vec at = metres;
+    if (export->info.on_earth) {
+        tw_area_to_lat_lon(export->area, metres.x, metres.y, &at.y, &at.x);
+        at.x = tw_longitude_near(at.x, export->info.center_lon);
+    }
+    fprintf(features->output.stream, "[%.8f, %.8f]", at.x, at.y);
+}
+
+void tw_feature_line(tw_features *features, const tw_vec *metres, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", " : "[", features->output.stream);
+        tw_feature_position(features, metres[i]);
+    }
+    fputc(']', features->output.stream);
+}
+
+void tw_feature_end(tw_features *features)
+{
+    fputs("}}", features->output.stream);
+}
