@@ -45,6 +45,16 @@ static bool comes_within(const tw_point *points, uint32_t count, tw_box box, dou
     return false;
 }
 
+/* Smoothing may move a short reach over the area's edge. It still counts, as it would in a GIS. */
+static bool is_drawn_in_area(const projector *p, const tw_river *river)
+{
+    const tw_vec *line = &p->rivers->drawn.items[river->drawn.first];
+    for (uint32_t i = 1; i < river->drawn.count; i++)
+        if (tw_box_meets_segment(p->area, project(p, line[i - 1]), project(p, line[i])))
+            return true;
+    return false;
+}
+
 static void set_flow(tw_point *points, uint32_t count, double speed_mps)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -82,7 +92,8 @@ static bool add_reach(const projector *p, uint32_t index)
                       .width_m = (float)river->width_m,
                       .discharge_m3s = (float)river->discharge_m3s,
                       .end = river->end,
-                      .in_area = comes_within(points, count, p->area, 0)};
+                      .in_area =
+                          comes_within(points, count, p->area, 0) || is_drawn_in_area(p, river)};
     network->points.count += count;
     p->reach_of[index] = (uint32_t)network->reaches.count + 1;
     return TW_PUSH(p->job, &network->reaches, reach);
