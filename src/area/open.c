@@ -16,7 +16,13 @@ static const char KNOWN_TAGS[] = "AREA"
                                  "BINS"
                                  "LIST"
                                  "DIST"
-                                 "SURF";
+                                 "SURF"
+                                 "GRND"
+                                 "GPIX"
+                                 "TOWN"
+                                 "TWPT"
+                                 "TWRG"
+                                 "ROAD";
 
 /* From a model railway to a continent. */
 static const double MIN_TEXEL_M = 1e-4, MAX_TEXEL_M = 1e6;

@@ -21,6 +21,23 @@ bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag)
     return true;
 }
 
+bool tw_rings_are_sound(const tw_rings *rings)
+{
+    const tw_vec *points = rings->points.items;
+    size_t next = 0;
+    for (size_t i = 0; i < rings->rings.count; i++) {
+        tw_ring ring = rings->rings.items[i];
+        if (ring.first != next || ring.count < 4 || ring.count > rings->points.count - next ||
+            !tw_equal(points[next], points[next + ring.count - 1]))
+            return false;
+        next += ring.count;
+    }
+    for (size_t i = 0; i < next; i++)
+        if (!tw_is_position(points[i]))
+            return false;
+    return next == rings->points.count;
+}
+
 const tw_ring *tw_rings_find(const tw_rings *rings, uint32_t point)
 {
     size_t low = 0;

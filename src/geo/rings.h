@@ -18,6 +18,9 @@ typedef struct {
  * three corners is dropped. */
 bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag);
 
+/* For rings from a file: they are closed, and share out the points in order. */
+bool tw_rings_are_sound(const tw_rings *rings);
+
 /* The ring that a point belongs to. */
 const tw_ring *tw_rings_find(const tw_rings *rings, uint32_t point);
 

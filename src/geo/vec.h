@@ -96,6 +96,12 @@ static inline bool tw_equal(tw_vec a, tw_vec b)
     return a.x == b.x && a.y == b.y;
 }
 
+/* No frame reaches this far, and sums and squares of such numbers stay finite. */
+static inline bool tw_is_position(tw_vec p)
+{
+    return fabs(p.x) < 1e12 && fabs(p.y) < 1e12;
+}
+
 /* Zero stays zero. */
 static inline tw_vec tw_unit(tw_vec a)
 {

@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 
-/* No frame reaches this far, and sums and squares of such numbers stay finite. */
-static const double MAX_COORDINATE_M = 1e12;
-
 /* A mouth may end on the shore itself, and the two are projected and rounded separately. */
 static const double SHORE_TOLERANCE_M = 5;
 
@@ -27,11 +24,6 @@ static bool broken_reach(const checker *c, const tw_reach *reach, const char *fa
                    c->source, reach->id, fault);
 }
 
-static bool is_position(tw_vec p)
-{
-    return fabs(p.x) < MAX_COORDINATE_M && fabs(p.y) < MAX_COORDINATE_M;
-}
-
 static bool is_amount(float value)
 {
     return value >= 0 && isfinite(value);
@@ -39,9 +31,9 @@ static bool is_amount(float value)
 
 static bool is_sound(const tw_point *p)
 {
-    return is_position(p->at) && isfinite(p->height_m) && is_amount(p->width_m) && p->width_m > 0 &&
-           is_amount(p->depth_m) && is_amount(p->discharge_m3s) && isfinite(p->flow_x_mps) &&
-           isfinite(p->flow_y_mps) && p->blend >= 0 && p->blend <= 1;
+    return tw_is_position(p->at) && isfinite(p->height_m) && is_amount(p->width_m) &&
+           p->width_m > 0 && is_amount(p->depth_m) && is_amount(p->discharge_m3s) &&
+           isfinite(p->flow_x_mps) && isfinite(p->flow_y_mps) && p->blend >= 0 && p->blend <= 1;
 }
 
 static const tw_point *last_point(const tw_network *network, const tw_reach *reach)
@@ -82,20 +74,10 @@ static bool check_lines(const checker *c)
 static bool check_shores(const checker *c)
 {
     const tw_rings *shores = &c->network->shores;
-    size_t next = 0;
-    for (size_t i = 0; i < shores->rings.count; i++) {
-        tw_ring ring = shores->rings.items[i];
-        if (ring.first != next || ring.count < 4 || ring.count > shores->points.count - next ||
-            !tw_equal(shores->points.items[next], shores->points.items[next + ring.count - 1]))
-            return broken(c, "a shore isn't a closed ring");
-        if (ring.tag != TW_SEA && ring.tag != TW_LAKE)
+    for (size_t i = 0; i < shores->rings.count; i++)
+        if (shores->rings.items[i].tag != TW_SEA && shores->rings.items[i].tag != TW_LAKE)
             return broken(c, "a shore is of neither sea nor lake");
-        next += ring.count;
-    }
-    for (size_t i = 0; i < shores->points.count; i++)
-        if (i >= next || !is_position(shores->points.items[i]))
-            return broken(c, "a shore has an impossible point");
-    return true;
+    return tw_rings_are_sound(shores) || broken(c, "a shore isn't a closed ring of real points");
 }
 
 static bool check_links(const checker *c)
@@ -181,7 +163,7 @@ static bool check_mouths(const checker *c)
 {
     for (size_t i = 0; i < c->network->mouths.count; i++) {
         const tw_mouth *mouth = &c->network->mouths.items[i];
-        if (mouth->reach >= c->network->reaches.count || !is_position(mouth->at) ||
+        if (mouth->reach >= c->network->reaches.count || !tw_is_position(mouth->at) ||
             c->network->reaches.items[mouth->reach].end !=
                 (mouth->reaches_sea ? TW_END_SEA : TW_END_STRANDED))
             return broken(c, "a mouth disagrees with its reach");
