@@ -1,0 +1,45 @@
+# Each unit/test_*.c and e2e/test_*.py is one test. See docs/testing.md.
+pkg_check_modules(TW_CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(TW_TEST_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has GDAL and numpy")
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(thalweg_test_support STATIC ${sources})
+target_include_directories(thalweg_test_support PUBLIC .)
+target_link_libraries(thalweg_test_support PUBLIC thalweg_tools PkgConfig::TW_CMOCKA)
+
+set(environment
+  "THALWEG=set:$<TARGET_FILE:thalweg_program>"
+  "DISPLAY=unset:"
+  "WAYLAND_DISPLAY=unset:"
+  "PYTHONDONTWRITEBYTECODE=set:1"
+  # Tests run side by side, and a thread that spins while it waits takes another's core.
+  "OMP_WAIT_POLICY=set:passive"
+  # A sanitizer's own status of 1 would pass for one of the program's failures.
+  "ASAN_OPTIONS=set:exitcode=99"
+  "UBSAN_OPTIONS=set:exitcode=99:print_stacktrace=1"
+  "LSAN_OPTIONS=set:print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  list(APPEND environment "THALWEG_TEST_SANITIZED=set:1")
+endif()
+
+function(tw_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}" TIMEOUT 900)
+  if(name MATCHES "/real_")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "THALWEG_TEST_DATA is not set")
+  endif()
+endfunction()
+
+file(GLOB files CONFIGURE_DEPENDS unit/test_*.c)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name "${file}")
+  add_executable(test_${name} "${file}")
+  target_link_libraries(test_${name} PRIVATE thalweg_test_support)
+  tw_add_test(unit/${name} test_${name})
+endforeach()
+
+file(GLOB files CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${file}")
+  tw_add_test(e2e/${name} "${TW_TEST_PYTHON}" -m unittest --verbose test_${name})
+endforeach()

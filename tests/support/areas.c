@@ -1,0 +1,62 @@
+#include "support/areas.h"
+
+#include "bake/pack.h"
+#include "cli/sample.h"
+
+tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,
+                    int threads)
+{
+    tw_labels labels = {&(tw_vec){10, 45}, "Made by a test.", "{}"};
+    tw_field field;
+    tw_bytes bytes;
+    assert_ok(tw_network_check(job, network, "the test's network"), job->error);
+    assert_ok(tw_field_bake(job, network, grid, backend, threads, &field), job->error);
+    assert_true(backend == TW_BACKEND_AUTO || (backend == TW_BACKEND_GPU) == !!field.gpu_name);
+    assert_ok(tw_pack_area(job, &field, &labels, threads, &bytes), job->error);
+    return bytes;
+}
+
+tw_area *open_bytes(tw_bytes bytes)
+{
+    tw_error error;
+    tw_area *area = tw_area_open_memory(bytes.data, bytes.size, NULL, &error);
+    assert_ok(area, error);
+    return area;
+}
+
+tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend backend)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_area *area = open_bytes(bake_bytes(&job, network, grid, backend, 1));
+    tw_job_end(&job, NULL);
+    return area;
+}
+
+int16_t *read_field(tw_job *job, const tw_area *area)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    int16_t *steps = TW_NEW(job, int16_t, (size_t)info.columns * info.rows);
+    assert_ok(steps && tw_area_read_field(area, 0, info.rows, steps), job->error);
+    return steps;
+}
+
+tw_texel *read_surface(tw_job *job, const tw_area *area)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    tw_texel *texels = TW_NEW(job, tw_texel, (size_t)info.columns * info.rows);
+    assert_ok(texels && tw_area_read_surface(area, texels, &job->error), job->error);
+    return texels;
+}
+
+tw_bake_options sample_options(tw_job *job, uint32_t resolution)
+{
+    tw_bake_options options = tw_bake_defaults();
+    options.resolution = resolution;
+    options.backend = TW_BACKEND_CPU;
+    tw_cli cli = {.job = *job};
+    assert_ok(tw_sample_apply(&cli, &options), cli.job.error);
+    *job = cli.job;
+    return options;
+}

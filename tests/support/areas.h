@@ -1,0 +1,21 @@
+/* From a network to an area. Any failure fails the test. */
+#pragma once
+
+#include "base/file.h"
+#include "support/networks.h"
+#include "thalweg/bake.h"
+
+/* Checks the network, and bakes it into the bytes of an area file that lies at 45 N, 10 E. */
+tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,
+                    int threads);
+
+/* The caller closes the area that each of these returns. */
+tw_area *open_bytes(tw_bytes bytes);
+tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend backend);
+
+/* Every texel, north first, in the job's memory. */
+int16_t *read_field(tw_job *job, const tw_area *area);
+tw_texel *read_surface(tw_job *job, const tw_area *area);
+
+/* Options that bake the Bangkok sample on the CPU, with its files in the job's memory. */
+tw_bake_options sample_options(tw_job *job, uint32_t resolution);

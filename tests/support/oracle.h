@@ -1,0 +1,20 @@
+/* The water at a point by brute force: every segment and every shore, in doubles, with no tiles.
+ * It shares no geometry with the library. */
+#pragma once
+
+#include "network/network.h"
+
+typedef struct {
+    double bank_m; /* signed, and not clamped */
+    tw_kind kind;  /* of the still water round the point, or else of the nearest water */
+
+    /* Of the nearest river. */
+    uint32_t reach;
+    double width_m, flow_x_mps, flow_y_mps, blend;
+
+    /* The least change in any distance that could alter the kind, or the river's point. */
+    double kind_margin_m, river_margin_m;
+} true_water;
+
+/* Rivers narrower than `min_width_m` are taken to be that wide. */
+true_water true_water_at(const tw_network *network, tw_vec p, double min_width_m);
