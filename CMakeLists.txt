@@ -66,7 +66,7 @@ file(GLOB view_shaders CONFIGURE_DEPENDS shaders/view/*.glsl)
 set(sample data/hydrorivers/bangkok)
 tw_embed(thalweg_tools ${view_shaders}
   ${sample}_standin.shp ${sample}_standin.shx ${sample}_standin.dbf
-  ${sample}_land.shp ${sample}_land.shx)
+  ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
 
 add_executable(thalweg_program src/cli/main.c)
 set_target_properties(thalweg_program PROPERTIES OUTPUT_NAME thalweg)

@@ -54,6 +54,8 @@ typedef struct tw_bake_options {
     const tw_memory_file *files; /* a path is looked up here before the disk */
     size_t file_count;
     const tw_allocator *allocator; /* NULL for malloc; called from several threads at once */
+
+    const char *towns; /* points with a population, or polygons */
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

@@ -4,6 +4,7 @@
 #include "bake/report.h"
 #include "base/clock.h"
 #include "formats/world_coast.h"
+#include "shape/setting.h"
 
 #include <omp.h>
 #include <string.h>
@@ -52,7 +53,9 @@ static bool run_steps(tw_job *job, const tw_bake_options *options, tw_baked_info
     double mark_ms = tw_now_ms();
 
     tw_imported imported;
-    if (!tw_import_read(job, &import, &imported))
+    tw_setting setting = {0};
+    if (!tw_import_read(job, &import, &imported) ||
+        (options->towns && !tw_import_towns(job, &import, options->towns, &setting)))
         return false;
     info->read_ms = lap(&mark_ms);
 
@@ -69,7 +72,7 @@ static bool run_steps(tw_job *job, const tw_bake_options *options, tw_baked_info
     info->field_ms = lap(&mark_ms);
 
     tw_labels labels = {&import.frame.center, credits_of(job, options, &import),
-                        tw_report_json(job, &import, &imported, &field)};
+                        tw_report_json(job, &import, &imported, &field), &setting};
     tw_bytes file;
     if (!labels.credits || !labels.report || !tw_pack_area(job, &field, &labels, threads, &file))
         return false;

@@ -12,6 +12,25 @@ static void encode_fields(tw_tile_field *fields, size_t count, int threads)
         tw_field_pack(&fields[i], (tw_packed_field *)&fields[i]);
 }
 
+typedef TW_LIST(tw_section_source) section_list;
+
+/* An area with no ground, towns or roads has no sections for them. */
+static bool add_setting(tw_job *job, const tw_setting *setting, section_list *sections)
+{
+    const tw_section_source optional[] = {
+        {"GRND", &setting->ground, sizeof setting->ground, setting->pixels.count > 0, 0},
+        TW_LIST_SECTION("GPIX", setting->pixels),
+        TW_LIST_SECTION("TOWN", setting->towns),
+        TW_LIST_SECTION("TWPT", setting->town_outlines.points),
+        TW_LIST_SECTION("TWRG", setting->town_outlines.rings),
+        TW_LIST_SECTION("ROAD", setting->roads),
+    };
+    for (size_t i = 0; i < TW_COUNT(optional); i++)
+        if (optional[i].record_count > 0 && !TW_PUSH(job, sections, optional[i]))
+            return false;
+    return true;
+}
+
 bool tw_pack_area(tw_job *job, tw_field *field, const tw_labels *labels, int threads,
                   tw_bytes *file)
 {
@@ -23,7 +42,7 @@ bool tw_pack_area(tw_job *job, tw_field *field, const tw_labels *labels, int thr
                              .flow_step_mps = canvas->flow_step_mps,
                              .on_earth = labels->center != NULL};
     encode_fields(canvas->fields, bins->bins.count, threads);
-    const tw_section_source sections[] = {
+    const tw_section_source water[] = {
         {"AREA", &header, sizeof header, 1, 0},
         {"CRED", labels->credits, 1, strlen(labels->credits), 0},
         {"RPRT", labels->report, 1, strlen(labels->report), 0},
@@ -40,5 +59,10 @@ bool tw_pack_area(tw_job *job, tw_field *field, const tw_labels *labels, int thr
         {"SURF", canvas->surfaces, sizeof(tw_tile_surface), bins->surface_starts[bins->bins.count],
          0},
     };
-    return tw_container_write(job, sections, TW_COUNT(sections), threads, file);
+    section_list sections = {0};
+    for (size_t i = 0; i < TW_COUNT(water); i++)
+        if (!TW_PUSH(job, &sections, water[i]))
+            return false;
+    return (!labels->setting || add_setting(job, labels->setting, &sections)) &&
+           tw_container_write(job, sections.items, sections.count, threads, file);
 }

@@ -1,12 +1,14 @@
 /* Putting a baked field and its network into the bytes of an area file. */
 #pragma once
 
+#include "area/setting.h"
 #include "bake/field.h"
 #include "base/file.h"
 
 typedef struct {
     const tw_vec *center; /* in degrees; NULL for no place on Earth */
     const char *credits, *report;
+    const tw_setting *setting; /* NULL for none */
 } tw_labels;
 
 /* The field's tiles are encoded in place, and can't be read afterwards. */

@@ -30,6 +30,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--land", &TW_FILE, &o->land, "polygons of land (a built-in world coast)"},
         {"--sea", &TW_FILE, &o->sea, "polygons of sea"},
         {"--no-sea", &TW_SWITCH, &o->no_sea, "rivers only"},
+        {"--towns", &TW_FILE, &o->towns, "points with a population, or polygons"},
         {"--width-coefficient", &TW_NUMBER, &o->width_coefficient,
          "width is this times the root of discharge (13.9)"},
         {"--min-width", &TW_LENGTH, &o->min_width_m, "drop narrower rivers (60m)"},
@@ -59,7 +60,7 @@ static bool parse(tw_cli *cli, request *r)
 static bool protect_inputs(tw_cli *cli, const tw_bake_options *options, const char *output)
 {
     static const char *const parts[] = {".shp", ".shx", ".dbf", ".prj", ".cpg"};
-    const char *const inputs[] = {options->rivers, options->land, options->sea};
+    const char *const inputs[] = {options->rivers, options->land, options->sea, options->towns};
     bool ok = true;
     for (size_t i = 0; i < TW_COUNT(inputs); i++) {
         ok = ok && tw_cli_protect(cli, output, inputs[i]);

@@ -11,6 +11,7 @@ TW_EMBEDDED(bangkok_standin_shx);
 TW_EMBEDDED(bangkok_standin_dbf);
 TW_EMBEDDED(bangkok_land_shp);
 TW_EMBEDDED(bangkok_land_shx);
+TW_EMBEDDED(bangkok_towns_csv);
 
 static const double CENTER_LAT = 13.85, CENTER_LON = 100.5;
 
@@ -33,6 +34,7 @@ static bool offer_files(tw_cli *cli, tw_bake_options *options)
         memory_file("sample:bangkok_standin.dbf", tw_embedded_bangkok_standin_dbf),
         memory_file("sample:bangkok_land.shp", tw_embedded_bangkok_land_shp),
         memory_file("sample:bangkok_land.shx", tw_embedded_bangkok_land_shx),
+        memory_file("sample:bangkok_towns.csv", tw_embedded_bangkok_towns_csv),
     };
     void *lasting = tw_alloc(&cli->job, 1, sizeof files);
     options->files = lasting ? memcpy(lasting, files, sizeof files) : NULL;
@@ -50,6 +52,8 @@ bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
         options->rivers = "sample:bangkok_standin.shp";
     if (own_coast)
         options->land = "sample:bangkok_land.shp";
+    if (!options->towns)
+        options->towns = "sample:bangkok_towns.csv";
     if (isnan(options->center_lat)) {
         options->center_lat = CENTER_LAT;
         options->center_lon = CENTER_LON;

@@ -20,6 +20,13 @@ FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path)
     return stream ? stream : tw_fail_null(job, TW_ERROR_MEMORY, "out of memory");
 }
 
+bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_t limit,
+                   tw_bytes *bytes)
+{
+    FILE *stream = tw_input_open(job, inputs, path);
+    return stream && tw_stream_read(job, stream, path, limit, bytes);
+}
+
 bool tw_input_exists(const tw_inputs *inputs, const char *path)
 {
     return find_in_memory(inputs, path) || access(path, F_OK) == 0;

@@ -10,6 +10,8 @@ typedef struct {
 } tw_inputs;
 
 FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path);
+bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_t limit,
+                   tw_bytes *bytes);
 bool tw_input_exists(const tw_inputs *inputs, const char *path);
 
 /* The path of the file beside `path` with another extension (".dbf"), in whichever case exists.

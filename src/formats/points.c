@@ -63,14 +63,10 @@ static bool check_unambiguous(tw_job *job, const char *path, const tw_points *po
     return true;
 }
 
-bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *points)
+bool tw_points_parse(tw_job *job, const char *path, tw_slice text, bool in_metres,
+                     tw_points *points)
 {
     *points = (tw_points){.in_metres = in_metres};
-    tw_bytes bytes;
-    tw_slice text;
-    if (!tw_file_read(job, strcmp(path, "-") ? path : "/dev/stdin", MAX_TABLE_BYTES, &bytes) ||
-        !tw_text_decode(job, path, bytes, &text))
-        return false;
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
         points->csv = (tw_csv){text.text, text.text + text.length, *delimiter, 0};
         if (find_header(job, points))
@@ -78,6 +74,15 @@ bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *po
     }
     return tw_fail(job, TW_ERROR_FORMAT, "%s: no row names the coordinates. Add a header with %s.",
                    path, in_metres ? "x and y" : "lat and lon (or x and y, with --xy for metres)");
+}
+
+bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *points)
+{
+    tw_bytes bytes;
+    tw_slice text;
+    return tw_file_read(job, strcmp(path, "-") ? path : "/dev/stdin", MAX_TABLE_BYTES, &bytes) &&
+           tw_text_decode(job, path, bytes, &text) &&
+           tw_points_parse(job, path, text, in_metres, points);
 }
 
 /* Where commas also part the cells, "12,345" is as likely to mean thousands as thousandths. */
