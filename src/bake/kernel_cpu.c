@@ -4,6 +4,7 @@
 #include "bake/kernel.h"
 
 #include <stdalign.h>
+#include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -27,6 +28,18 @@ INLINE float most(float a, float b)
     return a > b ? a : b;
 }
 
+/* Copies a word where `mask` is all ones. Given a condition, the compiler would branch round a
+ * masked store, and the kernel would take a third longer. */
+INLINE void copy_masked(void *to, const void *from, uint32_t mask)
+{
+    uint32_t old;
+    uint32_t fresh;
+    memcpy(&old, to, sizeof old);
+    memcpy(&fresh, from, sizeof fresh);
+    old ^= (old ^ fresh) & mask;
+    memcpy(to, &old, sizeof old);
+}
+
 INLINE void draw_stroke(tw_stroke s, bool with_sources, nearest *restrict best)
 {
     float per_length = 1 / most(s.to - s.from, 1e-6F);
@@ -43,9 +56,10 @@ INLINE void draw_stroke(tw_stroke s, bool with_sources, nearest *restrict best)
             float distance =
                 sqrtf(aside * aside + beyond * beyond) - (s.half + s.widening * (on_line - s.from));
             if (with_sources) {
-                bool wins = distance < best->distance[i];
-                best->along[i] = wins ? (on_line - s.from) * per_length : best->along[i];
-                best->source[i] = wins ? s.source : best->source[i];
+                uint32_t wins = 0U - (distance < best->distance[i]);
+                float share = (on_line - s.from) * per_length;
+                copy_masked(&best->along[i], &share, wins);
+                copy_masked(&best->source[i], &s.source, wins);
             }
             best->distance[i] = least(distance, best->distance[i]);
         }
