@@ -5,9 +5,9 @@
 #include <string.h>
 #include <zstd.h>
 
-/* Level 3 makes the files a few percent smaller, and the whole bake a tenth slower. */
 enum {
-    ZSTD_LEVEL = 1
+    ZSTD_LEVEL = 1,     /* 3 makes the files a few percent smaller, and the bake a tenth slower */
+    ZSTD_HASH_BITS = 9, /* useful matches are recent, so a small table packs as well, and sooner */
 };
 
 /* Sections are cut into frames that threads compress side by side. */
@@ -37,19 +37,31 @@ static bool cut_into_frames(tw_job *job, const tw_section_source *sources, size_
     return true;
 }
 
+static ZSTD_CCtx *new_compressor(void)
+{
+    ZSTD_CCtx *zstd = ZSTD_createCCtx();
+    if (zstd) {
+        ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+        ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, ZSTD_HASH_BITS);
+    }
+    return zstd;
+}
+
+static void compress_frame(ZSTD_CCtx *zstd, frame *f)
+{
+    size_t size = ZSTD_compress2(zstd, f->packed, ZSTD_compressBound(f->size), f->data, f->size);
+    f->packed_size = ZSTD_isError(size) ? 0 : size;
+}
+
 static void compress_frames(const frame_list *frames, int threads)
 {
 #pragma omp parallel num_threads(threads)
     {
-        ZSTD_CCtx *zstd = ZSTD_createCCtx();
+        ZSTD_CCtx *zstd = new_compressor();
 #pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < frames->count; i++) {
-            frame *f = &frames->items[i];
-            size_t size = zstd ? ZSTD_compressCCtx(zstd, f->packed, ZSTD_compressBound(f->size),
-                                                   f->data, f->size, ZSTD_LEVEL)
-                               : 0;
-            f->packed_size = ZSTD_isError(size) ? 0 : size;
-        }
+        for (size_t i = 0; i < frames->count; i++)
+            if (zstd)
+                compress_frame(zstd, &frames->items[i]);
         ZSTD_freeCCtx(zstd);
     }
 }
