@@ -1,0 +1,71 @@
+"""Timing whole processes, and printing tables."""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+Command = Sequence[str | Path]
+
+
+def run(command: Command) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, check=True, capture_output=True, text=True)
+
+
+@dataclass
+class Timing:
+    """Runs of a command that prints one JSON object."""
+
+    peak_mib: float
+    wall_ms: list[float] = field(default_factory=list)
+    reports: list[dict[str, Any]] = field(default_factory=list)
+
+    def whole_ms(self) -> float:
+        return median(self.wall_ms)
+
+    def step_ms(self, step: str) -> float:
+        return median(float(report["timings_ms"][step]) for report in self.reports)
+
+    def summary(self) -> str:
+        return f"{self.whole_ms():.0f} ms ({min(self.wall_ms):.0f}-{max(self.wall_ms):.0f})"
+
+    def steps(self) -> str:
+        steps = {step: self.step_ms(step) for step in self.reports[0]["timings_ms"]}
+        steps["start and exit"] = self.whole_ms() - sum(steps.values())
+        return ", ".join(f"{step} {ms:.1f} ms" for step, ms in steps.items())
+
+
+def peak_mib(command: Command) -> float:
+    """Through GNU time, because a child of ours would count our memory as its own."""
+    return int(run(["time", "--format=%M", *command]).stderr.split()[-1]) / 1024
+
+
+def take_turns(commands: Sequence[Command], runs: int) -> list[Timing]:
+    """In turn, so that a busy spell slows all alike. Finding the peaks also warms the caches."""
+    timings = [Timing(peak_mib(command)) for command in commands]
+    for _ in range(runs):
+        for command, timing in zip(commands, timings):
+            start = time.perf_counter()
+            output = run(command).stdout
+            timing.wall_ms.append((time.perf_counter() - start) * 1000)
+            timing.reports.append(json.loads(output))
+    return timings
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """As Markdown, ready for the docs. The first row is the heading."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    for row in (rows[0], ["-" * width for width in widths], *rows[1:]):
+        print("|", " | ".join(cell.ljust(width) for cell, width in zip(row, widths)), "|")

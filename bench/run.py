@@ -1,0 +1,76 @@
+#!/usr/bin/python3
+"""Thalweg's benchmarks. docs/performance.md gives the method and the figures."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import bake
+import continent
+
+ROOT = Path(__file__).resolve().parent.parent
+BENCHMARKS = ("bake", "continent")
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be 1 or more")
+    return int(text)
+
+
+def default_input() -> bake.Input:
+    if data := os.environ.get("THALWEG_TEST_DATA"):
+        ebro = Path(data) / "ebro"
+        return bake.Input(ebro / "Ebro_rivers.shp", ebro / "land.shp", "41.0,0.3")
+    sample = ROOT / "data" / "hydrorivers"
+    return bake.Input(sample / "bangkok_standin.shp", sample / "bangkok_land.shp", "13.85,100.5")
+
+
+def run_bake(args: argparse.Namespace, folder: Path) -> None:
+    given = (args.rivers, args.land, args.center)
+    if any(given) and not all(given):
+        sys.exit("bench: give all of --rivers, --land and --center, or none.")
+    source = bake.Input(*given) if all(given) else default_input()
+    bake.compare(args.program, source, args.runs, folder)
+
+
+def run_continent(args: argparse.Namespace, folder: Path) -> None:
+    continent.report(args.program, args.runs, folder)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("--runs", type=count, default=7, help="timed runs of each route (7)")
+    shared.add_argument("--program", type=Path, default=ROOT / "build" / "release" / "thalweg",
+                        help="the thalweg to measure (the release build)")
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+
+    command = commands.add_parser("bake", parents=[shared], help="beside three peers (the default)")
+    command.add_argument("--rivers", type=Path, help="a HydroRIVERS shapefile")
+    command.add_argument("--land", type=Path, help="a shapefile of land, in degrees")
+    command.add_argument("--center", metavar="LAT,LON", help="in the south: --center=-LAT,LON")
+    command.set_defaults(run=run_bake)
+
+    command = commands.add_parser("continent", parents=[shared], help="from a file of Asia's size")
+    command.set_defaults(run=run_continent)
+    return parser
+
+
+def main(words: list[str]) -> None:
+    named = words and words[0] in (*BENCHMARKS, "-h", "--help")
+    args = make_parser().parse_args(words if named else ["bake", *words])
+    try:
+        with tempfile.TemporaryDirectory(prefix="thalweg-bench-") as folder:
+            args.run(args, Path(folder))
+    except FileNotFoundError as error:
+        sys.exit(f"bench: {error.filename} is missing. './run bench' builds and installs it.")
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"bench: this failed: {' '.join(map(str, error.cmd))}\n{error.stderr.rstrip()}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
