@@ -1,0 +1,239 @@
+"""A reader written from docs/format.md alone, which must agree with the program."""
+
+import ctypes
+import json
+import struct
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from support import Area, Case, thalweg
+
+Array = NDArray[Any]
+
+ZSTD = ctypes.CDLL("libzstd.so.1")
+HEADER, ENTRY = struct.Struct("<8sIIQI4x"), struct.Struct("<4sIIIQII")
+MAGIC = b"THALWEG\x1a"
+CLAMP = 32767
+LAND, RIVER, SEA = 0, 1, 3
+HAS_SURFACE, THIN = 1, 2
+RECORDS = {
+    "AREA": "columns:u4 rows:u4 texel:f8 lon:f8 lat:f8 flow_step:f8 on_earth:u4 reserved:u4",
+    "PNTS": "at:c16 height:f4 width:f4 depth:f4 discharge:f4 flow:c8 blend:f4 reach:u4",
+    "RCHS": "id:i8 first:u4 count:u4 width:f4 discharge:f4 end:u4 in_area:u4",
+    "LINK": "from:u4 to:u4",
+    "MOUT": "at:c16 extended:f8 reach:u4 reaches_sea:u4",
+    "SHPT": "at:c16",
+    "SHRG": "first:u4 count:u4 kind:u4",
+    "COVR": "kind:u1",
+    "BINS": "tile:u4 rivers:u4 shores:u4 flags:u4",
+    "LIST": "point:u4",
+    "DIST": "low:256u1 high:256u1",
+    "SURF": "texels:(256,4)u1",
+}  # A position is read as a complex number, x + iy.
+
+
+class Section(NamedTuple):
+    records: Array  # a row of bytes each
+    flags: int = 0
+
+
+def zstd(function: str, data: bytes, room: int, *more: int) -> bytes:
+    output = ctypes.create_string_buffer(room)
+    size = getattr(ZSTD, function)(output, ctypes.c_size_t(room), data, ctypes.c_size_t(len(data)),
+                                   *more)
+    assert size >= 0
+    return output.raw[:size]
+
+
+def read_sections(file: bytes) -> dict[str, Section]:
+    magic, crc, version, file_size, count = HEADER.unpack_from(file)
+    table_end = HEADER.size + count * ENTRY.size
+    assert (magic, crc, version, file_size) == (MAGIC, zlib.crc32(file[12:table_end]), 1, len(file))
+    sections = {}
+    for tag, flags, size, count, at, length, crc in ENTRY.iter_unpack(file[HEADER.size:table_end]):
+        assert zlib.crc32(file[at:at + length]) == crc
+        records = np.frombuffer(zstd("ZSTD_decompress", file[at:at + length], size * count), "u1")
+        sections[tag.decode()] = Section(records.reshape(count, size), flags)
+    return sections
+
+
+def write_sections(sections: dict[str, Section], version: int = 1) -> bytes:
+    start = HEADER.size + len(sections) * ENTRY.size
+    table = body = b""
+    for tag, (records, flags) in sections.items():
+        count, size = records.shape
+        most = 2**18 // size
+        stored = b"".join(zstd("ZSTD_compress", records[i:i + most].tobytes(), 2**19, 1)
+                          for i in range(0, count, most))
+        table += ENTRY.pack(tag.encode(), flags, size, count, start + len(body), len(stored),
+                            zlib.crc32(stored))
+        body += stored
+    checked = HEADER.pack(MAGIC, 0, version, start + len(body), len(sections))[12:] + table
+    return MAGIC + struct.pack("<I", zlib.crc32(checked)) + checked + body
+
+
+def nearest_along(a: Array, b: Array, at: complex) -> tuple[Array, Array]:
+    """For each segment, how far along it is nearest to `at`, and how near."""
+    along = np.clip(((at - a) / (b - a)).real, 0, 1)
+    return along, abs(a + (b - a) * along - at)
+
+
+class Reader:
+    def __init__(self, path: Path) -> None:
+        self.sections = read_sections(path.read_bytes())
+        self.grid, self.bins, self.covers = self["AREA"][0], self["BINS"], self["COVR"]["kind"]
+        self.columns, self.rows = int(self.grid["columns"]), int(self.grid["rows"])
+        self.across = -(-self.columns // 16)
+        self.step_m = self.grid["texel"] / 781.25
+        self.field = self.read_field()
+
+    def __getitem__(self, tag: str) -> Array:
+        fields = (field.split(":") for field in RECORDS[tag].split())
+        layout = np.dtype([(name, "<" + form) for name, form in fields])
+        assert self.sections[tag].records.shape[1] == layout.itemsize
+        return np.frombuffer(self.sections[tag].records.tobytes(), layout)
+
+    def text(self, tag: str) -> str:
+        return self.sections[tag].records.tobytes().decode()
+
+    def spread(self, tiles: Array) -> Array:
+        rest = tiles.shape[2:]
+        rows = tiles.reshape(-1, self.across, 16, 16, *rest).swapaxes(1, 2)
+        return rows.reshape(-1, self.across * 16, *rest)[:self.rows, :self.columns]
+
+    def read_field(self) -> Array:
+        codes = self["DIST"]["low"] | self["DIST"]["high"].astype(int) << 8
+        residuals = (codes >> 1) ^ -(codes & 1)
+        v = np.zeros((17 + 256, len(codes)), int)
+        for i, residual in enumerate(residuals.T, 17):
+            v[i] = (residual + v[i - 1] + v[i - 16] - v[i - 17]) & 0xFFFF
+        tiles = np.where(self.covers == LAND, CLAMP, -CLAMP).astype("i2")[:, None].repeat(256, 1)
+        tiles[self.bins["tile"]] = v[17:].T.astype("i2")
+        return self.spread(tiles)
+
+    def read_surface(self) -> Array:
+        tiles = np.zeros((len(self.covers), 256, 4), "u1")
+        tiles[:, :, 0] = self.covers[:, None]
+        tiles[self.covers == SEA, :, 3] = 255
+        tiles[self.bins["tile"][self.bins["flags"] & HAS_SURFACE > 0]] = self["SURF"]["texels"]
+        return self.spread(tiles)
+
+    def lists(self, tile: int) -> tuple[Array, Array]:
+        counts = np.column_stack([self.bins["rivers"], self.bins["shores"]])
+        mine = np.repeat(self.bins["tile"] == tile, counts.sum(axis=1, dtype=int))
+        listed = self["LIST"]["point"][mine]
+        rivers = self.bins["rivers"][self.bins["tile"] == tile].sum()
+        return listed[:rivers], listed[rivers:]
+
+    def is_inside_shores(self, at: complex) -> bool:
+        rings, points = self["SHRG"], self["SHPT"]["at"] - at
+        edges = np.delete(np.arange(len(points)), rings["first"] + rings["count"] - 1)
+        a, b = points[edges], points[edges + 1]
+        crosses = ((a.imag > 0) != (b.imag > 0)) & ((a.conj() * b).imag * (b - a).imag > 0)
+        return bool(crosses.sum() % 2)
+
+    def bank_from_vectors(self, tile: int, at: complex) -> float:
+        rivers, shores = self.lists(tile)
+        clamp_m = CLAMP * self.step_m
+        shore = self["SHPT"]["at"]
+        to_shore = nearest_along(shore[shores], shore[shores + 1], at)[1].min(initial=clamp_m)
+        wet = self.is_inside_shores(at) if len(shores) else self.covers[tile] != LAND
+        a, b = self["PNTS"][rivers], self["PNTS"][rivers + 1]
+        along, distances = nearest_along(a["at"], b["at"], at)
+        to_rivers = distances - (a["width"] * (1 - along) + b["width"] * along) / 2
+        return float(max(to_rivers.min(initial=-to_shore if wet else to_shore), -clamp_m))
+
+    def bank(self, at: complex) -> float:
+        u = (self.columns - 1) / 2 + at.real / self.grid["texel"]
+        v = (self.rows - 1) / 2 - at.imag / self.grid["texel"]
+        column, row = int(np.clip(u, 0, self.columns - 1)), int(np.clip(v, 0, self.rows - 1))
+        tile = row // 16 * self.across + column // 16
+        thin = (self.bins["flags"][self.bins["tile"] == tile] & THIN).any()
+        if thin or not (0 <= u <= self.columns - 1 and 0 <= v <= self.rows - 1):
+            return self.bank_from_vectors(tile, at)
+        corners = self.field[row:row + 2, column:column + 2]
+        u, v = u - column, v - row
+        return float(np.array([1 - v, v]) @ corners @ np.array([1 - u, u]) * self.step_m)
+
+
+class FormatTest(Case):
+    area: Area
+    reader: Reader
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        # At 1801 texels the last tiles overhang, some rivers are thin, and DIST has many frames.
+        cls.area = Area(cls.shared_folder / "a.thalweg", "--sample", "bangkok", "--backend", "cpu",
+                        "--resolution", 1801)
+        cls.reader = Reader(cls.area.path)
+
+    def test_the_field_is_the_exported_one(self) -> None:
+        metres = (self.reader.field * self.reader.step_m).astype("f4")
+        np.testing.assert_array_equal(metres, self.area.field())
+
+    def test_sampling_gives_the_programs_answers(self) -> None:
+        self.assertEqual(set(self.reader.bins["flags"] & THIN), {0, THIN})
+        random = np.random.default_rng(1)
+        lines = [random.choice(self.reader[tag]["at"], 100) for tag in ("PNTS", "SHPT")]
+        near_water = np.concatenate(lines) + random.normal(0, 300, (200, 2)) @ [1, 1j]
+        rim = np.outer([1, 1j, -1, -1j], 99_980 + 1j * random.uniform(-1e5, 1e5, 25)).ravel()
+        points = np.concatenate([near_water, rim])
+        points = points[np.maximum(abs(points.real), abs(points.imag)) < 1e5]
+        self.assert_close([self.reader.bank(at) for at in points],
+                          self.area.banks(zip(points.real, points.imag)), 0.01)
+
+    def test_the_surface_is_what_a_query_finds(self) -> None:
+        surface, grid = self.reader.read_surface(), self.reader.grid
+        self.assertFalse(surface[self.reader.field > 3.01 * 781.25].any())
+        for kind, name in (RIVER, "river"), (SEA, "sea"):
+            deep = np.argwhere((surface[..., 0] == kind) & (self.reader.field < -781.25))
+            rows, columns = np.random.default_rng(1).choice(deep, 100).T
+            answers = self.area.ask(np.column_stack([columns - 900, 900 - rows]) * grid["texel"])
+            texels = surface[rows, columns]
+            self.assertEqual({answer["kind"] for answer in answers}, {name})
+            self.assert_close(texels[:, 1:3].astype("i1") * grid["flow_step"],
+                              [answer["flow_mps"] for answer in answers], grid["flow_step"])
+            self.assert_close(texels[:, 3] / 255, [answer["blend"] for answer in answers], 1 / 255)
+
+    def test_the_network_is_the_exported_one(self) -> None:
+        reaches, exported = self.reader["RCHS"], self.area.reaches()
+        below = {reaches["id"][start]: reaches["id"][end] for start, end in self.reader["LINK"]}
+        self.assertEqual(set(reaches["id"][reaches["in_area"] > 0]), set(exported))
+        for reach in reaches[reaches["in_area"] > 0]:
+            wanted = exported[reach["id"]]
+            line = self.reader["PNTS"]["at"][reach["first"]:][:reach["count"]]
+            self.assert_close(line, wanted["line"] @ [1, 1j], 0.05)
+            self.assert_close([reach["width"], reach["discharge"], below.get(reach["id"], 0)],
+                              [wanted["width_m"], wanted["discharge_m3s"], wanted["next_id"]], 0.01)
+
+    def test_the_labels_are_the_reported_ones(self) -> None:
+        report, grid = json.loads(self.reader.text("RPRT")), self.reader.grid
+        self.assertLessEqual(report.items(), self.area.report.items())
+        self.assertEqual([grid["lat"], grid["lon"]], report["center"])
+        self.assertIn("GSHHG", self.reader.text("CRED"))
+        ids = self.reader["RCHS"]["id"]
+        mouths = {ids[mouth["reach"]]: round(mouth["extended"]) for mouth in self.reader["MOUT"]}
+        self.assertEqual(mouths, {m["reach"]: m["extended_m"] for m in report["mouths"]})
+
+    def rewrite(self, sections: dict[str, Section], version: int = 1) -> Path:
+        path = self.folder / "grown.thalweg"
+        path.write_bytes(write_sections(sections, version))
+        return path
+
+    def test_new_sections_and_fields_are_skipped(self) -> None:
+        grown = {"NEWS": Section(np.ones((3, 5), "u1"))}
+        for tag, (records, _) in reversed(self.reader.sections.items()):
+            grown[tag] = Section(np.pad(records, [(0, 0), (0, 8)], constant_values=255))
+        places = ["13.70,100.49", "13.3,100.5", "14.2,100.9"]
+        self.assertEqual(thalweg("query", self.rewrite(grown), "--json", *places).stdout,
+                         thalweg("query", self.area.path, "--json", *places).stdout)
+
+    def test_a_required_section_or_a_higher_version_is_refused(self) -> None:
+        required = {**self.reader.sections, "NEWS": Section(np.ones((3, 5), "u1"), flags=1)}
+        self.assert_fails(["info", self.rewrite(required)], "newer")
+        self.assert_fails(["info", self.rewrite(self.reader.sections, version=2)], "newer")
