@@ -5,7 +5,8 @@ find_program(TW_TEST_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that h
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(thalweg_test_support STATIC ${sources})
 target_include_directories(thalweg_test_support PUBLIC .)
-target_link_libraries(thalweg_test_support PUBLIC thalweg_tools PkgConfig::TW_CMOCKA)
+target_link_libraries(thalweg_test_support PUBLIC thalweg_tools PkgConfig::TW_CMOCKA
+  "${TW_PROJ_LIBRARY}")
 
 set(environment
   "THALWEG=set:$<TARGET_FILE:thalweg_program>"

@@ -62,9 +62,9 @@ static bool write_strips(const tw_export *export, const tw_tiff *t, TIFF *file)
     float *metres = TW_NEW(export->job, float, (size_t)STRIP_ROWS * info->columns);
     bool ok = steps && metres;
     for (uint32_t row = 0; ok && row < info->rows; row += STRIP_ROWS) {
-        uint32_t rows = info->rows - row < STRIP_ROWS ? info->rows - row : STRIP_ROWS;
-        size_t count = (size_t)rows * info->columns;
-        tw_area_read_field(export->area, row, rows, steps);
+        uint32_t height = info->rows - row < STRIP_ROWS ? info->rows - row : STRIP_ROWS;
+        size_t count = (size_t)height * info->columns;
+        tw_area_read_field(export->area, row, height, steps);
         for (size_t i = 0; i < count; i++)
             metres[i] = (float)(steps[i] * info->step_m);
         ok = t->TIFFWriteEncodedStrip(file, row / STRIP_ROWS, metres,

@@ -10,7 +10,7 @@ bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag)
     tw_line *points = &rings->points;
     const tw_ring *last = rings->rings.count ? &rings->rings.items[rings->rings.count - 1] : NULL;
     uint32_t first = last ? last->first + last->count : 0;
-    if (points->count == first)
+    if (points->count <= first)
         return true;
     tw_vec start = points->items[first];
     if (!tw_equal(start, points->items[points->count - 1]) && !TW_PUSH(job, points, start))

@@ -109,7 +109,8 @@ static tw_course_point blur(const smoother *s, ptrdiff_t center, double sigma_m)
     double weight = 1;
     double total = 1;
     tw_course_point sum = raw[center];
-    for (ptrdiff_t k = 1; (double)k <= KERNEL_SIGMAS * sigma; k++) {
+    ptrdiff_t radius = (ptrdiff_t)(KERNEL_SIGMAS * sigma);
+    for (ptrdiff_t k = 1; k <= radius; k++) {
         weight *= ratio;
         ratio *= shrink;
         tw_course_point before = continued(raw, last, center - k);

@@ -1,0 +1,158 @@
+/* Each allocation fails in turn. The call must then report it and give back all that it took. */
+#include "support/areas.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    long failing; /* the number of the allocation that fails */
+    atomic_long asked, held;
+} ledger;
+
+static void *allocate(void *user, size_t bytes)
+{
+    ledger *l = user;
+    if (l->asked++ == l->failing)
+        return NULL;
+    l->held++;
+    /* Nothing may count on fresh memory being zero. */
+    void *block = malloc(bytes);
+    return block ? memset(block, 0xA5, bytes) : NULL;
+}
+
+static void release(void *user, void *block)
+{
+    ((ledger *)user)->held--;
+    free(block);
+}
+
+typedef bool attempt(const void *input, const tw_allocator *allocator, tw_error *error);
+
+static void fail_each_allocation(attempt *try, const void *input)
+{
+    for (long failing = 0;; failing++) {
+        ledger l = {.failing = failing};
+        tw_error error = {0};
+        bool done =
+            try(input, &(tw_allocator){sizeof(tw_allocator), allocate, release, &l}, &error);
+        assert_that(l.held == 0, "failing allocation %ld leaks %ld", failing, (long)l.held);
+        if (l.asked <= failing) {
+            assert_ok(done && failing > 0, error);
+            return;
+        }
+        assert_that(!done, "the failure of allocation %ld went unnoticed", failing);
+        assert_error(error, TW_ERROR_MEMORY, "out of memory");
+    }
+}
+
+static bool try_to_bake(const void *input, const tw_allocator *allocator, tw_error *error)
+{
+    tw_bake_options options = *(const tw_bake_options *)input;
+    options.allocator = allocator;
+    tw_baked *baked = tw_bake(&options, error);
+    tw_baked_free(baked);
+    return baked != NULL;
+}
+
+/* The last 20 km of the Chao Phraya, so that there is a mouth to extend. */
+static tw_bake_options small_bake(tw_job *job)
+{
+    tw_bake_options options = sample_options(job, 300);
+    options.center_lat = 13.6;
+    options.size_m = 20e3;
+    options.max_extension_m = 11e3;
+    options.threads = 2;
+    return options;
+}
+
+TEST(baking)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake(&job);
+    fail_each_allocation(try_to_bake, &options);
+    tw_job_end(&job, NULL);
+}
+
+TEST(baking_with_the_world_coast_and_a_warning)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake(&job);
+    options.land = NULL;
+    options.max_extension_m = 10;
+    fail_each_allocation(try_to_bake, &options);
+    tw_job_end(&job, NULL);
+}
+
+TEST(baking_on_the_gpu)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake(&job);
+    options.land = NULL;
+    options.no_sea = true;
+    options.backend = TW_BACKEND_GPU;
+    fail_each_allocation(try_to_bake, &options);
+    tw_job_end(&job, NULL);
+}
+
+static const tw_grid GRID = {64, 48, 50};
+
+static tw_bytes some_file(tw_job *job)
+{
+    tw_network network = random_network(job, &(dice){1}, &GRID, 0.5);
+    return bake_bytes(job, &network, &GRID, TW_BACKEND_CPU, 1);
+}
+
+static bool try_to_open(const void *input, const tw_allocator *allocator, tw_error *error)
+{
+    static tw_texel texels[64 * 48];
+    const tw_bytes *file = input;
+    tw_area *area = tw_area_open_memory(file->data, file->size, allocator, error);
+    bool ok = area && tw_area_read_surface(area, texels, error);
+    tw_area_close(area);
+    return ok;
+}
+
+TEST(opening_and_reading_the_surface)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bytes file = some_file(&job);
+    fail_each_allocation(try_to_open, &file);
+    tw_job_end(&job, NULL);
+}
+
+TEST(asking_allocates_nothing)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bytes file = some_file(&job);
+    ledger l = {.failing = -1};
+    tw_allocator allocator = {sizeof allocator, allocate, release, &l};
+    tw_area *area = tw_area_open_memory(file.data, file.size, &allocator, &job.error);
+    assert_ok(area, job.error);
+    long asked = l.asked;
+    for (int x = -1600; x <= 1600; x += 10)
+        tw_water_at(area, x, x / 2.0, &(tw_water){.size = sizeof(tw_water)});
+    read_field(&job, area);
+    assert_int_equal(l.asked, asked);
+    tw_area_close(area);
+    tw_job_end(&job, NULL);
+}
+
+TEST(half_an_allocator_is_refused)
+{
+    tw_error error;
+    tw_allocator allocator = {.size = sizeof allocator, .allocate = allocate};
+    assert_null(tw_area_open_memory("", 0, &allocator, &error));
+    assert_error(error, TW_ERROR_ARGUMENT, "both allocate and release");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(baking),
+        cmocka_unit_test(baking_with_the_world_coast_and_a_warning),
+        cmocka_unit_test(baking_on_the_gpu),
+        cmocka_unit_test(opening_and_reading_the_surface),
+        cmocka_unit_test(asking_allocates_nothing),
+        cmocka_unit_test(half_an_allocator_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

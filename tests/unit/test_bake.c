@@ -1,0 +1,123 @@
+/* bake.h as a program calls it, and with each file of a shapefile cut or changed. */
+#include "gpu/context.h"
+#include "support/areas.h"
+
+static void assert_refused(tw_bake_options options, tw_status status, const char *words)
+{
+    tw_error error;
+    assert_null(tw_bake(&options, &error));
+    assert_error(error, status, words);
+}
+
+TEST(options_that_are_missing_or_out_of_range_are_named)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options sound = sample_options(&job, 64);
+    tw_bake_options wrong[] = {sound, sound, sound, sound, sound};
+    wrong[0].center_lat = NAN;
+    wrong[1].size_m = INFINITY;
+    wrong[2].backend = (tw_backend)9;
+    wrong[3].no_sea = true;
+    wrong[4].size = 0;
+    const char *words[] = {"--center", "--size", "--backend", "only one of", "tw_bake_defaults"};
+    for (size_t i = 0; i < TW_COUNT(wrong); i++)
+        assert_refused(wrong[i], TW_ERROR_ARGUMENT, words[i]);
+    assert_refused(tw_bake_defaults(), TW_ERROR_ARGUMENT, "no rivers were named");
+    assert_null(tw_bake(NULL, NULL));
+    tw_job_end(&job, NULL);
+}
+
+TEST(an_older_callers_options_are_neither_written_nor_read_past_their_size)
+{
+    tw_bake_options options = {.resolution = 7};
+    tw_bake_options_init(&options, offsetof(tw_bake_options, resolution));
+    assert_near(options.size_m, 200e3, 0);
+    assert_int_equal(options.resolution, 7);
+    options.rivers = "absent.shp";
+    options.center_lat = options.center_lon = 0;
+    assert_refused(options, TW_ERROR_IO, "absent.shp");
+}
+
+/* The bake asks for hardware only where a device file suggests some; this asks regardless. */
+TEST(a_software_renderer_never_passes_for_hardware)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_gpu *gpu = tw_gpu_open(&job, 4, 3, false);
+    if (gpu) {
+        assert_null(strstr(tw_gpu_name(), "llvmpipe"));
+        tw_gpu_close(gpu);
+    } else {
+        assert_error(job.error, TW_ERROR_SYSTEM, "no driver offers OpenGL 4.3");
+    }
+    tw_job_end(&job, NULL);
+}
+
+/* Either the bake fails and names a file, or its area passes every check of an opening. */
+static void assert_refused_or_sound(const tw_bake_options *options)
+{
+    tw_error error;
+    tw_baked *baked = tw_bake(options, &error);
+    if (!baked) {
+        assert_that(strstr(error.message, "sample:bangkok_"), "no file is named: %s",
+                    error.message);
+        return;
+    }
+    tw_baked_info info = {.size = sizeof info};
+    tw_baked_describe(baked, &info);
+    tw_area_close(open_bytes((tw_bytes){info.bytes, info.byte_count}));
+    tw_baked_free(baked);
+}
+
+static tw_bake_options quick_bake(tw_job *job)
+{
+    tw_bake_options options = sample_options(job, 32);
+    options.center_lat = 13.6;
+    options.size_m = 30e3;
+    options.threads = 1;
+    return options;
+}
+
+TEST(a_cut_file_is_refused_unless_the_lost_part_is_not_needed)
+{
+    for (uint32_t seed = 0; seed < case_count(200, 10000); seed++) {
+        tw_job job = tw_job_begin(NULL);
+        tw_bake_options options = quick_bake(&job);
+        tw_memory_file *file = (tw_memory_file *)&options.files[seed % options.file_count];
+        file->size = (size_t)((double)file->size * pow(roll(&(dice){seed}, 0, 1), 3));
+        if (strstr(file->path, "land.shp"))
+            assert_refused_or_sound(&options);
+        else
+            assert_null(tw_bake(&options, NULL));
+        tw_job_end(&job, NULL);
+    }
+}
+
+TEST(a_changed_file_is_refused_or_makes_a_sound_area)
+{
+    for (uint32_t seed = 0; seed < case_count(300, 20000); seed++) {
+        dice d = {seed};
+        tw_job job = tw_job_begin(NULL);
+        tw_bake_options options = quick_bake(&job);
+        tw_memory_file *file = (tw_memory_file *)&options.files[seed % options.file_count];
+        uint8_t *bytes = memcpy(tw_alloc(&job, file->size, 1), file->bytes, file->size);
+        for (int i = 0; i < 4; i++) {
+            size_t at = (size_t)((double)file->size * pow(roll(&d, 0, 1), 3));
+            bytes[at] = (uint8_t)roll_below(&d, 256);
+        }
+        file->bytes = bytes;
+        assert_refused_or_sound(&options);
+        tw_job_end(&job, NULL);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(options_that_are_missing_or_out_of_range_are_named),
+        cmocka_unit_test(an_older_callers_options_are_neither_written_nor_read_past_their_size),
+        cmocka_unit_test(a_software_renderer_never_passes_for_hardware),
+        cmocka_unit_test(a_cut_file_is_refused_unless_the_lost_part_is_not_needed),
+        cmocka_unit_test(a_changed_file_is_refused_or_makes_a_sound_area),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,82 @@
+/* Numbers in text against the C library, and checksums against their definition. */
+#include "base/crc32.h"
+#include "base/number.h"
+#include "support/testing.h"
+
+#include <stdio.h>
+
+static double parsed(const char *text)
+{
+    double value;
+    return tw_parse_number(text, strlen(text), &value) ? value : NAN;
+}
+
+TEST(numbers_of_up_to_15_digits_are_rounded_as_strtod_does)
+{
+    dice d = {1};
+    for (uint32_t i = 0; i < case_count(20000, 2000000); i++) {
+        char text[40];
+        double value = roll(&d, -1e6, 1e6);
+        snprintf(text, sizeof text, i % 2 ? "%.*f" : "%.*e", (int)roll_below(&d, 10), value);
+        assert_near(parsed(text), strtod(text, NULL), 0);
+    }
+}
+
+TEST(numbers_may_be_written_in_many_ways)
+{
+    const char *forms[] = {"-12.5",   " -12.5\t", "-12,5",         "\u221212.5",
+                           "-125e-1", "-.125E+2", "\u00A0-012.50", "-12.500000000000000000000000"};
+    for (size_t i = 0; i < TW_COUNT(forms); i++)
+        assert_near(parsed(forms[i]), -12.5, 1e-14);
+    assert_near(parsed("+7."), 7, 0);
+    assert_near(parsed("100000000000000000000000000"), 1e26, 1e11);
+    assert_near(parsed("1e-999"), 0, 0);
+}
+
+TEST(anything_else_is_no_number)
+{
+    const char *forms[] = {"",    " ",   "-",     ".",    "e5",  "1e",    "1 2",     "--1",
+                           "nan", "inf", "1e999", "0x10", "12m", "1.2.3", "1,234.5", "+-1"};
+    for (size_t i = 0; i < TW_COUNT(forms); i++)
+        assert_that(isnan(parsed(forms[i])), "'%s' was taken for a number", forms[i]);
+}
+
+static uint32_t crc_bit_by_bit(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = UINT32_MAX;
+    for (size_t i = 0; i < size * 8; i++)
+        crc = (crc >> 1) ^ ((crc ^ (bytes[i / 8] >> i % 8)) & 1 ? 0xEDB88320 : 0);
+    return ~crc;
+}
+
+TEST(the_checksum_is_crc32_at_any_length_and_alignment)
+{
+    assert_int_equal(tw_crc32("123456789", 9), 0xCBF43926);
+    dice d = {1};
+    uint8_t bytes[700];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)roll_below(&d, 256);
+    for (size_t size = 0; size + 16 < sizeof bytes; size++)
+        assert_int_equal(tw_crc32(bytes + size % 13, size),
+                         crc_bit_by_bit(bytes + size % 13, size));
+}
+
+TEST(a_size_that_overflows_is_out_of_memory)
+{
+    tw_job job = tw_job_begin(NULL);
+    assert_null(tw_alloc(&job, SIZE_MAX / 8 + 2, 8));
+    assert_error(job.error, TW_ERROR_MEMORY, "out of memory");
+    assert_false(tw_job_end(&job, NULL));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_of_up_to_15_digits_are_rounded_as_strtod_does),
+        cmocka_unit_test(numbers_may_be_written_in_many_ways),
+        cmocka_unit_test(anything_else_is_no_number),
+        cmocka_unit_test(the_checksum_is_crc32_at_any_length_and_alignment),
+        cmocka_unit_test(a_size_that_overflows_is_out_of_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,157 @@
+/* The network's checker, shown each broken invariant in turn. */
+#include "support/networks.h"
+
+enum {
+    LOWER,
+    LEFT,
+    RIGHT
+};
+
+static tw_job job;
+
+/* Two rivers join, and the third runs on into the sea. */
+static tw_network sound_network(void)
+{
+    tw_network n = {0};
+    add_straight_river(&job, &n, (tw_vec){0, 0}, (tw_vec){0, -1100}, 90);
+    add_straight_river(&job, &n, (tw_vec){-500, 500}, (tw_vec){0, 0}, 60);
+    add_straight_river(&job, &n, (tw_vec){500, 500}, (tw_vec){0, 0}, 70);
+    join_rivers(&job, &n, LEFT, LOWER);
+    join_rivers(&job, &n, RIGHT, LOWER);
+    add_box_of_water(&job, &n, (tw_box){{-2000, -3000}, {2000, -1000}}, TW_SEA);
+    n.reaches.items[LOWER].end = TW_END_SEA;
+    assert_true(TW_PUSH(&job, &n.mouths, (tw_mouth){{0, -800}, 200, LOWER, true}));
+    return n;
+}
+
+/* A NULL `fault` means that the network must pass. */
+static void assert_verdict(const tw_network *network, const char *fault)
+{
+    bool passed = tw_network_check(&job, network, "rivers.shp");
+    tw_error error;
+    tw_job_end(&job, &error);
+    job = tw_job_begin(NULL);
+    assert_that(passed == !fault, "wanted \"%s\", but got \"%s\"", fault ? fault : "",
+                error.message);
+    if (fault) {
+        assert_error(error, TW_ERROR_DAMAGED, fault);
+        assert_error(error, TW_ERROR_DAMAGED, "rivers.shp: ");
+    }
+}
+
+/* Applies `change`, an expression in `n`, to a fresh sound network. */
+#define assert_after(change, fault)                                                                \
+    do {                                                                                           \
+        tw_network n = sound_network();                                                            \
+        (void)(change);                                                                            \
+        assert_verdict(&n, fault);                                                                 \
+    } while (0)
+
+TEST(sound_and_empty_networks_pass)
+{
+    assert_after(n, NULL);
+    assert_verdict(&(tw_network){0}, NULL);
+}
+
+TEST(a_reach_may_split)
+{
+    tw_network n = sound_network();
+    join_rivers(&job, &n, RIGHT, add_straight_river(&job, &n, (tw_vec){0, 0}, (tw_vec){9, 0}, 5));
+    assert_verdict(&n, NULL);
+}
+
+TEST(every_value_must_be_possible)
+{
+    const char *fault = "reach 101 has a point with an impossible value";
+    assert_after(n.points.items[2].at.x = NAN, fault);
+    assert_after(n.points.items[2].at.y = 1e200, fault);
+    assert_after(n.points.items[2].height_m = INFINITY, fault);
+    assert_after(n.points.items[2].width_m = 0, fault);
+    assert_after(n.points.items[2].depth_m = -1, fault);
+    assert_after(n.points.items[2].discharge_m3s = NAN, fault);
+    assert_after(n.points.items[2].flow_x_mps = NAN, fault);
+    assert_after(n.points.items[2].flow_y_mps = INFINITY, fault);
+    assert_after(n.points.items[2].blend = 1.01F, fault);
+    assert_after(n.points.items[2].reach = RIGHT, fault);
+    assert_after(n.reaches.items[LEFT].width_m = -1, "reach 101 has an impossible width");
+    assert_after(n.reaches.items[LEFT].discharge_m3s = NAN, "reach 101 has an impossible width");
+}
+
+TEST(every_point_belongs_to_one_line)
+{
+    assert_after(n.reaches.items[LEFT].count = 1, "reach 101 has no line");
+    assert_after(n.reaches.items[LEFT].first = 0, "reach 101 has no line");
+    assert_after(n.reaches.items[RIGHT].count = UINT32_MAX, "reach 102 has no line");
+    assert_after(n.reaches.count--, "some points belong to no reach");
+}
+
+TEST(water_never_rises)
+{
+    assert_after(n.points.items[0].height_m = -1, "reach 100 runs uphill");
+    assert_after(n.points.items[0].height_m = 1, "reach 101 ends below the reach that it joins");
+    assert_after(n.points.items[1].height_m = -1, NULL);
+}
+
+TEST(water_is_unbroken_at_joins)
+{
+    assert_after(n.points.items[5].at.x = 0.001, "reach 102 ends short of the reach");
+    assert_after(n.links.items[0].to = 3, "names no reach");
+    assert_after(n.links.items[1].from = 3, "names no reach");
+    assert_after((n.links.items[0].from = RIGHT, n.links.items[1].from = LEFT), "out of order");
+}
+
+TEST(every_reach_leads_somewhere)
+{
+    assert_after(n.links.count--, "reach 102 must either join another or say how it ends");
+    assert_after(n.reaches.items[LEFT].end = TW_END_SINK, "reach 101 must either join");
+    assert_after(n.reaches.items[LOWER].end = 99, "reach 100 must either join");
+    assert_after(n.points.items[1].at.y = -990, "reach 100 ends short of the sea");
+    assert_after(n.points.items[1].at.y = -999, NULL);
+    assert_after(n.shores.rings.items[0].tag = TW_LAKE, "reach 100 ends short of the sea");
+    assert_after(n.reaches.items[LOWER].end = TW_END_LAKE, "reach 100 ends short of its lake");
+}
+
+TEST(water_never_flows_in_a_circle)
+{
+    tw_network n = {0};
+    add_straight_river(&job, &n, (tw_vec){0, 0}, (tw_vec){100, 0}, 10);
+    add_straight_river(&job, &n, (tw_vec){100, 0}, (tw_vec){0, 0}, 10);
+    join_rivers(&job, &n, 0, 1);
+    join_rivers(&job, &n, 1, 0);
+    assert_verdict(&n, "reach 100 is in or below a cycle");
+}
+
+TEST(shores_are_closed_rings_of_sea_or_lake)
+{
+    assert_after(n.shores.points.items[4].x = 1, "isn't a closed ring");
+    assert_after(n.shores.rings.items[0].count = 6, "isn't a closed ring");
+    assert_after(n.shores.rings.items[0].first = 1, "isn't a closed ring");
+    assert_after(n.shores.rings.items[0].tag = TW_RIVER, "neither sea nor lake");
+    assert_after(n.shores.points.items[2].y = NAN, "ring of real points");
+    assert_after(n.shores.rings.count = 0, "ring of real points");
+}
+
+TEST(mouths_agree_with_their_reaches)
+{
+    assert_after(n.mouths.items[0].reaches_sea = false, "a mouth disagrees");
+    assert_after(n.mouths.items[0].reach = LEFT, "a mouth disagrees");
+    assert_after(n.mouths.items[0].reach = 3, "a mouth disagrees");
+    assert_after(n.mouths.items[0].at.x = NAN, "a mouth disagrees");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sound_and_empty_networks_pass),
+        cmocka_unit_test(a_reach_may_split),
+        cmocka_unit_test(every_value_must_be_possible),
+        cmocka_unit_test(every_point_belongs_to_one_line),
+        cmocka_unit_test(water_never_rises),
+        cmocka_unit_test(water_is_unbroken_at_joins),
+        cmocka_unit_test(every_reach_leads_somewhere),
+        cmocka_unit_test(water_never_flows_in_a_circle),
+        cmocka_unit_test(shores_are_closed_rings_of_sea_or_lake),
+        cmocka_unit_test(mouths_agree_with_their_reaches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

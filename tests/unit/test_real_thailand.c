@@ -1,0 +1,35 @@
+/* The keep rule on Thailand's HydroRIVERS table, which has attributes and no lines. */
+#include "shape/rivers.h"
+#include "support/testing.h"
+
+TEST(keeping_what_lies_downstream_fills_the_gaps)
+{
+    tw_job job = tw_job_begin(NULL);
+    const char *path = real_data(&job, "bangkok/hydroRIVERS_v10_THA.dbf");
+    tw_shape_rules rules = {.width_coefficient = 13.9, .min_width_m = 60};
+    tw_river_table table;
+    tw_rivers rivers;
+    assert_ok(tw_hydrorivers_read(&job, &(tw_inputs){0}, path, &table), job.error);
+    assert_ok(tw_rivers_keep(&job, &table, &rules, &rivers), job.error);
+
+    size_t wide_enough = 0;
+    double in_bangkok_m = NAN;
+    for (size_t i = 0; i < rivers.kept.count; i++) {
+        const tw_river *river = &rivers.kept.items[i];
+        wide_enough += 13.9 * sqrt(river->discharge_m3s) >= 60;
+        in_bangkok_m = river->id == 41335414 ? river->width_m : in_bangkok_m;
+    }
+    assert_int_equal(table.rows.count, 39960);
+    assert_int_equal(rivers.kept.count, 3881);
+    assert_int_equal(wide_enough, 3873);
+    assert_near(in_bangkok_m, 400, 0.5);
+    tw_job_end(&job, NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keeping_what_lies_downstream_fills_the_gaps),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
