@@ -161,6 +161,7 @@ class Reader:
 
 
 class FormatTest(Case):
+    shared_folder: Path
     area: Area
     reader: Reader
 
