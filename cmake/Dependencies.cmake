@@ -9,7 +9,7 @@ find_path(TW_GEOTIFF_INCLUDE geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIR
 add_library(thalweg_on_demand INTERFACE)
 target_include_directories(thalweg_on_demand SYSTEM INTERFACE
   ${TW_HEADERS_INCLUDE_DIRS} ${TW_GEOTIFF_INCLUDE})
-foreach(library geotiff SDL2 proj)
+foreach(library tiff geotiff SDL2 proj)
   string(TOUPPER "TW_${library}_LIBRARY" variable)
   find_library(${variable} ${library} REQUIRED)
   file(REAL_PATH "${${variable}}" path)

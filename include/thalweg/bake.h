@@ -56,6 +56,12 @@ typedef struct tw_bake_options {
     const tw_allocator *allocator; /* NULL for malloc; called from several threads at once */
 
     const char *towns; /* points with a population, or polygons */
+
+    const char *ground; /* a satellite picture: a GeoTIFF, or a PNG or JPEG with a world file */
+    const char *ground_credit; /* NULL credits the file by its name */
+    /* The picture's edges in degrees, in place of a world file. NaN, the default, for none. */
+    double ground_south, ground_west, ground_north, ground_east;
+    bool sea_from_ground; /* the picture's blue is the sea; excludes land, sea and no_sea */
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

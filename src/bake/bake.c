@@ -2,9 +2,9 @@
 #include "bake/options.h"
 #include "bake/pack.h"
 #include "bake/report.h"
+#include "bake/setting.h"
 #include "base/clock.h"
 #include "formats/world_coast.h"
-#include "shape/setting.h"
 
 #include <omp.h>
 #include <string.h>
@@ -16,10 +16,12 @@ struct tw_baked {
 
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 {
+    const char *sea = options->sea_from_ground ? options->ground : options->sea;
     return (tw_import){.inputs = {options->files, options->file_count},
                        .rivers = options->rivers,
-                       .coast = options->sea ? options->sea : options->land,
-                       .coast_is_land = !options->sea,
+                       .coast = sea ? sea : options->land,
+                       .coast_is_land = !sea,
+                       .coast_is_picture = options->sea_from_ground,
                        .no_sea = options->no_sea,
                        .rules = {options->width_coefficient, options->min_width_m,
                                  options->max_extension_m, options->smooth_m},
@@ -32,8 +34,11 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 static const char *credits_of(tw_job *job, const tw_bake_options *options, const tw_import *import)
 {
     bool world_coast = !import->coast && !import->no_sea;
-    return tw_format(job, "%s%s", options->credits ? options->credits : TW_HYDRORIVERS_CREDIT,
-                     world_coast ? "\n" TW_WORLD_COAST_CREDIT : "");
+    const char *ground = tw_ground_credit(job, options);
+    if (!ground)
+        return NULL;
+    return tw_format(job, "%s%s%s", options->credits ? options->credits : TW_HYDRORIVERS_CREDIT,
+                     world_coast ? "\n" TW_WORLD_COAST_CREDIT : "", ground);
 }
 
 /* Milliseconds since the last lap. */
@@ -53,9 +58,9 @@ static bool run_steps(tw_job *job, const tw_bake_options *options, tw_baked_info
     double mark_ms = tw_now_ms();
 
     tw_imported imported;
-    tw_setting setting = {0};
+    tw_setting setting;
     if (!tw_import_read(job, &import, &imported) ||
-        (options->towns && !tw_import_towns(job, &import, options->towns, &setting)))
+        !tw_setting_read(job, options, &import, &imported, &setting))
         return false;
     info->read_ms = lap(&mark_ms);
 

@@ -12,6 +12,10 @@ static const tw_bake_options DEFAULTS = {
     .min_width_m = 60,
     .max_extension_m = 25e3, /* real gaps between mouth and coast are under 13 km or over 34 */
     .smooth_m = 460,         /* one stair of HydroRIVERS' 15 arc-second grid */
+    .ground_south = NAN,
+    .ground_west = NAN,
+    .ground_north = NAN,
+    .ground_east = NAN,
 };
 
 void tw_bake_options_init(tw_bake_options *options, size_t size)
@@ -46,6 +50,25 @@ static bool check_ranges(tw_job *job, const tw_bake_options *o)
     return true;
 }
 
+static bool check_ground(tw_job *job, const tw_bake_options *o)
+{
+    bool has_bounds = !(isnan(o->ground_south) && isnan(o->ground_west) && isnan(o->ground_north) &&
+                        isnan(o->ground_east));
+    if (!o->ground && (has_bounds || o->ground_credit || o->sea_from_ground))
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "--sea-from-ground, --ground-bounds and --ground-credit need a picture. "
+                       "Add --ground IMAGE.");
+    /* An east that is less than the west lies across the 180th meridian. */
+    double span = o->ground_east - o->ground_west;
+    return !has_bounds ||
+           (o->ground_south >= -90 && o->ground_south < o->ground_north && o->ground_north <= 90 &&
+            fabs(o->ground_west) <= 360 && span != 0 && span > -360 && span <= 360) ||
+           tw_fail(job, TW_ERROR_ARGUMENT,
+                   "--ground-bounds must be south, west, north and east in degrees, in that order, "
+                   "not %g,%g,%g,%g.",
+                   o->ground_south, o->ground_west, o->ground_north, o->ground_east);
+}
+
 bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_options *options)
 {
     *options = DEFAULTS;
@@ -54,7 +77,10 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
     if (!options->rivers)
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "no rivers were named. Start from tw_bake_defaults(), and set `rivers`.");
-    if ((options->land != NULL) + (options->sea != NULL) + options->no_sea > 1)
-        return tw_fail(job, TW_ERROR_ARGUMENT, "give only one of --land, --sea and --no-sea.");
-    return check_ranges(job, options);
+    if ((options->land != NULL) + (options->sea != NULL) + options->no_sea +
+            options->sea_from_ground >
+        1)
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "give only one of --land, --sea, --sea-from-ground and --no-sea.");
+    return check_ranges(job, options) && check_ground(job, options);
 }

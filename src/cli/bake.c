@@ -3,13 +3,21 @@
 #include "cli/sample.h"
 #include "cli/summary.h"
 #include "export/export.h"
-#include "formats/input.h"
+#include "formats/world_file.h"
 #include "geo/vec.h"
 
 typedef struct {
     tw_bake_options options;
     const char *output, *preview;
 } request;
+
+static void set_ground_bounds(tw_bake_options *options, tw_box bounds)
+{
+    options->ground_south = bounds.min.y;
+    options->ground_west = bounds.min.x;
+    options->ground_north = bounds.max.y;
+    options->ground_east = bounds.max.x;
+}
 
 static bool parse(tw_cli *cli, request *r)
 {
@@ -18,6 +26,7 @@ static bool parse(tw_cli *cli, request *r)
     static const char *const samples[] = {"bangkok", NULL};
     tw_bake_options *o = &r->options;
     tw_vec center = {NAN, NAN};
+    tw_box bounds = {center, center};
     const char *sample = NULL;
     const char *backend = backends[0];
     const tw_flag flags[] = {
@@ -29,7 +38,11 @@ static bool parse(tw_cli *cli, request *r)
         {"--resolution", &TW_WHOLE, &o->resolution, "texels a side (4096)"},
         {"--land", &TW_FILE, &o->land, "polygons of land (a built-in world coast)"},
         {"--sea", &TW_FILE, &o->sea, "polygons of sea"},
+        {"--sea-from-ground", &TW_SWITCH, &o->sea_from_ground, "the sea is the picture's blue"},
         {"--no-sea", &TW_SWITCH, &o->no_sea, "rivers only"},
+        {"--ground", &TW_FILE, &o->ground, "a satellite picture: GeoTIFF, PNG or JPEG"},
+        {"--ground-bounds", &TW_BOUNDS, &bounds, "its edges (from its world file or tags)"},
+        {"--ground-credit", &TW_NAME, &o->ground_credit, "its credit (the file's name)"},
         {"--towns", &TW_FILE, &o->towns, "points with a population, or polygons"},
         {"--width-coefficient", &TW_NUMBER, &o->width_coefficient,
          "width is this times the root of discharge (13.9)"},
@@ -49,6 +62,7 @@ static bool parse(tw_cli *cli, request *r)
     o->backend = (tw_backend)choice;
     o->center_lat = center.y;
     o->center_lon = center.x;
+    set_ground_bounds(o, bounds);
     if (sample &&
         !(tw_cli_choose(cli, "--sample", sample, samples, &choice) && tw_sample_apply(cli, o)))
         return false;
@@ -61,7 +75,10 @@ static bool protect_inputs(tw_cli *cli, const tw_bake_options *options, const ch
 {
     static const char *const parts[] = {".shp", ".shx", ".dbf", ".prj", ".cpg"};
     const char *const inputs[] = {options->rivers, options->land, options->sea, options->towns};
-    bool ok = true;
+    bool ok = !options->ground ||
+              (tw_cli_protect(cli, output, options->ground) &&
+               tw_cli_protect(cli, output,
+                              tw_world_file_find(&cli->job, &(tw_inputs){0}, options->ground)));
     for (size_t i = 0; i < TW_COUNT(inputs); i++) {
         ok = ok && tw_cli_protect(cli, output, inputs[i]);
         for (size_t k = 0; ok && inputs[i] && k < TW_COUNT(parts); k++)

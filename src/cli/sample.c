@@ -44,7 +44,8 @@ static bool offer_files(tw_cli *cli, tw_bake_options *options)
 
 bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
 {
-    bool own_coast = !options->land && !options->sea && !options->no_sea;
+    bool own_coast =
+        !options->land && !options->sea && !options->no_sea && !options->sea_from_ground;
     options->credits =
         tw_format(&cli->job, "%s%s", options->rivers ? TW_HYDRORIVERS_CREDIT : STANDIN_CREDIT,
                   own_coast ? COAST_CREDIT : "");

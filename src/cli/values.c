@@ -61,6 +61,21 @@ static bool parse_position(const char *text, void *target)
     return tw_parse_position(text, target);
 }
 
+static bool parse_bounds(const char *text, void *target)
+{
+    tw_box *box = target;
+    double *const edges[] = {&box->min.y, &box->min.x, &box->max.y, &box->max.x};
+    for (size_t i = 0; i < TW_COUNT(edges); i++) {
+        tw_slice edge = {text, strcspn(text, ",")};
+        bool is_last = text[edge.length] == '\0';
+        if (is_last != (i + 1 == TW_COUNT(edges)) ||
+            !tw_parse_degrees(edge, i % 2 ? TW_AXIS_LONGITUDE : TW_AXIS_LATITUDE, edges[i]))
+            return false;
+        text += edge.length + 1;
+    }
+    return true;
+}
+
 static bool parse_pixels(const char *text, void *target)
 {
     uint32_t *pixels = target;
@@ -88,5 +103,7 @@ const tw_value TW_LENGTH = {"LENGTH", "a length, such as 60m or 2.5km", parse_le
 const tw_value TW_WHOLE = {"N", "a whole number", parse_whole};
 const tw_value TW_POSITION = {"LAT,LON", "a latitude and then a longitude, such as 13.75,100.5",
                               parse_position};
+const tw_value TW_BOUNDS = {"S,W,N,E", "south, west, north and east, such as 12.8,99.4,14.9,101.6",
+                            parse_bounds};
 const tw_value TW_PIXELS = {"WxH", "a size of up to 8192x8192, such as 1280x720", parse_pixels};
 const tw_value TW_COLOR = {"RRGGBB", "a colour in hex, such as 2a8f88", parse_color};

@@ -143,7 +143,7 @@ bool tw_import_read(tw_job *job, const tw_import *import, tw_imported *imported)
 {
     *imported = (tw_imported){0};
     return read_rivers(job, import, imported) &&
-           (import->no_sea || read_coast(job, import, imported));
+           (import->no_sea || import->coast_is_picture || read_coast(job, import, imported));
 }
 
 static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_network *network)

@@ -8,6 +8,7 @@ typedef struct {
     const char *rivers;
     const char *coast; /* polygons; NULL for the built-in world's land */
     bool coast_is_land;
+    bool coast_is_picture; /* then it is for the caller to trace, into `polygons` */
     bool no_sea;
     tw_shape_rules rules;
     tw_frame frame;

@@ -1,0 +1,38 @@
+/* A picture with a place on Earth: a GeoTIFF, or a PNG, JPEG or TIFF with a world file or bounds.
+ * In pixel coordinates, the first pixel spans (0, 0) to (1, 1). */
+#pragma once
+
+#include "formats/input.h"
+#include "formats/picture.h"
+#include "formats/projection.h"
+
+/* Pixel (x, y) lies at corner + x across + y down, in the picture's coordinate system. */
+typedef struct {
+    tw_vec corner, across, down;
+} tw_placement;
+
+typedef struct {
+    const char *path;
+    tw_picture rgba;
+    tw_placement placement;
+    tw_projection projection;
+    tw_vec near;   /* the degrees that it was opened for */
+    double turn;   /* 0 or +-360: brings longitudes round `near` to the picture's own */
+    bool wraps;    /* it circles the Earth, so its first column follows its last */
+    void *decoded; /* the pixels, if stb_image owns them */
+} tw_geo_picture;
+
+/* `bounds`, in degrees, overrides whatever the files say; NULL for none. Positions asked of the
+ * picture must have longitudes within 180 degrees of `near`. */
+bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, const char *path,
+                         const tw_box *bounds, tw_vec near, tw_geo_picture *picture);
+
+/* Call it even if opening failed. */
+void tw_geo_picture_close(tw_job *job, tw_geo_picture *picture);
+
+/* Neither is finite where the picture's coordinate system doesn't reach. */
+tw_vec tw_geo_picture_pixel(const tw_geo_picture *picture, tw_vec degrees);
+tw_vec tw_geo_picture_degrees(const tw_geo_picture *picture, tw_vec pixel);
+
+/* For its readers: refuses a picture that is too large to hold. */
+bool tw_geo_picture_fits(tw_job *job, const char *path, uint32_t width, uint32_t height);

@@ -1,0 +1,46 @@
+/* A TIFF in memory, opened by libtiff alone: loading libgeotiff would load PROJ too. */
+#pragma once
+
+#include "base/file.h"
+#include "formats/tiff.h"
+
+#define TW_TIFF_READER_CALLS(X)                                                                    \
+    X(TIFFClientOpen)                                                                              \
+    X(TIFFClose)                                                                                   \
+    X(TIFFFieldPassCount)                                                                          \
+    X(TIFFFieldReadCount)                                                                          \
+    X(TIFFFindField)                                                                               \
+    X(TIFFGetField)                                                                                \
+    X(TIFFGetFieldDefaulted)                                                                       \
+    X(TIFFReadRGBAImageOriented)                                                                   \
+    X(TIFFSetErrorHandler)                                                                         \
+    X(TIFFSetWarningHandler)
+
+/* It must not move while it is open. */
+typedef struct {
+    struct {
+        TW_TIFF_READER_CALLS(TW_CALL_POINTER)
+    } calls;
+    const char *path;
+    tw_bytes bytes;
+    size_t at;
+    TIFF *file;
+} tw_tiff_reader;
+
+bool tw_tiff_reader_open(tw_job *job, const char *path, tw_bytes bytes, tw_tiff_reader *reader);
+
+/* Opens the same bytes through libgeotiff's XTIFFClientOpen, which teaches libtiff its tags. */
+bool tw_tiff_reader_reopen(tw_job *job, tw_tiff_reader *reader, __typeof__(&TIFFClientOpen) open);
+
+/* Call it even if opening failed. */
+void tw_tiff_reader_close(tw_tiff_reader *reader);
+
+bool tw_tiff_fail_damaged(tw_job *job, const tw_tiff_reader *reader);
+
+/* A tag that libtiff doesn't know itself. NULL unless it has `least` or more values of that type.
+ */
+const void *tw_tiff_values(const tw_tiff_reader *reader, uint32_t tag, TIFFDataType type,
+                           size_t least, size_t *count);
+
+/* The same for text, as a C string in the job's memory: "" if there is none. */
+char *tw_tiff_text(tw_job *job, const tw_tiff_reader *reader, uint32_t tag);
