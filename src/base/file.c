@@ -29,8 +29,7 @@ static bool fail_to_write(tw_job *job, const char *path, int cause)
 
 FILE *tw_file_open(tw_job *job, const char *path)
 {
-    struct stat status;
-    bool folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    bool folder = tw_is_folder(path);
     FILE *stream = folder ? NULL : fopen(path, "rbe");
     if (!stream)
         fail_to_read(job, path, folder ? EISDIR : errno);
@@ -74,12 +73,34 @@ bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes)
     return stream && tw_stream_read(job, stream, path, limit, bytes);
 }
 
-bool tw_same_file(const char *a, const char *b)
+static bool same_inode(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+/* Copies out the folder that a path lies in, and returns the name that follows it. */
+static const char *split_path(const char *path, char folder[PATH_MAX])
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+bool tw_same_file(const char *a, const char *b)
+{
+    char folders[2][PATH_MAX];
+    return same_inode(a, b) || (strcmp(split_path(a, folders[0]), split_path(b, folders[1])) == 0 &&
+                                same_inode(folders[0], folders[1]));
+}
+
+bool tw_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 const char *tw_path_extension(const char *path)

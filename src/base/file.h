@@ -17,8 +17,10 @@ FILE *tw_file_open(tw_job *job, const char *path);
 bool tw_stream_read(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes);
 bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes);
 
-/* True if both paths lead to one existing file. */
+/* True if both paths lead to one file, or would once it was made. */
 bool tw_same_file(const char *a, const char *b);
+
+bool tw_is_folder(const char *path);
 
 /* What follows the last dot of the file's name, dot included; "" if there is none. */
 const char *tw_path_extension(const char *path);

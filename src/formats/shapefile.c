@@ -7,6 +7,7 @@
 enum {
     MAX_PRJ_BYTES = 1 << 20,
     RECORD_HEADER_BYTES = 8,
+    MAX_CHAINED_PARTS = 256, /* chaining takes the square of this, and a reach has two or three */
 };
 
 /* Files that were rounded or reprojected overshoot the poles and the 180th meridian a little. */
@@ -71,6 +72,8 @@ static bool check_sort(tw_job *job, const tw_shapefile *file, tw_shape_sort sort
 
 static bool fail_not_shapefile(tw_job *job, const char *path)
 {
+    if (tw_is_folder(path))
+        return tw_fail(job, TW_ERROR_FORMAT, "%s: it is a folder. Name the .shp inside.", path);
     if (strcasecmp(tw_path_extension(path), ".zip") == 0)
         return tw_fail(job, TW_ERROR_FORMAT, "%s: unzip it, and name the .shp inside.", path);
     return tw_fail(job, TW_ERROR_FORMAT,
@@ -88,7 +91,7 @@ static bool is_part_of_shapefile(const char *path)
 
 static bool open_parts(tw_job *job, const tw_inputs *inputs, const char *path, tw_shapefile *file)
 {
-    if (!is_part_of_shapefile(path) && tw_input_exists(inputs, path))
+    if (tw_is_folder(path) || (!is_part_of_shapefile(path) && tw_input_exists(inputs, path)))
         return fail_not_shapefile(job, path);
     file->path = is_part_of_shapefile(path) ? tw_input_sibling(job, inputs, path, ".shp") : path;
     const char *index_path = tw_input_sibling(job, inputs, path, ".shx");
@@ -156,11 +159,66 @@ static bool append_points(tw_job *job, const tw_shapefile *file, const SHPObject
     return true;
 }
 
+static int end_of_part(const SHPObject *shape, int part)
+{
+    return part + 1 < shape->nParts ? shape->panPartStart[part + 1] : shape->nVertices;
+}
+
+/* From the end of one part to the start of another. A part with no points is far from all. */
+static double gap_between(const SHPObject *shape, int from, int to)
+{
+    int last = end_of_part(shape, from) - 1;
+    int first = shape->panPartStart[to];
+    if (from == to || last < shape->panPartStart[from] || first >= end_of_part(shape, to))
+        return INFINITY;
+    return hypot(shape->padfX[first] - shape->padfX[last],
+                 shape->padfY[first] - shape->padfY[last]);
+}
+
+/* The first part that no other leads into. */
+static int uppermost_part(const SHPObject *shape)
+{
+    for (int part = 0; part < shape->nParts; part++) {
+        int from = 0;
+        while (from < shape->nParts && gap_between(shape, from, part) != 0)
+            from++;
+        if (from == shape->nParts)
+            return part;
+    }
+    return 0;
+}
+
+/* The part not yet taken that starts nearest the end of `from`; -1 if all are taken. */
+static int part_after(const SHPObject *shape, int from, const bool *taken)
+{
+    int best = -1;
+    for (int part = 0; part < shape->nParts; part++)
+        if (!taken[part] &&
+            (best < 0 || gap_between(shape, from, part) < gap_between(shape, from, best)))
+            best = part;
+    return best;
+}
+
+/* A GIS that clips or dissolves a line leaves its parts in any order. */
+static bool append_chained(tw_job *job, const tw_shapefile *file, const SHPObject *shape,
+                           tw_line *line)
+{
+    if (shape->nParts < 2 || shape->nParts > MAX_CHAINED_PARTS)
+        return append_points(job, file, shape, 0, shape->nVertices, line);
+    bool taken[MAX_CHAINED_PARTS] = {0};
+    for (int part = uppermost_part(shape); part >= 0; part = part_after(shape, part, taken)) {
+        taken[part] = true;
+        if (!append_points(job, file, shape, shape->panPartStart[part], end_of_part(shape, part),
+                           line))
+            return false;
+    }
+    return true;
+}
+
 bool tw_shapefile_line(tw_job *job, const tw_shapefile *file, size_t record, tw_line *line)
 {
     SHPObject *shape = SHPReadObject(file->handle, (int)record);
-    bool ok = shape ? append_points(job, file, shape, 0, shape->nVertices, line)
-                    : fail_damaged(job, file, record);
+    bool ok = shape ? append_chained(job, file, shape, line) : fail_damaged(job, file, record);
     SHPDestroyObject(shape);
     return ok;
 }
@@ -172,7 +230,7 @@ static bool append_polygon(tw_job *job, const tw_shapefile *file, size_t record,
     bool ok = shape || fail_damaged(job, file, record);
     tw_line ring = {0};
     for (int part = 0; ok && part < shape->nParts; part++) {
-        int end = part + 1 < shape->nParts ? shape->panPartStart[part + 1] : shape->nVertices;
+        int end = end_of_part(shape, part);
         ring.count = 0;
         ok = append_points(job, file, shape, shape->panPartStart[part], end, &ring) &&
              tw_rings_keep_near(job, rings, &ring, (uint32_t)record, window);

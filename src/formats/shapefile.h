@@ -25,7 +25,7 @@ void tw_shapefile_close(tw_shapefile *file);
 /* Reads a record's box and nothing more. It is empty for a null shape. */
 bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_box *box);
 
-/* Appends a record's points, part after part. */
+/* Appends a record's points as one line: each part is followed by the one that starts nearest. */
 bool tw_shapefile_line(tw_job *job, const tw_shapefile *file, size_t record, tw_line *line);
 
 /* Appends the rings that meet the window, tagged by polygon. See tw_rings_keep_near. */
