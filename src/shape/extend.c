@@ -8,7 +8,7 @@ static const double HEADING_LENGTH_M = 920;
 static const double MAX_LEAD = 0.3;
 
 enum {
-    CURVE_PIECES = 24
+    CURVE_PIECES = 64
 };
 
 /* Within a mouth's reach, a degree is as good as constant in length. */
@@ -57,13 +57,15 @@ static tw_vec bezier(const tw_vec control[4], double t)
 }
 
 /* Leaves along the river's heading, and meets the shore head on. The more the sea lies behind the
- * mouth, the shorter the lead, so that the river never loops. */
+ * mouth, the shorter the lead, so that the river never folds back; but one that heads off to the
+ * side keeps room to turn in. */
 static bool append_curve(tw_job *job, tw_line *line, tw_vec upstream, tw_vec mouth, tw_vec shore)
 {
     tw_vec scale = tw_metres_per_degree(mouth.y);
     tw_vec heading = tw_unit(tw_mul(tw_sub(mouth, upstream), scale));
     tw_vec gap = tw_mul(tw_sub(shore, mouth), scale);
-    double lead_m = MAX_LEAD * (tw_length(gap) + tw_dot(gap, heading)) / 2;
+    double ahead_m = tw_length(gap) + tw_dot(gap, heading);
+    double lead_m = MAX_LEAD * tw_max(ahead_m / 2, fabs(tw_cross(gap, heading)));
     tw_vec control[4] = {mouth, tw_add(mouth, tw_div(tw_scale(heading, lead_m), scale)),
                          tw_lerp(shore, mouth, MAX_LEAD), shore};
     for (int i = 1; i <= CURVE_PIECES; i++)
