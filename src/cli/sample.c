@@ -42,13 +42,21 @@ static bool offer_files(tw_cli *cli, tw_bake_options *options)
     return lasting != NULL;
 }
 
+/* A credit that was given replaces HydroRIVERS', but never that of the sample's own data. */
+static const char *credits_for(tw_job *job, const tw_bake_options *options, bool own_coast)
+{
+    const char *given = options->credits;
+    const char *coast = own_coast ? COAST_CREDIT : "";
+    if (options->rivers)
+        return tw_format(job, "%s%s", given ? given : TW_HYDRORIVERS_CREDIT, coast);
+    return tw_format(job, "%s%s%s%s", given ? given : "", given ? "\n" : "", STANDIN_CREDIT, coast);
+}
+
 bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
 {
     bool own_coast =
         !options->land && !options->sea && !options->no_sea && !options->sea_from_ground;
-    options->credits =
-        tw_format(&cli->job, "%s%s", options->rivers ? TW_HYDRORIVERS_CREDIT : STANDIN_CREDIT,
-                  own_coast ? COAST_CREDIT : "");
+    options->credits = credits_for(&cli->job, options, own_coast);
     if (!options->rivers)
         options->rivers = "sample:bangkok_standin.shp";
     if (own_coast)
