@@ -6,7 +6,7 @@
 tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,
                     int threads)
 {
-    tw_labels labels = {&(tw_vec){10, 45}, "Made by a test.", "{}"};
+    tw_labels labels = {.center = &(tw_vec){10, 45}, .credits = "Made by a test.", .report = "{}"};
     tw_field field;
     tw_bytes bytes;
     assert_ok(tw_network_check(job, network, "the test's network"), job->error);

@@ -1,0 +1,81 @@
+"""The rules of the source tree: who may include whom, and what a game must link."""
+
+import re
+import subprocess
+import unittest
+
+from support import ROOT, SANITIZED, THALWEG, Case, thalweg
+
+# A folder includes only itself and those before it.
+FOLDERS = ["base", "geo", "network", "area", "ground", "place", "formats", "shape", "trace",
+           "generate", "gpu", "bake", "export", "view", "cli"]
+LIBTHALWEG = FOLDERS[:FOLDERS.index("formats")]
+
+GAME = r"""
+#include <thalweg/water.h>
+#include <stdio.h>
+
+int main(int argc, char **argv)
+{
+    tw_area *area = tw_area_open(argv[argc - 1], NULL, NULL);
+    double x, y;
+    tw_area_to_xy(area, 13.2, 100.5, &x, &y);
+    puts(tw_kind_name(tw_kind_at(area, x, y)));
+    tw_area_close(area);
+}
+"""
+
+
+def includes():
+    """Each (folder, file, included name) under src/."""
+    return [(path.parent.name, path.name, name) for path in sorted(ROOT.glob("src/*/*.[ch]"))
+            for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.MULTILINE)]
+
+
+def run(*words, **options):
+    result = subprocess.run(words, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+class Includes(Case):
+    def test_a_folder_includes_only_those_above_it(self):
+        self.assertGreater(len(includes()), 100)
+        for folder, file, name in includes():
+            self.assertIn(folder, FOLDERS)
+            self.assertNotIn("..", name, f"{folder}/{file}")
+            self.assertNotIn(name.split("/")[0], FOLDERS[FOLDERS.index(folder) + 1:],
+                             f"{folder}/{file} includes {name}")
+
+    def test_libthalweg_knows_nothing_of_baking(self):
+        self.assertEqual([i for i in includes() if i[0] in LIBTHALWEG and "bake.h" in i[2]], [])
+
+    def test_sdl_belongs_to_the_viewer_alone(self):
+        self.assertEqual([i for i in includes() if "SDL" in i[2] and i[0] != "view"], [])
+
+    def test_each_public_header_stands_alone_in_c_and_cxx(self):
+        for header in ROOT.glob("include/thalweg/*.h"):
+            for compiler, language in ("gcc", "c"), ("g++", "c++"):
+                self.assertEqual(run(compiler, "-x", language, f"-std={language}11", "-Wall",
+                                     "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only",
+                                     f"-I{ROOT}/include", "-", input=f'#include "{header}"'), "")
+
+
+@unittest.skipIf(SANITIZED, "the sanitizers add their own libraries and state")
+class Libraries(Case):
+    def test_a_game_links_only_libthalweg_zstd_and_libm(self):
+        thalweg("bake", "--sample", "bangkok", "--resolution", 64, "-o", self.folder / "area")
+        run("g++", "-x", "c++", f"-I{ROOT}/include", "-", "-x", "none", "-Wl,--whole-archive",
+            THALWEG.with_name("libthalweg.a"), "-Wl,--no-whole-archive", "-lzstd", "-lm",
+            "-o", self.folder / "game", input=GAME)
+        self.assertEqual(run(self.folder / "game", self.folder / "area"), "sea\n")
+
+    def test_the_libraries_never_print_or_exit(self):
+        for library in "libthalweg.a", "libthalweg-bake.a":
+            used = set(run("nm", "--undefined-only", THALWEG.with_name(library)).split())
+            self.assertEqual(used & {"printf", "puts", "perror", "stdout", "stderr", "exit",
+                                     "abort", "__assert_fail"}, set(), library)
+
+    def test_libthalweg_holds_no_global_state(self):
+        symbols = run("objdump", "--syms", THALWEG.with_name("libthalweg.a"))
+        self.assertEqual(re.findall(r" O \.t?(?:bss|data)(?!\.rel\.ro).*", symbols), [])

@@ -1,0 +1,81 @@
+"""A failure never harms an existing file, and leaves nothing behind."""
+
+import os
+import resource
+
+from made import MadeCase, Reach, box
+from support import thalweg
+
+
+def limit_files_to(size):
+    """A disk that fills after so many bytes."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+class Output(MadeCase):
+    def setUp(self):
+        super().setUp()
+        self.source = self.rivers([Reach(1, [(0, 9e3), (3e3, -9e3)])])
+        self.sea = self.polygons([box(-90e3, -90e3, 90e3, -10e3)])
+        self.command = ["bake", "--rivers", self.source, "--sea", self.sea, "--center", "47,75",
+                        "--size", "30km", "--resolution", 512, "--backend", "cpu"]
+        self.area = self.folder / "old.thalweg"
+        thalweg(*self.command, "-o", self.area)
+
+    def contents(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir() if path.is_file()}
+
+    def assert_harmless(self, words, *mentions, **options):
+        before = self.contents()
+        self.assert_fails(words, *mentions, **options)
+        self.assertTrue(self.contents() == before)
+
+    def test_a_disk_that_fills_at_any_point(self):
+        target = self.folder / "target"
+        for words in ([*self.command, "-o", target],
+                      [*self.command, "-o", "/dev/null", "--preview", target],
+                      ["export", self.area, "--to", "geotiff", "-o", target],
+                      ["export", self.area, "--to", "geojson", "-o", target]):
+            thalweg(*words)
+            size = target.stat().st_size
+            target.write_text("precious")
+            for room in 0, 100, size // 2, size - 1:
+                self.assert_harmless(words, target, "can't write it: File too large",
+                                     preexec_fn=limit_files_to(room))
+
+    def test_an_output_that_is_an_input(self):
+        (self.folder / "link").symlink_to(self.source)
+        os.link(self.sea, self.folder / "twin")
+        for name in (self.source, self.source.with_suffix(".dbf"), self.sea.with_suffix(".shx"),
+                     f"./{self.source.name}", "link", "twin"):
+            for flags in ["-o", name], ["-o", "new", "--preview", name]:
+                self.assert_harmless([*self.command, *flags], "would destroy", status=2,
+                                     cwd=self.folder)
+        self.assert_harmless(["export", self.area, "--to", "geojson", "-o", self.area],
+                             "would destroy", status=2)
+
+    def test_a_preview_that_is_the_area(self):
+        for name in "old.thalweg", "new.thalweg":
+            self.assert_harmless([*self.command, "-o", name, "--preview", f"./{name}"],
+                                 "would destroy", status=2, cwd=self.folder)
+
+    def test_a_place_that_cannot_be_written(self):
+        for path in self.folder / "absent" / "a", self.folder:
+            self.assert_harmless([*self.command, "-o", path], path, "can't write it")
+            self.assert_harmless([*self.command, "--smooth", 0, "-o", self.area, "--preview", path],
+                                 path, "can't write it")
+
+    def test_a_result_that_cannot_be_printed_is_a_failure(self):
+        with open(self.folder / "results", "w") as results:
+            self.assert_fails(["info", self.area], "can't write the results", stdout=results,
+                              preexec_fn=limit_files_to(0))
+
+    def test_success_replaces_the_file_and_keeps_its_mode_and_its_links(self):
+        self.area.chmod(0o640)
+        link = self.folder / "link"
+        link.symlink_to(self.area.name)
+        before = self.contents()
+        thalweg(*self.command, "--smooth", 0, "-o", link)
+        self.assertEqual(set(self.contents()), set(before))
+        self.assertNotEqual(self.area.read_bytes(), before[self.area.name])
+        self.assertEqual((link.is_symlink(), self.area.stat().st_mode & 0o777), (True, 0o640))

@@ -1,0 +1,110 @@
+"""thalweg query: positions as people type them, and tables as spreadsheets save them."""
+
+import json
+
+from made import MadeCase, Reach, write_rivers
+from support import Area, Frame, thalweg
+
+TABLE = "name,lat,lon\nferry,-10.25,-60.5\nfarm,-10.25,-60.49\ncity,-3.5,-60.5\n"
+KINDS = ["river", "land", "outside"]
+
+
+class Query(MadeCase):
+    """A river 400 m wide runs south through 10.25 S, 60.5 W."""
+
+    frame = Frame(-10.25, -60.5)
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        rivers = write_rivers(cls.shared_folder / "r.shp", cls.frame,
+                              [Reach(5_000_000_001, [(0, 9e3), (0, -9e3)])])
+        cls.area = Area(cls.shared_folder / "a.thalweg", "--rivers", rivers, "--no-sea",
+                        "--center", "-10.25,-60.5", "--size", "20km", "--resolution", 401)
+
+    def ask(self, *words, **options):
+        output = thalweg("query", self.area.path, *words, "--json", **options).stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    def table(self, text, encoding="utf-8"):
+        path = self.new_path(".csv")
+        path.write_bytes(text.encode(encoding))
+        return path
+
+
+class Positions(Query):
+    def test_each_gets_a_line_of_json(self):
+        river, land, outside = self.ask("-10.25,-60.5", "-10.25,-60.49", "-3.5,-60.5")
+        self.assertEqual([river["kind"], land["kind"], outside["kind"]], KINDS)
+        self.assertEqual((river["reach"], river["discharge_m3s"]), (5_000_000_001, 828))
+        self.assert_close([river["bank_m"], land["bank_m"]],
+                          [-200, self.frame.metres([(-60.49, -10.25)])[0, 0] - 200], 0.1)
+        self.assertIsNone(outside["bank_m"])
+
+    def test_or_a_line_of_words(self):
+        lines = thalweg("query", self.area.path, "--xy", "-150,0", "5000,0", "0,1e6").stdout
+        self.assertRegex(lines, r"^-150,0: river, 50.0 m from the bank \(reach 5000000001, .*\n"
+                                r"5000,0: land, over 2091.9 m from the bank\n0,1e6: outside\n$")
+
+    def test_they_may_be_typed_in_many_ways(self):
+        expected = self.ask("-10.25,-60.5")
+        for words in (["-10.25,", "-60.5"], ["-10.25, -60.5"], ["10.25S,60.5W"], ["-10.25,299.5"],
+                      ["60.5°W,10.25°S"], ["S 10.25,W 60.5"], ["−10.25,−60.5"]):
+            self.assertEqual(self.ask(*words), expected, words)
+
+    def test_anything_else_is_wrong_usage(self):
+        for typed in "-10.25", "91,0", "0,361", "1,2,3", "-10.25S,60.5W", "nan,0", "10E,20W", "":
+            self.assert_fails(["query", self.area.path, "0,0", typed], f"'{typed}'", status=2)
+
+
+class Tables(Query):
+    def test_rows_come_back_with_two_more_columns(self):
+        lines = thalweg("query", self.area.path, "--points", "-", input=TABLE).stdout.splitlines()
+        self.assertEqual([line.rsplit(",", 2)[0] for line in lines], TABLE.splitlines())
+        self.assertEqual([line.split(",")[3] for line in lines], ["kind", *KINDS])
+        self.assertAlmostEqual(float(lines[1].split(",")[4]), -200, delta=0.1)
+
+    def test_every_form_gives_the_same_answers(self):
+        forms = {
+            "Windows": TABLE.replace("\n", "\r\n"),
+            "old Mac": TABLE.replace("\n", "\r"),
+            "no last newline": TABLE.strip(),
+            "byte-order mark": "\ufeff" + TABLE,
+            "tabs": TABLE.replace(",", "\t"),
+            "bars": TABLE.replace(",", "|"),
+            "decimal commas": TABLE.replace(",", ";").replace(".", ","),
+            "Excel's hint": "sep=;\n" + TABLE.replace(",", ";"),
+            "a title": "Survey of 2020, final\n\n" + TABLE,
+            "empty rows": TABLE.replace("\n", "\n,,\n\n"),
+            "empty columns": TABLE.replace("\n", ",,\n"),
+            "spaces": TABLE.replace(",", " , "),
+            "all quoted": '"' + TABLE.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+            "a long cell": TABLE.replace("farm", '"the ""old""\nfarm, east"'),
+            "other names": TABLE.replace("lat,lon", "Latitude (deg),LONGITUDE"),
+            "x and y": TABLE.replace("lat,lon", "Y,X"),
+            "letters": TABLE.replace("-10.25", "10.25°S").replace("-60.5", "60.5 W"),
+        }
+        expected = self.ask("-10.25,-60.5", "-10.25,-60.49", "-3.5,-60.5")
+        for name, text in forms.items():
+            self.assertEqual(self.ask("--points", self.table(text)), expected, name)
+        for encoding in "utf-16", "utf-16-le", "utf-16-be", "cp1252":
+            path = self.table(TABLE.replace("farm", "café"), encoding)
+            self.assertEqual(self.ask("--points", path), expected, encoding)
+
+    def test_a_bad_row_keeps_its_place_and_is_named(self):
+        for row in "farm,north,-60", "farm,,", "farm,-10", "a,b,-10,-60", '"farm,-10,-60':
+            path = self.table(TABLE.replace("farm,-10.25,-60.49", row))
+            result = thalweg("query", self.area.path, "--points", path, "--json", status=1)
+            self.assertEqual([json.loads(line)["kind"] for line in result.stdout.splitlines()],
+                             ["river", None, "outside"], row)
+            self.assertIn(f"{path}, line 3", result.stderr)
+
+    def test_metres_with_a_mark_for_thousands_are_not_guessed_at(self):
+        path = self.table('x,y\n"1,200",0\n')
+        result = thalweg("query", self.area.path, "--xy", "--points", path, status=1)
+        self.assertIn("thousands", result.stderr)
+
+    def test_a_header_that_is_missing_or_ambiguous_is_refused(self):
+        for text, mend in ("", "a header"), ("1,2\n", "a header"), ("lat,lon,LAT", "Rename"):
+            path = self.table(text)
+            self.assert_fails(["query", self.area.path, "--points", path], path, mend)

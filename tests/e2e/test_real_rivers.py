@@ -1,0 +1,107 @@
+"""Real HydroRIVERS files, against figures that were measured on them without Thalweg."""
+
+import subprocess
+
+import numpy as np
+from osgeo import ogr
+
+import measure
+from support import Area, Case, real_data
+
+
+def extensions(area):
+    return {mouth["reach"]: mouth["extended_m"] for mouth in area.report["mouths"]}
+
+
+class Ebro(Case):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.rivers = real_data("ebro/Ebro_rivers.shp")
+        cls.flags = ["--rivers", cls.rivers, "--land", real_data("ebro/land.shp")]
+        cls.area = Area(cls.shared_folder / "ebro.thalweg", *cls.flags, "--center", "41.0,0.3",
+                        "--backend", "cpu")
+
+    def test_counts(self):
+        self.assertEqual(self.area.report["reaches"],
+                         {"read": 5021, "kept_in_file": 451, "kept": 164})
+
+    def test_its_one_mouth_is_carried_to_open_sea(self):
+        self.assertEqual(list(extensions(self.area)), [20598415])
+        self.assertAlmostEqual(extensions(self.area)[20598415], 1567, delta=15.67)
+        measure.assert_mouths_reach_open_sea(self, self.area)
+
+    def test_bank_error(self):
+        measure.assert_true_banks(self, "Ebro", self.area)
+
+    def test_the_gpu_is_within_a_step(self):
+        gpu = Area(self.folder / "gpu.thalweg", *self.flags, "--center", "41.0,0.3",
+                   "--backend", "gpu")
+        self.assertEqual(gpu.report["backend"], "gpu")
+        self.assertLessEqual(np.abs(gpu.field() - self.area.field()).max(), 1 / 16)
+
+    def test_a_neighbouring_area_holds_the_same_rivers(self):
+        other = Area(self.folder / "other.thalweg", *self.flags, "--center", "41.37,-0.41")
+        measure.assert_same_rivers(self, "Ebro", self.area, other)
+
+    def test_smoothing_removes_the_stairs_and_stays_near_the_source(self):
+        dataset = ogr.Open(str(self.rivers))
+        source = {f["HYRIV_ID"]: f.geometry().GetPoints() for f in dataset.GetLayer()}
+        reaches = self.area.reaches()
+        turns = np.hstack([measure.turns_degrees(reach["line"]) for reach in reaches.values()])
+        moves = [measure.distances_to_line(reach["line"], self.area.frame.metres(source[i])).max()
+                 for i, reach in reaches.items() if reach["end"] != "sea"]
+        measure.show("smoothing, Ebro", turn_p99=np.percentile(turns, 99), moved_m=max(moves))
+        self.assertLess(np.percentile(turns, 99), 16)
+        self.assertLess(max(moves), 460)
+
+
+class SriLanka(Case):
+    @classmethod
+    def as_shapefile(cls, name):
+        source = real_data(name)
+        path = cls.shared_folder / f"{source.stem}.shp"
+        subprocess.run(["ogr2ogr", path, source], check=True, capture_output=True)
+        return path
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.flags = ["--rivers", cls.as_shapefile("sri-lanka/sri_lanka_rivers.geojson"),
+                     "--land", cls.as_shapefile("sri-lanka/land.geojson")]
+        cls.whole = Area(cls.shared_folder / "whole.thalweg", *cls.flags, "--center", "7.9,80.7",
+                         "--size", "450km")
+        cls.area = Area(cls.shared_folder / "middle.thalweg", *cls.flags, "--center", "7.9,80.7")
+
+    def test_counts(self):
+        self.assertEqual(self.whole.report["reaches"],
+                         {"read": 5699, "kept_in_file": 462, "kept": 462})
+
+    def test_mouths(self):
+        found = extensions(self.whole)
+        self.assertEqual(len(found), 19)
+        self.assertEqual([reach for reach in found if found[reach] == 0], [41397865])
+        self.assertEqual(max(found, key=found.get), 41402045)
+        self.assertAlmostEqual(found[41402045], 4480, delta=44.8)
+        self.assertAlmostEqual(sum(found.values()), 17647, delta=176.47)
+
+    def test_every_mouth_reaches_open_sea(self):
+        measure.assert_mouths_reach_open_sea(self, self.whole)
+
+    def test_bank_error(self):
+        measure.assert_true_banks(self, "Sri Lanka", self.area)
+
+    def test_a_neighbouring_area_holds_the_same_rivers(self):
+        other = Area(self.folder / "other.thalweg", *self.flags, "--center", "7.31,80.43")
+        measure.assert_same_rivers(self, "Sri Lanka", self.area, other)
+
+
+class FilesAsSaved(Case):
+    def test_those_that_cannot_be_baked_say_why(self):
+        for name, cause in {"malolos_hydrorivers.zip": "unzip it",
+                            "georgia_rivers.geojson": "ogr2ogr",
+                            "rocky_hydrorivers.shp": "Lower --min-width",
+                            "3dpoints.shp": "rivers must be lines"}.items():
+            path = real_data("as-saved") / name
+            self.assert_fails(["bake", "--rivers", path, "--center", "0,0", "-o",
+                               self.folder / "area"], path.stem, cause)

@@ -1,0 +1,85 @@
+"""./run, in a copy of the project where every tool it calls is a stand-in that only takes notes."""
+
+import os
+import shutil
+import subprocess
+
+from support import ROOT, Case
+
+NOTE = '#!/bin/sh\necho "${0##*/} $*${THALWEG_TEST_LONG:+ (long)}" >> "$NOTES"\n'
+DPKG_QUERY = '#!/bin/sh\ncase " $ABSENT " in *" $4 "*) exit 1 ;; esac\necho installed\n'
+SUDO = '#!/bin/sh\nexec "$@"\n'
+
+
+class Run(Case):
+    def setUp(self):
+        super().setUp()
+        self.project, self.tools = self.folder.resolve() / "my project", self.folder / "bin"
+        self.out = self.project / "out"
+        self.add_tool(self.project / "build/release/thalweg", NOTE)
+        shutil.copy(ROOT / "run", self.project)
+        for name, text in {"apt-get": NOTE, "cmake": NOTE, "ctest": NOTE, "sudo": SUDO,
+                           "dpkg-query": DPKG_QUERY}.items():
+            self.add_tool(self.tools / name, text)
+        for name in "bash", "dirname", "env", "grep", "mkdir", "readlink":
+            (self.tools / name).symlink_to(shutil.which(name))
+
+    def add_tool(self, path, text):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        path.chmod(0o755)
+
+    def calls(self, tool, *words, status=0, **environment):
+        """How a run called one tool."""
+        notes = self.folder / "notes"
+        notes.write_text("")
+        result = subprocess.run([self.project / "run", *words], cwd=os.sep, capture_output=True,
+                                text=True, env={"PATH": self.tools, "NOTES": notes, **environment})
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.said = result.stderr
+        return [line.removeprefix(f"{tool} ") for line in notes.read_text().splitlines()
+                if line.startswith(tool)]
+
+    def test_with_a_display_it_bakes_and_flies(self):
+        self.assertEqual(self.calls("thalweg", DISPLAY=":7"),
+                         [f"bake --sample bangkok -o {self.out}/bangkok.thalweg",
+                          f"fly {self.out}/bangkok.thalweg"])
+
+    def test_with_none_it_writes_two_pictures_and_says_where(self):
+        self.assertEqual(self.calls("thalweg")[1:], [
+            f"shot {self.out}/bangkok.thalweg --view city -o {self.out}/bangkok-4km.png",
+            f"shot {self.out}/bangkok.thalweg --view plain -o {self.out}/bangkok-20km.png"])
+        self.assertIn(str(self.out), self.said)
+        self.assertIn(f"{self.project}/build/release/thalweg", self.said)
+
+    def test_it_uses_the_real_asia_file_where_there_is_one(self):
+        for folder in "", "HydroRIVERS_v10_as_shp":
+            real = self.project / "data/hydrorivers" / folder / "HydroRIVERS_v10_as.shp"
+            self.add_tool(real, "")
+            self.assertIn(f"--sample bangkok --rivers {real} -o", self.calls("thalweg")[0])
+            real.unlink()
+
+    def test_it_installs_only_what_the_command_needs_and_lacks(self):
+        self.assertEqual(self.calls("apt-get", "test"), [])
+        self.assertEqual(self.calls("apt-get", "build", ABSENT="xvfb clang-tidy"), [])
+        self.assertRegex(self.calls("apt-get", "test", ABSENT="ninja-build xvfb clang-tidy")[-1],
+                         "^install .*recommends ninja-build xvfb$")
+
+    def test_a_failed_install_says_what_to_run(self):
+        self.add_tool(self.tools / "apt-get", "#!/bin/sh\nexit 100\n")
+        self.assertEqual(self.calls("cmake", "build", ABSENT="libshp-dev", status=1), [])
+        self.assertIn("apt-get install libshp-dev", self.said)
+
+    def test_off_debian_it_lists_the_packages_and_goes_on(self):
+        (self.tools / "apt-get").unlink()
+        self.assertTrue(self.calls("cmake", "build"))
+        self.assertIn("libshp-dev", self.said)
+
+    def test_options_reach_the_tests(self):
+        self.assertEqual(self.calls("ctest", "test"), ["--preset release -j2"])
+        self.assertEqual(self.calls("ctest", "test", "--long", "--preset", "debug", "-R", "field"),
+                         ["--preset debug -j2 -R field (long)"])
+
+    def test_an_unknown_command_is_wrong_usage(self):
+        self.assertEqual(self.calls("cmake", "tset", status=2), [])
+        self.assertIn("Usage", self.said)
