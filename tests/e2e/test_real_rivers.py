@@ -105,3 +105,14 @@ class FilesAsSaved(Case):
             path = real_data("as-saved") / name
             self.assert_fails(["bake", "--rivers", path, "--center", "0,0", "-o",
                                self.folder / "area"], path.stem, cause)
+
+    def test_riveratlas_with_its_308_columns_bakes_like_hydrorivers(self):
+        path = real_data("newfoundland/exploits_hydroatlas.shp")
+        dataset = ogr.Open(str(path))
+        discharges = {f["HYRIV_ID"]: f["DIS_AV_CMS"] for f in dataset.GetLayer()}
+        area = Area(self.folder / "a.thalweg", "--rivers", path, "--center", "48.7,-56.4",
+                    "--size", "400km", "--resolution", 1024)
+        kept = {i: reach["discharge_m3s"] for i, reach in area.reaches().items()}
+        self.assertEqual(area.report["reaches"]["read"], len(discharges))
+        self.assertLessEqual({i for i, q in discharges.items() if 13.9 * q ** 0.5 >= 60}, set(kept))
+        self.assert_close(list(kept.values()), [discharges[i] for i in kept], 0.001)

@@ -45,7 +45,7 @@ static uint32_t crc_bit_by_bit(const uint8_t *bytes, size_t size)
 {
     uint32_t crc = UINT32_MAX;
     for (size_t i = 0; i < size * 8; i++)
-        crc = (crc >> 1) ^ ((crc ^ (bytes[i / 8] >> i % 8)) & 1 ? 0xEDB88320 : 0);
+        crc = (crc >> 1) ^ ((crc ^ ((uint32_t)bytes[i / 8] >> i % 8)) & 1 ? 0xEDB88320 : 0);
     return ~crc;
 }
 
