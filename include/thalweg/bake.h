@@ -37,7 +37,8 @@ typedef struct tw_bake_options {
     double size_m;                 /* 200 km */
     uint32_t resolution;           /* 4096 texels a side */
 
-    /* At most one of these three. With none, the built-in world coast is used. */
+    /* At most one of these three, or sea_from_ground. With none, the built-in world coast is used.
+     */
     const char *land; /* polygons of land: all else is sea */
     const char *sea;  /* polygons of sea */
     bool no_sea;
@@ -62,6 +63,8 @@ typedef struct tw_bake_options {
     /* The picture's edges in degrees, in place of a world file. NaN, the default, for none. */
     double ground_south, ground_west, ground_north, ground_east;
     bool sea_from_ground; /* the picture's blue is the sea; excludes land, sea and no_sea */
+
+    const char *roads; /* lines, with an OpenStreetMap class or none */
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

@@ -2,8 +2,6 @@
 
 #include "area/area.h"
 
-/* More people than there are. */
-static const double MAX_POPULATION = 1e10;
 static const double MAX_ROAD_WIDTH_M = 1000;
 
 static bool load_sections(tw_job *job, const tw_container *file, tw_setting *setting)
@@ -28,8 +26,8 @@ static bool is_sound(const tw_setting *setting)
               tw_rings_are_sound(&setting->town_outlines);
     for (size_t i = 0; ok && i < setting->towns.count; i++) {
         const tw_town *town = &setting->towns.items[i];
-        ok =
-            tw_is_position(town->at) && town->population >= 0 && town->population <= MAX_POPULATION;
+        ok = tw_is_position(town->at) && town->population >= 0 &&
+             town->population <= TW_MAX_POPULATION;
     }
     for (size_t i = 0; ok && i < setting->roads.count; i++) {
         const tw_road *road = &setting->roads.items[i];

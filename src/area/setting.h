@@ -8,6 +8,9 @@ enum {
     TW_MAX_GROUND_SIDE = 2048,
 };
 
+/* More people than there are. */
+#define TW_MAX_POPULATION 1e10
+
 /* The picture covers exactly the area, north row first. */
 typedef struct {
     uint32_t columns, rows;

@@ -25,7 +25,8 @@ bool tw_setting_read(tw_job *job, const tw_bake_options *options, const tw_impor
 {
     *setting = (tw_setting){0};
     return (!options->ground || read_ground(job, options, import, imported, setting)) &&
-           (!options->towns || tw_import_towns(job, import, options->towns, setting));
+           (!options->towns || tw_import_towns(job, import, options->towns, setting)) &&
+           (!options->roads || tw_import_roads(job, import, options->roads, setting));
 }
 
 const char *tw_ground_credit(tw_job *job, const tw_bake_options *options)

@@ -44,6 +44,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--ground-bounds", &TW_BOUNDS, &bounds, "its edges (from its world file or tags)"},
         {"--ground-credit", &TW_NAME, &o->ground_credit, "its credit (the file's name)"},
         {"--towns", &TW_FILE, &o->towns, "points with a population, or polygons"},
+        {"--roads", &TW_FILE, &o->roads, "lines, with OpenStreetMap's classes or none"},
         {"--width-coefficient", &TW_NUMBER, &o->width_coefficient,
          "width is this times the root of discharge (13.9)"},
         {"--min-width", &TW_LENGTH, &o->min_width_m, "drop narrower rivers (60m)"},
@@ -74,7 +75,8 @@ static bool parse(tw_cli *cli, request *r)
 static bool protect_inputs(tw_cli *cli, const tw_bake_options *options, const char *output)
 {
     static const char *const parts[] = {".shp", ".shx", ".dbf", ".prj", ".cpg"};
-    const char *const inputs[] = {options->rivers, options->land, options->sea, options->towns};
+    const char *const inputs[] = {options->rivers, options->land, options->sea, options->towns,
+                                  options->roads};
     bool ok = !options->ground ||
               (tw_cli_protect(cli, output, options->ground) &&
                tw_cli_protect(cli, output,

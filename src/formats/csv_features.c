@@ -4,10 +4,8 @@
 
 static tw_property property_in(const tw_csv_row *row, size_t column)
 {
-    return (tw_property){.exists = column != SIZE_MAX,
-                         .text = column < row->cells.count ? row->cells.items[column]
-                                                           : (tw_slice){"", 0},
-                         .number = NAN};
+    return (tw_property){column < row->cells.count ? row->cells.items[column] : (tw_slice){"", 0},
+                         NAN};
 }
 
 static bool read_row(tw_feature_reader *reader, const tw_points *table, const size_t *columns,
@@ -30,7 +28,7 @@ bool tw_csv_features(tw_feature_reader *reader, tw_slice text)
 {
     const tw_feature_query *query = reader->query;
     tw_points table;
-    if (!tw_points_parse(reader->job, query->path, text, false, &table))
+    if (!tw_points_parse(reader->job, query->path, text, &table))
         return false;
     size_t columns[TW_MAX_PROPERTIES];
     for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)

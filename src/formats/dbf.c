@@ -50,9 +50,10 @@ tw_dbf_column tw_dbf_find(const tw_dbf *table, const char *name)
 {
     int i = DBFGetFieldIndex(table->handle, name);
     if (i < 0)
-        return (tw_dbf_column){name, 0, 0};
+        return (tw_dbf_column){.name = name};
+    char type = DBFGetNativeFieldType(table->handle, i);
     return (tw_dbf_column){name, (size_t)table->handle->panFieldOffset[i],
-                           (size_t)table->handle->panFieldSize[i]};
+                           (size_t)table->handle->panFieldSize[i], type == 'N' || type == 'F'};
 }
 
 const char *tw_dbf_column_names(tw_job *job, const tw_dbf *table)

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t offset, width;
+    bool is_numeric;
 } tw_dbf_column;
 
 bool tw_dbf_open(tw_job *job, const tw_inputs *inputs, const char *path, tw_dbf *table);

@@ -18,3 +18,8 @@ bool tw_feature_end_part(tw_feature_reader *reader, uint32_t tag);
 bool tw_feature_deliver(tw_feature_reader *reader);
 
 bool tw_csv_features(tw_feature_reader *reader, tw_slice text);
+bool tw_shapefile_features(tw_feature_reader *reader);
+
+/* The text ends in a zero. It lies in the job's memory, and reading may alter it. */
+bool tw_is_geojson(tw_slice text);
+bool tw_geojson_features(tw_feature_reader *reader, tw_slice text);

@@ -1,8 +1,11 @@
 #include "formats/feature_reader.h"
 
+#include "formats/shapefile.h"
 #include "geo/window.h"
 
-static const size_t MAX_TEXT_BYTES = (size_t)256 << 20;
+#include <string.h>
+
+static const size_t MAX_TEXT_BYTES = (size_t)1 << 30;
 
 bool tw_feature_end_part(tw_feature_reader *reader, uint32_t tag)
 {
@@ -27,14 +30,53 @@ bool tw_feature_deliver(tw_feature_reader *reader)
     return ok;
 }
 
+static bool may_be_table(tw_slice text)
+{
+    return text.text[0] != '<' && text.text[0] != '[' && !memchr(text.text, '\0', text.length);
+}
+
+static bool read_text(tw_feature_reader *reader)
+{
+    const tw_feature_query *query = reader->query;
+    tw_bytes bytes;
+    tw_slice text;
+    if (!tw_input_read(reader->job, reader->inputs, query->path, MAX_TEXT_BYTES, &bytes) ||
+        !tw_text_decode(reader->job, query->path, bytes, &text))
+        return false;
+    bool takes_table = query->sorts & TW_POINTS;
+    bool ok;
+    if (tw_is_geojson(text))
+        ok = tw_geojson_features(reader, text);
+    else if (takes_table && may_be_table(text))
+        ok = tw_csv_features(reader, text);
+    else
+        ok =
+            tw_fail(reader->job, TW_ERROR_FORMAT,
+                    "%s: it isn't a shapefile%s or GeoJSON. Convert it: ogr2ogr converted.shp '%s'",
+                    query->path, takes_table ? ", CSV" : "", query->path);
+    tw_release(reader->job, (void *)bytes.data);
+    return ok;
+}
+
 bool tw_features_read(tw_job *job, const tw_inputs *inputs, const tw_feature_query *query,
                       tw_box *extent)
 {
     tw_feature_reader reader = {job, inputs, query, .extent = TW_EMPTY_BOX};
-    tw_bytes bytes;
-    tw_slice text;
-    bool ok = tw_input_read(job, inputs, query->path, MAX_TEXT_BYTES, &bytes) &&
-              tw_text_decode(job, query->path, bytes, &text) && tw_csv_features(&reader, text);
+    bool ok = tw_names_shapefile(inputs, query->path) ? tw_shapefile_features(&reader)
+                                                      : read_text(&reader);
+    tw_release(job, reader.feature.points.items);
+    tw_release(job, reader.feature.parts.items);
     *extent = reader.extent;
     return ok;
+}
+
+bool tw_feature_rings(tw_job *job, const tw_feature *feature, tw_box window, tw_rings *rings)
+{
+    for (size_t i = 0; i < feature->parts.count; i++) {
+        tw_ring part = feature->parts.items[i];
+        tw_line ring = {feature->points.items + part.first, part.count, part.count};
+        if (!tw_rings_keep_near(job, rings, &ring, part.tag, window))
+            return false;
+    }
+    return true;
 }

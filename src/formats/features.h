@@ -6,6 +6,9 @@
 #include "formats/input.h"
 #include "geo/rings.h"
 
+/* Files that were rounded or reprojected overshoot the poles and the 180th meridian a little. */
+#define TW_DEGREES ((tw_box){{-361, -90.01}, {361, 90.01}})
+
 enum {
     TW_MAX_PROPERTIES = 4, /* that one query asks for */
 };
@@ -17,8 +20,7 @@ typedef enum {
 } tw_shape_sort;
 
 typedef struct {
-    bool exists;   /* the file has the column, though this feature's cell may be empty */
-    tw_slice text; /* without blanks round it */
+    tw_slice text; /* without blanks round it; empty if the feature has no such property */
     double number; /* NaN unless the file stores it as a number rather than as text */
 } tw_property;
 

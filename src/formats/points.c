@@ -63,26 +63,32 @@ static bool check_unambiguous(tw_job *job, const char *path, const tw_points *po
     return true;
 }
 
-bool tw_points_parse(tw_job *job, const char *path, tw_slice text, bool in_metres,
-                     tw_points *points)
+static bool find_columns(tw_job *job, const char *path, tw_slice text, tw_points *points)
 {
-    *points = (tw_points){.in_metres = in_metres};
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
         points->csv = (tw_csv){text.text, text.text + text.length, *delimiter, 0};
         if (find_header(job, points))
             return check_unambiguous(job, path, points);
     }
+    const char *degrees =
+        points->has_xy_flag ? "lat and lon (or x and y, with --xy for metres)" : "lat and lon";
     return tw_fail(job, TW_ERROR_FORMAT, "%s: no row names the coordinates. Add a header with %s.",
-                   path, in_metres ? "x and y" : "lat and lon (or x and y, with --xy for metres)");
+                   path, points->in_metres ? "x and y" : degrees);
+}
+
+bool tw_points_parse(tw_job *job, const char *path, tw_slice text, tw_points *points)
+{
+    *points = (tw_points){0};
+    return find_columns(job, path, text, points);
 }
 
 bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *points)
 {
+    *points = (tw_points){.in_metres = in_metres, .has_xy_flag = true};
     tw_bytes bytes;
     tw_slice text;
     return tw_file_read(job, strcmp(path, "-") ? path : "/dev/stdin", MAX_TABLE_BYTES, &bytes) &&
-           tw_text_decode(job, path, bytes, &text) &&
-           tw_points_parse(job, path, text, in_metres, points);
+           tw_text_decode(job, path, bytes, &text) && find_columns(job, path, text, points);
 }
 
 /* Where commas also part the cells, "12,345" is as likely to mean thousands as thousandths. */
@@ -111,7 +117,9 @@ const char *tw_points_position(const tw_points *points, const tw_csv_row *row, t
                    ? NULL
                    : "x and y must be numbers, with no mark for thousands";
     if (!tw_parse_degrees(cells[y], TW_AXIS_LATITUDE, &position->y))
-        return "the latitude must be a number from -90 to 90 (for metres, add --xy)";
+        return points->has_xy_flag
+                   ? "the latitude must be a number from -90 to 90 (for metres, add --xy)"
+                   : "the latitude must be a number from -90 to 90";
     return tw_parse_degrees(cells[x], TW_AXIS_LONGITUDE, &position->x)
                ? NULL
                : "the longitude must be a number from -180 to 360";

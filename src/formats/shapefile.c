@@ -1,7 +1,5 @@
 #include "formats/shapefile.h"
 
-#include "geo/window.h"
-
 #include <string.h>
 
 enum {
@@ -9,9 +7,6 @@ enum {
     RECORD_HEADER_BYTES = 8,
     MAX_CHAINED_PARTS = 256, /* chaining takes the square of this, and a reach has two or three */
 };
-
-/* Files that were rounded or reprojected overshoot the poles and the 180th meridian a little. */
-static const tw_box DEGREES = {{-361, -90.01}, {361, 90.01}};
 
 static bool fail_damaged(tw_job *job, const tw_shapefile *file, size_t record)
 {
@@ -53,21 +48,29 @@ static bool check_degrees(tw_job *job, const tw_inputs *inputs, const tw_shapefi
     if (wkt.size > 0 && !names_wgs84((const char *)wkt.data))
         return fail_not_degrees(job, file->path, "its .prj isn't WGS 84 latitude and longitude");
     return file->count == 0 ||
-           (tw_box_holds(DEGREES, file->extent.min) && tw_box_holds(DEGREES, file->extent.max)) ||
+           (tw_box_holds(TW_DEGREES, file->extent.min) &&
+            tw_box_holds(TW_DEGREES, file->extent.max)) ||
            fail_not_degrees(job, file->path,
                             "its coordinates aren't degrees, so find its system and add -s_srs");
 }
 
-static bool check_sort(tw_job *job, const tw_shapefile *file, tw_shape_sort sort)
+/* 0 for a sort that is never read. */
+static tw_shape_sort sort_of(int type)
 {
     /* The forms with Z and M values are 10 and 20 above the plain one. */
-    int type = file->handle->nShapeType == SHPT_MULTIPATCH ? -1 : file->handle->nShapeType % 10;
-    if (type == (sort == TW_SHAPES_LINES ? SHPT_ARC : SHPT_POLYGON))
-        return true;
-    return tw_fail(job, TW_ERROR_FORMAT, "%s: its shapes are of type %s, but %s.", file->path,
-                   SHPTypeName(file->handle->nShapeType),
-                   sort == TW_SHAPES_LINES ? "rivers must be lines"
-                                           : "land and sea must be polygons");
+    int plain = type == SHPT_MULTIPATCH ? SHPT_NULL : type % 10;
+    if (plain == SHPT_POINT || plain == SHPT_MULTIPOINT)
+        return TW_POINTS;
+    if (plain == SHPT_ARC)
+        return TW_LINES;
+    return plain == SHPT_POLYGON ? TW_POLYGONS : 0;
+}
+
+static bool check_sort(tw_job *job, const tw_shapefile *file, unsigned sorts, const char *demand)
+{
+    return (file->sort & sorts) ||
+           tw_fail(job, TW_ERROR_FORMAT, "%s: its shapes are of type %s, but %s.", file->path,
+                   SHPTypeName(file->handle->nShapeType), demand);
 }
 
 static bool fail_not_shapefile(tw_job *job, const char *path)
@@ -87,6 +90,14 @@ static bool is_part_of_shapefile(const char *path)
         if (strcasecmp(tw_path_extension(path), parts[i]) == 0)
             return true;
     return false;
+}
+
+bool tw_names_shapefile(const tw_inputs *inputs, const char *path)
+{
+    const char *extension = tw_path_extension(path);
+    if (*extension == '\0')
+        return !tw_input_exists(inputs, path) || tw_is_folder(path);
+    return is_part_of_shapefile(path) || strcasecmp(extension, ".zip") == 0;
 }
 
 static bool open_parts(tw_job *job, const tw_inputs *inputs, const char *path, tw_shapefile *file)
@@ -109,18 +120,19 @@ static bool open_parts(tw_job *job, const tw_inputs *inputs, const char *path, t
                    file->path);
 }
 
-bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, tw_shape_sort sort,
-                       tw_shapefile *file)
+bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, unsigned sorts,
+                       const char *demand, tw_shapefile *file)
 {
     *file = (tw_shapefile){0};
     if (!open_parts(job, inputs, path, file))
         return false;
     const SHPInfo *info = file->handle;
+    file->sort = sort_of(info->nShapeType);
     file->count = (size_t)info->nRecords;
     file->extent = (tw_box){{info->adBoundsMin[0], info->adBoundsMin[1]},
                             {info->adBoundsMax[0], info->adBoundsMax[1]}};
     SHPSetFastModeReadObject(file->handle, true);
-    if (check_sort(job, file, sort) && check_degrees(job, inputs, file))
+    if (check_sort(job, file, sorts, demand) && check_degrees(job, inputs, file))
         return true;
     tw_shapefile_close(file);
     return false;
@@ -132,6 +144,15 @@ void tw_shapefile_close(tw_shapefile *file)
     file->handle = NULL;
 }
 
+/* A single point is stored with no box round it. */
+static bool read_box(FILE *stream, int32_t type, tw_box *box)
+{
+    if (fread(&box->min, sizeof box->min, 1, stream) != 1)
+        return false;
+    box->max = box->min;
+    return type % 10 == SHPT_POINT || fread(&box->max, sizeof box->max, 1, stream) == 1;
+}
+
 bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_box *box)
 {
     FILE *stream = (FILE *)file->handle->fpSHP;
@@ -141,8 +162,8 @@ bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_b
     if (fseeko(stream, start, SEEK_SET) != 0 || fread(&type, sizeof type, 1, stream) != 1)
         return fail_damaged(job, file, record);
     return type == SHPT_NULL ||
-           (type == file->handle->nShapeType && fread(box, sizeof *box, 1, stream) == 1 &&
-            tw_box_holds(DEGREES, box->min) && tw_box_holds(DEGREES, box->max)) ||
+           (type == file->handle->nShapeType && read_box(stream, type, box) &&
+            tw_box_holds(TW_DEGREES, box->min) && tw_box_holds(TW_DEGREES, box->max)) ||
            fail_damaged(job, file, record);
 }
 
@@ -151,7 +172,7 @@ static bool append_points(tw_job *job, const tw_shapefile *file, const SHPObject
 {
     for (int i = first; i < end; i++) {
         tw_vec p = {shape->padfX[i], shape->padfY[i]};
-        if (!tw_box_holds(DEGREES, p))
+        if (!tw_box_holds(TW_DEGREES, p))
             return fail_damaged(job, file, (size_t)shape->nShapeId);
         if (!TW_PUSH(job, line, (tw_vec){p.x, tw_clamp(p.y, -90, 90)}))
             return false;
@@ -223,30 +244,17 @@ bool tw_shapefile_line(tw_job *job, const tw_shapefile *file, size_t record, tw_
     return ok;
 }
 
-static bool append_polygon(tw_job *job, const tw_shapefile *file, size_t record, tw_box window,
-                           tw_rings *rings)
+bool tw_shapefile_parts(tw_job *job, const tw_shapefile *file, size_t record, tw_feature *feature)
 {
     SHPObject *shape = SHPReadObject(file->handle, (int)record);
     bool ok = shape || fail_damaged(job, file, record);
-    tw_line ring = {0};
-    for (int part = 0; ok && part < shape->nParts; part++) {
-        int end = end_of_part(shape, part);
-        ring.count = 0;
-        ok = append_points(job, file, shape, shape->panPartStart[part], end, &ring) &&
-             tw_rings_keep_near(job, rings, &ring, (uint32_t)record, window);
+    /* Points have no list of parts. */
+    for (int part = 0, start = 0, end; ok && start < shape->nVertices; part++, start = end) {
+        end = end_of_part(shape, part);
+        tw_ring span = {(uint32_t)feature->points.count, (uint32_t)(end - start), (uint32_t)record};
+        ok = append_points(job, file, shape, start, end, &feature->points) &&
+             TW_PUSH(job, &feature->parts, span);
     }
-    tw_release(job, ring.items);
     SHPDestroyObject(shape);
-    return ok;
-}
-
-bool tw_shapefile_rings(tw_job *job, const tw_shapefile *file, tw_box window, tw_rings *rings)
-{
-    bool ok = true;
-    for (size_t record = 0; ok && record < file->count; record++) {
-        tw_box box;
-        ok = tw_shapefile_box(job, file, record, &box) &&
-             (!tw_window_meets(window, box) || append_polygon(job, file, record, window, rings));
-    }
     return ok;
 }

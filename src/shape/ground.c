@@ -32,7 +32,7 @@ typedef struct {
  * concrete have a little more, and forest has far less blue than green. */
 static float most_blue_on_land(float red, float green)
 {
-    return (float)tw_max((red + 2) / 0.75F, 0.75F * green);
+    return (float)tw_max((red + 2) / 0.75F, 0.65F * green);
 }
 
 static bool land_colour(const uint8_t *rgb, float value[3])

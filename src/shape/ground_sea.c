@@ -17,7 +17,7 @@ enum {
 
 /* By how much of itself blue leads red and green. Blue Marble's open sea has 0.4 to 0.5, and its
  * muddy shallows under 0.15. */
-static const double MURKY_BLUE = 0.1, CLEAR_BLUE = 0.3;
+static const double MURKY_BLUE = 0.05, CLEAR_BLUE = 0.25;
 
 /* Water that is this much of the picture is no pond, even if it seems landlocked or misplaced. */
 static const double GREAT_SHARE = 0.05;

@@ -3,6 +3,7 @@
 #include "formats/shapefile.h"
 #include "formats/world_coast.h"
 #include "geo/window.h"
+#include "shape/merge.h"
 
 #include <inttypes.h>
 
@@ -105,7 +106,8 @@ static bool read_lines(tw_job *job, const tw_shapefile *file, tw_box window, tw_
 static bool read_rivers(tw_job *job, const tw_import *import, tw_imported *imported)
 {
     tw_shapefile file;
-    if (!tw_shapefile_open(job, &import->inputs, import->rivers, TW_SHAPES_LINES, &file))
+    if (!tw_shapefile_open(job, &import->inputs, import->rivers, TW_LINES, "rivers must be lines",
+                           &file))
         return false;
     bool ok = choose_rivers(job, import, &file, imported) &&
               choose_windows(job, import, imported) &&
@@ -115,28 +117,41 @@ static bool read_rivers(tw_job *job, const tw_import *import, tw_imported *impor
     return ok;
 }
 
-static bool warn_if_land_falls_short(tw_job *job, const tw_import *import, const tw_shapefile *file)
+static bool warn_if_land_falls_short(tw_job *job, const tw_import *import, tw_box extent)
 {
     tw_box area;
     tw_frame_window(&import->frame, import->area.max.x, &area);
-    bool covered = tw_window_meets((tw_box){area.min, area.min}, file->extent) &&
-                   tw_window_meets((tw_box){area.max, area.max}, file->extent);
+    bool covered = tw_window_meets((tw_box){area.min, area.min}, extent) &&
+                   tw_window_meets((tw_box){area.max, area.max}, extent);
     return covered || !import->coast_is_land ||
            tw_warn(job, "the area runs past the extent of %s, and all beyond it is taken for sea",
-                   file->path);
+                   import->coast);
+}
+
+typedef struct {
+    tw_job *job;
+    tw_imported *imported;
+} coast_reader;
+
+static bool add_coast(void *context, const tw_feature *feature)
+{
+    coast_reader *r = context;
+    return tw_feature_rings(r->job, feature, r->imported->sea_window, &r->imported->polygons);
 }
 
 static bool read_coast(tw_job *job, const tw_import *import, tw_imported *imported)
 {
     if (!import->coast)
         return tw_world_coast_rings(job, imported->sea_window, &imported->polygons);
-    tw_shapefile file;
-    if (!tw_shapefile_open(job, &import->inputs, import->coast, TW_SHAPES_POLYGONS, &file))
-        return false;
-    bool ok = tw_shapefile_rings(job, &file, imported->sea_window, &imported->polygons) &&
-              warn_if_land_falls_short(job, import, &file);
-    tw_shapefile_close(&file);
-    return ok;
+    tw_feature_query query = {.path = import->coast,
+                              .sorts = TW_POLYGONS,
+                              .demand = "land and sea must be polygons",
+                              .window = imported->sea_window,
+                              .visit = add_coast,
+                              .context = &(coast_reader){job, imported}};
+    tw_box extent;
+    return tw_features_read(job, &import->inputs, &query, &extent) &&
+           warn_if_land_falls_short(job, import, extent);
 }
 
 bool tw_import_read(tw_job *job, const tw_import *import, tw_imported *imported)
@@ -168,10 +183,12 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
     tw_rivers *rivers = &imported->rivers;
     tw_rings sea = {0};
     tw_ring_index index;
-    return (import->no_sea ||
-            tw_sea_from_polygons(job, &imported->polygons, import->coast_is_land,
-                                 imported->sea_window,
-                                 import->coast ? import->coast : "the built-in coast", &sea)) &&
+    tw_merge coast = {.polygons = &imported->polygons,
+                      .source = import->coast ? import->coast : "the built-in coast",
+                      .window = imported->sea_window,
+                      .invert = import->coast_is_land,
+                      .tag = TW_SEA};
+    return (import->no_sea || tw_polygons_merge(job, &coast, &sea)) &&
            tw_ring_index_build(job, &sea, &index) &&
            tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&

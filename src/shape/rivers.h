@@ -58,10 +58,6 @@ static inline uint32_t tw_river_if_drawn(const tw_rivers *rivers, uint32_t index
 bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_shape_rules *rules,
                     tw_rivers *rivers);
 
-/* Merges polygons (tagged rings, filled even-odd within a tag) into the window's sea. */
-bool tw_sea_from_polygons(tw_job *job, const tw_rings *polygons, bool are_land, tw_box window,
-                          const char *source, tw_rings *sea);
-
 /* Carries each mouth inside the window on to the nearest sea, if that is near enough. */
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
                       const tw_shape_rules *rules);

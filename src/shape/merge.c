@@ -1,6 +1,6 @@
-/* Polygons of land or sea, merged by GEOS into one set of shores. Every function here that takes a
- * geometry consumes it, and passes a NULL through as failure. */
-#include "shape/rivers.h"
+/* GEOS does the work. Every function here that makes a geometry from others consumes them, and
+ * passes a NULL through as failure. */
+#include "shape/merge.h"
 
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
@@ -8,8 +8,7 @@
 
 typedef struct {
     GEOSContextHandle_t geos;
-    const tw_rings *polygons;
-    tw_box window;
+    const tw_merge *merge;
     char complaint[200];
 } merger;
 
@@ -34,14 +33,14 @@ static GEOSGeometry *repair(const merger *m, GEOSGeometry *shape)
 
 static GEOSGeometry *fill_ring(const merger *m, tw_ring ring)
 {
-    const double *points = &m->polygons->points.items[ring.first].x;
+    const double *points = &m->merge->polygons->points.items[ring.first].x;
     GEOSCoordSequence *line = GEOSCoordSeq_copyFromBuffer_r(m->geos, points, ring.count, 0, 0);
     GEOSGeometry *shell = line ? GEOSGeom_createLinearRing_r(m->geos, line) : NULL;
     GEOSGeometry *whole = shell ? GEOSGeom_createPolygon_r(m->geos, shell, NULL, 0) : NULL;
     if (!whole)
         return NULL;
     /* Clipping first spares us the validation of a whole continent. */
-    tw_box w = m->window;
+    tw_box w = m->merge->window;
     GEOSGeometry *part = GEOSClipByRect_r(m->geos, whole, w.min.x, w.min.y, w.max.x, w.max.y);
     GEOSGeom_destroy_r(m->geos, whole);
     return repair(m, part);
@@ -83,56 +82,58 @@ static GEOSGeometry *fill_rings(const merger *m, const tw_ring *rings, size_t co
                    fill_rings(m, rings + split, count - split));
 }
 
-static bool append_shore(tw_job *job, GEOSContextHandle_t geos, const GEOSGeometry *ring,
-                         bool is_shell, tw_rings *sea)
+static bool append_outline(tw_job *job, const merger *m, const GEOSGeometry *ring, bool is_shell,
+                           tw_rings *outlines)
 {
-    const GEOSCoordSequence *line = GEOSGeom_getCoordSeq_r(geos, ring);
+    const GEOSCoordSequence *line = GEOSGeom_getCoordSeq_r(m->geos, ring);
     unsigned count = 0;
     char anticlockwise = 0;
-    if (!GEOSCoordSeq_getSize_r(geos, line, &count) || count < 4)
+    if (!GEOSCoordSeq_getSize_r(m->geos, line, &count) || count < 4)
         return true;
-    GEOSCoordSeq_isCCW_r(geos, line, &anticlockwise);
+    GEOSCoordSeq_isCCW_r(m->geos, line, &anticlockwise);
     for (unsigned i = 0; i < count; i++) {
         tw_vec p;
-        GEOSCoordSeq_getXY_r(geos, line, anticlockwise == is_shell ? i : count - 1 - i, &p.x, &p.y);
-        if (!TW_PUSH(job, &sea->points, p))
+        GEOSCoordSeq_getXY_r(m->geos, line, anticlockwise == is_shell ? i : count - 1 - i, &p.x,
+                             &p.y);
+        if (!TW_PUSH(job, &outlines->points, p))
             return false;
     }
-    return tw_rings_close(job, sea, TW_SEA);
+    return tw_rings_close(job, outlines, m->merge->tag);
 }
 
-static bool append_shores(tw_job *job, GEOSContextHandle_t geos, const GEOSGeometry *shape,
-                          tw_rings *sea)
+static bool append_outlines(tw_job *job, const merger *m, const GEOSGeometry *shape,
+                            tw_rings *outlines)
 {
     bool ok = true;
-    int type = GEOSGeomTypeId_r(geos, shape);
+    int type = GEOSGeomTypeId_r(m->geos, shape);
     if (type == GEOS_POLYGON) {
-        ok = append_shore(job, geos, GEOSGetExteriorRing_r(geos, shape), true, sea);
-        for (int i = 0; ok && i < GEOSGetNumInteriorRings_r(geos, shape); i++)
-            ok = append_shore(job, geos, GEOSGetInteriorRingN_r(geos, shape, i), false, sea);
+        ok = append_outline(job, m, GEOSGetExteriorRing_r(m->geos, shape), true, outlines);
+        for (int i = 0; ok && i < GEOSGetNumInteriorRings_r(m->geos, shape); i++)
+            ok = append_outline(job, m, GEOSGetInteriorRingN_r(m->geos, shape, i), false, outlines);
     } else if (type == GEOS_MULTIPOLYGON || type == GEOS_GEOMETRYCOLLECTION) {
-        for (int i = 0; ok && i < GEOSGetNumGeometries_r(geos, shape); i++)
-            ok = append_shores(job, geos, GEOSGetGeometryN_r(geos, shape, i), sea);
+        for (int i = 0; ok && i < GEOSGetNumGeometries_r(m->geos, shape); i++)
+            ok = append_outlines(job, m, GEOSGetGeometryN_r(m->geos, shape, i), outlines);
     }
     return ok;
 }
 
-bool tw_sea_from_polygons(tw_job *job, const tw_rings *polygons, bool are_land, tw_box window,
-                          const char *source, tw_rings *sea)
+bool tw_polygons_merge(tw_job *job, const tw_merge *merge, tw_rings *outlines)
 {
-    merger m = {.geos = GEOS_init_r(), .polygons = polygons, .window = window};
+    const tw_rings *polygons = merge->polygons;
+    tw_box window = merge->window;
+    merger m = {.geos = GEOS_init_r(), .merge = merge};
     GEOSContext_setErrorMessageHandler_r(m.geos, note_complaint, &m);
     GEOSGeometry *shape = fill_rings(&m, polygons->rings.items, polygons->rings.count);
-    if (are_land)
+    if (merge->invert)
         shape = combine(&m, GEOSDifference_r,
                         GEOSGeom_createRectangle_r(m.geos, window.min.x, window.min.y, window.max.x,
                                                    window.max.y),
                         shape);
-    bool ok = shape ? append_shores(job, m.geos, shape, sea)
+    bool ok = shape ? append_outlines(job, &m, shape, outlines)
                     : tw_fail(job, TW_ERROR_FORMAT,
                               "%s: its polygons can't be merged (%s). Repair them with "
                               "ogr2ogr -makevalid.",
-                              source, m.complaint);
+                              merge->source, m.complaint);
     GEOSGeom_destroy_r(m.geos, shape);
     GEOS_finish_r(m.geos);
     return ok;
