@@ -21,20 +21,27 @@ bool tw_projection_load(tw_job *job, tw_projection *projection)
     return true;
 }
 
-/* With longitude or easting first, whatever order the system's authority gives. */
+/* With longitude or easting first, whatever order the system's authority gives. It is done to each
+ * system, since doing it to the finished transform would lose FORCE_OVER. */
+static PJ *system_named(const tw_projection *p, const char *name)
+{
+    PJ *official = p->calls.proj_create(p->context, name);
+    PJ *plain = official ? p->calls.proj_normalize_for_visualization(p->context, official) : NULL;
+    p->calls.proj_destroy(official);
+    return plain;
+}
+
 static PJ *transform_to(const tw_projection *p, const char *system)
 {
     static const char *const options[] = {"FORCE_OVER=YES", NULL};
-    PJ *from = p->calls.proj_create(p->context, "EPSG:4326");
-    PJ *to = p->calls.proj_create(p->context, system);
-    PJ *official =
+    PJ *from = system_named(p, "EPSG:4326");
+    PJ *to = system_named(p, system);
+    PJ *transform =
         from && to ? p->calls.proj_create_crs_to_crs_from_pj(p->context, from, to, NULL, options)
                    : NULL;
-    PJ *plain = official ? p->calls.proj_normalize_for_visualization(p->context, official) : NULL;
-    p->calls.proj_destroy(official);
     p->calls.proj_destroy(to);
     p->calls.proj_destroy(from);
-    return plain;
+    return transform;
 }
 
 bool tw_projection_open(tw_job *job, const char *path, const char *system,
