@@ -122,6 +122,88 @@ typedef struct tw_water {
 /* Everything about one point. Slower than the two calls above, and agrees with them. */
 TW_API tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water);
 
+/* ---- Placing -------------------------------------------------------------------------------- */
+
+/* A circle, a rectangle or a polygon, turned about a point. Leave at zero what doesn't apply. */
+typedef struct tw_footprint {
+    size_t size;
+    double x_m, y_m;
+    double angle_rad; /* anticlockwise */
+    double radius_m;  /* a circle; with either of the shapes below, it rounds them outward */
+    double length_m, width_m; /* a rectangle, whose length runs east before it is turned */
+    const double *outline;    /* or a polygon: x, y pairs, relative to the point */
+    size_t outline_count;     /* of pairs */
+    double margin_m;          /* how far all of it must be from any bank */
+} tw_footprint;
+
+/* True only if tw_bank_at is at least the margin at every point of the footprint. It may say false
+ * of one that clears the margin by less than a 250th of a texel, and does of one that is partly
+ * outside the area or isn't finite. */
+TW_API bool tw_is_dry(const tw_area *area, const tw_footprint *footprint);
+
+/* Finds the stretches of a straight line that come within `margin_m` of water (0 for the water
+ * itself). Fills up to `capacity` of them, as metres from the line's start, and returns how many
+ * there are. What lies outside the area is not water. */
+TW_API size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m,
+                                double to_x_m, double to_y_m, double margin_m, double *enter_m,
+                                double *leave_m, size_t capacity);
+
+/* ---- Scenery -------------------------------------------------------------------------------- */
+
+/* Fields, roads, buildings and trees for an area, none of them in the water. It depends only on the
+ * area and the seed, and is immutable. The area must outlive it. */
+typedef struct tw_scenery tw_scenery;
+
+TW_API tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error);
+TW_API void tw_scenery_close(tw_scenery *scenery); /* NULL is allowed */
+
+/* The land as seen from far above. Shares and colours run from 0 to 1. */
+typedef struct tw_cover {
+    size_t size;
+    float color[3]; /* sRGB */
+    float forest, town;
+} tw_cover;
+
+TW_API void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
+
+typedef enum tw_thing_kind {
+    TW_THING_BUILDING = 0,
+    TW_THING_TREE = 1,
+    TW_THING_ROAD = 2,
+    TW_THING_BRIDGE = 3, /* one span of a deck */
+    TW_THING_FIELD = 4,  /* this and the next are colours on the ground, and run under the water */
+    TW_THING_YARD = 5,   /* the ground of a block, a village or a wood */
+} tw_thing_kind;
+
+typedef struct tw_thing {
+    size_t size;
+    tw_thing_kind kind;
+    uint32_t variety; /* random bits of its own, for choosing a model */
+    double x_m, y_m;  /* its middle */
+    /* Anticlockwise x, y pairs. The first edge runs along a road or a roof's ridge. A tree's are
+     * the square round its crown. */
+    double corners[4][2];
+    float extent_m;     /* how large it looks: about its width, and more if it is tall */
+    float height_m;     /* of a building's walls, a tree, or a span at its start */
+    float top_height_m; /* of a roof's ridge, or a span at its end */
+    float color[3];     /* sRGB */
+    float strength;     /* of a field or yard that stands for many smaller ones; otherwise 1 */
+} tw_thing;
+
+typedef struct tw_scenery_request {
+    size_t size;
+    double min_x_m, min_y_m, max_x_m, max_y_m;
+    double least_extent_m; /* smaller things are left out, or merged; 0 for everything */
+    uint32_t kinds;        /* 1 << kind for each that is wanted; 0 for all */
+} tw_scenery_request;
+
+/* `thing` lasts until the visitor returns. Return false to stop. */
+typedef bool tw_thing_visitor(void *user, const tw_thing *thing);
+
+/* Visits every thing that may touch the box, once, allocating nothing. False if it was stopped. */
+TW_API bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *request,
+                             tw_thing_visitor *visit, void *user);
+
 /* ---- The rivers as lines -------------------------------------------------------------------- */
 
 typedef enum tw_end {

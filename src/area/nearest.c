@@ -24,7 +24,7 @@ static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_
         return;
     const tw_point *a = nearest->segment;
     tw_vec away = tw_sub(p, tw_lerp(a[0].at, a[1].at, nearest->along));
-    tw_vec left = {a[0].at.y - a[1].at.y, a[1].at.x - a[0].at.x};
+    tw_vec left = tw_left(tw_sub(a[1].at, a[0].at));
     /* In the sea it is sea, however deep into a river it also is. */
     nearest->kind = nearest->bank_m < 0 ? nearest->kind : TW_RIVER;
     nearest->bank_m = tw_max(best_m, -clamp_m);

@@ -31,11 +31,6 @@ static const series ELLIPSOID_TO_SPHERE = {-N1 / 2 + 2 * N2 / 3 - 37 * N3 / 96 +
                                            -N2 / 48 - N3 / 15 + 437 * N4 / 1440,
                                            -17 * N3 / 480 + 37 * N4 / 840, -4397 * N4 / 161280};
 
-static tw_vec complex_product(tw_vec a, tw_vec b)
-{
-    return (tw_vec){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
-}
-
 /* z + the sum of c[k] sin(2 (k + 1) z), for a complex z, by Clenshaw's recurrence. */
 static tw_vec add_series(const series c, tw_vec z)
 {
@@ -47,11 +42,11 @@ static tw_vec add_series(const series c, tw_vec z)
     tw_vec sum = {0, 0};
     tw_vec before = {0, 0};
     for (int k = 3; k >= 0; k--) {
-        tw_vec next = tw_sub(complex_product(twice_cosine, sum), before);
+        tw_vec next = tw_sub(tw_turn(twice_cosine, sum), before);
         before = sum;
         sum = (tw_vec){next.x + c[k], next.y};
     }
-    return tw_add(z, complex_product(sine, sum));
+    return tw_add(z, tw_turn(sine, sum));
 }
 
 tw_vec tw_frame_project(const tw_frame *frame, tw_vec degrees)

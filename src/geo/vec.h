@@ -40,6 +40,13 @@ static inline double tw_mix(double a, double b, double t)
     return a + (b - a) * t;
 }
 
+/* Eases from 0 at `from` to 1 at `to`, which may be the lesser. */
+static inline double tw_smoothstep(double from, double to, double value)
+{
+    double t = tw_clamp((value - from) / (to - from), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
 static inline tw_vec tw_add(tw_vec a, tw_vec b)
 {
     return (tw_vec){a.x + b.x, a.y + b.y};
@@ -79,6 +86,18 @@ static inline double tw_dot(tw_vec a, tw_vec b)
 static inline double tw_cross(tw_vec a, tw_vec b)
 {
     return a.x * b.y - a.y * b.x;
+}
+
+/* A quarter turn anticlockwise. */
+static inline tw_vec tw_left(tw_vec a)
+{
+    return (tw_vec){-a.y, a.x};
+}
+
+/* Turns by the angle whose cosine and sine are `turn`: the product of two complex numbers. */
+static inline tw_vec tw_turn(tw_vec a, tw_vec turn)
+{
+    return (tw_vec){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
 }
 
 static inline double tw_length(tw_vec a)
