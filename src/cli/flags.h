@@ -17,6 +17,7 @@ extern const tw_value TW_LENGTH;   /* double, in metres */
 extern const tw_value TW_WHOLE;    /* uint32_t */
 extern const tw_value TW_POSITION; /* tw_vec, in degrees */
 extern const tw_value TW_BOUNDS;   /* tw_box, in degrees */
+extern const tw_value TW_METRES;   /* tw_vec */
 extern const tw_value TW_PIXELS;   /* uint32_t[2] */
 extern const tw_value TW_COLOR;    /* uint8_t[3] */
 

@@ -11,10 +11,7 @@ enum {
 };
 
 static const tw_command *const COMMANDS[] = {
-    &tw_bake_command,
-    &tw_info_command,
-    &tw_query_command,
-    &tw_export_command,
+    &tw_bake_command, &tw_info_command, &tw_query_command, &tw_shot_command, &tw_export_command,
 };
 
 static void print_overview(FILE *stream)

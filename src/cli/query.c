@@ -7,13 +7,6 @@ enum {
     BAD_ROWS_SHOWN = 20
 };
 
-static bool parse_metres(const char *text, void *target)
-{
-    return tw_parse_pair(text, ',', target);
-}
-
-static const tw_value METRES = {"X,Y", "metres east and north, such as -1200,350", parse_metres};
-
 static tw_vec in_frame(const tw_area *area, tw_vec position, bool in_metres)
 {
     if (!in_metres)
@@ -60,8 +53,8 @@ static bool answer_arguments(tw_cli *cli, bool in_metres)
     tw_vec *positions = TW_NEW(&cli->job, tw_vec, count);
     bool ok = positions != NULL;
     for (size_t i = 0; ok && i < count; i++)
-        ok =
-            tw_cli_value(cli, "query", in_metres ? &METRES : &TW_POSITION, words[i], &positions[i]);
+        ok = tw_cli_value(cli, "query", in_metres ? &TW_METRES : &TW_POSITION, words[i],
+                          &positions[i]);
     ok = ok && tw_cli_open_area(cli, cli->arguments.items[0]);
     for (size_t i = 0; ok && i < count; i++) {
         tw_vec at = in_frame(cli->area, positions[i], in_metres);

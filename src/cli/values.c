@@ -76,6 +76,11 @@ static bool parse_bounds(const char *text, void *target)
     return true;
 }
 
+static bool parse_metres(const char *text, void *target)
+{
+    return tw_parse_pair(text, ',', target);
+}
+
 static bool parse_pixels(const char *text, void *target)
 {
     uint32_t *pixels = target;
@@ -105,5 +110,6 @@ const tw_value TW_POSITION = {"LAT,LON", "a latitude and then a longitude, such 
                               parse_position};
 const tw_value TW_BOUNDS = {"S,W,N,E", "south, west, north and east, such as 12.8,99.4,14.9,101.6",
                             parse_bounds};
+const tw_value TW_METRES = {"X,Y", "metres east and north, such as -1200,350", parse_metres};
 const tw_value TW_PIXELS = {"WxH", "a size of up to 8192x8192, such as 1280x720", parse_pixels};
 const tw_value TW_COLOR = {"RRGGBB", "a colour in hex, such as 2a8f88", parse_color};

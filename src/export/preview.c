@@ -1,7 +1,6 @@
 #include "export/preview.h"
 
 #include "export/export.h"
-#include "geo/vec.h"
 
 enum {
     PREVIEW_PIXELS = 1600
@@ -14,15 +13,16 @@ static const uint8_t SEA[3] = {38, 98, 160};
 /* Water is drawn this much wider on each side, so that the thinnest river is still a line. */
 static const double EMPHASIS_PIXELS = 0.4;
 
-/* The blend of the water at a point, or across the bank from it. */
-static double blend_near(const tw_area *area, tw_vec at, double texel_m)
+tw_water tw_water_near(const tw_area *area, tw_vec at, double texel_m)
 {
     tw_water water = {.size = sizeof water};
-    if (tw_water_at(area, at.x, at.y, &water) == TW_LAND) {
-        double step_m = water.bank_m + texel_m / 4;
-        tw_water_at(area, at.x + water.bank_x * step_m, at.y + water.bank_y * step_m, &water);
+    /* The field rounds corners off, and a thin river is easily overshot, so it may take a few hops.
+     */
+    for (int hop = 0; hop < 3 && tw_water_at(area, at.x, at.y, &water) == TW_LAND; hop++) {
+        double inward_m = tw_min(texel_m, water.reach >= 0 ? water.width_m : texel_m) / 4;
+        at = tw_add(at, tw_scale((tw_vec){water.bank_x, water.bank_y}, water.bank_m + inward_m));
     }
-    return water.blend;
+    return water;
 }
 
 bool tw_draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, tw_picture *map)
@@ -42,7 +42,7 @@ bool tw_draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, tw_pict
             double bank_m = tw_bank_at(area, at.x, at.y);
             double shore = tw_clamp(0.5 + EMPHASIS_PIXELS - bank_m / pixel_m, 0, 1);
             double wet = fabs(bank_m) < info.clamp_m - info.step_m ? shore : bank_m < 0;
-            double blend = wet > 0 ? blend_near(area, at, info.texel_m) : 0;
+            double blend = wet > 0 ? tw_water_near(area, at, info.texel_m).blend : 0;
             for (int c = 0; c < 3; c++)
                 pixel[c] = (uint8_t)lround(tw_mix(LAND[c], tw_mix(RIVER[c], SEA[c], blend), wet));
         }

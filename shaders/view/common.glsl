@@ -1,0 +1,109 @@
+// What every shader of the viewer begins with: the frame's uniforms, light, haze and clouds.
+// Positions are metres from the eye, with z up. Colours are lit as their squares.
+
+// Filled by src/view/frame.c.
+layout(std140) uniform Frame {
+    mat4 eye_to_clip;
+    vec4 right, up; // reaching to the edge of the picture
+    vec4 forward;   // w: metres a pixel, for each metre of distance
+    vec4 sun;
+    vec4 eye;  // where it is in the area; w: the size in pixels at which a model is gone
+    vec4 area; // xy: half its size; z: the overlay; w: a texel
+    vec4 river_color, sea_color;
+    vec4 weather; // xy: the eye in the cloud map; z: that map's scale; w: the thickness of no cloud
+    vec4 clock;   // xy: seconds of drift for the two sets of ripples; z: the second's share
+};
+
+uniform sampler2D grain_map, cloud_map;
+
+const float EARTH_RADIUS = 6371e3;
+const float CLOUD_BASE = 1900.0, CLOUD_DEPTH = 750.0;
+
+vec3 on_earth(vec2 from_eye, float height)
+{
+    return vec3(from_eye, height - eye.z - dot(from_eye, from_eye) / (2.0 * EARTH_RADIUS));
+}
+
+// ---- Light ----
+
+float daylight()
+{
+    return smoothstep(-0.05, 0.55, sun.z);
+}
+
+vec3 sunlight()
+{
+    return mix(vec3(1.25, 0.62, 0.28), vec3(1.0, 0.95, 0.86), daylight()) * smoothstep(-0.03, 0.1, sun.z);
+}
+
+vec3 skylight()
+{
+    return mix(vec3(0.15, 0.16, 0.24), vec3(0.27, 0.32, 0.41), daylight());
+}
+
+// ---- Air ----
+
+vec3 haze_color(vec3 ray)
+{
+    float towards = max(dot(ray, sun.xyz), 0.0);
+    towards *= towards;
+    return mix(vec3(0.3, 0.29, 0.37), vec3(0.55, 0.66, 0.79), daylight()) +
+           sunlight() * towards * towards * mix(0.42, 0.2, daylight());
+}
+
+// What lies beyond the area: land too deep in haze to make out.
+vec3 beyond_color(vec3 ray)
+{
+    float below = max(-ray.z - sqrt(2.0 * eye.z / EARTH_RADIUS), 0.0);
+    return haze_color(ray) * mix(vec3(1.0), vec3(0.6, 0.68, 0.74), below / (below + 0.12));
+}
+
+// How much of a point's own colour the air hides, in red, green and blue.
+vec3 haze_amount(vec3 position, float height)
+{
+    // The mean density along the ray, of a haze that thins upward, and a little of the air above.
+    const float SCALE = 2200.0;
+    float rise = max(abs(eye.z - height), 1.0) / SCALE;
+    float density = exp(-min(eye.z, height) / SCALE) * (1.0 - exp(-rise)) / rise;
+    float depth = length(position) * (density / 42e3 + 1.0 / 600e3);
+    return 1.0 - exp(-depth * vec3(0.72, 0.9, 1.25));
+}
+
+float inside_area(vec2 from_eye)
+{
+    vec2 within = smoothstep(1.0, 0.8, abs(eye.xy + from_eye) / area.xy);
+    return within.x * within.y;
+}
+
+// `rise` is the sine of the angle above the horizon.
+vec3 sky_color(vec3 ray, float rise)
+{
+    float thin = 1.0 - 1.0 / (1.0 + eye.z / 14e3);
+    vec3 zenith = mix(vec3(0.075, 0.2, 0.52), vec3(0.004, 0.025, 0.17), thin) * mix(0.3, 1.0, daylight());
+    float low = 1.0 / (1.0 + max(rise, 0.0) * mix(3.2, 9.0, thin));
+    return mix(zenith, haze_color(ray), low * low);
+}
+
+// ---- Clouds ----
+
+vec2 cloud_place(vec2 from_eye)
+{
+    return weather.xy + from_eye * weather.z;
+}
+
+vec2 cloud_shadow_place(vec2 from_eye)
+{
+    return cloud_place(from_eye + sun.xy * (CLOUD_BASE + 0.2 * CLOUD_DEPTH) / max(sun.z, 0.15));
+}
+
+float sun_through_clouds(vec2 place)
+{
+    return 1.0 - 0.8 * smoothstep(-0.015, 0.06, textureLod(cloud_map, place, 0.0).r - weather.w);
+}
+
+// Rolls the highlights off, and undoes the squaring.
+vec3 to_screen(vec3 color)
+{
+    vec3 over = max(color - 0.75, 0.0);
+    return sqrt(min(color, 0.75) + over / (1.0 + 4.0 * over));
+}

@@ -1,0 +1,42 @@
+// A vertex of a building, a tree or a bridge: see tw_vertex.
+uniform vec4 square, part; // as for the ground
+
+layout(location = 0) in vec4 vertex; // w: its thing's extent
+layout(location = 1) in vec2 anchor;
+layout(location = 2) in vec4 paint;
+layout(location = 3) in vec3 normal;
+layout(location = 4) in float along;
+
+out vec3 lit;     // already dimmed by the haze
+out vec4 haze;    // w: opacity
+out vec4 surface; // xy: metres over it; z: the material; w: how nearly it is seen edge on
+
+const float WALL = 1.0, LEAVES = 2.0;
+
+void main()
+{
+    // While a patch is being built, a part of a larger one stands in for it.
+    vec2 within = ((anchor + 0.5) / 65536.0 - part.xy) / part.z;
+    bool belongs = all(greaterThanEqual(within, vec2(0.0))) && all(lessThan(within, vec2(1.0)));
+
+    // With distance, a model sinks into its own picture on the ground.
+    float pixels = vertex.w / (length(vec3(square.xy + within * square.z, eye.z)) * forward.w);
+    float grown = smoothstep(eye.w, 1.7 * eye.w, pixels);
+    vec3 position = on_earth(square.xy + (vertex.xy - part.xy * square.w), vertex.z * grown);
+    vec3 ray = normalize(position);
+
+    float material = round(paint.a * 255.0);
+    float facing = dot(normal, sun.xyz);
+    facing = material == LEAVES ? max(0.75 * facing + 0.3, 0.0) : max(facing, 0.0);
+    // Low down, the neighbours take much of the light.
+    float clear = mix(0.55 + 0.45 * min(vertex.z / 14.0, 1.0), 1.0, max(normal.z, 0.0));
+    vec3 light = skylight() * (0.95 + 0.05 * normal.z) + (1.0 - abs(normal.z)) * sunlight() * 0.07 +
+                 sunlight() * facing * sun_through_clouds(cloud_shadow_place(position.xy));
+    vec3 hidden = haze_amount(position, vertex.z);
+    float inside = inside_area(position.xy);
+    lit = paint.rgb * paint.rgb * light * clear * (1.0 - hidden);
+    haze = vec4(haze_color(ray) * hidden, min(2.0 * grown, 1.0) * inside);
+    surface = material == WALL ? vec4(along, vertex.z, material, 0.0)
+                               : vec4(vertex.xy + vertex.z * vec2(0.62, 0.47), material, 1.0 - abs(dot(normal, ray)));
+    gl_Position = belongs && grown > 0.0 ? eye_to_clip * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+}

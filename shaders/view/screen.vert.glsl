@@ -1,0 +1,9 @@
+// One triangle that covers the picture.
+out vec3 sight;
+
+void main()
+{
+    vec2 at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
+    sight = forward.xyz + at.x * right.xyz + at.y * up.xyz;
+    gl_Position = vec4(at, 0.0, 1.0);
+}

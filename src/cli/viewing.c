@@ -1,0 +1,114 @@
+#include "cli/viewing.h"
+
+#include "cli/sample.h"
+#include "formats/position.h"
+#include "view/flight.h"
+
+#include <string.h>
+
+/* What the user gave; NaN or NULL where they gave nothing. */
+typedef struct {
+    const char *view, *overlay;
+    tw_vec at, xy, sun;
+    tw_camera camera;
+} wishes;
+
+static bool parse_sun(const char *text, void *target)
+{
+    tw_vec *sun = target;
+    return tw_parse_pair(text, ',', sun) && sun->y >= 0 && sun->y <= 90;
+}
+
+static const tw_value SUN = {"HEADING,HEIGHT", "a heading and a height of 0 to 90, such as 235,45",
+                             parse_sun};
+
+static bool check_range(tw_cli *cli, const char *flag, double value, double least, double most)
+{
+    return !(value < least || value > most) ||
+           tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s must be from %g to %g, not %g.", flag, least,
+                   most, value);
+}
+
+static bool accept_style(tw_cli *cli, const wishes *w, tw_style *style)
+{
+    static const char *const overlays[] = {"none", "field", "mask", NULL};
+    size_t overlay = TW_OVERLAY_NONE;
+    bool ok = check_range(cli, "--clouds", style->cloud_cover, 0, 1) &&
+              (!w->overlay || tw_cli_choose(cli, "--overlay", w->overlay, overlays, &overlay));
+    style->overlay = (tw_overlay)overlay;
+    style->sun_heading_deg = w->sun.x;
+    style->sun_height_deg = w->sun.y;
+    return ok;
+}
+
+static double given_or(double given, double otherwise)
+{
+    return isnan(given) ? otherwise : given;
+}
+
+static bool place_camera(tw_cli *cli, wishes *w, tw_view view, tw_viewing *viewing)
+{
+    static const tw_camera OVER_A_PLACE = {.altitude_m = 4000, .heading_deg = 0, .pitch_deg = -30};
+    bool has_place = !isnan(w->at.x) || !isnan(w->xy.x);
+    tw_camera base =
+        has_place && !w->view ? OVER_A_PLACE : tw_view_camera(cli->area, &viewing->tour, view);
+    if (!isnan(w->at.x))
+        tw_area_to_xy(cli->area, w->at.y, w->at.x, &w->xy.x, &w->xy.y);
+    if (has_place && tw_kind_at(cli->area, w->xy.x, w->xy.y) == TW_OUTSIDE)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
+                       "that place is outside the area. 'thalweg info' says where the area lies.");
+    viewing->placed = has_place || w->view;
+    viewing->shot.camera =
+        (tw_camera){has_place ? w->xy : base.at, given_or(w->camera.altitude_m, base.altitude_m),
+                    given_or(w->camera.heading_deg, base.heading_deg),
+                    given_or(w->camera.pitch_deg, base.pitch_deg)};
+    return true;
+}
+
+static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishes *w,
+                        tw_viewing *viewing)
+{
+    tw_style *style = &viewing->shot.style;
+    const tw_flag shared[] = {
+        {"--view", &TW_NAME, &w->view, "city, plain or mouth (city)"},
+        {"--at", &TW_POSITION, &w->at, "the place under the camera"},
+        {"--xy", &TW_METRES, &w->xy, "the same, in metres east and north of the centre"},
+        {"--altitude", &TW_LENGTH, &w->camera.altitude_m, "the camera's height (4km)"},
+        {"--heading", &TW_NUMBER, &w->camera.heading_deg, "degrees clockwise from north (0)"},
+        {"--pitch", &TW_NUMBER, &w->camera.pitch_deg, "degrees above level; -90 looks down (-30)"},
+        {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (22807a)"},
+        {"--sea-color", &TW_COLOR, style->sea_color, "the sea's colour (1a568c)"},
+        {"--sun", &SUN, &w->sun, "where the sun is, in degrees (235,46)"},
+        {"--clouds", &TW_NUMBER, &style->cloud_cover, "how cloudy it is, from 0 to 1 (0.3)"},
+        {"--overlay", &TW_NAME, &w->overlay, "none, field or mask (none)"},
+        {"--time", &TW_NUMBER, &viewing->shot.time_s,
+         "seconds that water and clouds have moved (0)"},
+        {"--seed", &TW_WHOLE, &viewing->seed, "of the fields, streets, buildings and trees (0)"},
+    };
+    tw_flag *all = TW_NEW(&cli->job, tw_flag, own_count + TW_COUNT(shared));
+    if (!all)
+        return false;
+    memcpy(all, own, own_count * sizeof *own);
+    memcpy(all + own_count, shared, sizeof shared);
+    return tw_cli_parse(cli, all, own_count + TW_COUNT(shared), 0, 1);
+}
+
+bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_viewing *viewing)
+{
+    *viewing = (tw_viewing){.shot.style = TW_DEFAULT_STYLE};
+    wishes w = {.at = {NAN, NAN},
+                .xy = {NAN, NAN},
+                .sun = {TW_DEFAULT_STYLE.sun_heading_deg, TW_DEFAULT_STYLE.sun_height_deg},
+                .camera = {.altitude_m = NAN, .heading_deg = NAN, .pitch_deg = NAN}};
+    size_t view = TW_VIEW_CITY;
+    return parse_flags(cli, own, own_count, &w, viewing) &&
+           accept_style(cli, &w, &viewing->shot.style) &&
+           tw_cli_require(cli, isnan(w.at.x) || isnan(w.xy.x), "only one of --at and --xy") &&
+           check_range(cli, "--altitude", w.camera.altitude_m, TW_LANDED_M, TW_CEILING_M) &&
+           check_range(cli, "--pitch", w.camera.pitch_deg, -90, 90) &&
+           (!w.view || tw_cli_choose(cli, "--view", w.view, TW_VIEW_NAMES, &view)) &&
+           (cli->arguments.count ? tw_cli_open_area(cli, cli->arguments.items[0])
+                                 : tw_sample_open(cli)) &&
+           tw_tour_plan(&cli->job, cli->area, &viewing->tour) &&
+           place_camera(cli, &w, (tw_view)view, viewing);
+}

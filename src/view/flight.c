@@ -1,0 +1,93 @@
+#include "view/flight.h"
+
+/* The ground that the craft needs dry, and how low it hovers where it can't have that. */
+static const double CRAFT_RADIUS_M = 6, HOVER_M = 8;
+
+static const double CRUISE_HEIGHTS_PER_S = 0.9, CLIMB_HEIGHTS_PER_S = 0.9, FAST = 3.5;
+static const double LEAST_HEIGHT_FOR_SPEED_M = 25;
+static const double TURN_DEG_PER_S = 65, LAG_S = 0.18;
+
+/* TW_LAND if the craft can stand here. Otherwise what is in the way. */
+static tw_kind obstacle(const tw_flight *flight)
+{
+    tw_vec at = flight->camera.at;
+    tw_footprint craft = {
+        .size = sizeof craft, .x_m = at.x, .y_m = at.y, .radius_m = CRAFT_RADIUS_M};
+    if (tw_is_dry(flight->area, &craft))
+        return TW_LAND;
+    tw_water water = {.size = sizeof water};
+    if (tw_water_at(flight->area, at.x, at.y, &water) == TW_LAND)
+        tw_water_at(flight->area, at.x + water.bank_x * (water.bank_m + 1),
+                    at.y + water.bank_y * (water.bank_m + 1), &water);
+    return water.kind == TW_LAND ? TW_OUTSIDE : water.kind;
+}
+
+bool tw_flight_land(tw_flight *flight)
+{
+    flight->refused = obstacle(flight);
+    if (flight->refused == TW_LAND && flight->state == TW_FLYING)
+        flight->state = TW_LANDING;
+    return flight->refused == TW_LAND;
+}
+
+static void steer(tw_camera *camera, const tw_controls *controls, double seconds)
+{
+    double heading_deg =
+        camera->heading_deg + controls->turn_deg + controls->turn * TURN_DEG_PER_S * seconds;
+    camera->heading_deg = heading_deg - 360 * floor(heading_deg / 360);
+    camera->pitch_deg =
+        tw_clamp(camera->pitch_deg + controls->tilt_deg + controls->tilt * TURN_DEG_PER_S * seconds,
+                 -90, 90);
+}
+
+static void descend(tw_flight *flight, double seconds)
+{
+    tw_camera *camera = &flight->camera;
+    flight->velocity = (tw_vec3){0};
+    camera->altitude_m =
+        tw_max(camera->altitude_m * exp(-1.6 * seconds) - 2 * seconds, TW_LANDED_M);
+    camera->pitch_deg = tw_mix(camera->pitch_deg, 0, 1 - exp(-0.7 * seconds));
+    if (camera->altitude_m == TW_LANDED_M)
+        flight->state = TW_LANDED;
+}
+
+/* The craft may stray a little past the area's edge, to look back at it. */
+static tw_vec keep_near_area(const tw_area *area, tw_vec at)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    tw_vec limit = {0.75 * info.columns * info.texel_m, 0.75 * info.rows * info.texel_m};
+    return (tw_vec){tw_clamp(at.x, -limit.x, limit.x), tw_clamp(at.y, -limit.y, limit.y)};
+}
+
+static void fly(tw_flight *flight, const tw_controls *controls, double seconds)
+{
+    tw_camera *camera = &flight->camera;
+    tw_vec ahead = tw_heading_vector(camera->heading_deg);
+    double pace = controls->fast ? FAST : 1;
+    tw_vec wish = tw_scale(
+        tw_sub(tw_scale(ahead, controls->forward), tw_scale(tw_left(ahead), controls->rightward)),
+        CRUISE_HEIGHTS_PER_S * pace);
+    double response = 1 - exp(-seconds / LAG_S);
+    tw_vec3 *v = &flight->velocity;
+    *v = (tw_vec3){tw_mix(v->x, wish.x, response), tw_mix(v->y, wish.y, response),
+                   tw_mix(v->z, controls->upward * CLIMB_HEIGHTS_PER_S * pace, response)};
+    double stride_m = tw_max(camera->altitude_m, LEAST_HEIGHT_FOR_SPEED_M) * seconds;
+    double floor_m = tw_min(camera->altitude_m, HOVER_M);
+    camera->at =
+        keep_near_area(flight->area, tw_add(camera->at, tw_scale((tw_vec){v->x, v->y}, stride_m)));
+    camera->altitude_m = tw_clamp(camera->altitude_m + v->z * stride_m, floor_m, TW_CEILING_M);
+    if (camera->altitude_m <= HOVER_M && controls->upward < 0)
+        tw_flight_land(flight);
+}
+
+void tw_flight_step(tw_flight *flight, const tw_controls *controls, double seconds)
+{
+    steer(&flight->camera, controls, seconds);
+    if (controls->upward > 0)
+        flight->state = TW_FLYING;
+    if (flight->state == TW_LANDING)
+        descend(flight, seconds);
+    else if (flight->state == TW_FLYING)
+        fly(flight, controls, seconds);
+}

@@ -1,0 +1,34 @@
+/* The craft: how it answers its controls, and where it may land. */
+#pragma once
+
+#include "view/camera.h"
+
+#define TW_LANDED_M 2.0
+#define TW_CEILING_M 100e3
+
+/* Sticks run from -1 to 1. */
+typedef struct {
+    double forward, rightward, upward;
+    double turn, tilt;         /* rightward and upward */
+    double turn_deg, tilt_deg; /* at once, as a mouse does */
+    bool fast;
+} tw_controls;
+
+typedef enum {
+    TW_FLYING,
+    TW_LANDING,
+    TW_LANDED,
+} tw_flight_state;
+
+typedef struct {
+    const tw_area *area;
+    tw_camera camera;
+    tw_vec3 velocity; /* in heights a second, so that speed scales with height */
+    tw_flight_state state;
+    tw_kind refused; /* what the last landing was refused over; TW_LAND if it wasn't */
+} tw_flight;
+
+/* Begins to descend, unless the craft would touch water. */
+bool tw_flight_land(tw_flight *flight);
+
+void tw_flight_step(tw_flight *flight, const tw_controls *controls, double seconds);

@@ -1,0 +1,97 @@
+/* The uniforms that every shader shares: the Frame block of shaders/view/common.glsl. */
+#include "view/passes.h"
+
+#include <cglm/cam.h>
+
+static const double CLOUD_PERIOD_M = 56e3;
+static const tw_vec WIND_MPS = {5, 2};
+
+/* Ripples drift for this long, then fade as another set takes over, so they never stretch. */
+static const double RIPPLE_CYCLE_S = 4;
+
+typedef struct {
+    mat4 eye_to_clip;
+    vec4 right, up, forward, sun, eye, area, river, sea, weather, clock;
+} frame_block;
+
+static void set(vec4 to, double x, double y, double z, double w)
+{
+    glm_vec4_copy((vec4){(float)x, (float)y, (float)z, (float)w}, to);
+}
+
+static void set_vector(vec4 to, tw_vec3 v, double scale, double w)
+{
+    set(to, v.x * scale, v.y * scale, v.z * scale, w);
+}
+
+/* The shaders light colours as their squares, which is near enough to linear light. */
+static void set_color(vec4 to, const uint8_t color[3])
+{
+    set(to, pow(color[0] / 255.0, 2), pow(color[1] / 255.0, 2), pow(color[2] / 255.0, 2), 0);
+}
+
+/* Only models test depth against each other, so the near plane can keep just clear of the tallest.
+ */
+static void set_projection(const tw_lens *lens, frame_block *block)
+{
+    double altitude_m = lens->camera.altitude_m;
+    double near_m =
+        tw_max(tw_clamp(0.03 * altitude_m, 0.3, 4), 0.4 * (altitude_m - TW_TALLEST_MODEL_M));
+    vec4 ahead;
+    vec4 above;
+    mat4 view;
+    mat4 projection;
+    set_vector(ahead, lens->forward, 1, 0);
+    set_vector(above, lens->up, 1, 0);
+    glm_look((vec3){0, 0, 0}, ahead, above, view);
+    glm_perspective((float)(2 * atan(TW_HALF_VIEW)), (float)lens->width / (float)lens->height,
+                    (float)near_m, (float)TW_EARTH_RADIUS_M, projection);
+    glm_mat4_mul(projection, view, block->eye_to_clip);
+}
+
+static double fraction(double value)
+{
+    return value - floor(value);
+}
+
+/* All that depends on time is wrapped here, in doubles, so it is as exact after a day as at first.
+ */
+void tw_upload_frame(const tw_renderer *renderer)
+{
+    const tw_lens *lens = &renderer->lens;
+    const tw_shot *shot = &renderer->shot;
+    const tw_area_info *info = &renderer->world.info;
+    tw_vec at = lens->camera.at;
+    tw_vec in_clouds = tw_scale(tw_sub(at, tw_scale(WIND_MPS, shot->time_s)), 1 / CLOUD_PERIOD_M);
+    double phase = fraction(shot->time_s / RIPPLE_CYCLE_S);
+    frame_block block;
+    set_projection(lens, &block);
+    set_vector(block.right, lens->right, lens->half_width, 0);
+    set_vector(block.up, lens->up, TW_HALF_VIEW, 0);
+    set_vector(block.forward, lens->forward, 1, lens->pixel_angle);
+    set_vector(block.sun, renderer->world.sun, 1, 0);
+    set(block.eye, at.x, at.y, lens->camera.altitude_m, renderer->quality->least_model_pixels);
+    set(block.area, info->columns * info->texel_m / 2, info->rows * info->texel_m / 2,
+        shot->style.overlay, info->texel_m);
+    set_color(block.river, shot->style.river_color);
+    set_color(block.sea, shot->style.sea_color);
+    set(block.weather, fraction(in_clouds.x), fraction(in_clouds.y), 1 / CLOUD_PERIOD_M,
+        shot->style.cloud_cover > 0 ? 0.66 - 0.42 * shot->style.cloud_cover : 2);
+    set(block.clock, (phase - 0.5) * RIPPLE_CYCLE_S, (fraction(phase + 0.5) - 0.5) * RIPPLE_CYCLE_S,
+        fabs(2 * phase - 1), 0);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+}
+
+void tw_set_square(const tw_renderer *renderer, GLuint program, const tw_square *square)
+{
+    tw_box whole = square->source->box;
+    double whole_m = whole.max.x - whole.min.x;
+    double side_m = square->box.max.x - square->box.min.x;
+    tw_vec from_eye = tw_sub(square->box.min, renderer->lens.camera.at);
+    tw_vec part = tw_scale(tw_sub(square->box.min, whole.min), 1 / whole_m);
+    tw_gl_set(program, "square", from_eye.x, from_eye.y, side_m, whole_m);
+    tw_gl_set(program, "part", part.x, part.y, side_m / whole_m, square->source->water_side);
+    tw_gl_set(program, "pattern", fraction(square->box.min.x / TW_PATTERN_PERIOD_M),
+              fraction(square->box.min.y / TW_PATTERN_PERIOD_M), side_m / TW_PATTERN_PERIOD_M, 0);
+}

@@ -1,0 +1,60 @@
+/* The renderer's insides, shared by its passes. */
+#pragma once
+
+#include "view/renderer.h"
+
+typedef struct {
+    double coarseness;         /* see tw_selection */
+    double least_model_pixels; /* a model is gone at this size on the screen */
+    const char *defines;       /* for the shaders */
+} tw_quality_settings;
+
+enum {
+    TW_UNIT_GRAIN,
+    TW_UNIT_CLOUD,
+    TW_UNIT_GROUND,
+    TW_UNIT_BANK,
+    TW_UNIT_SAMPLES
+};
+
+typedef enum {
+    TW_PROGRAM_LAND,
+    TW_PROGRAM_WATER,
+    TW_PROGRAM_OVERLAY,
+    TW_PROGRAM_SKY,
+    TW_PROGRAM_CLOUDS,
+    TW_PROGRAM_MODELS,
+    TW_PROGRAM_COUNT,
+} tw_program_name;
+
+struct tw_renderer {
+    tw_job *job;
+    tw_world_view world;
+    tw_scenery *scenery;
+    const tw_quality_settings *quality;
+    tw_patch_cache *cache;
+    GLuint programs[TW_PROGRAM_COUNT]; /* each is built when it is first used */
+    GLuint grain, clouds;
+    GLuint frame_buffer; /* of uniforms */
+    GLuint empty_array, cell_buffer;
+
+    /* Of the picture being drawn, or last drawn. */
+    tw_shot shot;
+    tw_lens lens;
+    tw_squares squares;
+};
+
+/* Makes the program current, and returns it; 0 on failure. */
+GLuint tw_use_program(tw_renderer *renderer, tw_program_name name);
+
+void tw_upload_frame(const tw_renderer *renderer);
+void tw_draw_ground(tw_renderer *renderer);
+void tw_draw_models(tw_renderer *renderer);
+
+/* Tells the program where a square lies, and which part of its source it is. */
+void tw_set_square(const tw_renderer *renderer, GLuint program, const tw_square *square);
+
+/* Patterns repeat at whole fractions of this, so positions are handed over modulo it. */
+#define TW_PATTERN_PERIOD_M 8192.0
+
+#define TW_CLOUD_BASE_M 1900.0

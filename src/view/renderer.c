@@ -1,0 +1,164 @@
+#include "base/embedded.h"
+#include "view/passes.h"
+#include "view/patterns.h"
+
+TW_EMBEDDED(ground_vert_glsl);
+TW_EMBEDDED(ground_frag_glsl);
+TW_EMBEDDED(screen_vert_glsl);
+TW_EMBEDDED(sky_frag_glsl);
+TW_EMBEDDED(clouds_frag_glsl);
+TW_EMBEDDED(models_vert_glsl);
+TW_EMBEDDED(models_frag_glsl);
+
+const tw_style TW_DEFAULT_STYLE = {.river_color = {0x22, 0x80, 0x7A},
+                                   .sea_color = {0x1A, 0x56, 0x8C},
+                                   .sun_heading_deg = 235,
+                                   .sun_height_deg = 46,
+                                   .cloud_cover = 0.3};
+
+/* A model must be gone before the patches are too coarse to hold it, so its least size is at least
+ * TW_LEAST_MODEL_PIXELS times the coarseness. */
+static const tw_quality_settings QUALITIES[] = {
+    [TW_QUALITY_LOW] = {1.5, 5.5, "#define QUALITY 0\n"},
+    [TW_QUALITY_MEDIUM] = {1.5, 4.5, "#define QUALITY 1\n"},
+    [TW_QUALITY_HIGH] = {1.4, 2.3, "#define QUALITY 2\n"},
+};
+
+/* The flat ground can't hide anything that stands on it. It all takes one depth, behind every model
+ * and before the sky, so there is nothing for it to fight with. */
+static const double MODELS_DEPTH = 0.99998, GROUND_DEPTH = 0.99999;
+
+static GLuint build_program(const tw_renderer *renderer, tw_program_name name)
+{
+    static const char *const samplers[] = {"grain_map", "cloud_map",  "ground_map",
+                                           "bank_map",  "sample_map", NULL};
+    static const struct {
+        const char *name, *define;
+        const tw_bytes *vertex, *fragment;
+    } sources[] = {
+        {"land", "LAND", &tw_embedded_ground_vert_glsl, &tw_embedded_ground_frag_glsl},
+        {"water", "WATER", &tw_embedded_ground_vert_glsl, &tw_embedded_ground_frag_glsl},
+        {"overlay", "OVERLAY", &tw_embedded_ground_vert_glsl, &tw_embedded_ground_frag_glsl},
+        {"sky", "SKY", &tw_embedded_screen_vert_glsl, &tw_embedded_sky_frag_glsl},
+        {"clouds", "CLOUDS", &tw_embedded_screen_vert_glsl, &tw_embedded_clouds_frag_glsl},
+        {"models", "MODELS", &tw_embedded_models_vert_glsl, &tw_embedded_models_frag_glsl},
+    };
+    char defines[64];
+    snprintf(defines, sizeof defines, "%s#define %s\n", renderer->quality->defines,
+             sources[name].define);
+    return tw_gl_program(renderer->job, sources[name].name, defines, sources[name].vertex->data,
+                         sources[name].fragment->data, samplers);
+}
+
+GLuint tw_use_program(tw_renderer *renderer, tw_program_name name)
+{
+    if (!renderer->programs[name] && renderer->job->error.status == TW_OK)
+        renderer->programs[name] = build_program(renderer, name);
+    glUseProgram(renderer->programs[name]);
+    return renderer->programs[name];
+}
+
+tw_renderer *tw_renderer_open(tw_job *job, const tw_area *area, uint32_t seed, tw_quality quality)
+{
+    tw_renderer *r = TW_NEW(job, tw_renderer, 1);
+    tw_scenery *scenery = r ? tw_scenery_open(area, seed, &job->error) : NULL;
+    if (!scenery)
+        return NULL;
+    *r = (tw_renderer){
+        .job = job,
+        .world = {.area = area, .info.size = sizeof r->world.info, .scenery = scenery},
+        .scenery = scenery,
+        .quality = &QUALITIES[quality],
+        .grain = tw_grain_texture(job),
+        .clouds = tw_cloud_texture(job)};
+    tw_area_describe(area, &r->world.info);
+    glGenBuffers(1, &r->frame_buffer);
+    glGenBuffers(1, &r->cell_buffer);
+    glGenVertexArrays(1, &r->empty_array);
+    r->cache =
+        tw_patch_cache_open(job, &r->world, quality > TW_QUALITY_LOW ? TW_TEXTURE_ANISOTROPIC : 0);
+    if (job->error.status == TW_OK)
+        return r;
+    tw_renderer_close(r);
+    return NULL;
+}
+
+void tw_renderer_close(tw_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    if (renderer->cache)
+        tw_patch_cache_close(renderer->cache);
+    for (size_t i = 0; i < TW_PROGRAM_COUNT; i++)
+        glDeleteProgram(renderer->programs[i]);
+    glDeleteTextures(2, (GLuint[]){renderer->grain, renderer->clouds});
+    glDeleteBuffers(2, (GLuint[]){renderer->frame_buffer, renderer->cell_buffer});
+    glDeleteVertexArrays(1, &renderer->empty_array);
+    tw_scenery_close(renderer->scenery);
+}
+
+static void draw_screen(tw_renderer *renderer, tw_program_name name)
+{
+    glBindVertexArray(renderer->empty_array);
+    if (tw_use_program(renderer, name))
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+/* From below, clouds lie behind everything; from above, before it. */
+static void draw_clouds(tw_renderer *renderer)
+{
+    glDepthMask(GL_FALSE);
+    glDepthFunc(renderer->lens.camera.altitude_m < TW_CLOUD_BASE_M ? GL_LEQUAL : GL_ALWAYS);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    draw_screen(renderer, TW_PROGRAM_CLOUDS);
+    glDepthMask(GL_TRUE);
+}
+
+static void draw_passes(tw_renderer *renderer)
+{
+    const tw_style *style = &renderer->shot.style;
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
+    glDisable(GL_BLEND);
+    glDepthFunc(GL_LEQUAL);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glDepthRange(GROUND_DEPTH, GROUND_DEPTH);
+    tw_draw_ground(renderer);
+    glDepthRange(1, 1);
+    draw_screen(renderer, TW_PROGRAM_SKY);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthRange(0, MODELS_DEPTH);
+    tw_draw_models(renderer);
+    glDepthRange(1, 1);
+    if (style->cloud_cover > 0 && style->overlay == TW_OVERLAY_NONE)
+        draw_clouds(renderer);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_CULL_FACE);
+}
+
+static tw_vec3 sun_of(const tw_style *style)
+{
+    tw_camera facing = {.heading_deg = style->sun_heading_deg, .pitch_deg = style->sun_height_deg};
+    return tw_lens_of(&facing, 1, 1).forward;
+}
+
+bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot)
+{
+    renderer->shot = *shot;
+    renderer->lens = tw_lens_of(&shot->camera, shot->width, shot->height);
+    renderer->world.sun = sun_of(&shot->style);
+    tw_selection selection = {.info = &renderer->world.info,
+                              .lens = &renderer->lens,
+                              .coarseness = renderer->quality->coarseness * tw_max(shot->haste, 1),
+                              .sun = renderer->world.sun,
+                              .wait = shot->haste > 0};
+    if (!tw_select_squares(renderer->job, renderer->cache, &selection, &renderer->squares))
+        return false;
+    glViewport(0, 0, (GLsizei)shot->width, (GLsizei)shot->height);
+    tw_upload_frame(renderer);
+    tw_gl_bind_texture(TW_UNIT_GRAIN, renderer->grain);
+    tw_gl_bind_texture(TW_UNIT_CLOUD, renderer->clouds);
+    draw_passes(renderer);
+    return tw_gpu_check(renderer->job, "drawing") && renderer->job->error.status == TW_OK;
+}

@@ -1,0 +1,28 @@
+/* Places to look from: a tour down the largest river, and the three named views. */
+#pragma once
+
+#include "view/camera.h"
+
+typedef struct {
+    tw_line river; /* the stretch that is followed, in even steps downstream */
+    double step_m;
+    double scale; /* of heights and speeds: 1 for the full tour, less for a short river */
+} tw_tour;
+
+/* An area with no river gets a straight flight over its middle. */
+bool tw_tour_plan(tw_job *job, const tw_area *area, tw_tour *tour);
+
+#define TW_TOUR_S 80.0
+
+tw_camera tw_tour_camera(const tw_tour *tour, double time_s);
+
+typedef enum {
+    TW_VIEW_CITY,
+    TW_VIEW_PLAIN,
+    TW_VIEW_MOUTH,
+} tw_view;
+
+extern const char *const TW_VIEW_NAMES[]; /* ends in NULL */
+
+/* In an area that holds Bangkok these are fixed; elsewhere they are taken along the tour. */
+tw_camera tw_view_camera(const tw_area *area, const tw_tour *tour, tw_view view);
