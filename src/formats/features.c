@@ -10,9 +10,9 @@ static const size_t MAX_TEXT_BYTES = (size_t)1 << 30;
 bool tw_feature_end_part(tw_feature_reader *reader, uint32_t tag)
 {
     tw_feature *feature = &reader->feature;
-    const tw_ring *last =
-        feature->parts.count ? &feature->parts.items[feature->parts.count - 1] : NULL;
-    uint32_t first = last ? last->first + last->count : 0;
+    const tw_ring *parts = feature->parts.items;
+    size_t before = feature->parts.count;
+    uint32_t first = before ? parts[before - 1].first + parts[before - 1].count : 0;
     uint32_t count = (uint32_t)feature->points.count - first;
     return count == 0 || TW_PUSH(reader->job, &feature->parts, (tw_ring){first, count, tag});
 }
@@ -30,9 +30,11 @@ bool tw_feature_deliver(tw_feature_reader *reader)
     return ok;
 }
 
-static bool may_be_table(tw_slice text)
+/* Not if it is named .json, .geojson or .js, or looks like XML, a JSON array or binary data. */
+static bool may_be_table(const char *path, tw_slice text)
 {
-    return text.text[0] != '<' && text.text[0] != '[' && !memchr(text.text, '\0', text.length);
+    return !strcasestr(tw_path_extension(path), "js") && text.text[0] != '<' &&
+           text.text[0] != '[' && !memchr(text.text, '\0', text.length);
 }
 
 static bool read_text(tw_feature_reader *reader)
@@ -47,7 +49,7 @@ static bool read_text(tw_feature_reader *reader)
     bool ok;
     if (tw_is_geojson(text))
         ok = tw_geojson_features(reader, text);
-    else if (takes_table && may_be_table(text))
+    else if (takes_table && may_be_table(query->path, text))
         ok = tw_csv_features(reader, text);
     else
         ok =

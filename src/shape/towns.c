@@ -94,13 +94,16 @@ static bool read_population(const town_reader *r, const tw_feature *feature, dou
 {
     tw_slice text = feature->properties[0].text;
     *population = feature->properties[0].number;
-    bool ok = !isnan(*population) || is_blank(text) || parse_population(text, population);
-    return (ok && !(*population > TW_MAX_POPULATION)) ||
+    if (isnan(*population) && !is_blank(text) && !parse_population(text, population))
+        return tw_fail(r->job, TW_ERROR_FORMAT,
+                       "%s: in %s %zu, the population '%.*s' is unclear. Write it in plain digits, "
+                       "such as 25000.",
+                       r->query.path, feature->unit, feature->number,
+                       (int)tw_min((double)text.length, 40), text.text);
+    return !(*population > TW_MAX_POPULATION) ||
            tw_fail(r->job, TW_ERROR_FORMAT,
-                   "%s: in %s %zu, the population '%.*s' is unclear or impossible. Write it in "
-                   "plain digits, such as 25000.",
-                   r->query.path, feature->unit, feature->number,
-                   (int)tw_min((double)text.length, 40), text.text);
+                   "%s: in %s %zu, a population of %g is impossible. Check the column.",
+                   r->query.path, feature->unit, feature->number, *population);
 }
 
 /* The points of one feature share its people. */

@@ -1,6 +1,7 @@
 /* Each allocation fails in turn. The call must then report it and give back all that it took. */
 #include "support/areas.h"
 
+#include <stb_image_write.h>
 #include <stdatomic.h>
 
 typedef struct {
@@ -82,6 +83,53 @@ TEST(baking_with_the_world_coast_and_a_warning)
     tw_job_end(&job, NULL);
 }
 
+static void append_to_file(void *file, void *data, int size)
+{
+    tw_memory_file *png = file;
+    memcpy((char *)png->bytes + png->size, data, (size_t)size);
+    png->size += (size_t)size;
+}
+
+/* Land in the north, and blue in the south. */
+static tw_memory_file coast_picture(tw_job *job)
+{
+    static const uint8_t colours[2][3] = {{90, 100, 50}, {26, 71, 128}};
+    uint8_t pixels[16 * 16][3];
+    for (size_t i = 0; i < TW_COUNT(pixels); i++)
+        memcpy(pixels[i], colours[i >= TW_COUNT(pixels) / 2], sizeof pixels[i]);
+    tw_memory_file png = {"ground.png", tw_alloc(job, 2, sizeof pixels), 0};
+    assert_true(stbi_write_png_to_func(append_to_file, &png, 16, 16, 3, pixels, 0));
+    return png;
+}
+
+static tw_memory_file text_file(const char *path, const char *text)
+{
+    return (tw_memory_file){path, text, strlen(text)};
+}
+
+TEST(baking_with_ground_towns_and_roads)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake(&job);
+    tw_memory_file files[16] = {
+        coast_picture(&job),
+        text_file("ground.pgw", "0.02 0 0 -0.02 100.35 13.7"),
+        text_file("shapes.json",
+                  "{\"type\": \"Point\", \"coordinates\": [100.5, 13.6]}"
+                  "{\"type\": \"LineString\", \"coordinates\": [[100.5, 13.6], [100.6, 13.6]]}"
+                  "{\"type\": \"Polygon\", \"coordinates\": [[[100, 13], [101, 14], [100, 14]]]}"),
+    };
+    memcpy(files + 3, options.files, options.file_count * sizeof *files);
+    options.files = files;
+    options.file_count += 3;
+    options.land = NULL;
+    options.ground = "ground.png";
+    options.sea_from_ground = true;
+    options.towns = options.roads = "shapes.json";
+    fail_each_allocation(try_to_bake, &options);
+    tw_job_end(&job, NULL);
+}
+
 TEST(baking_on_the_gpu)
 {
     tw_job job = tw_job_begin(NULL);
@@ -149,6 +197,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(baking),
         cmocka_unit_test(baking_with_the_world_coast_and_a_warning),
+        cmocka_unit_test(baking_with_ground_towns_and_roads),
         cmocka_unit_test(baking_on_the_gpu),
         cmocka_unit_test(opening_and_reading_the_surface),
         cmocka_unit_test(asking_allocates_nothing),
