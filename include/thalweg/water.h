@@ -102,6 +102,8 @@ typedef enum tw_kind {
 /* "land", "river", "lake", "sea" or "outside". */
 TW_API const char *tw_kind_name(tw_kind kind);
 
+/* False outside the area too: where that matters, ask for the kind. */
+TW_API bool tw_is_water(const tw_area *area, double x_m, double y_m);
 TW_API tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m);
 
 /* Metres to the nearest bank of any water: negative in water, NaN outside the area. */
@@ -119,8 +121,31 @@ typedef struct tw_water {
     double width_m, discharge_m3s; /* of that reach, at its nearest point */
 } tw_water;
 
-/* Everything about one point. Slower than the two calls above, and agrees with them. */
+/* Everything about one point. Slower than the calls above, and agrees with them. */
 TW_API tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water);
+TW_API tw_kind tw_water_at_lat_lon(const tw_area *area, double lat, double lon, tw_water *water);
+
+/* Many points at once. Each array is the caller's, holds `count` items and overlaps no other. */
+typedef struct tw_batch {
+    size_t size;
+    size_t count;
+    const double *x_m, *y_m; /* the points, in metres */
+    const double *lat, *lon; /* or in degrees */
+
+    /* The answers, as in tw_water. Leave NULL those that aren't wanted: these three are quick, */
+    bool *is_water;
+    uint8_t *kind; /* a tw_kind */
+    double *bank_m;
+    /* and any of these costs a search of the nearby segments. */
+    double *bank_x, *bank_y;
+    double *flow_x_mps, *flow_y_mps, *blend;
+    int64_t *reach, *reach_id;
+    double *width_m, *discharge_m3s;
+} tw_batch;
+
+/* Gives exactly what the calls for one point give. False, with nothing written, unless the points
+ * come as one whole pair of arrays. */
+TW_API bool tw_water_batch(const tw_area *area, const tw_batch *batch);
 
 /* ---- Placing -------------------------------------------------------------------------------- */
 
@@ -137,16 +162,40 @@ typedef struct tw_footprint {
 } tw_footprint;
 
 /* True only if tw_bank_at is at least the margin at every point of the footprint. It may say false
- * of one that clears the margin by less than a 250th of a texel, and does of one that is partly
- * outside the area or isn't finite. */
+ * of one that is within a 250th of a texel of failing, and does of one that is partly outside the
+ * area or isn't finite. */
 TW_API bool tw_is_dry(const tw_area *area, const tw_footprint *footprint);
+
+/* Finds the nearest point, no farther than `limit_m`, to which a footprint can move, unturned, and
+ * be dry. It may be `tolerance_m` farther than the very nearest, and a gap with less play than that
+ * may be missed. A tolerance under a 100th of a texel is raised to that. False if there is none. */
+TW_API bool tw_nearest_dry_site(const tw_area *area, const tw_footprint *footprint, double limit_m,
+                                double tolerance_m, double *x_m, double *y_m);
 
 /* Finds the stretches of a straight line that come within `margin_m` of water (0 for the water
  * itself). Fills up to `capacity` of them, as metres from the line's start, and returns how many
- * there are. What lies outside the area is not water. */
+ * there are. Their ends are good to a 1000th of a texel, and a stretch or a gap shorter than that
+ * may be missed. What lies outside the area is not water. */
 TW_API size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m,
                                 double to_x_m, double to_y_m, double margin_m, double *enter_m,
                                 double *leave_m, size_t capacity);
+
+/* Points strewn evenly at random, such as for reeds, trees or boats. */
+typedef struct tw_scattering {
+    size_t size;
+    double min_x_m, min_y_m, max_x_m, max_y_m; /* the north and east sides are left out */
+    uint32_t seed;
+    double per_hectare;            /* up to 1e8, which is one a square centimetre */
+    double min_bank_m, max_bank_m; /* the range of tw_bank_at to keep; either may be infinite */
+
+    size_t capacity; /* of each of the caller's arrays below; leave NULL those that aren't wanted */
+    double *x_m, *y_m;
+    uint32_t *variety; /* random bits of each point's own, for choosing a model */
+} tw_scattering;
+
+/* Fills up to `capacity` points, and returns how many there are. The seed and the density fix them
+ * all: the box and the range only choose among them, so boxes side by side join with no seam. */
+TW_API size_t tw_scatter(const tw_area *area, const tw_scattering *scattering);
 
 /* ---- Scenery -------------------------------------------------------------------------------- */
 

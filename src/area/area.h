@@ -62,3 +62,14 @@ typedef struct {
 } tw_nearest;
 
 tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metres);
+
+typedef struct {
+    double least_m, most_m;
+} tw_range;
+
+/* Bounds the bank_m of tw_area_nearest within `radius_m` of a point, as far as its tile reaches. */
+tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec metres,
+                               double radius_m);
+
+/* Bounds tw_bank_at over a box that is in the area. The bounds close in as the box shrinks. */
+tw_range tw_area_bank_range(const tw_area *area, tw_box metres);

@@ -5,6 +5,12 @@
  * point is on. The one that faces it most squarely is right, and wins by this margin. */
 static const double FACING_BONUS = 1e-9;
 
+static inline double river_bank_m(const tw_point *a, double along, tw_vec p)
+{
+    return tw_distance(p, tw_lerp(a[0].at, a[1].at, along)) -
+           tw_mix(a[0].width_m, a[1].width_m, along) / 2;
+}
+
 static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_t count, tw_vec p,
                         double clamp_m, tw_nearest *nearest)
 {
@@ -12,8 +18,7 @@ static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_
     for (uint32_t i = 0; i < count; i++) {
         const tw_point *a = &network->points.items[list[i]];
         double along = tw_nearest_along(a[0].at, a[1].at, p);
-        double bank_m = tw_distance(p, tw_lerp(a[0].at, a[1].at, along)) -
-                        tw_mix(a[0].width_m, a[1].width_m, along) / 2;
+        double bank_m = river_bank_m(a, along, p);
         if (bank_m < best_m) {
             best_m = bank_m;
             nearest->segment = a;
@@ -60,19 +65,65 @@ static tw_nearest nearest_shore(const tw_rings *shores, const uint32_t *list, ui
                         .to_land = distance_m < clamp_m ? tw_unit(to_land) : (tw_vec){0, 0}};
 }
 
-tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metres)
+static double clamp_m_of(const tw_area *area)
 {
-    double clamp_m = area->step_m * TW_CLAMP_STEPS;
-    tw_nearest nearest = {.bank_m = tile->cover == TW_LAND ? clamp_m : -clamp_m,
-                          .kind = (tw_kind)tile->cover};
+    return area->step_m * TW_CLAMP_STEPS;
+}
+
+typedef struct {
+    const uint32_t *rivers, *shores;
+    uint32_t river_count, shore_count;
+} candidates;
+
+static candidates candidates_of(const tw_area *area, const tw_tile *tile)
+{
     if (tile->patch < TW_FIRST_BIN_PATCH)
-        return nearest;
+        return (candidates){0};
     uint32_t index = tile->patch - TW_FIRST_BIN_PATCH;
     const tw_bin *bin = &area->bins.items[index];
     const uint32_t *list = area->lists.items + area->list_starts[index];
-    if (bin->shore_count > 0)
-        nearest = nearest_shore(&area->network.shores, list + bin->river_count, bin->shore_count,
-                                metres, clamp_m);
-    meet_rivers(&area->network, list, bin->river_count, metres, clamp_m, &nearest);
+    return (candidates){list, list + bin->river_count, bin->river_count, bin->shore_count};
+}
+
+static tw_nearest nearest_still(const tw_area *area, const tw_tile *tile, candidates c, tw_vec p)
+{
+    double clamp_m = clamp_m_of(area);
+    if (c.shore_count > 0)
+        return nearest_shore(&area->network.shores, c.shores, c.shore_count, p, clamp_m);
+    return (tw_nearest){.bank_m = tile->cover == TW_LAND ? clamp_m : -clamp_m,
+                        .kind = (tw_kind)tile->cover};
+}
+
+tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metres)
+{
+    candidates c = candidates_of(area, tile);
+    tw_nearest nearest = nearest_still(area, tile, c, metres);
+    meet_rivers(&area->network, c.rivers, c.river_count, metres, clamp_m_of(area), &nearest);
     return nearest;
+}
+
+/* Where a river flares, its bank_m changes by more than a metre a metre. */
+static double most_change_m(const tw_point *a, double radius_m)
+{
+    double flare_m = fabs((double)a[1].width_m - a[0].width_m) / 2;
+    double length_m = tw_distance(a[0].at, a[1].at);
+    return radius_m + (radius_m < length_m ? flare_m * radius_m / length_m : flare_m);
+}
+
+tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec metres,
+                               double radius_m)
+{
+    candidates c = candidates_of(area, tile);
+    double still_m = nearest_still(area, tile, c, metres).bank_m;
+    double change_m = c.shore_count > 0 ? radius_m : 0;
+    tw_range range = {still_m - change_m, still_m + change_m};
+    for (uint32_t i = 0; i < c.river_count; i++) {
+        const tw_point *a = &area->network.points.items[c.rivers[i]];
+        double bank_m = river_bank_m(a, tw_nearest_along(a[0].at, a[1].at, metres), metres);
+        change_m = most_change_m(a, radius_m);
+        range = (tw_range){tw_min(range.least_m, bank_m - change_m),
+                           tw_min(range.most_m, bank_m + change_m)};
+    }
+    double clamp_m = clamp_m_of(area);
+    return (tw_range){tw_max(range.least_m, -clamp_m), tw_clamp(range.most_m, -clamp_m, clamp_m)};
 }

@@ -1,5 +1,5 @@
 /* Asking about a point. */
-#include "area/area.h"
+#include "area/sample.h"
 
 const char *tw_kind_name(tw_kind kind)
 {
@@ -7,17 +7,12 @@ const char *tw_kind_name(tw_kind kind)
     return names[(unsigned)kind < TW_OUTSIDE ? kind : TW_OUTSIDE];
 }
 
-static const tw_tile *tile_of(const tw_area *area, uint32_t column, uint32_t row)
-{
-    return &area->tiles[row / TW_TILE * area->tiles_across + column / TW_TILE];
-}
-
 const tw_tile *tw_area_tile_at(const tw_area *area, tw_vec metres)
 {
     const tw_grid *grid = &area->header.grid;
     tw_vec at = tw_grid_from_metres(grid, metres);
-    return tile_of(area, (uint32_t)tw_clamp(at.x, 0, grid->columns - 1),
-                   (uint32_t)tw_clamp(at.y, 0, grid->rows - 1));
+    return tw_tile_of(area, (uint32_t)tw_clamp(at.x, 0, grid->columns - 1),
+                      (uint32_t)tw_clamp(at.y, 0, grid->rows - 1));
 }
 
 /* Sets `tile` unless the point is outside. */
@@ -28,14 +23,10 @@ static inline double sample(const tw_area *area, tw_vec metres, const tw_tile **
     if (at.x >= 0 && at.y >= 0 && at.x <= grid->columns - 1 && at.y <= grid->rows - 1) {
         uint32_t column = (uint32_t)at.x;
         uint32_t row = (uint32_t)at.y;
-        *tile = tile_of(area, column, row);
-        if (!(*tile)->thin) {
-            const int16_t *s =
-                &area->patches[(*tile)->patch].steps[row % TW_TILE * TW_PATCH + column % TW_TILE];
-            double north = tw_mix(s[0], s[1], at.x - column);
-            double south = tw_mix(s[TW_PATCH], s[TW_PATCH + 1], at.x - column);
-            return tw_mix(north, south, at.y - row) * area->step_m;
-        }
+        *tile = tw_tile_of(area, column, row);
+        if (!(*tile)->thin)
+            return tw_cell_sample(tw_cell_of(area, *tile, column, row), at.x - column, at.y - row) *
+                   area->step_m;
     } else if (tw_box_holds(tw_grid_box(grid), metres)) {
         /* In the outermost half texel there is nothing to interpolate towards. */
         *tile = tw_area_tile_at(area, metres);
@@ -49,6 +40,11 @@ double tw_bank_at(const tw_area *area, double x_m, double y_m)
 {
     const tw_tile *tile;
     return sample(area, (tw_vec){x_m, y_m}, &tile);
+}
+
+bool tw_is_water(const tw_area *area, double x_m, double y_m)
+{
+    return tw_bank_at(area, x_m, y_m) < 0;
 }
 
 tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m)
@@ -96,4 +92,11 @@ tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water
     }
     tw_copy_sized(water, &full);
     return full.kind;
+}
+
+tw_kind tw_water_at_lat_lon(const tw_area *area, double lat, double lon, tw_water *water)
+{
+    tw_vec at;
+    tw_area_to_xy(area, lat, lon, &at.x, &at.y);
+    return tw_water_at(area, at.x, at.y, water);
 }

@@ -156,6 +156,44 @@ static inline tw_box tw_box_grow(tw_box box, double margin)
                     {box.max.x + margin, box.max.y + margin}};
 }
 
+static inline tw_box tw_box_move(tw_box box, tw_vec by)
+{
+    return (tw_box){tw_add(box.min, by), tw_add(box.max, by)};
+}
+
+/* What they have in common. If that is nothing, its min is past its max. */
+static inline tw_box tw_box_overlap(tw_box a, tw_box b)
+{
+    return (tw_box){{tw_max(a.min.x, b.min.x), tw_max(a.min.y, b.min.y)},
+                    {tw_min(a.max.x, b.max.x), tw_min(a.max.y, b.max.y)}};
+}
+
+static inline bool tw_box_is_empty(tw_box box)
+{
+    return !(box.min.x <= box.max.x && box.min.y <= box.max.y);
+}
+
+static inline tw_vec tw_box_middle(tw_box box)
+{
+    return tw_lerp(box.min, box.max, 0.5);
+}
+
+static inline tw_vec tw_box_nearest(tw_box box, tw_vec p)
+{
+    return (tw_vec){tw_clamp(p.x, box.min.x, box.max.x), tw_clamp(p.y, box.min.y, box.max.y)};
+}
+
+/* Cuts across the longer side. */
+static inline void tw_box_halve(tw_box box, tw_box halves[2])
+{
+    tw_vec middle = tw_box_middle(box);
+    halves[0] = halves[1] = box;
+    if (box.max.x - box.min.x > box.max.y - box.min.y)
+        halves[0].max.x = halves[1].min.x = middle.x;
+    else
+        halves[0].max.y = halves[1].min.y = middle.y;
+}
+
 static inline bool tw_box_holds(tw_box box, tw_vec p)
 {
     return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y;

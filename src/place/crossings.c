@@ -1,8 +1,8 @@
-/* Where a line meets water. It strides by the distance to the bank, so it can't step over any. */
-#include "place/dry.h"
+/* Where a line meets water. It takes only strides that are proved to be all wet or all dry. */
+#include "area/area.h"
 
-/* In texels: the shortest stride, and how closely a bank is then found. */
-static const double LEAST_STRIDE = 1.0 / 128, PRECISION = 1.0 / 8192;
+/* In texels. A stride that is still in doubt at the least is judged by its far end. */
+static const double LEAST_STRIDE = 1.0 / 1024, LONGEST_STRIDE = TW_TILE;
 
 typedef struct {
     const tw_area *area;
@@ -10,25 +10,24 @@ typedef struct {
     double margin_m;
 } walk;
 
-/* Negative where the line counts as wet. */
-static double clearance_m(const walk *w, double along_m)
+/* Rounding must not take the line's ends out of the area. */
+static tw_vec point_at(const walk *w, double along_m)
 {
-    tw_vec p = tw_add(w->from, tw_scale(w->direction, along_m));
-    tw_box box = tw_grid_box(&w->area->header.grid);
-    return tw_bank_at(w->area, tw_clamp(p.x, box.min.x, box.max.x),
-                      tw_clamp(p.y, box.min.y, box.max.y)) -
-           w->margin_m;
+    return tw_box_nearest(tw_grid_box(&w->area->header.grid),
+                          tw_add(w->from, tw_scale(w->direction, along_m)));
 }
 
-static double find_bank(const walk *w, double dry_m, double wet_m)
+static bool is_wet(const walk *w, double along_m)
 {
-    while (fabs(wet_m - dry_m) > PRECISION * w->area->header.grid.texel_m) {
-        double middle_m = (dry_m + wet_m) / 2;
-        if (middle_m == dry_m || middle_m == wet_m)
-            break;
-        *(clearance_m(w, middle_m) < 0 ? &wet_m : &dry_m) = middle_m;
-    }
-    return dry_m;
+    tw_vec p = point_at(w, along_m);
+    return tw_bank_at(w->area, p.x, p.y) < w->margin_m;
+}
+
+static bool surely_stays(const walk *w, bool wet, double from_m, double to_m)
+{
+    tw_vec ends[] = {point_at(w, from_m), point_at(w, to_m)};
+    tw_range range = tw_area_bank_range(w->area, tw_box_of(ends, 2));
+    return wet ? range.most_m < w->margin_m : range.least_m >= w->margin_m;
 }
 
 /* Narrows a range of the line to where one coordinate is within +-limit. */
@@ -44,21 +43,39 @@ static void clip(double start, double direction, double limit, double *first_m, 
     *last_m = tw_min(*last_m, tw_max(a, b));
 }
 
-/* The next place at which the line changes between wet and dry; `last_m` if there is none. `at_m`
- * moves on to a place that is past the change. */
+/* The dry side of the next change between wet and dry; `last_m` if there is none. `at_m` moves on
+ * to the far side of the change. */
 static double next_change(const walk *w, bool wet, double *at_m, double last_m)
 {
-    double least_m = LEAST_STRIDE * w->area->header.grid.texel_m;
-    double clearance = clearance_m(w, *at_m);
+    double stride = LONGEST_STRIDE;
     while (*at_m < last_m) {
         double before_m = *at_m;
-        double stride_m = tw_max(fabs(clearance) / TW_FIELD_SLOPE, least_m);
-        *at_m = tw_min(tw_max(before_m + stride_m, nextafter(before_m, INFINITY)), last_m);
-        clearance = clearance_m(w, *at_m);
-        if ((clearance < 0) != wet)
-            return wet ? find_bank(w, *at_m, before_m) : find_bank(w, before_m, *at_m);
+        double after_m = tw_min(before_m + stride * w->area->header.grid.texel_m, last_m);
+        if (surely_stays(w, wet, before_m, after_m)) {
+            *at_m = after_m;
+            stride = tw_min(2 * stride, LONGEST_STRIDE);
+        } else if (stride > LEAST_STRIDE) {
+            stride /= 2;
+        } else {
+            *at_m = after_m;
+            if (is_wet(w, after_m) != wet)
+                return wet ? after_m : before_m;
+        }
     }
     return last_m;
+}
+
+/* Starts the walk where the line enters the area, `skipped_m` along it, so that strides are never
+ * lost in the rounding of a far-off start. Returns the length that is inside. */
+static double enter_area(walk *w, tw_vec to, double *skipped_m)
+{
+    tw_vec limit = tw_grid_box(&w->area->header.grid).max;
+    double last_m = tw_distance(w->from, to);
+    *skipped_m = 0;
+    clip(w->from.x, w->direction.x, limit.x, skipped_m, &last_m);
+    clip(w->from.y, w->direction.y, limit.y, skipped_m, &last_m);
+    w->from = point_at(w, *skipped_m);
+    return last_m - *skipped_m;
 }
 
 size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m, double to_x_m,
@@ -67,25 +84,21 @@ size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m, 
 {
     tw_vec from = {from_x_m, from_y_m};
     tw_vec to = {to_x_m, to_y_m};
-    if (!tw_is_position(from) || !tw_is_position(to) || !isfinite(margin_m))
+    if (!tw_is_position(from) || !tw_is_position(to) || isnan(margin_m))
         return 0;
     walk w = {area, from, tw_unit(tw_sub(to, from)), margin_m};
-    tw_vec limit = tw_grid_box(&area->header.grid).max;
-    double at_m = 0;
-    double last_m = tw_distance(from, to);
-    clip(from.x, w.direction.x, limit.x, &at_m, &last_m);
-    clip(from.y, w.direction.y, limit.y, &at_m, &last_m);
+    double skipped_m;
+    double last_m = enter_area(&w, to, &skipped_m);
     size_t count = 0;
-    while (at_m < last_m) {
-        double entry_m = clearance_m(&w, at_m) < 0 ? at_m : next_change(&w, false, &at_m, last_m);
+    for (double at_m = 0; at_m < last_m; count++) {
+        double entry_m = is_wet(&w, at_m) ? at_m : next_change(&w, false, &at_m, last_m);
         if (entry_m >= last_m)
             break;
         double exit_m = next_change(&w, true, &at_m, last_m);
         if (count < capacity) {
-            enter_m[count] = entry_m;
-            leave_m[count] = exit_m;
+            enter_m[count] = skipped_m + entry_m;
+            leave_m[count] = skipped_m + exit_m;
         }
-        count++;
     }
     return count;
 }

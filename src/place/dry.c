@@ -1,69 +1,52 @@
-/* A quadtree over the grid. The distance at a square's middle bounds it over the whole square, so a
- * square is passed, or failed, or split. */
+/* The shape's box is halved again and again, until each piece is clear of the shape or of the
+ * water, or a wet point of the shape turns up. */
 #include "place/dry.h"
 
-/* A square this small, in texels, that is still in doubt counts as wet. */
-static const double FINEST_SIDE = 1.0 / 512;
-
-typedef struct {
-    const tw_area *area;
-    const tw_shape *shape;
-    double margin_m;
-} proof;
+/* A box of this radius, in texels, that is still in doubt counts as wet. */
+static const double FINEST_RADIUS = 1.0 / 512;
 
 static tw_vec corner_of(const tw_shape *shape, size_t i)
 {
     return (tw_vec){shape->outline[2 * i], shape->outline[2 * i + 1]};
 }
 
-/* The shape's nearest point to p, which is p itself if that is inside. */
-static tw_vec nearest_in_shape(const tw_shape *shape, tw_vec p)
+/* Negative inside, which is wherever the outline winds round. */
+static double distance_to(const tw_shape *shape, tw_vec p)
 {
     tw_vec local = tw_turn(tw_sub(p, shape->at), (tw_vec){shape->turn.x, -shape->turn.y});
-    tw_vec gap = {INFINITY, INFINITY};
+    double squared = INFINITY;
     int winding = 0;
     tw_vec a = corner_of(shape, shape->count - 1);
     for (size_t i = 0; i < shape->count; i++) {
         tw_vec b = corner_of(shape, i);
         tw_vec offset = tw_sub(tw_lerp(a, b, tw_nearest_along(a, b, local)), local);
-        gap = tw_dot(offset, offset) < tw_dot(gap, gap) ? offset : gap;
+        squared = tw_min(squared, tw_dot(offset, offset));
         int rises = (b.y > local.y) - (a.y > local.y);
         winding += rises * tw_cross(tw_sub(b, a), tw_sub(local, a)) > 0 ? rises : 0;
         a = b;
     }
-    double length_m = tw_length(gap);
-    if (winding != 0 || length_m <= shape->radius_m)
-        return p;
-    return tw_add(p, tw_turn(tw_scale(gap, 1 - shape->radius_m / length_m), shape->turn));
+    return (winding ? -sqrt(squared) : sqrt(squared)) - shape->radius_m;
 }
 
-/* `corner` and `side` are in grid coordinates, and aligned to a power of two. So a square of a tile
- * or less lies within one tile, where the distance has no steps. */
-static bool square_is_dry(const proof *p, tw_vec corner, double side)
+bool tw_shape_is_wet_in(const tw_area *area, const tw_shape *shape, double margin_m, tw_box box)
 {
-    const tw_grid *grid = &p->area->header.grid;
-    tw_vec middle = tw_grid_to_metres(grid, (tw_vec){corner.x + side / 2, corner.y + side / 2});
-    double radius_m = side * grid->texel_m * M_SQRT1_2;
-    tw_vec nearest = nearest_in_shape(p->shape, middle);
-    if (tw_distance(nearest, middle) > radius_m)
-        return true;
-    double bank_m = tw_bank_at(p->area, middle.x, middle.y);
-    double least_m =
-        side <= 1 ? bank_m - TW_FIELD_SLOPE * radius_m : tw_least_bank_m(p->area, bank_m, radius_m);
-    if (least_m >= p->margin_m)
-        return true;
-    if (side <= FINEST_SIDE || !(tw_bank_at(p->area, nearest.x, nearest.y) >= p->margin_m))
+    if (tw_area_bank_range(area, box).least_m >= margin_m)
         return false;
-    for (int k = 0; k < 4; k++) {
-        tw_vec quarter = {corner.x + (k & 1 ? side / 2 : 0), corner.y + (k & 2 ? side / 2 : 0)};
-        if (!square_is_dry(p, quarter, side / 2))
-            return false;
-    }
-    return true;
+    tw_vec middle = tw_box_middle(box);
+    double radius_m = tw_distance(middle, box.max);
+    double gap_m = distance_to(shape, middle);
+    if (gap_m > radius_m)
+        return false;
+    if (radius_m <= FINEST_RADIUS * area->header.grid.texel_m ||
+        (gap_m <= 0 && tw_bank_at(area, middle.x, middle.y) < margin_m))
+        return true;
+    tw_box halves[2];
+    tw_box_halve(box, halves);
+    return tw_shape_is_wet_in(area, shape, margin_m, halves[0]) ||
+           tw_shape_is_wet_in(area, shape, margin_m, halves[1]);
 }
 
-/* Not finite if any part of the shape isn't. */
-static tw_box box_of(const tw_shape *shape)
+tw_box tw_shape_box(const tw_shape *shape)
 {
     tw_box box = TW_EMPTY_BOX;
     for (size_t i = 0; i < shape->count; i++) {
@@ -77,38 +60,31 @@ static tw_box box_of(const tw_shape *shape)
 
 bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m)
 {
-    const tw_grid *grid = &area->header.grid;
-    tw_box box = box_of(shape);
-    if (!tw_box_holds(tw_grid_box(grid), box.min) || !tw_box_holds(tw_grid_box(grid), box.max))
-        return false;
-    tw_vec middle = tw_lerp(box.min, box.max, 0.5);
-    double bank_m = tw_bank_at(area, middle.x, middle.y);
-    if (tw_least_bank_m(area, bank_m, tw_distance(middle, box.max)) >= margin_m)
-        return true;
-    tw_vec first = tw_grid_from_metres(grid, (tw_vec){box.min.x, box.max.y});
-    double span = tw_max(box.max.x - box.min.x, box.max.y - box.min.y) / grid->texel_m;
-    double side = ldexp(1, ilogb(tw_max(span, FINEST_SIDE)) + 1);
-    proof p = {area, shape, margin_m};
-    for (int k = 0; k < 4; k++) {
-        tw_vec corner = {floor(first.x / side) + (k & 1), floor(first.y / side) + (k >> 1)};
-        if (!square_is_dry(&p, tw_scale(corner, side), side))
-            return false;
-    }
-    return true;
+    tw_box whole = tw_grid_box(&area->header.grid);
+    tw_box box = tw_shape_box(shape);
+    return tw_box_holds(whole, box.min) && tw_box_holds(whole, box.max) &&
+           !tw_shape_is_wet_in(area, shape, margin_m, box);
 }
 
-bool tw_is_dry(const tw_area *area, const tw_footprint *footprint)
+bool tw_plan_read(const tw_footprint *footprint, tw_plan *plan)
 {
     tw_footprint f = {.size = sizeof f};
     tw_copy_sized(&f, footprint);
     double x = f.length_m / 2;
     double y = f.width_m / 2;
-    const double rectangle[] = {-x, -y, x, -y, x, y, -x, y};
-    bool is_polygon = f.outline && f.outline_count > 0;
-    tw_shape shape = {.outline = is_polygon ? f.outline : rectangle,
-                      .count = is_polygon ? f.outline_count : 4,
-                      .at = {f.x_m, f.y_m},
-                      .turn = {cos(f.angle_rad), sin(f.angle_rad)},
-                      .radius_m = f.radius_m};
-    return f.radius_m >= 0 && tw_shape_is_dry(area, &shape, f.margin_m);
+    *plan = (tw_plan){.shape = {.outline = f.outline_count ? f.outline : plan->rectangle,
+                                .count = f.outline_count ? f.outline_count : 4,
+                                .at = {f.x_m, f.y_m},
+                                .turn = {cos(f.angle_rad), sin(f.angle_rad)},
+                                .radius_m = f.radius_m},
+                      .margin_m = f.margin_m,
+                      .rectangle = {-x, -y, x, -y, x, y, -x, y}};
+    /* A size of 0 would read as a point at the centre, and might be called dry. */
+    return footprint->size > 0 && plan->shape.outline && f.radius_m >= 0 && !isnan(f.margin_m);
+}
+
+bool tw_is_dry(const tw_area *area, const tw_footprint *footprint)
+{
+    tw_plan plan;
+    return tw_plan_read(footprint, &plan) && tw_shape_is_dry(area, &plan.shape, plan.margin_m);
 }

@@ -3,22 +3,29 @@
 
 #include "area/area.h"
 
-/* The bilinear field changes by at most one metre a metre along each axis, plus its rounding. */
-#define TW_FIELD_SLOPE 1.42
-
 /* A polygon (or one point), turned, moved to `at` and grown by `radius_m`. */
 typedef struct {
     const double *outline; /* x, y pairs */
     size_t count;
     tw_vec at, turn;
-    double radius_m;
+    double radius_m; /* a negative one shrinks it */
 } tw_shape;
 
+/* A caller's footprint, as a shape that may point into this struct: don't copy it. */
+typedef struct {
+    tw_shape shape;
+    double margin_m;
+    double rectangle[8];
+} tw_plan;
+
+/* False for a footprint that makes no sense. */
+bool tw_plan_read(const tw_footprint *footprint, tw_plan *plan);
+
+/* Empty if any part of the shape isn't finite. */
+tw_box tw_shape_box(const tw_shape *shape);
+
+/* False too if it is partly outside the area. */
 bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m);
 
-/* The least that tw_bank_at can be within `radius_m` of a point where it is `bank_m`. The texel
- * allows for the step between a tile that answers from the field and one that answers exactly. */
-static inline double tw_least_bank_m(const tw_area *area, double bank_m, double radius_m)
-{
-    return bank_m - TW_FIELD_SLOPE * radius_m - area->header.grid.texel_m;
-}
+/* True if its part in `box`, which is in the area, comes within the margin, or all but does. */
+bool tw_shape_is_wet_in(const tw_area *area, const tw_shape *shape, double margin_m, tw_box box);
