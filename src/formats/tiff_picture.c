@@ -16,6 +16,23 @@ static bool check_depth(tw_job *job, const tw_tiff_reader *reader)
                                 reader->path, bits, reader->path);
 }
 
+/* GDAL labels bands that it knows nothing of as grey with extras, and libtiff would drop the
+ * extras.
+ */
+static void take_three_bands_as_colour(const tw_tiff_reader *reader)
+{
+    uint16_t photometric = PHOTOMETRIC_RGB;
+    uint16_t count = 0;
+    const uint16_t *kinds = NULL;
+    reader->calls.TIFFGetField(reader->file, TIFFTAG_PHOTOMETRIC, &photometric);
+    reader->calls.TIFFGetField(reader->file, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    if (photometric != PHOTOMETRIC_MINISBLACK || count < 2)
+        return;
+    uint16_t fourth = count > 2 ? kinds[2] : EXTRASAMPLE_UNSPECIFIED;
+    reader->calls.TIFFSetField(reader->file, TIFFTAG_EXTRASAMPLES, count > 2, &fourth);
+    reader->calls.TIFFSetField(reader->file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+}
+
 /* libtiff takes any fourth band for alpha, though in aerial pictures it is often infrared. */
 static bool has_alpha(const tw_tiff_reader *reader)
 {
@@ -51,6 +68,7 @@ static bool read_pixels(tw_job *job, const tw_tiff_reader *reader, tw_picture *r
     if (!tw_geo_picture_fits(job, reader->path, width, height) || !check_depth(job, reader) ||
         !tw_picture_new(job, width, height, 4, rgba))
         return false;
+    take_three_bands_as_colour(reader);
     return reader->calls.TIFFReadRGBAImageOriented(reader->file, width, height,
                                                    (void *)rgba->pixels, ORIENTATION_TOPLEFT, true)
                ? mend_alpha(job, reader, rgba)

@@ -14,6 +14,7 @@
     X(TIFFGetFieldDefaulted)                                                                       \
     X(TIFFReadRGBAImageOriented)                                                                   \
     X(TIFFSetErrorHandler)                                                                         \
+    X(TIFFSetField)                                                                                \
     X(TIFFSetWarningHandler)
 
 /* It must not move while it is open. */
