@@ -19,6 +19,9 @@ enum {
     FADE_REACH = 4 * SIDE,   /* over which `known` falls to 0 */
 };
 
+/* Of the land. See mark_lagoons. */
+static const double MAX_LAGOON_SHARE = 0.1;
+
 /* Olive, for a picture that shows no land at all. */
 static const float PLAIN_LAND[3] = {84, 92, 52};
 
@@ -87,8 +90,33 @@ static uint8_t *distances_to(tw_job *job, const tw_patch *patch, bool (*is)(cons
     return distances;
 }
 
+static bool is_sea_green(const tw_cell *cell)
+{
+    float red = cell->value[0];
+    float green = cell->value[1];
+    float blue = cell->value[2];
+    return green > 1.25F * red && blue > 0.9F * red && blue > 0.35F * green;
+}
+
+/* Lagoons are sea green, but so is forest under haze: it is water only in a picture where it is
+ * rare.
+ */
+static void mark_lagoons(const tw_patch *patch)
+{
+    double land = 0;
+    double green = 0;
+    for (size_t i = 0; i < tw_patch_count(patch); i++) {
+        land += patch->cells[i].weight;
+        green += is_sea_green(&patch->cells[i]) ? patch->cells[i].weight : 0;
+    }
+    for (size_t i = 0; green < MAX_LAGOON_SHARE * land && i < tw_patch_count(patch); i++)
+        if (is_sea_green(&patch->cells[i]))
+            patch->cells[i].weight = 0;
+}
+
 static bool paint_over_water(tw_job *job, const tw_patch *patch)
 {
+    mark_lagoons(patch);
     uint8_t *to_water = distances_to(job, patch, is_water);
     if (!to_water)
         return false;

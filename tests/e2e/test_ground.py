@@ -100,6 +100,8 @@ class Picture(GroundCase):
         for system, *options in [
             ("EPSG:4326", "TILED=YES", "COMPRESS=DEFLATE"),
             ("EPSG:4326", "INTERLEAVE=BAND", "BIGTIFF=YES", "ENDIANNESS=BIG"),
+            ("EPSG:4326", "PHOTOMETRIC=MINISBLACK"),
+            ("EPSG:4326", "PHOTOMETRIC=MINISBLACK", "INTERLEAVE=BAND", "TILED=YES"),
             ("EPSG:4240",),  # a datum that lies 400 m from WGS 84
             ("EPSG:3857",),
             ("EPSG:3857", "GEOTIFF_KEYS_FLAVOR=ESRI_PE"),
@@ -110,6 +112,12 @@ class Picture(GroundCase):
                 source = gdal.Warp("", picture(self.frame, fields), format="MEM", dstSRS=system,
                                    resampleAlg="cubic")
                 self.assert_shows(source, self.save("a.tif", source, *options))
+
+    def test_a_fourth_band_that_is_not_alpha_is_ignored(self):
+        source = picture(self.frame, fields)
+        for photometric in "RGB", "MINISBLACK":
+            path = self.save("a.tif", source, f"PHOTOMETRIC={photometric}", bandList=[1, 2, 3, 3])
+            self.assert_shows(source, path)
 
     def test_rotated_and_pixel_is_point(self):
         source = picture(self.frame, fields, 0.8, 500)
@@ -155,6 +163,13 @@ class Picture(GroundCase):
         path = self.save("a.tif", picture(self.frame, coast, side=1200), width=400, height=400,
                          resampleAlg="average")
         self.assert_close(ground(self.bake("--ground", path))[..., :3] - LAND, 0, 1)
+
+    def test_sea_green_is_a_lagoon_where_it_is_rare_and_forest_where_it_is_not(self):
+        sea_green = (53, 88, 56)
+        for radius, expected in (0.05, LAND), (0.4, sea_green):
+            source = picture(self.frame, lambda x, y: painted((np.hypot(x, y) < radius, sea_green)))
+            pixels = ground(self.bake("--ground", self.save("a.tif", source)))
+            self.assert_close(pixels[154, 154, :3], expected, 1)
 
     def test_snow_and_concrete_stay(self):
         source = picture(self.frame, lambda x, y: painted((x > 0, (215, 225, 240)),
