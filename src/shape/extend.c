@@ -8,7 +8,8 @@ static const double HEADING_LENGTH_M = 920;
 static const double MAX_LEAD = 0.3;
 
 enum {
-    CURVE_PIECES = 64
+    CURVE_PIECES = 64,
+    OFFSHORE_TURNS = 18, /* of 10 degrees, to the left and the right by turns */
 };
 
 /* Within a mouth's reach, a degree is as good as constant in length. */
@@ -86,16 +87,33 @@ static bool move_to_end(tw_job *job, tw_line *drawn, tw_span *line)
     return true;
 }
 
+/* Ending a width offshore keeps the channel full-width across the shoreline. Where the shore is the
+ * tip of a bay, straight on may be land again, so the river turns as little as will find water. */
+static bool append_offshore(tw_job *job, tw_line *line, const tw_ring_index *sea, tw_vec mouth,
+                            tw_vec shore, double width_m)
+{
+    tw_vec scale = tw_metres_per_degree(mouth.y);
+    tw_vec ahead = tw_scale(tw_unit(tw_mul(tw_sub(shore, mouth), scale)), width_m);
+    tw_vec left = {-ahead.y, ahead.x};
+    for (int i = 0; i <= OFFSHORE_TURNS; i++) {
+        int degrees = (i + 1) / 2 * (i % 2 ? 10 : -10);
+        double turn = degrees * TW_RADIANS_PER_DEGREE;
+        tw_vec step = tw_add(tw_scale(ahead, cos(turn)), tw_scale(left, sin(turn)));
+        tw_vec offshore = tw_add(shore, tw_div(step, scale));
+        if (tw_ring_index_find(sea, offshore))
+            return TW_PUSH(job, line, offshore);
+    }
+    return true;
+}
+
 static bool carry_to(tw_job *job, tw_rivers *rivers, const tw_mouth *mouth, tw_vec shore,
                      const tw_ring_index *sea)
 {
     tw_river *river = &rivers->kept.items[mouth->reach];
     tw_vec upstream = point_upstream(rivers, mouth->reach, mouth->at);
-    /* Ending a width offshore keeps the channel full-width across the shoreline. */
-    tw_vec offshore = tw_lerp(mouth->at, shore, 1 + river->width_m / mouth->extended_m);
     if (!move_to_end(job, &rivers->drawn, &river->drawn) ||
         !append_curve(job, &rivers->drawn, upstream, mouth->at, shore) ||
-        (tw_ring_index_find(sea, offshore) && !TW_PUSH(job, &rivers->drawn, offshore)))
+        !append_offshore(job, &rivers->drawn, sea, mouth->at, shore, river->width_m))
         return false;
     river->drawn.count = (uint32_t)rivers->drawn.count - river->drawn.first;
     return true;

@@ -59,6 +59,11 @@ class Mouths(MadeCase):
         self.assert_close([mouth["extended_m"] for mouth in area.report["mouths"]], gaps, 1)
         measure.assert_mouths_reach_open_sea(self, area)
 
+    def test_a_river_turns_into_a_bay_whose_tip_it_would_pass(self):
+        bay = [(0, -5e3), (3e3, -11e3), (9e3, -11e3)]
+        area = self.bake([southward(1, 0, -2000)], "--sea", self.polygons([SOUTH], [bay]))
+        measure.assert_mouths_reach_open_sea(self, area)
+
     def test_a_sea_narrower_than_the_river_is_reached(self):
         inlet = [(-15e3, -5e3), (-15e3, -5050), (20e3, -5050), (20e3, -12e3), (21e3, -12e3),
                  (21e3, -5e3)]

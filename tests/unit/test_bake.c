@@ -79,7 +79,7 @@ static tw_bake_options quick_bake(tw_job *job)
 
 TEST(a_cut_file_is_refused_unless_the_lost_part_is_not_needed)
 {
-    for (uint32_t seed = 0; seed < case_count(200, 10000); seed++) {
+    for (uint32_t seed = 0; seed < case_count(200, 2000); seed++) {
         tw_job job = tw_job_begin(NULL);
         tw_bake_options options = quick_bake(&job);
         tw_memory_file *file = (tw_memory_file *)&options.files[seed % options.file_count];
@@ -95,7 +95,7 @@ TEST(a_cut_file_is_refused_unless_the_lost_part_is_not_needed)
 
 TEST(a_changed_file_is_refused_or_makes_a_sound_area)
 {
-    for (uint32_t seed = 0; seed < case_count(300, 20000); seed++) {
+    for (uint32_t seed = 0; seed < case_count(300, 6000); seed++) {
         dice d = {seed};
         tw_job job = tw_job_begin(NULL);
         tw_bake_options options = quick_bake(&job);

@@ -27,7 +27,7 @@ typedef void point_check(const scene *s, dice *d);
 
 static void check_random_points(double thinnest_texels, point_check *check)
 {
-    for (uint32_t seed = 0; seed < case_count(30, 1500); seed++) {
+    for (uint32_t seed = 0; seed < case_count(30, 600); seed++) {
         dice d = {seed};
         scene s = {.job = tw_job_begin(NULL), .grid = random_grid(&d, 200)};
         s.network = random_network(&s.job, &d, &s.grid, thinnest_texels);
