@@ -61,13 +61,14 @@ static bool write_strips(const tw_export *export, const tw_tiff *t, TIFF *file)
     int16_t *steps = TW_NEW(export->job, int16_t, (size_t)STRIP_ROWS * info->columns);
     float *metres = TW_NEW(export->job, float, (size_t)STRIP_ROWS * info->columns);
     bool ok = steps && metres;
-    for (uint32_t row = 0; ok && row < info->rows; row += STRIP_ROWS) {
-        uint32_t height = info->rows - row < STRIP_ROWS ? info->rows - row : STRIP_ROWS;
-        size_t count = (size_t)height * info->columns;
-        tw_area_read_field(export->area, row, height, steps);
+    for (uint32_t first_row = 0; ok && first_row < info->rows; first_row += STRIP_ROWS) {
+        uint32_t row_count =
+            info->rows - first_row < STRIP_ROWS ? info->rows - first_row : STRIP_ROWS;
+        size_t count = (size_t)row_count * info->columns;
+        tw_area_read_field(export->area, first_row, row_count, steps);
         for (size_t i = 0; i < count; i++)
             metres[i] = (float)(steps[i] * info->step_m);
-        ok = t->TIFFWriteEncodedStrip(file, row / STRIP_ROWS, metres,
+        ok = t->TIFFWriteEncodedStrip(file, first_row / STRIP_ROWS, metres,
                                       (tmsize_t)(count * sizeof *metres)) >= 0;
     }
     return ok;

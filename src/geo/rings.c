@@ -8,9 +8,9 @@ enum {
 bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag)
 {
     tw_line *points = &rings->points;
-    const tw_ring *last = rings->rings.count ? &rings->rings.items[rings->rings.count - 1] : NULL;
-    uint32_t first = last ? last->first + last->count : 0;
-    if (points->count <= first)
+    tw_ring last = rings->rings.count ? rings->rings.items[rings->rings.count - 1] : (tw_ring){0};
+    uint32_t first = last.first + last.count;
+    if (points->count == first)
         return true;
     tw_vec start = points->items[first];
     if (!tw_equal(start, points->items[points->count - 1]) && !TW_PUSH(job, points, start))
