@@ -64,7 +64,7 @@ add_library(thalweg_tools STATIC ${sources})
 target_link_libraries(thalweg_tools PUBLIC thalweg_bake_static thalweg_inner)
 file(GLOB view_shaders CONFIGURE_DEPENDS shaders/view/*.glsl)
 set(sample data/hydrorivers/bangkok)
-tw_embed(thalweg_tools ${view_shaders}
+tw_embed(thalweg_tools ${view_shaders} assets/font.ttf
   ${sample}_standin.shp ${sample}_standin.shx ${sample}_standin.dbf
   ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
 

@@ -30,7 +30,7 @@ set(TW_GLAD_DIR "${PROJECT_BINARY_DIR}/glad")
 add_custom_command(
   OUTPUT "${TW_GLAD_DIR}/src/gl.c" "${TW_GLAD_DIR}/include/glad/gl.h"
   COMMAND "${TW_GLAD_PYTHON}" -m glad --quiet --reproducible --api gl:core=4.3
-          --extensions GL_EXT_texture_filter_anisotropic --out-path "${TW_GLAD_DIR}" c
+          --extensions= --out-path "${TW_GLAD_DIR}" c
   COMMENT "Generating the OpenGL loader"
   VERBATIM)
 set_source_files_properties("${TW_GLAD_DIR}/src/gl.c" PROPERTIES COMPILE_OPTIONS "-w;-O0")

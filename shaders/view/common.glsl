@@ -17,7 +17,7 @@ layout(std140) uniform Frame {
 uniform sampler2D grain_map, cloud_map;
 
 const float EARTH_RADIUS = 6371e3;
-const float CLOUD_BASE = 1900.0, CLOUD_DEPTH = 750.0;
+const float CLOUD_BASE = 1900.0, CLOUD_DEPTH = 620.0;
 
 vec3 on_earth(vec2 from_eye, float height)
 {
@@ -38,7 +38,7 @@ vec3 sunlight()
 
 vec3 skylight()
 {
-    return mix(vec3(0.15, 0.16, 0.24), vec3(0.27, 0.32, 0.41), daylight());
+    return mix(vec3(0.15, 0.16, 0.24), vec3(0.26, 0.305, 0.36), daylight());
 }
 
 // ---- Air ----
@@ -47,7 +47,7 @@ vec3 haze_color(vec3 ray)
 {
     float towards = max(dot(ray, sun.xyz), 0.0);
     towards *= towards;
-    return mix(vec3(0.3, 0.29, 0.37), vec3(0.55, 0.66, 0.79), daylight()) +
+    return mix(vec3(0.3, 0.29, 0.37), vec3(0.53, 0.67, 0.79), daylight()) +
            sunlight() * towards * towards * mix(0.42, 0.2, daylight());
 }
 
@@ -55,7 +55,7 @@ vec3 haze_color(vec3 ray)
 vec3 beyond_color(vec3 ray)
 {
     float below = max(-ray.z - sqrt(2.0 * eye.z / EARTH_RADIUS), 0.0);
-    return haze_color(ray) * mix(vec3(1.0), vec3(0.6, 0.68, 0.74), below / (below + 0.12));
+    return haze_color(ray) * mix(vec3(1.0), vec3(0.5, 0.52, 0.46), below / (below + 0.13));
 }
 
 // How much of a point's own colour the air hides, in red, green and blue.
@@ -65,13 +65,13 @@ vec3 haze_amount(vec3 position, float height)
     const float SCALE = 2200.0;
     float rise = max(abs(eye.z - height), 1.0) / SCALE;
     float density = exp(-min(eye.z, height) / SCALE) * (1.0 - exp(-rise)) / rise;
-    float depth = length(position) * (density / 42e3 + 1.0 / 600e3);
-    return 1.0 - exp(-depth * vec3(0.72, 0.9, 1.25));
+    float depth = length(position) * (density / 55e3 + 1.0 / 520e3);
+    return 1.0 - exp(-depth * vec3(0.75, 0.92, 1.12));
 }
 
 float inside_area(vec2 from_eye)
 {
-    vec2 within = smoothstep(1.0, 0.8, abs(eye.xy + from_eye) / area.xy);
+    vec2 within = smoothstep(1.0, 0.72, abs(eye.xy + from_eye) / area.xy);
     return within.x * within.y;
 }
 
@@ -79,8 +79,8 @@ float inside_area(vec2 from_eye)
 vec3 sky_color(vec3 ray, float rise)
 {
     float thin = 1.0 - 1.0 / (1.0 + eye.z / 14e3);
-    vec3 zenith = mix(vec3(0.075, 0.2, 0.52), vec3(0.004, 0.025, 0.17), thin) * mix(0.3, 1.0, daylight());
-    float low = 1.0 / (1.0 + max(rise, 0.0) * mix(3.2, 9.0, thin));
+    vec3 zenith = mix(vec3(0.035, 0.19, 0.55), vec3(0.0, 0.04, 0.24), thin) * mix(0.3, 1.0, daylight());
+    float low = 1.0 / (1.0 + max(rise, 0.0) * mix(4.0, 9.0, thin));
     return mix(zenith, haze_color(ray), low * low);
 }
 

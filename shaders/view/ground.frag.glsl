@@ -15,6 +15,24 @@ vec2 texel_place(float side)
     return (in_source * (side - 1.0) + 0.5) / side;
 }
 
+// Several lookups along the pixel's length keep the ground sharp at a low angle. A software
+// renderer's own anisotropic filter is tens of times slower than this.
+vec4 painted_ground()
+{
+    const int TAPS = QUALITY == 0 ? 1 : QUALITY == 1 ? 3 : 6;
+    vec2 place = texel_place(256.0);
+    vec2 a = dFdx(place), b = dFdy(place);
+    vec2 longer = dot(a, a) > dot(b, b) ? a : b;
+    float length_squared = dot(longer, longer) + 1e-16;
+    float area_covered = a.x * b.y - a.y * b.x;
+    float narrowest = length_squared / (QUALITY == 0 ? 2.5 : float(TAPS * TAPS));
+    float level = 0.5 * log2(max(area_covered * area_covered / length_squared, narrowest)) + 7.75;
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < TAPS; i++)
+        sum += textureLod(ground_map, place + longer * ((float(i) + 0.5) / float(TAPS) - 0.5), level);
+    return sum / float(TAPS);
+}
+
 vec3 land_color(vec3 painted)
 {
     float grain = texture(grain_map, in_pattern * 41.0).b;
@@ -53,7 +71,7 @@ Water find_water()
     // A river thinner than a pixel is drawn wider and fainter, so that it stays one calm line.
     float sampled = max(water.half_width, 0.6 * spacing);
     float widening = clamp(0.7 * water.pixel - sampled, 0.0, 5.0 * spacing) * float(look.w < 0.99);
-    float strength = mix(0.6, 1.0, water.half_width / (sampled + widening));
+    float strength = mix(0.8, 1.0, water.half_width / (sampled + widening));
     water.share = clamp(0.5 - (water.bank - widening) / water.pixel, 0.0, 1.0) * strength;
     water.half_width += 1e3 * smoothstep(0.9, 1.0, look.w);
     return water;
@@ -72,7 +90,7 @@ vec2 ripples(vec2 flow, float repeats)
 vec3 water_color(Water water, vec3 light, float sunny)
 {
     vec2 flow = mix(water.flow * 2.0, vec2(0.7, 0.3), water.blend);
-    vec4 swell = texture(grain_map, in_pattern * 5.0);
+    vec4 swell = texture(grain_map, in_pattern * 3.0);
     float ruffled = 0.35 + 1.3 * swell.b;
     vec2 slope = 0.34 * ripples(flow, 331.0);
 #if QUALITY > 0
@@ -83,17 +101,17 @@ vec3 water_color(Water water, vec3 light, float sunny)
     vec3 mirrored = reflect(ray, normal);
 
     float depth = max(-water.bank, 0.0);
-    float shallow = 1.0 / (1.0 + depth * depth / 500.0);
-    float open = water.blend * depth / (depth + 700.0 * (0.4 + 1.2 * swell.b));
-    vec3 body = mix(river_color.rgb, sea_color.rgb, water.blend * (0.62 + 0.5 * open));
-    body = mix(body, body * 1.25 + vec3(0.075, 0.085, 0.04), 0.7 * shallow);
-    body *= mix(light, skylight() + sunlight() * sun.z, 0.35) * (0.9 + 0.2 * swell.b + dot(slope, sun.xy) * -0.9);
+    float shallow = 1.0 / (1.0 + depth * depth / (1500.0 * swell.b + 4.0 * water.pixel * water.pixel));
+    float open = water.blend * depth / (depth + 900.0);
+    vec3 body = mix(river_color.rgb, sea_color.rgb, water.blend * (0.55 + 0.62 * open));
+    body = mix(body, body * 1.35 + vec3(0.06, 0.08, 0.05), 0.7 * shallow);
+    body *= mix(light, skylight() + sunlight() * sun.z, 0.35) * (0.72 + 0.56 * swell.b - 0.9 * dot(slope, sun.xy));
 
     // Ripples too small to see still spread the sun's image, and blunt the sky's at a low angle.
     float distant = length(position) * forward.w;
     distant /= distant + 0.6;
     float grazing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
-    float fresnel = 0.025 + mix(0.8, 0.5, distant) * pow(grazing, 5.0);
+    float fresnel = 0.025 + mix(0.8, 0.4, distant) * pow(grazing, mix(5.0, 4.0, distant));
     float sharpness = mix(700.0, 70.0 / ruffled, distant);
     float glint = exp(sharpness * (dot(mirrored, sun.xyz) - 1.0)) * sharpness * 0.006 * (1.0 + 8.0 * fresnel);
     return mix(body, sky_color(mirrored, abs(mirrored.z) + 0.1 * distant), fresnel) + sunlight() * glint * sunny;
@@ -115,7 +133,7 @@ vec3 overlaid(vec3 color, Water water)
 
 void main()
 {
-    vec4 painted = texture(ground_map, texel_place(256.0));
+    vec4 painted = painted_ground();
     float sunny = painted.a * sun_through_clouds(shadow_place);
     vec3 light = skylight() + sunlight() * sunny * sqrt(max(sun.z, 0.0)) * 0.87;
     vec3 color = land_color(painted.rgb);

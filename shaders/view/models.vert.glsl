@@ -4,12 +4,12 @@ uniform vec4 square, part; // as for the ground
 layout(location = 0) in vec4 vertex; // w: its thing's extent
 layout(location = 1) in vec2 anchor;
 layout(location = 2) in vec4 paint;
-layout(location = 3) in vec3 normal;
+layout(location = 3) in vec4 facing_and_glazing;
 layout(location = 4) in float along;
 
 out vec3 lit;     // already dimmed by the haze
 out vec4 haze;    // w: opacity
-out vec4 surface; // xy: metres over it; z: the material; w: how nearly it is seen edge on
+out vec4 surface; // xy: metres over it; z: the material; w: a wall's glazing, or how edge on it is
 
 const float WALL = 1.0, LEAVES = 2.0;
 
@@ -25,6 +25,7 @@ void main()
     vec3 position = on_earth(square.xy + (vertex.xy - part.xy * square.w), vertex.z * grown);
     vec3 ray = normalize(position);
 
+    vec3 normal = facing_and_glazing.xyz;
     float material = round(paint.a * 255.0);
     float facing = dot(normal, sun.xyz);
     facing = material == LEAVES ? max(0.75 * facing + 0.3, 0.0) : max(facing, 0.0);
@@ -36,7 +37,7 @@ void main()
     float inside = inside_area(position.xy);
     lit = paint.rgb * paint.rgb * light * clear * (1.0 - hidden);
     haze = vec4(haze_color(ray) * hidden, min(2.0 * grown, 1.0) * inside);
-    surface = material == WALL ? vec4(along, vertex.z, material, 0.0)
+    surface = material == WALL ? vec4(along, vertex.z, material, facing_and_glazing.w)
                                : vec4(vertex.xy + vertex.z * vec2(0.62, 0.47), material, 1.0 - abs(dot(normal, ray)));
     gl_Position = belongs && grown > 0.0 ? eye_to_clip * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }

@@ -12,17 +12,7 @@ size_t tw_reaches_in_area(const tw_network *network)
 
 static json_t *lat_lon_json(tw_vec degrees, int decimals)
 {
-    return json_pack("[oo]", tw_json_number(degrees.y, decimals),
-                     tw_json_number(tw_longitude_near(degrees.x, 0), decimals));
-}
-
-/* Appending to NULL fails and frees the item, so one failure makes the whole list NULL. */
-static json_t *appended(json_t *list, json_t *item)
-{
-    if (json_array_append_new(list, item) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
+    return tw_json_pair((tw_vec){degrees.y, tw_longitude_near(degrees.x, 0)}, decimals);
 }
 
 static json_t *mouths_json(const tw_import *import, const tw_network *network)
@@ -32,21 +22,13 @@ static json_t *mouths_json(const tw_import *import, const tw_network *network)
         const tw_mouth *mouth = &network->mouths.items[i];
         if (!tw_box_holds(import->area, mouth->at))
             continue;
-        list =
-            appended(list, json_pack("{sI so so sb}", "reach",
-                                     (json_int_t)network->reaches.items[mouth->reach].id, "at",
-                                     lat_lon_json(tw_frame_unproject(&import->frame, mouth->at), 6),
-                                     "extended_m", tw_json_number(mouth->extended_m, 0),
-                                     "reaches_sea", mouth->reaches_sea));
+        list = tw_json_append(
+            list,
+            json_pack("{sI so so sb}", "reach", (json_int_t)network->reaches.items[mouth->reach].id,
+                      "at", lat_lon_json(tw_frame_unproject(&import->frame, mouth->at), 6),
+                      "extended_m", tw_json_number(mouth->extended_m, 0), "reaches_sea",
+                      mouth->reaches_sea));
     }
-    return list;
-}
-
-static json_t *warnings_json(const tw_strings *warnings)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < warnings->count; i++)
-        list = appended(list, tw_json_text(warnings->items[i]));
     return list;
 }
 
@@ -77,6 +59,6 @@ const char *tw_report_json(tw_job *job, const tw_import *import, const tw_import
             "kept", (json_int_t)tw_reaches_in_area(network),
         "mouths", mouths_json(import, network),
         "settings", settings_json(&import->rules),
-        "warnings", warnings_json(&job->warnings)));
+        "warnings", tw_json_texts(&job->warnings)));
     // clang-format on
 }

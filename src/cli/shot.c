@@ -21,14 +21,10 @@ static bool print_result(tw_cli *cli, const request *r, const tw_studio *studio,
     json_int_t counts[TW_THING_BRIDGE + 1] = {0};
     tw_renderer_visit_drawn(studio->renderer, count_thing, counts);
     // clang-format off
-    return tw_cli_print_json(cli, json_pack("{so so s{s[oo] so so so} s{sI sI sI}}",
+    return tw_cli_print_json(cli, json_pack("{so so so s{sI sI sI}}",
         "output", tw_json_text(r->output),
         "renderer", tw_json_text(tw_gpu_name()),
-        "camera",
-            "xy", tw_json_number(camera->at.x, 3), tw_json_number(camera->at.y, 3),
-            "altitude_m", tw_json_number(camera->altitude_m, 3),
-            "heading", tw_json_number(camera->heading_deg, 3),
-            "pitch", tw_json_number(camera->pitch_deg, 3),
+        "camera", tw_camera_json(cli->area, camera),
         "drawn",
             "buildings", counts[TW_THING_BUILDING],
             "trees", counts[TW_THING_TREE],

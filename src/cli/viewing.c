@@ -57,7 +57,6 @@ static bool place_camera(tw_cli *cli, wishes *w, tw_view view, tw_viewing *viewi
     if (has_place && tw_kind_at(cli->area, w->xy.x, w->xy.y) == TW_OUTSIDE)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
                        "that place is outside the area. 'thalweg info' says where the area lies.");
-    viewing->placed = has_place || w->view;
     viewing->shot.camera =
         (tw_camera){has_place ? w->xy : base.at, given_or(w->camera.altitude_m, base.altitude_m),
                     given_or(w->camera.heading_deg, base.heading_deg),
@@ -76,7 +75,7 @@ static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishe
         {"--altitude", &TW_LENGTH, &w->camera.altitude_m, "the camera's height (4km)"},
         {"--heading", &TW_NUMBER, &w->camera.heading_deg, "degrees clockwise from north (0)"},
         {"--pitch", &TW_NUMBER, &w->camera.pitch_deg, "degrees above level; -90 looks down (-30)"},
-        {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (22807a)"},
+        {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (247a76)"},
         {"--sea-color", &TW_COLOR, style->sea_color, "the sea's colour (1a568c)"},
         {"--sun", &SUN, &w->sun, "where the sun is, in degrees (235,46)"},
         {"--clouds", &TW_NUMBER, &style->cloud_cover, "how cloudy it is, from 0 to 1 (0.3)"},
@@ -111,4 +110,12 @@ bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_view
                                  : tw_sample_open(cli)) &&
            tw_tour_plan(&cli->job, cli->area, &viewing->tour) &&
            place_camera(cli, &w, (tw_view)view, viewing);
+}
+
+json_t *tw_camera_json(const tw_area *area, const tw_camera *camera)
+{
+    return json_pack(
+        "{so so so so so}", "at", tw_json_lat_lon(area, camera->at), "xy",
+        tw_json_pair(camera->at, 3), "altitude_m", tw_json_number(camera->altitude_m, 3), "heading",
+        tw_json_number(camera->heading_deg, 3), "pitch", tw_json_number(camera->pitch_deg, 3));
 }

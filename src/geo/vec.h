@@ -194,6 +194,12 @@ static inline void tw_box_halve(tw_box box, tw_box halves[2])
         halves[0].max.y = halves[1].min.y = middle.y;
 }
 
+/* Bit 0 of `k` picks the greater x, and bit 1 the greater y. */
+static inline tw_vec tw_box_corner(tw_box box, int k)
+{
+    return (tw_vec){k & 1 ? box.max.x : box.min.x, k & 2 ? box.max.y : box.min.y};
+}
+
 static inline bool tw_box_holds(tw_box box, tw_vec p)
 {
     return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y;

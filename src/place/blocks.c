@@ -34,7 +34,7 @@ static block_style choose_style(double town, uint32_t seed)
     if (pick < 0.9 * town - 0.12)
         return (block_style){29, 0.93, 0.8, 2, 5 + 9 * downtown, 0.08}; /* flats and offices */
     return (block_style){
-        19, tw_min(0.5 + 0.7 * town, 0.92), 0.8, 1, 2.5 + 2.5 * town, 0.85 - 0.6 * town};
+        19, tw_min(0.42 + 0.65 * town, 0.92), 0.8, 1, 2.5 + 2.5 * town, 0.85 - 0.6 * town};
 }
 
 static void build(tw_visit *visit, const tw_quad *lot, const block_style *style, uint32_t seed)

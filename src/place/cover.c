@@ -6,13 +6,13 @@ enum {
 };
 
 /* Sets a town's radius from its population. It is about that of inner Bangkok. */
-static const double PEOPLE_PER_KM2 = 12000;
+static const double PEOPLE_PER_KM2 = 15000;
 
 /* How built up a town is that is given as a polygon. */
 static const double OUTLINED_TOWN = 0.7;
 
-static const tw_color LUSH = TW_RGB(0x5F7A3C), OLIVE = TW_RGB(0x818548), PARCHED = TW_RGB(0xA69A5C);
-static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x8C8B88);
+static const tw_color LUSH = TW_RGB(0x607542), OLIVE = TW_RGB(0x7F824D), PARCHED = TW_RGB(0xA49863);
+static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x8F8D86);
 
 static uint8_t to_byte(double share)
 {
@@ -33,7 +33,7 @@ static tw_land invent_land(const tw_scenery *scenery, tw_vec at)
     double wildness = noise_at(scenery, 2, at, 30e3, 6) + 0.22 * by_water;
     return (tw_land){
         .country = tw_color_mix(OLIVE, dryness > 0 ? PARCHED : LUSH, tw_min(fabs(dryness), 1)),
-        .forest = 0.02 + 0.1 * by_water + 0.88 * tw_smoothstep(0.42, 0.85, wildness)};
+        .forest = 0.008 + 0.1 * by_water + 0.88 * tw_smoothstep(0.42, 0.85, wildness)};
 }
 
 typedef struct {
@@ -121,7 +121,7 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
     double radius_m = tw_max(1000 * sqrt(town->population / (M_PI * PEOPLE_PER_KM2)) + 350,
                              (scenery->box.max.x - scenery->box.min.x) / last);
     double peak = tw_clamp(0.2 * log10(tw_max(town->population, 1)) - 0.3, 0.4, 1.1);
-    tw_box reach = tw_box_grow((tw_box){town->at, town->at}, 1.8 * radius_m);
+    tw_box reach = tw_box_grow((tw_box){town->at, town->at}, 2.4 * radius_m);
     tw_vec from = tw_scale(share_of_box(scenery->box, reach.min), last);
     tw_vec to = tw_scale(share_of_box(scenery->box, reach.max), last);
     for (size_t row = (size_t)tw_clamp(from.y, 0, last); (double)row <= tw_min(to.y, last); row++) {
@@ -130,8 +130,10 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
             tw_vec at = cell_position(scenery, column, row);
             double ragged = 1 + 0.36 * noise_at(scenery, 3, at, radius_m * 0.55, 4);
             double out = tw_distance(at, town->at) / radius_m * tw_max(ragged, 0.75);
+            double patchy = 0.2 * noise_at(scenery, 4, at, 2600, 3) * tw_min(out + 0.3, 1);
             uint8_t *density = &scenery->cover[row * scenery->cover_side + column].town;
-            *density = (uint8_t)tw_max(*density, to_byte(peak * (1 - out * 0.78)));
+            *density = (uint8_t)tw_max(*density, to_byte(peak * (1 - out * 0.72) +
+                                                         patchy * tw_smoothstep(1.75, 1.3, out)));
         }
     }
 }
@@ -178,7 +180,7 @@ tw_color tw_wood_color(const tw_land *land)
 tw_color tw_town_color(const tw_land *land)
 {
     return tw_color_mix(tw_color_mix(land->country, WOOD, 0.35), TOWN,
-                        tw_smoothstep(-0.25, 0.6, land->town));
+                        tw_smoothstep(-0.35, 0.8, land->town));
 }
 
 void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover)

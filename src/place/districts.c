@@ -142,7 +142,7 @@ void tw_visit_districts(tw_visit *visit)
     tw_box box = tw_box_grow(visit->box, 1.3 * BEND_M + SHAKE_M + MAX_MOVE_M + AVENUE_M);
     tw_box range = TW_EMPTY_BOX;
     for (int k = 0; k < 4; k++) {
-        tw_vec corner = {k & 1 ? box.max.x : box.min.x, k & 2 ? box.max.y : box.min.y};
+        tw_vec corner = tw_box_corner(box, k);
         tw_vec unturned = tw_turn(corner, (tw_vec){LATTICE_TURN.x, -LATTICE_TURN.y});
         range = tw_box_add(range, tw_scale(unturned, 1 / DISTRICT_M));
     }

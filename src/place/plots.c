@@ -5,6 +5,7 @@
 static const double TREE_MARGIN_M = 2;
 
 static const double LARGEST_CROWN_M = 13, WOOD_SPACING_M = 10.5, HEDGE_SPACING_M = 9;
+static const double STREET_CROWN_M = 8, GREEN_QUARTER_M = 1900;
 
 static const tw_color LEAVES[] = {TW_RGB(0x3A5C2C), TW_RGB(0x2F5029), TW_RGB(0x4A6A30),
                                   TW_RGB(0x35573A), TW_RGB(0x5A7034)};
@@ -59,20 +60,21 @@ static void plant_wood(tw_visit *visit, const tw_quad *ground, uint32_t seed)
     }
 }
 
-/* Trees stand in clumps along some of a field's edges. */
-static void plant_hedges(tw_visit *visit, const tw_quad *ground, uint32_t seed)
+/* Trees stand in clumps along some edges: a field's hedges, or a block's pavements. */
+static void plant_edges(tw_visit *visit, const tw_quad *ground, double lushness, double crown_m,
+                        uint32_t seed)
 {
     for (uint32_t edge = 0; edge < 4 && wants_trees(visit); edge++) {
         uint32_t hedge = tw_hash(seed, edge);
         tw_vec from = ground->corners[edge];
         tw_vec to = ground->corners[(edge + 1) % 4];
         int count = (int)(tw_distance(from, to) / HEDGE_SPACING_M);
-        double fullness = 1.5 * pow(tw_random(hedge, 0), 4) - 0.55;
+        double fullness = 1.5 * pow(tw_random(hedge, 0), 4) + lushness;
         for (int i = 0; i < count; i++) {
             uint32_t own = tw_hash_cell(hedge, i, 1);
             if (tw_noise(hedge, i / 4.0, 0.5, 0) < fullness)
-                tw_visit_tree(visit, tw_lerp(from, to, (i + tw_random(own, 8)) / count),
-                              LARGEST_CROWN_M, own);
+                tw_visit_tree(visit, tw_lerp(from, to, (i + tw_random(own, 8)) / count), crown_m,
+                              own);
         }
     }
 }
@@ -125,24 +127,52 @@ static bool is_village(const tw_visit *visit, const tw_plot *plot)
                                            (1 - plot->land.forest);
 }
 
+static void make_wood(tw_visit *visit, const tw_plot *plot)
+{
+    tw_quad ground = clear_ground(plot, 1);
+    double shade = 0.92 + 0.16 * tw_random(plot->seed, 25);
+    color_ground(visit, plot, TW_THING_YARD, tw_color_scale(tw_wood_color(&plot->land), shade));
+    plant_wood(visit, &ground, plot->seed);
+}
+
+static void make_block(tw_visit *visit, const tw_plot *plot, double town)
+{
+    bool leafy = tw_random(plot->crop, 29) < 0.55;
+    tw_quad kerb = clear_ground(plot, 1.5);
+    tw_quad ground = leafy ? clear_ground(plot, 1.5 + STREET_CROWN_M / 2) : kerb;
+    double shade = 0.84 + 0.1 * tw_random(plot->seed, 25) + 0.2 * tw_random(plot->crop, 25);
+    tw_color color =
+        tw_color_mix(tw_town_color(&plot->land), tw_wood_color(&plot->land), leafy ? 0.16 : 0);
+    color_ground(visit, plot, TW_THING_YARD, tw_color_scale(color, shade));
+    tw_visit_block(visit, &ground, town, plot->seed);
+    if (leafy)
+        plant_edges(visit, &kerb, 0, STREET_CROWN_M, plot->seed);
+}
+
+static void make_field(tw_visit *visit, const tw_plot *plot)
+{
+    tw_quad ground = clear_ground(plot, 2.5);
+    color_ground(visit, plot, TW_THING_FIELD, crop_color(plot));
+    plant_edges(visit, &ground, -0.55, LARGEST_CROWN_M, plot->seed);
+}
+
+/* A few parks are scattered everywhere, and some quarters are nearly all green. */
+static bool is_park(const tw_visit *visit, const tw_plot *plot)
+{
+    tw_vec at = tw_scale(plot->quad.corners[0], 1 / GREEN_QUARTER_M);
+    double green =
+        tw_fractal_noise(visit->scenery->seed + 26, at.x, at.y, 0, 2, 0.6) - 0.45 * plot->land.town;
+    return tw_random(plot->crop, 26) < 0.015 + 0.85 * tw_smoothstep(0, 0.5, green);
+}
+
 void tw_visit_plot(tw_visit *visit, const tw_plot *plot)
 {
-    const tw_land *land = &plot->land;
-    double shade = 0.92 + 0.16 * tw_random(plot->seed, 25);
-    bool built = tw_plot_is_built(land, plot->seed);
-    bool is_park = built && tw_random(plot->crop, 26) < 0.1 - 0.08 * land->town;
+    bool built = tw_plot_is_built(&plot->land, plot->seed);
     double wooded = tw_mix(tw_random(plot->crop, 27), tw_random(plot->seed, 28), 0.35);
-    if (is_park || (!built && tw_smoothstep(0.08, 0.92, wooded) < land->forest)) {
-        tw_quad ground = clear_ground(plot, 1);
-        color_ground(visit, plot, TW_THING_YARD, tw_color_scale(tw_wood_color(land), shade));
-        plant_wood(visit, &ground, plot->seed);
-    } else if (built || is_village(visit, plot)) {
-        tw_quad ground = clear_ground(plot, 1.5);
-        color_ground(visit, plot, TW_THING_YARD, tw_color_scale(tw_town_color(land), shade));
-        tw_visit_block(visit, &ground, built ? land->town : 0, plot->seed);
-    } else {
-        tw_quad ground = clear_ground(plot, 2.5);
-        color_ground(visit, plot, TW_THING_FIELD, crop_color(plot));
-        plant_hedges(visit, &ground, plot->seed);
-    }
+    if (built ? is_park(visit, plot) : tw_smoothstep(0.08, 0.92, wooded) < plot->land.forest)
+        make_wood(visit, plot);
+    else if (built || is_village(visit, plot))
+        make_block(visit, plot, built ? plot->land.town : 0);
+    else
+        make_field(visit, plot);
 }

@@ -160,4 +160,4 @@ bool tw_given_roads_meet(const tw_scenery *scenery, const tw_quad *quad);
 /* A road narrower than this share of the least extent is too faint to matter. */
 #define TW_FAINTEST_ROAD 0.14
 
-#define TW_ASPHALT ((tw_color)TW_RGB(0x5E5F62))
+#define TW_ASPHALT ((tw_color)TW_RGB(0x62625F))

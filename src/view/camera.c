@@ -75,7 +75,7 @@ bool tw_lens_sees(const tw_lens *lens, tw_box box, double height_m)
         return false;
     unsigned beyond = ~0U; /* a bit for each side of the picture that every corner is beyond */
     for (int k = 0; k < 8; k++) {
-        tw_vec corner = {k & 1 ? box.max.x : box.min.x, k & 2 ? box.max.y : box.min.y};
+        tw_vec corner = tw_box_corner(box, k);
         tw_vec offset = tw_sub(corner, lens->camera.at);
         tw_vec3 p = in_view(lens, offset, k & 4 ? height_m - drop_m(nearest) : -drop_m(offset));
         double across = p.z * lens->half_width;

@@ -76,7 +76,8 @@ static void fly(tw_flight *flight, const tw_controls *controls, double seconds)
     double floor_m = tw_min(camera->altitude_m, HOVER_M);
     camera->at =
         keep_near_area(flight->area, tw_add(camera->at, tw_scale((tw_vec){v->x, v->y}, stride_m)));
-    camera->altitude_m = tw_clamp(camera->altitude_m + v->z * stride_m, floor_m, TW_CEILING_M);
+    camera->altitude_m = tw_clamp(camera->altitude_m * exp(controls->climb) + v->z * stride_m,
+                                  floor_m, TW_CEILING_M);
     if (camera->altitude_m <= HOVER_M && controls->upward < 0)
         tw_flight_land(flight);
 }
@@ -84,7 +85,7 @@ static void fly(tw_flight *flight, const tw_controls *controls, double seconds)
 void tw_flight_step(tw_flight *flight, const tw_controls *controls, double seconds)
 {
     steer(&flight->camera, controls, seconds);
-    if (controls->upward > 0)
+    if (controls->upward > 0 || controls->climb > 0)
         flight->state = TW_FLYING;
     if (flight->state == TW_LANDING)
         descend(flight, seconds);

@@ -11,6 +11,7 @@ typedef struct {
     double forward, rightward, upward;
     double turn, tilt;         /* rightward and upward */
     double turn_deg, tilt_deg; /* at once, as a mouse does */
+    double climb;              /* at once, as a wheel does: the logarithm of the change in height */
     bool fast;
 } tw_controls;
 

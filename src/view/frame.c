@@ -6,6 +6,9 @@
 static const double CLOUD_PERIOD_M = 56e3;
 static const tw_vec WIND_MPS = {5, 2};
 
+/* Leaves the river clear in the three named views. */
+static const tw_vec CLOUDS_AT_START_M = {0, 0};
+
 /* Ripples drift for this long, then fade as another set takes over, so they never stretch. */
 static const double RIPPLE_CYCLE_S = 4;
 
@@ -62,7 +65,9 @@ void tw_upload_frame(const tw_renderer *renderer)
     const tw_shot *shot = &renderer->shot;
     const tw_area_info *info = &renderer->world.info;
     tw_vec at = lens->camera.at;
-    tw_vec in_clouds = tw_scale(tw_sub(at, tw_scale(WIND_MPS, shot->time_s)), 1 / CLOUD_PERIOD_M);
+    tw_vec in_clouds =
+        tw_scale(tw_sub(at, tw_add(CLOUDS_AT_START_M, tw_scale(WIND_MPS, shot->time_s))),
+                 1 / CLOUD_PERIOD_M);
     double phase = fraction(shot->time_s / RIPPLE_CYCLE_S);
     frame_block block;
     set_projection(lens, &block);

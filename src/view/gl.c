@@ -4,8 +4,6 @@
 
 TW_EMBEDDED(common_glsl);
 
-static const float ANISOTROPY = 8;
-
 GLuint tw_gl_texture(GLenum format, uint32_t width, uint32_t height, const void *pixels,
                      unsigned flags)
 {
@@ -23,8 +21,6 @@ GLuint tw_gl_texture(GLenum format, uint32_t width, uint32_t height, const void 
                     flags & TW_TEXTURE_MIPMAPS ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
     if (flags & TW_TEXTURE_MIPMAPS)
         glGenerateMipmap(GL_TEXTURE_2D);
-    if (flags & TW_TEXTURE_ANISOTROPIC && GLAD_GL_EXT_texture_filter_anisotropic)
-        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY);
     return texture;
 }
 

@@ -7,7 +7,6 @@
 typedef enum {
     TW_TEXTURE_MIPMAPS = 1,
     TW_TEXTURE_REPEATS = 2,
-    TW_TEXTURE_ANISOTROPIC = 4,
 } tw_texture_flags;
 
 /* `format` is GL_RGBA8, GL_RGB8, GL_R8 or GL_R32F. */

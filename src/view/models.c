@@ -124,6 +124,8 @@ static void add_building(builder *b, const tw_thing *thing, bool in_detail)
 {
     prism walls = prism_of(thing, (tw_box){{0, 0}, {1, 1}}, (tw_vec){0, 0},
                            (tw_vec){thing->height_m, thing->height_m});
+    b->pen.glazing =
+        (int8_t)(INT8_MAX * tw_random(thing->variety, 6) * tw_min(thing->height_m / 30, 1));
     dip_pen(b, WALLS[tw_hash(thing->variety, 0) % TW_COUNT(WALLS)], TW_MATERIAL_WALL);
     add_sides(b, &walls, 1);
     dip_pen(b, thing->color, TW_MATERIAL_PLAIN);

@@ -90,8 +90,9 @@ static void paint_field(const painter *p, const tw_thing *field)
     tw_vec in = tw_div((tw_vec){FIELD_BORDER_M, FIELD_BORDER_M}, size_of(field));
     if (p->pixel_m < 4 * FIELD_BORDER_M)
         fill_part(p, field, WHOLE, paint_of(BORDER, 1, 0.8, false));
-    fill_part(p, field, (tw_box){in, {1 - in.x, 1 - in.y}},
-              paint_of(field->color, 1, sqrt(field->strength), false));
+    fill_part(
+        p, field, (tw_box){in, {1 - in.x, 1 - in.y}},
+        paint_of(field->color, 1, field->strength * tw_min(0.45 + 16 / p->pixel_m, 1), false));
     if (p->pixel_m < FURROWS_M)
         paint_furrows(p, field);
 }

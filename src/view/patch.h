@@ -36,8 +36,9 @@ typedef struct {
     float extent_m;     /* of its thing, which sets how far off that fades */
     uint16_t anchor[2]; /* its thing's middle, in 65,536ths of the patch */
     uint8_t color[3], material;
-    int8_t normal[4];
-    float along_m; /* on a wall */
+    int8_t normal[3];
+    int8_t glazing; /* of a wall: from small windows at 0 to all glass at 127 */
+    float along_m;  /* on a wall */
 } tw_vertex;
 
 typedef struct {

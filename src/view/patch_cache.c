@@ -28,7 +28,6 @@ typedef struct {
 
 struct tw_patch_cache {
     tw_job *job;
-    unsigned texture_flags;
     pthread_t builder;
     pthread_mutex_t lock; /* held from the start of a frame until its update */
     pthread_cond_t changed;
@@ -125,8 +124,8 @@ static bool upload(tw_patch_cache *cache, slot *s)
     unload(s);
     tw_patch_content *c = &s->content;
     tw_patch_on_gpu *patch = &s->patch;
-    patch->ground = tw_gl_texture(GL_RGBA8, TW_RASTER_SIDE, TW_RASTER_SIDE, c->ground,
-                                  TW_TEXTURE_MIPMAPS | cache->texture_flags);
+    patch->ground =
+        tw_gl_texture(GL_RGBA8, TW_RASTER_SIDE, TW_RASTER_SIDE, c->ground, TW_TEXTURE_MIPMAPS);
     patch->bank = tw_gl_texture(GL_R32F, c->water.side, c->water.side, c->water.bank_m, 0);
     if (c->water.wet_cells)
         patch->samples = tw_gl_texture(GL_RGBA8, c->water.side, c->water.side, c->water.samples, 0);
@@ -172,13 +171,12 @@ static bool evict_one(tw_patch_cache *cache)
     return unwanted > SPARE_PATCHES;
 }
 
-tw_patch_cache *tw_patch_cache_open(tw_job *job, const tw_world_view *world, unsigned texture_flags)
+tw_patch_cache *tw_patch_cache_open(tw_job *job, const tw_world_view *world)
 {
     tw_patch_cache *cache = TW_NEW(job, tw_patch_cache, 1);
     if (!cache)
         return NULL;
     cache->job = job;
-    cache->texture_flags = texture_flags;
     cache->world = *world;
     cache->sun_epoch = 1;
     pthread_mutex_init(&cache->lock, NULL);

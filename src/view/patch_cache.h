@@ -23,8 +23,7 @@ typedef struct {
 typedef struct tw_patch_cache tw_patch_cache;
 
 /* Call everything from the thread that has the OpenGL context. The job owns the cache's struct. */
-tw_patch_cache *tw_patch_cache_open(tw_job *job, const tw_world_view *world,
-                                    unsigned texture_flags);
+tw_patch_cache *tw_patch_cache_open(tw_job *job, const tw_world_view *world);
 void tw_patch_cache_close(tw_patch_cache *cache);
 
 tw_box tw_patch_box(const tw_area_info *info, tw_patch_key key);

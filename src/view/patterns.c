@@ -33,7 +33,7 @@ static double leaves(double x, double y)
 /* Heaps a couple of kilometres wide, gathered into banks with clear sky between. */
 static double clouds(double x, double y)
 {
-    return 0.42 + 0.2 * octaves(4, x, y, 16, 5, 0.6) + 0.13 * octaves(5, x, y, 4, 1, 0);
+    return 0.4 + 0.17 * octaves(4, x, y, 16, 5, 0.62) + 0.2 * octaves(5, x, y, 4, 2, 0.6);
 }
 
 static float *sample(tw_job *job, pattern *value, int side)

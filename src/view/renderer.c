@@ -10,7 +10,7 @@ TW_EMBEDDED(clouds_frag_glsl);
 TW_EMBEDDED(models_vert_glsl);
 TW_EMBEDDED(models_frag_glsl);
 
-const tw_style TW_DEFAULT_STYLE = {.river_color = {0x22, 0x80, 0x7A},
+const tw_style TW_DEFAULT_STYLE = {.river_color = {0x24, 0x7A, 0x76},
                                    .sea_color = {0x1A, 0x56, 0x8C},
                                    .sun_heading_deg = 235,
                                    .sun_height_deg = 46,
@@ -75,8 +75,7 @@ tw_renderer *tw_renderer_open(tw_job *job, const tw_area *area, uint32_t seed, t
     glGenBuffers(1, &r->frame_buffer);
     glGenBuffers(1, &r->cell_buffer);
     glGenVertexArrays(1, &r->empty_array);
-    r->cache =
-        tw_patch_cache_open(job, &r->world, quality > TW_QUALITY_LOW ? TW_TEXTURE_ANISOTROPIC : 0);
+    r->cache = tw_patch_cache_open(job, &r->world);
     if (job->error.status == TW_OK)
         return r;
     tw_renderer_close(r);
