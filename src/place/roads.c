@@ -110,11 +110,11 @@ void tw_visit_road(tw_visit *visit, tw_vec from, tw_vec to, double width_m, tw_b
         bool bridged =
             bridging == TW_BRIDGE_ALWAYS ||
             (bridging == TW_BRIDGE_SQUARELY && crosses_squarely(&r, enter_m[i], leave_m[i]));
-        double stop_m = bridged ? ramp_foot(&r, enter_m[i], at_m) : enter_m[i];
-        pave(&r, at_m, stop_m);
+        double break_m = bridged ? ramp_foot(&r, enter_m[i], at_m) : enter_m[i];
+        pave(&r, at_m, break_m);
         at_m = bridged ? ramp_foot(&r, leave_m[i], enter_m[i + 1]) : leave_m[i];
         if (bridged)
-            bridge(&r, stop_m, at_m);
+            bridge(&r, break_m, at_m);
     }
     pave(&r, at_m, enter_m[count]);
 }

@@ -90,10 +90,11 @@ static tw_course_point continued(const tw_course_point *raw, ptrdiff_t last, ptr
         return raw[i];
     tw_vec offset = {0, 0};
     double sign = 1;
-    for (; i < 0 || i > last; sign = -sign) {
+    while (i < 0 || i > last) {
         ptrdiff_t end = i < 0 ? 0 : last;
         offset = tw_add(offset, tw_scale(raw[end].at, 2 * sign));
         i = 2 * end - i;
+        sign = -sign;
     }
     return (tw_course_point){tw_add(offset, tw_scale(raw[i].at, sign)), raw[i].width_m, 0};
 }

@@ -109,7 +109,7 @@ static void paint_grain(const painter *p, const tw_thing *yard)
         tw_vec from = {(double)(k % columns) / columns, (double)row / rows};
         double brightness = 1 + contrast * (tw_random(yard->variety, (uint32_t)k) - 0.55);
         fill_part(p, yard, (tw_box){from, {from.x + 1.0 / columns, from.y + 1.0 / rows}},
-                  paint_of(yard->color, brightness, sqrt(yard->strength), false));
+                  paint_of(yard->color, brightness, sqrtf(yard->strength), false));
     }
 }
 

@@ -61,7 +61,7 @@ bool tw_tour_plan(tw_job *job, const tw_area *area, tw_tour *tour)
     double length_m;
     if (!walk_upstream(job, area, &line, &length_m))
         return false;
-    if (length_m == 0) {
+    if (line.count < 2 || length_m == 0) {
         tw_area_info info = {.size = sizeof info};
         tw_area_describe(area, &info);
         length_m = tw_min(TOUR_LENGTH_M, info.rows * info.texel_m / 2);
