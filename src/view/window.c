@@ -8,13 +8,25 @@
 
 #define SDL_CALLS(X)                                                                               \
     X(SDL_Init)                                                                                    \
-    X(SDL_Quit) X(SDL_GetError) X(SDL_SetHint) X(SDL_CreateWindow) X(SDL_DestroyWindow)            \
-        X(SDL_GetWindowFlags) X(SDL_SetWindowFullscreen) X(SDL_GL_SetAttribute)                    \
-            X(SDL_GL_CreateContext) X(SDL_GL_DeleteContext) X(SDL_GL_GetProcAddress)               \
-                X(SDL_GL_SetSwapInterval) X(SDL_GL_SwapWindow) X(SDL_GL_GetDrawableSize)           \
-                    X(SDL_PollEvent) X(SDL_GetKeyboardState) X(SDL_InitSubSystem)                  \
-                        X(SDL_GameControllerOpen) X(SDL_GameControllerClose)                       \
-                            X(SDL_GameControllerGetAxis) X(SDL_GameControllerGetButton)
+    X(SDL_Quit)                                                                                    \
+    X(SDL_GetError)                                                                                \
+    X(SDL_SetHint)                                                                                 \
+    X(SDL_CreateWindow)                                                                            \
+    X(SDL_DestroyWindow)                                                                           \
+    X(SDL_GetWindowFlags)                                                                          \
+    X(SDL_SetWindowFullscreen)                                                                     \
+    X(SDL_GL_SetAttribute)                                                                         \
+    X(SDL_GL_CreateContext)                                                                        \
+    X(SDL_GL_DeleteContext)                                                                        \
+    X(SDL_GL_GetProcAddress)                                                                       \
+    X(SDL_GL_SetSwapInterval)                                                                      \
+    X(SDL_GL_SwapWindow)                                                                           \
+    X(SDL_GL_GetDrawableSize)                                                                      \
+    X(SDL_PollEvent)                                                                               \
+    X(SDL_GetKeyboardState)                                                                        \
+    X(SDL_InitSubSystem)                                                                           \
+    X(SDL_GameControllerOpen)                                                                      \
+    X(SDL_GameControllerClose) X(SDL_GameControllerGetAxis) X(SDL_GameControllerGetButton)
 
 static const double DRAG_DEG_PER_POINT = 0.13, WHEEL_CLIMB = 0.15;
 
