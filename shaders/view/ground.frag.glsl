@@ -70,8 +70,8 @@ Water find_water()
 
     // A river thinner than a pixel is drawn wider and fainter, so that it stays one calm line.
     float sampled = max(water.half_width, 0.6 * spacing);
-    float widening = clamp(0.7 * water.pixel - sampled, 0.0, 5.0 * spacing) * float(look.w < 0.99);
-    float strength = mix(0.8, 1.0, water.half_width / (sampled + widening));
+    float widening = clamp(0.8 * water.pixel - sampled, 0.0, 5.0 * spacing) * float(look.w < 0.99);
+    float strength = mix(0.85, 1.0, water.half_width / (sampled + widening));
     water.share = clamp(0.5 - (water.bank - widening) / water.pixel, 0.0, 1.0) * strength;
     water.half_width += 1e3 * smoothstep(0.9, 1.0, look.w);
     return water;
@@ -90,22 +90,23 @@ vec2 ripples(vec2 flow, float repeats)
 vec3 water_color(Water water, vec3 light, float sunny)
 {
     vec2 flow = mix(water.flow * 2.0, vec2(0.7, 0.3), water.blend);
-    vec4 swell = texture(grain_map, in_pattern * 3.0);
+    // From far enough to show it repeating, the swell gives way to its mean.
+    vec4 swell = mix(texture(grain_map, in_pattern * 3.0), vec4(0.5), smoothstep(5e3, 24e3, length(position)));
     float ruffled = 0.35 + 1.3 * swell.b;
     vec2 slope = 0.34 * ripples(flow, 331.0);
 #if QUALITY > 0
-    slope += 0.2 * ripples(flow * 2.0, 47.0) + 0.14 * ripples(flow, 1531.0);
+    slope += 0.26 * ripples(flow * 2.0, 59.0) + 0.22 * ripples(flow, 1531.0);
 #endif
     vec3 normal = normalize(vec3(-slope * ruffled - 0.03 * (swell.xy - 0.5) + position.xy / EARTH_RADIUS, 1.0));
     vec3 ray = normalize(position);
     vec3 mirrored = reflect(ray, normal);
 
     float depth = max(-water.bank, 0.0);
-    float shallow = 1.0 / (1.0 + depth * depth / (1500.0 * swell.b + 4.0 * water.pixel * water.pixel));
+    float shallow = 1.0 / (1.0 + depth * depth / (1500.0 * swell.b) + water.pixel / 30.0);
     float open = water.blend * depth / (depth + 900.0);
     vec3 body = mix(river_color.rgb, sea_color.rgb, water.blend * (0.55 + 0.62 * open));
     body = mix(body, body * 1.35 + vec3(0.06, 0.08, 0.05), 0.7 * shallow);
-    body *= mix(light, skylight() + sunlight() * sun.z, 0.35) * (0.72 + 0.56 * swell.b - 0.9 * dot(slope, sun.xy));
+    body *= mix(light, skylight() + sunlight() * sun.z, 0.35) * (0.72 + 0.56 * swell.b - 0.9 * dot(slope, sun.xy) - 1.1 * dot(slope, ray.xy));
 
     // Ripples too small to see still spread the sun's image, and blunt the sky's at a low angle.
     float distant = length(position) * forward.w;

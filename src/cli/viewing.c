@@ -75,7 +75,7 @@ static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishe
         {"--altitude", &TW_LENGTH, &w->camera.altitude_m, "the camera's height (4km)"},
         {"--heading", &TW_NUMBER, &w->camera.heading_deg, "degrees clockwise from north (0)"},
         {"--pitch", &TW_NUMBER, &w->camera.pitch_deg, "degrees above level; -90 looks down (-30)"},
-        {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (247a76)"},
+        {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (257270)"},
         {"--sea-color", &TW_COLOR, style->sea_color, "the sea's colour (1a568c)"},
         {"--sun", &SUN, &w->sun, "where the sun is, in degrees (235,46)"},
         {"--clouds", &TW_NUMBER, &style->cloud_cover, "how cloudy it is, from 0 to 1 (0.3)"},

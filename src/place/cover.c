@@ -71,7 +71,7 @@ static tw_vec share_of_box(tw_box box, tw_vec at)
 /* Satellite mosaics are made dark, to leave room for ice and cloud. */
 static float brighten(double channel)
 {
-    return (float)pow(channel, 0.7);
+    return (float)(1.18 * pow(channel, 0.84));
 }
 
 static tw_land pictured_land(const tw_scenery *scenery, tw_vec at)
@@ -90,7 +90,7 @@ static tw_land pictured_land(const tw_scenery *scenery, tw_vec at)
                       brighten(interpolate(&p->blue, sizeof *p, &s))};
     /* Forest is what is both dark and green. */
     double forest =
-        tw_smoothstep(0.42, 0.27, color.g) * tw_smoothstep(-0.03, 0.05, color.g - color.r);
+        tw_smoothstep(0.41, 0.25, color.g) * tw_smoothstep(-0.03, 0.05, color.g - color.r);
     return (tw_land){color, 0.03 + 0.97 * forest, 0, interpolate(&p->known, sizeof *p, &s)};
 }
 

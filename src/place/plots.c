@@ -5,7 +5,7 @@
 static const double TREE_MARGIN_M = 2;
 
 static const double LARGEST_CROWN_M = 13, WOOD_SPACING_M = 10.5, HEDGE_SPACING_M = 9;
-static const double STREET_CROWN_M = 8, GREEN_QUARTER_M = 1900;
+static const double STREET_CROWN_M = 8, GREEN_QUARTER_M = 1900, COLOR_SCATTER_M = 900;
 
 static const tw_color LEAVES[] = {TW_RGB(0x3A5C2C), TW_RGB(0x2F5029), TW_RGB(0x4A6A30),
                                   TW_RGB(0x35573A), TW_RGB(0x5A7034)};
@@ -165,8 +165,20 @@ static bool is_park(const tw_visit *visit, const tw_plot *plot)
     return tw_random(plot->crop, 26) < 0.015 + 0.85 * tw_smoothstep(0, 0.5, green);
 }
 
-void tw_visit_plot(tw_visit *visit, const tw_plot *plot)
+/* Each plot takes its colour from a little way off, which turns a picture's soft edges ragged. */
+static tw_plot with_scattered_color(const tw_visit *visit, tw_plot plot)
 {
+    tw_vec offset = {tw_random(plot.seed, 18) - 0.5, tw_random(plot.seed, 19) - 0.5};
+    tw_vec at = tw_add(tw_quad_at(&plot.quad, 0.5, 0.5), tw_scale(offset, COLOR_SCATTER_M));
+    if (plot.land.pictured > 0)
+        plot.land.country = tw_land_at(visit->scenery, at).country;
+    return plot;
+}
+
+void tw_visit_plot(tw_visit *visit, const tw_plot *given)
+{
+    tw_plot scattered = with_scattered_color(visit, *given);
+    const tw_plot *plot = &scattered;
     bool built = tw_plot_is_built(&plot->land, plot->seed);
     double wooded = tw_mix(tw_random(plot->crop, 27), tw_random(plot->seed, 28), 0.35);
     if (built ? is_park(visit, plot) : tw_smoothstep(0.08, 0.92, wooded) < plot->land.forest)

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t *reach_of; /* by river: its index in the network, plus one */
 } projector;
 
-/* The hydraulic geometry of Andreadis, Schumann and Pavelsky (2013). */
+/* A usual fit of hydraulic geometry: 3.7 m for the Chao Phraya in Bangkok. */
 static double depth_of(double discharge_m3s)
 {
     return 0.27 * pow(discharge_m3s, 0.39);

@@ -10,7 +10,7 @@ TW_EMBEDDED(clouds_frag_glsl);
 TW_EMBEDDED(models_vert_glsl);
 TW_EMBEDDED(models_frag_glsl);
 
-const tw_style TW_DEFAULT_STYLE = {.river_color = {0x24, 0x7A, 0x76},
+const tw_style TW_DEFAULT_STYLE = {.river_color = {0x25, 0x72, 0x70},
                                    .sea_color = {0x1A, 0x56, 0x8C},
                                    .sun_heading_deg = 235,
                                    .sun_height_deg = 46,
