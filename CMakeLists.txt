@@ -1,20 +1,35 @@
 cmake_minimum_required(VERSION 3.25)
-project(thalweg VERSION 0.1.0 LANGUAGES C DESCRIPTION "Real rivers, baked for games")
+project(thalweg LANGUAGES C DESCRIPTION "Real rivers, baked for games")
+# Given to project(), this would also become the version of a parent project that has none.
+set(PROJECT_VERSION 0.1.0)
 
+option(THALWEG_RUNTIME_ONLY "Build libthalweg alone, which needs only zstd" OFF)
 option(THALWEG_TESTS "Build the tests and benchmarks" OFF)
 option(THALWEG_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A parent project builds only what it uses.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# A parent project may ask for one, but our files reuse the names of their static functions.
+set(CMAKE_UNITY_BUILD OFF)
 
 include(cmake/Embed.cmake)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(TW_ZSTD REQUIRED IMPORTED_TARGET libzstd)
+include(cmake/Library.cmake)
+
+# Found without pkg-config, so that libthalweg needs no more than a compiler.
+find_path(TW_ZSTD_INCLUDE zstd.h REQUIRED DOC "The folder of zstd.h (Debian: libzstd-dev)")
+find_library(TW_ZSTD_LIBRARY zstd REQUIRED DOC "libzstd (Debian: libzstd-dev)")
+add_library(thalweg_zstd INTERFACE)
+target_include_directories(thalweg_zstd SYSTEM INTERFACE "${TW_ZSTD_INCLUDE}")
+target_link_libraries(thalweg_zstd INTERFACE "${TW_ZSTD_LIBRARY}")
 
 # How all of our own C is compiled.
 add_library(thalweg_rules INTERFACE)
@@ -38,24 +53,29 @@ endfunction()
 
 # libthalweg: what a game links.
 tw_sources(sources base geo network area place)
-add_library(thalweg_static STATIC ${sources})
-set_target_properties(thalweg_static PROPERTIES OUTPUT_NAME thalweg)
-target_include_directories(thalweg_static PUBLIC include)
-target_link_libraries(thalweg_static PRIVATE thalweg_rules PkgConfig::TW_ZSTD m)
+tw_add_library(thalweg thalweg ${sources})
+target_link_libraries(thalweg_objects PRIVATE thalweg_rules thalweg_zstd m)
+
+if(THALWEG_RUNTIME_ONLY)
+  return()
+endif()
 
 # libthalweg-bake: makes areas.
 include(cmake/Dependencies.cmake)
 tw_sources(sources formats shape gpu bake)
-add_library(thalweg_bake_static STATIC ${sources} "${TW_GLAD_DIR}/src/gl.c")
-set_target_properties(thalweg_bake_static PROPERTIES OUTPUT_NAME thalweg-bake)
-tw_embed(thalweg_bake_static assets/world_coast.bin shaders/bake.comp.glsl)
+tw_add_library(thalweg_bake bake ${sources} "${TW_GLAD_DIR}/src/gl.c")
+tw_embed(thalweg_bake_objects assets/world_coast.bin shaders/bake.comp.glsl)
+target_link_libraries(thalweg_bake_objects PRIVATE thalweg_inner)
+target_link_libraries(thalweg_bake_static INTERFACE thalweg_static)
+# The baker calls inner functions that libthalweg.so doesn't export, so it has a hidden copy.
+target_link_libraries(thalweg_bake_shared PRIVATE thalweg_static INTERFACE thalweg_shared)
+target_link_options(thalweg_bake_shared PRIVATE LINKER:--exclude-libs,ALL)
 
 # What code needs to use the baker's inner headers.
 add_library(thalweg_inner INTERFACE)
 target_include_directories(thalweg_inner SYSTEM INTERFACE "${TW_GLAD_DIR}/include")
 target_link_libraries(thalweg_inner INTERFACE thalweg_rules thalweg_on_demand
-  PkgConfig::TW_BAKE PkgConfig::TW_ZSTD OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
-target_link_libraries(thalweg_bake_static PUBLIC thalweg_static PRIVATE thalweg_inner)
+  PkgConfig::TW_BAKE thalweg_zstd OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 # The program, less its main(), so that tests can reach the exports and the viewer.
 tw_sources(sources export view cli)
@@ -69,7 +89,8 @@ tw_embed(thalweg_tools ${view_shaders} assets/font.ttf
   ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
 
 add_executable(thalweg_program src/cli/main.c)
-set_target_properties(thalweg_program PROPERTIES OUTPUT_NAME thalweg)
+add_executable(thalweg::program ALIAS thalweg_program)
+set_target_properties(thalweg_program PROPERTIES OUTPUT_NAME thalweg EXPORT_NAME program)
 target_link_libraries(thalweg_program PRIVATE thalweg_tools)
 
 if(THALWEG_TESTS)

@@ -1,4 +1,5 @@
 # What the baker and the program need beyond libthalweg. ./run lists the Debian packages.
+find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(TW_BAKE REQUIRED IMPORTED_TARGET shapelib geos>=3.10 jansson stb)
 pkg_check_modules(TW_HEADERS REQUIRED cglm egl libtiff-4 proj>=9.1 sdl2)
@@ -31,6 +32,9 @@ add_custom_command(
   OUTPUT "${TW_GLAD_DIR}/src/gl.c" "${TW_GLAD_DIR}/include/glad/gl.h"
   COMMAND "${TW_GLAD_PYTHON}" -m glad --quiet --reproducible --api gl:core=4.3
           --extensions= --out-path "${TW_GLAD_DIR}" c
+  COMMAND "${CMAKE_COMMAND}" "-DHEADER=${TW_GLAD_DIR}/include/glad/gl.h"
+          -P "${CMAKE_CURRENT_LIST_DIR}/PrefixGlad.cmake"
+  DEPENDS "${CMAKE_CURRENT_LIST_DIR}/PrefixGlad.cmake"
   COMMENT "Generating the OpenGL loader"
   VERBATIM)
 set_source_files_properties("${TW_GLAD_DIR}/src/gl.c" PROPERTIES COMPILE_OPTIONS "-w;-O0")
