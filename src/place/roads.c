@@ -105,16 +105,16 @@ void tw_visit_road(tw_visit *visit, tw_vec from, tw_vec to, double width_m, tw_b
         count = MAX_CROSSINGS;
     else
         enter_m[count] = r.length_m;
-    double at_m = 0;
+    double resume_m = 0;
     for (size_t i = 0; i < count; i++) {
         bool bridged =
             bridging == TW_BRIDGE_ALWAYS ||
             (bridging == TW_BRIDGE_SQUARELY && crosses_squarely(&r, enter_m[i], leave_m[i]));
-        double break_m = bridged ? ramp_foot(&r, enter_m[i], at_m) : enter_m[i];
-        pave(&r, at_m, break_m);
-        at_m = bridged ? ramp_foot(&r, leave_m[i], enter_m[i + 1]) : leave_m[i];
+        double break_m = bridged ? ramp_foot(&r, enter_m[i], resume_m) : enter_m[i];
+        pave(&r, resume_m, break_m);
+        resume_m = bridged ? ramp_foot(&r, leave_m[i], enter_m[i + 1]) : leave_m[i];
         if (bridged)
-            bridge(&r, break_m, at_m);
+            bridge(&r, break_m, resume_m);
     }
-    pave(&r, at_m, enter_m[count]);
+    pave(&r, resume_m, enter_m[count]);
 }
