@@ -57,6 +57,7 @@ tw_add_library(thalweg thalweg ${sources})
 target_link_libraries(thalweg_objects PRIVATE thalweg_rules thalweg_zstd m)
 
 if(THALWEG_RUNTIME_ONLY)
+  include(cmake/Install.cmake)
   return()
 endif()
 
@@ -93,7 +94,10 @@ add_executable(thalweg::program ALIAS thalweg_program)
 set_target_properties(thalweg_program PROPERTIES OUTPUT_NAME thalweg EXPORT_NAME program)
 target_link_libraries(thalweg_program PRIVATE thalweg_tools)
 
+include(cmake/Install.cmake)
+
 if(THALWEG_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -13,6 +13,7 @@ target_include_directories(thalweg_on_demand SYSTEM INTERFACE
 foreach(library tiff geotiff SDL2 proj)
   string(TOUPPER "TW_${library}_LIBRARY" variable)
   find_library(${variable} ${library} REQUIRED)
+  list(APPEND TW_ON_DEMAND_LIBRARIES "${${variable}}")
   file(REAL_PATH "${${variable}}" path)
   string(REGEX MATCH "lib[^/]*\\.so\\.[0-9]+" soname "${path}")
   target_compile_definitions(thalweg_on_demand INTERFACE ${variable}="${soname}")
