@@ -2,7 +2,7 @@
 #pragma once
 
 #include "area/container.h"
-#include "geo/frame.h"
+#include "geo/quick_frame.h"
 #include "network/network.h"
 
 /* A tile's field with the first row and column of its neighbours, so that a sample needs one tile.
@@ -29,17 +29,23 @@ typedef struct {
     uint32_t thin : 1;  /* the field widens a river here, so the segments decide */
 } tw_tile;
 
+enum {
+    TW_MIXED = UINT8_MAX
+};
+
 struct tw_area {
     tw_job job; /* owns everything here, and the area itself */
     tw_container file;
     tw_area_header header;
     tw_frame frame;
+    tw_quick_frame quick_frame;
     double step_m;
     const char *credits, *report;
     tw_network network;
 
     uint32_t tiles_across;
     tw_tile *tiles;
+    uint8_t *tile_kinds; /* by tile: the tw_kind of all of it, or TW_MIXED */
     tw_patch *patches;
     TW_LIST(tw_bin) bins;
     tw_indices lists;      /* each bin's, one after another */

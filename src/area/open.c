@@ -47,6 +47,8 @@ static bool load_header(tw_area *area)
         return tw_container_damaged(&area->job, &area->file, "its grid is impossible");
     area->header = *header;
     area->frame = tw_frame_at(header->center);
+    tw_vec half = tw_grid_box(&header->grid).max;
+    area->quick_frame = tw_quick_frame_fit(&area->frame, tw_max(half.x, half.y));
     area->step_m = header->grid.texel_m / TW_STEPS_PER_TEXEL;
     return true;
 }
@@ -140,7 +142,7 @@ void tw_area_describe(const tw_area *area, tw_area_info *info)
 void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m)
 {
     tw_vec metres =
-        tw_frame_project(&area->frame, (tw_vec){lon, area->header.on_earth ? lat : NAN});
+        tw_quick_frame_project(&area->quick_frame, area->header.on_earth ? lat : NAN, lon);
     *x_m = metres.x;
     *y_m = metres.y;
 }

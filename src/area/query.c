@@ -20,15 +20,13 @@ static inline double sample(const tw_area *area, tw_vec metres, const tw_tile **
 {
     const tw_grid *grid = &area->header.grid;
     tw_vec at = tw_grid_from_metres(grid, metres);
-    if (at.x >= 0 && at.y >= 0 && at.x <= grid->columns - 1 && at.y <= grid->rows - 1) {
+    if (tw_is_between_texels(grid, at)) {
         uint32_t column = (uint32_t)at.x;
         uint32_t row = (uint32_t)at.y;
         *tile = tw_tile_of(area, column, row);
         if (!(*tile)->thin)
-            return tw_cell_sample(tw_cell_of(area, *tile, column, row), at.x - column, at.y - row) *
-                   area->step_m;
+            return tw_cell_bank_m(area, tw_cell_of(area, *tile, column, row), at);
     } else if (tw_box_holds(tw_grid_box(grid), metres)) {
-        /* In the outermost half texel there is nothing to interpolate towards. */
         *tile = tw_area_tile_at(area, metres);
     } else {
         return NAN;

@@ -21,3 +21,15 @@ static inline double tw_cell_sample(const int16_t *cell, double east, double sou
     return tw_mix(tw_mix(cell[0], cell[1], east), tw_mix(cell[TW_PATCH], cell[TW_PATCH + 1], east),
                   south);
 }
+
+/* `at` is in grid coordinates, and in that cell. */
+static inline double tw_cell_bank_m(const tw_area *area, const int16_t *cell, tw_vec at)
+{
+    return tw_cell_sample(cell, at.x - (int32_t)at.x, at.y - (int32_t)at.y) * area->step_m;
+}
+
+/* False in the area's outermost half texel, where there is nothing to interpolate towards. */
+static inline bool tw_is_between_texels(const tw_grid *grid, tw_vec at)
+{
+    return tw_box_holds((tw_box){{0, 0}, {grid->columns - 1, grid->rows - 1}}, at);
+}

@@ -26,7 +26,7 @@ static bool load_covers(tw_area *area)
                                    .cover = cover & 3U,
                                    .water = cover & 3U};
     }
-    tw_release(&area->job, covers);
+    area->tile_kinds = covers;
     return area->tiles != NULL;
 }
 
@@ -69,6 +69,8 @@ static bool attach_bin(tw_area *area, uint32_t index)
     tile->patch = (TW_FIRST_BIN_PATCH + index) & 0xFFFFFF;
     tile->water = (__builtin_popcount(kinds) == 1 ? (unsigned)__builtin_ctz(kinds) : TW_LAND) & 3;
     tile->thin = (bin->flags & TW_BIN_THIN) != 0;
+    if (bin->flags & TW_BIN_SURFACE)
+        area->tile_kinds[bin->tile] = TW_MIXED;
     return true;
 }
 

@@ -93,12 +93,6 @@ bool tw_frame_window(const tw_frame *frame, double half_side_m, tw_box *window)
     return true;
 }
 
-double tw_longitude_near(double longitude, double near)
-{
-    return fabs(longitude - near) <= 180 ? longitude
-                                         : longitude - 360 * round((longitude - near) / 360);
-}
-
 tw_vec tw_metres_per_degree(double latitude)
 {
     double angle = latitude * TW_RADIANS_PER_DEGREE;

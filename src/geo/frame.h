@@ -21,7 +21,11 @@ tw_vec tw_frame_unproject(const tw_frame *frame, tw_vec metres);
 bool tw_frame_window(const tw_frame *frame, double half_side_m, tw_box *window);
 
 /* The same meridian, named within 180 degrees of `near`. */
-double tw_longitude_near(double longitude, double near);
+static inline double tw_longitude_near(double longitude, double near)
+{
+    return fabs(longitude - near) <= 180 ? longitude
+                                         : longitude - 360 * round((longitude - near) / 360);
+}
 
 /* Metres in one degree east and one degree north. */
 tw_vec tw_metres_per_degree(double latitude);
