@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Digits past this mantissa can't change a double. */
@@ -111,4 +112,23 @@ bool tw_parse_number(const char *text, size_t length, double *value)
         return false;
     *value = (negative ? -1 : 1) * scale(mantissa, exponent);
     return isfinite(*value);
+}
+
+const char *tw_format_fixed(char room[TW_NUMBER_ROOM], double value, int decimals)
+{
+    double units = rint(fabs(value) * scale(1, decimals));
+    if (!(units < 0x1p53)) {
+        snprintf(room, TW_NUMBER_ROOM, "%.0f", value);
+        return room;
+    }
+    char *at = room + TW_NUMBER_ROOM - 1;
+    *at = '\0';
+    for (uint64_t left = (uint64_t)units; left > 0 || decimals >= 0; left /= 10, decimals--) {
+        if (decimals == 0)
+            *--at = '.';
+        *--at = (char)('0' + left % 10);
+    }
+    if (signbit(value))
+        *--at = '-';
+    return at;
 }

@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "cli/flags.h"
 #include "formats/points.h"
 
@@ -14,21 +15,50 @@ static tw_vec in_frame(const tw_area *area, tw_vec position, bool in_metres)
     return position;
 }
 
+/* These two stand in for printf, which would take most of a large table's time. */
+static void put_text(const char *text)
+{
+    while (*text)
+        putchar_unlocked(*text++);
+}
+
+static void put_number(const char *before, double value, int decimals)
+{
+    char text[TW_NUMBER_ROOM];
+    put_text(before);
+    put_text(tw_format_fixed(text, value, decimals));
+}
+
+static void print_bank_json(const tw_water *water)
+{
+    put_number(", \"bank_m\": ", water->bank_m, 3);
+    put_number(", \"to_bank\": [", water->bank_x, 3);
+    put_number(", ", water->bank_y, 3);
+    put_number("], \"flow_mps\": [", water->flow_x_mps, 3);
+    put_number(", ", water->flow_y_mps, 3);
+    put_number("], \"blend\": ", water->blend, 3);
+}
+
+static void print_reach_json(const tw_water *water)
+{
+    printf(", \"reach\": %" PRId64, water->reach_id);
+    put_number(", \"width_m\": ", water->width_m, 2);
+    put_number(", \"discharge_m3s\": ", water->discharge_m3s, 3);
+}
+
 static void print_json(const tw_area *area, tw_vec at)
 {
     tw_water water = {.size = sizeof water};
-    printf("{\"kind\": \"%s\"", tw_kind_name(tw_water_at(area, at.x, at.y, &water)));
+    put_text("{\"kind\": \"");
+    put_text(tw_kind_name(tw_water_at(area, at.x, at.y, &water)));
+    put_text("\"");
     if (water.kind == TW_OUTSIDE)
-        printf(", \"bank_m\": null");
+        put_text(", \"bank_m\": null");
     else
-        printf(", \"bank_m\": %.3f, \"to_bank\": [%.3f, %.3f], \"flow_mps\": [%.3f, %.3f], "
-               "\"blend\": %.3f",
-               water.bank_m, water.bank_x, water.bank_y, water.flow_x_mps, water.flow_y_mps,
-               water.blend);
+        print_bank_json(&water);
     if (water.reach >= 0)
-        printf(", \"reach\": %" PRId64 ", \"width_m\": %.2f, \"discharge_m3s\": %.3f",
-               water.reach_id, water.width_m, water.discharge_m3s);
-    puts("}");
+        print_reach_json(&water);
+    put_text("}\n");
 }
 
 static void print_words(const tw_area *area, const char *typed, tw_vec at)
@@ -74,7 +104,7 @@ static void echo_row(const tw_points *points, const tw_csv_row *row)
     for (size_t cells = row->cells.count;
          cells > wanted && row->raw.text[length - 1] == points->csv.delimiter; cells--)
         length--;
-    fwrite(row->raw.text, 1, length, stdout);
+    fwrite_unlocked(row->raw.text, 1, length, stdout);
     for (size_t cells = row->cells.count; cells < wanted; cells++)
         putchar(points->csv.delimiter);
 }
@@ -85,14 +115,14 @@ static void answer_row(const tw_cli *cli, const tw_points *points, const tw_csv_
         print_json(cli->area, at);
         return;
     }
-    char delimiter = points->csv.delimiter;
     tw_kind kind = tw_kind_at(cli->area, at.x, at.y);
     echo_row(points, row);
-    if (kind == TW_OUTSIDE)
-        printf("%coutside%c\n", delimiter, delimiter);
-    else
-        printf("%c%s%c%.3f\n", delimiter, tw_kind_name(kind), delimiter,
-               tw_bank_at(cli->area, at.x, at.y));
+    putchar_unlocked(points->csv.delimiter);
+    put_text(tw_kind_name(kind));
+    putchar_unlocked(points->csv.delimiter);
+    if (kind != TW_OUTSIDE)
+        put_number("", tw_bank_at(cli->area, at.x, at.y), 3);
+    putchar_unlocked('\n');
 }
 
 /* It keeps its place in the output, so that answers still line up with rows. */
@@ -117,7 +147,8 @@ static bool answer_table(tw_cli *cli, const char *path, bool in_metres)
         printf("%ckind%cbank_m\n", points.csv.delimiter, points.csv.delimiter);
     }
     size_t bad_rows = 0;
-    for (tw_csv_row row = {0}; !ferror(stdout) && tw_csv_next(&cli->job, &points.csv, &row);) {
+    for (tw_csv_row row = {0};
+         !ferror_unlocked(stdout) && tw_csv_next(&cli->job, &points.csv, &row);) {
         tw_vec position;
         const char *fault = tw_points_position(&points, &row, &position);
         if (!fault)
