@@ -10,9 +10,10 @@ from pathlib import Path
 
 import bake
 import continent
+import query
 
 ROOT = Path(__file__).resolve().parent.parent
-BENCHMARKS = ("bake", "continent")
+BENCHMARKS = ("bake", "continent", "query")
 
 
 def count(text: str) -> int:
@@ -29,12 +30,19 @@ def default_input() -> bake.Input:
     return bake.Input(sample / "bangkok_standin.shp", sample / "bangkok_land.shp", "13.85,100.5")
 
 
-def run_bake(args: argparse.Namespace, folder: Path) -> None:
+def chosen_input(args: argparse.Namespace) -> bake.Input:
     given = (args.rivers, args.land, args.center)
     if any(given) and not all(given):
         sys.exit("bench: give all of --rivers, --land and --center, or none.")
-    source = bake.Input(*given) if all(given) else default_input()
-    bake.compare(args.program, source, args.runs, folder)
+    return bake.Input(*given) if all(given) else default_input()
+
+
+def run_bake(args: argparse.Namespace, folder: Path) -> None:
+    bake.compare(args.program, chosen_input(args), args.runs, folder)
+
+
+def run_query(args: argparse.Namespace, folder: Path) -> None:
+    query.compare(args.program, chosen_input(args), args.runs, folder)
 
 
 def run_continent(args: argparse.Namespace, folder: Path) -> None:
@@ -46,14 +54,18 @@ def make_parser() -> argparse.ArgumentParser:
     shared.add_argument("--runs", type=count, default=7, help="timed runs of each route (7)")
     shared.add_argument("--program", type=Path, default=ROOT / "build" / "release" / "thalweg",
                         help="the thalweg to measure (the release build)")
+    source = argparse.ArgumentParser(add_help=False, parents=[shared])
+    source.add_argument("--rivers", type=Path, help="a HydroRIVERS shapefile")
+    source.add_argument("--land", type=Path, help="a shapefile of land, in degrees")
+    source.add_argument("--center", metavar="LAT,LON", help="in the south: --center=-LAT,LON")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
 
-    command = commands.add_parser("bake", parents=[shared], help="beside three peers (the default)")
-    command.add_argument("--rivers", type=Path, help="a HydroRIVERS shapefile")
-    command.add_argument("--land", type=Path, help="a shapefile of land, in degrees")
-    command.add_argument("--center", metavar="LAT,LON", help="in the south: --center=-LAT,LON")
+    command = commands.add_parser("bake", parents=[source], help="beside three peers (the default)")
     command.set_defaults(run=run_bake)
+
+    command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
+    command.set_defaults(run=run_query)
 
     command = commands.add_parser("continent", parents=[shared], help="from a file of Asia's size")
     command.set_defaults(run=run_continent)

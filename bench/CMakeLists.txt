@@ -1,0 +1,5 @@
+# What `./run bench query` times. GEOS 3.11 brought the call that takes its water to degrees.
+if(TW_BAKE_geos_VERSION VERSION_GREATER_EQUAL 3.11)
+  add_executable(bench_query query.c peer_geos.c)
+  target_link_libraries(bench_query PRIVATE thalweg_bake_static thalweg_inner)
+endif()
