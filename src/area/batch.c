@@ -1,5 +1,6 @@
-/* Asking about many points at once. They go a block at a time through short loops with no branch
- * that depends on the water, so that the processor fetches for many points at once. */
+/* Asking about many points at once. They go a block at a time through short loops. Those that do
+ * arithmetic vectorise, and those that fetch have no branch that depends on the water, so that the
+ * processor waits for many points at once. */
 #include "area/sample.h"
 
 #include <string.h>
@@ -11,56 +12,84 @@ enum {
 typedef struct {
     size_t first, count; /* in the batch */
     const double *x_m, *y_m;
-    tw_vec at[BLOCK];       /* in grid coordinates */
-    uint8_t kinds[BLOCK];   /* tw_kinds; TW_MIXED until the point is sampled */
-    uint16_t doubts[BLOCK]; /* the points that must be sampled */
+
+    /* By point. One that isn't between texels has the place of the nearest that is. */
+    double strays[BLOCK];                /* not 0 for such a point */
+    uint32_t tiles[BLOCK], cells[BLOCK]; /* indices, in the area and in the tile's patch */
+    double east[BLOCK], south[BLOCK];    /* across the cell */
+    uint8_t kinds[BLOCK];                /* its tile's: a tw_kind, or TW_MIXED */
+
+    /* The points that must be sampled, and their answers. */
     size_t doubt_count;
-    double banks_m[BLOCK]; /* by doubt */
+    uint32_t doubts[BLOCK];
+    double banks_m[BLOCK];
 } block;
 
-/* Answers for the points that are in tiles of one kind, and lists the others. */
-static void sift(const tw_area *area, bool doubt_all, block *b)
+static void locate(const tw_area *area, const double *restrict x_m, const double *restrict y_m,
+                   block *restrict b)
 {
     const tw_grid grid = area->header.grid;
-    const uint8_t *tile_kinds = area->tile_kinds;
+    tw_box inner = tw_between_texels(&grid);
     uint32_t across = area->tiles_across;
-    size_t doubt_count = 0;
-    for (size_t i = 0, count = b->count; i < count; i++)
-        b->at[i] = tw_grid_from_metres(&grid, (tw_vec){b->x_m[i], b->y_m[i]});
     for (size_t i = 0, count = b->count; i < count; i++) {
-        tw_vec at = b->at[i];
-        uint8_t kind = TW_MIXED;
-        if (tw_is_between_texels(&grid, at))
-            kind = tile_kinds[(uint32_t)at.y / TW_TILE * across + (uint32_t)at.x / TW_TILE];
-        b->kinds[i] = kind;
-        b->doubts[doubt_count] = (uint16_t)i;
-        doubt_count += doubt_all | (kind == TW_MIXED);
+        tw_vec asked = tw_grid_from_metres(&grid, (tw_vec){x_m[i], y_m[i]});
+        tw_vec at = tw_box_nearest(inner, asked);
+        int32_t column = (int32_t)at.x; /* SSE2 converts only to signed integers */
+        int32_t row = (int32_t)at.y;
+        b->strays[i] = fabs(asked.x - at.x) + fabs(asked.y - at.y);
+        b->tiles[i] = tw_tile_index(across, (uint32_t)column, (uint32_t)row);
+        b->cells[i] = tw_cell_index((uint32_t)column, (uint32_t)row);
+        b->east[i] = at.x - column;
+        b->south[i] = at.y - row;
+    }
+}
+
+/* Answers for the points that are in tiles of one kind, and lists the others. */
+static void sift(const uint8_t *tile_kinds, bool doubt_all, block *restrict b)
+{
+    size_t doubt_count = 0;
+    for (uint32_t i = 0; i < b->count; i++) {
+        b->kinds[i] = b->strays[i] == 0 ? tile_kinds[b->tiles[i]] : TW_MIXED;
+        b->doubts[doubt_count] = i;
+        doubt_count += doubt_all | (b->kinds[i] == TW_MIXED);
     }
     b->doubt_count = doubt_count;
 }
 
-/* NULL where the field doesn't answer. */
-static inline const int16_t *fetch_cell(const tw_area *area, tw_vec at)
+typedef struct {
+    int16_t north_rows[BLOCK][2], south_rows[BLOCK][2];
+    double east[BLOCK], south[BLOCK];
+    uint32_t slow[BLOCK]; /* the doubts that the field doesn't answer */
+    size_t slow_count;
+} samples;
+
+static void gather(const tw_area *area, const block *b, samples *restrict s)
 {
-    if (!tw_is_between_texels(&area->header.grid, at))
-        return NULL;
-    const tw_tile *tile = tw_tile_of(area, (uint32_t)at.x, (uint32_t)at.y);
-    const int16_t *cell = tw_cell_of(area, tile, (uint32_t)at.x, (uint32_t)at.y);
-    __builtin_prefetch(cell);
-    __builtin_prefetch(cell + TW_PATCH + 1);
-    return tile->thin ? NULL : cell;
+    s->slow_count = 0;
+    for (uint32_t k = 0; k < b->doubt_count; k++) {
+        uint32_t i = b->doubts[k];
+        tw_tile tile = area->tiles[b->tiles[i]];
+        const int16_t *cell = &area->patches[tile.patch].steps[b->cells[i]];
+        memcpy(s->north_rows[k], cell, sizeof s->north_rows[k]);
+        memcpy(s->south_rows[k], cell + TW_PATCH, sizeof s->south_rows[k]);
+        s->east[k] = b->east[i];
+        s->south[k] = b->south[i];
+        if (tile.thin || b->strays[i] != 0)
+            s->slow[s->slow_count++] = k;
+    }
 }
 
-static void sample_doubts(const tw_area *area, block *b)
+static void sample_doubts(const tw_area *area, block *restrict b)
 {
-    const int16_t *cells[BLOCK];
-    size_t count = b->doubt_count;
-    for (size_t k = 0; k < count; k++)
-        cells[k] = fetch_cell(area, b->at[b->doubts[k]]);
-    for (size_t k = 0; k < count; k++) {
-        size_t i = b->doubts[k];
-        b->banks_m[k] = cells[k] ? tw_cell_bank_m(area, cells[k], b->at[i])
-                                 : tw_bank_at(area, b->x_m[i], b->y_m[i]);
+    samples s;
+    gather(area, b, &s);
+    double step_m = area->step_m;
+    for (size_t k = 0, count = b->doubt_count; k < count; k++)
+        b->banks_m[k] =
+            step_m * tw_bilinear(s.north_rows[k], s.south_rows[k], s.east[k], s.south[k]);
+    for (size_t j = 0; j < s.slow_count; j++) {
+        uint32_t i = b->doubts[s.slow[j]];
+        b->banks_m[s.slow[j]] = tw_bank_at(area, b->x_m[i], b->y_m[i]);
     }
 }
 
@@ -113,7 +142,8 @@ static bool wants_details(const tw_batch *batch)
 
 static void answer(const tw_area *area, const tw_batch *batch, block *b)
 {
-    sift(area, batch->bank_m != NULL, b);
+    locate(area, b->x_m, b->y_m, b);
+    sift(area->tile_kinds, batch->bank_m != NULL, b);
     sample_doubts(area, b);
     if (batch->is_water)
         put_is_water(b, batch->is_water + b->first);

@@ -15,17 +15,23 @@ const tw_tile *tw_area_tile_at(const tw_area *area, tw_vec metres)
                       (uint32_t)tw_clamp(at.y, 0, grid->rows - 1));
 }
 
+static inline double sample_field(const tw_area *area, const tw_tile *tile, tw_vec at)
+{
+    uint32_t column = (uint32_t)at.x;
+    uint32_t row = (uint32_t)at.y;
+    const int16_t *cell = &area->patches[tile->patch].steps[tw_cell_index(column, row)];
+    return area->step_m * tw_bilinear(cell, cell + TW_PATCH, at.x - column, at.y - row);
+}
+
 /* Sets `tile` unless the point is outside. */
 static inline double sample(const tw_area *area, tw_vec metres, const tw_tile **tile)
 {
     const tw_grid *grid = &area->header.grid;
     tw_vec at = tw_grid_from_metres(grid, metres);
-    if (tw_is_between_texels(grid, at)) {
-        uint32_t column = (uint32_t)at.x;
-        uint32_t row = (uint32_t)at.y;
-        *tile = tw_tile_of(area, column, row);
+    if (tw_box_holds(tw_between_texels(grid), at)) {
+        *tile = tw_tile_of(area, (uint32_t)at.x, (uint32_t)at.y);
         if (!(*tile)->thin)
-            return tw_cell_bank_m(area, tw_cell_of(area, *tile, column, row), at);
+            return sample_field(area, *tile, at);
     } else if (tw_box_holds(tw_grid_box(grid), metres)) {
         *tile = tw_area_tile_at(area, metres);
     } else {

@@ -35,8 +35,9 @@ static tw_range cell_range(const tw_area *area, const int16_t *cell, tw_box box)
 {
     tw_range range = NOTHING;
     for (int k = 0; k < 4; k++) {
-        double bank_m = area->step_m * tw_cell_sample(cell, k & 1 ? box.max.x : box.min.x,
-                                                      k & 2 ? box.max.y : box.min.y);
+        double bank_m =
+            area->step_m * tw_bilinear(cell, cell + TW_PATCH, k & 1 ? box.max.x : box.min.x,
+                                       k & 2 ? box.max.y : box.min.y);
         range = join(range, (tw_range){bank_m, bank_m});
     }
     return range;
@@ -96,7 +97,7 @@ tw_range tw_area_bank_range(const tw_area *area, tw_box metres)
     const tw_grid *grid = &area->header.grid;
     tw_box box = {tw_grid_from_metres(grid, (tw_vec){metres.min.x, metres.max.y}),
                   tw_grid_from_metres(grid, (tw_vec){metres.max.x, metres.min.y})};
-    tw_box inner = {{0, 0}, {grid->columns - 1, grid->rows - 1}};
+    tw_box inner = tw_between_texels(grid);
     tw_vec first = tw_box_nearest(inner, box.min);
     tw_vec last = tw_box_nearest(inner, box.max);
     tw_range range = NOTHING;

@@ -28,29 +28,51 @@ static double distance_to(const tw_shape *shape, tw_vec p)
     return (winding ? -sqrt(squared) : sqrt(squared)) - shape->radius_m;
 }
 
-bool tw_shape_is_wet_in(const tw_area *area, const tw_shape *shape, double margin_m, tw_box box)
+typedef struct {
+    const tw_area *area;
+    const tw_shape *shape;
+    double margin_m;
+    double finest_m; /* a box of this radius is halved no further */
+    bool doubt_is_wet;
+} probe;
+
+static double least_bank_m(const probe *p, tw_box box)
 {
-    if (tw_area_bank_range(area, box).least_m >= margin_m)
+    return tw_area_bank_range(p->area, box).least_m;
+}
+
+/* The wetter half goes first, so that plain water is found before a close shave is looked into. */
+static bool finds_water(const probe *p, tw_box box, double least_m)
+{
+    if (least_m >= p->margin_m)
         return false;
     tw_vec middle = tw_box_middle(box);
     double radius_m = tw_distance(middle, box.max);
-    double gap_m = distance_to(shape, middle);
+    double gap_m = distance_to(p->shape, middle);
     if (gap_m > radius_m)
         return false;
-    if (radius_m <= FINEST_RADIUS * area->header.grid.texel_m ||
-        (gap_m <= 0 && tw_bank_at(area, middle.x, middle.y) < margin_m))
+    if (gap_m <= 0 && tw_bank_at(p->area, middle.x, middle.y) < p->margin_m)
         return true;
+    if (radius_m <= p->finest_m)
+        return p->doubt_is_wet;
     tw_box halves[2];
     tw_box_halve(box, halves);
-    return tw_shape_is_wet_in(area, shape, margin_m, halves[0]) ||
-           tw_shape_is_wet_in(area, shape, margin_m, halves[1]);
+    double leasts_m[] = {least_bank_m(p, halves[0]), least_bank_m(p, halves[1])};
+    int wetter = leasts_m[1] < leasts_m[0];
+    return finds_water(p, halves[wetter], leasts_m[wetter]) ||
+           finds_water(p, halves[!wetter], leasts_m[!wetter]);
+}
+
+tw_vec tw_shape_corner(const tw_shape *shape, size_t index)
+{
+    return tw_add(shape->at, tw_turn(corner_of(shape, index), shape->turn));
 }
 
 tw_box tw_shape_box(const tw_shape *shape)
 {
     tw_box box = TW_EMPTY_BOX;
     for (size_t i = 0; i < shape->count; i++) {
-        tw_vec corner = tw_add(shape->at, tw_turn(corner_of(shape, i), shape->turn));
+        tw_vec corner = tw_shape_corner(shape, i);
         if (!tw_is_position(corner))
             return TW_EMPTY_BOX;
         box = tw_box_add(box, corner);
@@ -62,8 +84,17 @@ bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m
 {
     tw_box whole = tw_grid_box(&area->header.grid);
     tw_box box = tw_shape_box(shape);
+    probe p = {area, shape, margin_m, FINEST_RADIUS * area->header.grid.texel_m, true};
     return tw_box_holds(whole, box.min) && tw_box_holds(whole, box.max) &&
-           !tw_shape_is_wet_in(area, shape, margin_m, box);
+           !finds_water(&p, box, least_bank_m(&p, box));
+}
+
+bool tw_shape_is_plainly_wet(const tw_area *area, const tw_shape *shape, double margin_m,
+                             double finest_m)
+{
+    tw_box box = tw_box_overlap(tw_shape_box(shape), tw_grid_box(&area->header.grid));
+    probe p = {area, shape, margin_m, finest_m, false};
+    return !tw_box_is_empty(box) && finds_water(&p, box, least_bank_m(&p, box));
 }
 
 bool tw_plan_read(const tw_footprint *footprint, tw_plan *plan)

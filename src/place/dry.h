@@ -21,11 +21,15 @@ typedef struct {
 /* False for a footprint that makes no sense. */
 bool tw_plan_read(const tw_footprint *footprint, tw_plan *plan);
 
+/* Turned and moved. */
+tw_vec tw_shape_corner(const tw_shape *shape, size_t index);
+
 /* Empty if any part of the shape isn't finite. */
 tw_box tw_shape_box(const tw_shape *shape);
 
 /* False too if it is partly outside the area. */
 bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m);
 
-/* True if its part in `box`, which is in the area, comes within the margin, or all but does. */
-bool tw_shape_is_wet_in(const tw_area *area, const tw_shape *shape, double margin_m, tw_box box);
+/* True only if a point of it is within the margin. It may miss water finer than `finest_m`. */
+bool tw_shape_is_plainly_wet(const tw_area *area, const tw_shape *shape, double margin_m,
+                             double finest_m);

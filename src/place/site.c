@@ -30,9 +30,12 @@ static tw_shape moved(const search *s, tw_vec move)
 static bool corner_is_always_wet(const search *s, tw_box moves)
 {
     const tw_shape *shape = &s->plan->shape;
-    tw_vec first = tw_turn((tw_vec){shape->outline[0], shape->outline[1]}, shape->turn);
-    tw_box places = tw_box_move(moves, tw_add(shape->at, first));
-    return tw_area_bank_range(s->area, places).most_m < s->plan->margin_m;
+    for (size_t i = 0; i < shape->count; i++) {
+        tw_box places = tw_box_move(moves, tw_shape_corner(shape, i));
+        if (tw_area_bank_range(s->area, places).most_m < s->plan->margin_m)
+            return true;
+    }
+    return false;
 }
 
 /* The core is what the shape covers after any of the moves. This rules out a creek, however thin
@@ -40,9 +43,9 @@ static bool corner_is_always_wet(const search *s, tw_box moves)
 static bool core_is_wet(const search *s, tw_box moves)
 {
     tw_shape core = moved(s, tw_box_middle(moves));
-    core.radius_m -= tw_distance(moves.min, moves.max) / 2;
-    tw_box box = tw_shape_box(&core);
-    return !tw_box_is_empty(box) && tw_shape_is_wet_in(s->area, &core, s->plan->margin_m, box);
+    double radius_m = tw_distance(moves.min, moves.max) / 2;
+    core.radius_m -= radius_m;
+    return tw_shape_is_plainly_wet(s->area, &core, s->plan->margin_m, radius_m);
 }
 
 static void try_move(search *s, tw_vec move)
