@@ -52,3 +52,18 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${file}")
   tw_add_test(e2e/${name} "${TW_TEST_PYTHON}" -m unittest --verbose test_${name})
 endforeach()
+
+# ThreadSanitizer must see all of the library, and can't be mixed with the other sanitizers.
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  get_target_property(sources thalweg_objects SOURCES)
+  add_executable(threads threads/threads.c ${sources})
+  target_compile_options(threads PRIVATE -fsanitize=thread -O1 -g)
+  target_link_options(threads PRIVATE -fsanitize=thread -pthread)
+  target_link_libraries(threads PRIVATE thalweg_rules thalweg_zstd m)
+  set(area "${CMAKE_CURRENT_BINARY_DIR}/threads.thalweg")
+  tw_add_test(threads/bake thalweg_program bake --sample bangkok --backend cpu --size 80km
+    --center 13.7,100.5 --resolution 512 -o "${area}")
+  tw_add_test(threads/ask threads "${area}")
+  set_tests_properties(threads/bake PROPERTIES FIXTURES_SETUP threads)
+  set_tests_properties(threads/ask PROPERTIES FIXTURES_REQUIRED threads)
+endif()

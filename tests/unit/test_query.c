@@ -1,31 +1,8 @@
 /* What water.h answers, at any point, against brute force. */
-#include "support/areas.h"
 #include "support/oracle.h"
+#include "support/scenes.h"
 
-typedef struct {
-    tw_job job;
-    tw_grid grid;
-    tw_network network;
-    tw_area *area;
-    tw_area_info info;
-} scene;
-
-static void bake_scene(scene *s)
-{
-    s->area = bake_area(&s->network, &s->grid, TW_BACKEND_CPU);
-    s->info.size = sizeof s->info;
-    tw_area_describe(s->area, &s->info);
-}
-
-static void close_scene(scene *s)
-{
-    tw_area_close(s->area);
-    tw_job_end(&s->job, NULL);
-}
-
-typedef void point_check(const scene *s, dice *d);
-
-static void check_random_points(double thinnest_texels, point_check *check)
+static void check_random_points(double thinnest_texels, scene_check *check)
 {
     for (uint32_t seed = 0; seed < case_count(30, 600); seed++) {
         dice d = {seed};
