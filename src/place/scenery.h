@@ -136,7 +136,7 @@ typedef struct {
 } tw_plot;
 
 bool tw_plot_is_built(const tw_land *land, uint32_t seed);
-void tw_visit_plot(tw_visit *visit, const tw_plot *plot);
+void tw_visit_plot(tw_visit *visit, const tw_plot *given);
 
 /* A town's or a village's buildings and garden trees, on ground that is clear of the streets. */
 void tw_visit_block(tw_visit *visit, const tw_quad *ground, double town, uint32_t seed);
