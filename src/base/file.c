@@ -180,25 +180,72 @@ bool tw_output_open(tw_job *job, const char *path, tw_output *output)
     return false;
 }
 
+bool tw_output_flush(tw_job *job, tw_output *output)
+{
+    return job->error.status == TW_OK &&
+           ((fflush(output->stream) == 0 && !ferror(output->stream)) ||
+            fail_to_write(job, output->path, errno));
+}
+
 /* The data must be on the disk before the rename, or a power cut could leave an empty file. */
-static bool replace_target(tw_job *job, tw_output *output)
+static bool settle(tw_job *job, tw_output *output)
 {
     int descriptor = fileno(output->stream);
-    return fsync(descriptor) == 0 &&
-           (output->temporary || claim_name(job, output, descriptor) >= 0) &&
-           rename(output->temporary, output->target) == 0;
+    return tw_output_flush(job, output) &&
+           (!output->target ||
+            (fsync(descriptor) == 0 &&
+             (output->temporary || claim_name(job, output, descriptor) >= 0)) ||
+            fail_to_write(job, output->path, errno));
+}
+
+/* Gives each of two files the other's name. Not every system can. */
+static bool exchange(const char *a, const char *b)
+{
+#ifdef RENAME_EXCHANGE
+    return renameat2(AT_FDCWD, a, AT_FDCWD, b, RENAME_EXCHANGE) == 0;
+#else
+    (void)a, (void)b;
+    return false;
+#endif
+}
+
+/* Each old file waits under the temporary name until the rest are in place, so it can come back. */
+static bool replace_targets(tw_job *job, tw_output *outputs, size_t count)
+{
+    if (count == 0 || !outputs->target)
+        return count == 0 || replace_targets(job, outputs + 1, count - 1);
+    bool exchanged = count > 1 && exchange(outputs->temporary, outputs->target);
+    bool is_new = !exchanged && access(outputs->target, F_OK) != 0;
+    if (!exchanged && rename(outputs->temporary, outputs->target) != 0)
+        return fail_to_write(job, outputs->path, errno);
+    if (!exchanged)
+        outputs->temporary = NULL;
+    if (replace_targets(job, outputs + 1, count - 1))
+        return true;
+    if (exchanged)
+        exchange(outputs->temporary, outputs->target);
+    else if (is_new)
+        unlink(outputs->target);
+    return false;
+}
+
+bool tw_outputs_close(tw_job *job, tw_output *outputs, size_t count)
+{
+    bool ok = job->error.status == TW_OK;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = settle(job, &outputs[i]);
+    ok = ok && replace_targets(job, outputs, count);
+    for (size_t i = 0; i < count; i++) {
+        fclose(outputs[i].stream);
+        if (outputs[i].temporary)
+            unlink(outputs[i].temporary);
+    }
+    return ok;
 }
 
 bool tw_output_close(tw_job *job, tw_output *output)
 {
-    bool ok = job->error.status == TW_OK && fflush(output->stream) == 0 &&
-              !ferror(output->stream) && (!output->target || replace_target(job, output));
-    if (!ok)
-        fail_to_write(job, output->path, errno);
-    fclose(output->stream);
-    if (!ok && output->temporary)
-        unlink(output->temporary);
-    return ok;
+    return tw_outputs_close(job, output, 1);
 }
 
 bool tw_file_write(tw_job *job, const char *path, const void *data, size_t size)

@@ -39,4 +39,10 @@ bool tw_output_open(tw_job *job, const char *path, tw_output *output);
  * the file in the target's place; otherwise it discards it. */
 bool tw_output_close(tw_job *job, tw_output *output);
 
+/* The same for files that belong together: all take their places, or none does. */
+bool tw_outputs_close(tw_job *job, tw_output *outputs, size_t count);
+
+/* Reports a failed write now, while errno still holds its cause. */
+bool tw_output_flush(tw_job *job, tw_output *output);
+
 bool tw_file_write(tw_job *job, const char *path, const void *data, size_t size);
