@@ -84,8 +84,9 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(thalweg_tools STATIC ${sources})
 target_link_libraries(thalweg_tools PUBLIC thalweg_bake_static thalweg_inner)
 file(GLOB view_shaders CONFIGURE_DEPENDS shaders/view/*.glsl)
+file(GLOB engine_templates CONFIGURE_DEPENDS assets/engines/*/*.*)
 set(sample data/hydrorivers/bangkok)
-tw_embed(thalweg_tools ${view_shaders} assets/font.ttf
+tw_embed(thalweg_tools ${view_shaders} ${engine_templates} assets/font.ttf
   ${sample}_standin.shp ${sample}_standin.shx ${sample}_standin.dbf
   ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
 

@@ -1,7 +1,7 @@
 # What the baker and the program need beyond libthalweg. ./run lists the Debian packages.
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(TW_BAKE REQUIRED IMPORTED_TARGET shapelib geos>=3.10 jansson stb)
+pkg_check_modules(TW_BAKE REQUIRED IMPORTED_TARGET shapelib geos>=3.10 jansson libpng stb)
 pkg_check_modules(TW_HEADERS REQUIRED cglm egl libtiff-4 proj>=9.1 sdl2)
 find_path(TW_GEOTIFF_INCLUDE geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
 
@@ -10,12 +10,14 @@ find_path(TW_GEOTIFF_INCLUDE geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIR
 add_library(thalweg_on_demand INTERFACE)
 target_include_directories(thalweg_on_demand SYSTEM INTERFACE
   ${TW_HEADERS_INCLUDE_DIRS} ${TW_GEOTIFF_INCLUDE})
-foreach(library tiff geotiff SDL2 proj)
+foreach(library tiff geotiff tinyexr SDL2 proj)
   string(TOUPPER "TW_${library}_LIBRARY" variable)
   find_library(${variable} ${library} REQUIRED)
   list(APPEND TW_ON_DEMAND_LIBRARIES "${${variable}}")
-  file(REAL_PATH "${${variable}}" path)
-  string(REGEX MATCH "lib[^/]*\\.so\\.[0-9]+" soname "${path}")
+  # The file's name won't do: Debian's libtinyexr.so.1.0.1 is known as libtinyexr.so.1d.
+  execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${${variable}}" OUTPUT_VARIABLE headers
+    COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" soname "${headers}")
   target_compile_definitions(thalweg_on_demand INTERFACE ${variable}="${soname}")
 endforeach()
 

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+static const tw_layer CENTRE_LINES = {
+    .name = "centre_lines", .meaning = "The middle of each reach. Points run downstream."};
+
 static const char *const END_NAMES[] = {"join", "sea", "lake", "sink", "edge", "stranded"};
 
 static void write_reach(tw_features *features, size_t index, const tw_reach_info *reach)
@@ -33,5 +36,5 @@ bool tw_export_geojson(const tw_export *export)
     for (size_t i = 0; tw_area_reach(export->area, i, &reach); i++)
         if (reach.in_area)
             write_reach(&features, i, &reach);
-    return tw_features_close(&features);
+    return tw_features_close(&features) && tw_export_note(export, CENTRE_LINES);
 }

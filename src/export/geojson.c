@@ -5,11 +5,23 @@
 
 #include <stdarg.h>
 
+/* Eight decimals of a degree are a millimetre, which is plenty for this step of the field. */
+enum {
+    USUAL_DECIMALS = 8
+};
+static const double USUAL_STEP_M = 0.02;
+
+/* Outlines may pass within a step of each other, and rounding must not make them cross. */
+static int decimals_for(double step_m)
+{
+    return USUAL_DECIMALS + (int)tw_max(ceil(log10(USUAL_STEP_M / step_m)), 0);
+}
+
 bool tw_features_open(const tw_export *export, tw_features *features)
 {
-    *features = (tw_features){.export = export};
+    *features = (tw_features){.export = export, .decimals = decimals_for(export->info.step_m)};
     const char *credits = tw_json_print(export->job, tw_json_text(export->info.credits));
-    if (!credits || !tw_output_open(export->job, export->path, &features->output))
+    if (!credits || !tw_export_open(export, &features->output))
         return false;
     fprintf(features->output.stream,
             "{\"type\": \"FeatureCollection\", \"attribution\": %s, \"features\": [", credits);
@@ -19,7 +31,7 @@ bool tw_features_open(const tw_export *export, tw_features *features)
 bool tw_features_close(tw_features *features)
 {
     fputs("\n]}\n", features->output.stream);
-    return tw_output_close(features->export->job, &features->output);
+    return tw_export_close(features->export, &features->output);
 }
 
 void tw_feature_begin(tw_features *features, const char *geometry, const char *properties, ...)
@@ -33,8 +45,8 @@ void tw_feature_begin(tw_features *features, const char *geometry, const char *p
     fprintf(stream, "}, \"geometry\": {\"type\": \"%s\", \"coordinates\": ", geometry);
 }
 
-/* Eight decimals are a millimetre. Longitudes run on past 180, so that no line leaps the world. An
- * area with no place on Earth keeps its metres. */
+/* Longitudes run on past 180, so that no line leaps the world. An area with no place on Earth keeps
+ * its metres. */
 void tw_feature_position(tw_features *features, tw_vec metres)
 {
     const tw_export *export = features->export;
@@ -43,7 +55,8 @@ void tw_feature_position(tw_features *features, tw_vec metres)
         tw_area_to_lat_lon(export->area, metres.x, metres.y, &at.y, &at.x);
         at.x = tw_longitude_near(at.x, export->info.center_lon);
     }
-    fprintf(features->output.stream, "[%.8f, %.8f]", at.x, at.y);
+    fprintf(features->output.stream, "[%.*f, %.*f]", features->decimals, at.x, features->decimals,
+            at.y);
 }
 
 void tw_feature_line(tw_features *features, const tw_vec *metres, size_t count)

@@ -9,6 +9,7 @@ typedef struct {
     const tw_export *export;
     tw_output output;
     size_t count;
+    int decimals;
 } tw_features;
 
 bool tw_features_open(const tw_export *export, tw_features *features);

@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "export/export.h"
 #include "formats/tiff.h"
 
@@ -95,11 +94,12 @@ bool tw_export_geotiff(const tw_export *export)
 {
     tw_tiff calls;
     tw_output output;
-    if (!tw_tiff_load(export->job, &calls) || !tw_output_open(export->job, export->path, &output))
+    if (!tw_tiff_load(export->job, &calls) || !tw_export_open(export, &output))
         return false;
     if (!write_tiff(export, &calls, output.stream))
         tw_record_error(export->job, TW_ERROR_IO,
                         "%s: can't write it: %s. It must be a plain file, on a disk with room.",
                         export->path, strerror(errno));
-    return tw_output_close(export->job, &output);
+    return tw_export_close(export, &output) &&
+           tw_export_note(export, tw_distance_layer(0, 1, export->info.clamp_m));
 }

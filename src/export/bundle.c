@@ -1,0 +1,63 @@
+#include "export/bundle.h"
+
+#include "export/georeference.h"
+#include "export/manifest.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+tw_export tw_export_within(const tw_export *folder, const char *name)
+{
+    const char *slash = folder->path[strlen(folder->path) - 1] == '/' ? "" : "/";
+    return tw_export_at(folder, tw_format(folder->job, "%s%s%s", folder->path, slash, name));
+}
+
+static bool close_bundle(const tw_export *export)
+{
+    return tw_outputs_close(export->job, export->bundle->outputs.items,
+                            export->bundle->outputs.count);
+}
+
+/* Nothing can lie beside a pipe or a device, nor beside wherever standard output leads. */
+static bool is_stream(const tw_output *output)
+{
+    return !output->target || tw_same_file(output->path, "/dev/stdout");
+}
+
+static bool write_side_files(const tw_export *export, const tw_export_format *format)
+{
+    tw_export manifest = tw_export_at(export, tw_format(export->job, "%s.json", export->path));
+    return (format->shape != TW_PLACED_PNG || tw_png_georeference(export)) &&
+           tw_manifest_write(&manifest, format->name);
+}
+
+static bool write_file(const tw_export *export, const tw_export_format *format)
+{
+    if (format->write(export) && !is_stream(export->bundle->outputs.items))
+        write_side_files(export, format);
+    return close_bundle(export);
+}
+
+static bool write_folder(const tw_export *export, const tw_export_format *format)
+{
+    bool is_new = !tw_is_folder(export->path);
+    if (is_new && mkdir(export->path, 0777) != 0)
+        return tw_fail(
+            export->job, TW_ERROR_IO,
+            "%s: can't make this folder: %s. Name a folder, in one that exists and is writable.",
+            export->path, strerror(errno));
+    tw_export manifest = tw_export_within(export, "thalweg.json");
+    if (format->write(export))
+        tw_manifest_write(&manifest, format->name);
+    bool ok = close_bundle(export);
+    if (!ok && is_new)
+        rmdir(export->path);
+    return ok;
+}
+
+bool tw_bundle_write(const tw_export *export, const tw_export_format *format)
+{
+    return format->shape == TW_FOLDER ? write_folder(export, format) : write_file(export, format);
+}

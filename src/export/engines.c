@@ -1,0 +1,98 @@
+/* What each engine's folder holds. Every name has "thalweg" in it, so none is one of the user's. */
+#include "base/embedded.h"
+#include "export/bundle.h"
+#include "export/template.h"
+
+TW_EMBEDDED(godot_md);
+TW_EMBEDDED(image_import);
+TW_EMBEDDED(texture_import);
+TW_EMBEDDED(water_gd);
+TW_EMBEDDED(water_gdshader);
+TW_EMBEDDED(water_tscn);
+
+TW_EMBEDDED(unity_md);
+TW_EMBEDDED(distance_png_meta);
+TW_EMBEDDED(flow_png_meta);
+TW_EMBEDDED(water_cs);
+TW_EMBEDDED(water_cs_meta);
+TW_EMBEDDED(water_shader);
+TW_EMBEDDED(water_shader_meta);
+
+TW_EMBEDDED(unreal_md);
+TW_EMBEDDED(import_water_py);
+TW_EMBEDDED(water_h);
+TW_EMBEDDED(water_hlsl);
+
+/* An image or a text. A part with no name ends a list. */
+typedef struct {
+    const char *name;
+    tw_exporter *image;
+    const tw_bytes *text;
+} part;
+
+/* Godot cuts a PNG to 8 bits, but keeps an EXR's floats. On the web and on phones it reads a
+ * texture back in 8 bits, so the script has a copy of its own, which is never a texture. */
+static const part GODOT[] = {
+    {"thalweg_distance.exr", .image = tw_export_exr},
+    {"thalweg_distance.exr.import", .text = &tw_embedded_texture_import},
+    {"thalweg_field.png", .image = tw_export_split16},
+    {"thalweg_field.png.import", .text = &tw_embedded_image_import},
+    {"thalweg_flow.png", .image = tw_export_flow},
+    {"thalweg_flow.png.import", .text = &tw_embedded_texture_import},
+    {"thalweg_water.gd", .text = &tw_embedded_water_gd},
+    {"thalweg_water.gdshader", .text = &tw_embedded_water_gdshader},
+    {"thalweg_water.tscn", .text = &tw_embedded_water_tscn},
+    {"README-thalweg.md", .text = &tw_embedded_godot_md},
+    {0},
+};
+
+static const part UNITY[] = {
+    {"thalweg_distance.png", .image = tw_export_png16},
+    {"thalweg_distance.png.meta", .text = &tw_embedded_distance_png_meta},
+    {"thalweg_flow.png", .image = tw_export_flow},
+    {"thalweg_flow.png.meta", .text = &tw_embedded_flow_png_meta},
+    {"ThalwegWater.cs", .text = &tw_embedded_water_cs},
+    {"ThalwegWater.cs.meta", .text = &tw_embedded_water_cs_meta},
+    {"ThalwegWater.shader", .text = &tw_embedded_water_shader},
+    {"ThalwegWater.shader.meta", .text = &tw_embedded_water_shader_meta},
+    {"README-thalweg.md", .text = &tw_embedded_unity_md},
+    {0},
+};
+
+/* A packaged Unreal game keeps its textures on the GPU, so the script has a copy of its own. */
+static const part UNREAL[] = {
+    {"thalweg_distance.png", .image = tw_export_png16},
+    {"thalweg_distance.r16", .image = tw_export_raw16},
+    {"thalweg_flow.png", .image = tw_export_flow},
+    {"thalweg_import.py", .text = &tw_embedded_import_water_py},
+    {"ThalwegWater.h", .text = &tw_embedded_water_h},
+    {"ThalwegWater.hlsl", .text = &tw_embedded_water_hlsl},
+    {"README-thalweg.md", .text = &tw_embedded_unreal_md},
+    {0},
+};
+
+static bool write_parts(const tw_export *folder, const part *parts)
+{
+    const tw_blank *blanks = tw_template_blanks(folder);
+    bool ok = blanks != NULL;
+    for (const part *p = parts; ok && p->name; p++) {
+        tw_export file = tw_export_within(folder, p->name);
+        ok = p->image ? p->image(&file) : tw_template_write(&file, p->text, blanks);
+    }
+    return ok;
+}
+
+bool tw_export_godot(const tw_export *export)
+{
+    return write_parts(export, GODOT);
+}
+
+bool tw_export_unity(const tw_export *export)
+{
+    return write_parts(export, UNITY);
+}
+
+bool tw_export_unreal(const tw_export *export)
+{
+    return write_parts(export, UNREAL);
+}

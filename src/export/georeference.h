@@ -1,0 +1,11 @@
+/* Where an area lies, in the notations of GIS programs. */
+#pragma once
+
+#include "export/export.h"
+
+/* The projection of an area that is on Earth. NULL if memory runs out. */
+const char *tw_projection_proj(const tw_export *export);
+const char *tw_projection_wkt(const tw_export *export);
+
+/* Writes a world file and GDAL's .aux.xml for the PNG at the export's path. */
+bool tw_png_georeference(const tw_export *export);

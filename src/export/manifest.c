@@ -1,0 +1,70 @@
+#include "export/manifest.h"
+
+#include "area/format.h"
+#include "export/georeference.h"
+#include "formats/json.h"
+
+#include <string.h>
+
+/* All the digits that a double keeps, so that a scale is as good as the area's own. */
+#define STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(15))
+
+static json_t *describe_layer(const tw_layer *layer)
+{
+    const char *slash = strrchr(layer->path, '/');
+    json_t *file = tw_json_text(slash ? slash + 1 : layer->path);
+    if (!layer->unit)
+        return json_pack("{so ss}", "file", file, "meaning", layer->meaning);
+    return json_pack("{so ss ss ss sf sf sf}", "file", file, "meaning", layer->meaning, "value",
+                     "(sample - zero) * scale", "unit", layer->unit, "zero", layer->zero, "scale",
+                     layer->scale, "limit", layer->limit);
+}
+
+static json_t *describe_layers(const tw_bundle *bundle)
+{
+    json_t *layers = json_object();
+    for (size_t i = 0; i < bundle->layers.count; i++) {
+        const tw_layer *layer = &bundle->layers.items[i];
+        if (json_object_set_new(layers, layer->name, describe_layer(layer)) != 0) {
+            json_decref(layers);
+            return NULL;
+        }
+    }
+    return layers;
+}
+
+static json_t *describe_grid(const tw_area_info *info)
+{
+    tw_box box = tw_grid_box(&(tw_grid){info->columns, info->rows, info->texel_m});
+    return json_pack("{si si sf s[ffff] ss ss sf}", "columns", (int)info->columns, "rows",
+                     (int)info->rows, "texel_m", info->texel_m, "bounds_m", box.min.x, box.min.y,
+                     box.max.x, box.max.y, "axes", "x east, y north, from the centre", "row_order",
+                     "north first", "least_width_m", TW_MIN_WIDTH_TEXELS * info->texel_m);
+}
+
+static json_t *describe_projection(const tw_export *export)
+{
+    if (!export->info.on_earth)
+        return json_null();
+    return json_pack("{s[ff] ss ss}", "center", export->info.center_lat, export->info.center_lon,
+                     "proj", tw_projection_proj(export), "wkt", tw_projection_wkt(export));
+}
+
+static json_t *describe(const tw_export *export, const char *format_name)
+{
+    return json_pack("{ss+ ss so ss so so so}", "generator", "thalweg ", tw_version(), "format",
+                     format_name, "layers", describe_layers(export->bundle), "sign",
+                     "negative in water", "grid", describe_grid(&export->info), "projection",
+                     describe_projection(export), "credits", tw_json_text(export->info.credits));
+}
+
+bool tw_manifest_write(const tw_export *export, const char *format_name)
+{
+    json_t *manifest = describe(export, format_name);
+    char *text = json_dumps(manifest, STYLE);
+    bool ok = text ? tw_export_print(export, "%s\n", text)
+                   : tw_fail(export->job, TW_ERROR_MEMORY, "out of memory, while writing JSON");
+    free(text);
+    json_decref(manifest);
+    return ok;
+}

@@ -1,0 +1,152 @@
+/* Marching squares. Unlike shape/contour.c, this smooths nothing and drops nothing. */
+#include "export/outlines.h"
+
+#include "geo/grid.h"
+
+/* Round the texels lie two more rings of nodes, both on the area's very edge. The inner repeats the
+ * texels beside it, and the outer is dry, so water that leaves the area is cut off squarely. */
+enum {
+    BORDER = 2
+};
+
+/* Zero is land. Counting it as a little more keeps every outline off the nodes, where two could
+ * meet. */
+static const double DRY_BIAS_STEPS = 0.5;
+
+/* Far less than the least distance from an outline to a node. */
+static const double NUDGE_TEXELS = 1e-7;
+
+/* The tag of an island whose water is yet to be found. */
+static const uint32_t ISLAND = UINT32_MAX;
+
+typedef struct {
+    int x, y; /* east and south */
+} node;
+
+typedef struct {
+    tw_job *job;
+    tw_grid grid;
+    int columns, rows; /* of nodes */
+    int16_t *steps;
+    bool *passed; /* by node: an outline has been traced between it and its western neighbour */
+    tw_rings *rings;
+} tracer;
+
+static size_t index_of(const tracer *t, node n)
+{
+    return (size_t)n.y * (size_t)t->columns + (size_t)n.x;
+}
+
+static double value_at(const tracer *t, node n)
+{
+    return t->steps[index_of(t, n)] + DRY_BIAS_STEPS;
+}
+
+static bool is_wet(const tracer *t, node n)
+{
+    return t->steps[index_of(t, n)] < 0;
+}
+
+static tw_vec position_of(const tracer *t, node n)
+{
+    return tw_grid_to_metres(&t->grid, (tw_vec){tw_clamp(n.x - BORDER, -0.5, t->grid.columns - 0.5),
+                                                tw_clamp(n.y - BORDER, -0.5, t->grid.rows - 0.5)});
+}
+
+static void read_nodes(const tracer *t, const tw_area *area)
+{
+    for (int y = 1; y < t->rows - 1; y++) {
+        int16_t *row = &t->steps[index_of(t, (node){BORDER, y})];
+        tw_area_read_field(area, (uint32_t)tw_clamp(y - BORDER, 0, t->grid.rows - 1), 1, row);
+        row[-1] = row[0];
+        row[t->grid.columns] = row[t->grid.columns - 1];
+    }
+}
+
+/* Moves a pair of nodes that straddles the outline across the square ahead of it. Where the wet
+ * corners of that square are opposite, they join if the bilinear field joins them. */
+static void advance(const tracer *t, node *wet, node *dry)
+{
+    node ahead = {dry->y - wet->y, wet->x - dry->x};
+    node left = {wet->x + ahead.x, wet->y + ahead.y};
+    node right = {dry->x + ahead.x, dry->y + ahead.y};
+    bool joined = value_at(t, *wet) * value_at(t, right) > value_at(t, *dry) * value_at(t, left);
+    if (is_wet(t, right) && (is_wet(t, left) || joined)) {
+        *wet = right;
+    } else if (!is_wet(t, left)) {
+        *dry = left;
+    } else {
+        *wet = left;
+        *dry = right;
+    }
+}
+
+/* The nodes at a corner of the area coincide, and would repeat a point. */
+static bool add_crossing(const tracer *t, node wet, node dry)
+{
+    tw_line *points = &t->rings->points;
+    double along = value_at(t, wet) / (value_at(t, wet) - value_at(t, dry));
+    tw_vec at = tw_lerp(position_of(t, wet), position_of(t, dry), along);
+    if (wet.y == dry.y)
+        t->passed[index_of(t, wet.x > dry.x ? wet : dry)] = true;
+    return (points->count > 0 && tw_equal(at, points->items[points->count - 1])) ||
+           TW_PUSH(t->job, points, at);
+}
+
+static bool follow(const tracer *t, node first_wet, node first_dry, uint32_t tag)
+{
+    node wet = first_wet;
+    node dry = first_dry;
+    do {
+        if (!add_crossing(t, wet, dry))
+            return false;
+        advance(t, &wet, &dry);
+    } while (index_of(t, wet) != index_of(t, first_wet) ||
+             index_of(t, dry) != index_of(t, first_dry));
+    return tw_rings_close(t->job, t->rings, tag);
+}
+
+/* Scanning eastward, an outer ring is first met on entering the water, and an island on leaving. */
+static bool trace_row(const tracer *t, int y)
+{
+    bool ok = true;
+    for (node west = {0, y}, east = {1, y}; ok && east.x < t->columns; west.x++, east.x++)
+        if (is_wet(t, west) != is_wet(t, east) && !t->passed[index_of(t, east)])
+            ok = is_wet(t, east) ? follow(t, east, west, (uint32_t)t->rings->rings.count)
+                                 : follow(t, west, east, ISLAND);
+    return ok;
+}
+
+/* The next ring to the west of an island is its water's outer one, or an earlier island in it. */
+static bool adopt_islands(const tracer *t)
+{
+    tw_ring_index index;
+    if (!tw_ring_index_build(t->job, t->rings, &index))
+        return false;
+    tw_vec nudge = {NUDGE_TEXELS * t->grid.texel_m, 0};
+    for (size_t i = 0; i < t->rings->rings.count; i++) {
+        tw_ring *ring = &t->rings->rings.items[i];
+        if (ring->tag == ISLAND)
+            ring->tag =
+                tw_ring_index_find(&index, tw_sub(t->rings->points.items[ring->first], nudge))->tag;
+    }
+    return true;
+}
+
+bool tw_outlines_trace(const tw_export *export, tw_rings *rings)
+{
+    const tw_area_info *info = &export->info;
+    tracer t = {.job = export->job,
+                .grid = {info->columns, info->rows, info->texel_m},
+                .columns = (int)info->columns + 2 * BORDER,
+                .rows = (int)info->rows + 2 * BORDER,
+                .rings = rings};
+    t.steps = TW_NEW(t.job, int16_t, index_of(&t, (node){0, t.rows}));
+    t.passed = TW_NEW(t.job, bool, index_of(&t, (node){0, t.rows}));
+    bool ok = t.steps && t.passed;
+    if (ok)
+        read_nodes(&t, export->area);
+    for (int y = 0; ok && y < t.rows; y++)
+        ok = trace_row(&t, y);
+    return ok && adopt_islands(&t);
+}

@@ -1,0 +1,14 @@
+/* Text files from assets/engines/, with an area's numbers in place of each @NAME@. */
+#pragma once
+
+#include "export/export.h"
+
+typedef struct {
+    const char *name; /* with its two @; NULL ends a list */
+    const char *text;
+} tw_blank;
+
+/* What the templates may ask for. NULL if memory runs out. */
+const tw_blank *tw_template_blanks(const tw_export *export);
+
+bool tw_template_write(const tw_export *export, const tw_bytes *template, const tw_blank *blanks);
