@@ -32,7 +32,7 @@ typedef struct tw_memory_file {
 /* The caller owns everything pointed to, and may free it once tw_bake returns. */
 typedef struct tw_bake_options {
     size_t size;
-    const char *rivers;            /* a HydroRIVERS shapefile */
+    const char *rivers;            /* a shapefile or GeoJSON, or a zip or folder with one */
     double center_lat, center_lon; /* WGS 84 degrees */
     double size_m;                 /* 200 km */
     uint32_t resolution;           /* 4096 texels a side */
@@ -65,6 +65,15 @@ typedef struct tw_bake_options {
     bool sea_from_ground; /* the picture's blue is the sea; excludes land, sea and no_sea */
 
     const char *roads; /* lines, with an OpenStreetMap class or none */
+    const char *lakes; /* polygons */
+
+    const char *const *more_rivers; /* merged with `rivers` */
+    size_t more_rivers_count;
+
+    /* At most one of these three, for rivers that have no DIS_AV_CMS. */
+    const char *discharge_field; /* a column of m3/s */
+    const char *width_field;     /* a column of metres */
+    double width_m;              /* one width for all, in place of min_width_m too; 0 for none */
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

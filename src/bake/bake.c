@@ -17,14 +17,20 @@ struct tw_baked {
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 {
     const char *sea = options->sea_from_ground ? options->ground : options->sea;
+    double min_width_m = options->width_m > 0 ? options->width_m : options->min_width_m;
     return (tw_import){.inputs = {options->files, options->file_count},
                        .rivers = options->rivers,
+                       .more_rivers = options->more_rivers,
+                       .more_rivers_count = options->more_rivers_count,
+                       .sizing = {options->width_coefficient, options->discharge_field,
+                                  options->width_field, options->width_m},
+                       .lakes = options->lakes,
                        .coast = sea ? sea : options->land,
                        .coast_is_land = !sea,
                        .coast_is_picture = options->sea_from_ground,
                        .no_sea = options->no_sea,
-                       .rules = {options->width_coefficient, options->min_width_m,
-                                 options->max_extension_m, options->smooth_m},
+                       .rules = {options->width_coefficient, min_width_m, options->max_extension_m,
+                                 options->smooth_m},
                        .frame = tw_frame_at((tw_vec){tw_longitude_near(options->center_lon, 0),
                                                      options->center_lat}),
                        .area = tw_grid_box(grid),
@@ -67,7 +73,7 @@ static bool run_steps(tw_job *job, const tw_bake_options *options, tw_baked_info
     tw_network network;
     if (!tw_import_shape(job, &import, &imported, &network) ||
         (tw_reaches_in_area(&network) == 0 &&
-         !tw_warn(job, "no river %g m wide or more touches the area", options->min_width_m)))
+         !tw_warn(job, "no river %g m wide or more touches the area", import.rules.min_width_m)))
         return false;
     info->shape_ms = lap(&mark_ms);
 

@@ -37,6 +37,7 @@ static bool check_ranges(tw_job *job, const tw_bake_options *o)
         {"--resolution", "", o->resolution, TW_MIN_RESOLUTION, TW_MAX_RESOLUTION},
         {"--width-coefficient", "", o->width_coefficient, 0.001, 1000},
         {"--min-width", " m", o->min_width_m, 0, 50e3},
+        {"--width", " m", o->width_m, 0, 50e3},
         {"--max-extension", " m", o->max_extension_m, 0, 200e3},
         {"--smooth", " m", o->smooth_m, 0, 10e3},
         {"--threads", "", o->threads, 0, 1024},
@@ -82,5 +83,10 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
         1)
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "give only one of --land, --sea, --sea-from-ground and --no-sea.");
+    if ((options->discharge_field != NULL) + (options->width_field != NULL) +
+            (options->width_m != 0) >
+        1)
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "give only one of --discharge-field, --width-field and --width.");
     return check_ranges(job, options) && check_ground(job, options);
 }

@@ -1,6 +1,7 @@
 #include "bake/report.h"
 
 #include "formats/json.h"
+#include "shape/irregular.h"
 
 size_t tw_reaches_in_area(const tw_network *network)
 {
@@ -32,6 +33,15 @@ static json_t *mouths_json(const tw_import *import, const tw_network *network)
     return list;
 }
 
+static json_t *irregular_json(const tw_irregularities *found)
+{
+    json_t *counts = json_object();
+    for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++)
+        json_object_set_new(counts, which->key,
+                            json_integer((json_int_t)tw_irregularity_count(found, which)));
+    return counts;
+}
+
 static json_t *settings_json(const tw_shape_rules *rules)
 {
     return json_pack(
@@ -46,7 +56,7 @@ const char *tw_report_json(tw_job *job, const tw_import *import, const tw_import
     const tw_network *network = field->bins.network;
     const tw_grid *grid = &field->bins.grid;
     // clang-format off
-    return tw_json_print(job, json_pack("{so so si so ss so* s{sI sI sI} so so so}",
+    return tw_json_print(job, json_pack("{so so si so ss so* s{sI sI sI} so so so so}",
         "center", lat_lon_json(import->frame.center, 9),
         "size_m", tw_json_number(grid->texel_m * grid->columns, 6),
         "resolution", (int)grid->columns,
@@ -57,6 +67,7 @@ const char *tw_report_json(tw_job *job, const tw_import *import, const tw_import
             "read", (json_int_t)imported->read_count,
             "kept_in_file", (json_int_t)imported->rivers.kept.count,
             "kept", (json_int_t)tw_reaches_in_area(network),
+        "irregular", irregular_json(&imported->found),
         "mouths", mouths_json(import, network),
         "settings", settings_json(&import->rules),
         "warnings", tw_json_texts(&job->warnings)));

@@ -147,6 +147,21 @@ static int open_unnamed(const char *folder)
     return -1;
 }
 
+FILE *tw_scratch_open(tw_job *job)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : P_tmpdir;
+    int descriptor = open_unnamed(folder);
+    FILE *stream = descriptor >= 0 ? fdopen(descriptor, "w+b") : tmpfile();
+    if (!stream && descriptor >= 0)
+        close(descriptor);
+    return stream
+               ? stream
+               : tw_fail_null(job, TW_ERROR_IO,
+                              "can't make a temporary file: %s. Set TMPDIR to a writable folder.",
+                              strerror(errno));
+}
+
 static int open_beside(tw_job *job, tw_output *output)
 {
     char resolved[PATH_MAX];

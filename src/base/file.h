@@ -25,6 +25,9 @@ bool tw_is_folder(const char *path);
 /* What follows the last dot of the file's name, dot included; "" if there is none. */
 const char *tw_path_extension(const char *path);
 
+/* An empty file to write and read back, in TMPDIR. It has no name, and goes when it is closed. */
+FILE *tw_scratch_open(tw_job *job);
+
 /* A file being written beside its target. */
 typedef struct {
     FILE *stream;

@@ -3,7 +3,10 @@
 #include "cli/sample.h"
 #include "cli/summary.h"
 #include "export/export.h"
+#include "formats/features.h"
+#include "formats/locate.h"
 #include "formats/world_file.h"
+#include "formats/zip.h"
 #include "geo/vec.h"
 
 typedef struct {
@@ -27,10 +30,11 @@ static bool parse(tw_cli *cli, request *r)
     tw_bake_options *o = &r->options;
     tw_vec center = {NAN, NAN};
     tw_box bounds = {center, center};
+    tw_strings rivers = {0};
     const char *sample = NULL;
     const char *backend = backends[0];
     const tw_flag flags[] = {
-        {"--rivers", &TW_FILE, &o->rivers, "a HydroRIVERS shapefile"},
+        {"--rivers", &TW_FILES, &rivers, "a shapefile, GeoJSON, zip or folder; repeat it for more"},
         {"--center", &TW_POSITION, &center, "the middle of the area"},
         {"--sample", &TW_NAME, &sample, "bangkok: built-in data for whatever isn't given"},
         {"-o", &TW_FILE, &r->output, "the area file to write"},
@@ -40,6 +44,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--sea", &TW_FILE, &o->sea, "polygons of sea"},
         {"--sea-from-ground", &TW_SWITCH, &o->sea_from_ground, "the sea is the picture's blue"},
         {"--no-sea", &TW_SWITCH, &o->no_sea, "rivers only"},
+        {"--lakes", &TW_FILE, &o->lakes, "polygons of lakes, such as HydroLAKES"},
         {"--ground", &TW_FILE, &o->ground, "a satellite picture: GeoTIFF, PNG or JPEG"},
         {"--ground-bounds", &TW_BOUNDS, &bounds, "its edges (from its world file or tags)"},
         {"--ground-credit", &TW_NAME, &o->ground_credit, "its credit (the file's name)"},
@@ -47,6 +52,9 @@ static bool parse(tw_cli *cli, request *r)
         {"--roads", &TW_FILE, &o->roads, "lines, with OpenStreetMap's classes or none"},
         {"--width-coefficient", &TW_NUMBER, &o->width_coefficient,
          "width is this times the root of discharge (13.9)"},
+        {"--discharge-field", &TW_NAME, &o->discharge_field, "the column of m3/s (DIS_AV_CMS)"},
+        {"--width-field", &TW_NAME, &o->width_field, "or a column of widths, in metres"},
+        {"--width", &TW_LENGTH, &o->width_m, "or one width for every river"},
         {"--min-width", &TW_LENGTH, &o->min_width_m, "drop narrower rivers (60m)"},
         {"--max-extension", &TW_LENGTH, &o->max_extension_m,
          "the farthest to carry a mouth to the sea (25km)"},
@@ -57,9 +65,13 @@ static bool parse(tw_cli *cli, request *r)
         {"--preview", &TW_FILE, &r->preview, "also write a map, as a PNG"},
     };
     size_t choice;
-    if (!tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0) ||
+    if (!TW_RESERVE(&cli->job, &rivers, cli->word_count + 1) ||
+        !tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0) ||
         !tw_cli_choose(cli, "--backend", backend, backends, &choice))
         return false;
+    o->rivers = rivers.items[0];
+    o->more_rivers = rivers.items + 1;
+    o->more_rivers_count = rivers.count ? rivers.count - 1 : 0;
     o->backend = (tw_backend)choice;
     o->center_lat = center.y;
     o->center_lon = center.x;
@@ -72,22 +84,39 @@ static bool parse(tw_cli *cli, request *r)
            tw_cli_require(cli, r->output, "-o AREA, the file to write");
 }
 
-static bool protect_inputs(tw_cli *cli, const tw_bake_options *options, const char *output)
+/* The input may be a zip, a folder, or any part of a shapefile. If it can't be found, the bake will
+ * say so. */
+static bool protect_shapes(tw_cli *cli, const char *output, const char *input, unsigned sorts)
 {
     static const char *const parts[] = {".shp", ".shx", ".dbf", ".prj", ".cpg"};
-    const char *const inputs[] = {options->rivers, options->land, options->sea, options->towns,
-                                  options->roads};
-    bool ok = !options->ground ||
-              (tw_cli_protect(cli, output, options->ground) &&
-               tw_cli_protect(cli, output,
-                              tw_world_file_find(&cli->job, &(tw_inputs){0}, options->ground)));
-    for (size_t i = 0; i < TW_COUNT(inputs); i++) {
-        ok = ok && tw_cli_protect(cli, output, inputs[i]);
-        for (size_t k = 0; ok && inputs[i] && k < TW_COUNT(parts); k++)
-            ok = tw_cli_protect(cli, output,
-                                tw_input_sibling(&cli->job, &(tw_inputs){0}, inputs[i], parts[k]));
-    }
+    if (!output || !input)
+        return true;
+    tw_job job = tw_job_child(&cli->job);
+    const tw_inputs disk = {0};
+    const char *path = tw_is_folder(input) ? tw_locate(&job, &disk, input, sorts) : input;
+    bool ok =
+        tw_cli_protect(cli, output, path) &&
+        tw_cli_protect(cli, output, tw_format(&job, "%.*s", (int)tw_zip_prefix(input), input));
+    for (size_t i = 0; ok && path && !tw_zip_prefix(path) && i < TW_COUNT(parts); i++)
+        ok = tw_cli_protect(cli, output, tw_input_sibling(&job, &disk, path, parts[i]));
+    tw_job_end(&job, NULL);
     return ok;
+}
+
+static bool protect_inputs(tw_cli *cli, const tw_bake_options *o, const char *output)
+{
+    bool ok = protect_shapes(cli, output, o->rivers, TW_LINES) &&
+              protect_shapes(cli, output, o->roads, TW_LINES) &&
+              protect_shapes(cli, output, o->land, TW_POLYGONS) &&
+              protect_shapes(cli, output, o->sea, TW_POLYGONS) &&
+              protect_shapes(cli, output, o->lakes, TW_POLYGONS) &&
+              protect_shapes(cli, output, o->towns, TW_POINTS | TW_POLYGONS);
+    for (size_t i = 0; ok && i < o->more_rivers_count; i++)
+        ok = protect_shapes(cli, output, o->more_rivers[i], TW_LINES);
+    return ok && (!o->ground ||
+                  (tw_cli_protect(cli, output, o->ground) &&
+                   tw_cli_protect(cli, output,
+                                  tw_world_file_find(&cli->job, &(tw_inputs){0}, o->ground))));
 }
 
 static bool write_preview(tw_cli *cli, const tw_baked_info *info, const char *path)

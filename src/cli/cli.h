@@ -17,7 +17,8 @@ extern const tw_command tw_bake_command, tw_info_command, tw_query_command, tw_p
 struct tw_cli {
     tw_job job;
     const tw_command *command;
-    char **words;         /* after the command's name, ending in NULL */
+    char **words; /* after the command's name, ending in NULL */
+    size_t word_count;
     tw_strings arguments; /* the words that aren't flags or their values */
     bool json;
     tw_area *area; /* closed when the command ends */

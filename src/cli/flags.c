@@ -68,7 +68,7 @@ static bool take_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *see
     for (size_t i = 0; i < count; i++) {
         if (strcmp(flags[i].name, name) != 0)
             continue;
-        if (seen[i] && flags[i].value->placeholder)
+        if (seen[i] && flags[i].value->placeholder && flags[i].value != &TW_FILES)
             return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s is given twice.", name);
         seen[i] = true;
         return take_value(cli, &flags[i], equals ? equals + 1 : NULL);

@@ -11,6 +11,7 @@ typedef struct {
 
 extern const tw_value TW_SWITCH;   /* bool */
 extern const tw_value TW_FILE;     /* const char * */
+extern const tw_value TW_FILES;    /* tw_strings, with room for every word; it may be repeated */
 extern const tw_value TW_NAME;     /* const char * */
 extern const tw_value TW_NUMBER;   /* double */
 extern const tw_value TW_LENGTH;   /* double, in metres */

@@ -84,7 +84,7 @@ int main(int argc, char **argv)
     }
     /* Past a limit on file size, a write should fail like any other, and not kill us. */
     signal(SIGXFSZ, SIG_IGN);
-    tw_cli cli = {.job = tw_job_begin(NULL), .words = argv + 2};
+    tw_cli cli = {.job = tw_job_begin(NULL), .words = argv + 2, .word_count = (size_t)argc - 2};
     run(&cli, argv[1]);
     return finish(&cli);
 }

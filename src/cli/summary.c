@@ -33,6 +33,14 @@ static void print_mouth(const json_t *mouth)
         puts(", in the sea");
 }
 
+static void print_irregular(json_t *counts)
+{
+    for (void *at = json_object_iter(counts); at; at = json_object_iter_next(counts, at))
+        if (json_number_value(json_object_iter_value(at)) > 0)
+            printf("          %s: %.0f\n", json_object_iter_key(at),
+                   json_number_value(json_object_iter_value(at)));
+}
+
 void tw_summary_print(const json_t *report)
 {
     const json_t *reaches = json_object_get(report, "reaches");
@@ -45,6 +53,7 @@ void tw_summary_print(const json_t *report)
     printf("\nBaked on  %s%s\n", gpu ? "the GPU: " : "the CPU", gpu ? gpu : "");
     printf("Reaches   %.0f read, %.0f kept, %.0f in the area\n", number_in(reaches, "read"),
            number_in(reaches, "kept_in_file"), number_in(reaches, "kept"));
+    print_irregular(json_object_get(report, "irregular"));
     printf("Mouths    %zu\n", json_array_size(mouths));
     for (size_t i = 0; i < json_array_size(mouths); i++)
         print_mouth(json_array_get(mouths, i));

@@ -22,6 +22,12 @@ static bool parse_text(const char *text, void *target)
     return *text != '\0';
 }
 
+static bool parse_one_more(const char *text, void *target)
+{
+    tw_strings *list = target;
+    return parse_text(text, &list->items[list->count++]);
+}
+
 /* A comma is refused: "1,500" could be either of two numbers. */
 static bool parse_plain_number(const char *text, size_t length, double *value)
 {
@@ -102,6 +108,7 @@ static bool parse_color(const char *text, void *target)
 
 const tw_value TW_SWITCH = {NULL, "no value", parse_switch};
 const tw_value TW_FILE = {"PATH", "a path", parse_text};
+const tw_value TW_FILES = {"PATH", "a path", parse_one_more};
 const tw_value TW_NAME = {"NAME", "a name", parse_text};
 const tw_value TW_NUMBER = {"NUMBER", "a number, such as 13.9", parse_number};
 const tw_value TW_LENGTH = {"LENGTH", "a length, such as 60m or 2.5km", parse_length};

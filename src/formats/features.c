@@ -1,5 +1,6 @@
 #include "formats/feature_reader.h"
 
+#include "formats/locate.h"
 #include "formats/shapefile.h"
 #include "geo/window.h"
 
@@ -24,7 +25,7 @@ bool tw_feature_deliver(tw_feature_reader *reader)
     if (feature->points.count == 0)
         return true;
     tw_box box = tw_box_of(feature->points.items, feature->points.count);
-    reader->extent = tw_box_add(tw_box_add(reader->extent, box.min), box.max);
+    reader->extent = tw_box_join(reader->extent, box);
     bool ok = !tw_window_meets(query->window, box) || query->visit(query->context, feature);
     feature->points.count = feature->parts.count = 0;
     return ok;
@@ -63,9 +64,13 @@ static bool read_text(tw_feature_reader *reader)
 bool tw_features_read(tw_job *job, const tw_inputs *inputs, const tw_feature_query *query,
                       tw_box *extent)
 {
-    tw_feature_reader reader = {job, inputs, query, .extent = TW_EMPTY_BOX};
-    bool ok = tw_names_shapefile(inputs, query->path) ? tw_shapefile_features(&reader)
-                                                      : read_text(&reader);
+    tw_feature_query located = *query;
+    located.path = tw_locate(job, inputs, query->path, query->sorts);
+    if (!located.path)
+        return false;
+    tw_feature_reader reader = {job, inputs, &located, .extent = TW_EMPTY_BOX};
+    bool ok = tw_names_shapefile(inputs, located.path) ? tw_shapefile_features(&reader)
+                                                       : read_text(&reader);
     tw_release(job, reader.feature.points.items);
     tw_release(job, reader.feature.parts.items);
     *extent = reader.extent;

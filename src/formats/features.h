@@ -10,7 +10,7 @@
 #define TW_DEGREES ((tw_box){{-361, -90.01}, {361, 90.01}})
 
 enum {
-    TW_MAX_PROPERTIES = 4, /* that one query asks for */
+    TW_MAX_PROPERTIES = 6, /* that one query asks for */
 };
 
 typedef enum {
@@ -43,6 +43,7 @@ typedef struct {
     const char *const *names[TW_MAX_PROPERTIES];
     bool (*visit)(void *context, const tw_feature *feature); /* false stops, with the job's error */
     void *context;
+    const char **property_names; /* if not NULL, GeoJSON lists its first feature's here */
 } tw_feature_query;
 
 /* Visits the features in the file's order. `extent` is that of the whole file. */

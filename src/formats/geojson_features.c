@@ -3,12 +3,14 @@
 #include "base/number.h"
 #include "formats/feature_reader.h"
 #include "formats/json_stream.h"
+#include "formats/projection.h"
 
 #include <string.h>
 
 typedef struct {
     tw_feature_reader *reader;
     tw_json_stream stream;
+    tw_projection projection;
     uint32_t polygon_count;
     size_t wanted_count, unwanted_count;
     const char *unwanted_type;
@@ -67,6 +69,7 @@ static bool add_position(const source *s, const json_t *position)
     if (!number_of(json_array_get(position, 0), &p.x) ||
         !number_of(json_array_get(position, 1), &p.y))
         return fail_feature(s, "a position isn't two numbers. Mend it, or export the file again");
+    p = tw_projection_to_degrees(&s->projection, p);
     if (!tw_box_holds(TW_DEGREES, p))
         return fail_feature(s, "a position isn't a longitude and then a latitude. Convert the "
                                "file: ogr2ogr -s_srs EPSG:CODE -t_srs EPSG:4326");
@@ -139,13 +142,31 @@ static const json_t *find_property(json_t *properties, const char *const *names)
     return NULL;
 }
 
+static bool name_properties(const source *s, json_t *properties)
+{
+    enum {
+        NAMES_SHOWN = 40
+    };
+    const char **names = s->reader->query->property_names;
+    void *at = json_object_iter(properties);
+    for (int i = 0; at && i < NAMES_SHOWN; i++, at = json_object_iter_next(properties, at)) {
+        *names = tw_format(s->reader->job, "%s%s%.40s", i ? *names : "", i ? ", " : "",
+                           json_object_iter_key(at));
+        if (!*names)
+            return false;
+    }
+    return true;
+}
+
 /* A bare geometry is a feature with no properties. */
 static bool read_feature(source *s, const json_t *object)
 {
     tw_feature *feature = &s->reader->feature;
     json_t *properties = json_object_get(object, "properties");
     const json_t *geometry = json_object_get(object, "geometry");
-    feature->number++;
+    if (feature->number++ == 0 && s->reader->query->property_names &&
+        !name_properties(s, properties))
+        return false;
     for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)
         feature->properties[i] = property_of(find_property(properties, s->reader->query->names[i]));
     return read_geometry(s, geometry ? geometry : object);
@@ -167,7 +188,7 @@ static bool read_features(source *s)
 }
 
 /* ETRS89 and NAD83 lie within two metres of WGS 84. */
-static bool check_crs(const source *s, const json_t *crs)
+static bool read_crs(source *s, const json_t *crs)
 {
     static const char *const codes[] = {"CRS84", "CRS84h", "4326", "4979", "4258", "4269", "CRS83"};
     const json_t *properties = json_object_get(crs, "properties");
@@ -183,8 +204,15 @@ static bool check_crs(const source *s, const json_t *crs)
     for (size_t i = 0; i < TW_COUNT(codes); i++)
         if (strcasecmp(code, codes[i]) == 0)
             return true;
+    /* PROJ would take much else for a name, such as a path or a whole pipeline. */
+    if (s->reader->feature.number == 0 && !s->projection.context && strcasestr(name, "EPSG") &&
+        *code && !code[strspn(code, "0123456789")]) {
+        const char *system = tw_format(s->reader->job, "EPSG:%s", code);
+        return system && tw_projection_open(s->reader->job, s->stream.path, system, &s->projection);
+    }
     return tw_fail(s->reader->job, TW_ERROR_FORMAT,
-                   "%s: its crs is '%.60s', not WGS 84 longitude and latitude. Convert it: ogr2ogr "
+                   "%s: its crs is '%.60s', which isn't an EPSG code that comes before the "
+                   "features. Convert it: ogr2ogr "
                    "-t_srs EPSG:4326 converted.geojson '%s'",
                    s->stream.path, name, s->stream.path);
 }
@@ -197,7 +225,7 @@ static bool read_member(source *s, const char *key, json_t *object)
     json_t *value = lists_features ? json_null() : tw_json_take(&s->stream);
     if (json_object_set_new(object, key, value) != 0)
         return tw_fail(s->reader->job, TW_ERROR_MEMORY, "out of memory, while reading JSON");
-    return lists_features ? read_features(s) : strcmp(key, "crs") != 0 || check_crs(s, value);
+    return lists_features ? read_features(s) : strcmp(key, "crs") != 0 || read_crs(s, value);
 }
 
 static bool read_object(source *s)
@@ -234,11 +262,12 @@ bool tw_geojson_features(tw_feature_reader *reader, tw_slice text)
                 .stream = {reader->job, reader->query->path, text.text, first_object(text.text),
                            text.text + text.length}};
     reader->feature.unit = "feature";
-    while (s.stream.at < s.stream.end) {
-        if (!tw_json_expect(&s.stream, '{') || !read_object(&s))
-            return false;
-        while (tw_json_skip(&s.stream, ';'))
+    bool ok = true;
+    while (ok && s.stream.at < s.stream.end) {
+        ok = tw_json_expect(&s.stream, '{') && read_object(&s);
+        while (ok && tw_json_skip(&s.stream, ';'))
             continue;
     }
-    return report_unwanted(&s);
+    tw_projection_close(&s.projection);
+    return ok && report_unwanted(&s);
 }

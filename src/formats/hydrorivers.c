@@ -2,87 +2,160 @@
 
 #include "formats/dbf.h"
 
-#include <math.h>
-
 /* Whole numbers are exact in a double up to here. */
 static const double MAX_ID = 0x1p53;
 
-typedef struct {
-    tw_job *job;
-    const tw_dbf *dbf;
-    tw_dbf_column id, next, discharge, endorheic;
-    tw_river_table *table;
-    size_t without_discharge;
-} reader;
+/* The world has 8.5 million. */
+enum {
+    MAX_ROWS = 20000000
+};
 
-static bool read_id(const reader *r, size_t index, const char *row, const tw_dbf_column *column,
-                    int64_t *id)
+/* About the mean runoff of the world's land, 315 mm a year. */
+static const double DISCHARGE_PER_KM2 = 0.01;
+
+const char *tw_river_column_name(const tw_sizing *sizing, int column)
 {
-    double value;
-    if (!tw_dbf_number(r->job, r->dbf, index, row, column, &value))
-        return false;
-    *id = fabs(value) < MAX_ID ? (int64_t)value : 0;
-    return (double)*id == value ||
-           tw_fail(r->job, TW_ERROR_FORMAT, "%s: in row %zu, %s must be a whole number.",
-                   r->dbf->path, index + 1, column->name);
+    static const char *const names[] = {"HYRIV_ID",  "NEXT_DOWN", "DIS_AV_CMS",
+                                        "ENDORHEIC", "ORD_FLOW",  "UPLAND_SKM"};
+    const char *given = sizing->width_field ? sizing->width_field : sizing->discharge_field;
+    return column == TW_COLUMN_SIZE && given ? given : names[column];
 }
 
-static bool read_row(void *context, size_t index, const char *text)
+static bool read_id(const tw_row_maker *m, int column, const char *unit, size_t number, double *id)
 {
-    reader *r = context;
-    tw_river_row row = {.record = (uint32_t)index};
+    return m->cell(m->context, column, id) &&
+           (isnan(*id) || (fabs(*id) < MAX_ID && (double)(int64_t)*id == *id) ||
+            tw_fail(m->job, TW_ERROR_FORMAT, "%s: in %s %zu, %s must be a whole number.", m->path,
+                    unit, number, tw_river_column_name(m->sizing, column)));
+}
+
+/* The discharge that the width law turns into this width, and not into a hair less. */
+static double discharge_for(const tw_sizing *sizing, double width_m)
+{
+    double discharge_m3s = pow(width_m / sizing->width_coefficient, 2);
+    while (sizing->width_coefficient * sqrt(discharge_m3s) < width_m)
+        discharge_m3s = nextafter(discharge_m3s, INFINITY);
+    return width_m < 0 ? -1 : discharge_m3s;
+}
+
+/* ORD_FLOW counts down the powers of ten: class 4 is 100 to 1,000 m3/s. */
+static bool estimate_discharge(tw_row_maker *m, double *discharge_m3s)
+{
+    double flow_class;
+    double upland_km2;
+    if (!m->cell(m->context, TW_COLUMN_FLOW_CLASS, &flow_class) ||
+        !m->cell(m->context, TW_COLUMN_UPLAND, &upland_km2))
+        return false;
+    *discharge_m3s = flow_class >= 1 ? pow(10, 6.5 - flow_class) : upland_km2 * DISCHARGE_PER_KM2;
+    m->table->found.estimated_discharge += *discharge_m3s >= 0;
+    return true;
+}
+
+static bool read_discharge(tw_row_maker *m, double *discharge_m3s)
+{
+    const tw_sizing *sizing = m->sizing;
+    double size = sizing->width_m;
+    if (size == 0 && !m->cell(m->context, TW_COLUMN_SIZE, &size))
+        return false;
+    *discharge_m3s =
+        sizing->width_m > 0 || sizing->width_field ? discharge_for(sizing, size) : size;
+    if (isnan(size) && !sizing->width_field && !sizing->discharge_field &&
+        !estimate_discharge(m, discharge_m3s))
+        return false;
+    m->sized += isnan(*discharge_m3s) ? 0 : 1;
+    m->table->found.no_discharge += *discharge_m3s >= 0 ? 0 : 1;
+    m->table->found.zero_discharge += *discharge_m3s == 0;
+    *discharge_m3s = *discharge_m3s > 0 ? *discharge_m3s : 0;
+    return true;
+}
+
+static bool check_row_count(tw_job *job, const char *path, size_t count)
+{
+    return count <= MAX_ROWS ||
+           tw_fail(job, TW_ERROR_LIMIT, "%s: that makes over %d reaches, the limit. Clip it.", path,
+                   MAX_ROWS);
+}
+
+bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint32_t record)
+{
+    double id;
+    double next;
     double endorheic;
-    if (!read_id(r, index, text, &r->id, &row.id) ||
-        !read_id(r, index, text, &r->next, &row.next_id) ||
-        !tw_dbf_number(r->job, r->dbf, index, text, &r->discharge, &row.discharge_m3s) ||
-        !tw_dbf_number(r->job, r->dbf, index, text, &r->endorheic, &endorheic))
+    tw_river_row row = {.record = record};
+    if (!read_id(maker, TW_COLUMN_ID, unit, number, &id) ||
+        !read_id(maker, TW_COLUMN_NEXT, unit, number, &next) ||
+        !read_discharge(maker, &row.discharge_m3s) ||
+        !maker->cell(maker->context, TW_COLUMN_ENDORHEIC, &endorheic))
         return false;
+    bool linked = !isnan(id) && !isnan(next);
+    /* A reach with no id gets a negative one, which can't be taken for another's. */
+    row.id = isnan(id) ? -1 - (int64_t)record : (int64_t)id;
+    row.next = linked ? (int64_t)next : 0;
+    row.meaning = linked ? TW_NEXT_ID : TW_NEXT_UNKNOWN;
     row.endorheic = endorheic > 0;
-    if (!(row.discharge_m3s >= 0)) {
-        row.discharge_m3s = 0;
-        r->without_discharge++;
-    }
-    return TW_PUSH(r->job, &r->table->rows, row);
+    maker->rows++;
+    maker->sinks_told += isnan(endorheic) ? 0 : 1;
+    return check_row_count(maker->job, maker->path, maker->table->rows.count + 1) &&
+           TW_PUSH(maker->job, &maker->table->rows, row);
 }
 
-static bool require(const reader *r, const tw_dbf_column *column)
+bool tw_river_rows_finish(const tw_row_maker *maker, const char *column_names)
 {
-    if (column->width > 0)
-        return true;
-    const char *names = tw_dbf_column_names(r->job, r->dbf);
-    return names && tw_fail(r->job, TW_ERROR_FORMAT,
-                            "%s: it has no %s column. Export it again with HYRIV_ID, NEXT_DOWN "
-                            "and DIS_AV_CMS. Its columns are: %s.",
-                            r->dbf->path, column->name, names);
+    if (maker->rows > 0 && maker->sized == 0)
+        return tw_fail(maker->job, TW_ERROR_FORMAT,
+                       "%s: it has no %s column with numbers in it. Give --discharge-field NAME, "
+                       "--width-field NAME "
+                       "or --width LENGTH. Its columns are: %s.",
+                       maker->path, tw_river_column_name(maker->sizing, TW_COLUMN_SIZE),
+                       column_names);
+    return maker->rows == 0 || maker->sinks_told > 0 ||
+           tw_warn(maker->job, "%s has no ENDORHEIC column, so inland sinks are taken for mouths",
+                   maker->path);
 }
 
-static bool warn_of_gaps(const reader *r)
+typedef struct {
+    tw_row_maker maker;
+    tw_dbf dbf;
+    tw_dbf_column columns[TW_RIVER_COLUMNS];
+    uint32_t first_record;
+    size_t index;
+    const char *row;
+} dbf_reader;
+
+static bool read_cell(void *context, int column, double *value)
 {
-    return (r->endorheic.width > 0 ||
-            tw_warn(r->job, "%s has no ENDORHEIC column, so inland sinks are taken for mouths",
-                    r->dbf->path)) &&
-           (r->without_discharge == 0 ||
-            tw_warn(r->job, "%zu reaches have an empty or negative discharge, taken as 0",
-                    r->without_discharge));
+    const dbf_reader *r = context;
+    return tw_dbf_number(r->maker.job, &r->dbf, r->index, r->row, &r->columns[column], value);
+}
+
+static bool read_row(void *context, size_t index, const char *row)
+{
+    dbf_reader *r = context;
+    r->index = index;
+    r->row = row;
+    return tw_river_row_add(&r->maker, "row", index + 1, r->first_record + (uint32_t)index);
 }
 
 bool tw_hydrorivers_read(tw_job *job, const tw_inputs *inputs, const char *dbf_path,
-                         tw_river_table *table)
+                         const tw_sizing *sizing, uint32_t first_record, tw_river_table *table,
+                         size_t *record_count)
 {
-    tw_dbf dbf;
-    if (!tw_dbf_open(job, inputs, dbf_path, &dbf))
+    dbf_reader r = {.maker = {.job = job,
+                              .path = dbf_path,
+                              .sizing = sizing,
+                              .table = table,
+                              .cell = read_cell,
+                              .context = &r},
+                    .first_record = first_record};
+    if (!tw_dbf_open(job, inputs, dbf_path, &r.dbf))
         return false;
-    *table = (tw_river_table){.path = dbf_path, .record_count = dbf.row_count};
-    reader r = {.job = job,
-                .dbf = &dbf,
-                .id = tw_dbf_find(&dbf, "HYRIV_ID"),
-                .next = tw_dbf_find(&dbf, "NEXT_DOWN"),
-                .discharge = tw_dbf_find(&dbf, "DIS_AV_CMS"),
-                .endorheic = tw_dbf_find(&dbf, "ENDORHEIC"),
-                .table = table};
-    bool ok = require(&r, &r.id) && require(&r, &r.next) && require(&r, &r.discharge) &&
-              TW_RESERVE(job, &table->rows, dbf.row_count) &&
-              tw_dbf_scan(job, &dbf, read_row, &r) && warn_of_gaps(&r);
-    tw_dbf_close(&dbf);
+    for (int i = 0; i < TW_RIVER_COLUMNS; i++)
+        r.columns[i] = tw_dbf_find(&r.dbf, tw_river_column_name(sizing, i));
+    *record_count = r.dbf.row_count;
+    const char *names = tw_dbf_column_names(job, &r.dbf);
+    bool ok = names && check_row_count(job, dbf_path, first_record + r.dbf.row_count) &&
+              TW_RESERVE(job, &table->rows, r.dbf.row_count) &&
+              tw_dbf_scan(job, &r.dbf, read_row, &r) && tw_river_rows_finish(&r.maker, names);
+    tw_dbf_close(&r.dbf);
     return ok;
 }

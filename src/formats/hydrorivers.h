@@ -1,25 +1,85 @@
-/* The four columns of a HydroRIVERS table that decide which rivers there are. */
+/* The columns that decide which rivers there are: HydroRIVERS' own, or what stands in for them. */
 #pragma once
 
-#include "formats/input.h"
+#include "formats/features.h"
 
 #define TW_HYDRORIVERS_CREDIT                                                                      \
     "Rivers: HydroRIVERS, www.hydrosheds.org (Lehner and Grill 2013, Hydrological Processes "      \
     "27(15), 2171-2186)."
 
+/* What a row's `next` means. */
+typedef enum {
+    TW_NEXT_ID,      /* an id, or 0 at a mouth or a sink */
+    TW_NEXT_UNKNOWN, /* nothing: the file doesn't say */
+    TW_NEXT_ROW,     /* an index of the table */
+    TW_NEXT_EDGE,    /* nothing: the data ends here */
+} tw_next_meaning;
+
 typedef struct {
     int64_t id;
-    int64_t next_id; /* 0 at a mouth or a sink */
+    int64_t next;
     double discharge_m3s;
-    uint32_t record; /* in the shapefile */
+    uint32_t record; /* of its line, counted through all the files */
     bool endorheic;
+    bool reversed;   /* its line was drawn upstream */
+    uint8_t meaning; /* a tw_next_meaning */
 } tw_river_row;
 
+/* What was irregular in the data. docs/rivers.md says how each is treated. */
 typedef struct {
-    const char *path;
+    size_t linked_by_ends, estimated_discharge, no_discharge, zero_discharge, no_line;
+    size_t duplicates, pieces, reversed, splits, cycles, unjoined;
+} tw_irregularities;
+
+/* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */
+typedef struct {
+    uint32_t branch, twin;
+} tw_fork;
+
+typedef struct {
+    const char *path; /* for messages */
     TW_LIST(tw_river_row) rows;
-    size_t record_count; /* deleted rows included */
+    TW_LIST(tw_fork) forks;
+    tw_irregularities found;
 } tw_river_table;
 
+/* Where a reach's size comes from. With none of the last three, it is HydroRIVERS' discharge. */
+typedef struct {
+    double width_coefficient;
+    const char *discharge_field, *width_field;
+    double width_m;
+} tw_sizing;
+
+enum {
+    TW_COLUMN_ID,
+    TW_COLUMN_NEXT,
+    TW_COLUMN_SIZE,
+    TW_COLUMN_ENDORHEIC,
+    TW_COLUMN_FLOW_CLASS,
+    TW_COLUMN_UPLAND,
+    TW_RIVER_COLUMNS,
+};
+
+/* Turns one file's cells into rows. Its reader fills in all down to `context`. */
+typedef struct {
+    tw_job *job;
+    const char *path;
+    const tw_sizing *sizing;
+    tw_river_table *table;
+    bool (*cell)(void *context, int column, double *value); /* of the current row; NaN if empty */
+    void *context;
+    size_t rows, sized, sinks_told;
+} tw_row_maker;
+
+const char *tw_river_column_name(const tw_sizing *sizing, int column);
+
+/* `unit` and `number` say where the row is, for messages. */
+bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint32_t record);
+
+/* Call after a file's last row. `column_names` is for the message if none of them gave a size. */
+bool tw_river_rows_finish(const tw_row_maker *maker, const char *column_names);
+
+/* Appends the rows of a shapefile's table, and counts its records, deleted ones included. */
 bool tw_hydrorivers_read(tw_job *job, const tw_inputs *inputs, const char *dbf_path,
-                         tw_river_table *table);
+                         const tw_sizing *sizing, uint32_t first_record, tw_river_table *table,
+                         size_t *record_count);

@@ -1,5 +1,7 @@
 #include "formats/input.h"
 
+#include "formats/zip.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -15,7 +17,7 @@ FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path)
 {
     const tw_memory_file *file = find_in_memory(inputs, path);
     if (!file)
-        return tw_file_open(job, path);
+        return tw_zip_prefix(path) ? tw_zip_unpack(job, path, SIZE_MAX) : tw_file_open(job, path);
     FILE *stream = fmemopen((void *)file->bytes, file->size, "rb");
     return stream ? stream : tw_fail_null(job, TW_ERROR_MEMORY, "out of memory");
 }
@@ -29,7 +31,13 @@ bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_
 
 bool tw_input_exists(const tw_inputs *inputs, const char *path)
 {
-    return find_in_memory(inputs, path) || access(path, F_OK) == 0;
+    return find_in_memory(inputs, path) || access(path, F_OK) == 0 ||
+           (tw_zip_prefix(path) && tw_zip_has(path));
+}
+
+bool tw_input_is_in_memory(const tw_inputs *inputs, const char *path)
+{
+    return find_in_memory(inputs, path) != NULL;
 }
 
 const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,

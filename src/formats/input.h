@@ -1,4 +1,4 @@
-/* Input files, which may lie on the disk or in the caller's memory. */
+/* Input files, which may lie on the disk, in a zip, or in the caller's memory. */
 #pragma once
 
 #include "base/file.h"
@@ -13,6 +13,7 @@ FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path);
 bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_t limit,
                    tw_bytes *bytes);
 bool tw_input_exists(const tw_inputs *inputs, const char *path);
+bool tw_input_is_in_memory(const tw_inputs *inputs, const char *path);
 
 /* The path of the file beside `path` with another extension (".dbf"), in whichever case exists.
  * If neither does, the lower-case one. */

@@ -26,10 +26,7 @@ static bool open_table(source *s)
         for (const char *const *name = r->query->names[i]; name && *name && !s->columns[i].width;
              name++)
             s->columns[i] = tw_dbf_find(&s->table, *name);
-    return s->table.row_count == s->file.count ||
-           tw_fail(r->job, TW_ERROR_DAMAGED,
-                   "%s: it has %zu rows, but the .shp has %zu shapes. Export the two together.",
-                   path, s->table.row_count, s->file.count);
+    return tw_shapefile_matches_table(r->job, &s->file, path, s->table.row_count);
 }
 
 static tw_property property_in(const char *row, const tw_dbf_column *column)
@@ -81,7 +78,7 @@ bool tw_shapefile_features(tw_feature_reader *reader)
         return false;
     reader->feature = (tw_feature){.sort = s.file.sort, .unit = "record"};
     bool ok = open_table(&s) && read_records(&s);
-    reader->extent = s.file.count ? s.file.extent : TW_EMPTY_BOX;
+    reader->extent = s.file.extent;
     tw_dbf_close(&s.table);
     tw_shapefile_close(&s.file);
     return ok;

@@ -142,6 +142,11 @@ static inline tw_box tw_box_add(tw_box box, tw_vec p)
                     {tw_max(box.max.x, p.x), tw_max(box.max.y, p.y)}};
 }
 
+static inline tw_box tw_box_join(tw_box a, tw_box b)
+{
+    return b.min.x > b.max.x ? a : tw_box_add(tw_box_add(a, b.min), b.max);
+}
+
 static inline tw_box tw_box_of(const tw_vec *points, size_t count)
 {
     tw_box box = TW_EMPTY_BOX;

@@ -1,27 +1,32 @@
 #include "shape/import.h"
 
-#include "formats/shapefile.h"
 #include "formats/world_coast.h"
 #include "geo/window.h"
+#include "shape/irregular.h"
+#include "shape/lakes.h"
+#include "shape/link.h"
 #include "shape/merge.h"
 
 #include <inttypes.h>
 
+/* GEOS needs a few hundred bytes for each. */
+enum {
+    MAX_POLYGON_POINTS = 10000000
+};
+
 /* The whole table is read to decide what is kept, and then given back. */
-static bool choose_rivers(tw_job *job, const tw_import *import, const tw_shapefile *file,
-                          tw_imported *imported)
+static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_imported *imported)
 {
-    const char *path = tw_input_sibling(job, &import->inputs, file->path, ".dbf");
-    tw_river_table table;
-    if (!path || !tw_hydrorivers_read(job, &import->inputs, path, &table))
-        return false;
-    if (table.record_count != file->count)
-        return tw_fail(job, TW_ERROR_DAMAGED,
-                       "%s: it has %zu rows, but the .shp has %zu shapes. Export the two together.",
-                       path, table.record_count, file->count);
+    tw_river_table table = {0};
+    bool ok = tw_river_files_add(files, &import->inputs, import->rivers, &import->sizing, &table);
+    for (size_t i = 0; ok && i < import->more_rivers_count; i++)
+        ok = tw_river_files_add(files, &import->inputs, import->more_rivers[i], &import->sizing,
+                                &table);
     imported->read_count = table.rows.count;
-    bool ok = tw_rivers_keep(job, &table, &import->rules, &imported->rivers);
-    tw_release(job, table.rows.items);
+    ok = ok && tw_table_link(files, &table) &&
+         tw_rivers_keep(files->job, &table, &import->rules, &imported->rivers);
+    imported->found = table.found;
+    tw_release(files->job, table.rows.items);
     return ok;
 }
 
@@ -39,81 +44,28 @@ static bool choose_windows(tw_job *job, const tw_import *import, tw_imported *im
                    "lower --size.");
 }
 
-static bool check_overlap(tw_job *job, const tw_import *import, const tw_shapefile *file,
-                          tw_box window)
+static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, tw_box window)
 {
-    if (tw_window_meets(window, file->extent))
+    if (tw_window_meets(window, extent))
         return true;
     tw_vec center = import->frame.center;
-    tw_box extent = file->extent;
-    bool swapped = tw_box_holds(extent, (tw_vec){center.y, center.x});
+    tw_vec other_way = {center.y, center.x};
+    bool swapped = tw_window_meets((tw_box){other_way, other_way}, extent);
     return tw_fail(job, TW_ERROR_NO_DATA,
                    "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, far "
                    "from %g,%g. %s",
-                   file->path, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y,
+                   import->rivers, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y,
                    center.x, swapped ? "Give --center with the latitude first." : "Move --center.");
-}
-
-static bool read_line(tw_job *job, const tw_shapefile *file, tw_box window, tw_river *river,
-                      tw_line *drawn)
-{
-    size_t first = drawn->count;
-    if (!tw_shapefile_line(job, file, river->record, drawn))
-        return false;
-    double near = (window.min.x + window.max.x) / 2;
-    for (size_t i = first; i < drawn->count; i++)
-        near = drawn->items[i].x = tw_longitude_near(drawn->items[i].x, near);
-    size_t count = drawn->count - first;
-    /* The box of a line across the 180th meridian spans the world, and meets every window. */
-    if (count < 2 || !tw_boxes_meet(window, tw_box_of(drawn->items + first, count))) {
-        drawn->count = first;
-        return true;
-    }
-    river->drawn = (tw_span){(uint32_t)first, (uint32_t)count};
-    /* Room for close_gaps. */
-    return TW_PUSH(job, drawn, (tw_vec){0, 0});
-}
-
-/* Clipping or rounding may have parted a reach from the next. */
-static void close_gaps(tw_rivers *rivers)
-{
-    for (size_t i = 0; i < rivers->kept.count; i++) {
-        tw_river *river = &rivers->kept.items[i];
-        if (river->drawn.count == 0 || tw_river_if_drawn(rivers, river->next) == TW_NO_RIVER)
-            continue;
-        tw_vec *end = &rivers->drawn.items[river->drawn.first + river->drawn.count - 1];
-        end[1] = rivers->drawn.items[rivers->kept.items[river->next].drawn.first];
-        river->drawn.count += !tw_equal(end[0], end[1]);
-    }
-}
-
-static bool read_lines(tw_job *job, const tw_shapefile *file, tw_box window, tw_rivers *rivers)
-{
-    size_t shapeless = 0;
-    for (size_t i = 0; i < rivers->kept.count; i++) {
-        tw_river *river = &rivers->kept.items[i];
-        tw_box box;
-        if (!tw_shapefile_box(job, file, river->record, &box) ||
-            (tw_window_meets(window, box) && !read_line(job, file, window, river, &rivers->drawn)))
-            return false;
-        shapeless += box.min.x > box.max.x;
-    }
-    close_gaps(rivers);
-    return shapeless == 0 || tw_warn(job, "%zu kept reaches have no line in %s, and leave gaps",
-                                     shapeless, file->path);
 }
 
 static bool read_rivers(tw_job *job, const tw_import *import, tw_imported *imported)
 {
-    tw_shapefile file;
-    if (!tw_shapefile_open(job, &import->inputs, import->rivers, TW_LINES, "rivers must be lines",
-                           &file))
-        return false;
-    bool ok = choose_rivers(job, import, &file, imported) &&
-              choose_windows(job, import, imported) &&
-              check_overlap(job, import, &file, imported->river_window) &&
-              read_lines(job, &file, imported->river_window, &imported->rivers);
-    tw_shapefile_close(&file);
+    tw_river_files files = tw_river_files_begin(job);
+    bool ok = choose_rivers(&files, import, imported) && choose_windows(job, import, imported) &&
+              check_overlap(job, import, files.extent, imported->river_window) &&
+              tw_rivers_draw(&files, imported->river_window, &imported->rivers, &imported->found) &&
+              tw_warn_of_irregularities(job, &imported->found);
+    tw_river_files_close(&files);
     return ok;
 }
 
@@ -130,35 +82,61 @@ static bool warn_if_land_falls_short(tw_job *job, const tw_import *import, tw_bo
 
 typedef struct {
     tw_job *job;
-    tw_imported *imported;
-} coast_reader;
+    const char *path;
+    tw_box window;
+    tw_rings *rings;
+} polygon_reader;
 
-static bool add_coast(void *context, const tw_feature *feature)
+static bool add_polygon(void *context, const tw_feature *feature)
 {
-    coast_reader *r = context;
-    return tw_feature_rings(r->job, feature, r->imported->sea_window, &r->imported->polygons);
+    polygon_reader *r = context;
+    if (r->rings->points.count + feature->points.count > MAX_POLYGON_POINTS)
+        return tw_fail(r->job, TW_ERROR_LIMIT,
+                       "%s: it has over %d points near the area, the limit. Simplify it: ogr2ogr "
+                       "-simplify 0.0002",
+                       r->path, MAX_POLYGON_POINTS);
+    return tw_feature_rings(r->job, feature, r->window, r->rings);
+}
+
+static bool read_polygons(const tw_import *import, polygon_reader reader, tw_box *extent)
+{
+    tw_feature_query query = {.path = reader.path,
+                              .sorts = TW_POLYGONS,
+                              .demand = "land, sea and lakes must be polygons",
+                              .window = reader.window,
+                              .visit = add_polygon,
+                              .context = &reader};
+    return tw_features_read(reader.job, &import->inputs, &query, extent);
 }
 
 static bool read_coast(tw_job *job, const tw_import *import, tw_imported *imported)
 {
     if (!import->coast)
         return tw_world_coast_rings(job, imported->sea_window, &imported->polygons);
-    tw_feature_query query = {.path = import->coast,
-                              .sorts = TW_POLYGONS,
-                              .demand = "land and sea must be polygons",
-                              .window = imported->sea_window,
-                              .visit = add_coast,
-                              .context = &(coast_reader){job, imported}};
     tw_box extent;
-    return tw_features_read(job, &import->inputs, &query, &extent) &&
+    return read_polygons(
+               import,
+               (polygon_reader){job, import->coast, imported->sea_window, &imported->polygons},
+               &extent) &&
            warn_if_land_falls_short(job, import, extent);
+}
+
+static bool read_lakes(tw_job *job, const tw_import *import, tw_imported *imported)
+{
+    tw_box extent;
+    return read_polygons(
+               import, (polygon_reader){job, import->lakes, imported->sea_window, &imported->lakes},
+               &extent) &&
+           (imported->lakes.rings.count > 0 ||
+            tw_warn(job, "%s has no lake near the area", import->lakes));
 }
 
 bool tw_import_read(tw_job *job, const tw_import *import, tw_imported *imported)
 {
     *imported = (tw_imported){0};
     return read_rivers(job, import, imported) &&
-           (import->no_sea || import->coast_is_picture || read_coast(job, import, imported));
+           (import->no_sea || import->coast_is_picture || read_coast(job, import, imported)) &&
+           (!import->lakes || read_lakes(job, import, imported));
 }
 
 static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_network *network)
@@ -177,22 +155,35 @@ static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_netw
     return true;
 }
 
-bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
-                     tw_network *network)
+/* `shores` are those of the sea and the lakes together. */
+static bool merge_waters(tw_job *job, const tw_import *import, const tw_imported *imported,
+                         tw_rings *sea, tw_rings *shores)
 {
-    tw_rivers *rivers = &imported->rivers;
-    tw_rings sea = {0};
-    tw_ring_index index;
     tw_merge coast = {.polygons = &imported->polygons,
                       .source = import->coast ? import->coast : "the built-in coast",
                       .window = imported->sea_window,
                       .invert = import->coast_is_land,
                       .tag = TW_SEA};
-    return (import->no_sea || tw_polygons_merge(job, &coast, &sea)) &&
+    *sea = (tw_rings){0};
+    if (!import->no_sea && !tw_polygons_merge(job, &coast, sea))
+        return false;
+    *shores = *sea;
+    return !import->lakes ||
+           tw_lakes_merge(job, &imported->lakes, import->lakes, imported->sea_window, sea, shores);
+}
+
+bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
+                     tw_network *network)
+{
+    tw_rivers *rivers = &imported->rivers;
+    tw_rings sea;
+    tw_rings shores;
+    tw_ring_index index;
+    return merge_waters(job, import, imported, &sea, &shores) &&
            tw_ring_index_build(job, &sea, &index) &&
            tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&
-           tw_rivers_to_network(job, rivers, &sea, &import->frame, import->area, import->margin_m,
-                                network) &&
+           tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
+                                import->margin_m, network) &&
            tw_network_check(job, network, import->rivers) && warn_of_stranded(job, import, network);
 }

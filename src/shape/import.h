@@ -1,4 +1,4 @@
-/* A HydroRIVERS shapefile and a coast, made into one area's network. */
+/* Files of rivers, coast and lakes, made into one area's network. */
 #pragma once
 
 #include "shape/rivers.h"
@@ -6,6 +6,10 @@
 typedef struct {
     tw_inputs inputs;
     const char *rivers;
+    const char *const *more_rivers;
+    size_t more_rivers_count;
+    tw_sizing sizing;
+    const char *lakes; /* polygons, or NULL */
     const char *coast; /* polygons; NULL for the built-in world's land */
     bool coast_is_land;
     bool coast_is_picture; /* then it is for the caller to trace, into `polygons` */
@@ -19,8 +23,9 @@ typedef struct {
 /* What was read, before it is shaped. */
 typedef struct {
     size_t read_count;
+    tw_irregularities found;
     tw_rivers rivers;
-    tw_rings polygons;
+    tw_rings polygons, lakes;
     tw_box river_window, sea_window;
 } tw_imported;
 

@@ -2,7 +2,6 @@
 #include "shape/rivers.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* Eight times the Amazon's. Anything wider is a mistake in the data or the settings. */
 static const double MAX_WIDTH_M = 50e3;
@@ -12,7 +11,7 @@ static const double LEAST_WIDTH_M = 0.01;
 
 typedef struct {
     tw_job *job;
-    const tw_river_table *table;
+    tw_river_table *table;
     const tw_shape_rules *rules;
     uint32_t *kept_as; /* by row: its index in `kept`, plus one */
     tw_rivers *rivers;
@@ -23,42 +22,31 @@ static double width_of(const tw_shape_rules *rules, const tw_river_row *row)
     return rules->width_coefficient * sqrt(row->discharge_m3s);
 }
 
-static int by_id(const void *a, const void *b)
+/* The first row with that id: a reach that is in pieces begins there. */
+static const tw_river_row *row_with_id(const tw_river_table *table, int64_t id)
 {
-    int64_t first = ((const tw_river_row *)a)->id;
-    int64_t second = ((const tw_river_row *)b)->id;
-    return (first > second) - (first < second);
-}
-
-/* The row at which the ids stop rising, or 0 if they never do. */
-static size_t first_disorder(const tw_river_table *table)
-{
-    for (size_t i = 1; i < table->rows.count; i++)
-        if (table->rows.items[i].id <= table->rows.items[i - 1].id)
-            return i;
-    return 0;
-}
-
-static bool sort_by_id(tw_job *job, tw_river_table *table)
-{
-    if (first_disorder(table))
-        qsort(table->rows.items, table->rows.count, sizeof *table->rows.items, by_id);
-    size_t repeat = first_disorder(table);
-    return !repeat || tw_fail(job, TW_ERROR_FORMAT,
-                              "%s: HYRIV_ID %" PRId64 " is used twice. Remove or merge the copies.",
-                              table->path, table->rows.items[repeat].id);
+    size_t low = 0;
+    for (size_t high = table->rows.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (table->rows.items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < table->rows.count && table->rows.items[low].id == id ? &table->rows.items[low]
+                                                                      : NULL;
 }
 
 static const tw_river_row *row_below(const tw_river_table *table, const tw_river_row *row)
 {
-    tw_river_row key = {.id = row->next_id};
-    return row->next_id ? bsearch(&key, table->rows.items, table->rows.count, sizeof key, by_id)
-                        : NULL;
+    if (row->meaning == TW_NEXT_ROW)
+        return &table->rows.items[row->next];
+    return row->next ? row_with_id(table, row->next) : NULL;
 }
 
 static tw_end end_of(const tw_river_row *row, const tw_river_row *below)
 {
-    if (row->next_id != 0)
+    if (row->meaning != TW_NEXT_ID || row->next != 0)
         return below ? TW_END_JOIN : TW_END_EDGE;
     return row->endorheic ? TW_END_SINK : TW_END_STRANDED;
 }
@@ -73,10 +61,10 @@ static bool keep_downstream(const keeper *k, const tw_river_row *row)
         uint32_t index = (uint32_t)rivers->kept.count;
         k->kept_as[row - k->table->rows.items] = index + 1;
         uint32_t met = below ? k->kept_as[below - k->table->rows.items] : 0;
-        if (met > first)
-            return tw_fail(k->job, TW_ERROR_FORMAT,
-                           "%s: reach %" PRId64 " flows in a circle. Correct its NEXT_DOWN.",
-                           k->table->path, row->id);
+        /* A river that comes round to itself ends there, as a sink. */
+        bool closes_cycle = met > first;
+        k->table->found.cycles += closes_cycle;
+        below = closes_cycle ? NULL : below;
         double least_m = tw_max(k->rules->min_width_m, LEAST_WIDTH_M);
         tw_river river = {.id = row->id,
                           .discharge_m3s = row->discharge_m3s,
@@ -84,12 +72,23 @@ static bool keep_downstream(const keeper *k, const tw_river_row *row)
                           .record = row->record,
                           .next = !below ? TW_NO_RIVER : (met ? met - 1 : index + 1),
                           .main = TW_NO_RIVER,
-                          .end = end_of(row, below)};
+                          .twin = TW_NO_RIVER,
+                          .reversed = row->reversed,
+                          .end = closes_cycle ? TW_END_SINK : end_of(row, below)};
         if (!TW_PUSH(k->job, &rivers->kept, river))
             return false;
         row = below;
     }
     return true;
+}
+
+static void keep_forks(const keeper *k)
+{
+    for (size_t i = 0; i < k->table->forks.count; i++) {
+        tw_fork fork = k->table->forks.items[i];
+        if (k->kept_as[fork.branch] && k->kept_as[fork.twin])
+            k->rivers->kept.items[k->kept_as[fork.branch] - 1].twin = k->kept_as[fork.twin] - 1;
+    }
 }
 
 static bool is_larger(const tw_river *a, const tw_river *b)
@@ -132,7 +131,7 @@ bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_shape_rules *ru
 {
     *rivers = (tw_rivers){0};
     keeper k = {job, table, rules, TW_NEW(job, uint32_t, table->rows.count), rivers};
-    if (!k.kept_as || !sort_by_id(job, table))
+    if (!k.kept_as)
         return false;
     const tw_river_row *widest = NULL;
     for (size_t i = 0; i < table->rows.count; i++) {
@@ -142,6 +141,7 @@ bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_shape_rules *ru
         if (width_of(rules, row) >= rules->min_width_m && !keep_downstream(&k, row))
             return false;
     }
+    keep_forks(&k);
     tw_release(job, k.kept_as);
     chain_stems(rivers);
     return check_widest(&k, widest);

@@ -144,7 +144,22 @@ static bool add_shore(const projector *p, const tw_vec *ring, uint32_t count, ui
     return tw_rings_close(p->job, &p->network->shores, kind);
 }
 
-bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *sea,
+static bool end_sinks_in_lakes(tw_job *job, tw_network *network)
+{
+    tw_ring_index index;
+    if (!tw_ring_index_build(job, &network->shores, &index))
+        return false;
+    for (size_t i = 0; i < network->reaches.count; i++) {
+        tw_reach *reach = &network->reaches.items[i];
+        const tw_ring *around =
+            tw_ring_index_find(&index, network->points.items[reach->first + reach->count - 1].at);
+        if (reach->end == TW_END_SINK && around && around->tag == TW_LAKE)
+            reach->end = TW_END_LAKE;
+    }
+    return true;
+}
+
+bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
                           const tw_frame *frame, tw_box area, double margin_m, tw_network *network)
 {
     *network = (tw_network){0};
@@ -153,9 +168,13 @@ bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *
     bool ok = p.reach_of != NULL;
     for (uint32_t i = 0; ok && i < rivers->kept.count; i++)
         ok = rivers->kept.items[i].course.count == 0 || add_reach(&p, i);
-    for (size_t i = 0; ok && i < sea->rings.count; i++) {
-        tw_ring ring = sea->rings.items[i];
-        ok = add_shore(&p, &sea->points.items[ring.first], ring.count, ring.tag);
+    tw_box near;
+    tw_frame_window(frame, area.max.x + margin_m, &near);
+    for (size_t i = 0; ok && i < shores->rings.count; i++) {
+        tw_ring ring = shores->rings.items[i];
+        const tw_vec *points = &shores->points.items[ring.first];
+        ok = (ring.tag == TW_LAKE && !tw_boxes_meet(near, tw_box_of(points, ring.count))) ||
+             add_shore(&p, points, ring.count, ring.tag);
     }
-    return ok && add_links(&p) && add_mouths(&p);
+    return ok && add_links(&p) && add_mouths(&p) && end_sinks_in_lakes(job, network);
 }

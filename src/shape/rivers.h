@@ -4,7 +4,7 @@
  * has one shape, whichever area it is baked into. */
 #pragma once
 
-#include "formats/hydrorivers.h"
+#include "formats/river_files.h"
 #include "geo/frame.h"
 #include "network/network.h"
 
@@ -28,6 +28,8 @@ typedef struct {
     uint32_t record;
     uint32_t next; /* the river it flows into */
     uint32_t main; /* the largest that flows into it, which is the same stem */
+    uint32_t twin; /* if it branches off where a larger river begins, that one */
+    bool reversed; /* its line was drawn upstream */
     tw_end end;    /* a mouth is TW_END_STRANDED until it is carried to the sea */
     tw_span drawn; /* in tw_rivers.drawn; empty unless it is near the area */
     tw_span course;
@@ -54,9 +56,13 @@ static inline uint32_t tw_river_if_drawn(const tw_rivers *rivers, uint32_t index
 }
 
 /* Sizes every row, and keeps those that are wide enough with all that lies downstream of them.
- * It sorts the table by id. */
+ * The table must be linked: see shape/link.h. */
 bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_shape_rules *rules,
                     tw_rivers *rivers);
+
+/* Reads the lines of those that meet the window, and makes each run downstream into the next. */
+bool tw_rivers_draw(tw_river_files *files, tw_box window, tw_rivers *rivers,
+                    tw_irregularities *found);
 
 /* Carries each mouth inside the window on to the nearest sea, if that is near enough. */
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
@@ -69,6 +75,6 @@ double tw_smoothing_reach_m(const tw_shape_rules *rules, double widest_m);
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                       const tw_shape_rules *rules);
 
-/* Projects the sea, and the rivers that come within `margin_m` of the area. */
-bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *sea,
+/* Projects the sea, and the lakes and rivers that come within `margin_m` of the area. */
+bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
                           const tw_frame *frame, tw_box area, double margin_m, tw_network *network);

@@ -215,6 +215,17 @@ static bool find_unsmoothed_stems(const smoother *s, uint32_t index, tw_indices 
     return true;
 }
 
+/* Smoothing has moved the junction that a branch leaves from. Its first reach bends to follow. */
+static void pin_branch(tw_rivers *rivers, const tw_river *branch)
+{
+    tw_course_point *course = &rivers->courses.items[branch->course.first];
+    tw_vec shift =
+        tw_sub(rivers->courses.items[rivers->kept.items[branch->twin].course.first].at, course->at);
+    for (uint32_t i = 0; i + 1 < branch->course.count; i++)
+        course[i].at =
+            tw_add(course[i].at, tw_scale(shift, tw_smoothstep(branch->course.count - 1, 0, i)));
+}
+
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                       const tw_shape_rules *rules)
 {
@@ -232,5 +243,9 @@ bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
             if (!smooth_stem(&s, lowest.items[--lowest.count]))
                 return false;
     }
+    for (const tw_river *river = rivers->kept.items;
+         river < rivers->kept.items + rivers->kept.count; river++)
+        if (river->course.count > 0 && tw_river_if_drawn(rivers, river->twin) != TW_NO_RIVER)
+            pin_branch(rivers, river);
     return true;
 }

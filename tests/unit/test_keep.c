@@ -1,4 +1,5 @@
 /* The keep rule and the stems, on random tables, against a slow and plain reading of the rule. */
+#include "shape/link.h"
 #include "shape/rivers.h"
 #include "support/testing.h"
 
@@ -14,18 +15,20 @@ static void make_rows(dice *d, tw_river_row *rows)
     for (uint32_t i = 0; i < ROWS; i++) {
         int64_t next_id = roll_below(d, 20) == 0 ? ROWS + 1 : roll_below(d, i + 1);
         double discharge_m3s = i == 0 ? 100 : roll_below(d, 25);
-        rows[i] = (tw_river_row){i + 1, next_id, discharge_m3s, i, roll_below(d, 2)};
+        rows[i] = (tw_river_row){i + 1, next_id, discharge_m3s, i, .endorheic = roll_below(d, 2)};
     }
 }
 
 static tw_river_table shuffled(tw_job *job, dice *d, const tw_river_row *rows)
 {
-    tw_river_table table = {"rivers.dbf", {TW_NEW(job, tw_river_row, ROWS), ROWS, ROWS}, ROWS};
+    tw_river_table table = {"rivers.dbf", .rows = {TW_NEW(job, tw_river_row, ROWS), ROWS, ROWS}};
     for (uint32_t i = 0; i < ROWS; i++) {
         uint32_t other = roll_below(d, i + 1);
         table.rows.items[i] = table.rows.items[other];
         table.rows.items[other] = rows[i];
     }
+    tw_river_files files = tw_river_files_begin(job);
+    assert_ok(tw_table_link(&files, &table), job->error);
     return table;
 }
 
@@ -34,7 +37,7 @@ static size_t mark_kept(const tw_river_row *rows, bool *kept)
     size_t count = 0;
     for (size_t i = 0; i < ROWS; i++) {
         bool wide = 13.9 * sqrt(rows[i].discharge_m3s) >= 60;
-        for (int64_t id = rows[i].id; wide && id >= 1 && id <= ROWS; id = rows[id - 1].next_id) {
+        for (int64_t id = rows[i].id; wide && id >= 1 && id <= ROWS; id = rows[id - 1].next) {
             count += !kept[id - 1];
             kept[id - 1] = true;
         }
@@ -46,7 +49,7 @@ static int64_t largest_inflow(const tw_river_row *rows, const bool *kept, int64_
 {
     int64_t best = 0;
     for (size_t i = 0; i < ROWS; i++)
-        if (kept[i] && rows[i].next_id == id &&
+        if (kept[i] && rows[i].next == id &&
             (!best || rows[i].discharge_m3s > rows[best - 1].discharge_m3s))
             best = rows[i].id;
     return best;
@@ -54,9 +57,9 @@ static int64_t largest_inflow(const tw_river_row *rows, const bool *kept, int64_
 
 static tw_end expected_end(const tw_river_row *row)
 {
-    if (row->next_id == 0)
+    if (row->next == 0)
         return row->endorheic ? TW_END_SINK : TW_END_STRANDED;
-    return row->next_id > ROWS ? TW_END_EDGE : TW_END_JOIN;
+    return row->next > ROWS ? TW_END_EDGE : TW_END_JOIN;
 }
 
 static int64_t id_of(const tw_rivers *rivers, uint32_t index)
@@ -74,7 +77,7 @@ static void assert_follows_the_rule(const tw_rivers *rivers, const tw_river_row 
         assert_true(kept[river->record] && river->id == row->id);
         assert_near(river->width_m, fmax(13.9 * sqrt(row->discharge_m3s), 60), 1e-9);
         assert_int_equal(river->end, expected_end(row));
-        assert_int_equal(id_of(rivers, river->next), row->next_id > ROWS ? 0 : row->next_id);
+        assert_int_equal(id_of(rivers, river->next), row->next > ROWS ? 0 : row->next);
         assert_int_equal(id_of(rivers, river->main), largest_inflow(rows, kept, row->id));
     }
 }
@@ -97,8 +100,8 @@ TEST(wide_reaches_are_kept_with_all_below_them_and_chained_by_discharge)
 TEST(the_cut_compares_widths_and_not_a_rounded_discharge)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_river_row rows[] = {{1, 0, 18.632575, 0, false}, {2, 0, 18.632576, 1, false}};
-    tw_river_table table = {"rivers.dbf", {rows, 2, 2}, 2};
+    tw_river_row rows[] = {{1, 0, 18.632575, .record = 0}, {2, 0, 18.632576, .record = 1}};
+    tw_river_table table = {"rivers.dbf", .rows = {rows, 2, 2}};
     tw_rivers rivers;
     assert_ok(tw_rivers_keep(&job, &table, &RULES, &rivers), job.error);
     assert_int_equal(rivers.kept.count, 1);

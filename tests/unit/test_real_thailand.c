@@ -1,4 +1,5 @@
 /* The keep rule on Thailand's HydroRIVERS table, which has attributes and no lines. */
+#include "shape/link.h"
 #include "shape/rivers.h"
 #include "support/testing.h"
 
@@ -7,9 +8,13 @@ TEST(keeping_what_lies_downstream_fills_the_gaps)
     tw_job job = tw_job_begin(NULL);
     const char *path = real_data(&job, "bangkok/hydroRIVERS_v10_THA.dbf");
     tw_shape_rules rules = {.width_coefficient = 13.9, .min_width_m = 60};
-    tw_river_table table;
+    tw_river_table table = {0};
+    tw_river_files files = tw_river_files_begin(&job);
+    size_t count;
     tw_rivers rivers;
-    assert_ok(tw_hydrorivers_read(&job, &(tw_inputs){0}, path, &table), job.error);
+    assert_ok(tw_hydrorivers_read(&job, &(tw_inputs){0}, path, &(tw_sizing){0}, 0, &table, &count),
+              job.error);
+    assert_ok(tw_table_link(&files, &table), job.error);
     assert_ok(tw_rivers_keep(&job, &table, &rules, &rivers), job.error);
 
     size_t wide_enough = 0;

@@ -1,0 +1,34 @@
+/* The files of rivers, as one table and its lines. A shapefile's lines are read only when they are
+ * asked for, so that a continent costs little memory; GeoJSON's are read at once. */
+#pragma once
+
+#include "formats/hydrorivers.h"
+#include "formats/shapefile.h"
+
+typedef struct {
+    uint32_t first_record;
+    tw_shapefile shapes; /* if it is open; otherwise: */
+    tw_line points;
+    TW_LIST(tw_ring) lines; /* by record */
+} tw_river_file;
+
+typedef struct {
+    tw_job *job;
+    TW_LIST(tw_river_file) files;
+    uint32_t record_count;
+    tw_box extent;
+    tw_feature parts; /* scratch */
+} tw_river_files;
+
+tw_river_files tw_river_files_begin(tw_job *job);
+void tw_river_files_close(tw_river_files *files);
+
+/* Opens one more file, and appends its rows. */
+bool tw_river_files_add(tw_river_files *files, const tw_inputs *inputs, const char *path,
+                        const tw_sizing *sizing, tw_river_table *table);
+
+/* Empty for a record with no line. */
+bool tw_river_box(const tw_river_files *files, uint32_t record, tw_box *box);
+
+/* Appends a record's points, with its parts joined into one line. */
+bool tw_river_line(tw_river_files *files, uint32_t record, tw_line *line);
