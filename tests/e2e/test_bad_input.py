@@ -40,46 +40,44 @@ class Refused(Input):
             for damaged in part.read_bytes()[:-9], b"<html>Not found</html>" * 9, b"":
                 part.write_bytes(damaged)
                 self.assert_refused(rivers, rivers.stem, "again")
-            part.unlink()
-            self.assert_refused(rivers, part)
+            if suffix != ".shx":
+                part.unlink()
+                self.assert_refused(rivers, part)
 
     def test_another_format(self):
-        self.assert_refused(self.converted("r.geojson"), "r.geojson", "ogr2ogr")
-        self.assert_refused(self.converted("r.shp.zip"), "r.shp.zip", "unzip")
+        for name in "r.gpkg", "r.gdb", "r.kml":
+            path = self.converted(name)
+            self.assert_refused(path, f"ogr2ogr converted.shp '{path}'")
 
-    def test_a_folder(self):
+    def test_a_folder_with_no_rivers(self):
         (self.folder / "unzipped").mkdir()
-        self.assert_refused(self.folder / "unzipped", "unzipped", "folder", ".shp inside")
+        self.assert_refused(self.folder / "unzipped", "unzipped", "no .shp or .geojson")
 
     def test_shapes_of_the_wrong_sort(self):
         rivers, polygons = self.rivers(SOUND), self.polygons([box(0, 0, 900, 900)])
         self.assert_refused(polygons, polygons, "must be lines")
         self.assert_refused(rivers, rivers, "must be polygons", flags=["--land", rivers])
 
-    def test_coordinates_that_are_not_wgs_84_degrees(self):
-        self.assert_refused(self.converted("old.shp", "-a_srs", "EPSG:4284"), "old.shp", "-t_srs")
+    def test_projected_coordinates_with_no_prj(self):
         utm = self.converted("utm.shp", "-t_srs", "EPSG:32643")
-        self.assert_refused(utm, utm, "-t_srs EPSG:4326")
         utm.with_suffix(".prj").unlink()
         self.assert_refused(utm, utm, "aren't degrees")
 
-    def test_a_missing_column(self):
-        for name in "HYRIV_ID", "NEXT_DOWN", "DIS_AV_CMS":
-            self.assert_refused(self.rivers(SOUND, columns=without(name)), f"no {name} column")
+    def test_no_column_that_gives_a_size(self):
+        self.assert_refused(self.rivers(SOUND, columns=without("DIS_AV_CMS")),
+                            "no DIS_AV_CMS column", "--width-field",
+                            "HYRIV_ID, NEXT_DOWN, ENDORHEIC")
 
     def test_cells_that_make_no_sense(self):
         as_text = dict.fromkeys(COLUMNS, ogr.OFTString)
         for reach, words in ((Reach(1, LINE, "a lot"), "row 1, DIS_AV_CMS is 'a lot'"),
                              (Reach(1.5, LINE), "row 1, HYRIV_ID must be a whole number"),
-                             (Reach(None, LINE), "row 1, HYRIV_ID must be a whole number"),
                              (Reach(1, LINE, 1e9), "Check its discharge")):
             self.assert_refused(self.rivers([reach], columns=as_text), ".dbf", words)
 
     def test_rivers_that_make_no_sense(self):
         for reaches, words in (([], "no rows"),
-                               ([Reach(7, LINE), Reach(7, LINE)], "HYRIV_ID 7 is used twice"),
-                               ([Reach(1, LINE, next=1)], "flows in a circle"),
-                               ([Reach(1, LINE, next=2), Reach(2, LINE, 0, 1)], "in a circle"),
+                               ([Reach(7, LINE, next=8), Reach(7, LINE)], "7 is used twice"),
                                ([Reach(1, LINE, 4)], "the widest is 27.8 m. Lower --min-width")):
             self.assert_refused(self.rivers(reaches), ".dbf", words)
 
@@ -113,6 +111,13 @@ class Accepted(Input):
     def assert_same_area(self, rivers):
         self.assertTrue(self.bake_file(rivers).path.read_bytes()
                         == self.bake_file(self.rivers(SOUND)).path.read_bytes(), rivers)
+
+    def test_a_zip_a_folder_or_no_index(self):
+        self.assert_same_area(self.converted("r.shp.zip"))
+        self.assert_same_area(self.converted("unzipped"))
+        rivers = self.rivers(SOUND)
+        rivers.with_suffix(".shx").unlink()
+        self.assert_same_area(rivers)
 
     def test_heights_and_measures(self):
         for dimensions in "XYZ", "XYM", "XYZM":
@@ -149,6 +154,9 @@ class Accepted(Input):
                               (self.rivers([*SOUND, Reach(3, LINE, None)]), "taken as 0"),
                               (self.rivers([*SOUND, Reach(3, LINE, -9999)]), "taken as 0"),
                               (self.rivers([SOUND[0], Reach(2, None)]), "have no line"),
+                              (self.rivers(SOUND, columns=without("NEXT_DOWN")), "shared ends"),
+                              (self.rivers(SOUND, columns=without("HYRIV_ID")), "shared ends"),
+                              (self.rivers([Reach(1, LINE, next=1)]), "close a circle"),
                               (self.rivers([Reach(1, [(2e4, 0), (3e4, 0)], next=9)]), "no river")):
             area = self.bake_file(rivers)
             self.assertIn(words, area.stderr)

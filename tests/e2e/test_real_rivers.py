@@ -1,7 +1,5 @@
 """Real HydroRIVERS files, against figures that were measured on them without Thalweg."""
 
-import subprocess
-
 import numpy as np
 from osgeo import ogr
 
@@ -58,17 +56,10 @@ class Ebro(Case):
 
 class SriLanka(Case):
     @classmethod
-    def as_shapefile(cls, name):
-        source = real_data(name)
-        path = cls.shared_folder / f"{source.stem}.shp"
-        subprocess.run(["ogr2ogr", path, source], check=True, capture_output=True)
-        return path
-
-    @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.flags = ["--rivers", cls.as_shapefile("sri-lanka/sri_lanka_rivers.geojson"),
-                     "--land", cls.as_shapefile("sri-lanka/land.geojson")]
+        cls.flags = ["--rivers", real_data("sri-lanka/sri_lanka_rivers.geojson"),
+                     "--land", real_data("sri-lanka/land.geojson")]
         cls.whole = Area(cls.shared_folder / "whole.thalweg", *cls.flags, "--center", "7.9,80.7",
                          "--size", "450km")
         cls.area = Area(cls.shared_folder / "middle.thalweg", *cls.flags, "--center", "7.9,80.7")
@@ -98,8 +89,8 @@ class SriLanka(Case):
 
 class FilesAsSaved(Case):
     def test_those_that_cannot_be_baked_say_why(self):
-        for name, cause in {"malolos_hydrorivers.zip": "unzip it",
-                            "georgia_rivers.geojson": "ogr2ogr",
+        for name, cause in {"malolos_hydrorivers.zip": "Lower --min-width",
+                            "OuedGhardaa_2.js": "Lower --min-width",
                             "rocky_hydrorivers.shp": "Lower --min-width",
                             "3dpoints.shp": "rivers must be lines"}.items():
             path = real_data("as-saved") / name

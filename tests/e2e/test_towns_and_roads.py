@@ -101,7 +101,7 @@ class Towns(SettingCase):
             self.assertLess(filled.SymDifference(a.Union(b)).Area(), 0.001 * filled.Area())
 
     def test_bad_files(self):
-        mercator = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3857"}}
+        unknown = {"type": "name", "properties": {"name": "Old Grid"}}
         for content, *mentions in [
             ("lat,lon,pop\n13.5,100.5,5\n13.5,100.5,many", "line 3", "'many'"),
             ("lat,lon,pop\n13.5,100.5,500.000", "line 2", "plain digits"),
@@ -109,7 +109,7 @@ class Towns(SettingCase):
             ("lat,lon,pop\n100.5,13.5,5", "line 2", "latitude"),
             ("name,pop\nBangkok,5", "lat and lon"),
             (b"SQLite format 3\0", "ogr2ogr"),
-            (collection(*POINTS, crs=mercator), "EPSG::3857", "ogr2ogr -t_srs"),
+            (collection(*POINTS, crs=unknown), "Old Grid", "ogr2ogr -t_srs"),
             (collection(feature("Point", (660000, 1500000))), "feature 1", "-s_srs"),
             (collection(POINTS[0], feature("Point", [100.5])), "feature 2", "two numbers"),
             (collection(feature("LineString", square(100, 13, 1))), "LineString", "must be points"),
