@@ -15,15 +15,16 @@ float distance_to(vec3 ray, float height)
 }
 
 // x: the thickness, positive in cloud; y: how much its surface faces the sun.
-// `span` is the metres that the lookup stands for.
-vec2 cloud_at(vec2 from_eye, float span)
+// `span` is the metres that the lookup stands for. The billows slide different ways with
+// height, so that they make lumps and not curtains.
+vec2 cloud_at(vec2 from_eye, float level, float span)
 {
     vec2 place = cloud_place(from_eye);
     float blur = log2(span * weather.z * 512.0 + 1e-3);
     vec3 cloud = textureLod(cloud_map, place, blur).rgb;
-    vec4 billow = textureLod(grain_map, place * 19.0, blur + 2.6);
+    vec4 billow = textureLod(grain_map, place * 19.0 + level * vec2(0.13, -0.1), blur + 2.6);
 #if QUALITY == 2
-    billow += 0.4 * (textureLod(grain_map, place * 71.0, blur + 3.4) - 0.5);
+    billow += 0.45 * (textureLod(grain_map, place * 53.0 + level * vec2(-0.3, 0.36), blur + 3.2) - 0.5);
 #endif
     vec2 slope = (cloud.gb - 0.5) * 2.0 + (billow.xy - 0.5) * 1.2;
     return vec2(cloud.r - weather.w + 0.17 * (billow.b - 0.5) + 0.04 * (billow.a - 0.5), clamp(0.6 - 0.7 * dot(slope, sun.xy), 0.1, 1.1));
@@ -37,14 +38,14 @@ float pixel_span(vec3 ray, float far)
 vec4 lit_cloud(float lit, float solid, float far)
 {
     return vec4(skylight() * 1.15 + sunlight() * lit * 0.8, 1.0) * solid *
-           smoothstep(0.0, 400.0, far) * smoothstep(240e3, 50e3, far);
+           smoothstep(100.0, 1400.0, far) * smoothstep(240e3, 50e3, far);
 }
 
 #if QUALITY == 0
 vec4 cross_layer(vec3 ray)
 {
     float far = distance_to(ray, CLOUD_BASE + 0.25 * CLOUD_DEPTH);
-    vec2 cloud = cloud_at(ray.xy * far, pixel_span(ray, far));
+    vec2 cloud = cloud_at(ray.xy * far, 0.0, pixel_span(ray, far));
     float top = clamp(cloud.x * 7.0, 0.0, 1.0);
     return lit_cloud(cloud.y * (ray.z < 0.0 ? 0.9 + 0.5 * top : 1.3 - 1.0 * top), smoothstep(0.0, 0.06, cloud.x), far);
 }
@@ -65,7 +66,7 @@ vec4 cross_layer(vec3 ray)
     for (int i = 0; i <= SLICES && sum.a < 0.995; i++) {
         float level = float(from_above ? SLICES - i : i) / float(SLICES);
         float far = distance_to(ray, CLOUD_BASE + level * CLOUD_DEPTH);
-        vec2 cloud = cloud_at(ray.xy * far, max(pixel_span(ray, far), 0.9 * stride * length(ray.xy)));
+        vec2 cloud = cloud_at(ray.xy * far, level, max(pixel_span(ray, far), 1.3 * stride * length(ray.xy)));
         float inside = cloud.x - 0.26 * level * (0.4 + 0.6 * level) - 0.045 * max(1.0 - 6.0 * level, 0.0);
         float solid = 1.0 - exp(-mean_above_zero(before, inside) * min(stride, 160.0) * 0.6);
         // The more cloud there is overhead, the less sun gets here.

@@ -65,7 +65,7 @@ vec3 haze_amount(vec3 position, float height)
     const float SCALE = 2200.0;
     float rise = max(abs(eye.z - height), 1.0) / SCALE;
     float density = exp(-min(eye.z, height) / SCALE) * (1.0 - exp(-rise)) / rise;
-    float depth = length(position) * (density / 55e3 + 1.0 / 520e3);
+    float depth = length(position) * (density / 66e3 + 1.0 / 520e3);
     return 1.0 - exp(-depth * vec3(0.75, 0.92, 1.12));
 }
 

@@ -37,7 +37,8 @@ void main()
     float inside = inside_area(position.xy);
     lit = paint.rgb * paint.rgb * light * clear * (1.0 - hidden);
     haze = vec4(haze_color(ray) * hidden, min(2.0 * grown, 1.0) * inside);
+    vec2 over_crown = anchor / 64.0 + normal.xy * vertex.w * 1.6 / (1.5 + normal.z);
     surface = material == WALL ? vec4(along, vertex.z, material, facing_and_glazing.w)
-                               : vec4(vertex.xy + vertex.z * vec2(0.62, 0.47), material, 1.0 - abs(dot(normal, ray)));
+                               : vec4(material == LEAVES ? over_crown : vertex.xy, material, 1.0 - abs(dot(normal, ray)));
     gl_Position = belongs && grown > 0.0 ? eye_to_clip * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }

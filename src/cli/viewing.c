@@ -78,7 +78,7 @@ static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishe
         {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (257270)"},
         {"--sea-color", &TW_COLOR, style->sea_color, "the sea's colour (1a568c)"},
         {"--sun", &SUN, &w->sun, "where the sun is, in degrees (235,46)"},
-        {"--clouds", &TW_NUMBER, &style->cloud_cover, "how cloudy it is, from 0 to 1 (0.3)"},
+        {"--clouds", &TW_NUMBER, &style->cloud_cover, "how cloudy it is, from 0 to 1 (0.35)"},
         {"--overlay", &TW_NAME, &w->overlay, "none, field or mask (none)"},
         {"--time", &TW_NUMBER, &viewing->shot.time_s,
          "seconds that water and clouds have moved (0)"},

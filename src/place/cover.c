@@ -12,7 +12,7 @@ static const double PEOPLE_PER_KM2 = 15000;
 static const double OUTLINED_TOWN = 0.7;
 
 static const tw_color LUSH = TW_RGB(0x607542), OLIVE = TW_RGB(0x7F824D), PARCHED = TW_RGB(0xA49863);
-static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x8F8D86);
+static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x938F83);
 
 static uint8_t to_byte(double share)
 {

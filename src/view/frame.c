@@ -6,8 +6,8 @@
 static const double CLOUD_PERIOD_M = 56e3;
 static const tw_vec WIND_MPS = {5, 2};
 
-/* Leaves the river clear in the three named views. */
-static const tw_vec CLOUDS_AT_START_M = {3700, 2600};
+/* Keeps most of the cloud off the river in the three named views. */
+static const tw_vec CLOUDS_AT_START_M = {2400, 3400};
 
 /* Ripples drift for this long, then fade as another set takes over, so they never stretch. */
 static const double RIPPLE_CYCLE_S = 4;

@@ -10,7 +10,7 @@ enum {
 
 static const double DECK_M = 1.3, PARAPET_M = 1.1, PARAPET_WIDTH_M = 0.9, PIER_M = 2.4;
 
-static const float CONCRETE[3] = {0.84F, 0.83F, 0.79F}, BARK[3] = {0.3F, 0.25F, 0.19F};
+static const float CONCRETE[3] = {0.84F, 0.83F, 0.79F}, BARK[3] = {0.33F, 0.3F, 0.25F};
 static const float WALLS[][3] = {{0.84F, 0.83F, 0.80F}, {0.74F, 0.74F, 0.73F},
                                  {0.82F, 0.78F, 0.70F}, {0.64F, 0.66F, 0.68F},
                                  {0.9F, 0.89F, 0.87F},  {0.56F, 0.62F, 0.68F}};

@@ -14,7 +14,7 @@ const tw_style TW_DEFAULT_STYLE = {.river_color = {0x25, 0x72, 0x70},
                                    .sea_color = {0x1A, 0x56, 0x8C},
                                    .sun_heading_deg = 235,
                                    .sun_height_deg = 46,
-                                   .cloud_cover = 0.3};
+                                   .cloud_cover = 0.35};
 
 /* A model must be gone before the patches are too coarse to hold it, so its least size is at least
  * TW_LEAST_MODEL_PIXELS times the coarseness. */

@@ -120,7 +120,7 @@ tw_camera tw_view_camera(const tw_area *area, const tw_tour *tour, tw_view view)
 {
     /* `at` is in degrees. */
     static const tw_camera BANGKOK[] = {[TW_VIEW_CITY] = {{100.525, 13.675}, 4000, 335, -27},
-                                        [TW_VIEW_PLAIN] = {{100.66, 13.37}, 20000, 338, -24},
+                                        [TW_VIEW_PLAIN] = {{100.80, 13.41}, 20000, 318, -24},
                                         [TW_VIEW_MOUTH] = {{100.572, 13.588}, 1400, 150, -17}};
     static const double ALONG_TOUR[] = {0.3, 0.5, 0.9};
     tw_camera camera = BANGKOK[view];
