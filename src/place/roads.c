@@ -4,8 +4,8 @@
 /* Between the bank and the corner of a road that stops there. */
 static const double ROAD_MARGIN_M = 2;
 
-/* A deck rises from nothing this far inland to its full height as far out. Its height depends only
- * on the distance to the bank, so spans meet even where they belong to different pieces of road. */
+/* A deck rises from nothing this far inland to its full height as far out. Its height follows
+ * the distance to the bank, so spans meet even where they belong to different pieces of road. */
 static const double RAMP_M = 36, DECK_HEIGHT_M = 7, SPAN_M = 24;
 
 /* A road that takes longer than this many widths to cross a river is running along it. */
@@ -49,6 +49,19 @@ static double bank_on(const road *r, double along_m)
     return tw_bank_at(r->visit->scenery->area, at.x, at.y);
 }
 
+/* Past an end that is on land, the next piece of road may be plain paving: the deck comes down to
+ * it. */
+static double deck_height_m(const road *r, double along_m)
+{
+    double height_m = DECK_HEIGHT_M * tw_smoothstep(RAMP_M, -RAMP_M, bank_on(r, along_m));
+    for (int end = 0; end < 2; end++) {
+        double end_m = end * r->length_m;
+        if (bank_on(r, end_m) >= r->width_m / 2 + ROAD_MARGIN_M)
+            height_m *= tw_min(fabs(along_m - end_m) / tw_min(RAMP_M, r->length_m), 1);
+    }
+    return height_m;
+}
+
 static void bridge(const road *r, double from_m, double to_m)
 {
     int spans = (int)ceil((to_m - from_m) / SPAN_M);
@@ -59,10 +72,8 @@ static void bridge(const road *r, double from_m, double to_m)
         tw_thing span = {.kind = TW_THING_BRIDGE,
                          .variety = (uint32_t)i,
                          .extent_m = TW_LARGEST_EXTENT_M,
-                         .height_m = (float)(DECK_HEIGHT_M *
-                                             tw_smoothstep(RAMP_M, -RAMP_M, bank_on(r, start_m))),
-                         .top_height_m = (float)(DECK_HEIGHT_M * tw_smoothstep(RAMP_M, -RAMP_M,
-                                                                               bank_on(r, end_m)))};
+                         .height_m = (float)deck_height_m(r, start_m),
+                         .top_height_m = (float)deck_height_m(r, end_m)};
         tw_visit_emit(r->visit, span, &quad, r->color);
     }
 }

@@ -52,12 +52,11 @@ bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *reque
 {
     tw_scenery_request r = {.size = sizeof r};
     tw_copy_sized(&r, request);
-    tw_box area = scenery->box;
-    if (!tw_boxes_meet(area, (tw_box){{r.min_x_m, r.min_y_m}, {r.max_x_m, r.max_y_m}}))
+    tw_box box = {{r.min_x_m, r.min_y_m}, {r.max_x_m, r.max_y_m}};
+    if (tw_box_is_empty(box) || !tw_boxes_meet(scenery->box, box))
         return true;
     tw_visit v = {.scenery = scenery,
-                  .box = {{tw_max(r.min_x_m, area.min.x), tw_max(r.min_y_m, area.min.y)},
-                          {tw_min(r.max_x_m, area.max.x), tw_min(r.max_y_m, area.max.y)}},
+                  .box = tw_box_overlap(box, scenery->box),
                   .least_m = tw_max(r.least_extent_m, 0),
                   .kinds = r.kinds ? r.kinds : UINT32_MAX,
                   .visitor = visit,

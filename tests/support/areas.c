@@ -3,10 +3,10 @@
 #include "bake/pack.h"
 #include "cli/sample.h"
 
-tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,
-                    int threads)
+static tw_bytes bake_and_pack(tw_job *job, const tw_network *network, const tw_grid *grid,
+                              const tw_setting *setting, tw_backend backend, int threads)
 {
-    tw_labels labels = {.center = &(tw_vec){10, 45}, .credits = "Made by a test.", .report = "{}"};
+    tw_labels labels = {&(tw_vec){10, 45}, "Made by a test.", "{}", setting};
     tw_field field;
     tw_bytes bytes;
     assert_ok(tw_network_check(job, network, "the test's network"), job->error);
@@ -14,6 +14,12 @@ tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid,
     assert_true(backend == TW_BACKEND_AUTO || (backend == TW_BACKEND_GPU) == !!field.gpu_name);
     assert_ok(tw_pack_area(job, &field, &labels, threads, &bytes), job->error);
     return bytes;
+}
+
+tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,
+                    int threads)
+{
+    return bake_and_pack(job, network, grid, NULL, backend, threads);
 }
 
 tw_area *open_bytes(tw_bytes bytes)
@@ -30,6 +36,29 @@ tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend ba
     tw_area *area = open_bytes(bake_bytes(&job, network, grid, backend, 1));
     tw_job_end(&job, NULL);
     return area;
+}
+
+tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid, const tw_setting *setting)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_area *area = open_bytes(bake_and_pack(&job, network, grid, setting, TW_BACKEND_CPU, 1));
+    tw_job_end(&job, NULL);
+    return area;
+}
+
+tw_area *open_bangkok(void)
+{
+    tw_cli cli = {.job = tw_job_begin(NULL)};
+    assert_ok(tw_sample_open(&cli), cli.job.error);
+    tw_job_end(&cli.job, NULL);
+    return cli.area;
+}
+
+tw_vec place_of(const tw_area *area, double lat, double lon)
+{
+    tw_vec at;
+    tw_area_to_xy(area, lat, lon, &at.x, &at.y);
+    return at;
 }
 
 int16_t *read_field(tw_job *job, const tw_area *area)

@@ -1,6 +1,7 @@
 /* From a network to an area. Any failure fails the test. */
 #pragma once
 
+#include "area/setting.h"
 #include "base/file.h"
 #include "support/networks.h"
 #include "thalweg/bake.h"
@@ -12,6 +13,10 @@ tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid,
 /* The caller closes the area that each of these returns. */
 tw_area *open_bytes(tw_bytes bytes);
 tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend backend);
+tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid, const tw_setting *setting);
+tw_area *open_bangkok(void);
+
+tw_vec place_of(const tw_area *area, double lat, double lon);
 
 /* Every texel, north first, in the job's memory. */
 int16_t *read_field(tw_job *job, const tw_area *area);

@@ -107,25 +107,33 @@ static tw_memory_file text_file(const char *path, const char *text)
     return (tw_memory_file){path, text, strlen(text)};
 }
 
-TEST(baking_with_ground_towns_and_roads)
+static tw_bake_options small_bake_with_a_setting(tw_job *job)
 {
-    tw_job job = tw_job_begin(NULL);
-    tw_bake_options options = small_bake(&job);
-    tw_memory_file files[16] = {
-        coast_picture(&job),
+    tw_bake_options options = small_bake(job);
+    const tw_memory_file own[] = {
+        coast_picture(job),
         text_file("ground.pgw", "0.02 0 0 -0.02 100.35 13.7"),
         text_file("shapes.json",
                   "{\"type\": \"Point\", \"coordinates\": [100.5, 13.6]}"
                   "{\"type\": \"LineString\", \"coordinates\": [[100.5, 13.6], [100.6, 13.6]]}"
                   "{\"type\": \"Polygon\", \"coordinates\": [[[100, 13], [101, 14], [100, 14]]]}"),
     };
-    memcpy(files + 3, options.files, options.file_count * sizeof *files);
+    tw_memory_file *files = TW_NEW(job, tw_memory_file, TW_COUNT(own) + options.file_count);
+    memcpy(files, own, sizeof own);
+    memcpy(files + TW_COUNT(own), options.files, options.file_count * sizeof *files);
     options.files = files;
-    options.file_count += 3;
+    options.file_count += TW_COUNT(own);
     options.land = NULL;
     options.ground = "ground.png";
     options.sea_from_ground = true;
     options.towns = options.roads = "shapes.json";
+    return options;
+}
+
+TEST(baking_with_ground_towns_and_roads)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake_with_a_setting(&job);
     fail_each_allocation(try_to_bake, &options);
     tw_job_end(&job, NULL);
 }
@@ -167,6 +175,29 @@ TEST(opening_and_reading_the_surface)
     tw_job_end(&job, NULL);
 }
 
+static bool try_to_open_scenery(const void *input, const tw_allocator *allocator, tw_error *error)
+{
+    const tw_baked_info *file = input;
+    tw_area *area = tw_area_open_memory(file->bytes, file->byte_count, allocator, error);
+    tw_scenery *scenery = area ? tw_scenery_open(area, 0, error) : NULL;
+    tw_scenery_close(scenery);
+    tw_area_close(area);
+    return scenery != NULL;
+}
+
+TEST(opening_scenery)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake_with_a_setting(&job);
+    tw_baked *baked = tw_bake(&options, &job.error);
+    assert_ok(baked, job.error);
+    tw_baked_info file = {.size = sizeof file};
+    tw_baked_describe(baked, &file);
+    fail_each_allocation(try_to_open_scenery, &file);
+    tw_baked_free(baked);
+    tw_job_end(&job, NULL);
+}
+
 TEST(asking_allocates_nothing)
 {
     tw_job job = tw_job_begin(NULL);
@@ -200,6 +231,7 @@ int main(void)
         cmocka_unit_test(baking_with_ground_towns_and_roads),
         cmocka_unit_test(baking_on_the_gpu),
         cmocka_unit_test(opening_and_reading_the_surface),
+        cmocka_unit_test(opening_scenery),
         cmocka_unit_test(asking_allocates_nothing),
         cmocka_unit_test(half_an_allocator_is_refused),
     };
