@@ -51,13 +51,14 @@ static void descend(tw_flight *flight, double seconds)
         flight->state = TW_LANDED;
 }
 
-/* The craft may stray a little past the area's edge, to look back at it. */
-static tw_vec keep_near_area(const tw_area *area, tw_vec at)
+/* The craft may stray a little past the area's edge, to look back at it. A named view may put it
+ * further out, and then it stays there. */
+static tw_vec move_near_area(const tw_area *area, tw_vec from, tw_vec by)
 {
     tw_area_info info = {.size = sizeof info};
     tw_area_describe(area, &info);
     tw_vec limit = {0.75 * info.columns * info.texel_m, 0.75 * info.rows * info.texel_m};
-    return (tw_vec){tw_clamp(at.x, -limit.x, limit.x), tw_clamp(at.y, -limit.y, limit.y)};
+    return tw_box_nearest(tw_box_add((tw_box){tw_scale(limit, -1), limit}, from), tw_add(from, by));
 }
 
 static void fly(tw_flight *flight, const tw_controls *controls, double seconds)
@@ -74,8 +75,7 @@ static void fly(tw_flight *flight, const tw_controls *controls, double seconds)
                    tw_mix(v->z, controls->upward * CLIMB_HEIGHTS_PER_S * pace, response)};
     double stride_m = tw_max(camera->altitude_m, LEAST_HEIGHT_FOR_SPEED_M) * seconds;
     double floor_m = tw_min(camera->altitude_m, HOVER_M);
-    camera->at =
-        keep_near_area(flight->area, tw_add(camera->at, tw_scale((tw_vec){v->x, v->y}, stride_m)));
+    camera->at = move_near_area(flight->area, camera->at, tw_scale((tw_vec){v->x, v->y}, stride_m));
     camera->altitude_m = tw_clamp(camera->altitude_m * exp(controls->climb) + v->z * stride_m,
                                   floor_m, TW_CEILING_M);
     if (camera->altitude_m <= HOVER_M && controls->upward < 0)
