@@ -53,8 +53,8 @@ def print_table_times(program: Path, area: Path, center: str, runs: int) -> None
     table = area.with_suffix(".csv")
     write_table(table, center)
     command: measure.Command = [program, "query", area, "--points", table]
-    csv_ms, json_ms = (min(wall_ms([*command, *flags]) for _ in range(runs))
-                       for flags in ([], ["--json"]))
+    csv_ms = min(wall_ms(command) for _ in range(runs))
+    json_ms = min(wall_ms([*command, "--json"]) for _ in range(runs))
     print(f"'query --points' on {ROWS:,} rows: {csv_ms:.0f} ms, or {json_ms:.0f} ms with --json")
 
 

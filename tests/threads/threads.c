@@ -62,7 +62,7 @@ static void ask(worker *w)
     tw_water_batch(w->area, &(tw_batch){sizeof(tw_batch), POINTS, .lat = lat, .lon = lon,
                                         .bank_m = bank_m, .width_m = width_m});
     for (int i = 0; i < POINTS; i++)
-        w->sum += bank_m[i] + width_m[i] + tw_kind_at(w->area, w->x_m[i], w->y_m[i]);
+        w->sum += bank_m[i] + width_m[i] + (int)tw_kind_at(w->area, w->x_m[i], w->y_m[i]);
 }
 
 static void place(worker *w)
