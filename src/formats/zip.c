@@ -10,8 +10,9 @@
 
 #define ZIP_CALLS(X)                                                                               \
     X(zip_open)                                                                                    \
-    X(zip_discard) X(zip_get_num_entries) X(zip_get_name) X(zip_stat) X(zip_fopen_index)           \
-        X(zip_fread) X(zip_fclose) X(zip_strerror)
+    X(zip_discard)                                                                                 \
+    X(zip_get_num_entries)                                                                         \
+    X(zip_get_name) X(zip_stat) X(zip_fopen_index) X(zip_fread) X(zip_fclose) X(zip_strerror)
 
 /* The format of a shapefile ends at 4 GiB a part. HydroRIVERS' largest has 1.25 GB. */
 static const uint64_t MAX_UNPACKED_BYTES = (uint64_t)4 << 30;
