@@ -63,10 +63,12 @@ static bool add_crossing(const finder *f, const tw_reach_info *reach, const tw_r
 static bool add_end(const finder *f, const tw_reach_info *reach, const tw_reach_point *before,
                     const tw_reach_point *last)
 {
-    if (reach->end == TW_END_SEA || reach->end == TW_END_LAKE)
-        return add_crossing(f, reach, last, still_water_at(f, last),
-                            reach->end == TW_END_SEA ? TW_SEA : TW_LAKE);
+    if (reach->end == TW_END_LAKE)
+        return add_crossing(f, reach, last, still_water_at(f, last), TW_LAKE);
     tw_site site = site_at(TW_SITE_MOUTH, reach, last);
+    /* A river may cross a lagoon, and so meet the sea long before its mouth. */
+    if (reach->end == TW_END_SEA)
+        return add_site(f, site);
     site.overrun_to =
         tw_add(site.at, tw_scale(tw_unit(tw_sub(site.at, position_of(before))), site.side_m / 3));
     return reach->end != TW_END_STRANDED || !f->has_sea || add_site(f, site);
