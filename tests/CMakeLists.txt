@@ -67,3 +67,8 @@ if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   set_tests_properties(threads/bake PROPERTIES FIXTURES_SETUP threads)
   set_tests_properties(threads/ask PROPERTIES FIXTURES_REQUIRED threads)
 endif()
+
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  target_sources(thalweg_program PRIVATE keep_libraries.c)
+  target_sources(test_gamepad PRIVATE keep_libraries.c)
+endif()
