@@ -2,11 +2,17 @@
 
 #include "formats/locate.h"
 #include "formats/shapefile.h"
+#include "geo/frame.h"
 #include "geo/window.h"
 
 #include <string.h>
 
 static const size_t MAX_TEXT_BYTES = (size_t)1 << 30;
+
+/* See unwrap_ring. */
+static const double LEAP_DEG = 350;
+static const double TALL_DEG = 30;
+static const double ROUNDING_DEG = 1e-3;
 
 bool tw_feature_end_part(tw_feature_reader *reader, uint32_t tag)
 {
@@ -18,12 +24,33 @@ bool tw_feature_end_part(tw_feature_reader *reader, uint32_t tag)
     return count == 0 || TW_PUSH(reader->job, &feature->parts, (tw_ring){first, count, tag});
 }
 
+/* A ring that was drawn across the seam of its longitudes, at 180 or at 360, leaps round the world
+ * and back. One that really spans the world is taller, or has the seam for its sides. */
+static void unwrap_ring(tw_vec *points, size_t count)
+{
+    tw_box box = tw_box_of(points, count);
+    if (box.max.x - box.min.x < LEAP_DEG || box.max.y - box.min.y > TALL_DEG)
+        return;
+    bool crosses = false;
+    for (size_t i = 0; i < count; i++) {
+        double away = fabs(tw_longitude_near(points[i].x - box.min.x, 0));
+        if (away > TALL_DEG)
+            return;
+        crosses |= away > ROUNDING_DEG;
+    }
+    for (size_t i = 0; crosses && i < count; i++)
+        points[i].x = tw_longitude_near(points[i].x, box.min.x);
+}
+
 bool tw_feature_deliver(tw_feature_reader *reader)
 {
     const tw_feature_query *query = reader->query;
     tw_feature *feature = &reader->feature;
     if (feature->points.count == 0)
         return true;
+    for (size_t i = 0; feature->sort == TW_POLYGONS && i < feature->parts.count; i++)
+        unwrap_ring(&feature->points.items[feature->parts.items[i].first],
+                    feature->parts.items[i].count);
     tw_box box = tw_box_of(feature->points.items, feature->points.count);
     reader->extent = tw_box_join(reader->extent, box);
     bool ok = !tw_window_meets(query->window, box) || query->visit(query->context, feature);

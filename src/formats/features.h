@@ -39,6 +39,7 @@ typedef struct {
     unsigned sorts;     /* the tw_shape_sorts that are wanted; a file of none of them is refused */
     const char *demand; /* for that refusal: "roads must be lines" */
     tw_box window;      /* features that don't meet it are passed over */
+    bool visits_empty;  /* GeoJSON's features with no shape are visited too */
     /* For each property, its possible names in order of preference: lower case, ending in NULL. */
     const char *const *names[TW_MAX_PROPERTIES];
     bool (*visit)(void *context, const tw_feature *feature); /* false stops, with the job's error */

@@ -126,6 +126,8 @@ static tw_property property_of(const json_t *value)
     if (json_is_array(value))
         value = json_array_get(value, 0);
     tw_property property = {{"", 0}, json_is_number(value) ? json_number_value(value) : NAN};
+    if (json_is_boolean(value))
+        property.number = json_is_true(value);
     if (json_is_string(value))
         property.text = (tw_slice){json_string_value(value), json_string_length(value)};
     tw_trim(&property.text.text, &property.text.length);
@@ -169,7 +171,11 @@ static bool read_feature(source *s, const json_t *object)
         return false;
     for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)
         feature->properties[i] = property_of(find_property(properties, s->reader->query->names[i]));
-    return read_geometry(s, geometry ? geometry : object);
+    const tw_feature_query *query = s->reader->query;
+    size_t shapes = s->wanted_count + s->unwanted_count;
+    return read_geometry(s, geometry ? geometry : object) &&
+           (!query->visits_empty || s->wanted_count + s->unwanted_count > shapes ||
+            query->visit(query->context, feature));
 }
 
 static bool read_features(source *s)

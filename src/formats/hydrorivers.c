@@ -1,6 +1,9 @@
 #include "formats/hydrorivers.h"
 
+#include "base/number.h"
 #include "formats/dbf.h"
+
+#include <string.h>
 
 /* Whole numbers are exact in a double up to here. */
 static const double MAX_ID = 0x1p53;
@@ -69,6 +72,55 @@ static bool read_discharge(tw_row_maker *m, double *discharge_m3s)
     return true;
 }
 
+/* How a number is spelt: with no mark, or with one that may or can't part thousands. */
+enum {
+    BARE = 1,
+    CLEAR_POINT = 2,
+    CLEAR_COMMA = 4,
+    DOUBTFUL_POINT = 8,
+    DOUBTFUL_COMMA = 16,
+    POINTS = CLEAR_POINT | DOUBTFUL_POINT,
+};
+
+static unsigned spelling_of(tw_slice text)
+{
+    const char *comma = memchr(text.text, ',', text.length);
+    const char *mark = comma ? comma : memchr(text.text, '.', text.length);
+    if (!mark)
+        return text.text[0] >= '1' && text.text[0] <= '9' ? BARE : 0;
+    if (text.text[0] < '1' || text.text[0] > '9' || mark - text.text > 3 ||
+        text.text + text.length - mark != 4)
+        return comma ? CLEAR_COMMA : CLEAR_POINT;
+    return comma ? DOUBTFUL_COMMA : DOUBTFUL_POINT;
+}
+
+void tw_river_note_text(tw_row_maker *maker, tw_slice text, const char *unit, size_t number)
+{
+    tw_trim(&text.text, &text.length);
+    unsigned spelling = text.length ? spelling_of(text) : 0;
+    if (spelling >= DOUBTFUL_POINT && !(maker->spellings & spelling) &&
+        (!maker->doubtful || spelling == DOUBTFUL_COMMA))
+        maker->doubtful = tw_format(maker->job, "in %s %zu, %s is '%.*s'", unit, number,
+                                    tw_river_column_name(maker->sizing, TW_COLUMN_SIZE),
+                                    (int)text.length, text.text);
+    maker->spellings |= spelling;
+}
+
+/* "1,200" is a decimal if the rest of its column has decimal commas, and "1.200" unless it has. */
+static bool check_marks(const tw_row_maker *maker)
+{
+    unsigned seen = maker->spellings;
+    bool comma_in_doubt =
+        (seen & DOUBTFUL_COMMA) && ((seen & POINTS) || ((seen & BARE) && !(seen & CLEAR_COMMA)));
+    bool point_in_doubt = (seen & DOUBTFUL_POINT) && (seen & CLEAR_COMMA);
+    if (maker->job->error.status != TW_OK)
+        return false;
+    return !(comma_in_doubt || point_in_doubt) ||
+           tw_fail(maker->job, TW_ERROR_FORMAT,
+                   "%s: %s, which may mean thousands. Store that column as numbers.", maker->path,
+                   maker->doubtful);
+}
+
 static bool check_row_count(tw_job *job, const char *path, size_t count)
 {
     return count <= MAX_ROWS ||
@@ -87,10 +139,11 @@ bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint
         !read_discharge(maker, &row.discharge_m3s) ||
         !maker->cell(maker->context, TW_COLUMN_ENDORHEIC, &endorheic))
         return false;
-    bool linked = !isnan(id) && !isnan(next);
+    /* Tools fill a new column with 0, and mark a mouth with -1 as often as with 0. */
+    bool linked = id > 0 && !isnan(next);
     /* A reach with no id gets a negative one, which can't be taken for another's. */
-    row.id = isnan(id) ? -1 - (int64_t)record : (int64_t)id;
-    row.next = linked ? (int64_t)next : 0;
+    row.id = id > 0 ? (int64_t)id : -1 - (int64_t)record;
+    row.next = linked && next > 0 ? (int64_t)next : 0;
     row.meaning = linked ? TW_NEXT_ID : TW_NEXT_UNKNOWN;
     row.endorheic = endorheic > 0;
     maker->rows++;
@@ -101,6 +154,8 @@ bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint
 
 bool tw_river_rows_finish(const tw_row_maker *maker, const char *column_names)
 {
+    if (!check_marks(maker))
+        return false;
     if (maker->rows > 0 && maker->sized == 0)
         return tw_fail(maker->job, TW_ERROR_FORMAT,
                        "%s: it has no %s column with numbers in it. Give --discharge-field NAME, "
@@ -124,8 +179,12 @@ typedef struct {
 
 static bool read_cell(void *context, int column, double *value)
 {
-    const dbf_reader *r = context;
-    return tw_dbf_number(r->maker.job, &r->dbf, r->index, r->row, &r->columns[column], value);
+    dbf_reader *r = context;
+    const tw_dbf_column *at = &r->columns[column];
+    if (column == TW_COLUMN_SIZE && !at->is_numeric)
+        tw_river_note_text(&r->maker, (tw_slice){r->row + at->offset, at->width}, "row",
+                           r->index + 1);
+    return tw_dbf_number(r->maker.job, &r->dbf, r->index, r->row, at, value);
 }
 
 static bool read_row(void *context, size_t index, const char *row)

@@ -22,13 +22,14 @@ typedef struct {
     uint32_t record; /* of its line, counted through all the files */
     bool endorheic;
     bool reversed;   /* its line was drawn upstream */
+    bool continues;  /* the next row is the next piece of this reach */
     uint8_t meaning; /* a tw_next_meaning */
 } tw_river_row;
 
 /* What was irregular in the data. docs/rivers.md says how each is treated. */
 typedef struct {
     size_t linked_by_ends, estimated_discharge, no_discharge, zero_discharge, no_line;
-    size_t duplicates, pieces, reversed, splits, cycles, unjoined;
+    size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged;
 } tw_irregularities;
 
 /* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */
@@ -69,9 +70,14 @@ typedef struct {
     bool (*cell)(void *context, int column, double *value); /* of the current row; NaN if empty */
     void *context;
     size_t rows, sized, sinks_told;
+    unsigned spellings;   /* of the sizes that are stored as text */
+    const char *doubtful; /* the first such as "1,200", and where it is */
 } tw_row_maker;
 
 const char *tw_river_column_name(const tw_sizing *sizing, int column);
+
+/* Notes how a size that is stored as text is spelt, to tell decimal marks from thousands. */
+void tw_river_note_text(tw_row_maker *maker, tw_slice text, const char *unit, size_t number);
 
 /* `unit` and `number` say where the row is, for messages. */
 bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint32_t record);

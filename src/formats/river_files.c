@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "formats/locate.h"
 #include "geo/chain.h"
+#include "geo/frame.h"
 
 static const char DEMAND[] = "rivers must be lines";
 
@@ -19,8 +20,9 @@ void tw_river_files_close(tw_river_files *files)
     }
 }
 
-static bool append_joined(tw_job *job, const tw_feature *feature, tw_line *line)
+static bool append_joined(tw_river_files *files, tw_line *line)
 {
+    const tw_feature *feature = &files->parts;
     const tw_vec *points = feature->points.items;
     const tw_ring *parts = feature->parts.items;
     size_t count = feature->parts.count;
@@ -31,10 +33,13 @@ static bool append_joined(tw_job *job, const tw_feature *feature, tw_line *line)
         ends[i] = (tw_ends){points[parts[i].first], points[parts[i].first + parts[i].count - 1]};
     if (chained)
         tw_chain_order(ends, count, order);
-    if (!TW_RESERVE(job, line, feature->points.count))
+    if (!TW_RESERVE(files->job, line, feature->points.count))
         return false;
+    files->gap_deg = 0;
     for (size_t i = 0; i < count; i++) {
         tw_ring part = parts[chained ? order[i] : i];
+        tw_vec gap = i ? tw_sub(points[part.first], line->items[line->count - 1]) : (tw_vec){0, 0};
+        files->gap_deg = tw_max(files->gap_deg, hypot(tw_longitude_near(gap.x, 0), gap.y));
         for (uint32_t k = 0; k < part.count; k++)
             line->items[line->count++] = points[part.first + k];
     }
@@ -67,9 +72,11 @@ typedef struct {
 
 static bool read_property(void *context, int column, double *value)
 {
-    const feature_reader *r = context;
+    feature_reader *r = context;
     tw_property property = r->feature->properties[column];
     *value = property.number;
+    if (column == TW_COLUMN_SIZE)
+        tw_river_note_text(&r->maker, property.text, r->feature->unit, r->feature->number);
     return property.text.length == 0 ||
            tw_parse_number(property.text.text, property.text.length, value) ||
            tw_fail(r->maker.job, TW_ERROR_FORMAT,
@@ -79,16 +86,34 @@ static bool read_property(void *context, int column, double *value)
                    (int)tw_min((double)property.text.length, 60), property.text.text);
 }
 
+static bool append_points(tw_job *job, const tw_line *from, tw_ring part, tw_line *to)
+{
+    if (!TW_RESERVE(job, to, part.count))
+        return false;
+    for (uint32_t i = 0; i < part.count; i++)
+        to->items[to->count++] = from->items[part.first + i];
+    return true;
+}
+
+/* Stores `count` of the feature's parts as the file's next record. */
+static bool store_record(tw_job *job, const tw_feature *feature, size_t first, size_t count,
+                         tw_river_file *file)
+{
+    for (size_t i = first; i < first + count; i++) {
+        tw_ring part = feature->parts.items[i];
+        if (!TW_PUSH(job, &file->parts, (tw_ring){(uint32_t)file->points.count, part.count, 0}) ||
+            !append_points(job, &feature->points, part, &file->points))
+            return false;
+    }
+    return TW_PUSH(job, &file->ends, (uint32_t)file->parts.count);
+}
+
 static bool add_feature(void *context, const tw_feature *feature)
 {
     feature_reader *r = context;
-    tw_river_file *file = r->file;
-    uint32_t first = (uint32_t)file->points.count;
     r->feature = feature;
     return tw_river_row_add(&r->maker, feature->unit, feature->number, r->files->record_count++) &&
-           append_joined(r->maker.job, feature, &file->points) &&
-           TW_PUSH(r->maker.job, &file->lines,
-                   (tw_ring){first, (uint32_t)file->points.count - first, 0});
+           store_record(r->maker.job, feature, 0, feature->parts.count, r->file);
 }
 
 static bool add_features(tw_river_files *files, const tw_inputs *inputs, const char *path,
@@ -107,6 +132,7 @@ static bool add_features(tw_river_files *files, const tw_inputs *inputs, const c
                               .sorts = TW_LINES,
                               .demand = DEMAND,
                               .window = TW_DEGREES,
+                              .visits_empty = true,
                               .visit = add_feature,
                               .context = &r,
                               .property_names = &column_names};
@@ -145,25 +171,52 @@ static const tw_river_file *file_of(const tw_river_files *files, uint32_t *recor
     return file;
 }
 
+static uint32_t first_part(const tw_river_file *file, uint32_t record)
+{
+    return record ? file->ends.items[record - 1] : 0;
+}
+
 bool tw_river_box(const tw_river_files *files, uint32_t record, tw_box *box)
 {
     const tw_river_file *file = file_of(files, &record);
     if (file->shapes.handle)
         return tw_shapefile_box(files->job, &file->shapes, record, box);
-    *box = tw_box_of(&file->points.items[file->lines.items[record].first],
-                     file->lines.items[record].count);
+    *box = TW_EMPTY_BOX;
+    for (uint32_t i = first_part(file, record); i < file->ends.items[record]; i++) {
+        tw_ring part = file->parts.items[i];
+        *box = tw_box_join(*box, tw_box_of(&file->points.items[part.first], part.count));
+    }
+    return true;
+}
+
+static bool load_record(tw_job *job, const tw_river_file *file, uint32_t record, tw_feature *into)
+{
+    if (file->shapes.handle)
+        return tw_shapefile_parts(job, &file->shapes, record, into);
+    for (uint32_t i = first_part(file, record); i < file->ends.items[record]; i++) {
+        tw_ring part = file->parts.items[i];
+        if (!TW_PUSH(job, &into->parts, (tw_ring){(uint32_t)into->points.count, part.count, 0}) ||
+            !append_points(job, &file->points, part, &into->points))
+            return false;
+    }
     return true;
 }
 
 bool tw_river_line(tw_river_files *files, uint32_t record, tw_line *line)
 {
     const tw_river_file *file = file_of(files, &record);
-    if (!file->shapes.handle) {
-        tw_ring *span = &file->lines.items[record];
-        tw_feature whole = {.points = {file->points.items, span->count, 0}, .parts = {span, 1, 1}};
-        return append_joined(files->job, &whole, line);
-    }
     files->parts.points.count = files->parts.parts.count = 0;
-    return tw_shapefile_parts(files->job, &file->shapes, record, &files->parts) &&
-           append_joined(files->job, &files->parts, line);
+    return load_record(files->job, file, record, &files->parts) && append_joined(files, line);
+}
+
+bool tw_river_files_split(tw_river_files *files)
+{
+    if (files->files.items[files->files.count - 1].shapes.handle &&
+        !TW_PUSH(files->job, &files->files, (tw_river_file){.first_record = files->record_count}))
+        return false;
+    tw_river_file *last = &files->files.items[files->files.count - 1];
+    for (size_t i = 0; i < files->parts.parts.count; i++, files->record_count++)
+        if (!store_record(files->job, &files->parts, i, 1, last))
+            return false;
+    return true;
 }

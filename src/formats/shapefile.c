@@ -17,15 +17,19 @@ static bool fail_damaged(tw_job *job, const tw_shapefile *file, size_t record)
                    file->path, record + 1);
 }
 
-/* Other datums lie up to hundreds of metres off, but these are within two of WGS 84. */
+/* Other datums lie up to hundreds of metres off, but these are within two of WGS 84. A projected or
+ * bound system names one of them too, but doesn't begin as a geographic one. */
 static bool names_wgs84(const char *wkt)
 {
     static const char *const datums[] = {
         "D_WGS_1984", "DATUM[\"WGS_1984", "DATUM[\"WGS84", "World Geodetic System 1984",
         "ETRS_1989",  "ETRS89",           "NAD83",         "North_American_1983"};
+    if (strncasecmp(wkt, "GEOGC", strlen("GEOGC")) != 0 || !strcasestr(wkt, "Greenwich") ||
+        !strcasestr(wkt, "\"degree") || strcasestr(wkt, "BASEGEOG"))
+        return false;
     for (size_t i = 0; i < TW_COUNT(datums); i++)
         if (strcasestr(wkt, datums[i]))
-            return !strcasestr(wkt, "PROJCS") && !strcasestr(wkt, "PROJCRS");
+            return true;
     return false;
 }
 
@@ -179,7 +183,12 @@ bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_b
     if (type != file->handle->nShapeType || !read_box(stream, type, box))
         return fail_damaged(job, file, record);
     *box = box_in_degrees(file, *box);
-    return holds_degrees(*box) || fail_damaged(job, file, record);
+    if (!holds_degrees(*box))
+        return fail_damaged(job, file, record);
+    /* A large projected shape may bulge between the samples. */
+    if (file->projection.transform)
+        *box = tw_box_grow(*box, tw_distance(box->min, box->max) / BOX_SAMPLES);
+    return true;
 }
 
 static bool append_points(tw_job *job, const tw_shapefile *file, const SHPObject *shape, int first,

@@ -10,7 +10,7 @@
 typedef struct {
     tw_feature_reader *reader;
     tw_shapefile file;
-    tw_dbf table; /* closed if no property is wanted, or there is no .dbf */
+    tw_dbf table; /* closed if there is no .dbf; it alone says which records are deleted */
     tw_dbf_column columns[TW_MAX_PROPERTIES];
 } source;
 
@@ -18,7 +18,7 @@ static bool open_table(source *s)
 {
     const tw_feature_reader *r = s->reader;
     const char *path = tw_input_sibling(r->job, r->inputs, s->file.path, ".dbf");
-    if (!path || !r->query->names[0] || !tw_input_exists(r->inputs, path))
+    if (!path || !tw_input_exists(r->inputs, path))
         return path != NULL;
     if (!tw_dbf_open(r->job, r->inputs, path, &s->table))
         return false;

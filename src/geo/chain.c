@@ -2,14 +2,16 @@
 
 static size_t uppermost(const tw_ends *pieces, size_t count)
 {
+    size_t best = 0;
+    double farthest = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t from = 0;
-        while (from < count && (from == i || !tw_equal(pieces[from].end, pieces[i].start)))
-            from++;
-        if (from == count)
-            return i;
+        double gap = INFINITY;
+        for (size_t from = 0; from < count; from++)
+            gap = from == i ? gap : tw_min(gap, tw_distance(pieces[from].end, pieces[i].start));
+        best = gap > farthest ? i : best;
+        farthest = tw_max(farthest, gap);
     }
-    return 0;
+    return best;
 }
 
 void tw_chain_order(const tw_ends *pieces, size_t count, size_t *order)

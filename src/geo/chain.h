@@ -11,6 +11,6 @@ typedef struct {
     tw_vec start, end;
 } tw_ends;
 
-/* Begins with a piece that no other leads into, and follows each with the one that starts nearest.
- */
+/* Begins with the piece that starts farthest from any other's end, and follows each with the one
+ * that starts nearest. */
 void tw_chain_order(const tw_ends *pieces, size_t count, size_t *order);

@@ -15,7 +15,8 @@ static void reverse(tw_vec *points, size_t count)
     }
 }
 
-static bool read_line(tw_river_files *files, tw_box window, tw_river *river, tw_line *drawn)
+static bool read_line(tw_river_files *files, tw_box window, tw_river *river, tw_line *drawn,
+                      tw_irregularities *found)
 {
     size_t first = drawn->count;
     if (!tw_river_line(files, river->record, drawn))
@@ -29,6 +30,7 @@ static bool read_line(tw_river_files *files, tw_box window, tw_river *river, tw_
         drawn->count = first;
         return true;
     }
+    found->bridged += files->gap_deg > TW_WIDE_GAP_DEG;
     if (river->reversed)
         reverse(drawn->items + first, count);
     river->drawn = (tw_span){(uint32_t)first, (uint32_t)count};
@@ -76,15 +78,17 @@ static size_t turn_downstream(tw_rivers *rivers)
     return count;
 }
 
-static bool passes_through(const tw_rivers *rivers, tw_span line, tw_vec p)
+/* The first point after `p`, if that lies on the line and at neither of its ends; else 0. */
+static uint32_t point_after(const tw_rivers *rivers, tw_span line, tw_vec p)
 {
     const tw_vec *at = &rivers->drawn.items[line.first];
+    if (tw_distance(p, at[0]) < TOUCHING_DEG || tw_distance(p, at[line.count - 1]) < TOUCHING_DEG)
+        return 0;
     for (uint32_t i = 1; i < line.count; i++)
         if (tw_distance(p, tw_lerp(at[i - 1], at[i], tw_nearest_along(at[i - 1], at[i], p))) <
             TOUCHING_DEG)
-            return tw_distance(p, at[0]) > TOUCHING_DEG &&
-                   tw_distance(p, at[line.count - 1]) > TOUCHING_DEG;
-    return false;
+            return i;
+    return 0;
 }
 
 /* Where lines aren't split at their junctions, a tributary must not be taken for a mouth. */
@@ -96,7 +100,7 @@ static size_t stop_at_other_rivers(tw_rivers *rivers)
         for (uint32_t k = 0;
              river->end == TW_END_STRANDED && river->drawn.count && k < rivers->kept.count; k++) {
             if (k != i && rivers->kept.items[k].drawn.count &&
-                passes_through(rivers, rivers->kept.items[k].drawn, ends_of(rivers, i).end)) {
+                point_after(rivers, rivers->kept.items[k].drawn, ends_of(rivers, i).end)) {
                 river->end = TW_END_EDGE;
                 count++;
             }
@@ -105,9 +109,27 @@ static size_t stop_at_other_rivers(tw_rivers *rivers)
     return count;
 }
 
-/* Clipping or rounding may have parted a reach from the next. */
-static void close_gaps(tw_rivers *rivers)
+/* Pieces of a reach from clips that overlap share a stretch, which the lower one keeps. */
+static void trim_overlaps(tw_rivers *rivers)
 {
+    for (size_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *river = &rivers->kept.items[i];
+        if (river->drawn.count == 0 || tw_river_if_drawn(rivers, river->next) == TW_NO_RIVER ||
+            rivers->kept.items[river->next].id != river->id)
+            continue;
+        tw_vec start = ends_of(rivers, river->next).start;
+        uint32_t after = point_after(rivers, river->drawn, start);
+        if (after > 0) {
+            rivers->drawn.items[river->drawn.first + after] = start;
+            river->drawn.count = after + 1;
+        }
+    }
+}
+
+/* Clipping or rounding may have parted a reach from the next. Returns how many gaps were wide. */
+static size_t close_gaps(tw_rivers *rivers)
+{
+    size_t wide = 0;
     for (size_t i = 0; i < rivers->kept.count; i++) {
         tw_river *river = &rivers->kept.items[i];
         if (river->drawn.count == 0 || tw_river_if_drawn(rivers, river->next) == TW_NO_RIVER)
@@ -115,7 +137,9 @@ static void close_gaps(tw_rivers *rivers)
         tw_vec *end = &rivers->drawn.items[river->drawn.first + river->drawn.count - 1];
         end[1] = ends_of(rivers, river->next).start;
         river->drawn.count += !tw_equal(end[0], end[1]);
+        wide += tw_distance(end[0], end[1]) > TW_WIDE_GAP_DEG;
     }
+    return wide;
 }
 
 bool tw_rivers_draw(tw_river_files *files, tw_box window, tw_rivers *rivers,
@@ -125,14 +149,16 @@ bool tw_rivers_draw(tw_river_files *files, tw_box window, tw_rivers *rivers,
         tw_river *river = &rivers->kept.items[i];
         tw_box box;
         if (!tw_river_box(files, river->record, &box) ||
-            (tw_window_meets(window, box) && !read_line(files, window, river, &rivers->drawn)))
+            (tw_window_meets(window, box) &&
+             !read_line(files, window, river, &rivers->drawn, found)))
             return false;
         found->no_line += box.min.x > box.max.x;
     }
+    trim_overlaps(rivers);
     if (found->linked_by_ends)
         found->unjoined = stop_at_other_rivers(rivers);
     else
         found->reversed = turn_downstream(rivers);
-    close_gaps(rivers);
+    found->bridged += close_gaps(rivers);
     return true;
 }

@@ -172,6 +172,24 @@ static bool merge_waters(tw_job *job, const tw_import *import, const tw_imported
            tw_lakes_merge(job, &imported->lakes, import->lakes, imported->sea_window, sea, shores);
 }
 
+/* A river that finds no sea but ends in a lake has lost nothing. */
+static bool settle_in_lakes(tw_job *job, const tw_rings *shores, tw_rivers *rivers)
+{
+    tw_ring_index index;
+    if (!tw_ring_index_build(job, shores, &index))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < rivers->mouths.count; i++) {
+        tw_mouth mouth = rivers->mouths.items[i];
+        if (!mouth.reaches_sea && tw_ring_index_find(&index, mouth.at))
+            rivers->kept.items[mouth.reach].end = TW_END_SINK;
+        else
+            rivers->mouths.items[kept++] = mouth;
+    }
+    rivers->mouths.count = kept;
+    return true;
+}
+
 bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
                      tw_network *network)
 {
@@ -182,6 +200,7 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
     return merge_waters(job, import, imported, &sea, &shores) &&
            tw_ring_index_build(job, &sea, &index) &&
            tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
+           (!import->lakes || settle_in_lakes(job, &shores, rivers)) &&
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&
            tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
                                 import->margin_m, network) &&

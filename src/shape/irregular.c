@@ -19,6 +19,9 @@ const tw_irregularity TW_IRREGULARITIES[] = {
     COUNT(cycles, "close a circle, so each ends as a sink"),
     COUNT(unjoined, "end on the side of another, and may not meet it once smoothed; split the "
                     "lines at their junctions"),
+    COUNT(multipart, NULL),
+    COUNT(bridged, "have a gap of over a kilometre, crossed by a straight channel; if their parts "
+                   "are separate rivers, remove NEXT_DOWN"),
     {NULL, NULL, 0},
 };
 

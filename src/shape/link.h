@@ -14,6 +14,7 @@ typedef struct {
     tw_ends ends;
     tw_box box;    /* empty if it has no line */
     double length; /* in degrees */
+    tw_vec middle; /* its centre of mass */
 } tw_outline;
 
 /* `line` is scratch. */

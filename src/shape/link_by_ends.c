@@ -4,11 +4,19 @@
 
 #include <stdlib.h>
 
-/* Ends are one junction if they round to the same 100,000th of a degree, which is about a metre. */
+/* Ends are one junction if they round to the same 100,000th of a degree, about a metre, or the
+ * next. */
 static const double STEPS_PER_DEGREE = 1e5;
 
 /* A clip cuts lines along the edge of the data, to within this. */
 static const double ON_EDGE_DEG = 1e-4;
+
+/* Of a clip's n lines, about 0.6 times the root of n cross each side. This allows for sea. */
+static const double CUTS_PER_ROOT_OF_LINES = 0.06;
+
+/* A reach carries at most this many times what flows into it, and a headwater at most this much. */
+static const double MOST_GAIN = 1.5;
+static const double MOST_HEADWATER_M3S = 10;
 
 /* Fewer splits than this may be a delta, however few joins there are. */
 enum {
@@ -57,6 +65,41 @@ static bool read_outlines(graph *g, tw_river_files *files)
     return true;
 }
 
+/* The first of the sorted tips that is at `place` or past it. */
+static size_t first_from(const graph *g, uint64_t place)
+{
+    size_t low = 0;
+    for (size_t high = g->tip_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (g->tips[middle].place < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Two ends may be a hair apart and still round differently. Each tip takes the place of an earlier
+ * one in the square below or in the three to the west, which `junction_of` holds meanwhile. */
+static void snap_neighbours(graph *g)
+{
+    const uint64_t column = (uint64_t)1 << 32;
+    for (uint32_t i = 0; i < g->tip_count; i++) {
+        uint64_t place = g->tips[i].place;
+        size_t west = first_from(g, place - column - 1);
+        if (i > 0 && place - g->tips[i - 1].place <= 1)
+            g->junction_of[i] = g->junction_of[i - 1];
+        else if (west < i && g->tips[west].place <= place - column + 1)
+            g->junction_of[i] = g->junction_of[west];
+        else
+            g->junction_of[i] = i;
+    }
+    for (uint32_t i = 0; i < g->tip_count; i++) {
+        g->tips[i].place = g->tips[g->junction_of[i]].place;
+        g->junction_of[i] = NONE;
+    }
+}
+
 static void find_junctions(graph *g)
 {
     g->tip_count = 0;
@@ -67,6 +110,8 @@ static void find_junctions(graph *g)
             g->tips[g->tip_count++] =
                 (tip_place){place_of(tip % 2 ? outline->ends.end : outline->ends.start), tip};
     }
+    qsort(g->tips, g->tip_count, sizeof *g->tips, by_place);
+    snap_neighbours(g);
     qsort(g->tips, g->tip_count, sizeof *g->tips, by_place);
     for (uint32_t i = 0, first = 0; i < g->tip_count; i++) {
         first = g->tips[i].place == g->tips[first].place ? first : i;
@@ -90,16 +135,19 @@ static bool flows_out(const graph *g, uint32_t tip)
     return tip % 2 == row_of(g, tip)->reversed;
 }
 
-/* Two lines of one length between the same two junctions are one line. A junction of more lines
- * than a reach has pieces is not searched to its end. */
+/* Two lines of one length and middle between the same two junctions are one line. A junction of
+ * more lines than a reach has pieces is not searched to its end. */
 static bool is_duplicate(const graph *g, uint32_t row)
 {
+    const tw_outline *own = &g->outlines[row];
     uint32_t junction = g->junction_of[2 * (size_t)row];
     for (uint32_t i = junction;
          is_at(g, junction, i) && i - junction < TW_MAX_CHAINED && g->tips[i].tip / 2 < row; i++) {
         uint32_t tip = g->tips[i].tip;
+        const tw_outline *other = &g->outlines[tip / 2];
         if (g->junction_of[tip ^ 1] == g->junction_of[2 * (size_t)row + 1] &&
-            fabs(g->outlines[tip / 2].length - g->outlines[row].length) < 1 / STEPS_PER_DEGREE)
+            fabs(other->length - own->length) < 0.01 * own->length &&
+            tw_distance(other->middle, own->middle) < 2 / STEPS_PER_DEGREE)
             return true;
     }
     return false;
@@ -139,6 +187,8 @@ static junction_flows flows_at(const graph *g, uint32_t junction)
         if (!flows_out(g, tip)) {
             flows.inflows++;
             flows.inflow_m3s += discharge_m3s;
+        } else if (g->junction_of[tip ^ 1] == junction) {
+            continue; /* a loop, or a sliver of a line, leads nowhere */
         } else if (flows.outflows++ == 0 ||
                    discharge_m3s > g->table->rows.items[flows.largest_outflow].discharge_m3s) {
             flows.largest_outflow = tip / 2;
@@ -171,9 +221,33 @@ static bool explore(const graph *g, uint32_t from, uint8_t *marks, uint8_t mark,
     return ok;
 }
 
+static bool has_free_far_end(const graph *g, uint32_t tip)
+{
+    uint32_t beyond = g->junction_of[tip ^ 1];
+    return !is_at(g, beyond, beyond + 1);
+}
+
+/* Where nothing flows out, a lone line that carries a little more than a branched river brings is
+ * that river's outlet. */
+static bool hides_outlet(const graph *g, uint32_t junction, junction_flows flows)
+{
+    bool lone = false;
+    bool branched = false;
+    for (uint32_t i = junction; flows.outflows == 0 && is_at(g, junction, i); i++) {
+        uint32_t tip = g->tips[i].tip;
+        double own_m3s = row_of(g, tip)->discharge_m3s;
+        double others_m3s = flows.inflow_m3s - own_m3s;
+        bool is_free = has_free_far_end(g, tip);
+        lone |= is_free && own_m3s > tw_max(others_m3s, MOST_HEADWATER_M3S) &&
+                own_m3s < MOST_GAIN * others_m3s;
+        branched |= !is_free;
+    }
+    return lone && branched;
+}
+
 typedef struct {
     size_t lines, joins, splits;
-    bool impossible; /* a split gives out more in one branch than it takes in */
+    bool impossible; /* a split gives out more in one branch than it takes in, or the like */
 } basin_shape;
 
 static basin_shape shape_of(const graph *g, const tw_indices *junctions)
@@ -186,6 +260,7 @@ static basin_shape shape_of(const graph *g, const tw_indices *junctions)
         shape.splits += f.outflows > 1;
         shape.impossible |=
             f.outflows > 1 && g->table->rows.items[f.largest_outflow].discharge_m3s > f.inflow_m3s;
+        shape.impossible |= hides_outlet(g, junctions->items[i], f);
     }
     return shape;
 }
@@ -245,21 +320,23 @@ static unsigned sides_at(tw_box box, tw_vec p)
     return sides;
 }
 
-/* Something lies on each side of the data's box. It is a clip's edge if several lines stop there.
- */
+/* Something lies on each side of the data's box, and on a grid several things may. It is a clip's
+ * edge if more lines stop there than by chance. */
 static unsigned clipped_sides(const graph *g, tw_box extent)
 {
-    unsigned once = 0;
-    unsigned twice = 0;
+    double least = tw_max(2, CUTS_PER_ROOT_OF_LINES * sqrt((double)g->table->rows.count));
+    uint32_t cuts[4] = {0};
+    unsigned clipped = 0;
     for (uint32_t i = 0; i < g->tip_count; i++) {
         uint32_t tip = g->tips[i].tip;
         const tw_ends *ends = &g->outlines[tip / 2].ends;
-        unsigned sides =
-            g->junction_of[tip] == i ? sides_at(extent, tip % 2 ? ends->end : ends->start) : 0;
-        twice |= once & sides;
-        once |= sides;
+        bool is_free = g->junction_of[tip] == i && !is_at(g, i, i + 1);
+        unsigned sides = is_free ? sides_at(extent, tip % 2 ? ends->end : ends->start) : 0;
+        for (unsigned k = 0; k < TW_COUNT(cuts); k++)
+            if ((sides >> k & 1) && ++cuts[k] >= least)
+                clipped |= 1U << k;
     }
-    return twice;
+    return clipped;
 }
 
 /* Water goes on down the largest branch. The others begin afresh at the same place. */
@@ -273,11 +350,19 @@ static bool link_junction(const graph *g, uint32_t junction, tw_box extent, unsi
         const tw_ends *ends = &g->outlines[tip / 2].ends;
         if (flows_out(g, tip)) {
             table->found.reversed += row->reversed;
-            if (tip / 2 != onward && !TW_PUSH(g->job, &table->forks, (tw_fork){tip / 2, onward}))
+            if (tip / 2 != onward && onward != NONE &&
+                !TW_PUSH(g->job, &table->forks, (tw_fork){tip / 2, onward}))
                 return false;
         } else if (onward != NONE) {
             row->meaning = TW_NEXT_ROW;
             row->next = onward;
+        } else if (g->junction_of[tip ^ 1] == junction) {
+            row->meaning = TW_NEXT_ROW;
+            row->next = tip / 2;
+        } else if (row->continues && !row->reversed && tip / 2 + 1 < table->rows.count &&
+                   row[1].id == row->id) {
+            row->meaning = TW_NEXT_ROW;
+            row->next = tip / 2 + 1;
         } else if (!(sides_at(extent, tip % 2 ? ends->end : ends->start) & clipped)) {
             row->meaning = TW_NEXT_ID;
         }

@@ -1,5 +1,7 @@
 """thalweg query: positions as people type them, and tables as spreadsheets save them."""
 
+import csv
+import io
 import json
 
 from made import MadeCase, Reach, write_rivers
@@ -81,6 +83,9 @@ class Tables(Query):
             "all quoted": '"' + TABLE.strip().replace(",", '","').replace("\n", '"\n"') + '"',
             "a long cell": TABLE.replace("farm", '"the ""old""\nfarm, east"'),
             "other names": TABLE.replace("lat,lon", "Latitude (deg),LONGITUDE"),
+            "lng": TABLE.replace("lat,lon", "LAT,lng"),
+            "long": TABLE.replace("lat,lon", "latitude,Long"),
+            "longitude first": "lon,name,lat\n-60.5,a,-10.25\n-60.49,b,-10.25\n-60.5,c,-3.5\n",
             "x and y": TABLE.replace("lat,lon", "Y,X"),
             "letters": TABLE.replace("-10.25", "10.25°S").replace("-60.5", "60.5 W"),
         }
@@ -90,6 +95,15 @@ class Tables(Query):
         for encoding in "utf-16", "utf-16-le", "utf-16-be", "cp1252":
             path = self.table(TABLE.replace("farm", "café"), encoding)
             self.assertEqual(self.ask("--points", path), expected, encoding)
+
+    def test_text_in_a_cell_comes_back_as_it_was(self):
+        names = ['the "old", farm', "two\nlines", "<b>แม่น้ำ</b>", "back\\slash", "007"]
+        table = io.StringIO()
+        csv.writer(table).writerows([("name", "lat", "lon"), *((n, -10.25, -60.5) for n in names)])
+        output = thalweg("query", self.area.path, "--points", self.table(table.getvalue())).stdout
+        rows = csv.DictReader(io.StringIO(output))
+        self.assertEqual([(row["name"], row["kind"]) for row in rows],
+                         [(name, "river") for name in names])
 
     def test_a_bad_row_keeps_its_place_and_is_named(self):
         for row in "farm,north,-60", "farm,,", "farm,-10", "a,b,-10,-60", '"farm,-10,-60':
