@@ -4,6 +4,9 @@
 /* In texels. It must stay well above what tw_shape_is_dry leaves in doubt. */
 static const double LEAST_TOLERANCE = 1.0 / 100;
 
+/* More along one edge cost more than they save. */
+static const double MOST_EDGE_POINTS = 64;
+
 typedef struct {
     const tw_area *area;
     const tw_plan *plan;
@@ -26,14 +29,25 @@ static tw_shape moved(const search *s, tw_vec move)
     return shape;
 }
 
-/* This rules out open water, however small the shape is. */
-static bool corner_is_always_wet(const search *s, tw_box moves)
+static bool point_is_always_wet(const search *s, tw_vec point, tw_box moves)
+{
+    tw_vec middle = tw_add(point, tw_box_middle(moves));
+    return tw_bank_at(s->area, middle.x, middle.y) < s->plan->margin_m &&
+           tw_area_bank_range(s->area, tw_box_move(moves, point)).most_m < s->plan->margin_m;
+}
+
+/* This rules out wide water, however thin the shape is. */
+static bool outline_is_always_wet(const search *s, tw_box moves)
 {
     const tw_shape *shape = &s->plan->shape;
+    double spacing_m = tw_max(tw_distance(moves.min, moves.max), s->tolerance_m);
     for (size_t i = 0; i < shape->count; i++) {
-        tw_box places = tw_box_move(moves, tw_shape_corner(shape, i));
-        if (tw_area_bank_range(s->area, places).most_m < s->plan->margin_m)
-            return true;
+        tw_vec a = tw_shape_corner(shape, i);
+        tw_vec b = tw_shape_corner(shape, (i + 1) % shape->count);
+        int count = 1 + (int)tw_min(tw_distance(a, b) / spacing_m, MOST_EDGE_POINTS);
+        for (int k = 0; k < count; k++)
+            if (point_is_always_wet(s, tw_lerp(a, b, (double)k / count), moves))
+                return true;
     }
     return false;
 }
@@ -62,7 +76,7 @@ static void try_move(search *s, tw_vec move)
 static void try_moves(search *s, tw_box moves)
 {
     double worthwhile_m = s->found ? s->best_m - s->tolerance_m / 2 : s->best_m;
-    if (least_length_m(moves) > worthwhile_m || corner_is_always_wet(s, moves) ||
+    if (least_length_m(moves) > worthwhile_m || outline_is_always_wet(s, moves) ||
         core_is_wet(s, moves))
         return;
     if (tw_distance(moves.min, moves.max) <= s->tolerance_m) {
