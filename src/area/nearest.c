@@ -5,10 +5,14 @@
  * point is on. The one that faces it most squarely is right, and wins by this margin. */
 static const double FACING_BONUS = 1e-9;
 
-static inline double river_bank_m(const tw_point *a, double along, tw_vec p)
+static inline double centre_distance_m(const tw_point *a, double along, tw_vec p)
 {
-    return tw_distance(p, tw_lerp(a[0].at, a[1].at, along)) -
-           tw_mix(a[0].width_m, a[1].width_m, along) / 2;
+    return tw_distance(p, tw_lerp(a[0].at, a[1].at, along));
+}
+
+static inline double half_width_m(const tw_point *a, double along)
+{
+    return tw_mix(a[0].width_m, a[1].width_m, along) / 2;
 }
 
 static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_t count, tw_vec p,
@@ -18,7 +22,7 @@ static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_
     for (uint32_t i = 0; i < count; i++) {
         const tw_point *a = &network->points.items[list[i]];
         double along = tw_nearest_along(a[0].at, a[1].at, p);
-        double bank_m = river_bank_m(a, along, p);
+        double bank_m = centre_distance_m(a, along, p) - half_width_m(a, along);
         if (bank_m < best_m) {
             best_m = bank_m;
             nearest->segment = a;
@@ -102,12 +106,15 @@ tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metr
     return nearest;
 }
 
-/* Where a river flares, its bank_m changes by more than a metre a metre. */
-static double most_change_m(const tw_point *a, double radius_m)
+/* Where a river flares, its width changes along with the distance to its centre line. */
+static tw_range river_range(const tw_point *a, tw_vec p, double radius_m)
 {
-    double flare_m = fabs((double)a[1].width_m - a[0].width_m) / 2;
-    double length_m = tw_distance(a[0].at, a[1].at);
-    return radius_m + (radius_m < length_m ? flare_m * radius_m / length_m : flare_m);
+    tw_vec shift = tw_scale(tw_unit(tw_sub(a[1].at, a[0].at)), radius_m);
+    double up_m = half_width_m(a, tw_nearest_along(a[0].at, a[1].at, tw_sub(p, shift)));
+    double down_m = half_width_m(a, tw_nearest_along(a[0].at, a[1].at, tw_add(p, shift)));
+    double distance_m = centre_distance_m(a, tw_nearest_along(a[0].at, a[1].at, p), p);
+    return (tw_range){distance_m - radius_m - tw_max(up_m, down_m),
+                      distance_m + radius_m - tw_min(up_m, down_m)};
 }
 
 tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec metres,
@@ -118,11 +125,9 @@ tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec 
     double change_m = c.shore_count > 0 ? radius_m : 0;
     tw_range range = {still_m - change_m, still_m + change_m};
     for (uint32_t i = 0; i < c.river_count; i++) {
-        const tw_point *a = &area->network.points.items[c.rivers[i]];
-        double bank_m = river_bank_m(a, tw_nearest_along(a[0].at, a[1].at, metres), metres);
-        change_m = most_change_m(a, radius_m);
-        range = (tw_range){tw_min(range.least_m, bank_m - change_m),
-                           tw_min(range.most_m, bank_m + change_m)};
+        tw_range river = river_range(&area->network.points.items[c.rivers[i]], metres, radius_m);
+        range =
+            (tw_range){tw_min(range.least_m, river.least_m), tw_min(range.most_m, river.most_m)};
     }
     double clamp_m = clamp_m_of(area);
     return (tw_range){tw_max(range.least_m, -clamp_m), tw_clamp(range.most_m, -clamp_m, clamp_m)};
