@@ -109,7 +109,16 @@ static void echo_row(const tw_points *points, const tw_csv_row *row)
         putchar(points->csv.delimiter);
 }
 
-static void answer_row(const tw_cli *cli, const tw_points *points, const tw_csv_row *row, tw_vec at)
+/* A spreadsheet that writes decimal commas would read "187.300" as thousands. */
+static void put_metres(double metres, char decimal_mark)
+{
+    char room[TW_NUMBER_ROOM];
+    for (const char *c = tw_format_fixed(room, metres, 3); *c; c++)
+        putchar_unlocked(*c == '.' ? decimal_mark : *c);
+}
+
+static void answer_row(const tw_cli *cli, const tw_points *points, const tw_csv_row *row, tw_vec at,
+                       char decimal_mark)
 {
     if (cli->json) {
         print_json(cli->area, at);
@@ -121,7 +130,7 @@ static void answer_row(const tw_cli *cli, const tw_points *points, const tw_csv_
     put_text(tw_kind_name(kind));
     putchar_unlocked(points->csv.delimiter);
     if (kind != TW_OUTSIDE)
-        put_number("", tw_bank_at(cli->area, at.x, at.y), 3);
+        put_metres(tw_bank_at(cli->area, at.x, at.y), decimal_mark);
     putchar_unlocked('\n');
 }
 
@@ -146,13 +155,14 @@ static bool answer_table(tw_cli *cli, const char *path, bool in_metres)
         echo_row(&points, &points.header);
         printf("%ckind%cbank_m\n", points.csv.delimiter, points.csv.delimiter);
     }
+    char decimal_mark = tw_points_decimal_mark(&cli->job, &points);
     size_t bad_rows = 0;
     for (tw_csv_row row = {0};
          !ferror_unlocked(stdout) && tw_csv_next(&cli->job, &points.csv, &row);) {
         tw_vec position;
         const char *fault = tw_points_position(&points, &row, &position);
         if (!fault)
-            answer_row(cli, &points, &row, in_frame(cli->area, position, in_metres));
+            answer_row(cli, &points, &row, in_frame(cli->area, position, in_metres), decimal_mark);
         else
             pass_over_row(cli, &points, &row);
         if (fault && bad_rows++ < BAD_ROWS_SHOWN)

@@ -124,3 +124,17 @@ const char *tw_points_position(const tw_points *points, const tw_csv_row *row, t
                ? NULL
                : "the longitude must be a number from -180 to 360";
 }
+
+char tw_points_decimal_mark(tw_job *job, const tw_points *points)
+{
+    tw_csv csv = points->csv;
+    for (tw_csv_row row = {0}; csv.delimiter != ',' && tw_csv_next(job, &csv, &row);) {
+        for (int axis = 0; axis < 2 && points->columns[axis] < row.cells.count; axis++) {
+            tw_slice cell = row.cells.items[points->columns[axis]];
+            for (size_t i = 0; i < cell.length; i++)
+                if (cell.text[i] == '.' || cell.text[i] == ',')
+                    return cell.text[i];
+        }
+    }
+    return '.';
+}

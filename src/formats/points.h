@@ -22,3 +22,6 @@ size_t tw_points_column(const tw_points *points, const char *const *names);
 
 /* NULL if the row holds a position; otherwise what is wrong with it. */
 const char *tw_points_position(const tw_points *points, const tw_csv_row *row, tw_vec *position);
+
+/* The mark, point or comma, of the first coordinate that has one, unless commas part the cells. */
+char tw_points_decimal_mark(tw_job *job, const tw_points *points);

@@ -66,6 +66,14 @@ class Tables(Query):
         self.assertEqual([line.split(",")[3] for line in lines], ["kind", *KINDS])
         self.assertAlmostEqual(float(lines[1].split(",")[4]), -200, delta=0.1)
 
+    def test_distances_come_back_with_the_table_s_own_decimal_mark(self):
+        def answer(table):
+            return thalweg("query", self.area.path, "--points", "-", input=table).stdout
+
+        semicolons = TABLE.replace(",", ";")
+        self.assertEqual(answer(semicolons), answer(TABLE).replace(",", ";"))
+        self.assertEqual(answer(semicolons.replace(".", ",")), answer(semicolons).replace(".", ","))
+
     def test_every_form_gives_the_same_answers(self):
         forms = {
             "Windows": TABLE.replace("\n", "\r\n"),
