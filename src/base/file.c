@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -36,7 +37,7 @@ FILE *tw_file_open(tw_job *job, const char *path)
     return stream;
 }
 
-static bool fail_too_large(tw_job *job, const char *path, size_t limit)
+bool tw_file_fail_too_large(tw_job *job, const char *path, size_t limit)
 {
     return tw_fail(job, TW_ERROR_LIMIT, "%s: it is over the limit of %zu MiB for such a file.",
                    path, limit >> 20);
@@ -49,7 +50,7 @@ static bool read_to_end(tw_job *job, FILE *stream, const char *path, size_t limi
     TW_LIST(uint8_t) buffer = {0};
     do {
         if (expected > limit || buffer.count > limit)
-            return fail_too_large(job, path, limit);
+            return tw_file_fail_too_large(job, path, limit);
         /* One byte to meet the end of the file in, and one for the closing zero. */
         if (!TW_RESERVE(job, &buffer, expected + 2))
             return false;
@@ -205,12 +206,15 @@ bool tw_output_flush(tw_job *job, tw_output *output)
 /* The data must be on the disk before the rename, or a power cut could leave an empty file. */
 static bool settle(tw_job *job, tw_output *output)
 {
-    int descriptor = fileno(output->stream);
-    return tw_output_flush(job, output) &&
-           (!output->target ||
-            (fsync(descriptor) == 0 &&
-             (output->temporary || claim_name(job, output, descriptor) >= 0)) ||
-            fail_to_write(job, output->path, errno));
+    return tw_output_flush(job, output) && (!output->target || fsync(fileno(output->stream)) == 0 ||
+                                            fail_to_write(job, output->path, errno));
+}
+
+static bool give_name(tw_job *job, tw_output *output)
+{
+    return !output->target || output->temporary ||
+           claim_name(job, output, fileno(output->stream)) >= 0 ||
+           fail_to_write(job, output->path, errno);
 }
 
 /* Gives each of two files the other's name. Not every system can. */
@@ -244,17 +248,33 @@ static bool replace_targets(tw_job *job, tw_output *outputs, size_t count)
     return false;
 }
 
+/* Ctrl-C must wait while files have temporary names, or it would leave them behind. */
+static void hold_interruptions(sigset_t *before)
+{
+    static const int signals[] = {TW_INTERRUPTIONS};
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < TW_COUNT(signals); i++)
+        sigaddset(&held, signals[i]);
+    pthread_sigmask(SIG_BLOCK, &held, before);
+}
+
 bool tw_outputs_close(tw_job *job, tw_output *outputs, size_t count)
 {
     bool ok = job->error.status == TW_OK;
     for (size_t i = 0; ok && i < count; i++)
         ok = settle(job, &outputs[i]);
+    sigset_t before;
+    hold_interruptions(&before);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = give_name(job, &outputs[i]);
     ok = ok && replace_targets(job, outputs, count);
-    for (size_t i = 0; i < count; i++) {
-        fclose(outputs[i].stream);
+    for (size_t i = 0; i < count; i++)
         if (outputs[i].temporary)
             unlink(outputs[i].temporary);
-    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    for (size_t i = 0; i < count; i++)
+        fclose(outputs[i].stream);
     return ok;
 }
 

@@ -16,6 +16,7 @@ FILE *tw_file_open(tw_job *job, const char *path);
 /* Reads to the end and closes the stream. A zero follows the bytes, so text is a C string. */
 bool tw_stream_read(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes);
 bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes);
+bool tw_file_fail_too_large(tw_job *job, const char *path, size_t limit);
 
 /* True if both paths lead to one file, or would once it was made. */
 bool tw_same_file(const char *a, const char *b);
@@ -37,6 +38,9 @@ typedef struct {
 } tw_output;
 
 bool tw_output_open(tw_job *job, const char *path, tw_output *output);
+
+/* The signals that the calling thread holds back while files take their places. */
+#define TW_INTERRUPTIONS SIGINT, SIGTERM, SIGHUP
 
 /* Call once for each successful open. If the job has no error and every write succeeded, this puts
  * the file in the target's place; otherwise it discards it. */

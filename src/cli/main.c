@@ -1,6 +1,9 @@
 #include "cli/cli.h"
 
+#include "base/file.h"
+
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 
@@ -25,6 +28,27 @@ static void print_overview(FILE *stream)
     fputs("\nEach command has --help. To begin, try: thalweg fly\n", stream);
 }
 
+static pthread_t main_thread;
+
+/* The main thread holds these signals back while it renames files, so no other may act on them. */
+static void interrupt_main_thread(int number)
+{
+    if (pthread_equal(pthread_self(), main_thread))
+        signal(number, SIG_DFL);
+    pthread_kill(main_thread, number);
+}
+
+static void route_interruptions(void)
+{
+    static const int signals[] = {TW_INTERRUPTIONS};
+    const struct sigaction action = {.sa_handler = interrupt_main_thread};
+    struct sigaction before;
+    main_thread = pthread_self();
+    for (size_t i = 0; i < TW_COUNT(signals); i++)
+        if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(signals[i], &action, NULL);
+}
+
 static void run_command(tw_cli *cli, const char *name)
 {
     const char *names[TW_COUNT(COMMANDS)];
@@ -33,6 +57,9 @@ static void run_command(tw_cli *cli, const char *name)
         if (strcmp(name, names[i]) == 0)
             cli->command = COMMANDS[i];
     }
+    /* SDL turns Ctrl-C into closing the window, but only if nothing else handles it. */
+    if (cli->command != &tw_fly_command)
+        route_interruptions();
     if (cli->command)
         cli->command->run(cli);
     else

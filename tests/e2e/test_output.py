@@ -2,14 +2,23 @@
 
 import os
 import resource
+import signal
+import subprocess
+import zipfile
 
 from made import MadeCase, Reach, box
-from support import thalweg
+from support import THALWEG, thalweg
 
 
 def limit_files_to(size):
     """A disk that fills after so many bytes."""
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def heed_signals():
+    """A job that was started in the background, or by nohup, passes on that they are ignored."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Output(MadeCase):
@@ -69,6 +78,53 @@ class Output(MadeCase):
         with open(self.folder / "results", "w") as results:
             self.assert_fails(["info", self.area], "can't write the results", stdout=results,
                               preexec_fn=limit_files_to(0))
+
+    def start(self, *flags, **options):
+        return self.enterContext(subprocess.Popen([THALWEG, *map(str, [*self.command, *flags])],
+                                                  **options))
+
+    def test_ctrl_c_or_a_kill_after_the_threads_have_started(self):
+        """The preview goes to a pipe that is too small for it, where the bake waits."""
+        before = self.contents()
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL:
+            bake = self.start("--smooth", 0, "--threads", 3, "-o", self.area, "--preview",
+                              "/dev/stdout", stdout=subprocess.PIPE, pipesize=4096, bufsize=0,
+                              preexec_fn=heed_signals)
+            bake.stdout.read(1)
+            bake.send_signal(number)
+            self.assertEqual(bake.wait(), -number)
+            self.assertTrue(self.contents() == before)
+
+    def test_a_closed_pipe_ends_it_quietly_with_the_area_whole(self):
+        before = self.contents()
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer, "wb") as closed:
+            for words in ([*self.command, "-o", self.folder / "new"], ["info", self.area],
+                          ["export", self.area, "--to", "geojson", "-o", "/dev/stdout"]):
+                self.assertEqual(thalweg(*words, stdout=closed, status=-signal.SIGPIPE).stderr, "")
+        self.assertTrue(self.contents() == before | {"new": before[self.area.name]})
+
+    def test_bakes_to_one_path_leave_one_of_them_whole(self):
+        thalweg(*self.command, "--smooth", 0, "-o", self.folder / "other")
+        before = self.contents()
+        bakes = [self.start("--smooth", smooth, "-o", self.folder / "both",
+                            stdout=subprocess.DEVNULL) for smooth in (0, 460, 0, 460)]
+        self.assertEqual([bake.wait() for bake in bakes], [0] * 4)
+        after = self.contents()
+        self.assertTrue(after.pop("both") in (before["other"], before[self.area.name]))
+        self.assertTrue(after == before)
+
+    def test_a_disk_that_fills_while_a_zip_is_unpacked(self):
+        archive = self.folder / "lakes.zip"
+        with zipfile.ZipFile(archive, "w") as members:
+            members.write(self.sea, "lakes.shp")
+        words = [*self.command, "--lakes", archive, "-o"]
+        for room in 0, self.sea.stat().st_size - 1:
+            self.assert_harmless([*words, self.area], "lakes.zip", "Set TMPDIR",
+                                 env=os.environ | {"TMPDIR": str(self.folder)},
+                                 preexec_fn=limit_files_to(room))
+        self.assert_harmless([*words, archive], "would destroy", status=2)
 
     def test_success_replaces_the_file_and_keeps_its_mode_and_its_links(self):
         self.area.chmod(0o640)
