@@ -6,7 +6,9 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(thalweg_test_support STATIC ${sources})
 target_include_directories(thalweg_test_support PUBLIC .)
 target_link_libraries(thalweg_test_support PUBLIC thalweg_tools PkgConfig::TW_CMOCKA
-  "${TW_PROJ_LIBRARY}")
+  "${TW_PROJ_LIBRARY}" "${TW_ZIP_LIBRARY}")
+
+add_subdirectory(fuzz)
 
 set(environment
   "THALWEG=set:$<TARGET_FILE:thalweg_program>"

@@ -2,7 +2,11 @@
 #include "place/scenery.h"
 
 enum {
+#ifdef TW_FUZZING /* where the usual size would take nearly all of each run */
+    LEAST_SIDE = 4
+#else
     LEAST_SIDE = 448
+#endif
 };
 
 /* Sets a town's radius from its population. It is about that of inner Bangkok. */

@@ -1,8 +1,11 @@
 /* Each allocation fails in turn. The call must then report it and give back all that it took. */
+#include "formats/input.h"
 #include "support/areas.h"
 
 #include <stb_image_write.h>
 #include <stdatomic.h>
+#include <unistd.h>
+#include <zip.h>
 
 typedef struct {
     long failing; /* the number of the allocation that fails */
@@ -138,6 +141,70 @@ TEST(baking_with_ground_towns_and_roads)
     tw_job_end(&job, NULL);
 }
 
+/* With no ids: a stem in two parts that splits and rejoins, and a tributary drawn upstream. */
+static const char UNLINKED_RIVERS[] =
+#define RIVER(discharge, type, coordinates)                                                        \
+    "{\"properties\": {\"DIS_AV_CMS\": " #discharge "}, \"geometry\": {\"type\": \"" type          \
+    "\", \"coordinates\": " coordinates "}}"
+    RIVER(900, "MultiLineString",
+          "[[[100.5, 13.66], [100.5, 13.64]], [[100.5, 13.68], [100.5, 13.66]]]") /* stem */
+    RIVER(600, "LineString", "[[100.5, 13.64], [100.5, 13.6]]")                   /* channel */
+    RIVER(300, "LineString", "[[100.5, 13.64], [100.52, 13.62], [100.5, 13.6]]")  /* channel */
+    RIVER(100, "LineString", "[[100.5, 13.6], [100.45, 13.6]]")                   /* tributary */
+    RIVER(1000, "LineString", "[[100.5, 13.6], [100.5, 13.55]]");
+
+TEST(baking_geojson_that_is_linked_by_its_ends_with_a_lake)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake(&job);
+    const tw_memory_file files[] = {
+        text_file("rivers.json", UNLINKED_RIVERS),
+        text_file("lake.json", "{\"type\": \"Polygon\", \"coordinates\": [[[100.48, 13.57], "
+                               "[100.52, 13.57], [100.5, 13.53], [100.48, 13.57]]]}"),
+    };
+    options.files = files;
+    options.file_count = TW_COUNT(files);
+    options.rivers = files[0].path;
+    options.more_rivers = &files[0].path;
+    options.more_rivers_count = 1;
+    options.lakes = files[1].path;
+    options.land = options.towns = NULL;
+    options.resolution = 32;
+    fail_each_allocation(try_to_bake, &options);
+    tw_job_end(&job, NULL);
+}
+
+/* The sample's rivers, without the .shx, so that it is rebuilt. */
+static void write_zip(tw_job *job, const char *path, const tw_bake_options *sample)
+{
+    zip_t *zip = zip_open(path, ZIP_CREATE, NULL);
+    assert_non_null(zip);
+    const char *index = tw_input_sibling(job, &(tw_inputs){0}, sample->rivers, ".shx");
+    size_t stem_length = (size_t)(tw_path_extension(index) - index);
+    for (const tw_memory_file *f = sample->files; f < sample->files + sample->file_count; f++)
+        if (strncmp(f->path, index, stem_length) == 0 && strcmp(f->path, index) != 0)
+            assert_true(zip_file_add(zip, tw_format(job, "asia/rivers%s", f->path + stem_length),
+                                     zip_source_buffer(zip, f->bytes, f->size, 0), 0) >= 0);
+    assert_int_equal(zip_close(zip), 0);
+}
+
+TEST(baking_from_a_zip)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = small_bake(&job);
+    char folder[] = "/tmp/thalweg-allocation-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    const char *path = tw_format(&job, "%s/rivers.zip", folder);
+    write_zip(&job, path, &options);
+    options.rivers = path;
+    options.land = NULL;
+    options.no_sea = true;
+    options.resolution = 32;
+    fail_each_allocation(try_to_bake, &options);
+    assert_true(unlink(path) == 0 && rmdir(folder) == 0);
+    tw_job_end(&job, NULL);
+}
+
 TEST(baking_on_the_gpu)
 {
     tw_job job = tw_job_begin(NULL);
@@ -229,6 +296,8 @@ int main(void)
         cmocka_unit_test(baking),
         cmocka_unit_test(baking_with_the_world_coast_and_a_warning),
         cmocka_unit_test(baking_with_ground_towns_and_roads),
+        cmocka_unit_test(baking_geojson_that_is_linked_by_its_ends_with_a_lake),
+        cmocka_unit_test(baking_from_a_zip),
         cmocka_unit_test(baking_on_the_gpu),
         cmocka_unit_test(opening_and_reading_the_surface),
         cmocka_unit_test(opening_scenery),

@@ -1,0 +1,95 @@
+"""Sound inputs for each fuzz target, laid out as tests/fuzz/fuzz_NAME.c describes.
+
+As a script, it writes them to FOLDER/NAME/."""
+
+import struct
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from osgeo import gdal
+
+import valley
+from setting import collection
+from support import thalweg
+from test_format import read_sections
+
+SEPARATOR = b"<=>"
+ROLES = {name: bytes([i]) for i, name in enumerate(valley.LAYERS)}
+TABLE = 'Wells\r\nname;lat;lon;population\r\n"a ""b""";47,01;75.02E;9000\r\n\r\nc;N 47;75°;\r\n'
+
+
+def unpacked_area(tables):
+    return SEPARATOR.join(tag.encode() + struct.pack("<H", records.shape[1]) + records.tobytes()
+                          for tag, records in tables.items())
+
+
+def area(folder):
+    thalweg(*valley.bake_words(folder, 20), "--smooth", 0, "-o", folder / "area")
+    packed = (folder / "area").read_bytes()
+    tables = {tag: section.records for tag, section in read_sections(packed).items()}
+    # A picture of two by two leaves more of the changes for the other sections.
+    tables.update(GRND=np.array([[2, 2]], "u4").view("u1"), GPIX=tables["GPIX"][:4])
+    for omitted in [], ["GRND", "GPIX", "TOWN", "TWPT", "TWRG", "ROAD"]:
+        yield unpacked_area({tag: tables[tag] for tag in tables if tag not in omitted})
+    yield packed
+
+
+def shapefile_parts(folder, name, **options):
+    path = folder / f"{name}{len(list(folder.iterdir()))}.shp"
+    features = valley.LAYERS[name][:1 if name == "towns" else None]
+    gdal.VectorTranslate(str(path), collection(*features), format="ESRI Shapefile", **options)
+    return [ROLES[name],
+            *(path.with_suffix(suffix).read_bytes() for suffix in (".shp", ".dbf", ".shx", ".prj"))]
+
+
+def shapefile(folder):
+    for name in ROLES:
+        parts = shapefile_parts(folder, name)
+        yield from (SEPARATOR.join(parts[:count]) for count in (3, 4))
+    for options in {"selectFields": ["DIS_AV_CMS"]}, {"dim": "XYZM"}:
+        yield SEPARATOR.join(shapefile_parts(folder, "rivers", **options)[:4])
+    # Only one has a .prj, since PROJ takes a hundred times as long as the rest.
+    yield SEPARATOR.join(shapefile_parts(folder, "rivers", dstSRS="EPSG:32643"))
+
+
+def geojson(_):
+    def seed(name, text):
+        return ROLES[name] + SEPARATOR + " ".join(text.split()).encode()
+    for name, features in valley.LAYERS.items():
+        yield seed(name, collection(*features))
+    rivers = collection(*valley.LAYERS["rivers"],
+                        crs={"type": "name", "properties": {"name": "EPSG:4326"}})
+    yield seed("rivers", "\ufeffvar x = " + rivers.replace("NEXT_DOWN", "other") + ";")
+    yield seed("rivers", rivers.replace('"DIS_AV_CMS": ', '"UPLAND_SKM": 99'))
+    yield seed("roads", '{"type": "GeometryCollection", "geometries": [{"type": "MultiLineString",'
+                        '"coordinates": [[[75, 47], [75.1, 47]], [[75, 47.1], [75, 47, 3]]]}]}')
+    yield seed("lakes", '{"type": "MultiPolygon", "coordinates": [[[[75, 47], [75.1, 47], '
+                        '[75, 47.1]]], [[[75, 47], [74.9, 47], [75.02, 47.05], [75, 47]]]]}')
+    yield ROLES["towns"] + SEPARATOR + TABLE.encode()
+
+
+def text(_):
+    yield from (words.encode() for words in (
+        " -1,5e3 ", "13.75N,100.5E", "W 100.5°, 13.75N", "0.1\n0\n0\n-0.1\n74.8\n47.2\n", TABLE,
+        "x\ty\n75\t47\n"))
+    yield TABLE.encode("utf-16")
+
+
+def geotiff(folder):
+    yield valley.write_ground(folder / "a.tif").read_bytes()
+    for system in "EPSG:32643", "+proj=laea +lat_0=47 +lon_0=75 +datum=WGS84", "ESRI:54009":
+        yield valley.write_ground(folder / "a.tif", system, (0, 90, 9, 0, 9, -90)).read_bytes()
+
+
+def write_seeds(destination):
+    for target in area, shapefile, geojson, text, geotiff:
+        (destination / target.__name__).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            for i, seed in enumerate(target(Path(folder))):
+                (destination / target.__name__ / f"seed-{i}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    write_seeds(Path(sys.argv[1]))

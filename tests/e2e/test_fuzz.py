@@ -1,0 +1,48 @@
+"""The fuzz targets, without libFuzzer: they accept their seeds, and survive changes to them."""
+
+import random
+import subprocess
+
+import fuzz_seeds
+from support import ROOT, THALWEG, Case, case_count
+
+TARGETS = sorted(path.stem.removeprefix("fuzz_") for path in ROOT.glob("tests/fuzz/fuzz_*.c"))
+
+
+def changed(seed, dice):
+    data = bytearray(seed)
+    for _ in range(dice.randint(1, 3)):
+        data[dice.randrange(len(data))] = dice.choice([0, 255, dice.randrange(256), *b"0-9"])
+    return data[:dice.choice([len(data)] * 4 + [dice.randrange(len(data))])]
+
+
+class Fuzz(Case):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        fuzz_seeds.write_seeds(cls.shared_folder)
+
+    def seeds(self, target):
+        return [path.read_bytes() for path in sorted((self.shared_folder / target).iterdir())]
+
+    def replay(self, target, inputs):
+        """What the target prints: for each input, "accepted" or the error."""
+        paths = [self.folder / str(i) for i in range(len(inputs))]
+        for path, data in zip(paths, inputs):
+            path.write_bytes(data)
+        result = subprocess.run([THALWEG.parent / "tests" / "fuzz" / f"fuzz_{target}", *paths],
+                                capture_output=True, encoding="utf-8", errors="replace")
+        self.assertEqual((result.returncode, result.stderr), (0, ""), target)
+        return result.stdout.splitlines()
+
+    def test_every_seed_is_accepted(self):
+        for target in TARGETS:
+            self.assertEqual(set(self.replay(target, self.seeds(target))), {"accepted"}, target)
+
+    def test_changed_seeds_are_accepted_or_refused(self):
+        dice = random.Random(1)
+        for target in TARGETS:
+            seeds = self.seeds(target)
+            count = case_count(12 if target in ("area", "geotiff") else 100, 1000)
+            inputs = [changed(dice.choice(seeds), dice) for _ in range(count)]
+            self.assertGreater(len(set(self.replay(target, inputs))), 1, target)

@@ -1,0 +1,124 @@
+/* Either an area file as it is, or its sections unpacked: each a tag, a u16 record size and the
+ * records. Those are packed here, so that a change gets past the checksums and the compression. */
+#include "fuzz.h"
+
+#include "base/crc32.h"
+#include "formats/container_writer.h"
+
+#include <string.h>
+
+enum {
+    MOST_SECTIONS = 24,
+    SECTION_HEAD_BYTES = 6,
+    MOST_TEXELS = 1 << 16,
+    MOST_THINGS = 200,
+    PROBES = 5, /* a side */
+};
+
+static bool pack_sections(tw_job *job, tw_bytes input, tw_bytes *file)
+{
+    tw_section_source sources[MOST_SECTIONS];
+    size_t count = 0;
+    while (input.size > 0 && count < MOST_SECTIONS) {
+        tw_bytes part = fuzz_next_part(&input);
+        size_t size = part.size < SECTION_HEAD_BYTES ? 0 : part.data[4] + 256U * part.data[5];
+        if (size > 0)
+            sources[count++] =
+                (tw_section_source){(const char *)part.data, part.data + SECTION_HEAD_BYTES, size,
+                                    (part.size - SECTION_HEAD_BYTES) / size, 0};
+    }
+    return tw_container_write(job, sources, count, 1, file);
+}
+
+/* Mends the checksums, so that a change reaches the table and the frames. */
+static bool seal(tw_job *job, tw_bytes input, tw_bytes *file)
+{
+    tw_file_header *header = tw_alloc(job, 1, input.size + sizeof *header);
+    if (!header)
+        return false;
+    *file = (tw_bytes){memcpy(header, input.data, input.size), input.size};
+    size_t table_end = sizeof *header + header->section_count * sizeof(tw_section);
+    if (table_end > input.size)
+        return true;
+    tw_section *table = (tw_section *)(header + 1);
+    for (tw_section *s = table; s < table + header->section_count; s++)
+        if (s->offset <= input.size && s->stored_size <= input.size - s->offset)
+            s->crc = tw_crc32(file->data + s->offset, s->stored_size);
+    header->crc = tw_crc32(&header->version, table_end - offsetof(tw_file_header, version));
+    return true;
+}
+
+static void ask_at(const tw_area *area, tw_vec at, double texel_m)
+{
+    tw_water water = {.size = sizeof water};
+    uint8_t kind;
+    tw_water_batch(
+        area, &(tw_batch){
+                  .size = sizeof(tw_batch), .count = 1, .x_m = &at.x, .y_m = &at.y, .kind = &kind});
+    fuzz_require(tw_water_at(area, at.x, at.y, &water) == kind, "a batch agrees with one point");
+    tw_is_dry(area, &(tw_footprint){sizeof(tw_footprint), at.x, at.y, .radius_m = texel_m});
+    tw_area_to_lat_lon(area, at.x, at.y, &at.y, &at.x);
+    tw_water_at_lat_lon(area, at.y, at.x, &water);
+}
+
+static void ask(const tw_area *area, const tw_area_info *info)
+{
+    for (int row = 0; row < PROBES; row++)
+        for (int column = 0; column < PROBES; column++) {
+            tw_vec at = {info->columns * (column / (PROBES - 1.0) - 0.5),
+                         info->rows * (row / (PROBES - 1.0) - 0.5)};
+            ask_at(area, tw_scale(at, info->texel_m), info->texel_m);
+        }
+    tw_reach_info reach = {.size = sizeof reach};
+    tw_reach_point point = {.size = sizeof point};
+    for (size_t i = 0; tw_area_reach(area, i, &reach); i++)
+        fuzz_require(tw_area_reach_point(area, i, reach.point_count - 1, &point),
+                     "a reach has its last point");
+}
+
+static bool read_textures(tw_job *job, const tw_area *area, const tw_area_info *info)
+{
+    size_t count = (size_t)info->columns * info->rows;
+    if (count > MOST_TEXELS)
+        return true;
+    int16_t *steps = TW_NEW(job, int16_t, count);
+    tw_texel *texels = TW_NEW(job, tw_texel, count);
+    return steps && texels && tw_area_read_field(area, 0, info->rows, steps) &&
+           tw_area_read_surface(area, texels, &job->error);
+}
+
+static bool count_down(void *left, const tw_thing *thing)
+{
+    fuzz_require(isfinite(thing->x_m) && isfinite(thing->y_m), "a thing is somewhere");
+    return --*(int *)left > 0;
+}
+
+static bool visit_scenery(tw_job *job, const tw_area *area)
+{
+    tw_scenery *scenery = tw_scenery_open(area, 1, &job->error);
+    if (!scenery)
+        return false;
+    int left = MOST_THINGS;
+    tw_scenery_cover(scenery, 0, 0, &(tw_cover){.size = sizeof(tw_cover)});
+    tw_scenery_request request = {sizeof request, -60, -60, 60, 60, 0, 0};
+    tw_scenery_visit(scenery, &request, count_down, &left);
+    tw_scenery_close(scenery);
+    return true;
+}
+
+bool fuzz_target(tw_job *job, tw_bytes input)
+{
+    tw_bytes file;
+    bool is_packed = input.size > 0 && input.data[0] == TW_FILE_MAGIC[0];
+    if (!(is_packed ? seal : pack_sections)(job, input, &file))
+        return false;
+    tw_area *area = tw_area_open_memory(file.data, file.size, NULL, &job->error);
+    if (!area)
+        return false;
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    ask(area, &info);
+    bool ok = read_textures(job, area, &info) && visit_scenery(job, area);
+    tw_area_close(area);
+    return ok;
+}
