@@ -4,6 +4,7 @@
 #include "formats/world_file.h"
 #include "geo/frame.h"
 
+#include <arpa/inet.h>
 #include <stb_image.h>
 #include <string.h>
 
@@ -28,12 +29,35 @@ static bool begins_with(tw_bytes bytes, const char *magic)
     return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
 }
 
+static uint32_t big_endian_at(tw_bytes bytes, size_t at)
+{
+    uint32_t value;
+    memcpy(&value, bytes.data + at, sizeof value);
+    return ntohl(value);
+}
+
+/* stb_image gives no size for a PNG that it finds too large, so that is read from the header. */
+static bool check_size(tw_job *job, const char *path, tw_bytes bytes)
+{
+    enum {
+        PNG_TAG_AT = 12,
+        PNG_WIDTH_AT = 16,
+        PNG_HEIGHT_AT = 20
+    };
+    if (bytes.size >= PNG_HEIGHT_AT + 4 && memcmp(bytes.data + PNG_TAG_AT, "IHDR", 4) == 0)
+        return tw_geo_picture_fits(job, path, big_endian_at(bytes, PNG_WIDTH_AT),
+                                   big_endian_at(bytes, PNG_HEIGHT_AT));
+    int width = 0;
+    int height = 0;
+    stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL);
+    return tw_geo_picture_fits(job, path, (uint32_t)width, (uint32_t)height);
+}
+
 static bool decode_png_or_jpeg(tw_job *job, tw_bytes bytes, tw_geo_picture *picture)
 {
     int width = 0;
     int height = 0;
-    stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL);
-    if (!tw_geo_picture_fits(job, picture->path, (uint32_t)width, (uint32_t)height))
+    if (!check_size(job, picture->path, bytes))
         return false;
     picture->decoded = stbi_load_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL, 4);
     picture->rgba = (tw_picture){(uint32_t)width, (uint32_t)height, 4, picture->decoded};

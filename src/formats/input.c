@@ -25,6 +25,9 @@ FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path)
 bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_t limit,
                    tw_bytes *bytes)
 {
+    uint64_t size;
+    if (tw_zip_prefix(path) && tw_zip_has(path, &size) && size > limit)
+        return tw_file_fail_too_large(job, path, limit);
     FILE *stream = tw_input_open(job, inputs, path);
     return stream && tw_stream_read(job, stream, path, limit, bytes);
 }
@@ -32,7 +35,7 @@ bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_
 bool tw_input_exists(const tw_inputs *inputs, const char *path)
 {
     return find_in_memory(inputs, path) || access(path, F_OK) == 0 ||
-           (tw_zip_prefix(path) && tw_zip_has(path));
+           (tw_zip_prefix(path) && tw_zip_has(path, &(uint64_t){0}));
 }
 
 bool tw_input_is_in_memory(const tw_inputs *inputs, const char *path)

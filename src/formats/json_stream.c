@@ -5,6 +5,9 @@
 static const size_t FLAGS = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL |
                             JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL;
 
+/* jansson takes some ten times a value's length in memory. */
+static const size_t MAX_VALUE_BYTES = (size_t)128 << 20;
+
 static bool fail_at(const tw_json_stream *stream, const char *at, const char *cause)
 {
     size_t line = 1;
@@ -38,9 +41,33 @@ static void make_ascii(const tw_json_stream *stream)
         *c = (char)(*c & 0x80 ? '?' : *c);
 }
 
+/* Follows only brackets and quotes: whether it is JSON is for jansson to say. */
+static bool value_ends_before(const char *at, const char *limit)
+{
+    long depth = 0;
+    for (bool quoted = false; at < limit; at++) {
+        if (quoted && *at == '\\')
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        else if (!quoted && (*at == '[' || *at == '{'))
+            depth++;
+        else if (!quoted && (*at == ']' || *at == '}'))
+            depth--;
+        if (!quoted && depth <= 0 && strchr("]}\",", *at))
+            return true;
+    }
+    return false;
+}
+
 json_t *tw_json_take(tw_json_stream *stream)
 {
     size_t length = (size_t)(stream->end - stream->at);
+    if (length > MAX_VALUE_BYTES && !value_ends_before(stream->at, stream->at + MAX_VALUE_BYTES))
+        return tw_fail_null(stream->job, TW_ERROR_LIMIT,
+                            "%s: one feature is over the limit of %zu MiB. Clip or simplify it, or "
+                            "convert the file to a shapefile.",
+                            stream->path, MAX_VALUE_BYTES >> 20);
     json_error_t error;
     json_t *value = json_loadb(stream->at, length, FLAGS, &error);
     if (!value && json_error_code(&error) == json_error_invalid_utf8) {

@@ -1,5 +1,7 @@
 #include "formats/projection.h"
 
+#include <string.h>
+
 static void stay_silent(void *context, int level, const char *message)
 {
     (void)context, (void)level, (void)message;
@@ -49,7 +51,8 @@ bool tw_projection_open(tw_job *job, const char *path, const char *system,
 {
     if (!tw_projection_load(job, projection))
         return false;
-    projection->transform = transform_to(projection, system);
+    /* PROJ would take a bare word for part of some system's name: "foo" gives Amersfoort. */
+    projection->transform = strpbrk(system, "[:=") ? transform_to(projection, system) : NULL;
     return projection->transform ||
            tw_fail(job, TW_ERROR_FORMAT,
                    "%s: PROJ doesn't know its coordinate system (%.60s). Convert it to EPSG:4326.",

@@ -6,6 +6,7 @@
 
 enum {
     MAX_PRJ_BYTES = 1 << 20,
+    MAX_SHAPE_BYTES = 160000000, /* 10 million points; shapelib takes over three times as much */
     RECORD_HEADER_BYTES = 8,
     BOX_SAMPLES = 4, /* a side, to find the degrees of a projected box */
 };
@@ -120,6 +121,10 @@ static bool open_parts(tw_job *job, const tw_inputs *inputs, const char *path, t
         return false;
     FILE *shx = tw_input_exists(inputs, index_path) ? tw_input_open(job, inputs, index_path)
                                                     : tw_shx_rebuild(job, file->path, shp);
+    if (shx && !tw_shx_check(job, file->path, shx)) {
+        fclose(shx);
+        shx = NULL;
+    }
     file->handle = tw_shapelib_open_shp(shp, shx);
     return file->handle ||
            tw_fail(job, TW_ERROR_DAMAGED,
@@ -212,6 +217,13 @@ static int end_of_part(const SHPObject *shape, int part)
 
 bool tw_shapefile_parts(tw_job *job, const tw_shapefile *file, size_t record, tw_feature *feature)
 {
+    size_t size = file->handle->panRecSize[record];
+    if (size > MAX_SHAPE_BYTES && size < file->handle->nFileSize)
+        return tw_fail(job, TW_ERROR_LIMIT,
+                       "%s: record %zu is over the limit of %d MB for one shape. Split it, or "
+                       "simplify it: ogr2ogr -simplify 0.0002",
+                       file->path, record + 1, MAX_SHAPE_BYTES / 1000000);
+    /* shapelib checks that the parts start in order and within the points. */
     SHPObject *shape = SHPReadObject(file->handle, (int)record);
     bool ok = shape || fail_damaged(job, file, record);
     /* Points have no list of parts. */

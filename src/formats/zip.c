@@ -57,13 +57,15 @@ static bool open_archive(tw_job *job, const char *path, archive *a)
                    "%s: it is cut short, unreadable or no zip. Copy or download it again.", outer);
 }
 
-bool tw_zip_has(const char *path)
+bool tw_zip_has(const char *path, uint64_t *size)
 {
     tw_job job = tw_job_begin(NULL);
     archive a;
     bool has = open_archive(&job, path, &a);
     if (has) {
-        has = a.calls.zip_stat(a.zip, a.inner, 0, &(zip_stat_t){0}) == 0;
+        zip_stat_t status = {0};
+        has = a.calls.zip_stat(a.zip, a.inner, 0, &status) == 0;
+        *size = status.size;
         a.calls.zip_discard(a.zip);
     }
     tw_job_end(&job, NULL);

@@ -42,10 +42,6 @@ static bool resample(smoother *s, const tw_vec *line, uint32_t count, double wid
     for (uint32_t i = 1; i < count; i++)
         total_m += tw_ground_distance(line[i - 1], line[i]);
     size_t pieces = (size_t)tw_max(round(total_m / s->step_m), 1);
-    if (s->rivers->courses.count + s->raw.count + pieces > MAX_COURSE_POINTS)
-        return tw_fail(s->job, TW_ERROR_LIMIT,
-                       "the rivers need over %d points. Raise --min-width, or lower --size.",
-                       MAX_COURSE_POINTS);
     if (!TW_RESERVE(s->job, &s->raw, pieces))
         return false;
     double passed_m = 0;
@@ -226,6 +222,24 @@ static void pin_branch(tw_rivers *rivers, const tw_river *branch)
             tw_add(course[i].at, tw_scale(shift, tw_smoothstep(branch->course.count - 1, 0, i)));
 }
 
+/* Counts before any is made, so that a refusal costs neither time nor memory. */
+static bool check_point_count(const smoother *s)
+{
+    double most = 0;
+    for (size_t i = 0; i < s->rivers->kept.count; i++) {
+        tw_span drawn = s->rivers->kept.items[i].drawn;
+        for (uint32_t k = 1; k < drawn.count; k++) {
+            const tw_vec *point = &s->rivers->drawn.items[drawn.first + k];
+            most += tw_ground_distance(point[-1], *point) / s->step_m;
+        }
+        most += s->sigma_m > 0 && drawn.count > 0 ? 2 : drawn.count;
+    }
+    return most <= MAX_COURSE_POINTS ||
+           tw_fail(s->job, TW_ERROR_LIMIT,
+                   "the rivers need over %d points. Raise --min-width, or lower --size.",
+                   MAX_COURSE_POINTS);
+}
+
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                       const tw_shape_rules *rules)
 {
@@ -235,6 +249,8 @@ bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                   .sea = sea,
                   .sigma_m = rules->smooth_m,
                   .step_m = rules->smooth_m > 0 ? step_m : MAX_STEP_M};
+    if (!check_point_count(&s))
+        return false;
     tw_indices lowest = {0};
     for (uint32_t i = 0; i < rivers->kept.count; i++) {
         if (!find_unsmoothed_stems(&s, tw_river_if_drawn(rivers, i), &lowest))
