@@ -6,6 +6,7 @@ of its reaches from the east. numpy writes the files, since a loop over so many 
 
 import struct
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,8 @@ import measure
 
 Wholes = NDArray[np.int64]
 
-COLUMNS, ROWS = 1400, 1000  # of reaches
+ASIA_REACHES = 1_400_000
+ASPECT = 1.4  # columns of reaches for each row
 BASIN_COLUMNS, BASIN_ROWS = 10, 100  # a trunk is the first column, so a tenth is wide enough
 CELL_DEGREES = 15 / 3600
 REACH_CELLS = 8  # about 4 km
@@ -32,10 +34,12 @@ RECORD = np.dtype([("number", ">i4"), ("words", ">i4"), ("type", "<i4"), ("box",
                    ("parts", "<i4"), ("count", "<i4"), ("start", "<i4"),
                    ("points", "<f8", (POINTS, 2))])
 POLYLINE = 3
-HEADER_BYTES = 100
+HEADER_BYTES, INDEX_BYTES = 100, 8
+ROW_BYTES = 1 + sum(width for _, width, _ in FIELDS)
 
 
-def make_lines(column: Wholes, row: Wholes, trunk: NDArray[np.bool_]) -> NDArray[np.float64]:
+def make_lines(row: Wholes, column: Wholes) -> NDArray[np.float64]:
+    trunk = column % BASIN_COLUMNS == 0
     ahead = np.linspace(0, REACH_CELLS, POINTS)
     aside = np.random.default_rng(1).integers(-1, 2, (len(row), POINTS))
     aside[:, [0, -1]] = 0
@@ -44,32 +48,36 @@ def make_lines(column: Wholes, row: Wholes, trunk: NDArray[np.bool_]) -> NDArray
     return np.stack([WEST + east * CELL_DEGREES, NORTH - south * CELL_DEGREES], axis=2)
 
 
-def make_values(row: Wholes, trunk: NDArray[np.bool_]) -> dict[str, Wholes]:
+def make_values(row: Wholes, column: Wholes, columns: int) -> dict[str, Wholes]:
     """Each in units of its column's last decimal."""
-    ids = FIRST_ID + np.arange(len(row))
+    ids = FIRST_ID + row * columns + column
+    trunk = column % BASIN_COLUMNS == 0
     down = row % BASIN_ROWS
-    trunk_below = np.where(down == BASIN_ROWS - 1, 0, ids + COLUMNS)
+    trunk_below = np.where(down == BASIN_ROWS - 1, 0, ids + columns)
     return {"HYRIV_ID": ids,
             "NEXT_DOWN": np.where(trunk, trunk_below, ids - 1),
             "ENDORHEIC": np.ones_like(ids),
             "DIS_AV_CMS": np.where(trunk, 20 + 8 * down, 8) * 1000}
 
 
-def write_shapes(path: Path, lines: NDArray[np.float64]) -> None:
+def shape_records(first: int, lines: NDArray[np.float64]) -> tuple[bytes, bytes]:
+    """For the .shp and the .shx."""
+    index = first + np.arange(len(lines))
     records = np.zeros(len(lines), RECORD)
-    records["number"] = np.arange(len(lines)) + 1
+    records["number"] = index + 1
     records["words"] = RECORD.itemsize // 2 - 4
     records["type"], records["parts"], records["count"] = POLYLINE, 1, POINTS
-    records["box"] = boxes = np.hstack([lines.min(axis=1), lines.max(axis=1)])
+    records["box"] = np.hstack([lines.min(axis=1), lines.max(axis=1)])
     records["points"] = lines
-    offsets = (HEADER_BYTES + np.arange(len(lines)) * RECORD.itemsize) // 2
-    index = np.column_stack([offsets, records["words"]]).astype(">i4")
-    extent = *boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)
-    for suffix, body in (".shp", records.data), (".shx", index.data):
-        with path.with_suffix(suffix).open("wb") as file:
-            file.write(struct.pack(">i20xi", 9994, (HEADER_BYTES + body.nbytes) // 2))
-            file.write(struct.pack("<ii4d32x", 1000, POLYLINE, *extent))
-            file.write(body)
+    offsets = (HEADER_BYTES + index * RECORD.itemsize) // 2
+    return records.tobytes(), np.column_stack([offsets, records["words"]]).astype(">i4").tobytes()
+
+
+def shape_header(rows: int, columns: int, record_bytes: int) -> bytes:
+    reach = REACH_CELLS * CELL_DEGREES
+    extent = WEST - reach, NORTH - rows * reach, WEST + columns * reach, NORTH + reach
+    return (struct.pack(">i20xi", 9994, (HEADER_BYTES + rows * columns * record_bytes) // 2)
+            + struct.pack("<ii4d32x", 1000, POLYLINE, *extent))
 
 
 def spell(values: Wholes, width: int, decimals: int) -> NDArray[np.uint8]:
@@ -80,27 +88,42 @@ def spell(values: Wholes, width: int, decimals: int) -> NDArray[np.uint8]:
     return np.insert(text, -decimals, ord("."), axis=1) if decimals else text
 
 
-def write_table(path: Path, values: dict[str, Wholes]) -> None:
-    rows = np.full((COLUMNS * ROWS, 1 + sum(width for _, width, _ in FIELDS)), ord(" "), np.uint8)
-    header = struct.pack("<4BIHH20x", 3, 100, 1, 1, len(rows), 33 + 32 * len(FIELDS), rows.shape[1])
+def table_header(count: int) -> bytes:
+    fields = (struct.pack("<11sc4xBB14x", name.encode(), b"N", width, decimals)
+              for name, width, decimals in FIELDS)
+    return (struct.pack("<4BIHH20x", 3, 100, 1, 1, count, 33 + 32 * len(FIELDS), ROW_BYTES)
+            + b"".join(fields) + b"\r")
+
+
+def table_rows(count: int, values: dict[str, Wholes]) -> bytes:
+    rows = np.full((count, ROW_BYTES), ord(" "), np.uint8)
     at = 1
     for name, width, decimals in FIELDS:
-        header += struct.pack("<11sc4xBB14x", name.encode(), b"N", width, decimals)
         rows[:, at:at + width] = spell(values.get(name, np.zeros(1, np.int64)), width, decimals)
         at += width
-    path.with_suffix(".dbf").write_bytes(header + b"\r" + rows.tobytes())
+    return rows.tobytes()
 
 
-def write_shapefile(path: Path) -> None:
-    row, column = np.divmod(np.arange(COLUMNS * ROWS), COLUMNS)
-    trunk = column % BASIN_COLUMNS == 0
-    write_shapes(path, make_lines(column, row, trunk))
-    write_table(path, make_values(row, trunk))
+def write_shapefile(path: Path, reaches: int) -> None:
+    """With about that many reaches, in whole basins. It is made one row of basins at a time."""
+    rows = max(round((reaches / ASPECT) ** 0.5 / BASIN_ROWS), 1) * BASIN_ROWS
+    columns = max(round(reaches / rows / BASIN_COLUMNS), 1) * BASIN_COLUMNS
+    with (path.open("wb") as shp, path.with_suffix(".shx").open("wb") as shx,
+          path.with_suffix(".dbf").open("wb") as dbf):
+        shp.write(shape_header(rows, columns, RECORD.itemsize))
+        shx.write(shape_header(rows, columns, INDEX_BYTES))
+        dbf.write(table_header(rows * columns))
+        for first in range(0, rows * columns, BASIN_ROWS * columns):
+            row, column = np.divmod(first + np.arange(BASIN_ROWS * columns), columns)
+            shapes, index = shape_records(first, make_lines(row, column))
+            shp.write(shapes)
+            shx.write(index)
+            dbf.write(table_rows(len(row), make_values(row, column, columns)))
 
 
-def report(program: Path, runs: int, folder: Path) -> None:
+def report(program: Path, reach_count: int, runs: int, folder: Path) -> None:
     rivers = folder / "continent.shp"
-    write_shapefile(rivers)
+    write_shapefile(rivers, reach_count)
     size_mb = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
     bake: measure.Command = [program, "bake", "--rivers", rivers, "--center", CENTER,
                              "--backend", "cpu", "--json", "-o", folder / "area.thalweg"]
@@ -108,8 +131,8 @@ def report(program: Path, runs: int, folder: Path) -> None:
     reaches = timing.reports[0]["reaches"]
     print(f"A made-up continent of {size_mb:.0f} MB, on {measure.machine()}; medians of {runs}\n")
     measure.print_table([
-        ["Reaches", "Wide enough", "In the area", "Whole job (range)", "Peak memory"],
+        ["Reaches", "Wide enough", "In the area", "Whole job (range)", "CPU time", "Peak memory"],
         [*(f"{reaches[key]:,}" for key in ("read", "kept_in_file", "kept")), timing.summary(),
-         f"{timing.peak_mib:.0f} MiB"],
+         f"{median(timing.cpu_ms):.0f} ms", f"{timing.peak_mib:.0f} MiB"],
     ])
     print(f"\nThalweg: {timing.steps()}")

@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import resource
 import subprocess
 import time
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ class Timing:
     """Runs of a command that prints one JSON object."""
 
     peak_mib: float
+    cpu_ms: list[float] = field(default_factory=list)
     wall_ms: list[float] = field(default_factory=list)
     reports: list[dict[str, Any]] = field(default_factory=list)
 
@@ -47,14 +49,20 @@ def peak_mib(command: Command) -> float:
     return int(run(["time", "--format=%M", *command]).stderr.split()[-1]) / 1024
 
 
+def childrens_cpu_ms() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (usage.ru_utime + usage.ru_stime) * 1000
+
+
 def take_turns(commands: Sequence[Command], runs: int) -> list[Timing]:
     """In turn, so that a busy spell slows all alike. Finding the peaks also warms the caches."""
     timings = [Timing(peak_mib(command)) for command in commands]
     for _ in range(runs):
         for command, timing in zip(commands, timings):
-            start = time.perf_counter()
+            start, start_cpu_ms = time.perf_counter(), childrens_cpu_ms()
             output = run(command).stdout
             timing.wall_ms.append((time.perf_counter() - start) * 1000)
+            timing.cpu_ms.append(childrens_cpu_ms() - start_cpu_ms)
             timing.reports.append(json.loads(output))
     return timings
 

@@ -46,7 +46,7 @@ def run_query(args: argparse.Namespace, folder: Path) -> None:
 
 
 def run_continent(args: argparse.Namespace, folder: Path) -> None:
-    continent.report(args.program, args.runs, folder)
+    continent.report(args.program, args.reaches, args.runs, folder)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -68,6 +68,8 @@ def make_parser() -> argparse.ArgumentParser:
     command.set_defaults(run=run_query)
 
     command = commands.add_parser("continent", parents=[shared], help="from a file of Asia's size")
+    command.add_argument("--reaches", type=count, default=continent.ASIA_REACHES,
+                         help="about how many, at 247 bytes each (1400000)")
     command.set_defaults(run=run_continent)
     return parser
 
