@@ -6,6 +6,10 @@
 #include <geos_c.h>
 #include <stdio.h>
 
+enum {
+    LONG_RING_POINTS = 1000
+};
+
 typedef struct {
     GEOSContextHandle_t geos;
     const tw_merge *merge;
@@ -31,17 +35,31 @@ static GEOSGeometry *repair(const merger *m, GEOSGeometry *shape)
     return valid;
 }
 
+/* Leaves `shape` to the caller. */
+static GEOSGeometry *clip(const merger *m, const GEOSGeometry *shape)
+{
+    tw_box w = m->merge->window;
+    return shape ? GEOSClipByRect_r(m->geos, shape, w.min.x, w.min.y, w.max.x, w.max.y) : NULL;
+}
+
 static GEOSGeometry *fill_ring(const merger *m, tw_ring ring)
 {
     const double *points = &m->merge->polygons->points.items[ring.first].x;
     GEOSCoordSequence *line = GEOSCoordSeq_copyFromBuffer_r(m->geos, points, ring.count, 0, 0);
     GEOSGeometry *shell = line ? GEOSGeom_createLinearRing_r(m->geos, line) : NULL;
     GEOSGeometry *whole = shell ? GEOSGeom_createPolygon_r(m->geos, shell, NULL, 0) : NULL;
-    if (!whole)
-        return NULL;
-    /* Clipping first spares us the validation of a whole continent. */
     tw_box w = m->merge->window;
-    GEOSGeometry *part = GEOSClipByRect_r(m->geos, whole, w.min.x, w.min.y, w.max.x, w.max.y);
+    tw_box box = tw_box_of(&m->merge->polygons->points.items[ring.first], ring.count);
+    if (tw_box_holds(w, box.min) && tw_box_holds(w, box.max))
+        return repair(m, whole);
+    /* GEOS may fail to clip an invalid ring, such as one with a spike across the window's edge. But
+     * validating a continent costs as much as the rest of a bake, so a long ring is tried as it is.
+     */
+    GEOSGeometry *part = ring.count > LONG_RING_POINTS ? clip(m, whole) : NULL;
+    if (!part) {
+        whole = repair(m, whole);
+        part = clip(m, whole);
+    }
     GEOSGeom_destroy_r(m->geos, whole);
     return repair(m, part);
 }

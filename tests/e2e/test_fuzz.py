@@ -4,6 +4,7 @@ import random
 import subprocess
 
 import fuzz_seeds
+from setting import collection, feature
 from support import ROOT, THALWEG, Case, case_count
 
 TARGETS = sorted(path.stem.removeprefix("fuzz_") for path in ROOT.glob("tests/fuzz/fuzz_*.c"))
@@ -46,3 +47,10 @@ class Fuzz(Case):
             count = case_count(12 if target in ("area", "geotiff") else 100, 1000)
             inputs = [changed(dice.choice(seeds), dice) for _ in range(count)]
             self.assertGreater(len(set(self.replay(target, inputs))), 1, target)
+
+    def test_findings_stay_mended(self):
+        """A lake with a spike of no width that reaches into the area made GEOS fail, and leak."""
+        ring = [(80, 46), (80, 47), (75, 47), (80, 47), (80, 48), (81, 47), (80, 46)]
+        lake = collection(feature("Polygon", [ring])).encode()
+        spike = fuzz_seeds.ROLES["lakes"] + fuzz_seeds.SEPARATOR + lake
+        self.assertEqual(self.replay("geojson", [spike]), ["accepted"])
