@@ -33,9 +33,10 @@ static PJ *system_named(const tw_projection *p, const char *name)
     return plain;
 }
 
-static PJ *transform_to(const tw_projection *p, const char *system)
+static PJ *transform_to(const tw_projection *p, const char *system, bool allow_guess)
 {
-    static const char *const options[] = {"FORCE_OVER=YES", NULL};
+    const char *const options[] = {"FORCE_OVER=YES", allow_guess ? NULL : "ALLOW_BALLPARK=NO",
+                                   NULL};
     PJ *from = system_named(p, "EPSG:4326");
     PJ *to = system_named(p, system);
     PJ *transform =
@@ -46,15 +47,28 @@ static PJ *transform_to(const tw_projection *p, const char *system)
     return transform;
 }
 
+/* With no known shift between two datums, PROJ quietly takes them for the same. */
+static bool warn_if_guessed(tw_job *job, const char *path, const char *system,
+                            const tw_projection *p)
+{
+    PJ *known = transform_to(p, system, false);
+    p->calls.proj_destroy(known);
+    return known || tw_warn(job,
+                            "PROJ knows no shift from the datum of %s to WGS 84, so it may lie "
+                            "hundreds of metres off",
+                            path);
+}
+
 bool tw_projection_open(tw_job *job, const char *path, const char *system,
                         tw_projection *projection)
 {
     if (!tw_projection_load(job, projection))
         return false;
     /* PROJ would take a bare word for part of some system's name: "foo" gives Amersfoort. */
-    projection->transform = strpbrk(system, "[:=") ? transform_to(projection, system) : NULL;
-    return projection->transform ||
-           tw_fail(job, TW_ERROR_FORMAT,
+    projection->transform = strpbrk(system, "[:=") ? transform_to(projection, system, true) : NULL;
+    if (projection->transform)
+        return warn_if_guessed(job, path, system, projection);
+    return tw_fail(job, TW_ERROR_FORMAT,
                    "%s: PROJ doesn't know its coordinate system (%.60s). Convert it to EPSG:4326.",
                    path, system);
 }

@@ -102,6 +102,11 @@ class Systems(Forms):
             path.with_suffix(".prj").write_text(system.ExportToWkt(["FORMAT=WKT2_2019"]))
             self.assert_same_rivers(self.baked(path), self.clean)
 
+    def test_only_a_datum_with_no_known_shift_is_warned_of(self):
+        for code, unknown in (32643, 0), (3857, 0), (4284, 0), (4024, 1):
+            area = self.baked(self.converted(self.source, options=f"-t_srs EPSG:{code}"))
+            self.assertEqual(area.stderr.count("knows no shift"), unknown, code)
+
     def test_a_projected_crs_in_geojson(self):
         path = self.converted(self.source, ".geojson", "-t_srs EPSG:32643")
         self.assert_same_rivers(self.baked(path), self.clean)
