@@ -2,10 +2,11 @@
 
 import random
 import subprocess
+import unittest
 
 import fuzz_seeds
 from setting import collection, feature
-from support import ROOT, THALWEG, Case, case_count
+from support import ROOT, SANITIZED, THALWEG, Case, case_count
 
 TARGETS = sorted(path.stem.removeprefix("fuzz_") for path in ROOT.glob("tests/fuzz/fuzz_*.c"))
 
@@ -48,9 +49,16 @@ class Fuzz(Case):
             inputs = [changed(dice.choice(seeds), dice) for _ in range(count)]
             self.assertGreater(len(set(self.replay(target, inputs))), 1, target)
 
-    def test_findings_stay_mended(self):
-        """A lake with a spike of no width that reaches into the area made GEOS fail, and leak."""
-        ring = [(80, 46), (80, 47), (75, 47), (80, 47), (80, 48), (81, 47), (80, 46)]
+    def assert_takes_a_spike(self, far_side):
+        """A lake whose spike, of no width, is all of it that reaches the area."""
+        ring = [(80, 46), (80, 47), (75, 47), (80, 47), (80, 48), *far_side, (80, 46)]
         lake = collection(feature("Polygon", [ring])).encode()
-        spike = fuzz_seeds.ROLES["lakes"] + fuzz_seeds.SEPARATOR + lake
-        self.assertEqual(self.replay("geojson", [spike]), ["accepted"])
+        data = fuzz_seeds.ROLES["lakes"] + fuzz_seeds.SEPARATOR + lake
+        self.assertEqual(self.replay("geojson", [data]), ["accepted"])
+
+    def test_finding_a_spike_across_the_windows_edge(self):
+        self.assert_takes_a_spike([(81, 47)])
+
+    @unittest.skipIf(SANITIZED, "GEOS leaks when its first try at a long ring fails")
+    def test_finding_the_same_spike_on_a_long_ring(self):
+        self.assert_takes_a_spike([(81, 48 - i / 1000) for i in range(2000)])

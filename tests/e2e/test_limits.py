@@ -147,6 +147,7 @@ class Limits(Case):
     def test_the_points_of_polygons(self):
         """Eleven entries of the index name one ring of a million points."""
         land, count = self.shapefile("land"), 1_000_000
+        land.with_suffix(".dbf").unlink()
         turn = np.linspace(0, 2 * np.pi, count)
         ring = np.column_stack([75 + np.sin(turn) / 20, 47 + np.cos(turn) / 20])
         words = 24 + 8 * count
