@@ -51,6 +51,9 @@ static PJ *transform_to(const tw_projection *p, const char *system, bool allow_g
 static bool warn_if_guessed(tw_job *job, const char *path, const char *system,
                             const tw_projection *p)
 {
+    /* libgeotiff names WGS 84 by its ellipsoid alone. */
+    if (strstr(system, "+ellps=WGS84"))
+        return true;
     PJ *known = transform_to(p, system, false);
     p->calls.proj_destroy(known);
     return known || tw_warn(job,
