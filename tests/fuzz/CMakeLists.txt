@@ -3,7 +3,8 @@ add_library(thalweg_fuzz OBJECT fuzz.c)
 target_link_libraries(thalweg_fuzz PUBLIC thalweg_bake_static thalweg_inner)
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   target_sources(thalweg_fuzz PRIVATE libfuzzer.c)
-  target_link_options(thalweg_fuzz INTERFACE -fsanitize=fuzzer)
+  # With the C++ runtime, a leak inside GEOS shows its caller, which leaks.supp needs.
+  target_link_options(thalweg_fuzz INTERFACE -fsanitize=fuzzer -fsanitize-link-c++-runtime)
   set_source_files_properties("${PROJECT_SOURCE_DIR}/src/place/cover.c"
     TARGET_DIRECTORY thalweg_objects PROPERTIES COMPILE_DEFINITIONS TW_FUZZING)
 else()
