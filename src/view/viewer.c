@@ -9,7 +9,7 @@
 
 /* Automatic quality draws fewer rows when frames take longer than the first of these, and more
  * when they take less than the second; but never fewer than the third. */
-static const double SLOW_FRAME_MS = 40, QUICK_FRAME_MS = 26, LEAST_ROWS = 360;
+static const double SLOW_FRAME_MS = 36, QUICK_FRAME_MS = 22, LEAST_ROWS = 360;
 static const double SCALE_STEP = 1.125, PACE_PERIOD_MS = 500;
 
 /* After a stall the craft doesn't leap. */
