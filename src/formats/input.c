@@ -47,11 +47,15 @@ const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *p
                              const char *extension)
 {
     int stem = (int)(tw_path_extension(path) - path);
-    char *lower = tw_format(job, "%.*s%s", stem, path, extension);
-    char *upper = lower ? tw_format(job, "%s", lower) : NULL;
-    if (!upper)
-        return NULL;
-    for (char *c = upper + stem; *c; c++)
+    char *sibling = tw_format(job, "%.*s%s", stem, path, extension);
+    if (!sibling || tw_input_exists(inputs, sibling))
+        return sibling;
+    /* ".Dbf", ".DBf" and ".DBF" */
+    for (char *c = sibling + stem + 1; *c; c++) {
         *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
-    return !tw_input_exists(inputs, lower) && tw_input_exists(inputs, upper) ? upper : lower;
+        if (tw_input_exists(inputs, sibling))
+            return sibling;
+    }
+    memcpy(sibling + stem, extension, strlen(extension) + 1);
+    return sibling;
 }

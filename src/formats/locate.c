@@ -9,6 +9,7 @@
 
 enum {
     MAX_DEPTH = 4,
+    MAX_LOOKS = 64,
     MAX_FILES = 100000,
     SHP_HEADER_BYTES = 100,
     SHP_TYPE_AT = 32,
@@ -67,22 +68,31 @@ static const char *fail_several(tw_job *job, const char *path, const tw_strings 
     for (size_t i = 1; names && i < found->count && i < NAMES_SHOWN; i++)
         names = tw_format(job, "%s, %s", names, found->items[i]);
     return names ? tw_fail_null(job, TW_ERROR_FORMAT,
-                                "%s: %zu files in it would do. Name one, such as: %s", path,
+                                "%s: %zu files in it might do. Name one, such as: %s", path,
                                 found->count, names)
                  : NULL;
 }
 
-/* `sorts` is 0 for any. */
 static bool filter(tw_job *job, const tw_strings *paths, size_t outer_length, const char *extension,
-                   unsigned sorts, tw_strings *found)
+                   tw_strings *found)
 {
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         if (strcasecmp(tw_path_extension(path), extension) == 0 &&
-            !is_litter(path + outer_length) && (!sorts || may_be_of_sorts(job, path, sorts)) &&
-            !TW_PUSH(job, found, path))
+            !is_litter(path + outer_length) && !TW_PUSH(job, found, path))
             return false;
     }
+    return true;
+}
+
+/* Each look opens a zip afresh, so among very many the user must choose. */
+static bool filter_by_sorts(tw_job *job, const tw_strings *shapefiles, unsigned sorts,
+                            tw_strings *found)
+{
+    for (size_t i = 0; i < shapefiles->count; i++)
+        if ((shapefiles->count > MAX_LOOKS || may_be_of_sorts(job, shapefiles->items[i], sorts)) &&
+            !TW_PUSH(job, found, shapefiles->items[i]))
+            return false;
     return job->error.status == TW_OK;
 }
 
@@ -94,12 +104,15 @@ const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, un
     tw_strings paths = {0};
     if (!(is_zip ? tw_zip_list(job, path, &paths) : list_folder(job, path, 1, &paths)))
         return NULL;
-    /* Last, a shapefile of the wrong sort, whose reader will say so. */
-    static const char *const extensions[] = {".shp", ".geojson", ".shp"};
+    tw_strings shapefiles = {0};
     tw_strings found = {0};
-    for (size_t i = 0; i < TW_COUNT(extensions) && found.count == 0; i++)
-        if (!filter(job, &paths, strlen(path) - 1, extensions[i], i == 0 ? sorts : 0, &found))
-            return NULL;
+    if (!filter(job, &paths, strlen(path) - 1, ".shp", &shapefiles) ||
+        !filter_by_sorts(job, &shapefiles, sorts, &found) ||
+        (found.count == 0 && !filter(job, &paths, strlen(path) - 1, ".geojson", &found)))
+        return NULL;
+    /* Last, a shapefile of the wrong sort, whose reader will say so. */
+    if (found.count == 0)
+        found = shapefiles;
     if (found.count == 0)
         return tw_fail_null(
             job, TW_ERROR_FORMAT,

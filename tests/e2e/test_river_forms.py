@@ -41,6 +41,15 @@ class Containers(Forms):
         self.assert_same_bytes(self.baked(path / "b/r.shp"), self.clean)
         self.assert_refused(path / "c/r.shp", "no such file")
 
+    def test_thousands_in_a_zip_are_not_each_looked_into(self):
+        path = zipped(self.new_path(".zip"), {f"{i}.shp": bytes(100) for i in range(5000)})
+        self.assert_refused(path, "5000 files", "Name one")
+
+    def test_a_prj_with_a_capital_is_not_overlooked(self):
+        path = self.converted(self.source, options="-t_srs EPSG:4284")
+        path.with_suffix(".prj").rename(path.with_suffix(".Prj"))
+        self.assert_same_rivers(self.baked(path), self.clean)
+
     def unzipped(self):
         folder = self.new_path("")
         (folder / "deep er").mkdir(parents=True)
