@@ -24,6 +24,12 @@ vec3 on_earth(vec2 from_eye, float height)
     return vec3(from_eye, height - eye.z - dot(from_eye, from_eye) / (2.0 * EARTH_RADIUS));
 }
 
+// Eases from 1 down to 0. GLSL leaves a smoothstep with its edges reversed undefined.
+float fade_out(float from, float to, float value)
+{
+    return 1.0 - smoothstep(from, to, value);
+}
+
 // ---- Light ----
 
 float daylight()
@@ -69,9 +75,11 @@ vec3 haze_amount(vec3 position, float height)
     return 1.0 - exp(-depth * vec3(0.75, 0.92, 1.12));
 }
 
-float inside_area(vec2 from_eye)
+// The edge fades over a band that narrows as the eye comes near, so that a corner can be visited.
+float inside_area(vec3 position)
 {
-    vec2 within = smoothstep(1.0, 0.72, abs(eye.xy + from_eye) / area.xy);
+    vec2 band = min(0.28 * area.xy, 0.3 * length(position));
+    vec2 within = smoothstep(0.0, 1.0, (area.xy - abs(eye.xy + position.xy)) / band);
     return within.x * within.y;
 }
 

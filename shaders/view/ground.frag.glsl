@@ -125,10 +125,10 @@ vec3 overlaid(vec3 color, Water water)
     if (area.z > 1.5)
         return vec3(water.share * water.share);
     float level = water.bank / (2.048 * area.w); // a contour each 100 m, at the default texel
-    float line = 1.0 - smoothstep(0.0, 1.2, abs(fract(level + 0.5) - 0.5) / (fwidth(level) + 1e-4));
+    float line = fade_out(0.0, 1.2, abs(fract(level + 0.5) - 0.5) / (fwidth(level) + 1e-4));
     vec3 tint = water.bank < 0.0 ? vec3(0.02, 0.15, 0.9) : vec3(1.0, 0.3, 0.02);
     float near = 1.0 - min(abs(level) / 20.4, 1.0);
-    return mix(mix(color, tint, 0.6 * near * near), vec3(1.0), line * smoothstep(0.5, 0.1, fwidth(level)) * 0.7 * near);
+    return mix(mix(color, tint, 0.6 * near * near), vec3(1.0), line * fade_out(0.1, 0.5, fwidth(level)) * 0.7 * near);
 }
 #endif
 
@@ -145,12 +145,12 @@ void main()
     Water water = find_water();
     share = water.share;
     // Silt along the shore, and a dark line where it is wet.
-    color = mix(color, vec3(0.25, 0.22, 0.14), 0.6 * smoothstep(7.0, 2.0, water.bank));
-    color *= 1.0 - 0.5 * smoothstep(2.2 + water.pixel, 0.8, water.bank) * 2.0 / (2.0 + water.pixel);
+    color = mix(color, vec3(0.25, 0.22, 0.14), 0.6 * fade_out(2.0, 7.0, water.bank));
+    color *= 1.0 - 0.5 * fade_out(0.8, 2.2 + water.pixel, water.bank) * 2.0 / (2.0 + water.pixel);
     color = mix(color * light, water_color(water, light, sunny), share);
 #endif
     color = mix(color, haze, hidden);
-    color = mix(beyond_color(normalize(position)), color, inside_area(position.xy));
+    color = mix(beyond_color(normalize(position)), color, inside_area(position));
 #ifdef OVERLAY
     color = overlaid(color, water);
 #endif

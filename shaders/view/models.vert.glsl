@@ -34,7 +34,7 @@ void main()
     vec3 light = skylight() * (0.95 + 0.05 * normal.z) + (1.0 - abs(normal.z)) * sunlight() * 0.07 +
                  sunlight() * facing * sun_through_clouds(cloud_shadow_place(position.xy));
     vec3 hidden = haze_amount(position, vertex.z);
-    float inside = inside_area(position.xy);
+    float inside = inside_area(position);
     lit = paint.rgb * paint.rgb * light * clear * (1.0 - hidden);
     haze = vec4(haze_color(ray) * hidden, min(2.0 * grown, 1.0) * inside);
     vec2 over_crown = anchor / 64.0 + normal.xy * vertex.w * 1.6 / (1.5 + normal.z);

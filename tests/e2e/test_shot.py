@@ -45,6 +45,19 @@ class Water(MadeCase):
         self.assert_agrees_with_query(area, Shot(area, (-1500, 4450), 60, pitch=-45))
 
 
+class Edges(MadeCase):
+    def test_haze_hides_a_corner_from_afar_but_not_from_near_at_hand(self):
+        area = self.bake([Reach(1, RIVER.line, endorheic=1)], "--no-sea")
+
+        def blueness(altitude):
+            """Haze is bluer than it is red, and land is not."""
+            red, _, blue = Shot(area, (24.7e3, 24.7e3), altitude).color[64, 96].astype(int)
+            return blue - red
+
+        self.assertLess(blueness(300), 0)
+        self.assertGreater(blueness(30e3), 0)
+
+
 class Colours(MadeCase):
     def river_and_sea(self, area, *flags):
         shot = Shot(area, (0, 0), 12e3, *flags)
