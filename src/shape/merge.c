@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 enum {
-    LONG_RING_POINTS = 1000
+    LONG_RING_POINTS = 1000,
+    MAX_COMPARED_RINGS = 64, /* comparing takes the square of this */
 };
 
 typedef struct {
@@ -20,6 +21,11 @@ static void note_complaint(const char *message, void *context)
 {
     merger *m = context;
     snprintf(m->complaint, sizeof m->complaint, "%s", message);
+}
+
+static bool box_within(tw_box inner, tw_box outer)
+{
+    return tw_box_holds(outer, inner.min) && tw_box_holds(outer, inner.max);
 }
 
 static GEOSGeometry *repair(const merger *m, GEOSGeometry *shape)
@@ -50,7 +56,7 @@ static GEOSGeometry *fill_ring(const merger *m, tw_ring ring)
     GEOSGeometry *whole = shell ? GEOSGeom_createPolygon_r(m->geos, shell, NULL, 0) : NULL;
     tw_box w = m->merge->window;
     tw_box box = tw_box_of(&m->merge->polygons->points.items[ring.first], ring.count);
-    if (tw_box_holds(w, box.min) && tw_box_holds(w, box.max))
+    if (box_within(box, w))
         return repair(m, whole);
     /* GEOS may fail to clip an invalid ring, such as one with a spike across the window's edge. But
      * validating a continent costs as much as the rest of a bake, so a long ring is tried as it is.
@@ -88,7 +94,23 @@ static size_t polygon_boundary(const tw_ring *rings, size_t count)
     return 0;
 }
 
-/* Polygons add up. Within one, each ring toggles what it encloses, however it is wound. */
+/* False if no ring before `split` can be inside or round one after it. */
+static bool may_nest(const merger *m, const tw_ring *rings, size_t split, size_t count)
+{
+    tw_box boxes[MAX_COMPARED_RINGS];
+    if (count > MAX_COMPARED_RINGS)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        boxes[i] = tw_box_of(&m->merge->polygons->points.items[rings[i].first], rings[i].count);
+    for (size_t i = 0; i < split; i++)
+        for (size_t k = split; k < count; k++)
+            if (box_within(boxes[i], boxes[k]) || box_within(boxes[k], boxes[i]))
+                return true;
+    return false;
+}
+
+/* Polygons add up, and so do the parts of one that lie side by side. Otherwise each ring toggles
+ * what it encloses, however it is wound. */
 static GEOSGeometry *fill_rings(const merger *m, const tw_ring *rings, size_t count)
 {
     if (count <= 1)
@@ -96,7 +118,8 @@ static GEOSGeometry *fill_rings(const merger *m, const tw_ring *rings, size_t co
     size_t boundary = polygon_boundary(rings, count);
     size_t split = boundary ? boundary : count / 2;
     GEOSGeometry *first = fill_rings(m, rings, split);
-    return combine(m, boundary ? GEOSUnion_r : GEOSSymDifference_r, first,
+    bool adds = boundary || !may_nest(m, rings, split, count);
+    return combine(m, adds ? GEOSUnion_r : GEOSSymDifference_r, first,
                    fill_rings(m, rings + split, count - split));
 }
 

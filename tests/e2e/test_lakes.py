@@ -102,6 +102,12 @@ class Polygons(SavedCase):
             "Mercator tiles": self.converted(self.geojson_of(*tiles), options="-t_srs EPSG:3857"),
         }
 
+    def test_parts_of_one_record_that_overlap_add_up(self):
+        rivers = self.rivers([Reach(1, [(0, 5e3), (0, 0)], endorheic=1)])
+        parts = [box(74.9, 46.92, 75.05, 47.06), box(74.95, 46.92, 75.1, 47.06)]
+        self.assert_close(self.baked(rivers, "--lakes", self.shapefile_of(parts)).field(),
+                          self.baked(rivers, "--lakes", self.shapefile_of([self.WHOLE])).field(), 1)
+
     def test_every_form_has_the_same_shores(self):
         rivers = self.rivers([Reach(1, [(0, 5e3), (0, 0)], endorheic=1)])
         forms = self.forms()
