@@ -53,11 +53,6 @@ static tw_box box_in_degrees(const tw_shapefile *file, tw_box box)
     return degrees;
 }
 
-static bool holds_degrees(tw_box box)
-{
-    return tw_box_holds(TW_DEGREES, box.min) && tw_box_holds(TW_DEGREES, box.max);
-}
-
 static bool open_projection(tw_job *job, const tw_inputs *inputs, tw_shapefile *file)
 {
     const char *path = tw_input_sibling(job, inputs, file->path, ".prj");
@@ -72,7 +67,7 @@ static bool open_projection(tw_job *job, const tw_inputs *inputs, tw_shapefile *
     if (*text && !names_wgs84(text) && !tw_projection_open(job, path, text, &file->projection))
         return false;
     file->extent = file->count ? box_in_degrees(file, file->extent) : TW_EMPTY_BOX;
-    return file->count == 0 || holds_degrees(file->extent) ||
+    return file->count == 0 || tw_box_holds_box(TW_DEGREES, file->extent) ||
            tw_fail(job, TW_ERROR_FORMAT,
                    "%s: its coordinates aren't degrees, and no .prj says what they are. Put its "
                    ".prj beside it, or "
@@ -188,7 +183,7 @@ bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_b
     if (type != file->handle->nShapeType || !read_box(stream, type, box))
         return fail_damaged(job, file, record);
     *box = box_in_degrees(file, *box);
-    if (!holds_degrees(*box))
+    if (!tw_box_holds_box(TW_DEGREES, *box))
         return fail_damaged(job, file, record);
     /* A large projected shape may bulge between the samples. */
     if (file->projection.transform)

@@ -35,6 +35,18 @@ static inline double tw_clamp(double value, double low, double high)
     return tw_min(tw_max(value, low), high);
 }
 
+/* Rounds into 0 to 255. */
+static inline uint8_t tw_to_byte(double value)
+{
+    return (uint8_t)(tw_clamp(value, 0, UINT8_MAX) + 0.5);
+}
+
+/* From a share of 0 to 1. */
+static inline uint8_t tw_share_to_byte(double share)
+{
+    return tw_to_byte(share * UINT8_MAX);
+}
+
 static inline double tw_mix(double a, double b, double t)
 {
     return a + (b - a) * t;
@@ -208,6 +220,11 @@ static inline tw_vec tw_box_corner(tw_box box, int k)
 static inline bool tw_box_holds(tw_box box, tw_vec p)
 {
     return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y;
+}
+
+static inline bool tw_box_holds_box(tw_box outer, tw_box inner)
+{
+    return tw_box_holds(outer, inner.min) && tw_box_holds(outer, inner.max);
 }
 
 static inline bool tw_boxes_meet(tw_box a, tw_box b)

@@ -18,11 +18,6 @@ static const double OUTLINED_TOWN = 0.7;
 static const tw_color LUSH = TW_RGB(0x607542), OLIVE = TW_RGB(0x7F824D), PARCHED = TW_RGB(0xA49863);
 static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x938F83);
 
-static uint8_t to_byte(double share)
-{
-    return (uint8_t)(tw_clamp(share, 0, 1) * UINT8_MAX + 0.5);
-}
-
 static double noise_at(const tw_scenery *scenery, uint32_t layer, tw_vec at, double size_m,
                        int octaves)
 {
@@ -110,12 +105,12 @@ static tw_cover_cell country_cell(const tw_scenery *scenery, tw_vec at)
     tw_land pictured = pictured_land(scenery, at);
     tw_land invented = pictured.pictured < 1 ? invent_land(scenery, at) : pictured;
     tw_color color = tw_color_mix(invented.country, pictured.country, pictured.pictured);
-    return (tw_cover_cell){.red = to_byte(color.r),
-                           .green = to_byte(color.g),
-                           .blue = to_byte(color.b),
-                           .forest =
-                               to_byte(tw_mix(invented.forest, pictured.forest, pictured.pictured)),
-                           .pictured = to_byte(pictured.pictured)};
+    return (tw_cover_cell){
+        .red = tw_share_to_byte(color.r),
+        .green = tw_share_to_byte(color.g),
+        .blue = tw_share_to_byte(color.b),
+        .forest = tw_share_to_byte(tw_mix(invented.forest, pictured.forest, pictured.pictured)),
+        .pictured = tw_share_to_byte(pictured.pictured)};
 }
 
 /* Densest in the middle, with a ragged rim. A village is at least a cell wide, so that it shows. */
@@ -136,8 +131,9 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
             double out = tw_distance(at, town->at) / radius_m * tw_max(ragged, 0.75);
             double patchy = 0.2 * noise_at(scenery, 4, at, 2600, 3) * tw_min(out + 0.3, 1);
             uint8_t *density = &scenery->cover[row * scenery->cover_side + column].town;
-            *density = (uint8_t)tw_max(*density, to_byte(peak * (1 - out * 0.72) +
-                                                         patchy * tw_smoothstep(1.75, 1.3, out)));
+            *density =
+                (uint8_t)tw_max(*density, tw_share_to_byte(peak * (1 - out * 0.72) +
+                                                           patchy * tw_smoothstep(1.75, 1.3, out)));
         }
     }
 }

@@ -85,8 +85,7 @@ bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m
     tw_box whole = tw_grid_box(&area->header.grid);
     tw_box box = tw_shape_box(shape);
     probe p = {area, shape, margin_m, FINEST_RADIUS * area->header.grid.texel_m, true};
-    return tw_box_holds(whole, box.min) && tw_box_holds(whole, box.max) &&
-           !finds_water(&p, box, least_bank_m(&p, box));
+    return tw_box_holds_box(whole, box) && !finds_water(&p, box, least_bank_m(&p, box));
 }
 
 bool tw_shape_is_plainly_wet(const tw_area *area, const tw_shape *shape, double margin_m,

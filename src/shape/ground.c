@@ -178,19 +178,14 @@ static double step_for(double pixels)
     return tw_max(ceil(pixels / (1.25 * TW_MAX_GROUND_SIDE)), 1);
 }
 
-static uint8_t to_byte(double value)
-{
-    return (uint8_t)(tw_clamp(value, 0, UINT8_MAX) + 0.5);
-}
-
 static tw_ground_pixel ground_pixel(const tw_patch *patch, tw_vec at, int to_seen)
 {
     float rgb[3];
     tw_patch_sample(patch, at, rgb);
-    tw_ground_pixel pixel = {to_byte(rgb[0]), to_byte(rgb[1]), 0,
-                             to_byte(UINT8_MAX * (1 - (double)to_seen / FADE_REACH))};
+    tw_ground_pixel pixel = {tw_to_byte(rgb[0]), tw_to_byte(rgb[1]), 0,
+                             tw_to_byte(UINT8_MAX * (1 - (double)to_seen / FADE_REACH))};
     /* Two colours of land can mix, or overshoot, into one of water. */
-    pixel.blue = to_byte(tw_min(rgb[2], floorf(most_blue_on_land(pixel.red, pixel.green))));
+    pixel.blue = tw_to_byte(tw_min(rgb[2], floorf(most_blue_on_land(pixel.red, pixel.green))));
     return pixel;
 }
 

@@ -68,8 +68,7 @@ typedef struct {
 static bool covers(const tw_outline *a, const tw_outline *b)
 {
     tw_box box = tw_box_grow(a->box, SAME_PLACE_DEG);
-    return b->box.min.x > b->box.max.x ||
-           (tw_box_holds(box, b->box.min) && tw_box_holds(box, b->box.max));
+    return b->box.min.x > b->box.max.x || tw_box_holds_box(box, b->box);
 }
 
 static bool carry_the_same(const tw_river_row *a, const tw_river_row *b)

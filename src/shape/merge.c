@@ -23,11 +23,6 @@ static void note_complaint(const char *message, void *context)
     snprintf(m->complaint, sizeof m->complaint, "%s", message);
 }
 
-static bool box_within(tw_box inner, tw_box outer)
-{
-    return tw_box_holds(outer, inner.min) && tw_box_holds(outer, inner.max);
-}
-
 static GEOSGeometry *repair(const merger *m, GEOSGeometry *shape)
 {
     if (!shape || GEOSisValid_r(m->geos, shape) == 1)
@@ -56,7 +51,7 @@ static GEOSGeometry *fill_ring(const merger *m, tw_ring ring)
     GEOSGeometry *whole = shell ? GEOSGeom_createPolygon_r(m->geos, shell, NULL, 0) : NULL;
     tw_box w = m->merge->window;
     tw_box box = tw_box_of(&m->merge->polygons->points.items[ring.first], ring.count);
-    if (box_within(box, w))
+    if (tw_box_holds_box(w, box))
         return repair(m, whole);
     /* GEOS may fail to clip an invalid ring, such as one with a spike across the window's edge. But
      * validating a continent costs as much as the rest of a bake, so a long ring is tried as it is.
@@ -104,7 +99,7 @@ static bool may_nest(const merger *m, const tw_ring *rings, size_t split, size_t
         boxes[i] = tw_box_of(&m->merge->polygons->points.items[rings[i].first], rings[i].count);
     for (size_t i = 0; i < split; i++)
         for (size_t k = split; k < count; k++)
-            if (box_within(boxes[i], boxes[k]) || box_within(boxes[k], boxes[i]))
+            if (tw_box_holds_box(boxes[i], boxes[k]) || tw_box_holds_box(boxes[k], boxes[i]))
                 return true;
     return false;
 }

@@ -65,6 +65,7 @@ void tw_upload_frame(const tw_renderer *renderer)
     const tw_shot *shot = &renderer->shot;
     const tw_area_info *info = &renderer->world.info;
     tw_vec at = lens->camera.at;
+    tw_vec half = tw_half_size_m(info);
     tw_vec in_clouds =
         tw_scale(tw_sub(at, tw_add(CLOUDS_AT_START_M, tw_scale(WIND_MPS, shot->time_s))),
                  1 / CLOUD_PERIOD_M);
@@ -76,8 +77,7 @@ void tw_upload_frame(const tw_renderer *renderer)
     set_vector(block.forward, lens->forward, 1, lens->pixel_angle);
     set_vector(block.sun, renderer->world.sun, 1, 0);
     set(block.eye, at.x, at.y, lens->camera.altitude_m, renderer->quality->least_model_pixels);
-    set(block.area, info->columns * info->texel_m / 2, info->rows * info->texel_m / 2,
-        shot->style.overlay, info->texel_m);
+    set(block.area, half.x, half.y, shot->style.overlay, info->texel_m);
     set_color(block.river, shot->style.river_color);
     set_color(block.sea, shot->style.sea_color);
     set(block.weather, fraction(in_clouds.x), fraction(in_clouds.y), 1 / CLOUD_PERIOD_M,

@@ -23,6 +23,12 @@ typedef struct {
     tw_vec3 sun; /* a unit vector */
 } tw_world_view;
 
+/* The area's north-east corner. */
+static inline tw_vec tw_half_size_m(const tw_area_info *info)
+{
+    return (tw_vec){info->columns * info->texel_m / 2, info->rows * info->texel_m / 2};
+}
+
 typedef TW_LIST(tw_thing) tw_things;
 
 typedef enum {

@@ -48,19 +48,15 @@ static float *sample(tw_job *job, pattern *value, int side)
     return values;
 }
 
-static uint8_t to_byte(double share)
-{
-    return (uint8_t)(tw_clamp(share, 0, 1) * UINT8_MAX + 0.5);
-}
-
 /* Writes the rise over two texels east, and then north. The side is a power of two. */
 static void put_slopes(const float *values, int side, int i, double scale, uint8_t *slopes)
 {
     int row = i & ~(side - 1);
     int all = side * side - 1;
-    slopes[0] = to_byte(0.5 + scale * (values[row | ((i + 1) & (side - 1))] -
-                                       values[row | ((i - 1) & (side - 1))]));
-    slopes[1] = to_byte(0.5 + scale * (values[(i + side) & all] - values[(i - side) & all]));
+    slopes[0] = tw_share_to_byte(0.5 + scale * (values[row | ((i + 1) & (side - 1))] -
+                                                values[row | ((i - 1) & (side - 1))]));
+    slopes[1] =
+        tw_share_to_byte(0.5 + scale * (values[(i + side) & all] - values[(i - side) & all]));
 }
 
 static GLuint finish(tw_job *scratch, tw_job *job, const void *pixels, uint32_t side)
@@ -82,8 +78,8 @@ GLuint tw_grain_texture(tw_job *job)
     uint8_t(*pixels)[4] = tw_alloc(&scratch, (size_t)GRAIN_SIDE * GRAIN_SIDE, 4);
     for (int i = 0; heights && coarse && fine && pixels && i < GRAIN_SIDE * GRAIN_SIDE; i++) {
         put_slopes(heights, GRAIN_SIDE, i, 1.6, pixels[i]);
-        pixels[i][2] = to_byte(coarse[i]);
-        pixels[i][3] = to_byte(fine[i]);
+        pixels[i][2] = tw_share_to_byte(coarse[i]);
+        pixels[i][3] = tw_share_to_byte(fine[i]);
     }
     return finish(&scratch, job, pixels, GRAIN_SIDE);
 }
@@ -94,7 +90,7 @@ GLuint tw_cloud_texture(tw_job *job)
     const float *thickness = sample(&scratch, clouds, CLOUD_SIDE);
     uint8_t(*pixels)[4] = tw_alloc(&scratch, (size_t)CLOUD_SIDE * CLOUD_SIDE, 4);
     for (int i = 0; thickness && pixels && i < CLOUD_SIDE * CLOUD_SIDE; i++) {
-        pixels[i][0] = to_byte(thickness[i]);
+        pixels[i][0] = tw_share_to_byte(thickness[i]);
         put_slopes(thickness, CLOUD_SIDE, i, 4, &pixels[i][1]);
     }
     return finish(&scratch, job, pixels, CLOUD_SIDE);

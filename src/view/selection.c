@@ -23,7 +23,7 @@ static double coarseness_of(const tw_selection *s, tw_box box)
 
 static bool is_seen(const tw_selection *s, tw_box box)
 {
-    tw_vec half = {s->info->columns * s->info->texel_m / 2, s->info->rows * s->info->texel_m / 2};
+    tw_vec half = tw_half_size_m(s->info);
     return box.min.x < half.x && box.min.y < half.y &&
            tw_lens_sees(s->lens, tw_box_grow(box, TW_WIDEST_MODEL_M), TW_TALLEST_MODEL_M);
 }

@@ -17,11 +17,6 @@ static const double SHORE_M = 14;
 /* Between samples, a river thinner than this would break up. */
 static const double LEAST_HALF_WIDTH_SAMPLES = 0.6;
 
-static uint8_t to_byte(double value)
-{
-    return (uint8_t)(tw_clamp(value, 0, UINT8_MAX) + 0.5);
-}
-
 static const tw_water_sample STILL = {128, 128, 0, UINT8_MAX};
 
 /* Returns how far the water must be widened to stay unbroken. */
@@ -31,9 +26,9 @@ static double describe(const tw_world_view *world, tw_vec at, double spacing_m,
     tw_water water = tw_water_near(world->area, at, world->info.texel_m);
     bool is_river = water.kind == TW_RIVER;
     double half_width = is_river ? water.width_m / 2 / spacing_m : INFINITY;
-    *sample = (tw_water_sample){to_byte(128 + 32 * water.flow_x_mps),
-                                to_byte(128 + 32 * water.flow_y_mps),
-                                to_byte(UINT8_MAX * water.blend), to_byte(32 * half_width)};
+    *sample = (tw_water_sample){tw_to_byte(128 + 32 * water.flow_x_mps),
+                                tw_to_byte(128 + 32 * water.flow_y_mps),
+                                tw_to_byte(UINT8_MAX * water.blend), tw_to_byte(32 * half_width)};
     return tw_max(LEAST_HALF_WIDTH_SAMPLES - half_width, 0) * spacing_m;
 }
 
@@ -54,7 +49,7 @@ static void take_sample(const tw_world_view *world, tw_box box, uint32_t column,
 {
     const tw_area_info *info = &world->info;
     double spacing_m = (box.max.x - box.min.x) / (water->side - 1);
-    tw_vec half = {info->columns * info->texel_m / 2, info->rows * info->texel_m / 2};
+    tw_vec half = tw_half_size_m(info);
     tw_vec at = {tw_clamp(box.min.x + column * spacing_m, -half.x, half.x),
                  tw_clamp(box.min.y + row * spacing_m, -half.y, half.y)};
     size_t i = (size_t)row * water->side + column;
