@@ -44,15 +44,15 @@ target_compile_options(thalweg_rules INTERFACE
   # These change no result, and let loops with square roots and comparisons vectorise.
   -fno-math-errno -fno-trapping-math)
 
-# tw_sources(variable folder...) lists the C files in those folders of src/.
+# tw_sources(variable folder...) lists the C files in and under those folders of src/.
 function(tw_sources variable)
   list(TRANSFORM ARGN REPLACE ".+" "src/\\0/*.c")
-  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
 # libthalweg: what a game links.
-tw_sources(sources base geo network area ground place)
+tw_sources(sources runtime)
 tw_add_library(thalweg thalweg ${sources})
 target_link_libraries(thalweg_objects PRIVATE thalweg_rules thalweg_zstd m)
 
@@ -63,7 +63,8 @@ endif()
 
 # libthalweg-bake: makes areas.
 include(cmake/Dependencies.cmake)
-tw_sources(sources formats shape trace waterways generate gpu bake)
+tw_sources(sources io sources gpu bake)
+list(FILTER sources EXCLUDE REGEX "/src/bake/world/")
 tw_add_library(thalweg_bake bake ${sources} "${TW_GLAD_DIR}/src/gl.c")
 tw_embed(thalweg_bake_objects assets/world_coast.bin assets/island.json shaders/bake.comp.glsl)
 target_link_libraries(thalweg_bake_objects PRIVATE thalweg_inner)
@@ -79,18 +80,18 @@ target_link_libraries(thalweg_inner INTERFACE thalweg_rules thalweg_on_demand
   PkgConfig::TW_BAKE thalweg_zstd OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 # The program, less its main(), so that tests can reach the exports and the viewer.
-tw_sources(sources world export view cli)
+tw_sources(sources bake/world export render app)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(thalweg_tools STATIC ${sources})
 target_link_libraries(thalweg_tools PUBLIC thalweg_bake_static thalweg_inner)
-file(GLOB view_shaders CONFIGURE_DEPENDS shaders/view/*.glsl)
+file(GLOB render_shaders CONFIGURE_DEPENDS shaders/render/*.glsl)
 file(GLOB engine_templates CONFIGURE_DEPENDS assets/engines/*/*.*)
 set(sample data/hydrorivers/bangkok)
-tw_embed(thalweg_tools ${view_shaders} ${engine_templates} assets/font.ttf
+tw_embed(thalweg_tools ${render_shaders} ${engine_templates} assets/font.ttf
   ${sample}_standin.shp ${sample}_standin.shx ${sample}_standin.dbf
   ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
 
-add_executable(thalweg_program src/cli/main.c)
+add_executable(thalweg_program src/app/cli/main.c)
 add_executable(thalweg::program ALIAS thalweg_program)
 set_target_properties(thalweg_program PROPERTIES OUTPUT_NAME thalweg EXPORT_NAME program)
 target_link_libraries(thalweg_program PRIVATE thalweg_tools)

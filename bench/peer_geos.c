@@ -1,6 +1,6 @@
 #include "peer_geos.h"
 
-#include "base/clock.h"
+#include "runtime/platform/clock.h"
 
 #include <geos_c.h>
 #include <stdlib.h>

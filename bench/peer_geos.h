@@ -1,7 +1,7 @@
 /* An area's water as a polygon, asked by GEOS's quickest route. */
 #pragma once
 
-#include "area/area.h"
+#include "runtime/area/area.h"
 
 typedef struct geos_water geos_water;
 

@@ -1,8 +1,8 @@
 /* bench_query AREA RUNS times opening, asking beside GEOS, and placing. It prints a line of JSON
  * for each, with the least time of the runs. */
-#include "base/clock.h"
-#include "base/noise.h"
 #include "peer_geos.h"
+#include "runtime/base/noise.h"
+#include "runtime/platform/clock.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 # tw_embed(target file...) builds each file into the target as a `tw_bytes` named after it:
-# shaders/bake.comp.glsl becomes tw_embedded_bake_comp_glsl. See src/base/embedded.h.
+# shaders/bake.comp.glsl becomes tw_embedded_bake_comp_glsl. See src/runtime/base/embedded.h.
 function(tw_embed target)
   foreach(file IN LISTS ARGN)
     get_filename_component(path "${file}" ABSOLUTE)

@@ -1,9 +1,9 @@
 /* Baking one area, for the library's users. */
-#include "bake/land.h"
 #include "bake/options.h"
+#include "bake/scene.h"
 #include "bake/steps.h"
 #include "bake/waterways.h"
-#include "base/clock.h"
+#include "runtime/platform/clock.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Generating a window of endless drainage, for the library's users. */
-#include "generate/drainage.h"
+#include "sources/generate/drainage/drainage.h"
 
 #include "bake/generate.h"
 #include "bake/options.h"
-#include "base/range.h"
+#include "runtime/base/range.h"
 
 /* In tiles. Out to here, a double still holds a place to a ten-millionth of a tile. */
 static const double FARTHEST = 1e8;

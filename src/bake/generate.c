@@ -3,10 +3,10 @@
 
 #include "bake/options.h"
 #include "bake/trace.h"
-#include "base/clock.h"
-#include "base/range.h"
-#include "generate/island.h"
-#include "generate/paths.h"
+#include "runtime/base/range.h"
+#include "runtime/platform/clock.h"
+#include "sources/generate/island/island.h"
+#include "sources/generate/paths/paths.h"
 
 static bool run_steps(tw_job *job, tw_generator *generate, const char *name,
                       const tw_generate_options *options, const void *kind, tw_baked_info *info)

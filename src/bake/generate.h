@@ -1,7 +1,7 @@
 /* What the generators' entries into the library share. */
 #pragma once
 
-#include "bake/land.h"
+#include "bake/scene.h"
 
 /* Fills in the order's land, and what it will of its report and credits. `kind` is the caller's
  * struct for that generator, and may be NULL. */

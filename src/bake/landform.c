@@ -1,8 +1,8 @@
 /* Generating a landform, as tiles or as an area, for the library's users. */
-#include "generate/landform.h"
+#include "sources/generate/landform/landform.h"
 #include "bake/generate.h"
-#include "base/range.h"
-#include "formats/tile_map.h"
+#include "io/write/tile_map.h"
+#include "runtime/base/range.h"
 
 enum {
     LEAST_SIDE = 24, /* room for two channels, a bar between them, and their banks */

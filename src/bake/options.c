@@ -1,7 +1,7 @@
 #include "bake/options.h"
 
-#include "area/format.h"
-#include "base/range.h"
+#include "runtime/area/format.h"
+#include "runtime/base/range.h"
 
 #include <omp.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/job.h"
+#include "runtime/base/job.h"
 #include "thalweg/bake.h"
 
 /* Fills in what an older caller's struct lacks, and checks every value. */

@@ -1,6 +1,6 @@
 #include "bake/pack.h"
 
-#include "area/codec.h"
+#include "runtime/field/codec.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Putting a baked field and its network into the bytes of an area file. */
 #pragma once
 
-#include "area/setting.h"
-#include "area/terrain.h"
-#include "bake/field.h"
-#include "formats/container_writer.h"
+#include "bake/kernel/fill.h"
+#include "io/write/container_writer.h"
+#include "runtime/area/map_features.h"
+#include "runtime/area/terrain.h"
 
 typedef struct {
     const tw_vec *center; /* in degrees; NULL for no place on Earth */

@@ -1,6 +1,6 @@
 #include "bake/report.h"
 
-#include "shape/irregular.h"
+#include "sources/rivers/irregular.h"
 
 size_t tw_reaches_in_area(const tw_network *network)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/steps.h"
-#include "formats/json.h"
+#include "io/text/json.h"
 
 /* It includes the job's warnings, and nothing that varies between runs. */
 const char *tw_report_json(tw_job *job, const tw_draft *draft, const tw_field *field);

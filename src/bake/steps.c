@@ -1,11 +1,11 @@
 #include "bake/steps.h"
 
+#include "bake/drape_input.h"
+#include "bake/map_features.h"
 #include "bake/pack.h"
-#include "bake/relief.h"
 #include "bake/report.h"
-#include "bake/setting.h"
-#include "base/clock.h"
-#include "formats/world_coast.h"
+#include "io/vector/world_coast.h"
+#include "runtime/platform/clock.h"
 
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 {

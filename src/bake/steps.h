@@ -2,11 +2,11 @@
  * world for each of its own, from the same sources. */
 #pragma once
 
-#include "area/setting.h"
-#include "bake/field.h"
-#include "formats/geo_picture.h"
-#include "shape/import.h"
-#include "trace/drape.h"
+#include "bake/kernel/fill.h"
+#include "io/raster/geo_picture.h"
+#include "runtime/area/map_features.h"
+#include "sources/drape/drape.h"
+#include "sources/rivers/import.h"
 
 /* What is read once. Any number of threads may draft from it. */
 typedef struct {

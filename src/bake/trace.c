@@ -1,11 +1,11 @@
 /* Tracing a heightmap into an area, for the library's users. */
 #include "bake/trace.h"
 
-#include "bake/land.h"
 #include "bake/options.h"
-#include "base/clock.h"
-#include "trace/grids.h"
-#include "trace/trace.h"
+#include "bake/scene.h"
+#include "runtime/platform/clock.h"
+#include "sources/trace/grids.h"
+#include "sources/trace/trace.h"
 
 #include <string.h>
 

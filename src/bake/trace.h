@@ -1,8 +1,8 @@
 /* What `trace` shares with the other sources that have heights. */
 #pragma once
 
-#include "formats/dem.h"
-#include "formats/json.h"
+#include "io/raster/dem.h"
+#include "io/text/json.h"
 
 /* Close the heightmap even if this fails. */
 bool tw_heightmap_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap *given,

@@ -1,14 +1,14 @@
 /* Baking a waterways table: choosing its grid and its place, and giving it heights. */
 #include "bake/waterways.h"
 
-#include "area/area.h"
-#include "bake/land.h"
 #include "bake/options.h"
 #include "bake/report.h"
+#include "bake/scene.h"
 #include "bake/trace.h"
-#include "base/clock.h"
-#include "trace/routing.h"
-#include "waterways/waterways.h"
+#include "runtime/area/area.h"
+#include "runtime/platform/clock.h"
+#include "sources/trace/routing.h"
+#include "sources/waterways/waterways.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/job.h"
+#include "runtime/base/job.h"
 #include "thalweg/bake.h"
 
 /* Bakes the table that accepted options name, with their heights if they have any. */

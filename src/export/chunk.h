@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/mesh_plan.h"
-#include "formats/gltf_writer.h"
+#include "io/write/gltf_writer.h"
 
 typedef enum {
     TW_GROUND_MESH,

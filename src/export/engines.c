@@ -1,7 +1,7 @@
 /* What each engine's folder holds. Every name has "thalweg" in it, so none is one of the user's. */
-#include "base/embedded.h"
 #include "export/bundle.h"
 #include "export/template.h"
+#include "runtime/base/embedded.h"
 
 TW_EMBEDDED(godot_md);
 TW_EMBEDDED(godot_ground_md);

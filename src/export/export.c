@@ -1,6 +1,6 @@
 #include "export/export.h"
 
-#include "geo/grid.h"
+#include "runtime/geo/grid.h"
 
 #include <stdarg.h>
 

@@ -1,8 +1,8 @@
 /* An area in other programs' formats. Everything here gets its water through water.h. */
 #pragma once
 
-#include "base/file.h"
-#include "geo/vec.h"
+#include "runtime/geo/vec.h"
+#include "runtime/platform/file.h"
 
 /* What --spacing may be. A sheet's sections are twice as far apart, up to the most. */
 #define TW_LEAST_SPACING_M 0.125

@@ -1,7 +1,7 @@
 #include "export/geojson.h"
 
-#include "formats/json.h"
-#include "geo/frame.h"
+#include "io/text/json.h"
+#include "runtime/geo/frame.h"
 
 #include <stdarg.h>
 

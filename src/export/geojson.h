@@ -1,9 +1,9 @@
 /* A GeoJSON file, written a feature at a time. */
 #pragma once
 
-#include "base/file.h"
 #include "export/export.h"
-#include "geo/vec.h"
+#include "runtime/geo/vec.h"
+#include "runtime/platform/file.h"
 
 typedef struct {
     const tw_export *export;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/export.h"
-#include "formats/tiff_writer.h"
+#include "io/raster/tiff_writer.h"
 
 /* The projection of an area that is on Earth. NULL if memory runs out. */
 const char *tw_projection_proj(const tw_export *export);

@@ -1,9 +1,9 @@
 /* The carved ground as a raster: on square cells of any size, or on an engine's own grid. */
-#include "area/format.h"
 #include "export/georeference.h"
-#include "formats/json.h"
-#include "formats/scanlines.h"
-#include "formats/tiff_writer.h"
+#include "io/raster/tiff_writer.h"
+#include "io/text/json.h"
+#include "io/write/scanlines.h"
+#include "runtime/area/format.h"
 
 #include <stdlib.h>
 #include <string.h>

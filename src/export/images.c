@@ -1,7 +1,7 @@
 /* The field and the flow as plain images. */
 #include "export/export.h"
-#include "formats/scanlines.h"
-#include "geo/vec.h"
+#include "io/write/scanlines.h"
+#include "runtime/geo/vec.h"
 
 enum {
     STEP_VALUES = UINT16_MAX + 1,

@@ -1,8 +1,8 @@
 #include "export/manifest.h"
 
-#include "area/format.h"
 #include "export/georeference.h"
-#include "formats/json.h"
+#include "io/text/json.h"
+#include "runtime/area/format.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-/* Marching squares. Unlike shape/contour.c, this smooths nothing and drops nothing. */
+/* Marching squares. Unlike runtime/geo/contour.c, this smooths nothing and drops nothing. */
 #include "export/outlines.h"
 
-#include "geo/grid.h"
+#include "runtime/geo/grid.h"
 
 /* Round the texels lie two more rings of nodes, both on the area's very edge. The inner repeats the
  * texels beside it, and the outer is dry, so water that leaves the area is cut off squarely. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/export.h"
-#include "geo/rings.h"
+#include "runtime/geo/rings.h"
 
 /* Rings in the area's metres that never touch, with the water on their left. They are closed along
  * the area's edge. Each is tagged with the index of its water's outer ring, which comes first. */

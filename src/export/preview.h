@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/picture.h"
-#include "geo/vec.h"
+#include "io/raster/picture.h"
+#include "runtime/geo/vec.h"
 
 /* A plain map of land, rivers and sea, north up. */
 bool tw_draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, tw_picture *map);

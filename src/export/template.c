@@ -1,6 +1,6 @@
 #include "export/template.h"
 
-#include "geo/grid.h"
+#include "runtime/geo/grid.h"
 
 #include <string.h>
 

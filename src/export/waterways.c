@@ -1,13 +1,13 @@
 /* The waterways table, a row to a line. It is the network itself, splits and all, so this one
  * export reads the network and not water.h. */
-#include "waterways/waterways.h"
+#include "sources/waterways/waterways.h"
 
-#include "area/area.h"
 #include "export/export.h"
 #include "export/shortest.h"
-#include "formats/json.h"
-#include "network/strahler.h"
-#include "waterways/lookup.h"
+#include "io/text/json.h"
+#include "runtime/area/area.h"
+#include "runtime/network/strahler.h"
+#include "sources/waterways/lookup.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "gpu/context.h"
 
-#include "formats/on_demand.h"
+#include "io/file/on_demand.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

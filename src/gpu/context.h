@@ -1,7 +1,7 @@
 /* An OpenGL context with no window, through EGL. */
 #pragma once
 
-#include "base/job.h"
+#include "runtime/base/job.h"
 
 #include <glad/gl.h>
 

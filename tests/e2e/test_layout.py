@@ -7,9 +7,20 @@ import unittest
 from support import ROOT, SANITIZED, THALWEG, Case, thalweg
 
 # A folder includes only itself and those before it.
-FOLDERS = ["base", "geo", "network", "area", "ground", "place", "formats", "shape", "trace",
-           "waterways", "generate", "gpu", "bake", "world", "export", "view", "cli"]
-LIBTHALWEG = FOLDERS[:FOLDERS.index("formats")]
+FOLDERS = """
+    runtime/base runtime/platform runtime/geo runtime/network runtime/field runtime/area
+    runtime/terrain runtime/place runtime/scenery
+    io/file io/text io/crs io/vector io/raster io/write
+    sources sources/rivers sources/imagery sources/features sources/trace sources/drape
+    sources/waterways sources/generate sources/generate/island sources/generate/paths
+    sources/generate/drainage sources/generate/landform
+    gpu bake/kernel bake bake/world
+    export
+    render/gl render/view render/models render/tiles render/water render
+    app/fly app/survey app/cli app/cli/commands
+""".split()
+MOST_FILES_A_FOLDER = 32
+SRC = ROOT / "src"
 
 GAME = r"""
 #include <thalweg/water.h>
@@ -28,7 +39,8 @@ int main(int argc, char **argv)
 
 def includes():
     """Each (folder, file, included name) under src/."""
-    return [(path.parent.name, path.name, name) for path in sorted(ROOT.glob("src/*/*.[ch]"))
+    return [(str(path.parent.relative_to(SRC)), path.name, name)
+            for path in sorted(SRC.rglob("*.[ch]"))
             for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.MULTILINE)]
 
 
@@ -44,14 +56,20 @@ class Includes(Case):
         for folder, file, name in includes():
             self.assertIn(folder, FOLDERS)
             self.assertNotIn("..", name, f"{folder}/{file}")
-            self.assertNotIn(name.split("/")[0], FOLDERS[FOLDERS.index(folder) + 1:],
+            self.assertNotIn(name.rpartition("/")[0], FOLDERS[FOLDERS.index(folder) + 1:],
                              f"{folder}/{file} includes {name}")
 
     def test_libthalweg_knows_nothing_of_baking(self):
-        self.assertEqual([i for i in includes() if i[0] in LIBTHALWEG and "bake.h" in i[2]], [])
+        self.assertEqual([i for i in includes()
+                          if i[0].startswith("runtime") and "bake.h" in i[2]], [])
+
+    def test_no_folder_is_crowded(self):
+        for folder in FOLDERS:
+            self.assertIn(len(list((SRC / folder).glob("*.[ch]"))),
+                          range(1, MOST_FILES_A_FOLDER + 1), folder)
 
     def test_sdl_belongs_to_the_viewer_alone(self):
-        self.assertEqual([i for i in includes() if "SDL" in i[2] and i[0] != "view"], [])
+        self.assertEqual([i for i in includes() if "SDL" in i[2] and i[0] != "app/fly"], [])
 
     def test_each_public_header_stands_alone_in_c_and_cxx(self):
         for header in ROOT.glob("include/thalweg/*.h"):

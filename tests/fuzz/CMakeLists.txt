@@ -5,7 +5,7 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   target_sources(thalweg_fuzz PRIVATE libfuzzer.c)
   # With the C++ runtime, a leak inside GEOS shows its caller, which leaks.supp needs.
   target_link_options(thalweg_fuzz INTERFACE -fsanitize=fuzzer -fsanitize-link-c++-runtime)
-  set_source_files_properties("${PROJECT_SOURCE_DIR}/src/place/cover.c"
+  set_source_files_properties("${PROJECT_SOURCE_DIR}/src/runtime/scenery/cover.c"
     TARGET_DIRECTORY thalweg_objects PROPERTIES COMPILE_DEFINITIONS TW_FUZZING)
 else()
   target_sources(thalweg_fuzz PRIVATE replay.c)

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "area/setting.h"
+#include "runtime/area/map_features.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the fuzz targets share. Each fuzz_NAME.c defines fuzz_target; see docs/testing.md. */
 #pragma once
 
-#include "formats/input.h"
+#include "io/file/input.h"
 
 /* True if the input was accepted; otherwise the job holds the error. */
 bool fuzz_target(tw_job *job, tw_bytes input);

@@ -2,8 +2,8 @@
  * records. Those are packed here, so that a change gets past the checksums and the compression. */
 #include "fuzz.h"
 
-#include "base/crc32.h"
-#include "formats/container_writer.h"
+#include "io/write/container_writer.h"
+#include "runtime/base/crc32.h"
 
 #include <string.h>
 

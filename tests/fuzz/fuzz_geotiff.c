@@ -1,7 +1,7 @@
 /* A TIFF, whose place and coordinate system are read. Its pixels are libtiff's affair. */
 #include "fuzz.h"
 
-#include "formats/geokeys.h"
+#include "io/raster/geokeys.h"
 
 bool fuzz_target(tw_job *job, tw_bytes input)
 {

@@ -1,8 +1,8 @@
 /* A byte that picks a heightmap's name, then the heightmap, and perhaps its .prj. */
 #include "fuzz.h"
 
-#include "area/terrain.h"
-#include "formats/dem.h"
+#include "io/raster/dem.h"
+#include "runtime/area/terrain.h"
 
 #include <stdlib.h>
 

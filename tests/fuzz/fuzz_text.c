@@ -1,9 +1,9 @@
 /* One text, given to each small parser: numbers, positions, world files and tables of points. */
 #include "fuzz.h"
 
-#include "base/number.h"
-#include "formats/points.h"
-#include "formats/world_file.h"
+#include "io/raster/world_file.h"
+#include "io/text/points.h"
+#include "runtime/base/number.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "support/areas.h"
 
+#include "app/cli/sample.h"
 #include "bake/pack.h"
-#include "cli/sample.h"
 
 static tw_bytes bake_and_pack(tw_job *job, const tw_network *network, const tw_grid *grid,
                               const tw_setting *setting, tw_backend backend, int threads)

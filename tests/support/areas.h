@@ -1,8 +1,8 @@
 /* From a network to an area. Any failure fails the test. */
 #pragma once
 
-#include "area/setting.h"
-#include "base/file.h"
+#include "runtime/area/map_features.h"
+#include "runtime/platform/file.h"
 #include "support/networks.h"
 #include "thalweg/bake.h"
 

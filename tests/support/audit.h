@@ -1,7 +1,7 @@
 /* Checks carved ground against its water from their triangles alone, as a game would see them. */
 #pragma once
 
-#include "geo/vec.h"
+#include "runtime/geo/vec.h"
 #include "support/testing.h"
 
 typedef struct {

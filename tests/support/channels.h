@@ -1,7 +1,7 @@
 /* Small lands with rivers drawn by hand, for testing the ground. Any failure fails the test. */
 #pragma once
 
-#include "area/land.h"
+#include "sources/scene.h"
 #include "support/testing.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* What the tests of the island and of path-finding share. Any failure fails the test. */
 #pragma once
 
-#include "area/area.h"
+#include "runtime/area/area.h"
 #include "support/testing.h"
 #include "thalweg/bake.h"
 

@@ -1,7 +1,7 @@
 /* Landforms by the hundred, and a flood fill of the tests' own to judge them by. */
 #pragma once
 
-#include "generate/landform.h"
+#include "sources/generate/landform/landform.h"
 #include "support/testing.h"
 
 typedef struct {

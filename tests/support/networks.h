@@ -1,8 +1,8 @@
 /* Networks made by hand or at random, in an area's metres. Any failure fails the test. */
 #pragma once
 
-#include "geo/grid.h"
-#include "network/network.h"
+#include "runtime/geo/grid.h"
+#include "runtime/network/network.h"
 #include "support/testing.h"
 
 /* 200 km over 4096 texels. */

@@ -2,7 +2,7 @@
  * It shares no geometry with the library. */
 #pragma once
 
-#include "network/network.h"
+#include "runtime/network/network.h"
 
 typedef struct {
     double bank_m; /* signed, and not clamped */

@@ -1,8 +1,8 @@
 /* Pictures from the renderer, and reading them. Any failure fails the test. */
 #pragma once
 
+#include "render/studio.h"
 #include "support/testing.h"
-#include "view/studio.h"
 
 /* One area in a studio. It points into itself, so it is on the heap. */
 typedef struct {

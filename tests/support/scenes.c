@@ -1,6 +1,6 @@
 #include "support/scenes.h"
 
-#include "area/format.h"
+#include "runtime/area/format.h"
 
 void bake_scene(scene *s)
 {

@@ -1,7 +1,7 @@
 #include "support/terrains.h"
 
-#include "bake/land.h"
-#include "base/noise.h"
+#include "bake/scene.h"
+#include "runtime/base/noise.h"
 #include "support/areas.h"
 
 static const double HILL_CELLS = 40;

@@ -2,10 +2,10 @@
  */
 #pragma once
 
-#include "area/land.h"
-#include "base/file.h"
+#include "runtime/platform/file.h"
+#include "sources/scene.h"
+#include "sources/trace/trace.h"
 #include "support/testing.h"
-#include "trace/trace.h"
 
 typedef enum {
     HILLS,       /* gentle, with many lakes */

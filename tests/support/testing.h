@@ -1,7 +1,7 @@
 /* What every unit test includes: cmocka, a few more assertions, and seeded random numbers. */
 #pragma once
 
-#include "base/job.h"
+#include "runtime/base/job.h"
 
 #include <math.h>
 #include <setjmp.h>

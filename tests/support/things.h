@@ -1,8 +1,8 @@
 /* Scenery as lists of things. Any failure fails the test. */
 #pragma once
 
+#include "render/renderer.h"
 #include "support/testing.h"
-#include "view/renderer.h"
 
 enum {
     BUILDINGS = 1 << TW_THING_BUILDING,

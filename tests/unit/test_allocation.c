@@ -1,5 +1,5 @@
 /* Each allocation fails in turn. The call must then report it and give back all that it took. */
-#include "formats/input.h"
+#include "io/file/input.h"
 #include "support/areas.h"
 #include "support/terrains.h"
 

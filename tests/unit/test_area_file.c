@@ -1,7 +1,7 @@
 /* An area file that is cut, changed, or from another release. */
-#include "area/container.h"
-#include "base/crc32.h"
-#include "formats/container_writer.h"
+#include "io/write/container_writer.h"
+#include "runtime/area/container.h"
+#include "runtime/base/crc32.h"
 #include "support/areas.h"
 
 static const tw_grid GRID = {40, 24, 50};

@@ -1,6 +1,6 @@
 /* Numbers in text against the C library, and checksums against their definition. */
-#include "base/crc32.h"
-#include "base/number.h"
+#include "runtime/base/crc32.h"
+#include "runtime/base/number.h"
 #include "support/testing.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Batches against the calls for one point, and the quick projection against the series. */
-#include "base/number.h"
-#include "geo/quick_frame.h"
+#include "runtime/base/number.h"
+#include "runtime/geo/quick_frame.h"
 #include "support/scenes.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The invariants of endless drainage, each on several seeds. */
-#include "area/area.h"
-#include "base/heap.h"
-#include "generate/drainage.h"
-#include "generate/relief.h"
+#include "runtime/area/area.h"
+#include "runtime/base/heap.h"
+#include "sources/generate/drainage/drainage.h"
+#include "sources/generate/height_noise.h"
 #include "support/audit.h"
 #include "support/terrains.h"
 

@@ -1,8 +1,8 @@
 /* Draping on random ground: the network stays sound, and its water sits in the carved ground. */
+#include "sources/drape/drape.h"
 #include "support/areas.h"
 #include "support/audit.h"
 #include "support/terrains.h"
-#include "trace/drape.h"
 
 /* Anywhere, whatever the ground and the rivers do there. */
 static void add_lake(tw_job *job, tw_network *network, uint32_t seed)

@@ -1,9 +1,9 @@
 /* Pictures of a valley with a cliff across it, and moving about in it. */
-#include "area/area.h"
+#include "app/fly/pilot.h"
+#include "render/water/sheets.h"
+#include "runtime/area/area.h"
 #include "support/photos.h"
 #include "support/terrains.h"
-#include "view/pilot.h"
-#include "view/rivers.h"
 
 static const double FRAME_S = 0.05, CLIFF_M = 60;
 

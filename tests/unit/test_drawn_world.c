@@ -1,8 +1,8 @@
 /* The viewer over a world: borders that don't show, and areas that load behind the picture. */
-#include "base/file.h"
-#include "cli/cli.h"
+#include "app/cli/cli.h"
+#include "app/fly/flight.h"
+#include "runtime/platform/file.h"
 #include "support/photos.h"
-#include "view/flight.h"
 
 #include <ftw.h>
 #include <pthread.h>

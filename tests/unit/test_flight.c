@@ -1,6 +1,6 @@
 /* Flying, landing and touring over Bangkok, with nothing drawn. */
+#include "app/fly/pilot.h"
 #include "support/areas.h"
-#include "view/pilot.h"
 
 static const double FRAME_S = 0.05;
 

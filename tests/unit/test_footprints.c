@@ -1,5 +1,5 @@
 /* Footprints and dry sites, against dense sampling of tw_bank_at. */
-#include "area/area.h"
+#include "runtime/area/area.h"
 #include "support/scenes.h"
 
 enum {

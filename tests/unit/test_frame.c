@@ -1,5 +1,5 @@
 /* The area's frame and our lengths on the ground, against PROJ. */
-#include "geo/frame.h"
+#include "runtime/geo/frame.h"
 #include "support/networks.h"
 
 #include <geodesic.h>

@@ -1,7 +1,7 @@
 /* One of SDL's virtual gamepads, plugged into a window that has no screen. */
-#include "formats/on_demand.h"
+#include "app/fly/window.h"
+#include "io/file/on_demand.h"
 #include "support/testing.h"
-#include "view/window.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>

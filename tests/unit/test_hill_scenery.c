@@ -1,5 +1,5 @@
 /* Scenery on land with heights, on a mountainside whose slope is known everywhere. */
-#include "area/area.h"
+#include "runtime/area/area.h"
 #include "support/terrains.h"
 #include "support/things.h"
 

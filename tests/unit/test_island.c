@@ -1,5 +1,5 @@
 /* The island is measured against its recipe. */
-#include "generate/island.h"
+#include "sources/generate/island/island.h"
 #include "support/audit.h"
 #include "support/case_job.h"
 #include "support/generated.h"

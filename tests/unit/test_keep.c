@@ -1,6 +1,6 @@
 /* The keep rule and the stems, on random tables, against a slow and plain reading of the rule. */
-#include "shape/link.h"
-#include "shape/rivers.h"
+#include "sources/rivers/link.h"
+#include "sources/rivers/rivers.h"
 #include "support/testing.h"
 
 enum {

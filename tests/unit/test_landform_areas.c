@@ -1,5 +1,5 @@
 /* A landform's area is an ordinary one, and agrees with its tiles. */
-#include "area/area.h"
+#include "runtime/area/area.h"
 #include "support/audit.h"
 #include "support/landforms.h"
 

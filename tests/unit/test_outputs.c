@@ -1,5 +1,5 @@
 /* Files that belong together are replaced together. */
-#include "base/file.h"
+#include "runtime/platform/file.h"
 #include "support/testing.h"
 
 #include <sys/stat.h>

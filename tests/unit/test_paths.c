@@ -1,5 +1,5 @@
 /* Rivers by path-finding, on noise and on terrain of every awkward sort. */
-#include "generate/paths.h"
+#include "sources/generate/paths/paths.h"
 #include "support/audit.h"
 #include "support/case_job.h"
 #include "support/generated.h"

@@ -1,6 +1,6 @@
 /* The keep rule on Thailand's HydroRIVERS table, which has attributes and no lines. */
-#include "shape/link.h"
-#include "shape/rivers.h"
+#include "sources/rivers/link.h"
+#include "sources/rivers/rivers.h"
 #include "support/testing.h"
 
 TEST(keeping_what_lies_downstream_fills_the_gaps)

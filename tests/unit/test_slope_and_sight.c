@@ -1,5 +1,5 @@
 /* Slope and lines of sight: on shapes with a known answer, and on hills by brute force. */
-#include "base/noise.h"
+#include "runtime/base/noise.h"
 #include "support/terrains.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The survey of land with heights: where it looks, and that it can fail. */
-#include "area/area.h"
+#include "app/survey/close_up.h"
+#include "runtime/area/area.h"
 #include "support/terrains.h"
-#include "view/survey_close_up.h"
 
 #include <stdio.h>
 #include <unistd.h>

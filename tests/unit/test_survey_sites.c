@@ -1,6 +1,6 @@
 /* The survey of a made basin: two rivers join, cross a lake and reach the sea. */
+#include "app/survey/survey.h"
 #include "support/areas.h"
-#include "view/survey.h"
 
 #include <stdio.h>
 #include <unistd.h>

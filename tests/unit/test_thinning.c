@@ -1,6 +1,6 @@
 /* Thinned tiles of random terrain, compared by brute force with the meshes that they stand for. */
+#include "render/tiles/terrain_tile.h"
 #include "support/terrains.h"
-#include "view/tile.h"
 
 static const double SLACK = 0.15;
 

@@ -1,5 +1,5 @@
 /* What must hold of every traced map, and of the area that is baked from it. */
-#include "area/area.h"
+#include "runtime/area/area.h"
 #include "support/areas.h"
 #include "support/case_job.h"
 #include "support/oracle.h"

@@ -1,0 +1,122 @@
+#include "app/cli/baking.h"
+#include "app/cli/deliver.h"
+#include "io/raster/dem.h"
+
+#include <string.h>
+
+typedef struct {
+    tw_bake_options options;
+    tw_heightmap heightmap;
+    tw_delivery to;
+} request;
+
+/* A table has its own rivers, lakes and sea, so most flags don't go with it. */
+static const char *const TABLE_FLAGS[] = {
+    "--waterways",  "--dem",    "--height-range", "--cells",   "--size",
+    "--resolution", "--center", "--credits",      "--backend", "--threads",
+    "--preview",    "--output", "--json"};
+
+static size_t name_length(const char *word)
+{
+    return strcspn(word, "=");
+}
+
+static bool is_named(const char *word, const char *flag)
+{
+    return name_length(word) == strlen(flag) && strncmp(word, flag, strlen(flag)) == 0;
+}
+
+static bool was_given(char **words, const char *flag)
+{
+    while (*words && !is_named(*words, flag))
+        words++;
+    return *words != NULL;
+}
+
+static bool goes_with_table(tw_cli *cli, const char *word)
+{
+    bool fits = strncmp(word, "--", 2) != 0 || word[2] == '\0';
+    for (size_t i = 0; i < TW_COUNT(TABLE_FLAGS); i++)
+        fits |= is_named(word, TABLE_FLAGS[i]);
+    return fits ||
+           tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%.*s doesn't go with --waterways. Leave it out.",
+                   (int)name_length(word), word);
+}
+
+/* The defaults of --size and --resolution are for rivers; a table has its own. */
+static bool adapt_to_table(tw_cli *cli, char **words, request *r)
+{
+    for (char **word = words; *word; word++)
+        if (!goes_with_table(cli, *word))
+            return false;
+    tw_bake_options *o = &r->options;
+    if (o->size_m == 0 || o->resolution == 0)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
+                       "--size and --resolution must be more than 0.");
+    if (was_given(words, "--size"))
+        *(o->heightmap ? &r->heightmap.size_m : &o->waterways_size_m) = o->size_m;
+    if (was_given(words, "--resolution"))
+        o->waterways_resolution = o->resolution;
+    o->size_m = tw_bake_defaults().size_m;
+    o->resolution = tw_bake_defaults().resolution;
+    return true;
+}
+
+static bool require_rivers(tw_cli *cli, const tw_bake_options *options)
+{
+    return tw_cli_require(cli, options->rivers,
+                          "--rivers FILE, or --sample bangkok, or --waterways FILE") &&
+           tw_cli_require(cli, !isnan(options->center_lat), "--center LAT,LON");
+}
+
+static bool parse(tw_cli *cli, request *r)
+{
+    char **words = cli->words;
+    tw_vec center = {NAN, NAN};
+    const tw_flag flags[] = {
+        {"--center", &TW_POSITION, &center, "the middle of the area"},
+        {"-o", &TW_FILE, &r->to.output, "the area file to write"},
+        {"--preview", &TW_FILE, &r->to.preview, "also write a map, as a PNG"},
+        {"--waterways", &TW_FILE, &r->options.waterways,
+         "a table of reaches and lakes, in place of --rivers"},
+        {"--dem", &TW_FILE, &r->heightmap.path,
+         "a heightmap to lay the rivers on; for a table, an area will do"},
+        {"--corridor", &TW_LENGTH, &r->options.corridor_m,
+         "how far a river may move to its valley (2km)"},
+        {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
+         "PNG and RAW: the heights of 0 and 65535"},
+        {"--cells", &TW_CELLS, &r->heightmap, "RAW: its columns and rows (a square)"},
+    };
+    if (!tw_baking_parse(cli, flags, TW_COUNT(flags), &center, &r->options))
+        return false;
+    r->options.heightmap = r->heightmap.path ? &r->heightmap : NULL;
+    if (!r->heightmap.path && (was_given(words, "--height-range") || was_given(words, "--cells")))
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--height-range and --cells need --dem FILE.");
+    if (!r->heightmap.path && was_given(words, "--corridor"))
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--corridor needs --dem FILE.");
+    return (r->options.waterways ? adapt_to_table(cli, words, r)
+                                 : require_rivers(cli, &r->options)) &&
+           tw_cli_require(cli, r->to.output, "-o AREA, the file to write");
+}
+
+static bool protect_inputs(tw_cli *cli, const request *r, const char *output)
+{
+    return tw_baking_protect(cli, &r->options, output) &&
+           tw_cli_protect(cli, output, r->options.waterways) &&
+           tw_dem_protect(&cli->job, r->heightmap.path, output);
+}
+
+static bool run(tw_cli *cli)
+{
+    request r = {.options = tw_bake_defaults(), .heightmap.size = sizeof r.heightmap};
+    if (!parse(cli, &r) || !protect_inputs(cli, &r, r.to.output) ||
+        !protect_inputs(cli, &r, r.to.preview) || !tw_cli_protect(cli, r.to.preview, r.to.output))
+        return false;
+    return tw_deliver(cli, &r.to, tw_bake(&r.options, &cli->job.error));
+}
+
+const tw_command tw_bake_command = {"bake", "Bake an area from river data",
+                                    "--rivers FILE --center LAT,LON -o AREA [OPTIONS]\n"
+                                    "       thalweg bake --waterways FILE [--dem FILE] -o AREA",
+                                    "--sample bangkok -o bangkok.thalweg --preview bangkok.png",
+                                    run};

@@ -1,0 +1,216 @@
+#include "app/cli/flags.h"
+#include "bake/options.h"
+#include "export/bundle.h"
+#include "runtime/area/format.h"
+#include "runtime/base/range.h"
+
+#include <math.h>
+
+static const tw_export_format FORMATS[] = {
+    {"geotiff", tw_export_geotiff, TW_ONE_FILE}, {"geojson", tw_export_geojson, TW_ONE_FILE},
+    {"banks", tw_export_banks, TW_ONE_FILE},     {"mask", tw_export_mask, TW_PLACED_PNG},
+    {"png16", tw_export_png16, TW_PLACED_PNG},   {"png8", tw_export_png8, TW_PLACED_PNG},
+    {"exr", tw_export_exr, TW_ONE_FILE},         {"flow", tw_export_flow, TW_PLACED_PNG},
+    {"godot", tw_export_godot, TW_FOLDER},       {"unity", tw_export_unity, TW_FOLDER},
+    {"unreal", tw_export_unreal, TW_FOLDER},     {"waterways", tw_export_waterways, TW_LONE_FILE},
+    {"gltf", tw_export_gltf, TW_ONE_FILE},       {"heightmap", tw_export_heightmap, TW_ONE_FILE},
+};
+
+#define NEXT_LINE "\n                             "
+static const char FORMATS_HELP[] =
+    "godot, unity, unreal: a folder for that engine" NEXT_LINE
+    "gltf: the carved ground and its water, as .glb or .gltf" NEXT_LINE
+    "heightmap: the carved ground, as .tif, .png or .raw" NEXT_LINE
+    "geotiff, exr: metres to the bank, negative in water" NEXT_LINE
+    "png16, png8: the same, in whole steps" NEXT_LINE "mask: a PNG that is white in water" NEXT_LINE
+    "flow: a PNG of the water's velocity" NEXT_LINE "geojson: the rivers' centre lines" NEXT_LINE
+    "banks: the water's outlines, as GeoJSON polygons" NEXT_LINE
+    "waterways: the network as JSON, to edit and bake again";
+
+static const double DEFAULT_RANGE_M = 200, DEFAULT_RADIUS_M = 1000;
+static const uint32_t NO_RESOLUTION = UINT32_MAX;
+
+typedef struct {
+    const tw_export_format *format;
+    const char *output;
+    double margin_m, range_m, radius_m, spacing_m; /* NaN unless given */
+    const char *around;
+    bool in_metres;
+    tw_vec center; /* as --around gave it */
+    uint32_t resolution, threads;
+} request;
+
+static const tw_export_format *choose_format(tw_cli *cli, const char *name)
+{
+    const char *names[TW_COUNT(FORMATS) + 1] = {0};
+    for (size_t i = 0; i < TW_COUNT(FORMATS); i++)
+        names[i] = FORMATS[i].name;
+    size_t index;
+    return tw_cli_choose(cli, "--to", name, names, &index) ? &FORMATS[index] : NULL;
+}
+
+static bool check_lengths(tw_cli *cli, const request *r)
+{
+    if (!isnan(r->margin_m) && r->format->write != tw_export_mask)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--margin is only for --to mask.");
+    if (!isnan(r->range_m) && r->format->write != tw_export_png8)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--range is only for --to png8.");
+    return r->range_m != 0 || tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--range must be more than 0.");
+}
+
+static bool is_of_ground(const tw_export_format *format)
+{
+    return format->write == tw_export_gltf || format->write == tw_export_heightmap;
+}
+
+static bool shapes_ground(const request *r)
+{
+    return r->around || r->in_metres || !isnan(r->radius_m) || !isnan(r->spacing_m) ||
+           r->resolution != NO_RESOLUTION;
+}
+
+static bool check_ground_flags(tw_cli *cli, const request *r)
+{
+    bool has_resolution = r->resolution != NO_RESOLUTION;
+    if (shapes_ground(r) && !is_of_ground(r->format) && r->format->shape != TW_FOLDER)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
+                       "--around, --radius, --xy, --spacing and --resolution are only for --to "
+                       "gltf, heightmap, godot, unity and unreal.");
+    if (has_resolution && r->format->write == tw_export_gltf)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
+                       "--to gltf takes --spacing, not --resolution.");
+    if (has_resolution && !isnan(r->spacing_m) && r->format->write == tw_export_heightmap)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "give --resolution or --spacing, not both.");
+    const tw_allowed_range ranges[] = {
+        {"--spacing", " m", isnan(r->spacing_m) ? 1 : r->spacing_m, TW_LEAST_SPACING_M,
+         TW_MOST_SPACING_M},
+        {"--resolution", "", has_resolution ? r->resolution : 3, 3, TW_MAX_RESOLUTION},
+        {"--threads", "", r->threads, 0, 1024},
+    };
+    return tw_check_ranges(&cli->job, ranges, TW_COUNT(ranges)) &&
+           (r->radius_m != 0 ||
+            tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--radius must be more than 0."));
+}
+
+static bool parse(tw_cli *cli, request *r)
+{
+    const tw_value place = {"LAT,LON", "", TW_NAME.parse};
+    const char *format = NULL;
+    const tw_flag flags[] = {
+        {"--to", &TW_NAME, &format, FORMATS_HELP},
+        {"-o", &TW_FILE, &r->output, "the file or folder to write"},
+        {"--margin", &TW_LENGTH, &r->margin_m, "mask: also mark the land this near to water (0)"},
+        {"--range", &TW_LENGTH, &r->range_m, "png8: the distance at black and at white (200m)"},
+        {"--around", &place, &r->around, "the middle of a square of the ground to export"},
+        {"--radius", &TW_LENGTH, &r->radius_m, "half its side (1km; with neither, the whole area)"},
+        {"--xy", &TW_SWITCH, &r->in_metres, "--around is metres east and north of the centre"},
+        {"--spacing", &TW_LENGTH, &r->spacing_m, "of a mesh near water (1m), or of a heightmap"},
+        {"--resolution", &TW_WHOLE, &r->resolution, "a heightmap's cells along its longer side"},
+        {"--threads", &TW_WHOLE, &r->threads, "how many to use for the ground (all cores)"},
+    };
+    if (!tw_cli_parse(cli, flags, TW_COUNT(flags), 1, 1) ||
+        !tw_cli_require(cli, format, "--to FORMAT") || !tw_cli_require(cli, r->output, "-o PATH"))
+        return false;
+    r->format = choose_format(cli, format);
+    return r->format && check_lengths(cli, r) && check_ground_flags(cli, r) &&
+           (!r->around || tw_cli_value(cli, "--around", r->in_metres ? &TW_METRES : &TW_POSITION,
+                                       r->around, &r->center));
+}
+
+static bool check_heights(const tw_export *export, const request *r)
+{
+    return export->info.has_heights || !(is_of_ground(r->format) || shapes_ground(r)) ||
+           tw_fail(export->job, TW_ERROR_NO_DATA,
+                   "%s: it has no heights, so there is no ground to export. Make it with 'thalweg "
+                   "trace', or bake it with --dem.",
+                   export->bundle->area_path);
+}
+
+static bool choose_window(tw_export *export, const request *r)
+{
+    if (!r->around && isnan(r->radius_m))
+        return true;
+    tw_vec at = r->center;
+    if (r->around && !r->in_metres) {
+        if (!export->info.on_earth)
+            return tw_fail(export->job, TW_ERROR_ARGUMENT,
+                           "%s has no place on Earth. Add --xy, and give --around in metres.",
+                           export->bundle->area_path);
+        tw_area_to_xy(export->area, r->center.y, r->center.x, &at.x, &at.y);
+    }
+    if (!tw_box_holds(export->window, at))
+        return tw_fail(export->job, TW_ERROR_ARGUMENT,
+                       "--around %s is outside the area. 'thalweg info' says where the area lies.",
+                       r->around);
+    double radius_m = isnan(r->radius_m) ? DEFAULT_RADIUS_M : r->radius_m;
+    export->window = tw_box_overlap(export->window, tw_box_grow((tw_box){at, at}, radius_m));
+    return true;
+}
+
+static bool margin_fits(const tw_export *export)
+{
+    return export->margin_m <= export->info.clamp_m ||
+           tw_fail(export->job, TW_ERROR_ARGUMENT,
+                   "--margin can be at most %g m: this area knows no greater distance.",
+                   floor(export->info.clamp_m * 10) / 10);
+}
+
+/* A bank lies between two texels, which may be a diagonal apart. Both must be within the range. */
+static bool warn_of_narrow_range(const tw_export *export)
+{
+    double least_m = M_SQRT2 * export->info.texel_m;
+    return export->range_m >= least_m ||
+           tw_warn(export->job,
+                   "a range of %g m is narrow for texels of %.3g m, so filtered banks will be "
+                   "jagged. Give --range %g or more.",
+                   export->range_m, export->info.texel_m, ceil(least_m));
+}
+
+static bool print_files(tw_cli *cli, const char *output, const tw_bundle *bundle)
+{
+    if (tw_same_file(output, "/dev/stdout"))
+        return true;
+    json_t *files = cli->json ? json_array() : NULL;
+    for (size_t i = 0; i < bundle->outputs.count; i++) {
+        const char *path = bundle->outputs.items[i].path;
+        if (cli->json)
+            json_array_append_new(files, tw_json_text(path));
+        else
+            tw_cli_print_written(cli, path);
+    }
+    return !cli->json || tw_cli_print_json(cli, json_pack("{so so}", "output", tw_json_text(output),
+                                                          "files", files));
+}
+
+static bool write_export(tw_cli *cli, const request *r, tw_bundle *bundle)
+{
+    tw_export export = tw_export_of(&cli->job, cli->area, r->output);
+    export.margin_m = isnan(r->margin_m) ? 0 : r->margin_m;
+    export.range_m = isnan(r->range_m) ? DEFAULT_RANGE_M : r->range_m;
+    export.bundle = bundle;
+    export.spacing_m = isnan(r->spacing_m) ? 0 : r->spacing_m;
+    export.resolution = r->resolution == NO_RESOLUTION ? 0 : r->resolution;
+    export.threads = tw_bake_threads(r->threads);
+    return check_heights(&export, r) && choose_window(&export, r) && margin_fits(&export) &&
+           tw_bundle_write(&export, r->format) &&
+           (r->format->write != tw_export_png8 || warn_of_narrow_range(&export));
+}
+
+static bool run(tw_cli *cli)
+{
+    request r = {.margin_m = NAN,
+                 .range_m = NAN,
+                 .radius_m = NAN,
+                 .spacing_m = NAN,
+                 .resolution = NO_RESOLUTION};
+    if (!parse(cli, &r))
+        return false;
+    tw_bundle bundle = {.area_path = cli->arguments.items[0]};
+    return tw_cli_protect(cli, r.output, bundle.area_path) &&
+           tw_cli_open_area(cli, bundle.area_path) && write_export(cli, &r, &bundle) &&
+           print_files(cli, r.output, &bundle);
+}
+
+const tw_command tw_export_command = {"export", "Write an area for a game engine or a GIS",
+                                      "AREA --to FORMAT -o PATH",
+                                      "bangkok.thalweg --to godot -o water", run};

@@ -1,0 +1,84 @@
+#include "app/survey/survey.h"
+
+#include "app/cli/flags.h"
+#include "runtime/platform/file.h"
+
+/* A mountain range has thousands of sites, and a close-up is slow with no GPU. */
+enum {
+    USUAL_SAMPLE = 12
+};
+
+typedef struct {
+    const char *folder;
+    uint32_t sample; /* 0 unless it was given */
+    bool all;
+} request;
+
+static bool parse_sample(const char *text, void *target)
+{
+    return TW_WHOLE.parse(text, target) && *(uint32_t *)target > 0;
+}
+
+static bool parse(tw_cli *cli, request *r)
+{
+    const tw_value sample = {"N", "a whole number above 0", parse_sample};
+    const tw_flag flags[] = {
+        {"-o", &TW_FILE, &r->folder, "the folder for the pictures, index.html and survey.json"},
+        {"--sample", &sample, &r->sample,
+         "survey N sites of each kind (12 with heights, else all)"},
+        {"--all", &TW_SWITCH, &r->all, "survey every site"},
+    };
+    return tw_cli_parse(cli, flags, TW_COUNT(flags), 1, 1) &&
+           tw_cli_require(cli, r->folder, "-o DIR, the folder to write") &&
+           tw_cli_require(cli, !r->all || !r->sample, "--sample or --all, and not both");
+}
+
+static void print_words(const request *r, const tw_sites *sites, const tw_tally *tally)
+{
+    size_t found = 0;
+    printf("Sites     %zu\n", sites->count);
+    for (tw_site_kind kind = 0; tally && kind < TW_SITE_KINDS; kind++) {
+        printf("  %-14s%zu of %zu\n", TW_SITE_NAMES[kind], tally->surveyed[kind],
+               tally->found[kind]);
+        found += tally->found[kind];
+    }
+    if (found > sites->count)
+        printf("This is an evenly spread sample; --all surveys all %zu.\n", found);
+    printf("Dry runs  %zu\nWrote %s/index.html\n", tw_survey_dry_runs(sites), r->folder);
+}
+
+static bool report(tw_cli *cli, const request *r, const tw_sites *sites, const tw_tally *tally)
+{
+    const char *path = cli->arguments.items[0];
+    const char *json = tw_survey_report(&cli->job, cli->area, path, r->folder, sites, tally);
+    if (!json)
+        return false;
+    if (cli->json)
+        puts(json);
+    else
+        print_words(r, sites, tally);
+    return tw_survey_dry_runs(sites) == 0 ||
+           tw_fail(&cli->job, TW_ERROR_DAMAGED,
+                   "%s: its water is broken; see the red marks in %s/index.html.", path, r->folder);
+}
+
+static bool run(tw_cli *cli)
+{
+    request r = {0};
+    if (!parse(cli, &r) || !tw_cli_open_area(cli, cli->arguments.items[0]))
+        return false;
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(cli->area, &info);
+    size_t usual = info.has_heights && !r.all ? USUAL_SAMPLE : SIZE_MAX;
+    tw_job *job = &cli->job;
+    tw_sites sites = {0};
+    tw_tally tally;
+    return tw_survey_find_sites(job, cli->area, &sites) &&
+           tw_survey_sample(job, r.sample ? r.sample : usual, &sites, &tally) &&
+           tw_folder_make(job, r.folder) && tw_survey_inspect(job, cli->area, r.folder, &sites) &&
+           report(cli, &r, &sites, info.has_heights || r.sample ? &tally : NULL);
+}
+
+const tw_command tw_survey_command = {"survey",
+                                      "Photograph mouths, joins and falls, and look for dry gaps",
+                                      "AREA -o DIR", "bangkok.thalweg -o survey", run};

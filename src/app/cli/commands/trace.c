@@ -1,0 +1,87 @@
+#include "app/cli/deliver.h"
+#include "io/raster/dem.h"
+
+#include <malloc.h>
+
+typedef struct {
+    tw_heightmap heightmap;
+    tw_trace_rules rules;
+    tw_trace_options options;
+    tw_delivery delivery;
+} request;
+
+static bool parse(tw_cli *cli, request *r)
+{
+    tw_trace_rules *rules = &r->rules;
+    const tw_flag flags[] = {
+        {"--dem", &TW_FILE, &r->heightmap.path, "a GeoTIFF, .hgt, ESRI ASCII, 16-bit PNG or RAW"},
+        {"-o", &TW_FILE, &r->delivery.output, "the area file to write"},
+        {"--size", &TW_LENGTH, &r->heightmap.size_m, "the longer side, if the file doesn't say"},
+        {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
+         "PNG and RAW: the heights of 0 and 65535"},
+        {"--cells", &TW_CELLS, &r->heightmap, "RAW: its columns and rows (a square)"},
+        {"--sea-level", &TW_HEIGHT, &rules->sea_level_m,
+         "what is this low and meets the edge is sea"},
+        {"--no-sea", &TW_SWITCH, &rules->no_sea, "not even an edge at height 0 is sea"},
+        {"--stream-area", &TW_NUMBER, &rules->stream_area_km2,
+         "km2 at which a stream begins (0.05)"},
+        {"--stream-cells", &TW_NUMBER, &rules->stream_cells, "or cells, if that is more (50)"},
+        {"--area-scale", &TW_NUMBER, &rules->area_scale,
+         "multiplies catchments, for discharge (1)"},
+        {"--discharge-coefficient", &TW_NUMBER, &rules->discharge_coefficient,
+         "m3/s is this times km2 to a power (0.42)"},
+        {"--discharge-exponent", &TW_NUMBER, &rules->discharge_exponent, "that power (0.69)"},
+        {"--width-coefficient", &TW_NUMBER, &rules->width_coefficient,
+         "width is this times m3/s to a power (1.5)"},
+        {"--width-exponent", &TW_NUMBER, &rules->width_exponent, "that power (0.7)"},
+        {"--min-width", &TW_LENGTH, &rules->min_width_m, "no stream is narrower (0.8m)"},
+        {"--max-width", &TW_LENGTH, &rules->max_width_m, "nor wider (40m)"},
+        {"--depth-coefficient", &TW_NUMBER, &rules->depth_coefficient,
+         "depth is this times m3/s to a power (0.25)"},
+        {"--depth-exponent", &TW_NUMBER, &rules->depth_exponent, "that power (0.4)"},
+        {"--min-depth", &TW_LENGTH, &rules->min_depth_m, "no stream is shallower (0.1m)"},
+        {"--max-depth", &TW_LENGTH, &rules->max_depth_m, "nor deeper (3m)"},
+        {"--step", &TW_LENGTH, &rules->step_m, "between vertices (4m, or more on a coarse grid)"},
+        {"--lake-area", &TW_NUMBER, &rules->lake_area_ha, "the hectares of the least lake (1)"},
+        {"--lake-depth", &TW_LENGTH, &rules->lake_depth_m, "and its depth (1m)"},
+        {"--fall-drop", &TW_LENGTH, &rules->fall_drop_m, "the drop of the least fall (3m)"},
+        {"--fall-slope", &TW_NUMBER, &rules->fall_slope_deg, "and its steepness, in degrees (30)"},
+        {"--save-grids", &TW_FILE, &r->options.grids_folder,
+         "also write the routing into this folder, as GeoTIFFs"},
+        {"--preview", &TW_FILE, &r->delivery.preview, "also write a map, as a PNG"},
+        {"--credits", &TW_NAME, &r->options.credits, "the credit to store (the file's name)"},
+        {"--backend", &TW_BACKEND, &r->options.backend, "auto, gpu, cpu or cpu-portable (auto)"},
+        {"--threads", &TW_WHOLE, &r->options.threads, "how many to use (all cores)"},
+    };
+    return tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0) &&
+           tw_cli_require(cli, r->heightmap.path, "--dem FILE") &&
+           tw_cli_require(cli, r->delivery.output, "-o AREA, the file to write");
+}
+
+/* Left alone, glibc raises this as large blocks are freed, and then keeps a tenth more memory. */
+static void return_spent_memory(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
+static bool run(tw_cli *cli)
+{
+    return_spent_memory();
+    request r = {.heightmap.size = sizeof r.heightmap,
+                 .rules = tw_trace_default_rules(),
+                 .options = tw_trace_defaults()};
+    r.options.heightmap = &r.heightmap;
+    r.options.rules = &r.rules;
+    r.delivery.threads = &r.options.threads;
+    const tw_delivery *to = &r.delivery;
+    return parse(cli, &r) && tw_dem_protect(&cli->job, r.heightmap.path, to->output) &&
+           tw_dem_protect(&cli->job, r.heightmap.path, to->preview) &&
+           tw_cli_protect(cli, to->preview, to->output) &&
+           tw_deliver(cli, to, tw_trace(&r.options, &cli->job.error));
+}
+
+const tw_command tw_trace_command = {
+    "trace", "Find the rivers, lakes and falls in a heightmap", "--dem FILE -o AREA [OPTIONS]",
+    "--dem alps.png --size 60km --height-range 454,4810 -o alps.thalweg", run};

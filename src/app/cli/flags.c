@@ -1,0 +1,155 @@
+#include "app/cli/flags.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    HELP_COLUMN = 29
+};
+
+static void print_flag(const tw_flag *flag)
+{
+    const char *placeholder = flag->value->placeholder;
+    int width = printf("  %s %s", flag->name, placeholder ? placeholder : "");
+    printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", flag->help);
+}
+
+static void print_help(const tw_command *command, const tw_flag *flags, size_t count)
+{
+    printf("%s.\n\nUsage: thalweg %s %s\n\n", command->summary, command->name, command->usage);
+    for (size_t i = 0; i < count; i++)
+        print_flag(&flags[i]);
+    printf("\nExample:\n  thalweg %s %s\n", command->name, command->example);
+}
+
+/* A negative number is not a flag, and nor is the "-" of standard input. */
+static bool is_flag(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0' && word[1] != '.' && !isdigit((unsigned char)word[1]);
+}
+
+/* The shell splits "13.75, 100.5" in two, unless it is quoted. */
+static const char *take_word(tw_cli *cli)
+{
+    const char *word = *cli->words++;
+    const char *next = *cli->words;
+    if (*word && word[strlen(word) - 1] == ',' && next && !is_flag(next))
+        return tw_format(&cli->job, "%s%s", word, *cli->words++);
+    return word;
+}
+
+bool tw_cli_value(tw_cli *cli, const char *what, const tw_value *value, const char *text,
+                  void *target)
+{
+    return value->parse(text, target) ||
+           tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s takes %s, not '%s'.", what, value->expected,
+                   text);
+}
+
+static bool take_value(tw_cli *cli, const tw_flag *flag, const char *attached)
+{
+    if (attached || !flag->value->placeholder)
+        return tw_cli_value(cli, flag->name, flag->value, attached, flag->target);
+    if (!*cli->words || is_flag(*cli->words))
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s needs %s after it.", flag->name,
+                       flag->value->expected);
+    const char *text = take_word(cli);
+    return text && tw_cli_value(cli, flag->name, flag->value, text, flag->target);
+}
+
+static bool take_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *seen)
+{
+    const char *word = *cli->words++;
+    const char *equals = strchr(word, '=');
+    const char *name = equals ? tw_format(&cli->job, "%.*s", (int)(equals - word), word) : word;
+    if (!name)
+        return false;
+    name = strcmp(name, "--output") == 0 ? "-o" : name;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(flags[i].name, name) != 0)
+            continue;
+        if (seen[i] && flags[i].value->placeholder && flags[i].value != &TW_FILES)
+            return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s is given twice.", name);
+        seen[i] = true;
+        return take_value(cli, &flags[i], equals ? equals + 1 : NULL);
+    }
+    return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "there is no flag %s%s", name,
+                   tw_cli_suggestion(cli, name, &flags->name, count, sizeof *flags));
+}
+
+static bool take_words(tw_cli *cli, const tw_flag *flags, size_t count)
+{
+    bool *seen = TW_NEW(&cli->job, bool, count);
+    bool ok = seen != NULL;
+    for (bool flags_ended = false; ok && *cli->words;) {
+        if (!flags_ended && strcmp(*cli->words, "--") == 0) {
+            flags_ended = true;
+            cli->words++;
+        } else if (!flags_ended && is_flag(*cli->words)) {
+            ok = take_flag(cli, flags, count, seen);
+        } else {
+            const char *word = take_word(cli);
+            ok = word && TW_PUSH(&cli->job, &cli->arguments, word);
+        }
+    }
+    return ok;
+}
+
+bool tw_cli_asks_for_help(const tw_cli *cli)
+{
+    for (char **words = cli->words; *words; words++)
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+            return true;
+    return false;
+}
+
+bool tw_cli_parse(tw_cli *cli, const tw_flag *flags, size_t count, size_t least_arguments,
+                  size_t most_arguments)
+{
+    tw_flag *all = TW_NEW(&cli->job, tw_flag, count + 1);
+    if (!all)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        all[i] = flags[i];
+    all[count] = (tw_flag){"--json", &TW_SWITCH, &cli->json, "print the result as JSON"};
+    if (tw_cli_asks_for_help(cli)) {
+        print_help(cli->command, all, count + 1);
+        return false;
+    }
+    if (!take_words(cli, all, count + 1))
+        return false;
+    if (cli->arguments.count > most_arguments)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "'%s' is one argument too many.",
+                       cli->arguments.items[most_arguments]);
+    return tw_cli_require(cli, cli->arguments.count >= least_arguments, "the area's file");
+}
+
+bool tw_cli_parse_both(tw_cli *cli, const tw_flag *own, size_t own_count, const tw_flag *shared,
+                       size_t shared_count, size_t most_arguments)
+{
+    tw_flag *all = TW_NEW(&cli->job, tw_flag, own_count + shared_count);
+    if (!all)
+        return false;
+    memcpy(all, own, own_count * sizeof *own);
+    memcpy(all + own_count, shared, shared_count * sizeof *shared);
+    return tw_cli_parse(cli, all, own_count + shared_count, 0, most_arguments);
+}
+
+bool tw_cli_require(tw_cli *cli, bool given, const char *what)
+{
+    return given || tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s needs %s.", cli->command->name, what);
+}
+
+bool tw_cli_choose(tw_cli *cli, const char *flag, const char *word, const char *const *names,
+                   size_t *index)
+{
+    const char *listed = "";
+    for (*index = 0; listed && names[*index]; ++*index) {
+        if (strcasecmp(word, names[*index]) == 0)
+            return true;
+        const char *joint = names[*index + 1] ? ", " : " or ";
+        listed = tw_format(&cli->job, "%s%s%s", listed, *index ? joint : "", names[*index]);
+    }
+    return listed &&
+           tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s takes %s, not '%s'.", flag, listed, word);
+}

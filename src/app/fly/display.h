@@ -1,0 +1,31 @@
+/* The instruments: position, what lies below, a map, the credits, and help. */
+#pragma once
+
+#include "app/fly/flight.h"
+#include "app/fly/sketch.h"
+#include "render/view/area_view.h"
+
+typedef struct {
+    const tw_area *area; /* NULL over a gap in a world */
+    tw_area_info info;
+    const char *credits;
+    tw_sketch *sketch;
+    GLuint map;
+} tw_display;
+
+typedef struct {
+    const tw_flight *flight;
+    double frames_per_s;
+    const char *notice; /* or NULL */
+    bool help;
+} tw_readings;
+
+/* Close it even if this fails. */
+bool tw_display_open(tw_job *job, const tw_area *area, tw_display *display);
+void tw_display_close(tw_display *display);
+
+/* In a world, changes to the sheet beneath the craft, which may be NULL. */
+void tw_display_show_sheet(tw_display *display, const tw_sheet *sheet);
+
+void tw_display_draw(const tw_display *display, const tw_readings *readings, uint32_t width,
+                     uint32_t height);

@@ -1,0 +1,106 @@
+#include "app/survey/course.h"
+
+static tw_reach_info reach_of(const tw_area *area, size_t index)
+{
+    tw_reach_info reach = {.size = sizeof reach};
+    tw_area_reach(area, index, &reach);
+    return reach;
+}
+
+static tw_course_point point_of(const tw_area *area, size_t reach, size_t index)
+{
+    tw_reach_point point = {.size = sizeof point};
+    tw_area_reach_point(area, reach, index, &point);
+    return (tw_course_point){.at = {point.x_m, point.y_m}, .width_m = point.width_m};
+}
+
+static void measure_reach(const tw_courses *c, size_t index)
+{
+    tw_reach_info reach = reach_of(c->area, index);
+    for (size_t i = 1; i < reach.point_count; i++)
+        c->reaches[index].length_m +=
+            tw_distance(point_of(c->area, index, i - 1).at, point_of(c->area, index, i).at);
+    int64_t *above = reach.next >= 0 ? &c->reaches[reach.next].above : NULL;
+    if (above && (*above < 0 || reach.width_m > reach_of(c->area, (size_t)*above).width_m))
+        *above = (int64_t)index;
+}
+
+static bool copy_shores(tw_job *job, tw_courses *c)
+{
+    tw_shore_info shore = {.size = sizeof shore};
+    for (size_t i = 0; tw_area_shore(c->area, i, &shore); i++) {
+        for (const double *p = shore.points; p < shore.points + 2 * shore.point_count; p += 2)
+            if (!TW_PUSH(job, &c->shores.points, (tw_vec){p[0], p[1]}))
+                return false;
+        if (!tw_rings_close(job, &c->shores, shore.kind))
+            return false;
+    }
+    return tw_ring_index_build(job, &c->shores, &c->index);
+}
+
+bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    *courses =
+        (tw_courses){.area = area, .reaches = TW_NEW(job, tw_course_reach, info.reach_count)};
+    if (!courses->reaches)
+        return false;
+    for (size_t i = 0; i < info.reach_count; i++)
+        courses->reaches[i].above = -1;
+    for (size_t i = 0; i < info.reach_count; i++)
+        measure_reach(courses, i);
+    tw_lake_info lake = {.size = sizeof lake};
+    for (size_t i = 0; tw_area_lake(area, i, &lake); i++)
+        if (lake.outflow >= 0)
+            courses->reaches[lake.outflow].drains_lake = true;
+    return copy_shores(job, courses);
+}
+
+tw_kind tw_still_water_at(const tw_courses *courses, tw_vec at)
+{
+    const tw_ring *ring = tw_ring_index_find(&courses->index, at);
+    return ring ? (tw_kind)ring->tag : TW_RIVER;
+}
+
+/* Past either end, the nearest segment that has a length carries on. */
+static tw_course_point point_along(const tw_area *area, size_t reach, double along_m)
+{
+    size_t count = reach_of(area, reach).point_count;
+    tw_course_point from = point_of(area, reach, 0);
+    tw_course_point found = from;
+    for (size_t i = 1; i < count; i++) {
+        tw_course_point to = point_of(area, reach, i);
+        double length_m = tw_distance(from.at, to.at);
+        if (length_m == 0)
+            continue;
+        found.at = tw_lerp(from.at, to.at, along_m / length_m);
+        found.width_m = tw_mix(from.width_m, to.width_m, tw_clamp(along_m / length_m, 0, 1));
+        along_m -= length_m;
+        if (along_m <= 0)
+            break;
+        from = to;
+    }
+    return found;
+}
+
+tw_course_point tw_course_at(const tw_courses *courses, size_t reach, double along_m)
+{
+    const tw_course_reach *reaches = courses->reaches;
+    while (along_m < 0 && reaches[reach].above >= 0) {
+        reach = (size_t)reaches[reach].above;
+        along_m += reaches[reach].length_m;
+    }
+    tw_reach_info info = reach_of(courses->area, reach);
+    while (along_m > reaches[reach].length_m && info.next >= 0) {
+        along_m -= reaches[reach].length_m;
+        reach = (size_t)info.next;
+        info = reach_of(courses->area, reach);
+    }
+    tw_course_point point = point_along(courses->area, reach, along_m);
+    point.past_end = along_m < 0 || along_m > reaches[reach].length_m;
+    point.should_reach = along_m < 0 ? reaches[reach].drains_lake
+                                     : info.end == TW_END_LAKE || info.end == TW_END_SEA ||
+                                           info.end == TW_END_STRANDED;
+    return point;
+}

@@ -1,0 +1,34 @@
+/* Following a river's centre line from one reach into the next, and on into a lake or the sea. */
+#pragma once
+
+#include "runtime/geo/rings.h"
+
+typedef struct {
+    int64_t above; /* the widest reach that flows into it, or -1 */
+    double length_m;
+    bool drains_lake;
+} tw_course_reach;
+
+/* It points into itself: don't copy it. */
+typedef struct {
+    const tw_area *area;
+    tw_course_reach *reaches;
+    tw_rings shores; /* tagged by their tw_kind */
+    tw_ring_index index;
+} tw_courses;
+
+bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses);
+
+/* TW_LAKE or TW_SEA, and otherwise TW_RIVER. The outlines decide, as they do for the carving: the
+ * field is too coarse for a probe at each stride. */
+tw_kind tw_still_water_at(const tw_courses *courses, tw_vec at);
+
+typedef struct {
+    tw_vec at;
+    double width_m;
+    bool past_end;     /* the lines have ended, and this is straight on from there */
+    bool should_reach; /* if so, whether they claim to end in a lake or the sea */
+} tw_course_point;
+
+/* `along_m` is from the reach's head, and may be negative or more than its length. */
+tw_course_point tw_course_at(const tw_courses *courses, size_t reach, double along_m);

@@ -1,0 +1,200 @@
+/* Where a close-up's probes lie, and where its eye stands. */
+#include "app/survey/close_up.h"
+
+/* A join is probed from this far upstream of it to this far downstream. */
+static const double ABOVE_M = 16, PAST_M = 10;
+static const double STRIDE_M = 0.4, LEAST_GAP_M = 1, OVERHEAD_M = 40;
+
+/* A probe nearer to the shore than this might fall on either side of the drawn waterline. */
+static const double OFFSHORE_M = 0.5;
+
+/* A fall's eye is so many metres, and so many times its drop, from its foot. */
+static const double BELOW_M = 14, BELOW_DROPS = 0.6, ASIDE_M = 6, ASIDE_DROPS = 0.15;
+static const double AIM_SHARE = 0.35, EYE_M = 1.7;
+
+/* An eye that sees less than this share of a fall from both sides is lifted, by steps that are a
+ * share of its distance. */
+static const double FAIR_VIEW = 0.6, LIFT_SHARE = 0.15;
+enum {
+    MOST_LIFTS = 8,
+    TRIAL_PROBES = 24, /* enough to compare two views */
+};
+
+typedef struct {
+    tw_job *job;
+    const tw_courses *courses;
+    const tw_ground *ground;
+    tw_close_up *plan;
+} planner;
+
+static double surface_m(const tw_ground *ground, tw_vec at)
+{
+    tw_levels levels = {.size = sizeof levels};
+    tw_levels_at(ground, at.x, at.y, &levels);
+    return fmax(levels.ground_m, levels.level_m);
+}
+
+static bool is_in_still_water(const planner *p, tw_vec at)
+{
+    return tw_still_water_at(p->courses, at) != TW_RIVER;
+}
+
+static bool is_offshore(const planner *p, tw_vec at)
+{
+    tw_box around = tw_box_grow((tw_box){at, at}, OFFSHORE_M);
+    bool offshore = true;
+    for (int k = 0; k < 4; k++)
+        offshore &= is_in_still_water(p, tw_box_corner(around, k));
+    return offshore;
+}
+
+/* How many strides from `along_m`, up to `most`, should be wet. `stride_m` is negative upstream.
+ * Past the lines' end that holds only until the far shore, for a lake may be small. */
+static int wet_strides(const planner *p, size_t reach, double along_m, double stride_m, int most)
+{
+    bool arrived = is_in_still_water(p, tw_course_at(p->courses, reach, along_m).at);
+    int wet = 0;
+    for (int i = 1; i <= most; i++) {
+        tw_course_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
+        bool afloat = is_in_still_water(p, point.at);
+        if (point.past_end && !afloat && (arrived || !point.should_reach))
+            break;
+        arrived = afloat;
+        if (!point.past_end || !afloat || is_offshore(p, point.at))
+            wet = i;
+    }
+    return wet;
+}
+
+static bool lay_probes(const planner *p, size_t reach, double along_m, double above_m,
+                       double past_m)
+{
+    double stride_m = p->plan->stride_m;
+    int first = -wet_strides(p, reach, along_m, -stride_m, (int)lround(above_m / stride_m));
+    int last = wet_strides(p, reach, along_m, stride_m, (int)lround(past_m / stride_m));
+    bool follows = false;
+    for (int i = first; i <= last; i++) {
+        tw_course_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
+        tw_survey_probe probe = {point.at, surface_m(p->ground, point.at), point.width_m, follows};
+        follows = !isnan(probe.height_m);
+        if (follows && !TW_PUSH(p->job, &p->plan->probes, probe))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Joins ---------------------------------------------------------------------------------- */
+
+/* The next reach from `*index` on that flows into `reach`. */
+static bool find_inflow(const planner *p, size_t reach, size_t *index, tw_reach_info *inflow)
+{
+    while (tw_area_reach(p->courses->area, *index, inflow) && inflow->next != (int64_t)reach)
+        ++*index;
+    return tw_area_reach(p->courses->area, *index, inflow);
+}
+
+/* A join's lengths grow with a mouth or confluence that is wider than ABOVE_M, for as long as its
+ * narrowest river stays a stride wide. */
+static double scale_of(const planner *p, const tw_survey_site *site)
+{
+    if (site->kind == TW_SITE_LAKE_INFLOW || site->kind == TW_SITE_LAKE_OUTFLOW)
+        return 1;
+    double width_m = tw_course_at(p->courses, site->reach, site->along_m).width_m;
+    double scale = width_m / ABOVE_M;
+    tw_reach_info inflow = {.size = sizeof inflow};
+    for (size_t i = 0; site->kind == TW_SITE_CONFLUENCE && find_inflow(p, site->reach, &i, &inflow);
+         i++)
+        scale = tw_min(scale, inflow.width_m / STRIDE_M);
+    return tw_max(scale, 1);
+}
+
+/* Each tributary is probed down to the junction, and the widest on through it. */
+static bool lay_tributaries(const planner *p, size_t reach, double above_m)
+{
+    const tw_course_reach *reaches = p->courses->reaches;
+    tw_reach_info inflow = {.size = sizeof inflow};
+    for (size_t i = 0; find_inflow(p, reach, &i, &inflow); i++)
+        if ((int64_t)i != reaches[reach].above &&
+            !lay_probes(p, i, reaches[i].length_m, above_m, 0))
+            return false;
+    return true;
+}
+
+/* The eye is that far over the highest probe, which may be up a fall. */
+static bool plan_join(const planner *p, const tw_survey_site *site)
+{
+    tw_close_up *plan = p->plan;
+    double scale = scale_of(p, site);
+    plan->stride_m *= scale;
+    plan->least_gap_m *= scale;
+    if (!lay_probes(p, site->reach, site->along_m, scale * ABOVE_M, scale * PAST_M) ||
+        (site->kind == TW_SITE_CONFLUENCE && !lay_tributaries(p, site->reach, scale * ABOVE_M)))
+        return false;
+    double highest_m = NAN;
+    for (size_t i = 0; i < plan->probes.count; i++)
+        highest_m = fmax(highest_m, plan->probes.items[i].height_m);
+    plan->camera =
+        (tw_camera){site->at, (isnan(highest_m) ? 0 : highest_m) + scale * OVERHEAD_M, 0, -90};
+    return true;
+}
+
+/* ---- Falls ---------------------------------------------------------------------------------- */
+
+/* `side` is 1 for the left bank, and -1 for the right. The eye is no lower than the foot. */
+static tw_camera camera_below(const planner *p, const tw_fall_info *fall, double side, int lifts)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(p->courses->area, &info);
+    tw_vec corner = tw_scale((tw_vec){info.columns, info.rows}, info.texel_m / 2);
+    tw_vec lip = {fall->lip[0], fall->lip[1]};
+    tw_vec foot = {fall->foot[0], fall->foot[1]};
+    tw_vec offset = {BELOW_M + BELOW_DROPS * fall->drop_m,
+                     side * (ASIDE_M + ASIDE_DROPS * fall->drop_m)};
+    tw_vec eye = tw_box_nearest((tw_box){tw_scale(corner, -1), corner},
+                                tw_add(foot, tw_turn(offset, tw_unit(tw_sub(foot, lip)))));
+    double eye_m =
+        fmax(surface_m(p->ground, eye), fall->foot[2]) + EYE_M + lifts * LIFT_SHARE * offset.x;
+    tw_vec to_aim = tw_sub(tw_lerp(foot, lip, AIM_SHARE), eye);
+    double rise_m = tw_mix(fall->foot[2], fall->lip[2], AIM_SHARE) - eye_m;
+    return (tw_camera){eye, eye_m, tw_heading_of(to_aim),
+                       atan2(rise_m, tw_length(to_aim)) / TW_RADIANS_PER_DEGREE};
+}
+
+static double share_seen(const planner *p, const tw_camera *camera)
+{
+    size_t count = p->plan->probes.count;
+    int seen = 0;
+    for (size_t i = 0; count > 0 && i < TRIAL_PROBES; i++)
+        seen +=
+            tw_close_up_sees(p->ground, camera, &p->plan->probes.items[i * count / TRIAL_PROBES]);
+    return (double)seen / TRIAL_PROBES;
+}
+
+static bool plan_fall(const planner *p, const tw_survey_site *site)
+{
+    tw_fall_info fall = {.size = sizeof fall};
+    tw_area_fall(p->courses->area, site->fall, &fall);
+    p->plan->aslant = true;
+    if (!lay_probes(p, site->reach, site->along_m, fall.run_m, 0))
+        return false;
+    double best = -1;
+    for (int lifts = 0; lifts <= MOST_LIFTS && best < FAIR_VIEW; lifts++) {
+        for (int side = 1; side >= -1; side -= 2) {
+            tw_camera camera = camera_below(p, &fall, side, lifts);
+            double seen = share_seen(p, &camera);
+            if (seen > best) {
+                best = seen;
+                p->plan->camera = camera;
+            }
+        }
+    }
+    return true;
+}
+
+bool tw_close_up_plan(tw_job *job, const tw_courses *courses, const tw_ground *ground,
+                      const tw_survey_site *site, tw_close_up *plan)
+{
+    *plan = (tw_close_up){.stride_m = STRIDE_M, .least_gap_m = LEAST_GAP_M};
+    planner p = {job, courses, ground, plan};
+    return site->kind == TW_SITE_FALL ? plan_fall(&p, site) : plan_join(&p, site);
+}

@@ -1,0 +1,147 @@
+/* A survey's findings, as a contact sheet and as JSON. */
+#include "app/survey/survey.h"
+#include "io/text/json.h"
+#include "runtime/platform/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char PAGE_HEAD[] =
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Thalweg survey</title>\n"
+    "<style>\n"
+    "body { font: 15px system-ui, sans-serif; margin: 2em; color: #222 }\n"
+    "main { display: grid; gap: 1.2em; grid-template-columns: repeat(auto-fill, minmax(260px, "
+    "1fr)) }\n"
+    "figure { margin: 0 } img { width: 100% } footer { margin-top: 2em; white-space: pre-line }\n"
+    ".dry { color: #c01818; order: -1 } .dry img { outline: 4px solid #c01818 }\n"
+    "</style>\n";
+
+static void put_escaped(FILE *page, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("<>&\"'", *text))
+            fprintf(page, "&#%d;", *text);
+        else
+            fputc(*text, page);
+    }
+}
+
+static void put_site(FILE *page, const tw_area *area, const tw_survey_site *site)
+{
+    double lat;
+    double lon;
+    tw_area_to_lat_lon(area, site->at.x, site->at.y, &lat, &lon);
+    fprintf(page, "<figure%s><img src=\"%s\" alt=\"\"><figcaption><b>%s</b>, reach %" PRId64 "<br>",
+            site->dry_runs.count ? " class=\"dry\"" : "", site->picture, TW_SITE_NAMES[site->kind],
+            site->reach_id);
+    if (isnan(lat))
+        fprintf(page, "x %.0f m, y %.0f m", site->at.x, site->at.y);
+    else
+        fprintf(page, "%.5f,%.5f", lat, lon);
+    fprintf(page, "<br>walked %.0f m: %s", site->walked_m,
+            site->dry_runs.count ? "dry for" : "all wet");
+    for (size_t i = 0; i < site->dry_runs.count; i++)
+        fprintf(page, "%s %.0f m", i ? "," : "", site->dry_runs.items[i].length_m);
+    if (site->unseen_m > 0)
+        fprintf(page, "<br>not seen: %.0f m", site->unseen_m);
+    fputs("</figcaption></figure>\n", page);
+}
+
+static void put_tally(FILE *page, const tw_tally *tally)
+{
+    fputs("<p>Surveyed", page);
+    for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
+        fprintf(page, "%s %s %zu of %zu", kind ? "," : ":", TW_SITE_NAMES[kind],
+                tally->surveyed[kind], tally->found[kind]);
+    fputs(".</p>\n", page);
+}
+
+static bool write_sheet(tw_job *job, const tw_area *area, const char *title, const char *path,
+                        const tw_sites *sites, const tw_tally *tally)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    tw_output output;
+    if (!tw_output_open(job, path, &output))
+        return false;
+    FILE *page = output.stream;
+    fprintf(page, "%s<h1>", PAGE_HEAD);
+    put_escaped(page, title);
+    fprintf(page,
+            "</h1>\n<p>Sites: %zu. Dry runs: %zu. The dashes are the centre lines that were "
+            "walked; red marks "
+            "where the renderer drew no water.</p>\n",
+            sites->count, tw_survey_dry_runs(sites));
+    if (tally)
+        put_tally(page, tally);
+    fputs("<main>\n", page);
+    for (size_t i = 0; i < sites->count; i++)
+        put_site(page, area, &sites->items[i]);
+    fputs("</main>\n<footer>", page);
+    put_escaped(page, info.credits);
+    fputs("</footer>\n</html>\n", page);
+    return tw_output_close(job, &output);
+}
+
+static json_t *camera_json(const tw_camera *camera)
+{
+    // clang-format off
+    return json_pack("{so so so so}",
+        "xy", tw_json_pair(camera->at, 2),
+        "height_m", tw_json_number(camera->altitude_m, 2),
+        "heading", tw_json_number(camera->heading_deg, 1),
+        "pitch", tw_json_number(camera->pitch_deg, 1));
+    // clang-format on
+}
+
+static json_t *site_json(const tw_area *area, const tw_survey_site *site)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    json_t *runs = json_array();
+    for (size_t i = 0; i < site->dry_runs.count; i++) {
+        tw_dry_run run = site->dry_runs.items[i];
+        runs = tw_json_append(runs, json_pack("{so so so}", "at", tw_json_lat_lon(area, run.at),
+                                              "xy", tw_json_pair(run.at, 2), "length_m",
+                                              tw_json_number(run.length_m, 1)));
+    }
+    // clang-format off
+    return json_pack("{ss sI so so ss so so* so* so}",
+        "kind", TW_SITE_NAMES[site->kind],
+        "reach", (json_int_t)site->reach_id,
+        "at", tw_json_lat_lon(area, site->at),
+        "xy", tw_json_pair(site->at, 2),
+        "picture", site->picture,
+        "walked_m", tw_json_number(site->walked_m, 1),
+        "unseen_m", info.has_heights ? tw_json_number(site->unseen_m, 1) : NULL,
+        "camera", info.has_heights ? camera_json(&site->camera) : NULL,
+        "dry_runs", runs);
+    // clang-format on
+}
+
+static json_t *tally_json(const tw_tally *tally)
+{
+    json_t *list = json_array();
+    for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
+        list = tw_json_append(list, json_pack("{ss sI sI}", "kind", TW_SITE_NAMES[kind], "found",
+                                              (json_int_t)tally->found[kind], "surveyed",
+                                              (json_int_t)tally->surveyed[kind]));
+    return list;
+}
+
+const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,
+                             const char *folder, const tw_sites *sites, const tw_tally *tally)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < sites->count; i++)
+        list = tw_json_append(list, site_json(area, &sites->items[i]));
+    const char *json = tw_json_print(
+        job, json_pack("{sI so* so}", "dry_runs", (json_int_t)tw_survey_dry_runs(sites), "kinds",
+                       tally ? tally_json(tally) : NULL, "sites", list));
+    const char *json_path = tw_format(job, "%s/survey.json", folder);
+    const char *sheet_path = tw_format(job, "%s/index.html", folder);
+    bool ok = json && json_path && sheet_path &&
+              write_sheet(job, area, title, sheet_path, sites, tally) &&
+              tw_file_write(job, json_path, json, strlen(json));
+    return ok ? json : NULL;
+}

@@ -1,0 +1,162 @@
+/* Photographing a site, and walking its centre lines through the renderer's water. */
+#include "app/survey/survey.h"
+
+#include "app/survey/close_up.h"
+#include "render/studio.h"
+
+#include <string.h>
+
+enum {
+    PICTURE_PIXELS = 384,
+    CLOSE_UP_PIXELS = 256, /* 16 cm each from 40 m, so that the least stream has five */
+    FALL_PIXELS = 512,     /* a tall one is seen from hundreds of metres off */
+};
+
+static const double STRIDE_PIXELS = 0.5;
+
+static const uint8_t WALKED[3] = {255, 255, 255}, DRY[3] = {255, 30, 30};
+
+typedef struct {
+    tw_job *job;
+    const tw_area *area;
+    tw_survey_site *site;
+    tw_lens lens;
+    tw_picture color, water;
+    bool was_dry;
+} walker;
+
+void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry)
+{
+    int radius = dry ? 2 : 0;
+    int side = (int)color->width;
+    for (int y = (int)pixel.y - radius; y <= (int)pixel.y + radius; y++)
+        for (int x = (int)pixel.x - radius; x <= (int)pixel.x + radius; x++)
+            if (x >= 0 && y >= 0 && x < side && y < side)
+                memcpy(&color->pixels[3 * (size_t)(y * side + x)], dry ? DRY : WALKED, 3);
+}
+
+static bool step_on(walker *w, tw_vec at, double stride_m)
+{
+    tw_survey_site *site = w->site;
+    tw_vec pixel = tw_lens_project(&w->lens, at);
+    bool seen = tw_box_holds((tw_box){{0, 0}, {PICTURE_PIXELS - 1, PICTURE_PIXELS - 1}}, pixel) &&
+                tw_kind_at(w->area, at.x, at.y) != TW_OUTSIDE;
+    bool dry =
+        seen && w->water.pixels[(size_t)pixel.y * PICTURE_PIXELS + (size_t)pixel.x] < UINT8_MAX / 2;
+    if (dry && !w->was_dry && !TW_PUSH(w->job, &site->dry_runs, (tw_dry_run){at, 0}))
+        return false;
+    if (dry)
+        site->dry_runs.items[site->dry_runs.count - 1].length_m += stride_m;
+    if (dry || (seen && fmod(site->walked_m / stride_m, 16) < 6))
+        tw_survey_mark(&w->color, pixel, dry);
+    site->walked_m += seen ? stride_m : 0;
+    w->was_dry = dry;
+    return true;
+}
+
+static bool walk_segment(walker *w, tw_vec from, tw_vec to)
+{
+    double side_m = w->site->side_m;
+    if (!tw_box_meets_segment(tw_box_grow((tw_box){w->site->at, w->site->at}, side_m / 2), from,
+                              to))
+        return true;
+    double length_m = tw_distance(from, to);
+    int strides =
+        (int)tw_min(ceil(length_m / (STRIDE_PIXELS * side_m / PICTURE_PIXELS)), INT32_MAX);
+    for (int i = 0; i < strides; i++)
+        if (!step_on(w, tw_lerp(from, to, (i + 0.5) / strides), length_m / strides))
+            return false;
+    return true;
+}
+
+/* Every line in the picture is walked, not only those that meet at the site. */
+static bool walk_lines(walker *w)
+{
+    tw_reach_point from = {.size = sizeof from};
+    for (size_t reach = 0; tw_area_reach_point(w->area, reach, 0, &from); reach++) {
+        tw_reach_point to = from;
+        for (size_t i = 1; tw_area_reach_point(w->area, reach, i, &to); i++, from = to)
+            if (!walk_segment(w, (tw_vec){from.x_m, from.y_m}, (tw_vec){to.x_m, to.y_m}))
+                return false;
+    }
+    return walk_segment(w, w->site->at, w->site->overrun_to);
+}
+
+typedef struct {
+    tw_studio studio;
+    const tw_area *area;
+    tw_ground *ground; /* NULL on flat land, where the courses are unused too */
+    tw_courses courses;
+} surveyor;
+
+static bool shoot(surveyor *s, uint32_t pixels, walker *w)
+{
+    tw_shot shot = {
+        .camera = w->site->camera, .style = TW_DEFAULT_STYLE, .width = pixels, .height = pixels};
+    shot.style.cloud_cover = 0;
+    shot.style.without_models = true;
+    w->lens = tw_lens_of(&shot.camera, pixels, pixels);
+    return tw_studio_shoot(&s->studio, shot, &w->color, &w->water);
+}
+
+static bool inspect_from_afar(surveyor *s, walker *w)
+{
+    w->site->camera = (tw_camera){w->site->at, w->site->side_m / (2 * TW_HALF_VIEW), 0, -90};
+    return shoot(s, PICTURE_PIXELS, w) && walk_lines(w);
+}
+
+static bool inspect_closely(surveyor *s, walker *w)
+{
+    tw_close_up plan;
+    if (!tw_close_up_plan(w->job, &s->courses, s->ground, w->site, &plan))
+        return false;
+    w->site->camera = plan.camera;
+    bool ok = shoot(s, plan.aslant ? FALL_PIXELS : CLOSE_UP_PIXELS, w) &&
+              tw_close_up_judge(w->job, s->ground, &plan, &w->water, &w->color, w->site);
+    tw_release(w->job, plan.probes.items);
+    return ok;
+}
+
+static bool inspect_site(surveyor *s, const char *folder, tw_survey_site *site)
+{
+    tw_job *job = s->studio.job;
+    walker w = {.job = job, .area = s->area, .site = site};
+    const char *path = tw_format(job, "%s/%s", folder, site->picture);
+    bool ok = path && (s->ground ? inspect_closely : inspect_from_afar)(s, &w) &&
+              tw_png_write(job, path, &w.color);
+    tw_release(job, w.color.pixels);
+    tw_release(job, w.water.pixels);
+    return ok;
+}
+
+static bool open_ground(tw_job *job, surveyor *s)
+{
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(s->area, &info);
+    if (!info.has_heights)
+        return true;
+    s->ground = tw_ground_open(s->area, NULL, &job->error);
+    return s->ground && tw_courses_open(job, s->area, &s->courses);
+}
+
+bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_sites *sites)
+{
+    surveyor s = {.area = area};
+    bool ok = tw_studio_open(job, area, 0, &s.studio) && open_ground(job, &s);
+    for (size_t i = 0; ok && i < sites->count; i++) {
+        tw_survey_site *site = &sites->items[i];
+        site->picture = tw_format(job, "%03zu-%s.png", i + 1, TW_SITE_NAMES[site->kind]);
+        ok = site->picture && inspect_site(&s, folder, site);
+    }
+    tw_studio_close(&s.studio);
+    tw_ground_close(s.ground);
+    return ok;
+}
+
+size_t tw_survey_dry_runs(const tw_sites *sites)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sites->count; i++)
+        count += sites->items[i].dry_runs.count;
+    return count;
+}

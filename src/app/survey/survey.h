@@ -1,0 +1,69 @@
+/* Checking, from rendered pictures, that water is unbroken wherever it joins other water. */
+#pragma once
+
+#include "app/survey/course.h"
+#include "io/raster/picture.h"
+#include "render/view/camera.h"
+
+typedef enum {
+    TW_SITE_MOUTH,
+    TW_SITE_CONFLUENCE,
+    TW_SITE_LAKE_INFLOW,
+    TW_SITE_LAKE_OUTFLOW,
+    TW_SITE_FALL, /* only on land with heights */
+    TW_SITE_KINDS,
+} tw_site_kind;
+
+extern const char *const TW_SITE_NAMES[];
+
+typedef struct {
+    tw_vec at; /* where it begins */
+    double length_m;
+} tw_dry_run;
+
+typedef struct {
+    tw_site_kind kind;
+    int64_t reach_id;
+    tw_vec at;
+
+    /* On flat land: */
+    double side_m;     /* of the ground in its picture */
+    tw_vec overrun_to; /* for a mouth that found no sea, where the walk goes on to; else `at` */
+
+    /* On land with heights: */
+    size_t reach, fall; /* indices */
+    double along_m;     /* from the reach's head */
+
+    const char *picture; /* its name in the folder */
+    tw_camera camera;
+    double walked_m;
+    double unseen_m; /* hidden by the ground, out of the picture, or too far off to judge */
+    TW_LIST(tw_dry_run) dry_runs;
+} tw_survey_site;
+
+typedef TW_LIST(tw_survey_site) tw_sites;
+
+bool tw_survey_find_sites(tw_job *job, const tw_area *area, tw_sites *sites);
+
+/* What that calls for an area with heights. */
+bool tw_survey_find_close_sites(tw_job *job, const tw_area *area, tw_sites *sites);
+
+typedef struct {
+    size_t found[TW_SITE_KINDS], surveyed[TW_SITE_KINDS];
+} tw_tally;
+
+/* Keeps up to `most` sites of each kind, spread evenly among the rest. */
+bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_tally *tally);
+
+/* Photographs each site into the folder, and walks its centre lines. */
+bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_sites *sites);
+
+/* A white dot for a point that was read, or a red blot for one that was dry. */
+void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry);
+
+size_t tw_survey_dry_runs(const tw_sites *sites);
+
+/* Writes index.html and survey.json into the folder, and returns that JSON. `tally` is NULL for a
+ * whole survey of flat land. */
+const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,
+                             const char *folder, const tw_sites *sites, const tw_tally *tally);

@@ -1,0 +1,142 @@
+#include "bake/drape_input.h"
+
+#include "bake/options.h"
+#include "bake/trace.h"
+#include "sources/trace/site.h"
+
+#include <string.h>
+
+/* A quarter of a gigabyte of heights. More are kept only for a field that is finer still. */
+static const double MOST_TEXELS = 8192;
+
+/* Coarse heights are sampled twice as finely as they come, since resampling fills narrow valleys.
+ */
+static const double COARSE_TEXELS = 1024;
+
+/* Of the area's side, on each side. */
+static const double MOST_MARGIN_SHARE = 0.25;
+
+static tw_heightmap heightmap_of(const tw_bake_options *options)
+{
+    tw_heightmap map = {.size = sizeof map};
+    tw_copy_sized(&map, options->heightmap);
+    return map;
+}
+
+const char *tw_relief_credit(tw_job *job, const tw_bake_options *options)
+{
+    const char *path = options->heightmap ? heightmap_of(options).path : NULL;
+    const char *credit = path ? tw_heights_credit(job, path) : NULL;
+    return credit ? tw_format(job, "\n%s", credit) : "";
+}
+
+/* The shorter side of the heightmap's cell at the area's centre. NaN if it can't be projected. */
+static double cell_m_at(const tw_dem *dem, tw_vec center)
+{
+    tw_vec middle = {dem->columns / 2.0, dem->rows / 2.0};
+    tw_vec home =
+        tw_projection_to_degrees(&dem->projection, tw_placement_apply(&dem->placement, middle));
+    center.x = tw_longitude_near(center.x, home.x);
+    tw_vec at = tw_projection_from_degrees(&dem->projection, center);
+    tw_vec east = tw_projection_to_degrees(&dem->projection, tw_add(at, dem->placement.across));
+    tw_vec south = tw_projection_to_degrees(&dem->projection, tw_add(at, dem->placement.down));
+    east.x = tw_longitude_near(east.x, center.x);
+    south.x = tw_longitude_near(south.x, center.x);
+    return tw_min(tw_ground_distance(center, east), tw_ground_distance(center, south));
+}
+
+static tw_grid choose_grid(const tw_grid *field, double cell_m)
+{
+    double side_m = field->columns * field->texel_m;
+    double own = round(side_m / cell_m);
+    double texels = fmax(fmax(own, fmin(2 * own, COARSE_TEXELS)), TW_MIN_RESOLUTION);
+    texels = isnan(own) ? TW_MIN_RESOLUTION : fmin(texels, tw_max(MOST_TEXELS, field->columns));
+    return (tw_grid){(uint32_t)texels, (uint32_t)texels, side_m / texels};
+}
+
+static bool has_heights_in_area(const tw_relief *relief)
+{
+    const tw_grid *grid = &relief->terrain.grid;
+    for (size_t y = relief->margin; y < grid->rows - relief->margin; y++)
+        for (size_t x = relief->margin; x < grid->columns - relief->margin; x++)
+            if (!isnan(relief->terrain.heights[y * grid->columns + x]))
+                return true;
+    return false;
+}
+
+static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
+{
+    tw_vec cell = {dem->columns / 2.0, dem->rows / 2.0};
+    tw_vec middle =
+        tw_projection_to_degrees(&dem->projection, tw_placement_apply(&dem->placement, cell));
+    return tw_fail(job, TW_ERROR_NO_DATA,
+                   "%s: it has no heights in the area round %g,%g; its own middle is at %.2f,%.2f. "
+                   "Move --center, or name another heightmap.",
+                   dem->path, center.y, center.x, middle.y, tw_longitude_near(middle.x, 0));
+}
+
+static bool resample(tw_job *job, const tw_sources *sources, const tw_dem *dem, tw_draft *draft)
+{
+    tw_relief *relief = &draft->relief;
+    tw_vec center = draft->import.frame.center;
+    if (!dem->on_earth)
+        return tw_fail(
+            job, TW_ERROR_FORMAT,
+            "%s: it has no place on Earth, so the rivers can't be laid on it. Give it a "
+            "coordinate system (gdal_edit -a_srs), or find its own with `thalweg trace`.",
+            dem->path);
+    tw_grid grid = choose_grid(&sources->grid, cell_m_at(dem, center));
+    relief->corridor_m = sources->options->corridor_m;
+    relief->margin =
+        (uint32_t)ceil(tw_min((draft->import.margin_m + relief->corridor_m) / grid.texel_m,
+                              MOST_MARGIN_SHARE * grid.columns));
+    grid.columns = grid.rows += 2 * relief->margin;
+    return tw_dem_resample(job, dem, center, &grid, tw_bake_threads(sources->options->threads),
+                           &relief->terrain) &&
+           (has_heights_in_area(relief) || fail_to_meet(job, dem, center));
+}
+
+bool tw_relief_read(tw_job *job, const tw_sources *sources, tw_draft *draft)
+{
+    if (!sources->options->heightmap)
+        return true;
+    tw_dem dem;
+    bool ok = tw_heightmap_read(job, &draft->import.inputs, sources->options->heightmap, &dem) &&
+              resample(job, sources, &dem, draft);
+    draft->relief.path = dem.path;
+    if (ok)
+        tw_release(job, dem.heights);
+    tw_dem_close(&dem);
+    return ok;
+}
+
+static void crop_to_area(tw_relief *relief)
+{
+    tw_terrain *terrain = &relief->terrain;
+    size_t wide = terrain->grid.columns;
+    size_t side = wide - 2 * (size_t)relief->margin;
+    for (size_t y = 0; y < side; y++)
+        memmove(terrain->heights + y * side,
+                terrain->heights + (y + relief->margin) * wide + relief->margin,
+                side * sizeof(float));
+    terrain->grid.columns = terrain->grid.rows = (uint32_t)side;
+    relief->margin = 0;
+}
+
+bool tw_relief_drape(tw_job *job, tw_draft *draft)
+{
+    tw_relief *relief = &draft->relief;
+    if (!relief->terrain.heights)
+        return true;
+    if (!tw_network_drape(job, &draft->network, &relief->terrain, draft->import.area,
+                          relief->corridor_m, &relief->draped) ||
+        !tw_network_check(job, &draft->network, relief->path))
+        return false;
+    crop_to_area(relief);
+    double bare_m = relief->draped.length_m - relief->draped.covered_m;
+    return bare_m < 1 ||
+           tw_warn(job,
+                   "%s has no heights under %.1f km of the %.1f km of rivers; there they stay as "
+                   "drawn, with heights carried over from where it has some",
+                   relief->path, bare_m / 1000, relief->draped.length_m / 1000);
+}

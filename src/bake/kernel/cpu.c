@@ -1,0 +1,307 @@
+/* The CPU kernel: plain loops over a tile's rows, which the compiler vectorises. The same source is
+ * compiled with and without AVX2, and does the same operations in the same order, so the bytes are
+ * the same. */
+#include "bake/kernel/kernel.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Far enough that a tile with nothing listed is clamped. */
+static const float FAR_TEXELS = 1e9F;
+
+/* A tile is drawn in patches, each from only those of its strokes that can win there. */
+enum {
+    PATCH_COLUMNS = 8,
+    PATCH_ROWS = 4,
+    PATCHES = TW_TILE_TEXELS / (PATCH_COLUMNS * PATCH_ROWS),
+    HELD_STROKES = 32, /* the bits in a word; a longer list is drawn in parts */
+};
+
+static const float PATCH_CENTER_X[PATCHES] = {3.5F, 11.5F, 3.5F, 11.5F, 3.5F, 11.5F, 3.5F, 11.5F};
+static const float PATCH_CENTER_Y[PATCHES] = {1.5F, 1.5F, 5.5F, 5.5F, 9.5F, 9.5F, 13.5F, 13.5F};
+static const float PATCH_HALF_WIDTH = 3.5F, PATCH_HALF_HEIGHT = 1.5F;
+
+static const uint32_t COLUMN_BITS[TW_TILE] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                              256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
+/* Keeps strokes that only rounding would rule out. */
+static const float SLACK_TEXELS = 1.0F / 64;
+
+/* For each texel, the least distance to a list of strokes, and which gave it. */
+typedef struct {
+    alignas(32) float distance[TW_TILE_TEXELS];
+    alignas(32) float along[TW_TILE_TEXELS]; /* from 0 to 1 */
+    alignas(32) uint32_t source[TW_TILE_TEXELS];
+} nearest;
+
+/* For each patch, a plane that a stroke's distance is nowhere below. */
+typedef struct {
+    alignas(32) float level[PATCHES];                   /* at the centre */
+    alignas(32) float rise_x[PATCHES], rise_y[PATCHES]; /* from there to the sides */
+} floors;
+
+/* For each patch, the stroke that is nearest its centre, a field to an array. */
+typedef struct {
+    alignas(32) float level[PATCHES];
+    alignas(32) float direction_x[PATCHES], direction_y[PATCHES], aside[PATCHES];
+    alignas(32) float from[PATCHES], to[PATCHES], least_half[PATCHES];
+} favourites;
+
+INLINE float least(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+INLINE float most(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* Copies a word where `mask` is all ones. Given a condition, the compiler would branch round a
+ * masked store, and the kernel would take a third longer. */
+INLINE void copy_masked(void *to, const void *from, uint32_t mask)
+{
+    uint32_t old;
+    uint32_t fresh;
+    memcpy(&old, to, sizeof old);
+    memcpy(&fresh, from, sizeof fresh);
+    old ^= (old ^ fresh) & mask;
+    memcpy(to, &old, sizeof old);
+}
+
+/* Where a point lies from a stroke's nearest point, in the stroke's own axes. */
+typedef struct {
+    float on_line, beyond, aside;
+} offset;
+
+INLINE offset offset_from(tw_stroke s, float x, float y)
+{
+    float along = x * s.direction_x + y * s.direction_y;
+    float on_line = least(most(along, s.from), s.to);
+    return (offset){on_line, along - on_line, y * s.direction_x + s.aside - x * s.direction_y};
+}
+
+INLINE float length_of(offset o)
+{
+    return sqrtf(o.aside * o.aside + o.beyond * o.beyond);
+}
+
+INLINE void survey_stroke(tw_stroke s, floors *restrict under, favourites *restrict best)
+{
+    float end_half = s.half + s.widening * (s.to - s.from);
+    float least_half = least(s.half, end_half);
+    float most_half = most(s.half, end_half);
+#pragma omp simd
+    for (int p = 0; p < PATCHES; p++) {
+        offset o = offset_from(s, PATCH_CENTER_X[p], PATCH_CENTER_Y[p]);
+        float length = length_of(o);
+        float per_length = 1 / most(length, SLACK_TEXELS / 16);
+        float level = length - most_half - SLACK_TEXELS;
+        under->level[p] = level;
+        under->rise_x[p] =
+            (o.beyond * s.direction_x - o.aside * s.direction_y) * per_length * PATCH_HALF_WIDTH;
+        under->rise_y[p] =
+            (o.beyond * s.direction_y + o.aside * s.direction_x) * per_length * PATCH_HALF_HEIGHT;
+        uint32_t wins = 0U - (level < best->level[p]);
+        best->level[p] = least(level, best->level[p]);
+        copy_masked(&best->direction_x[p], &s.direction_x, wins);
+        copy_masked(&best->direction_y[p], &s.direction_y, wins);
+        copy_masked(&best->aside[p], &s.aside, wins);
+        copy_masked(&best->from[p], &s.from, wins);
+        copy_masked(&best->to[p], &s.to, wins);
+        copy_masked(&best->least_half[p], &least_half, wins);
+    }
+}
+
+/* The most that the field can be at each corner of each patch. */
+INLINE void find_ceilings(const favourites *best, float ceilings[restrict 4][PATCHES])
+{
+    for (int k = 0; k < 4; k++) {
+        float x = k & 1 ? PATCH_HALF_WIDTH : -PATCH_HALF_WIDTH;
+        float y = k & 2 ? PATCH_HALF_HEIGHT : -PATCH_HALF_HEIGHT;
+        for (int p = 0; p < PATCHES; p++) {
+            tw_stroke s = {best->direction_x[p], best->direction_y[p], best->aside[p],
+                           best->from[p], .to = best->to[p]};
+            ceilings[k][p] =
+                length_of(offset_from(s, PATCH_CENTER_X[p] + x, PATCH_CENTER_Y[p] + y)) -
+                best->least_half[p];
+        }
+    }
+}
+
+/* Sets a bit for each stroke that can win in each patch, by the rule of `cull` in bins.c. */
+INLINE void choose_strokes(const tw_stroke *strokes, uint32_t count, uint32_t chosen[PATCHES])
+{
+    floors under[HELD_STROKES];
+    favourites best = {0};
+    alignas(32) float ceilings[4][PATCHES];
+    for (int p = 0; p < PATCHES; p++)
+        best.level[p] = INFINITY;
+    for (uint32_t i = 0; i < count; i++)
+        survey_stroke(strokes[i], &under[i], &best);
+    find_ceilings(&best, ceilings);
+    for (uint32_t i = 0; i < count; i++) {
+#pragma omp simd
+        for (int p = 0; p < PATCHES; p++) {
+            float x = under[i].rise_x[p];
+            float y = under[i].rise_y[p];
+            float margin = most(most(ceilings[0][p] + x, ceilings[1][p] - x) + y,
+                                most(ceilings[2][p] + x, ceilings[3][p] - x) - y);
+            chosen[p] |= (0U - (under[i].level[p] <= margin)) & 1U << i;
+        }
+    }
+}
+
+INLINE void draw_stroke(tw_stroke s, int patch, bool with_sources, nearest *restrict best)
+{
+    float per_length = 1 / most(s.to - s.from, 1e-6F);
+    int corner = patch / 2 * PATCH_ROWS * TW_TILE + patch % 2 * PATCH_COLUMNS;
+    float left = PATCH_CENTER_X[patch] - PATCH_HALF_WIDTH;
+    float top = PATCH_CENTER_Y[patch] - PATCH_HALF_HEIGHT;
+#pragma GCC unroll 4
+    for (int y = 0; y < PATCH_ROWS; y++) {
+#pragma omp simd
+        for (int x = 0; x < PATCH_COLUMNS; x++) {
+            int i = corner + y * TW_TILE + x;
+            offset o = offset_from(s, left + (float)x, top + (float)y);
+            float distance = length_of(o) - (s.half + s.widening * (o.on_line - s.from));
+            if (with_sources) {
+                uint32_t wins = 0U - (distance < best->distance[i]);
+                float share = (o.on_line - s.from) * per_length;
+                copy_masked(&best->along[i], &share, wins);
+                copy_masked(&best->source[i], &s.source, wins);
+            }
+            best->distance[i] = least(distance, best->distance[i]);
+        }
+    }
+}
+
+INLINE void draw_patches(const tw_stroke *strokes, uint32_t count, bool with_sources, nearest *best)
+{
+    alignas(32) uint32_t chosen[PATCHES] = {0};
+    choose_strokes(strokes, count, chosen);
+    for (int patch = 0; patch < PATCHES; patch++) {
+        for (uint32_t left = chosen[patch]; left; left &= left - 1) {
+            if (with_sources)
+                draw_stroke(strokes[__builtin_ctz(left)], patch, true, best);
+            else
+                draw_stroke(strokes[__builtin_ctz(left)], patch, false, best);
+        }
+    }
+}
+
+INLINE void draw_strokes(const tw_bins *bins, const tw_tile_task *task, tw_vec origin,
+                         uint32_t first, uint32_t end, nearest *best)
+{
+    for (int i = 0; i < TW_TILE_TEXELS; i++)
+        best->distance[i] = FAR_TEXELS;
+    while (first < end) {
+        tw_stroke strokes[HELD_STROKES];
+        uint32_t count = 0;
+        while (count < HELD_STROKES && first < end)
+            strokes[count++] = tw_stroke_of(bins, task, origin, first++);
+        draw_patches(strokes, count, task->surface >= 0, best);
+    }
+}
+
+/* Rounds to the nearest whole number, for values within +-32767. */
+INLINE int rounded(float value)
+{
+    return (int)(value + 32768.5F) - 32768;
+}
+
+INLINE void write_field(const tw_tile_task *task, const nearest *river, const nearest *shore,
+                        tw_tile_field *restrict field)
+{
+    for (int y = 0; y < TW_TILE; y++) {
+        uint32_t still = task->still_rows[y];
+#pragma omp simd
+        for (int x = 0; x < TW_TILE; x++) {
+            int i = y * TW_TILE + x;
+            float to_shore = still & COLUMN_BITS[x] ? -shore->distance[i] : shore->distance[i];
+            float steps = least(river->distance[i], to_shore) * (float)TW_STEPS_PER_TEXEL;
+            field->steps[i] = (int16_t)rounded(least(most(steps, -TW_CLAMP_STEPS), TW_CLAMP_STEPS));
+        }
+    }
+}
+
+INLINE tw_texel river_texel(const tw_look *a, float t)
+{
+    return (tw_texel){.kind = TW_RIVER,
+                      .flow_x = (int8_t)rounded(a[0].flow_x + (a[1].flow_x - a[0].flow_x) * t),
+                      .flow_y = (int8_t)rounded(a[0].flow_y + (a[1].flow_y - a[0].flow_y) * t),
+                      .blend = (uint8_t)rounded(a[0].blend + (a[1].blend - a[0].blend) * t)};
+}
+
+INLINE void write_surface(const tw_canvas *canvas, const tw_tile_task *task, const nearest *river,
+                          const nearest *shore)
+{
+    tw_texel *texels = canvas->surfaces[task->surface].texels;
+    memset(texels, 0, sizeof(tw_tile_surface)); /* land */
+    for (int y = 0; y < TW_TILE; y++) {
+        uint32_t wet = task->still_rows[y];
+#pragma omp simd reduction(| : wet)
+        for (int x = 0; x < TW_TILE; x++) {
+            int i = y * TW_TILE + x;
+            bool near = least(river->distance[i], shore->distance[i]) < TW_SKIRT_TEXELS;
+            wet |= COLUMN_BITS[x] & (0U - near);
+        }
+        for (; wet; wet &= wet - 1) {
+            int x = __builtin_ctz(wet);
+            int i = y * TW_TILE + x;
+            if (!(task->still_rows[y] & COLUMN_BITS[x]) && river->distance[i] < shore->distance[i])
+                texels[i] = river_texel(&canvas->looks[river->source[i]], river->along[i]);
+            else
+                texels[i] = tw_still_texel(task->shore_count ? shore->source[i] : task->cover);
+        }
+    }
+}
+
+INLINE void fill_bin(const tw_canvas *canvas, size_t bin)
+{
+    const tw_bins *bins = canvas->bins;
+    tw_tile_task task = tw_tile_task_of(bins, bin);
+    tw_vec origin = tw_tile_origin(&bins->grid, bins->bins.items[bin].tile);
+    nearest river;
+    nearest shore;
+    draw_strokes(bins, &task, origin, 0, task.river_count, &river);
+    draw_strokes(bins, &task, origin, task.river_count, task.river_count + task.shore_count,
+                 &shore);
+    write_field(&task, &river, &shore, &canvas->fields[bin]);
+    if (task.surface >= 0)
+        write_surface(canvas, &task, &river, &shore);
+}
+
+typedef void bin_filler(const tw_canvas *canvas, size_t bin);
+
+static void fill_bin_portably(const tw_canvas *canvas, size_t bin)
+{
+    fill_bin(canvas, bin);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void fill_bin_with_avx2(const tw_canvas *canvas, size_t bin)
+{
+    fill_bin(canvas, bin);
+}
+
+static bin_filler *fastest_filler(void)
+{
+    return __builtin_cpu_supports("avx2") ? fill_bin_with_avx2 : fill_bin_portably;
+}
+#else
+static bin_filler *fastest_filler(void)
+{
+    return fill_bin_portably;
+}
+#endif
+
+void tw_kernel_cpu(const tw_canvas *canvas, int threads, bool allow_avx2)
+{
+    bin_filler *fill = allow_avx2 ? fastest_filler() : fill_bin_portably;
+#pragma omp parallel for schedule(dynamic, 64) num_threads(threads)
+    for (size_t bin = 0; bin < canvas->bins->bins.count; bin++)
+        fill(canvas, bin);
+}

@@ -1,0 +1,90 @@
+#include "bake/kernel/fill.h"
+
+#include "gpu/context.h"
+
+struct tw_filler {
+    tw_backend backend; /* as it was asked for */
+    tw_gpu_kernel *gpu; /* NULL for the CPU */
+    tw_job driver;      /* holds the GPU's memory, and errors that may be forgiven */
+};
+
+static bool warn_of_stand_in(tw_job *job, const tw_job *driver)
+{
+    return tw_warn(job, "the CPU stood in for the GPU: %s", driver->error.message);
+}
+
+/* A software renderer is ten times slower than the CPU kernel, so it is never chosen. */
+static bool try_hardware_gpu(tw_job *job, tw_filler *filler)
+{
+    tw_gpu *context = tw_gpu_may_exist() ? tw_gpu_open(&filler->driver, 4, 3, false) : NULL;
+    if (!context)
+        return true;
+    filler->gpu = tw_gpu_kernel_open(&filler->driver, context);
+    return filler->gpu || warn_of_stand_in(job, &filler->driver);
+}
+
+static bool insist_on_gpu(tw_job *job, tw_filler *filler)
+{
+    tw_gpu *context = tw_gpu_open(job, 4, 3, true);
+    filler->gpu = context ? tw_gpu_kernel_open(job, context) : NULL;
+    return filler->gpu != NULL;
+}
+
+tw_filler *tw_filler_open(tw_job *job, tw_backend backend)
+{
+    tw_filler *filler = TW_NEW(job, tw_filler, 1);
+    if (!filler)
+        return NULL;
+    *filler = (tw_filler){.backend = backend, .driver = tw_job_child(job)};
+    if ((backend == TW_BACKEND_GPU && !insist_on_gpu(job, filler)) ||
+        (backend == TW_BACKEND_AUTO && !try_hardware_gpu(job, filler))) {
+        tw_filler_close(filler);
+        return NULL;
+    }
+    return filler;
+}
+
+void tw_filler_close(tw_filler *filler)
+{
+    if (!filler)
+        return;
+    if (filler->gpu)
+        tw_gpu_kernel_close(filler->gpu);
+    tw_job_end(&filler->driver, NULL);
+}
+
+const char *tw_filler_gpu_name(const tw_filler *filler)
+{
+    return filler->gpu ? tw_gpu_kernel_name(filler->gpu) : NULL;
+}
+
+double tw_filler_gpu_ms(const tw_filler *filler)
+{
+    return filler->gpu ? tw_gpu_kernel_ms(filler->gpu) : 0;
+}
+
+/* True if the GPU filled the field, or if the CPU may stand in. */
+static bool try_on_gpu(tw_job *job, tw_filler *filler, int threads, tw_field *field)
+{
+    tw_job attempt = tw_job_child(job);
+    if (tw_kernel_gpu(&attempt, filler->gpu, &field->canvas, threads)) {
+        field->gpu_name = tw_format(job, "%s", tw_filler_gpu_name(filler));
+    } else if (filler->backend == TW_BACKEND_AUTO) {
+        warn_of_stand_in(job, &attempt);
+        attempt.error.status = TW_OK;
+    }
+    return tw_job_end_child(&attempt, job) && job->error.status == TW_OK;
+}
+
+bool tw_field_bake(tw_job *job, const tw_network *network, const tw_grid *grid, tw_filler *filler,
+                   int threads, tw_field *field)
+{
+    *field = (tw_field){0};
+    if (!tw_bins_build(job, network, grid, threads, &field->bins) ||
+        !tw_canvas_prepare(job, &field->bins, &field->canvas) ||
+        (filler->gpu && !try_on_gpu(job, filler, threads, field)))
+        return false;
+    if (!field->gpu_name)
+        tw_kernel_cpu(&field->canvas, threads, filler->backend != TW_BACKEND_CPU_PORTABLE);
+    return true;
+}

@@ -1,0 +1,26 @@
+/* From a network to filled tiles, on whichever back end is asked for. */
+#pragma once
+
+#include "bake/kernel/kernel.h"
+#include "thalweg/bake.h"
+
+/* A back end, opened once for any number of areas and threads. The job owns its memory. */
+typedef struct tw_filler tw_filler;
+
+/* TW_BACKEND_AUTO is settled here: a hardware GPU, else the CPU. Only with it may the CPU later
+ * stand in for a GPU that fails. */
+tw_filler *tw_filler_open(tw_job *job, tw_backend backend);
+void tw_filler_close(tw_filler *filler);                 /* NULL is allowed */
+const char *tw_filler_gpu_name(const tw_filler *filler); /* NULL for the CPU */
+double tw_filler_gpu_ms(const tw_filler *filler);        /* so far, by the GPU's own timer */
+
+/* It points into itself and into the network, so it must not be moved. */
+typedef struct {
+    tw_bins bins;
+    tw_canvas canvas;
+    const char *gpu_name; /* NULL if the CPU did the work */
+} tw_field;
+
+/* Threads may call this at once with one filler, each with its own job. */
+bool tw_field_bake(tw_job *job, const tw_network *network, const tw_grid *grid, tw_filler *filler,
+                   int threads, tw_field *field);

@@ -1,0 +1,72 @@
+/* Filling the binned tiles. The two kernels take the same inputs, made here, and do the same sums.
+ * shaders/bake.comp.glsl declares these records too. */
+#pragma once
+
+#include "bake/kernel/bins.h"
+
+/* A segment as one tile sees it: small numbers, measured from the tile's first texel, so that
+ * floats are enough however far the area reaches. */
+typedef struct {
+    float direction_x, direction_y;
+    float aside;     /* the tile's distance to the side of the segment's line */
+    float from, to;  /* where the segment begins and ends along that line */
+    float half;      /* at `from` */
+    float widening;  /* of the half width, per texel along */
+    uint32_t source; /* a river's first point, or a shore's tw_kind */
+} tw_stroke;
+
+/* What a river is like at one of its points, in the units of a tw_texel. */
+typedef struct {
+    float flow_x, flow_y, blend, unused;
+} tw_look;
+
+typedef struct {
+    uint32_t first_stroke, river_count, shore_count;
+    uint32_t cover;
+    int32_t surface;              /* which record it fills, or -1 */
+    uint16_t still_rows[TW_TILE]; /* a bit for each texel that is inside a shore */
+} tw_tile_task;
+
+typedef struct {
+    const tw_bins *bins;
+    double flow_step_mps;
+    tw_look *looks;            /* by point */
+    tw_tile_field *fields;     /* by bin */
+    tw_tile_surface *surfaces; /* by bin that has one */
+} tw_canvas;
+
+bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_canvas *canvas);
+tw_tile_task tw_tile_task_of(const tw_bins *bins, size_t bin);
+
+static inline tw_stroke tw_stroke_of(const tw_bins *bins, const tw_tile_task *task, tw_vec origin,
+                                     uint32_t index)
+{
+    uint32_t point = bins->lists.items[task->first_stroke + index];
+    bool is_river = index < task->river_count;
+    const tw_segment *s = is_river ? &bins->rivers[point] : &bins->shores[point];
+    tw_vec start = tw_sub(s->start, origin);
+    double from = tw_dot(start, s->direction);
+    double widening = s->length > 0 ? (s->half_end - s->half_start) / s->length : 0;
+    return (tw_stroke){.direction_x = (float)s->direction.x,
+                       .direction_y = (float)s->direction.y,
+                       .aside = (float)tw_cross(start, s->direction),
+                       .from = (float)from,
+                       .to = (float)(from + s->length),
+                       .half = s->half_start,
+                       .widening = (float)widening,
+                       .source = is_river ? point : s->kind};
+}
+
+void tw_kernel_cpu(const tw_canvas *canvas, int threads, bool allow_avx2);
+
+/* One context, program and set of buffers, on which any number of threads take turns. */
+typedef struct tw_gpu_kernel tw_gpu_kernel;
+struct tw_gpu;
+
+/* Takes over a current OpenGL 4.3 context, even on failure, and lets go of the thread. */
+tw_gpu_kernel *tw_gpu_kernel_open(tw_job *job, struct tw_gpu *context);
+void tw_gpu_kernel_close(tw_gpu_kernel *kernel);
+const char *tw_gpu_kernel_name(const tw_gpu_kernel *kernel);
+double tw_gpu_kernel_ms(tw_gpu_kernel *kernel);
+
+bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_canvas *canvas, int threads);

@@ -1,0 +1,94 @@
+#include "bake/world/plan.h"
+
+#include "runtime/base/noise.h"
+#include "runtime/geo/window.h"
+
+#include <stdlib.h>
+
+/* Six times the planet's at the default size. Each is a file or two in one folder. */
+enum {
+    MAX_CELLS = 100000
+};
+
+typedef struct {
+    tw_cell cell;
+    size_t rivers;
+} weighed_cell;
+
+/* A mouth may be carried out of the rivers' extent. */
+static tw_box reach_of_rivers(const tw_sources *sources)
+{
+    tw_box extent = sources->catalogue.extent;
+    double extension_m = sources->import.no_sea ? 0 : sources->import.rules.max_extension_m;
+    return tw_window_grow(extent, extension_m);
+}
+
+bool tw_plan_cells(tw_job *job, const tw_sources *sources, const tw_cells *cells,
+                   const tw_box *bounds, tw_cell_list *planned)
+{
+    tw_box extent = sources->catalogue.extent;
+    if (bounds && !tw_window_meets(*bounds, reach_of_rivers(sources)))
+        return tw_fail(job, TW_ERROR_NO_DATA,
+                       "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, "
+                       "outside --bbox. Give it as south, west, north and east.",
+                       sources->import.rivers, extent.min.y, extent.max.y, extent.min.x,
+                       extent.max.x);
+    if (!tw_cells_within(job, cells, bounds ? *bounds : reach_of_rivers(sources), planned))
+        return false;
+    if (planned->count == 0)
+        return tw_fail(job, TW_ERROR_NO_DATA,
+                       "a world ends at %g degrees of latitude, and this one would lie beyond.",
+                       TW_POLAR_LIMIT_DEG);
+    return planned->count <= MAX_CELLS ||
+           tw_fail(job, TW_ERROR_LIMIT,
+                   "that makes %zu areas, and the limit is %d. Raise --size, or narrow --bbox.",
+                   planned->count, MAX_CELLS);
+}
+
+static int by_weight(const void *a, const void *b)
+{
+    const weighed_cell *first = a;
+    const weighed_cell *second = b;
+    if (first->rivers != second->rivers)
+        return first->rivers < second->rivers ? 1 : -1;
+    return tw_cell_compare(a, b);
+}
+
+static int by_chance(const void *a, const void *b)
+{
+    const tw_cell *first = a;
+    const tw_cell *second = b;
+    const uint32_t lots[] = {tw_hash_cell(0, first->column, first->row),
+                             tw_hash_cell(0, second->column, second->row)};
+    return tw_index_compare(&lots[0], &lots[1]);
+}
+
+static weighed_cell *weigh(tw_job *job, const tw_sources *sources, const tw_cells *cells,
+                           const tw_cell_list *planned)
+{
+    weighed_cell *weighed = TW_NEW(job, weighed_cell, planned->count);
+    tw_indices found = {0};
+    for (size_t i = 0; weighed && i < planned->count; i++) {
+        tw_cell cell = planned->items[i];
+        if (!tw_box_index_find(job, &sources->catalogue.index, tw_cell_box(cells, cell), &found))
+            return NULL;
+        weighed[i] = (weighed_cell){cell, found.count};
+    }
+    return weighed;
+}
+
+/* The cells with most rivers are dealt first, so that shards get equal work and not just equal
+ * counts. Each share is then shuffled, so that the time left can be told from the time so far. */
+bool tw_plan_share(tw_job *job, const tw_sources *sources, const tw_cells *cells,
+                   const tw_cell_list *planned, uint32_t shard, uint32_t shard_count,
+                   tw_cell_list *share)
+{
+    weighed_cell *weighed = weigh(job, sources, cells, planned);
+    if (!weighed || !TW_RESERVE(job, share, planned->count / shard_count + 1))
+        return false;
+    qsort(weighed, planned->count, sizeof *weighed, by_weight);
+    for (size_t i = shard; i < planned->count; i += shard_count)
+        share->items[share->count++] = weighed[i].cell;
+    qsort(share->items, share->count, sizeof *share->items, by_chance);
+    return true;
+}

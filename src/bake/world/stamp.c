@@ -1,0 +1,104 @@
+#include "bake/world/stamp.h"
+
+#include "io/write/container_writer.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#define HASH_LIST(seed, list) tw_hash_bytes(seed, (list).items, (list).count * sizeof *(list).items)
+
+uint64_t tw_hash_bytes(uint64_t seed, const void *data, size_t size)
+{
+    return XXH3_64bits_withSeed(data, size, seed + size);
+}
+
+uint64_t tw_hash_settings(const tw_sources *sources, bool on_gpu)
+{
+    const tw_import *import = &sources->import;
+    const tw_shape_rules *rules = &import->rules;
+    const double settings[] = {
+        sources->grid.columns, sources->grid.texel_m,  rules->width_coefficient,
+        rules->min_width_m,    rules->max_extension_m, rules->smooth_m,
+        import->coast_is_land, import->no_sea,         on_gpu};
+    return tw_hash_bytes(0, settings, sizeof settings);
+}
+
+/* A polygon's tag is its place in the file. Only where one ends and the next begins matters. */
+static uint64_t hash_polygons(uint64_t hash, const tw_rings *polygons)
+{
+    const tw_ring *rings = polygons->rings.items;
+    for (size_t i = 0; i < polygons->rings.count; i++) {
+        const uint32_t ring[] = {rings[i].count, i > 0 && rings[i].tag == rings[i - 1].tag};
+        hash = tw_hash_bytes(hash, ring, sizeof ring);
+    }
+    return HASH_LIST(hash, polygons->points);
+}
+
+static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers)
+{
+    for (size_t i = 0; i < rivers->kept.count; i++) {
+        const tw_river *r = &rivers->kept.items[i];
+        const double river[] = {(double)r->id, r->discharge_m3s, r->width_m, r->next,
+                                r->main,       r->twin,          r->end,     r->drawn.count};
+        hash = tw_hash_bytes(hash, river, sizeof river);
+    }
+    return HASH_LIST(hash, rivers->drawn);
+}
+
+static uint64_t hash_setting(uint64_t hash, const tw_setting *setting)
+{
+    hash = HASH_LIST(hash, setting->pixels);
+    hash = HASH_LIST(hash, setting->towns);
+    hash = HASH_LIST(hash, setting->roads);
+    return hash_polygons(hash, &setting->town_outlines);
+}
+
+uint64_t tw_hash_inputs(const tw_draft *draft)
+{
+    const tw_imported *imported = &draft->imported;
+    uint64_t hash = tw_hash_bytes(0, TW_VERSION, sizeof TW_VERSION);
+    hash = tw_hash_bytes(hash, &imported->sea_window, sizeof imported->sea_window);
+    hash = hash_rivers(hash, &imported->rivers);
+    hash = hash_polygons(hash, &imported->polygons);
+    hash = hash_polygons(hash, &imported->lakes);
+    return hash_setting(hash, &draft->setting);
+}
+
+const char *tw_stamp_path(tw_job *job, const char *folder, const tw_cells *cells, tw_cell cell)
+{
+    char name[TW_CELL_NAME_ROOM];
+    tw_cell_name(cells, cell, name);
+    return tw_format(job, "%s/" TW_STAMPS_NAME "/%s", folder, name);
+}
+
+static bool load_one(tw_job *job, const tw_container *file, const char *tag, void *to, size_t size)
+{
+    size_t count;
+    const void *record = tw_container_load(job, file, tag, size, &count);
+    return record && count == 1 && memcpy(to, record, size);
+}
+
+bool tw_stamp_read(const char *path, tw_stamp *stamp, tw_thumbnail *thumbnail)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bytes bytes;
+    tw_container file;
+    bool ok = tw_file_read(&job, path, TW_FRAME_BYTES, &bytes) &&
+              tw_container_open(&job, path, bytes, "STMPTHMB", &file) &&
+              load_one(&job, &file, "STMP", stamp, sizeof *stamp) &&
+              (!thumbnail || load_one(&job, &file, "THMB", thumbnail, sizeof *thumbnail));
+    tw_job_end(&job, NULL);
+    return ok;
+}
+
+bool tw_stamp_write(tw_job *job, const char *path, const tw_stamp *stamp,
+                    const tw_thumbnail *thumbnail)
+{
+    const tw_section_source sections[] = {
+        {"STMP", stamp, sizeof *stamp, 1, 0},
+        {"THMB", thumbnail, sizeof *thumbnail, thumbnail != NULL, 0},
+    };
+    tw_bytes bytes;
+    return tw_container_write(job, sections, TW_COUNT(sections), 1, &bytes) &&
+           tw_file_write(job, path, bytes.data, bytes.size);
+}

@@ -1,0 +1,200 @@
+#include "bake/world/world.h"
+
+#include "bake/options.h"
+#include "bake/world/cell.h"
+#include "bake/world/plan.h"
+#include "bake/world/stamp.h"
+#include "io/vector/feature_store.h"
+#include "runtime/platform/clock.h"
+#include "sources/rivers/irregular.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    tw_job *job;
+    const tw_world_request *request;
+    tw_bake_options options;
+    tw_feature_store store;
+    tw_world_run run;
+    tw_cell_list share;
+    tw_world_result *result;
+    size_t done, stranded;
+} baker;
+
+static bool accept_options(baker *b)
+{
+    tw_bake_options given = b->request->options;
+    given.center_lat = given.center_lon = 0;
+    const tw_box *bounds = b->request->bounds;
+    if (!tw_bake_options_accept(b->job, &given, &b->options))
+        return false;
+    if (b->options.size_m < TW_MIN_WORLD_AREA_M || b->options.size_m > TW_MAX_WORLD_AREA_M)
+        return tw_fail(b->job, TW_ERROR_ARGUMENT, "a world's --size must be from %g to %g km.",
+                       TW_MIN_WORLD_AREA_M / 1000, TW_MAX_WORLD_AREA_M / 1000);
+    return !bounds || !tw_box_is_empty(*bounds) ||
+           tw_fail(b->job, TW_ERROR_ARGUMENT,
+                   "--bbox must be south, west, north and east in degrees, in that order.");
+}
+
+/* The GPU agrees with the CPU only to a step, so a world that changed over would never be the same
+ * twice. Shards can't ask each other what they have, so those of a new world take the CPU. */
+static bool choose_backend(const baker *b, const tw_world_index *old, tw_backend *backend)
+{
+    *backend = b->options.backend;
+    if (*backend == TW_BACKEND_AUTO && (old || b->request->shard_count > 1))
+        *backend = old && old->header.on_gpu ? TW_BACKEND_GPU : TW_BACKEND_CPU;
+    return !old || (*backend == TW_BACKEND_GPU) == (old->header.on_gpu != 0) ||
+           tw_fail(b->job, TW_ERROR_ARGUMENT,
+                   "%s was baked on the %s, and keeps to it. Leave out --backend, or bake into a "
+                   "new folder.",
+                   b->request->folder, old->header.on_gpu ? "GPU" : "CPU");
+}
+
+/* A filler that was opened for `auto` would let the CPU stand in for one area. */
+static tw_filler *open_for_good(tw_job *job, tw_backend backend)
+{
+    tw_filler *filler = tw_filler_open(job, backend);
+    if (!filler || backend != TW_BACKEND_AUTO || !tw_filler_gpu_name(filler))
+        return filler;
+    tw_filler_close(filler);
+    return tw_filler_open(job, TW_BACKEND_GPU);
+}
+
+static bool open_filler(baker *b)
+{
+    tw_job scratch = tw_job_child(b->job);
+    tw_world_index old;
+    bool has_old = tw_world_index_load(&scratch, b->request->folder, &old);
+    tw_backend backend;
+    if (scratch.error.status == TW_ERROR_VERSION)
+        b->job->error = scratch.error;
+    else if (choose_backend(b, has_old ? &old : NULL, &backend))
+        b->run.filler = open_for_good(b->job, backend);
+    const char *gpu_name = b->run.filler ? tw_filler_gpu_name(b->run.filler) : NULL;
+    if (has_old && gpu_name && strcmp(gpu_name, old.gpu_name) != 0)
+        tw_warn(b->job, "the world was begun on %s; areas from %s may differ by a step",
+                old.gpu_name, gpu_name);
+    b->result->gpu_name = gpu_name ? tw_format(b->job, "%s", gpu_name) : NULL;
+    tw_job_end(&scratch, NULL);
+    return b->job->error.status == TW_OK;
+}
+
+static bool plan(baker *b)
+{
+    const tw_world_request *request = b->request;
+    const tw_sources *sources = &b->run.sources;
+    const char *gpu_name = b->result->gpu_name;
+    tw_world_folder *folder = &b->run.folder;
+    *folder = (tw_world_folder){
+        .path = request->folder,
+        .index = {.header = {b->options.size_m, b->options.resolution, gpu_name != NULL},
+                  .credits = sources->credits,
+                  .gpu_name = gpu_name ? gpu_name : "",
+                  .cells = tw_cells_for(b->options.size_m)},
+        .settings = tw_hash_settings(sources, gpu_name != NULL)};
+    return tw_plan_cells(b->job, sources, &folder->index.cells, request->bounds,
+                         &folder->planned) &&
+           tw_plan_share(b->job, sources, &folder->index.cells, &folder->planned, request->shard,
+                         request->shard_count, &b->share);
+}
+
+/* Drafting one area reads each of the other files, so a bad one is met before anything is written.
+ */
+static bool fill_store(baker *b)
+{
+    const tw_world_folder *folder = &b->run.folder;
+    b->store.window = b->run.sources.catalogue.window;
+    b->run.sources.import.inputs.store = &b->store;
+    tw_job scratch = tw_job_child(b->job);
+    tw_draft draft;
+    if (folder->planned.items)
+        tw_draft_read(&scratch, &b->run.sources,
+                      tw_cell_center(&folder->index.cells, folder->planned.items[0]), &draft);
+    tw_job_end(&scratch, NULL);
+    b->job->error = b->store.job.error;
+    return b->job->error.status == TW_OK && tw_warn_again(b->job, &b->store.job.warnings) &&
+           tw_warn_of_irregularities(b->job, &b->run.sources.catalogue.found);
+}
+
+static void note_failure(baker *b, tw_cell cell, const char *message)
+{
+    char name[TW_CELL_NAME_ROOM];
+    tw_cell_name(&b->run.folder.index.cells, cell, name);
+    tw_world_failure failure = {tw_format(b->job, "%s", name), tw_format(b->job, "%s", message)};
+    if (failure.area && failure.message)
+        (void)TW_PUSH(b->job, &b->result->failures, failure);
+}
+
+static void add_up(baker *b, tw_cell cell, const tw_cell_result *one, const tw_error *error)
+{
+    tw_world_result *all = b->result;
+    if (one->state == TW_CELL_MISSING)
+        note_failure(b, cell, error->message);
+    all->open_sea += one->state == TW_CELL_OPEN_SEA;
+    all->baked += one->state == TW_CELL_BAKED && !one->unchanged;
+    all->unchanged += one->state == TW_CELL_BAKED && one->unchanged;
+    all->bytes += one->bytes;
+    all->read_ms += one->read_ms;
+    all->shape_ms += one->shape_ms;
+    all->field_ms += one->field_ms;
+    all->write_ms += one->write_ms;
+    b->stranded += one->has_stranded_mouth;
+    if (b->request->progress)
+        b->request->progress(b->request->context, ++b->done, b->share.count);
+}
+
+static int by_area(const void *a, const void *b)
+{
+    return strcmp(((const tw_world_failure *)a)->area, ((const tw_world_failure *)b)->area);
+}
+
+/* Each thread takes whole areas, so reading, baking and writing overlap of themselves. */
+static bool bake_share(baker *b)
+{
+    const tw_job fresh = tw_job_child(b->job);
+    if (b->request->progress)
+        b->request->progress(b->request->context, 0, b->share.count);
+#pragma omp parallel for schedule(dynamic) num_threads(tw_bake_threads(b->options.threads))
+    for (size_t i = 0; i < b->share.count; i++) {
+        tw_job job = fresh;
+        tw_cell_result result;
+        tw_cell_bake(&job, &b->run, b->share.items[i], &result);
+#pragma omp critical(tw_world_result)
+        add_up(b, b->share.items[i], &result, &job.error);
+        tw_job_end(&job, NULL);
+    }
+    b->result->gpu_ms = tw_filler_gpu_ms(b->run.filler);
+    if (b->result->failures.count > 0)
+        qsort(b->result->failures.items, b->result->failures.count, sizeof(tw_world_failure),
+              by_area);
+    return b->job->error.status == TW_OK &&
+           (b->stranded == 0 ||
+            tw_warn(b->job,
+                    "%zu of the areas have a mouth that finds no sea; 'thalweg info' on an area "
+                    "names its own",
+                    b->stranded));
+}
+
+static bool prepare(baker *b)
+{
+    double mark_ms = tw_now_ms();
+    const tw_box *cover = b->request->bounds ? b->request->bounds : &TW_DEGREES;
+    bool ok = accept_options(b) && tw_folder_check(b->job, b->request->folder) && open_filler(b) &&
+              tw_sources_open(b->job, &b->options, cover, &b->run.sources) && plan(b) &&
+              fill_store(b);
+    b->result->read_ms = tw_lap_ms(&mark_ms);
+    return ok;
+}
+
+bool tw_world_bake(tw_job *job, const tw_world_request *request, tw_world_result *result)
+{
+    *result = (tw_world_result){0};
+    baker b = {.job = job, .request = request, .store.job = tw_job_child(job), .result = result};
+    bool ok = prepare(&b) && tw_folder_begin(job, &b.run.folder, request->shard_count == 1) &&
+              bake_share(&b) && tw_folder_finish(job, &b.run.folder, &result->missing);
+    tw_filler_close(b.run.filler);
+    tw_sources_close(job, &b.run.sources);
+    tw_job_end(&b.store.job, NULL);
+    return ok;
+}

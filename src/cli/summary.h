@@ -1,9 +1,0 @@
-/* An area's report, as `bake` and `info` print it. */
-#pragma once
-
-#include "cli/cli.h"
-
-/* The caller frees the object. */
-json_t *tw_summary_parse(tw_cli *cli, const char *path, const char *report);
-
-void tw_summary_print(const json_t *report);

@@ -1,9 +1,0 @@
-/* The built-in land of the whole world: Natural Earth at 1:10 million. */
-#pragma once
-
-#include "geo/rings.h"
-
-#define TW_WORLD_COAST_CREDIT "Coast: Natural Earth (public domain)."
-
-/* Appends the rings that meet the window, tagged by polygon. See tw_rings_keep_near. */
-bool tw_world_coast_rings(tw_job *job, tw_box window, tw_rings *rings);

@@ -1,0 +1,46 @@
+/* Between WGS 84 degrees and an input's coordinate system, by PROJ, which is opened on demand. */
+#pragma once
+
+#include "io/file/on_demand.h"
+#include "runtime/geo/vec.h"
+
+#include <proj.h>
+
+#define TW_PROJ_CALLS(X)                                                                           \
+    X(proj_context_create)                                                                         \
+    X(proj_context_destroy)                                                                        \
+    X(proj_context_set_enable_network)                                                             \
+    X(proj_log_func)                                                                               \
+    X(proj_create)                                                                                 \
+    X(proj_create_crs_to_crs_from_pj)                                                              \
+    X(proj_crs_get_coordinate_system)                                                              \
+    X(proj_cs_get_axis_info)                                                                       \
+    X(proj_normalize_for_visualization)                                                            \
+    X(proj_destroy)                                                                                \
+    X(proj_trans)
+
+/* Zero is WGS 84 itself, which needs no PROJ. One thread may use it at a time. */
+typedef struct {
+    struct {
+        TW_PROJ_CALLS(TW_CALL_POINTER)
+    } calls;
+    PJ_CONTEXT *context;
+    PJ *transform;
+} tw_projection;
+
+/* Loads PROJ and makes the context, unless that has been done. */
+bool tw_projection_load(tw_job *job, tw_projection *projection);
+
+/* `system` is "EPSG:3857", WKT or a PROJ string. `path` is for the message. */
+bool tw_projection_open(tw_job *job, const char *path, const char *system,
+                        tw_projection *projection);
+
+/* The metres in a unit of an EPSG system of heights. Left as it is for any other code. */
+bool tw_projection_unit(tw_job *job, tw_projection *projection, unsigned code, double *unit_m);
+
+/* Call it even if opening failed. */
+void tw_projection_close(tw_projection *projection);
+
+/* Infinite where the system doesn't reach. Longitudes past 180 degrees are not wrapped. */
+tw_vec tw_projection_from_degrees(const tw_projection *projection, tw_vec degrees);
+tw_vec tw_projection_to_degrees(const tw_projection *projection, tw_vec at);

@@ -1,0 +1,22 @@
+/* Input files, which may lie on the disk, in a zip, or in the caller's memory. */
+#pragma once
+
+#include "runtime/platform/file.h"
+#include "thalweg/bake.h"
+
+typedef struct {
+    const tw_memory_file *files;
+    size_t count;
+    struct tw_feature_store *store; /* NULL, unless many areas will ask for the same features */
+} tw_inputs;
+
+FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path);
+bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_t limit,
+                   tw_bytes *bytes);
+bool tw_input_exists(const tw_inputs *inputs, const char *path);
+bool tw_input_is_in_memory(const tw_inputs *inputs, const char *path);
+
+/* The path of the file beside `path` with another extension (".dbf"), in whichever case exists.
+ * If neither does, the lower-case one. */
+const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,
+                             const char *extension);

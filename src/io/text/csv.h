@@ -1,0 +1,28 @@
+/* Rows and cells of delimited text, as spreadsheets save it. */
+#pragma once
+
+#include "runtime/platform/file.h"
+
+typedef struct {
+    const char *text;
+    size_t length;
+} tw_slice;
+
+typedef struct {
+    const char *at, *end;
+    char delimiter;
+    size_t lines_passed;
+} tw_csv;
+
+typedef struct {
+    tw_slice raw; /* as written, without its line ending */
+    size_t line;
+    bool unclosed;           /* a quote never closed, so the row stops at the end of its line */
+    TW_LIST(tw_slice) cells; /* without blanks or quotes round them; inner quotes stay doubled */
+} tw_csv_row;
+
+/* Converts UTF-16 to UTF-8, and drops a byte-order mark. */
+bool tw_text_decode(tw_job *job, const char *path, tw_bytes bytes, tw_slice *text);
+
+/* Reads the next row that has anything in it. False at the end, or if memory runs out. */
+bool tw_csv_next(tw_job *job, tw_csv *csv, tw_csv_row *row);

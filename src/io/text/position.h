@@ -1,0 +1,20 @@
+/* Positions as people type them. */
+#pragma once
+
+#include "io/text/csv.h"
+#include "runtime/geo/vec.h"
+
+typedef enum {
+    TW_AXIS_LONGITUDE,
+    TW_AXIS_LATITUDE,
+} tw_axis;
+
+/* "13.75", "13.75N", "S 13.75" or "13.75°". It must be in range, and any letter must suit the axis.
+ */
+bool tw_parse_degrees(tw_slice text, tw_axis axis, double *degrees);
+
+/* "LAT,LON", or the other way round if letters say so. The longitude is returned in x. */
+bool tw_parse_position(const char *text, tw_vec *degrees);
+
+/* Two plain numbers with `separator` between them. */
+bool tw_parse_pair(const char *text, char separator, tw_vec *pair);

@@ -1,0 +1,91 @@
+/* The columns that decide which rivers there are: HydroRIVERS' own, or what stands in for them. */
+#pragma once
+
+#include "io/vector/features.h"
+
+#define TW_HYDRORIVERS_CREDIT                                                                      \
+    "Rivers: HydroRIVERS, www.hydrosheds.org (Lehner and Grill 2013, Hydrological Processes "      \
+    "27(15), 2171-2186)."
+
+/* What a row's `next` means. */
+typedef enum {
+    TW_NEXT_ID,      /* an id, or 0 at a mouth or a sink */
+    TW_NEXT_UNKNOWN, /* nothing: the file doesn't say */
+    TW_NEXT_ROW,     /* an index of the table */
+    TW_NEXT_EDGE,    /* nothing: the data ends here */
+} tw_next_meaning;
+
+typedef struct {
+    int64_t id;
+    int64_t next;
+    double discharge_m3s;
+    uint32_t record; /* of its line, counted through all the files */
+    bool endorheic;
+    bool reversed;   /* its line was drawn upstream */
+    bool continues;  /* the next row is the next piece of this reach */
+    uint8_t meaning; /* a tw_next_meaning */
+} tw_river_row;
+
+/* What was irregular in the data. docs/rivers.md says how each is treated. */
+typedef struct {
+    size_t linked_by_ends, estimated_discharge, no_discharge, zero_discharge, no_line;
+    size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged;
+} tw_irregularities;
+
+/* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */
+typedef struct {
+    uint32_t branch, twin;
+} tw_fork;
+
+typedef struct {
+    const char *path; /* for messages */
+    TW_LIST(tw_river_row) rows;
+    TW_LIST(tw_fork) forks;
+    tw_irregularities found;
+} tw_river_table;
+
+/* Where a reach's size comes from. With none of the last three, it is HydroRIVERS' discharge. */
+typedef struct {
+    double width_coefficient;
+    const char *discharge_field, *width_field;
+    double width_m;
+} tw_sizing;
+
+enum {
+    TW_COLUMN_ID,
+    TW_COLUMN_NEXT,
+    TW_COLUMN_SIZE,
+    TW_COLUMN_ENDORHEIC,
+    TW_COLUMN_FLOW_CLASS,
+    TW_COLUMN_UPLAND,
+    TW_RIVER_COLUMNS,
+};
+
+/* Turns one file's cells into rows. Its reader fills in all down to `context`. */
+typedef struct {
+    tw_job *job;
+    const char *path;
+    const tw_sizing *sizing;
+    tw_river_table *table;
+    bool (*cell)(void *context, int column, double *value); /* of the current row; NaN if empty */
+    void *context;
+    size_t rows, sized, sinks_told;
+    unsigned spellings;   /* of the sizes that are stored as text */
+    const char *doubtful; /* the first such as "1,200", and where it is */
+} tw_row_maker;
+
+const char *tw_river_column_name(const tw_sizing *sizing, int column);
+
+/* Notes how a size that is stored as text is spelt, to tell decimal marks from thousands. */
+void tw_river_note_text(tw_row_maker *maker, tw_slice text, const char *unit, size_t number);
+
+/* `unit` and `number` say where the row is, for messages. */
+bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint32_t record);
+
+/* Call after a file's last row. `column_names` is for the message if none of them gave a size. */
+bool tw_river_rows_finish(const tw_row_maker *maker, const char *column_names);
+
+/* Appends the rows of a shapefile's table, and counts its records, deleted ones included. */
+bool tw_hydrorivers_read(tw_job *job, const tw_inputs *inputs, const char *dbf_path,
+                         const tw_sizing *sizing, uint32_t first_record, tw_river_table *table,
+                         size_t *record_count);

@@ -1,0 +1,69 @@
+/* scripts/make-world-coast.py writes the file and describes it. It is our own, so it is trusted. */
+#include "io/vector/world_coast.h"
+
+#include "runtime/base/embedded.h"
+#include "runtime/geo/window.h"
+
+TW_EMBEDDED(world_coast_bin);
+
+static const double LONGITUDE_STEPS = 99999;
+
+typedef struct {
+    char magic[8];
+    uint32_t ring_count, reserved;
+    double lat_step, lat_origin;
+} coast_header;
+
+typedef struct {
+    uint32_t polygon;
+    int32_t min_x, min_y, max_x, max_y;
+    uint32_t point_count, offset;
+} coast_ring;
+
+static tw_vec degrees_of(const coast_header *header, int32_t x, int32_t y)
+{
+    return (tw_vec){-180 + 360.0 * x / LONGITUDE_STEPS, header->lat_origin + y * header->lat_step};
+}
+
+static int32_t take_signed_varint(const uint8_t **at)
+{
+    uint32_t code = 0;
+    int shift = 0;
+    do {
+        code |= (uint32_t)(**at & 0x7F) << shift;
+        shift += 7;
+    } while (*(*at)++ & 0x80);
+    return (int32_t)(code >> 1) ^ -(int32_t)(code & 1);
+}
+
+static bool decode_ring(tw_job *job, const coast_header *header, const coast_ring *ring,
+                        tw_line *line)
+{
+    line->count = 0;
+    if (!TW_RESERVE(job, line, ring->point_count))
+        return false;
+    const uint8_t *at = (const uint8_t *)header + ring->offset;
+    for (int32_t x = 0, y = 0; line->count < ring->point_count;) {
+        x += take_signed_varint(&at);
+        y += take_signed_varint(&at);
+        line->items[line->count++] = degrees_of(header, x, y);
+    }
+    return true;
+}
+
+bool tw_world_coast_rings(tw_job *job, tw_box window, tw_rings *rings)
+{
+    const coast_header *header = (const void *)tw_embedded_world_coast_bin.data;
+    const coast_ring *ring = (const void *)(header + 1);
+    tw_line line = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < header->ring_count; i++, ring++) {
+        tw_box box = {degrees_of(header, ring->min_x, ring->min_y),
+                      degrees_of(header, ring->max_x, ring->max_y)};
+        if (tw_window_meets(window, box))
+            ok = decode_ring(job, header, ring, &line) &&
+                 tw_rings_keep_near(job, rings, &line, ring->polygon, window);
+    }
+    tw_release(job, line.items);
+    return ok;
+}

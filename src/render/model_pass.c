@@ -1,0 +1,59 @@
+/* Buildings, trees and bridges. The vertex shader fades each by its size on the screen. */
+#include "render/passes.h"
+
+static double least_extent_m(const tw_renderer *renderer, const tw_square *square, tw_box box)
+{
+    return renderer->quality->least_model_pixels * renderer->lens.pixel_angle *
+           tw_lens_distance_m(&square->sighting->lens, box);
+}
+
+/* How many of the source's things, largest first, can show somewhere in the square. */
+static size_t count_showing(const tw_renderer *renderer, const tw_square *square)
+{
+    const tw_things *things = &square->source->things;
+    double least_m = least_extent_m(renderer, square, square->box);
+    size_t low = 0;
+    for (size_t high = things->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (things->items[middle].extent_m > least_m)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return renderer->shot.style.without_models ? 0 : low;
+}
+
+void tw_draw_models(tw_renderer *renderer)
+{
+    for (size_t i = 0; i < renderer->squares.count; i++) {
+        const tw_square *square = &renderer->squares.items[i];
+        size_t count = count_showing(renderer, square);
+        GLuint program = count ? tw_use_program(renderer, TW_PROGRAM_MODELS) : 0;
+        if (!program)
+            continue;
+        tw_set_square(renderer, program, square);
+        tw_draw_triangles(renderer, square->source->vertex_array,
+                          square->source->ends.items[count - 1]);
+    }
+}
+
+static bool is_in_picture(const tw_renderer *renderer, const tw_square *square,
+                          const tw_thing *thing)
+{
+    tw_vec at = {thing->x_m, thing->y_m};
+    tw_vec pixel = tw_lens_project(&square->sighting->lens, at);
+    return tw_box_holds(square->box, at) &&
+           thing->extent_m > least_extent_m(renderer, square, (tw_box){at, at}) &&
+           tw_box_holds((tw_box){{0, 0}, {renderer->lens.width, renderer->lens.height}}, pixel);
+}
+
+void tw_renderer_visit_drawn(const tw_renderer *renderer, tw_thing_visitor *visit, void *user)
+{
+    for (size_t i = 0; i < renderer->squares.count; i++) {
+        const tw_square *square = &renderer->squares.items[i];
+        const tw_thing *things = square->source->things.items;
+        for (size_t k = 0, count = count_showing(renderer, square); k < count; k++)
+            if (is_in_picture(renderer, square, &things[k]) && !visit(user, &things[k]))
+                return;
+    }
+}

@@ -1,0 +1,137 @@
+/* A tile gives way to its quarters once those in sight are built, so the ground never has a hole.
+ */
+#include "render/tiles/selection.h"
+
+/* A tile is split when the eye is within this many of its sides, at least. What is out of sight is
+ * kept at this, for when the eye turns. */
+static const double LEAST_SPLIT_SIDES = 0.5;
+
+/* Tiles up to this size are split within a whole side, so that the finest reach 64 m. */
+static const double NEAR_TILE_M = 128;
+
+/* Any more, and a large picture's tiles would overflow the cache. */
+static const double MOST_SPLIT_SIDES = 5;
+
+/* Quarters are built when the eye is this much further off than where they will be needed. */
+static const double FORESIGHT = 1.2;
+
+typedef struct {
+    tw_job *job;
+    tw_patch_cache *cache;
+    const tw_selection *selection;
+    double split_sides;
+    tw_squares *squares;
+    bool is_whole; /* nothing that was wanted is missing */
+} selector;
+
+static const tw_lens *lens_of(const selector *sel)
+{
+    return &sel->selection->sightings->lens;
+}
+
+static tw_patch_key quarter_key(tw_patch_key key, uint32_t k)
+{
+    return (tw_patch_key){key.sheet, key.level + 1, 2 * key.column + (k & 1),
+                          2 * key.row + (k >> 1)};
+}
+
+static bool is_in_area(tw_patch_key key)
+{
+    tw_box shown = tw_box_overlap(tw_patch_box(key), key.sheet->drawn);
+    return shown.min.x < shown.max.x && shown.min.y < shown.max.y;
+}
+
+/* A finer mesh may rise a little past a coarser one's heights, and trees stand on it. */
+static bool is_seen(const selector *sel, tw_patch_key key, tw_span span)
+{
+    tw_box box = tw_patch_box(key);
+    double doubt_m = (box.max.x - box.min.x) / TW_TILE_CELLS * 2;
+    return tw_lens_sees_between(lens_of(sel), tw_box_grow(box, TW_TALLEST_SPRITE_M / 3),
+                                span.low_m - doubt_m, span.high_m + doubt_m + TW_TALLEST_SPRITE_M);
+}
+
+/* In its own sides. */
+static double distance_to(const selector *sel, const tw_patch_on_gpu *patch)
+{
+    double side_m = patch->box.max.x - patch->box.min.x;
+    double nearest_m = tw_tile_distance_m(&patch->tile, patch->box, lens_of(sel));
+    return side_m <= tw_tile_least_m(&patch->key.sheet->info) ? INFINITY : nearest_m / side_m;
+}
+
+typedef struct {
+    const tw_patch_on_gpu *patch;
+    bool seen;
+} quarter;
+
+/* True if all that are in sight are there. */
+static bool want_quarters(selector *sel, const tw_patch_on_gpu *patch, double distance, bool seen,
+                          quarter quarters[4])
+{
+    bool ready = true;
+    for (uint32_t k = 0; k < 4; k++) {
+        tw_patch_key key = quarter_key(patch->key, k);
+        quarter *q = &quarters[k];
+        *q = (quarter){NULL, seen && is_seen(sel, key, patch->tile.quarters[k])};
+        if (!is_in_area(key) || (sel->selection->wait && !q->seen))
+            continue;
+        tw_patch_cache_want(sel->cache, key, distance + (q->seen ? 0 : sel->split_sides));
+        q->patch = tw_patch_cache_find(sel->cache, key);
+        ready &= q->patch || !q->seen;
+    }
+    sel->is_whole &= ready;
+    return ready;
+}
+
+static bool descend(selector *sel, const tw_patch_on_gpu *patch, bool seen)
+{
+    double distance = distance_to(sel, patch);
+    double limit = seen ? sel->split_sides : LEAST_SPLIT_SIDES;
+    if (patch->box.max.x - patch->box.min.x <= NEAR_TILE_M)
+        limit = tw_max(limit, 1);
+    quarter quarters[4] = {0};
+    bool splits = distance < limit * (sel->selection->wait ? 1 : FORESIGHT) &&
+                  want_quarters(sel, patch, distance, seen, quarters) && distance < limit;
+    if (!splits && seen &&
+        !TW_PUSH(sel->job, sel->squares,
+                 (tw_square){patch->key, patch->box, sel->selection->sightings, patch}))
+        return false;
+    if (!splits && sel->selection->wait)
+        return true;
+    tw_vec middle = tw_box_middle(patch->box);
+    tw_vec eye = lens_of(sel)->camera.at;
+    uint32_t nearest = (eye.x > middle.x ? 1U : 0) | (eye.y > middle.y ? 2U : 0);
+    for (uint32_t i = 0; i < 4; i++) {
+        const quarter *q = &quarters[i ^ nearest];
+        if (q->patch && !descend(sel, q->patch, splits && q->seen))
+            return false;
+    }
+    return true;
+}
+
+double tw_split_sides(double coarseness, const tw_lens *lens)
+{
+    double cell_angle = coarseness * lens->pixel_angle;
+    return tw_clamp(1 / (TW_TILE_CELLS * cell_angle), LEAST_SPLIT_SIDES, MOST_SPLIT_SIDES);
+}
+
+/* A tile's heights say whether its quarters are needed, so waiting goes down a level at a time. */
+bool tw_select_tiles(tw_job *job, tw_patch_cache *cache, const tw_selection *selection,
+                     tw_squares *squares)
+{
+    double sides = tw_split_sides(selection->coarseness, &selection->sightings->lens);
+    selector sel = {job, cache, selection, sides, squares, false};
+    tw_patch_key key = {.sheet = selection->sightings->sheet};
+    for (bool again = true; again;) {
+        squares->count = 0;
+        tw_patch_cache_begin(cache, selection->sun);
+        tw_patch_cache_want(cache, key, -INFINITY);
+        const tw_patch_on_gpu *root = tw_patch_cache_find(cache, key);
+        sel.is_whole = root != NULL;
+        bool ok = !root || descend(&sel, root, true);
+        bool wait = selection->wait || !root;
+        if (!tw_patch_cache_update(cache, wait) || !ok)
+            return false;
+        again = wait && !sel.is_whole && !tw_patch_cache_is_full(cache);
+    }
+    return true;
+}

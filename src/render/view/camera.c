@@ -1,0 +1,104 @@
+#include "render/view/camera.h"
+
+tw_vec tw_heading_vector(double heading_deg)
+{
+    return (tw_vec){sin(heading_deg * TW_RADIANS_PER_DEGREE),
+                    cos(heading_deg * TW_RADIANS_PER_DEGREE)};
+}
+
+double tw_heading_of(tw_vec direction)
+{
+    return atan2(direction.x, direction.y) / TW_RADIANS_PER_DEGREE;
+}
+
+tw_lens tw_lens_of(const tw_camera *camera, uint32_t width, uint32_t height)
+{
+    tw_vec ahead = tw_heading_vector(camera->heading_deg);
+    double rise = sin(camera->pitch_deg * TW_RADIANS_PER_DEGREE);
+    double run = cos(camera->pitch_deg * TW_RADIANS_PER_DEGREE);
+    return (tw_lens){.camera = *camera,
+                     .width = width,
+                     .height = height,
+                     .forward = {ahead.x * run, ahead.y * run, rise},
+                     .right = {ahead.y, -ahead.x, 0},
+                     .up = {-ahead.x * rise, -ahead.y * rise, run},
+                     .half_width = TW_HALF_VIEW * width / height,
+                     .pixel_angle = 2 * TW_HALF_VIEW / height};
+}
+
+static double dot3(tw_vec3 a, tw_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+/* Right, up and ahead of the eye. */
+static tw_vec3 in_view(const tw_lens *lens, tw_vec offset, double z_m)
+{
+    tw_vec3 p = {offset.x, offset.y, z_m - lens->camera.altitude_m};
+    return (tw_vec3){dot3(p, lens->right), dot3(p, lens->up), dot3(p, lens->forward)};
+}
+
+static double drop_m(tw_vec offset)
+{
+    return tw_dot(offset, offset) / (2 * TW_EARTH_RADIUS_M);
+}
+
+tw_vec tw_lens_project(const tw_lens *lens, tw_vec ground)
+{
+    return tw_lens_project_at(lens, ground, 0);
+}
+
+tw_vec tw_lens_project_at(const tw_lens *lens, tw_vec at, double height_m)
+{
+    tw_vec offset = tw_sub(at, lens->camera.at);
+    tw_vec3 p = in_view(lens, offset, height_m - drop_m(offset));
+    double pixel_m = p.z > 0 ? p.z * lens->pixel_angle : NAN;
+    return (tw_vec){lens->width / 2.0 + p.x / pixel_m, lens->height / 2.0 - p.y / pixel_m};
+}
+
+static tw_vec offset_to_box(const tw_lens *lens, tw_box box)
+{
+    tw_vec at = lens->camera.at;
+    return tw_sub(
+        (tw_vec){tw_clamp(at.x, box.min.x, box.max.x), tw_clamp(at.y, box.min.y, box.max.y)}, at);
+}
+
+double tw_lens_distance_m(const tw_lens *lens, tw_box box)
+{
+    return hypot(tw_length(offset_to_box(lens, box)), lens->camera.altitude_m);
+}
+
+double tw_lens_distance_between_m(const tw_lens *lens, tw_box box, double low_m, double high_m)
+{
+    double eye_m = lens->camera.altitude_m;
+    return hypot(tw_length(offset_to_box(lens, box)), eye_m - tw_clamp(eye_m, low_m, high_m));
+}
+
+double tw_horizon_m(double height_m)
+{
+    return sqrt(2 * TW_EARTH_RADIUS_M * height_m);
+}
+
+bool tw_lens_sees(const tw_lens *lens, tw_box box, double height_m)
+{
+    return !(tw_length(offset_to_box(lens, box)) >
+             tw_horizon_m(lens->camera.altitude_m) + tw_horizon_m(height_m)) &&
+           tw_lens_sees_between(lens, box, 0, height_m);
+}
+
+bool tw_lens_sees_between(const tw_lens *lens, tw_box box, double low_m, double high_m)
+{
+    tw_vec nearest = offset_to_box(lens, box);
+    unsigned beyond = ~0U; /* a bit for each side of the picture that every corner is beyond */
+    for (int k = 0; k < 8; k++) {
+        tw_vec corner = tw_box_corner(box, k);
+        tw_vec offset = tw_sub(corner, lens->camera.at);
+        tw_vec3 p =
+            in_view(lens, offset, k & 4 ? high_m - drop_m(nearest) : low_m - drop_m(offset));
+        double across = p.z * lens->half_width;
+        double above = p.z * TW_HALF_VIEW;
+        beyond &= (p.x > across ? 1U : 0) | (-p.x > across ? 2U : 0) | (p.y > above ? 4U : 0) |
+                  (-p.y > above ? 8U : 0);
+    }
+    return beyond == 0;
+}

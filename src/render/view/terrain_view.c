@@ -1,0 +1,161 @@
+#include "render/view/terrain_view.h"
+
+#include "io/text/json.h"
+#include "render/view/area_view.h"
+#include "runtime/base/noise.h"
+
+#include <string.h>
+
+enum {
+    SURVEY_SIDE = 192, /* samples across the area, to find its lowest and highest */
+    VOID_RINGS = 12,
+};
+
+/* Off the Earth, and with none in its report, an area is drawn with the Alps' snow line. */
+static const double ALPINE_SNOW_LINE_M = 2900, SNOW_LOWER_ON_RIDGES_M = 50;
+
+/* In the Alps, trees stop near 2,100 m. */
+static const double TREE_LINE_SHARE = 0.72;
+
+static const double WOOD_SIZE_M = 520, STEEPEST_FOREST = 1.05;
+
+/* Wider than the real sun's, so that shadows are as soft as the mesh that carries them. */
+static const double PENUMBRA_SLOPE = 0.05;
+
+static const double ISLAND_EDGE_SHARE = 0.9;
+
+tw_vec tw_held_inside(const tw_area_info *info, tw_vec at)
+{
+    tw_vec half = tw_scale(tw_half_size_m(info), 1 - 1e-9);
+    return tw_box_nearest((tw_box){tw_scale(half, -1), half}, at);
+}
+
+/* A generator may put it at the top of its report, or among its settings. */
+static json_t *find_key(json_t *object, const char *key)
+{
+    json_t *found = json_object_get(object, key);
+    for (void *it = json_object_iter(object); it && !found; it = json_object_iter_next(object, it))
+        found = json_object_get(json_object_iter_value(it), key);
+    return found;
+}
+
+static void read_climate(tw_country *c)
+{
+    json_t *report = json_loads(c->info.report ? c->info.report : "", 0, NULL);
+    const char *climate = json_string_value(find_key(report, "climate"));
+    c->is_dry = climate && strcmp(climate, "dry") == 0;
+    double snow_m = tw_snow_line_m(c->area);
+    c->snow_line_m = isfinite(snow_m) ? snow_m : ALPINE_SNOW_LINE_M;
+    json_t *lower = find_key(report, "snow_lower_on_ridges_m");
+    c->snow_lower_on_ridges_m =
+        json_is_number(lower) ? json_number_value(lower) : SNOW_LOWER_ON_RIDGES_M;
+    c->tree_line_m = TREE_LINE_SHARE * c->snow_line_m;
+    json_decref(report);
+}
+
+static void look_over(tw_country *c)
+{
+    tw_vec half = tw_half_size_m(&c->info);
+    double sea_on_edge = 0;
+    c->floor_m = c->summit_m = NAN;
+    for (int y = 0; y <= SURVEY_SIDE; y++)
+        for (int x = 0; x <= SURVEY_SIDE; x++) {
+            tw_vec share = {2.0 * x / SURVEY_SIDE - 1, 2.0 * y / SURVEY_SIDE - 1};
+            tw_vec at = tw_held_inside(&c->info, tw_mul(half, share));
+            double height_m = tw_uncarved_height_at(c->area, at.x, at.y);
+            c->floor_m = fmin(c->floor_m, height_m);
+            c->summit_m = fmax(c->summit_m, height_m);
+            if (x % SURVEY_SIDE == 0 || y % SURVEY_SIDE == 0)
+                sea_on_edge += tw_kind_at(c->area, at.x, at.y) == TW_SEA;
+        }
+    tw_shore_info shore = {.size = sizeof shore};
+    for (size_t i = 0; !c->has_sea && tw_area_shore(c->area, i, &shore); i++)
+        c->has_sea = shore.kind == TW_SEA;
+    c->is_island = sea_on_edge > ISLAND_EDGE_SHARE * 4 * SURVEY_SIDE;
+    if (c->has_sea || isnan(c->floor_m))
+        c->floor_m = c->info.sea_level_m;
+    c->summit_m = fmax(c->summit_m, c->floor_m);
+}
+
+bool tw_country_open(tw_job *job, const tw_area *area, uint32_t seed, tw_country *country)
+{
+    *country = (tw_country){.area = area,
+                            .info.size = sizeof country->info,
+                            .ground = tw_ground_open(area, NULL, &job->error),
+                            .seed = seed};
+    tw_area_describe(area, &country->info);
+    read_climate(country);
+    look_over(country);
+    return country->ground != NULL;
+}
+
+void tw_country_close(tw_country *country)
+{
+    tw_ground_close(country->ground);
+}
+
+double tw_country_height_m(const tw_country *country, tw_vec at)
+{
+    at = tw_held_inside(&country->info, at);
+    double height_m = tw_uncarved_height_at(country->area, at.x, at.y);
+    return isnan(height_m) ? country->floor_m : height_m;
+}
+
+double tw_country_forest(const tw_country *country, tw_vec at, double height_m, double slope,
+                         double blur_m)
+{
+    double span_m = tw_clamp(0.3 * (country->tree_line_m - country->floor_m), 10, 300);
+    double above = (height_m - country->tree_line_m) / span_m;
+    if (country->is_dry || above > 1 || slope > 1.3 * STEEPEST_FOREST)
+        return 0;
+    int octaves = (int)tw_clamp(log2(WOOD_SIZE_M / blur_m), 1, 4);
+    double luck =
+        tw_fractal_noise(country->seed, at.x / WOOD_SIZE_M, at.y / WOOD_SIZE_M, 0, octaves, 0.62);
+    /* Level land is grazed, and slopes are left to the trees. */
+    double wish = luck - 0.2 + 0.42 * tw_smoothstep(0.04, 0.4, slope) -
+                  1.6 * tw_smoothstep(-1, 1, above) -
+                  1.6 * tw_smoothstep(0.7 * STEEPEST_FOREST, 1.3 * STEEPEST_FOREST, slope) -
+                  (country->has_sea ? tw_smoothstep(6, 1, height_m - country->floor_m) * 1.6 : 0);
+    return tw_smoothstep(-0.12, 0.16, wish);
+}
+
+double tw_country_sunshine(const tw_country *country, tw_vec at, tw_vec3 sun, double blur_m)
+{
+    tw_vec toward = tw_unit((tw_vec){sun.x, sun.y});
+    double rise = sun.z / tw_max(hypot(sun.x, sun.y), 1e-6);
+    double start_m = tw_country_height_m(country, at);
+    tw_vec half = tw_half_size_m(&country->info);
+    double limit_m = tw_min((country->summit_m - start_m) / tw_max(rise, 1e-3), tw_length(half));
+    double steepest = -INFINITY;
+    for (double far_m = tw_max(blur_m, 0.4 * country->info.texel_m); far_m < limit_m;) {
+        double height_m = tw_country_height_m(country, tw_add(at, tw_scale(toward, far_m)));
+        steepest = tw_max(steepest, (height_m - start_m) / far_m);
+        far_m *= 1.3;
+    }
+    double blur = PENUMBRA_SLOPE * (1 + rise * rise);
+    return tw_smoothstep(rise + blur, rise - blur, tw_max(steepest, -1e9));
+}
+
+static double known_surface_m(const tw_area_info *info, const tw_ground *ground, tw_vec at)
+{
+    at = tw_held_inside(info, at);
+    tw_levels levels = {.size = sizeof levels};
+    tw_levels_at(ground, at.x, at.y, &levels);
+    return fmax(levels.ground_m, levels.level_m);
+}
+
+double tw_surface_m(const tw_area *area, const tw_ground *ground, tw_vec at)
+{
+    if (!ground)
+        return 0;
+    tw_area_info info = {.size = sizeof info};
+    tw_area_describe(area, &info);
+    double height_m = known_surface_m(&info, ground, at);
+    /* Over a void, it is the highest ground round the nearest ring that has any. */
+    for (int ring = 0; ring < VOID_RINGS && isnan(height_m); ring++)
+        for (int k = 0; k < 8; k++) {
+            tw_vec away = tw_scale(tw_heading_vector(45 * k), ldexp(info.texel_m, ring));
+            height_m = fmax(height_m, known_surface_m(&info, ground, tw_add(at, away)));
+        }
+    return isnan(height_m) ? info.sea_level_m : height_m;
+}

@@ -1,0 +1,212 @@
+/* The parts are meshes of tw_mesh_vertex, whose fields shaders/render/spray.vert.glsl explains. */
+#include "render/water/falls.h"
+
+#include "runtime/base/noise.h"
+#include "runtime/platform/clock.h"
+
+enum {
+    VEIL_ROWS = 33,
+    POOL_SIDE = 15,
+    PUFFS = 14,
+    MOST_VERTICES = POOL_SIDE * POOL_SIDE,
+};
+
+/* A part is drawn while the fall's drop covers this many pixels. It has faded out by then. */
+static const double LEAST_PIXELS[TW_FALL_PARTS] = {24, 4, 16};
+
+/* The speed of the veil's pattern: that of a sheer sheet. */
+static const double FALLING_MPS = 6.4;
+
+typedef struct {
+    const tw_country *country;
+    const tw_fall_info *fall;
+    tw_vec3 sun;
+    tw_mesh mesh;
+    tw_mesh_vertex vertices[MOST_VERTICES];
+    tw_vertex_extra extras[MOST_VERTICES];
+    uint32_t indices[6 * MOST_VERTICES];
+} builder;
+
+static tw_vec foot_of(const tw_fall_info *fall)
+{
+    return (tw_vec){fall->foot[0], fall->foot[1]};
+}
+
+static tw_mesh_vertex *add_vertex(builder *b, tw_vec at, double height_m, double sunshine)
+{
+    tw_vec local = tw_sub(at, foot_of(b->fall));
+    b->extras[b->mesh.vertex_count] =
+        (tw_vertex_extra){{(float)sunshine, (float)b->fall->drop_m, (float)b->fall->width_m / 2}};
+    tw_mesh_vertex *vertex = &b->vertices[b->mesh.vertex_count++];
+    *vertex = (tw_mesh_vertex){.position = {(float)local.x, (float)local.y, (float)height_m}};
+    return vertex;
+}
+
+/* Its far corner is the last vertex. */
+static void add_quad(builder *b, uint32_t row_length)
+{
+    uint32_t last = (uint32_t)b->mesh.vertex_count - 1;
+    const uint32_t back[] = {row_length + 1, row_length, 0, row_length + 1, 0, 1};
+    for (size_t k = 0; k < TW_COUNT(back); k++)
+        b->indices[b->mesh.index_count++] = last - back[k];
+}
+
+/* A share of the way from the lip to the foot. */
+static tw_vec3 course_at(const builder *b, double share)
+{
+    double left_m = b->fall->along_m + tw_clamp(share, 0, 1) * b->fall->run_m;
+    tw_reach_point from = {.size = sizeof from};
+    tw_reach_point to = from;
+    tw_area_reach_point(b->country->area, b->fall->reach, 0, &from);
+    for (size_t i = 1; tw_area_reach_point(b->country->area, b->fall->reach, i, &to); i++) {
+        double piece_m = hypot(to.x_m - from.x_m, to.y_m - from.y_m);
+        if (left_m < piece_m) {
+            double t = left_m / piece_m;
+            return (tw_vec3){tw_mix(from.x_m, to.x_m, t), tw_mix(from.y_m, to.y_m, t),
+                             tw_mix(from.height_m, to.height_m, t)};
+        }
+        left_m -= piece_m;
+        from = to;
+    }
+    return (tw_vec3){from.x_m, from.y_m, from.height_m};
+}
+
+static double sunshine_at(const builder *b, tw_vec at)
+{
+    return tw_country_sunshine(b->country, at, b->sun, 1);
+}
+
+static void build_veil(builder *b)
+{
+    tw_vec3 course[VEIL_ROWS];
+    for (int row = 0; row < VEIL_ROWS; row++)
+        course[row] = course_at(b, row / (VEIL_ROWS - 1.0));
+    double length_m = 0;
+    for (int row = 0; row < VEIL_ROWS; row++) {
+        tw_vec3 p = course[row];
+        tw_vec3 before = course[row - (row > 0)];
+        tw_vec3 after = course[row + (row + 1 < VEIL_ROWS)];
+        length_m += hypot(hypot(p.x - before.x, p.y - before.y), p.z - before.z);
+        double sunshine = sunshine_at(b, (tw_vec){p.x, p.y});
+        for (int side = -1; side <= 1; side += 2) {
+            tw_mesh_vertex *v = add_vertex(b, (tw_vec){p.x, p.y}, p.z, sunshine);
+            v->normal[0] = (float)(after.x - before.x);
+            v->normal[1] = (float)(after.y - before.y);
+            v->normal[2] = (float)(after.z - before.z);
+            v->across_m = (float)side;
+            v->time_s = (float)(length_m / FALLING_MPS);
+            v->foam = (float)((course[0].z - p.z) / b->fall->drop_m);
+            v->opacity = row > 0 && row + 1 < VEIL_ROWS ? 1 : 0;
+        }
+        if (row > 0)
+            add_quad(b, 2);
+    }
+}
+
+static double pool_radius_m(const tw_fall_info *fall)
+{
+    return 1.5 + 0.8 * fall->width_m + 0.7 * sqrt(fall->drop_m);
+}
+
+/* It lies on the water, and splashes a little way over the banks. */
+static void build_pool(builder *b)
+{
+    const tw_fall_info *fall = b->fall;
+    double radius_m = pool_radius_m(fall);
+    double sunshine = sunshine_at(b, foot_of(fall));
+    for (int i = 0; i < POOL_SIDE * POOL_SIDE; i++) {
+        int row = i / POOL_SIDE;
+        tw_vec out = {2.0 * (i % POOL_SIDE) / (POOL_SIDE - 1) - 1, 2.0 * row / (POOL_SIDE - 1) - 1};
+        tw_vec at = tw_add(foot_of(fall), tw_scale(out, radius_m));
+        double height_m = tw_surface_m(b->country->area, b->country->ground, at);
+        tw_mesh_vertex *v = add_vertex(b, at, height_m, sunshine);
+        v->across_m = (float)out.x;
+        v->time_s = (float)out.y;
+        v->foam = (float)tw_random((uint32_t)fall->reach, (uint32_t)fall->along_m);
+        v->opacity =
+            (float)(tw_smoothstep(0.5 * radius_m, 0.15 * radius_m, fabs(height_m - fall->foot[2])) *
+                    tw_smoothstep(0.4 * radius_m, 0,
+                                  fmax(tw_bank_at(b->country->area, at.x, at.y), 0)));
+        if (row > 0 && i % POOL_SIDE > 0)
+            add_quad(b, POOL_SIDE);
+    }
+}
+
+/* Most rises from the foot, and some from the lower half. A gentle cascade has little. */
+static void build_mist(builder *b)
+{
+    const tw_fall_info *fall = b->fall;
+    double sheerness = fall->drop_m / hypot(fall->drop_m, fall->run_m);
+    for (uint32_t puff = 0; puff < PUFFS; puff++) {
+        uint32_t luck = tw_hash((uint32_t)fall->reach, puff);
+        tw_vec3 p = course_at(b, 1 - 0.5 * pow(tw_random(luck, 0), 3));
+        tw_vec drift = tw_heading_vector(360 * tw_random(luck, 1));
+        double sunshine = sunshine_at(b, (tw_vec){p.x, p.y});
+        for (int corner = 0; corner < 4; corner++) {
+            tw_mesh_vertex *v = add_vertex(b, (tw_vec){p.x, p.y}, p.z, sunshine);
+            v->normal[0] = (float)drift.x;
+            v->normal[1] = (float)drift.y;
+            v->bank_m = (float)((0.8 * pool_radius_m(fall) + 0.1 * fall->drop_m) *
+                                tw_mix(0.6, 1.2, tw_random(luck, 2)));
+            v->across_m = corner & 1 ? 1 : -1;
+            v->time_s = corner & 2 ? 1 : -1;
+            v->foam = (float)puff / PUFFS;
+            v->opacity = (float)(sheerness * sheerness * tw_smoothstep(-6, 24, fall->drop_m));
+        }
+        add_quad(b, 2);
+    }
+}
+
+static void build(const tw_country *country, tw_shown_fall *fall, tw_fall_part part)
+{
+    static void (*const BUILDERS[])(builder *) = {build_pool, build_veil, build_mist};
+    builder b = {.country = country, .fall = &fall->info, .sun = fall->sun};
+    b.mesh = (tw_mesh){fall->info.foot[0], fall->info.foot[1], b.vertices, .indices = b.indices};
+    BUILDERS[part](&b);
+    tw_mesh_unload(&fall->parts[part]);
+    fall->parts[part] = tw_mesh_upload(&b.mesh, b.extras);
+    fall->built_parts |= 1U << part;
+}
+
+static unsigned parts_in_sight(const tw_fall_info *fall, const tw_lens *lens)
+{
+    double margin_m = 3 * pool_radius_m(fall) + 0.3 * fall->drop_m;
+    tw_box box = tw_box_grow(tw_box_of((tw_vec[]){foot_of(fall), {fall->lip[0], fall->lip[1]}}, 2),
+                             margin_m);
+    double pixel_m =
+        tw_lens_distance_between_m(lens, box, fall->foot[2], fall->lip[2]) * lens->pixel_angle;
+    unsigned parts = 0;
+    for (int part = 0; part < TW_FALL_PARTS; part++)
+        parts |= (unsigned)(fall->drop_m > LEAST_PIXELS[part] * pixel_m) << part;
+    return parts && tw_lens_sees_between(lens, box, fall->foot[2] - margin_m,
+                                         fall->lip[2] + margin_m)
+               ? parts
+               : 0;
+}
+
+bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_country *country,
+                     const tw_lens *lens, tw_vec3 sun, double until_ms)
+{
+    for (tw_fall_info info = {.size = sizeof info};
+         tw_area_fall(country->area, falls->count, &info);)
+        if (!TW_PUSH(job, falls, (tw_shown_fall){.info = info}))
+            return false;
+    for (size_t i = 0; i < falls->count; i++) {
+        tw_shown_fall *fall = &falls->items[i];
+        fall->shown_parts = parts_in_sight(&fall->info, lens);
+        if (!tw_is_same_way(fall->sun, sun))
+            fall->built_parts = 0;
+        fall->sun = sun;
+        for (int part = 0; part < TW_FALL_PARTS; part++)
+            if ((fall->shown_parts & ~fall->built_parts) >> part & 1 && tw_now_ms() < until_ms)
+                build(country, fall, (tw_fall_part)part);
+    }
+    return true;
+}
+
+void tw_falls_close(tw_shown_falls *falls)
+{
+    for (size_t i = 0; i < falls->count; i++)
+        for (int part = 0; part < TW_FALL_PARTS; part++)
+            tw_mesh_unload(&falls->items[i].parts[part]);
+}

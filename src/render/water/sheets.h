@@ -1,0 +1,30 @@
+/* The chunks of the rivers' sheets that are near the eye, loaded a few each frame. */
+#pragma once
+
+#include "render/tiles/terrain_tile.h"
+
+#define TW_RIVER_LOAD_M 520.0
+#define TW_RIVER_UNLOAD_M 660.0
+
+typedef struct {
+    size_t number;
+    tw_box box;
+    tw_span span;
+    bool is_loaded;
+    tw_vec3 sun; /* that shaded it */
+    tw_mesh_on_gpu mesh;
+} tw_river_chunk;
+
+typedef TW_LIST(tw_river_chunk) tw_river_chunks;
+
+typedef struct {
+    tw_river_chunks chunks, spare; /* by number, which is the order to draw them in */
+    TW_LIST(size_t) near;
+    double whole_m; /* every chunk within this distance is loaded */
+} tw_rivers;
+
+/* Zero is an empty set. It loads the nearest first, and begins no chunk that is likely to end after
+ * `until_ms`, by tw_now_ms; but if any is missing, it loads one. */
+bool tw_rivers_update(tw_job *job, tw_rivers *rivers, const tw_country *country, tw_vec eye,
+                      tw_vec3 sun, double until_ms);
+void tw_rivers_close(tw_rivers *rivers);

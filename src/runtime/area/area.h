@@ -1,0 +1,89 @@
+/* An open area, as the library's own code sees it. */
+#pragma once
+
+#include "runtime/area/terrain.h"
+#include "runtime/geo/quick_frame.h"
+#include "runtime/network/network.h"
+
+/* A tile's field with the first row and column of its neighbours, so that a sample needs one tile.
+ */
+enum {
+    TW_PATCH = TW_TILE + 1,
+};
+
+typedef struct {
+    int16_t steps[TW_PATCH * TW_PATCH];
+} tw_patch;
+
+/* Tiles with no bin share one of these two patches. */
+enum {
+    TW_PATCH_DRY,
+    TW_PATCH_DEEP,
+    TW_FIRST_BIN_PATCH,
+};
+
+typedef struct {
+    uint32_t patch : 24;
+    uint32_t cover : 2; /* the tw_kind of its first texel, leaving rivers aside */
+    uint32_t water : 2; /* the tw_kind of all its water; TW_LAND if there may be several */
+    uint32_t thin : 1;  /* the field widens a river here, so the segments decide */
+} tw_tile;
+
+enum {
+    TW_MIXED = UINT8_MAX
+};
+
+struct tw_area {
+    tw_job job; /* owns everything here, and the area itself */
+    tw_container file;
+    tw_area_header header;
+    tw_frame frame;
+    tw_quick_frame quick_frame;
+    double step_m;
+    const char *credits, *report;
+    tw_network network;
+    tw_terrain terrain;
+
+    uint32_t tiles_across;
+    tw_tile *tiles;
+    uint8_t *tile_kinds; /* by tile: the tw_kind of all of it, or TW_MIXED */
+    tw_patch *patches;
+    TW_LIST(tw_bin) bins;
+    tw_indices lists;      /* each bin's, one after another */
+    uint32_t *list_starts; /* by bin */
+};
+
+/* Reads and checks the tiles, bins and field of an area whose network is loaded. */
+bool tw_area_load_tiles(tw_area *area);
+
+/* Gives it the tiles of open sea instead. */
+bool tw_area_flood_tiles(tw_area *area);
+
+/* An area that has no file. `credits` must outlive it. */
+tw_area *tw_area_of_open_sea(const tw_area_header *header, const char *credits,
+                             const tw_allocator *allocator, tw_error *error);
+
+/* The tile that answers for a point of the area. */
+const tw_tile *tw_area_tile_at(const tw_area *area, tw_vec metres);
+
+/* The nearest water to a point, from the vectors at their true width. */
+typedef struct {
+    double bank_m;           /* signed and clamped, like the field */
+    tw_kind kind;            /* of that water, whether or not the point is in it */
+    tw_vec to_land;          /* the unit vector along which bank_m grows */
+    const tw_point *segment; /* the nearest river's, or NULL if none is within the clamp */
+    double along;            /* how far down that segment, from 0 to 1 */
+} tw_nearest;
+
+tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metres);
+
+typedef struct {
+    double least_m, most_m;
+} tw_range;
+
+/* Bounds the bank_m of tw_area_nearest within `radius_m` of a point, as far as its tile reaches. */
+tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec metres,
+                               double radius_m);
+
+/* Bounds tw_bank_at over a box that is in the area. The bounds close in as the box shrinks. */
+tw_range tw_area_bank_range(const tw_area *area, tw_box metres);

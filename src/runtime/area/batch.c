@@ -1,0 +1,184 @@
+/* Asking about many points at once. They go a block at a time through short loops. Those that do
+ * arithmetic vectorise, and those that fetch have no branch that depends on the water, so that the
+ * processor waits for many points at once. */
+#include "runtime/area/sample.h"
+
+#include <string.h>
+
+enum {
+    BLOCK = 256 /* its working arrays stay in the first cache */
+};
+
+typedef struct {
+    size_t first, count; /* in the batch */
+    const double *x_m, *y_m;
+
+    /* By point. One that isn't between texels has the place of the nearest that is. */
+    double strays[BLOCK];                /* not 0 for such a point */
+    uint32_t tiles[BLOCK], cells[BLOCK]; /* indices, in the area and in the tile's patch */
+    double east[BLOCK], south[BLOCK];    /* across the cell */
+    uint8_t kinds[BLOCK];                /* its tile's: a tw_kind, or TW_MIXED */
+
+    /* The points that must be sampled, and their answers. */
+    size_t doubt_count;
+    uint32_t doubts[BLOCK];
+    double banks_m[BLOCK];
+} block;
+
+static void locate(const tw_area *area, const double *restrict x_m, const double *restrict y_m,
+                   block *restrict b)
+{
+    const tw_grid grid = area->header.grid;
+    tw_box inner = tw_between_texels(&grid);
+    uint32_t across = area->tiles_across;
+    for (size_t i = 0, count = b->count; i < count; i++) {
+        tw_vec asked = tw_grid_from_metres(&grid, (tw_vec){x_m[i], y_m[i]});
+        tw_vec at = tw_box_nearest(inner, asked);
+        int32_t column = (int32_t)at.x; /* SSE2 converts only to signed integers */
+        int32_t row = (int32_t)at.y;
+        b->strays[i] = fabs(asked.x - at.x) + fabs(asked.y - at.y);
+        b->tiles[i] = tw_tile_index(across, (uint32_t)column, (uint32_t)row);
+        b->cells[i] = tw_cell_index((uint32_t)column, (uint32_t)row);
+        b->east[i] = at.x - column;
+        b->south[i] = at.y - row;
+    }
+}
+
+/* Answers for the points that are in tiles of one kind, and lists the others. */
+static void sift(const uint8_t *tile_kinds, bool doubt_all, block *restrict b)
+{
+    size_t doubt_count = 0;
+    for (uint32_t i = 0; i < b->count; i++) {
+        b->kinds[i] = b->strays[i] == 0 ? tile_kinds[b->tiles[i]] : TW_MIXED;
+        b->doubts[doubt_count] = i;
+        doubt_count += doubt_all | (b->kinds[i] == TW_MIXED);
+    }
+    b->doubt_count = doubt_count;
+}
+
+typedef struct {
+    int16_t north_rows[BLOCK][2], south_rows[BLOCK][2];
+    double east[BLOCK], south[BLOCK];
+    uint32_t slow[BLOCK]; /* the doubts that the field doesn't answer */
+    size_t slow_count;
+} samples;
+
+static void gather(const tw_area *area, const block *b, samples *restrict s)
+{
+    s->slow_count = 0;
+    for (uint32_t k = 0; k < b->doubt_count; k++) {
+        uint32_t i = b->doubts[k];
+        tw_tile tile = area->tiles[b->tiles[i]];
+        const int16_t *cell = &area->patches[tile.patch].steps[b->cells[i]];
+        memcpy(s->north_rows[k], cell, sizeof s->north_rows[k]);
+        memcpy(s->south_rows[k], cell + TW_PATCH, sizeof s->south_rows[k]);
+        s->east[k] = b->east[i];
+        s->south[k] = b->south[i];
+        if (tile.thin || b->strays[i] != 0)
+            s->slow[s->slow_count++] = k;
+    }
+}
+
+static void sample_doubts(const tw_area *area, block *restrict b)
+{
+    samples s;
+    gather(area, b, &s);
+    double step_m = area->step_m;
+    for (size_t k = 0, count = b->doubt_count; k < count; k++)
+        b->banks_m[k] =
+            step_m * tw_bilinear(s.north_rows[k], s.south_rows[k], s.east[k], s.south[k]);
+    for (size_t j = 0; j < s.slow_count; j++) {
+        uint32_t i = b->doubts[s.slow[j]];
+        b->banks_m[s.slow[j]] = tw_bank_at(area, b->x_m[i], b->y_m[i]);
+    }
+}
+
+static void put_is_water(const block *b, bool *restrict is_water)
+{
+    for (size_t i = 0; i < b->count; i++)
+        is_water[i] = b->kinds[i] != TW_LAND;
+    for (size_t k = 0; k < b->doubt_count; k++)
+        is_water[b->doubts[k]] = b->banks_m[k] < 0;
+}
+
+static void put_kinds(const tw_area *area, const block *b, uint8_t *restrict kinds)
+{
+    memcpy(kinds, b->kinds, b->count);
+    for (size_t k = 0; k < b->doubt_count; k++) {
+        size_t i = b->doubts[k];
+        if (kinds[i] == TW_MIXED)
+            kinds[i] =
+                b->banks_m[k] >= 0 ? TW_LAND : (uint8_t)tw_kind_at(area, b->x_m[i], b->y_m[i]);
+    }
+}
+
+static void put_number(double *numbers, size_t i, double value)
+{
+    if (numbers)
+        numbers[i] = value;
+}
+
+static void put_details(const tw_batch *batch, size_t i, const tw_water *water)
+{
+    put_number(batch->bank_x, i, water->bank_x);
+    put_number(batch->bank_y, i, water->bank_y);
+    put_number(batch->flow_x_mps, i, water->flow_x_mps);
+    put_number(batch->flow_y_mps, i, water->flow_y_mps);
+    put_number(batch->blend, i, water->blend);
+    put_number(batch->width_m, i, water->width_m);
+    put_number(batch->discharge_m3s, i, water->discharge_m3s);
+    if (batch->reach)
+        batch->reach[i] = water->reach;
+    if (batch->reach_id)
+        batch->reach_id[i] = water->reach_id;
+}
+
+static bool wants_details(const tw_batch *batch)
+{
+    return batch->bank_x || batch->bank_y || batch->flow_x_mps || batch->flow_y_mps ||
+           batch->blend || batch->width_m || batch->discharge_m3s || batch->reach ||
+           batch->reach_id;
+}
+
+static void answer(const tw_area *area, const tw_batch *batch, block *b)
+{
+    locate(area, b->x_m, b->y_m, b);
+    sift(area->tile_kinds, batch->bank_m != NULL, b);
+    sample_doubts(area, b);
+    if (batch->is_water)
+        put_is_water(b, batch->is_water + b->first);
+    if (batch->kind)
+        put_kinds(area, b, batch->kind + b->first);
+    if (batch->bank_m)
+        memcpy(batch->bank_m + b->first, b->banks_m, b->count * sizeof *b->banks_m);
+    for (size_t i = 0; wants_details(batch) && i < b->count; i++) {
+        tw_water water = {.size = sizeof water};
+        tw_water_at(area, b->x_m[i], b->y_m[i], &water);
+        put_details(batch, b->first + i, &water);
+    }
+}
+
+static void answer_from(const tw_area *area, const tw_batch *batch, size_t first)
+{
+    double x_m[BLOCK];
+    double y_m[BLOCK];
+    block b;
+    b.first = first;
+    b.count = batch->count - first < BLOCK ? batch->count - first : BLOCK;
+    b.x_m = batch->lat ? x_m : batch->x_m + first;
+    b.y_m = batch->lat ? y_m : batch->y_m + first;
+    for (size_t i = 0; batch->lat && i < b.count; i++)
+        tw_area_to_xy(area, batch->lat[first + i], batch->lon[first + i], &x_m[i], &y_m[i]);
+    answer(area, batch, &b);
+}
+
+bool tw_water_batch(const tw_area *area, const tw_batch *batch)
+{
+    tw_batch b = {.size = sizeof b};
+    tw_copy_sized(&b, batch);
+    if (!(b.x_m && b.y_m && !b.lat && !b.lon) && !(b.lat && b.lon && !b.x_m && !b.y_m))
+        return b.count == 0 && batch->size > 0; /* an empty vector's data may be NULL */
+    for (size_t first = 0; first < b.count; first += BLOCK)
+        answer_from(area, &b, first);
+    return true;
+}

@@ -1,0 +1,50 @@
+/* The records of a .thalweg file, as docs/format.md specifies them. */
+#pragma once
+
+#include "runtime/field/field.h"
+
+#include <assert.h>
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "records are stored as they lie in memory");
+
+#define TW_FILE_MAGIC "THALWEG\x1A"
+#define TW_MAX_FILE_BYTES ((size_t)INT32_MAX)
+
+enum {
+    TW_FORMAT_VERSION = 1,
+    TW_MAX_SECTIONS = 1024,
+    TW_FRAME_BYTES = 1 << 18, /* the most that one zstd frame holds; it fits in a core's cache */
+    TW_MIN_RESOLUTION = 16,
+    TW_MAX_RESOLUTION = 16384,
+};
+
+typedef struct {
+    char magic[8];
+    uint32_t crc; /* of the rest of this header and the section table */
+    uint32_t version;
+    uint64_t file_size;
+    uint32_t section_count;
+    uint32_t reserved;
+} tw_file_header;
+
+enum {
+    TW_SECTION_REQUIRED = 1, /* a reader that doesn't know the section must refuse the file */
+};
+
+typedef struct {
+    char tag[4];
+    uint32_t flags;
+    uint32_t record_size, record_count;
+    uint64_t offset;
+    uint32_t stored_size;
+    uint32_t crc; /* of the stored bytes */
+} tw_section;
+
+typedef struct {
+    tw_grid grid;
+    tw_vec center; /* longitude, latitude */
+    double flow_step_mps;
+    uint32_t on_earth;
+    float sea_level_m;
+} tw_area_header;

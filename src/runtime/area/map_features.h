@@ -1,0 +1,46 @@
+/* What an area may hold besides water: a picture of the ground, towns and roads. Each is optional,
+ * and in the area's frame. The records are stored as they stand (docs/format.md). */
+#pragma once
+
+#include "runtime/geo/rings.h"
+
+enum {
+    TW_MAX_GROUND_SIDE = 2048,
+};
+
+/* More people than there are. */
+#define TW_MAX_POPULATION 1e10
+
+/* The picture covers exactly the area, north row first. */
+typedef struct {
+    uint32_t columns, rows;
+} tw_ground_header;
+
+/* sRGB. It is always a colour of land: where the source showed water, it is the nearest land's. */
+typedef struct {
+    uint8_t red, green, blue;
+    uint8_t known; /* 255 within the source, falling to 0 beyond its edge */
+} tw_ground_pixel;
+
+typedef struct {
+    tw_vec at;
+    double population;
+} tw_town;
+
+/* One straight piece of a road. */
+typedef struct {
+    tw_vec from, to;
+    float width_m;
+    uint32_t is_main; /* main roads bridge rivers; the others stop at the bank */
+} tw_road;
+
+typedef struct {
+    tw_ground_header ground;         /* section GRND; zero if there is no picture */
+    TW_LIST(tw_ground_pixel) pixels; /* section GPIX */
+    TW_LIST(tw_town) towns;          /* section TOWN */
+    tw_rings town_outlines;          /* sections TWPT and TWRG; merged, so filled even-odd */
+    TW_LIST(tw_road) roads;          /* section ROAD */
+} tw_setting;
+
+/* Unpacks and checks the area's setting, into the job's memory. */
+bool tw_area_load_setting(tw_job *job, const tw_area *area, tw_setting *setting);

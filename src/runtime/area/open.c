@@ -1,0 +1,201 @@
+/* Opening an area, and what it says of itself. */
+#include "runtime/area/area.h"
+
+#include <string.h>
+
+static const char KNOWN_TAGS[] = "AREA"
+                                 "CRED"
+                                 "RPRT"
+                                 "PNTS"
+                                 "RCHS"
+                                 "LINK"
+                                 "MOUT"
+                                 "SHPT"
+                                 "SHRG"
+                                 "COVR"
+                                 "BINS"
+                                 "LIST"
+                                 "DIST"
+                                 "SURF"
+                                 "GRND"
+                                 "GPIX"
+                                 "TOWN"
+                                 "TWPT"
+                                 "TWRG"
+                                 "ROAD"
+                                 "LAKE"
+                                 "INFL"
+                                 "FALL"
+                                 "HGRD"
+                                 "HGHT";
+
+/* From a model railway to a continent. */
+static const double MIN_TEXEL_M = 1e-4, MAX_TEXEL_M = 1e6;
+
+static bool is_sound(const tw_area_header *header)
+{
+    const tw_grid *grid = &header->grid;
+    return grid->columns >= 2 && grid->columns <= TW_MAX_RESOLUTION && grid->rows >= 2 &&
+           grid->rows <= TW_MAX_RESOLUTION && grid->texel_m >= MIN_TEXEL_M &&
+           grid->texel_m <= MAX_TEXEL_M && fabs(header->center.x) <= 180 &&
+           fabs(header->center.y) <= 90 && isfinite(header->flow_step_mps) &&
+           fabsf(header->sea_level_m) <= TW_MAX_HEIGHT_M;
+}
+
+static void adopt_header(tw_area *area, const tw_area_header *header)
+{
+    area->header = *header;
+    area->network.sea_level_m = header->sea_level_m;
+    area->frame = tw_frame_at(header->center);
+    tw_vec half = tw_grid_box(&header->grid).max;
+    area->quick_frame = tw_quick_frame_fit(&area->frame, tw_max(half.x, half.y));
+    area->step_m = header->grid.texel_m / TW_STEPS_PER_TEXEL;
+}
+
+static bool load_header(tw_area *area)
+{
+    if (tw_container_count(&area->file, "WRLD") > 0)
+        return tw_fail(&area->job, TW_ERROR_FORMAT,
+                       "%s: it is a world's index, and not an area. Name its folder.",
+                       area->file.name);
+    size_t count;
+    const tw_area_header *header =
+        tw_container_load(&area->job, &area->file, "AREA", sizeof *header, &count);
+    if (!header)
+        return false;
+    if (count != 1 || !is_sound(header))
+        return tw_container_damaged(&area->job, &area->file, "its grid is impossible");
+    adopt_header(area, header);
+    return true;
+}
+
+static bool load_texts(tw_area *area)
+{
+    size_t length;
+    area->credits = tw_container_load(&area->job, &area->file, "CRED", 1, &length);
+    area->report = tw_container_load(&area->job, &area->file, "RPRT", 1, &length);
+    return area->credits && area->report;
+}
+
+static bool load_network(tw_job *job, const tw_container *file, tw_network *network)
+{
+    return TW_LOAD_LIST(job, file, "PNTS", &network->points) &&
+           TW_LOAD_LIST(job, file, "RCHS", &network->reaches) &&
+           TW_LOAD_LIST(job, file, "LINK", &network->links) &&
+           TW_LOAD_LIST(job, file, "MOUT", &network->mouths) &&
+           TW_LOAD_LIST(job, file, "SHPT", &network->shores.points) &&
+           TW_LOAD_LIST(job, file, "SHRG", &network->shores.rings) &&
+           TW_LOAD_LIST(job, file, "LAKE", &network->lakes) &&
+           TW_LOAD_LIST(job, file, "INFL", &network->inflows) &&
+           TW_LOAD_LIST(job, file, "FALL", &network->falls) &&
+           tw_network_check(job, network, file->name);
+}
+
+/* The area takes over the job, and with it the bytes. */
+static tw_area *load(tw_job *job, const char *name, tw_bytes bytes, tw_error *error)
+{
+    tw_area *area = TW_NEW(job, tw_area, 1);
+    name = tw_format(job, "%s", name);
+    if (job->error.status == TW_OK) {
+        area->job = *job;
+        if (tw_container_open(&area->job, name, bytes, KNOWN_TAGS, &area->file) &&
+            load_header(area) && load_texts(area) &&
+            load_network(&area->job, &area->file, &area->network) &&
+            tw_terrain_load(&area->job, &area->file, &area->header.grid, &area->terrain) &&
+            tw_area_load_tiles(area))
+            return area;
+        *job = area->job;
+    }
+    tw_job_end(job, error);
+    return NULL;
+}
+
+tw_area *tw_area_open(const char *path, const tw_allocator *allocator, tw_error *error)
+{
+    tw_job job = tw_job_begin(allocator);
+    tw_bytes bytes = {0};
+    if (path)
+        tw_file_read(&job, path, TW_MAX_FILE_BYTES, &bytes);
+    else
+        tw_record_error(&job, TW_ERROR_ARGUMENT, "the area's path is NULL");
+    return load(&job, path ? path : "", bytes, error);
+}
+
+tw_area *tw_area_open_memory(const void *bytes, size_t size, const tw_allocator *allocator,
+                             tw_error *error)
+{
+    tw_job job = tw_job_begin(allocator);
+    uint8_t *copy = bytes ? TW_NEW(&job, uint8_t, size)
+                          : tw_fail_null(&job, TW_ERROR_ARGUMENT, "the area's bytes are NULL");
+    if (copy)
+        memcpy(copy, bytes, size);
+    return load(&job, "the area in memory", (tw_bytes){copy, size}, error);
+}
+
+tw_area *tw_area_of_open_sea(const tw_area_header *header, const char *credits,
+                             const tw_allocator *allocator, tw_error *error)
+{
+    tw_job job = tw_job_begin(allocator);
+    tw_area *area = TW_NEW(&job, tw_area, 1);
+    if (area) {
+        *area = (tw_area){.job = job,
+                          .file = {.name = "the open sea", .version = TW_FORMAT_VERSION},
+                          .credits = credits,
+                          .report = "{}"};
+        adopt_header(area, header);
+        if (load_network(&area->job, &area->file, &area->network) && tw_area_flood_tiles(area))
+            return area;
+        job = area->job;
+    }
+    tw_job_end(&job, error);
+    return NULL;
+}
+
+void tw_area_close(tw_area *area)
+{
+    if (!area)
+        return;
+    tw_job job = area->job;
+    tw_job_end(&job, NULL);
+}
+
+void tw_area_describe(const tw_area *area, tw_area_info *info)
+{
+    const tw_area_header *header = &area->header;
+    tw_area_info full = {.size = sizeof full,
+                         .format_version = area->file.version,
+                         .columns = header->grid.columns,
+                         .rows = header->grid.rows,
+                         .on_earth = header->on_earth,
+                         .center_lat = header->on_earth ? header->center.y : NAN,
+                         .center_lon = header->on_earth ? header->center.x : NAN,
+                         .texel_m = header->grid.texel_m,
+                         .step_m = area->step_m,
+                         .clamp_m = area->step_m * TW_CLAMP_STEPS,
+                         .flow_step_mps = header->flow_step_mps,
+                         .reach_count = area->network.reaches.count,
+                         .credits = area->credits,
+                         .report = area->report,
+                         .has_heights = area->terrain.heights != NULL,
+                         .sea_level_m = header->sea_level_m,
+                         .lake_count = area->network.lakes.count,
+                         .fall_count = area->network.falls.count,
+                         .shore_count = area->network.shores.rings.count};
+    tw_copy_sized(info, &full);
+}
+
+void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m)
+{
+    tw_vec metres =
+        tw_quick_frame_project(&area->quick_frame, area->header.on_earth ? lat : NAN, lon);
+    *x_m = metres.x;
+    *y_m = metres.y;
+}
+
+void tw_area_to_lat_lon(const tw_area *area, double x_m, double y_m, double *lat, double *lon)
+{
+    tw_vec degrees =
+        tw_frame_unproject(&area->frame, (tw_vec){area->header.on_earth ? x_m : NAN, y_m});
+    *lat = degrees.y;
+    *lon = tw_longitude_near(degrees.x, 0);
+}

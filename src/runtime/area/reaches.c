@@ -1,0 +1,40 @@
+/* The rivers as lines, for the library's users. */
+#include "runtime/area/area.h"
+
+bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info)
+{
+    if (reach >= area->network.reaches.count)
+        return false;
+    const tw_reach *stored = &area->network.reaches.items[reach];
+    const tw_link *link = tw_network_link_from(&area->network, (uint32_t)reach);
+    const tw_lake *lake = tw_network_lake_below(&area->network, (uint32_t)reach);
+    tw_reach_info full = {.size = sizeof full,
+                          .id = stored->id,
+                          .next = link ? (int64_t)link->to : -1,
+                          .end = (tw_end)stored->end,
+                          .in_area = stored->in_area,
+                          .point_count = stored->count,
+                          .width_m = stored->width_m,
+                          .discharge_m3s = stored->discharge_m3s,
+                          .lake = lake ? lake - area->network.lakes.items : -1};
+    tw_copy_sized(info, &full);
+    return true;
+}
+
+bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index, tw_reach_point *point)
+{
+    const tw_network *network = &area->network;
+    if (reach >= network->reaches.count || index >= network->reaches.items[reach].count)
+        return false;
+    const tw_point *stored = &network->points.items[network->reaches.items[reach].first + index];
+    tw_reach_point full = {.size = sizeof full,
+                           .x_m = stored->at.x,
+                           .y_m = stored->at.y,
+                           .height_m = stored->height_m,
+                           .width_m = stored->width_m,
+                           .depth_m = stored->depth_m,
+                           .discharge_m3s = stored->discharge_m3s,
+                           .blend = stored->blend};
+    tw_copy_sized(point, &full);
+    return true;
+}

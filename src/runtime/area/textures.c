@@ -1,0 +1,69 @@
+/* The sparse tiles, spread out into whole textures. */
+#include "runtime/area/area.h"
+
+#include <string.h>
+
+/* The last tiles may hang over the area's edge. */
+static size_t texels_left(uint32_t total, uint32_t first)
+{
+    return total - first < TW_TILE ? total - first : TW_TILE;
+}
+
+bool tw_area_read_field(const tw_area *area, uint32_t first_row, uint32_t row_count, int16_t *steps)
+{
+    const tw_grid *grid = &area->header.grid;
+    if (first_row > grid->rows || row_count > grid->rows - first_row)
+        return false;
+    for (size_t row = first_row; row < first_row + row_count; row++, steps += grid->columns) {
+        const tw_tile *tile = &area->tiles[row / TW_TILE * area->tiles_across];
+        for (uint32_t column = 0; column < grid->columns; column += TW_TILE, tile++)
+            memcpy(steps + column, &area->patches[tile->patch].steps[row % TW_TILE * TW_PATCH],
+                   texels_left(grid->columns, column) * sizeof *steps);
+    }
+    return true;
+}
+
+static void fill_with_covers(const tw_area *area, tw_texel *texels)
+{
+    const tw_grid *grid = &area->header.grid;
+    for (size_t row = 0; row < grid->rows; row++, texels += grid->columns) {
+        const tw_tile *tile = &area->tiles[row / TW_TILE * area->tiles_across];
+        for (uint32_t column = 0; column < grid->columns; column += TW_TILE, tile++) {
+            tw_texel still = tw_still_texel((tw_kind)tile->cover);
+            for (size_t i = 0; i < texels_left(grid->columns, column); i++)
+                texels[column + i] = still;
+        }
+    }
+}
+
+typedef struct {
+    const tw_grid *grid;
+    const tw_bin *bin; /* the next that may own a record */
+    tw_texel *texels;
+} surface_target;
+
+static void spread_surfaces(void *context, const void *records, size_t first, size_t count)
+{
+    (void)first;
+    surface_target *target = context;
+    const tw_grid *grid = target->grid;
+    for (const tw_tile_surface *surface = records; count > 0; surface++, count--) {
+        while (!(target->bin->flags & TW_BIN_SURFACE))
+            target->bin++;
+        tw_vec origin = tw_tile_origin(grid, target->bin++->tile);
+        tw_texel *to = target->texels + (size_t)origin.y * grid->columns + (size_t)origin.x;
+        for (size_t y = 0; y < texels_left(grid->rows, (uint32_t)origin.y); y++)
+            memcpy(to + y * grid->columns, &surface->texels[y * TW_TILE],
+                   texels_left(grid->columns, (uint32_t)origin.x) * sizeof *to);
+    }
+}
+
+bool tw_area_read_surface(const tw_area *area, tw_texel *texels, tw_error *error)
+{
+    tw_job job = tw_job_child(&area->job);
+    surface_target target = {&area->header.grid, area->bins.items, texels};
+    fill_with_covers(area, texels);
+    tw_container_stream(&job, &area->file, "SURF", sizeof(tw_tile_surface), spread_surfaces,
+                        &target);
+    return tw_job_end(&job, error);
+}

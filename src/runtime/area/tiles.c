@@ -1,0 +1,152 @@
+/* Loading the sparse field into patches that are quick to sample. */
+#include "runtime/area/area.h"
+#include "runtime/field/codec.h"
+
+#include <string.h>
+
+static bool damaged(tw_area *area, const char *fault)
+{
+    return tw_container_damaged(&area->job, &area->file, fault);
+}
+
+static bool lay_tiles(tw_area *area, uint8_t *covers)
+{
+    size_t count = tw_tile_count(&area->header.grid);
+    area->tiles_across = tw_tiles_across(area->header.grid.columns);
+    area->tiles = TW_NEW(&area->job, tw_tile, count);
+    for (size_t i = 0; area->tiles && i < count; i++) {
+        uint8_t cover = covers[i];
+        if (cover != TW_LAND && cover != TW_SEA && cover != TW_LAKE)
+            return damaged(area, "a tile has an unknown cover");
+        area->tiles[i] = (tw_tile){.patch = cover == TW_LAND ? TW_PATCH_DRY : TW_PATCH_DEEP,
+                                   .cover = cover & 3U,
+                                   .water = cover & 3U};
+    }
+    area->tile_kinds = covers;
+    return area->tiles != NULL;
+}
+
+static bool load_covers(tw_area *area)
+{
+    size_t count;
+    uint8_t *covers = tw_container_load(&area->job, &area->file, "COVR", 1, &count);
+    if (covers && count != tw_tile_count(&area->header.grid))
+        return damaged(area, "its tiles don't fit its grid");
+    return covers && lay_tiles(area, covers);
+}
+
+/* Adds a bit to `kinds` for each tw_kind in the list. False if it names a segment that isn't. */
+static bool read_list(const tw_network *network, const tw_bin *bin, const uint32_t *list,
+                      unsigned *kinds)
+{
+    const tw_point *points = network->points.items;
+    for (uint32_t i = 0; i < bin->river_count; i++) {
+        size_t at = list[i];
+        if (at + 1 >= network->points.count || points[at].reach != points[at + 1].reach)
+            return false;
+        *kinds |= 1U << TW_RIVER;
+    }
+    for (uint32_t i = 0; i < bin->shore_count; i++) {
+        uint32_t at = list[bin->river_count + i];
+        if (at >= network->shores.points.count)
+            return false;
+        const tw_ring *ring = tw_rings_find(&network->shores, at);
+        if (at + 1 == ring->first + ring->count)
+            return false;
+        *kinds |= 1U << ring->tag;
+    }
+    return true;
+}
+
+static bool attach_bin(tw_area *area, uint32_t index)
+{
+    const tw_bin *bin = &area->bins.items[index];
+    uint32_t start = area->list_starts[index];
+    if (bin->tile >= tw_tile_count(&area->header.grid) ||
+        (uint64_t)bin->river_count + bin->shore_count > area->lists.count - start)
+        return false;
+    tw_tile *tile = &area->tiles[bin->tile];
+    unsigned kinds = (1U << tile->cover) & ~(1U << TW_LAND);
+    if (tile->patch >= TW_FIRST_BIN_PATCH ||
+        !read_list(&area->network, bin, area->lists.items + start, &kinds))
+        return false;
+    area->list_starts[index + 1] = start + bin->river_count + bin->shore_count;
+    tile->patch = (TW_FIRST_BIN_PATCH + index) & 0xFFFFFF;
+    tile->water = (__builtin_popcount(kinds) == 1 ? (unsigned)__builtin_ctz(kinds) : TW_LAND) & 3;
+    /* The ground is carved from the vectors, and must agree with every answer. */
+    tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL;
+    if (bin->flags & TW_BIN_SURFACE)
+        area->tile_kinds[bin->tile] = TW_MIXED;
+    return true;
+}
+
+static bool load_bins(tw_area *area)
+{
+    if (!TW_LOAD_LIST(&area->job, &area->file, "BINS", &area->bins) ||
+        !TW_LOAD_LIST(&area->job, &area->file, "LIST", &area->lists))
+        return false;
+    area->list_starts = TW_NEW(&area->job, uint32_t, area->bins.count + 1);
+    if (!area->list_starts)
+        return false;
+    size_t surfaces = 0;
+    for (uint32_t i = 0; i < area->bins.count; i++) {
+        if (!attach_bin(area, i))
+            return damaged(area, "a tile's list of segments is wrong");
+        surfaces += (area->bins.items[i].flags & TW_BIN_SURFACE) != 0;
+    }
+    return (tw_container_count(&area->file, "DIST") == area->bins.count &&
+            tw_container_count(&area->file, "SURF") == surfaces) ||
+           damaged(area, "its field doesn't fit its tiles");
+}
+
+static void unpack_patches(void *context, const void *records, size_t first, size_t count)
+{
+    tw_patch *patches = (tw_patch *)context + TW_FIRST_BIN_PATCH + first;
+    for (size_t i = 0; i < count; i++)
+        tw_field_unpack((const tw_packed_field *)records + i, patches[i].steps, TW_PATCH);
+}
+
+/* A patch on the area's east or south side keeps zeros there, which no sample gives any weight. */
+static void borrow_edges(tw_area *area, uint32_t tile)
+{
+    const tw_tile *at = &area->tiles[tile];
+    int16_t *steps = area->patches[at->patch].steps;
+    bool has_east = (tile + 1) % area->tiles_across != 0;
+    bool has_south = tile + area->tiles_across < tw_tile_count(&area->header.grid);
+    for (size_t y = 0; has_east && y < TW_TILE; y++)
+        steps[y * TW_PATCH + TW_TILE] = area->patches[at[1].patch].steps[y * TW_PATCH];
+    if (has_south)
+        memcpy(steps + (size_t)TW_TILE * TW_PATCH,
+               area->patches[at[area->tiles_across].patch].steps, TW_TILE * sizeof *steps);
+    if (has_east && has_south)
+        steps[TW_PATCH * TW_PATCH - 1] = area->patches[at[area->tiles_across + 1].patch].steps[0];
+}
+
+static bool load_patches(tw_area *area)
+{
+    area->patches = TW_NEW(&area->job, tw_patch, TW_FIRST_BIN_PATCH + area->bins.count);
+    if (!area->patches ||
+        !tw_container_stream(&area->job, &area->file, "DIST", sizeof(tw_packed_field),
+                             unpack_patches, area->patches))
+        return false;
+    for (int i = 0; i < TW_PATCH * TW_PATCH; i++) {
+        area->patches[TW_PATCH_DRY].steps[i] = TW_CLAMP_STEPS;
+        area->patches[TW_PATCH_DEEP].steps[i] = -TW_CLAMP_STEPS;
+    }
+    for (size_t i = 0; i < area->bins.count; i++)
+        borrow_edges(area, area->bins.items[i].tile);
+    return true;
+}
+
+bool tw_area_load_tiles(tw_area *area)
+{
+    return load_covers(area) && load_bins(area) && load_patches(area);
+}
+
+bool tw_area_flood_tiles(tw_area *area)
+{
+    size_t count = tw_tile_count(&area->header.grid);
+    uint8_t *covers = TW_NEW(&area->job, uint8_t, count);
+    return covers && lay_tiles(area, memset(covers, TW_SEA, count)) && load_bins(area) &&
+           load_patches(area);
+}

@@ -1,0 +1,172 @@
+#include "runtime/base/job.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Precedes each allocation, so that the job can find them all. */
+typedef struct tw_block {
+    alignas(max_align_t) struct tw_block *previous;
+    struct tw_block *next;
+} tw_block;
+
+const char *tw_version(void)
+{
+    return TW_VERSION;
+}
+
+void tw_copy_sized(void *to, const void *from)
+{
+    size_t to_size = *(const size_t *)to;
+    size_t from_size = *(const size_t *)from;
+    size_t size = to_size < from_size ? to_size : from_size;
+    if (size > sizeof size)
+        memcpy((char *)to + sizeof size, (const char *)from + sizeof size, size - sizeof size);
+}
+
+tw_job tw_job_begin(const tw_allocator *allocator)
+{
+    tw_job job = {.allocator.size = sizeof job.allocator};
+    if (allocator)
+        tw_copy_sized(&job.allocator, allocator);
+    if (allocator && !(job.allocator.allocate && job.allocator.release)) {
+        job.allocator.allocate = NULL;
+        tw_record_error(&job, TW_ERROR_ARGUMENT,
+                        "an allocator needs its size, and both allocate and release");
+    }
+    return job;
+}
+
+tw_job tw_job_child(const tw_job *parent)
+{
+    return (tw_job){.allocator = parent->allocator};
+}
+
+static void free_block(const tw_job *job, tw_block *block)
+{
+    if (job->allocator.allocate)
+        job->allocator.release(job->allocator.user, block);
+    else
+        free(block);
+}
+
+bool tw_job_end(tw_job *job, tw_error *error)
+{
+    for (tw_block *block = job->blocks, *next; block; block = next) {
+        next = block->next;
+        free_block(job, block);
+    }
+    job->blocks = NULL;
+    job->warnings = (tw_strings){0};
+    if (error)
+        *error = job->error;
+    return job->error.status == TW_OK;
+}
+
+bool tw_job_end_child(tw_job *child, tw_job *parent)
+{
+    return tw_job_end(child, parent->error.status == TW_OK ? &parent->error : NULL);
+}
+
+/* calloc leaves large blocks untouched, so pages that are never used cost nothing. */
+static tw_block *zeroed_block(const tw_job *job, size_t bytes)
+{
+    if (!job->allocator.allocate)
+        return calloc(1, bytes);
+    void *block = job->allocator.allocate(job->allocator.user, bytes);
+    return block ? memset(block, 0, bytes) : NULL;
+}
+
+void *tw_alloc(tw_job *job, size_t count, size_t size)
+{
+    bool fits = size == 0 || count <= (PTRDIFF_MAX - sizeof(tw_block)) / size;
+    tw_block *block = fits ? zeroed_block(job, sizeof *block + count * size) : NULL;
+    if (!block)
+        return tw_fail_null(job, TW_ERROR_MEMORY, "out of memory, asking for %.1f MiB",
+                            (double)count * (double)size / (1 << 20));
+    block->next = job->blocks;
+    if (block->next)
+        block->next->previous = block;
+    job->blocks = block;
+    return block + 1;
+}
+
+void tw_release(tw_job *job, void *memory)
+{
+    if (!memory)
+        return;
+    tw_block *block = (tw_block *)memory - 1;
+    *(block->previous ? &block->previous->next : &job->blocks) = block->next;
+    if (block->next)
+        block->next->previous = block->previous;
+    free_block(job, block);
+}
+
+bool tw_grow(tw_job *job, void *items, size_t *capacity, size_t count, size_t more, size_t size)
+{
+    size_t wanted = count + (more > count ? more : count);
+    wanted = wanted < count ? SIZE_MAX : wanted < 16 ? 16 : wanted;
+    void *old;
+    void *grown = tw_alloc(job, wanted, size);
+    if (!grown)
+        return false;
+    memcpy(&old, items, sizeof old);
+    if (count)
+        memcpy(grown, old, count * size);
+    tw_release(job, old);
+    memcpy(items, &grown, sizeof grown);
+    *capacity = wanted;
+    return true;
+}
+
+__attribute__((format(printf, 2, 0))) static char *format_list(tw_job *job, const char *format,
+                                                               va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, copy) + 1;
+    va_end(copy);
+    char *text = TW_NEW(job, char, size);
+    if (text)
+        vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *tw_format(tw_job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(job, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool tw_warn(tw_job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(job, format, arguments);
+    va_end(arguments);
+    return text && TW_PUSH(job, &job->warnings, text);
+}
+
+bool tw_warn_again(tw_job *job, const tw_strings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        if (!tw_warn(job, "%s", warnings->items[i]))
+            return false;
+    return true;
+}
+
+void tw_record_error(tw_job *job, tw_status status, const char *format, ...)
+{
+    if (job->error.status != TW_OK)
+        return;
+    job->error.status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(job->error.message, sizeof job->error.message, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,106 @@
+/* Each box is listed in the buckets of a grid that it meets, or if it is large in one for all such.
+ */
+#include "runtime/geo/box_index.h"
+
+#include "runtime/geo/window.h"
+
+#include <stdlib.h>
+
+enum {
+    BUCKET_DEG = 2, /* about an area */
+    COLUMNS = 360 / BUCKET_DEG,
+    ROWS = 180 / BUCKET_DEG,
+    LARGE_BUCKET = COLUMNS * ROWS,
+    BUCKETS,
+    MOST_BUCKETS_A_BOX = 16,
+};
+
+typedef struct {
+    size_t column, row, columns, count;
+} block;
+
+static block block_of(tw_box box)
+{
+    if (tw_box_is_empty(box))
+        return (block){0};
+    double west = floor(box.min.x / BUCKET_DEG);
+    double columns = tw_min(floor(box.max.x / BUCKET_DEG) - west + 1, COLUMNS);
+    double south = tw_clamp(floor((box.min.y + 90) / BUCKET_DEG), 0, ROWS - 1);
+    double north = tw_clamp(floor((box.max.y + 90) / BUCKET_DEG), 0, ROWS - 1);
+    return (block){(size_t)(west - COLUMNS * floor(west / COLUMNS)), (size_t)south, (size_t)columns,
+                   (size_t)(columns * (north - south + 1))};
+}
+
+static size_t bucket_in(block b, size_t i)
+{
+    return (b.row + i / b.columns) * COLUMNS + (b.column + i % b.columns) % COLUMNS;
+}
+
+static size_t buckets_of(tw_box box, size_t buckets[MOST_BUCKETS_A_BOX])
+{
+    block b = block_of(box);
+    buckets[0] = LARGE_BUCKET;
+    if (b.count > MOST_BUCKETS_A_BOX)
+        return 1;
+    for (size_t i = 0; i < b.count; i++)
+        buckets[i] = bucket_in(b, i);
+    return b.count;
+}
+
+bool tw_box_index_build(tw_job *job, const tw_boxes *boxes, tw_box_index *index)
+{
+    size_t buckets[MOST_BUCKETS_A_BOX];
+    size_t *starts = TW_NEW(job, size_t, BUCKETS + 1);
+    if (!starts)
+        return false;
+    for (size_t i = 0; i < boxes->count; i++)
+        for (size_t k = buckets_of(boxes->items[i], buckets); k-- > 0;)
+            starts[buckets[k]]++;
+    for (size_t i = 1; i <= BUCKETS; i++)
+        starts[i] += starts[i - 1];
+    *index = (tw_box_index){boxes->items, starts, TW_NEW(job, uint32_t, starts[BUCKETS])};
+    for (size_t i = boxes->count; index->members && i-- > 0;)
+        for (size_t k = buckets_of(boxes->items[i], buckets); k-- > 0;)
+            index->members[--starts[buckets[k]]] = (uint32_t)i;
+    return index->members != NULL;
+}
+
+int tw_index_compare(const void *a, const void *b)
+{
+    uint32_t first = *(const uint32_t *)a;
+    uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool search_bucket(tw_job *job, const tw_box_index *index, size_t bucket, tw_box window,
+                          tw_indices *found)
+{
+    for (size_t i = index->starts[bucket]; i < index->starts[bucket + 1]; i++)
+        if (tw_window_meets(window, index->boxes[index->members[i]]) &&
+            !TW_PUSH(job, found, index->members[i]))
+            return false;
+    return true;
+}
+
+static void drop_repeats(tw_indices *found)
+{
+    if (found->count == 0)
+        return;
+    qsort(found->items, found->count, sizeof *found->items, tw_index_compare);
+    size_t kept = 1;
+    for (size_t i = 1; i < found->count; i++)
+        if (found->items[i] != found->items[kept - 1])
+            found->items[kept++] = found->items[i];
+    found->count = kept;
+}
+
+bool tw_box_index_find(tw_job *job, const tw_box_index *index, tw_box window, tw_indices *found)
+{
+    found->count = 0;
+    block b = block_of(window);
+    bool ok = search_bucket(job, index, LARGE_BUCKET, window, found);
+    for (size_t i = 0; ok && i < b.count; i++)
+        ok = search_bucket(job, index, bucket_in(b, i), window, found);
+    drop_repeats(found);
+    return ok;
+}

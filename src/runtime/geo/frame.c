@@ -1,0 +1,107 @@
+/* Krueger's series in the third flattening, to its fourth power: good to well under a millimetre
+ * within 3,000 km of the central meridian. */
+#include "runtime/geo/frame.h"
+
+#define EQUATOR_RADIUS_M 6378137.0         /* WGS 84 */
+#define FLATTENING (1 / 298.257223563)     /* WGS 84 */
+#define E2 (FLATTENING * (2 - FLATTENING)) /* eccentricity, squared */
+#define N1 (FLATTENING / (2 - FLATTENING))
+#define N2 (N1 * N1)
+#define N3 (N2 * N1)
+#define N4 (N2 * N2)
+
+/* The radius of a circle as long as a meridian. */
+static const double RECTIFYING_RADIUS_M = EQUATOR_RADIUS_M / (1 + N1) * (1 + N2 / 4 + N4 / 64);
+
+/* Nearer a pole than this, degrees of longitude are too short to shape rivers in. */
+static const double POLE_CLEARANCE_M = 50e3;
+
+typedef double series[4];
+
+static const series LATITUDE_TO_CONFORMAL = {-2 * N1 + 2 * N2 / 3 + 4 * N3 / 3 - 82 * N4 / 45,
+                                             5 * N2 / 3 - 16 * N3 / 15 - 13 * N4 / 9,
+                                             -26 * N3 / 15 + 34 * N4 / 21, 1237 * N4 / 630};
+static const series CONFORMAL_TO_LATITUDE = {2 * N1 - 2 * N2 / 3 - 2 * N3 + 116 * N4 / 45,
+                                             7 * N2 / 3 - 8 * N3 / 5 - 227 * N4 / 45,
+                                             56 * N3 / 15 - 136 * N4 / 35, 4279 * N4 / 630};
+static const series SPHERE_TO_ELLIPSOID = {N1 / 2 - 2 * N2 / 3 + 5 * N3 / 16 + 41 * N4 / 180,
+                                           13 * N2 / 48 - 3 * N3 / 5 + 557 * N4 / 1440,
+                                           61 * N3 / 240 - 103 * N4 / 140, 49561 * N4 / 161280};
+static const series ELLIPSOID_TO_SPHERE = {-N1 / 2 + 2 * N2 / 3 - 37 * N3 / 96 + N4 / 360,
+                                           -N2 / 48 - N3 / 15 + 437 * N4 / 1440,
+                                           -17 * N3 / 480 + 37 * N4 / 840, -4397 * N4 / 161280};
+
+/* z + the sum of c[k] sin(2 (k + 1) z), for a complex z, by Clenshaw's recurrence. */
+static tw_vec add_series(const series c, tw_vec z)
+{
+    double grown = z.y == 0 ? 1 : exp(2 * z.y);
+    double cosh_y = (grown + 1 / grown) / 2;
+    double sinh_y = (grown - 1 / grown) / 2;
+    tw_vec sine = {sin(2 * z.x) * cosh_y, cos(2 * z.x) * sinh_y};
+    tw_vec twice_cosine = {2 * cos(2 * z.x) * cosh_y, -2 * sin(2 * z.x) * sinh_y};
+    tw_vec sum = {0, 0};
+    tw_vec before = {0, 0};
+    for (int k = 3; k >= 0; k--) {
+        tw_vec next = tw_sub(tw_turn(twice_cosine, sum), before);
+        before = sum;
+        sum = (tw_vec){next.x + c[k], next.y};
+    }
+    return tw_add(z, tw_turn(sine, sum));
+}
+
+tw_vec tw_frame_project(const tw_frame *frame, tw_vec degrees)
+{
+    double east = tw_longitude_near(degrees.x - frame->center.x, 0) * TW_RADIANS_PER_DEGREE;
+    if (!(fabs(degrees.y) <= 90 && fabs(east) < M_PI / 2))
+        return (tw_vec){NAN, NAN};
+    double north =
+        add_series(LATITUDE_TO_CONFORMAL, (tw_vec){degrees.y * TW_RADIANS_PER_DEGREE, 0}).x;
+    tw_vec sphere = {atan2(sin(north), cos(north) * cos(east)), atanh(cos(north) * sin(east))};
+    tw_vec plane = tw_scale(add_series(SPHERE_TO_ELLIPSOID, sphere), RECTIFYING_RADIUS_M);
+    return (tw_vec){plane.y, plane.x - frame->center_northing_m};
+}
+
+tw_vec tw_frame_unproject(const tw_frame *frame, tw_vec metres)
+{
+    tw_vec plane = {metres.y + frame->center_northing_m, metres.x};
+    tw_vec sphere = add_series(ELLIPSOID_TO_SPHERE, tw_scale(plane, 1 / RECTIFYING_RADIUS_M));
+    double north = atan2(sin(sphere.x), hypot(sinh(sphere.y), cos(sphere.x)));
+    double east = atan2(sinh(sphere.y), cos(sphere.x));
+    return (tw_vec){frame->center.x + east / TW_RADIANS_PER_DEGREE,
+                    add_series(CONFORMAL_TO_LATITUDE, (tw_vec){north, 0}).x /
+                        TW_RADIANS_PER_DEGREE};
+}
+
+tw_frame tw_frame_at(tw_vec center)
+{
+    tw_frame frame = {center, 0};
+    frame.center_northing_m = tw_frame_project(&frame, center).y;
+    return frame;
+}
+
+bool tw_frame_window(const tw_frame *frame, double half_side_m, tw_box *window)
+{
+    double to_pole_m = RECTIFYING_RADIUS_M * M_PI / 2 - fabs(frame->center_northing_m);
+    if (half_side_m + POLE_CLEARANCE_M > to_pole_m)
+        return false;
+    /* Latitude and longitude are at their extremes in the corners or the middles of the sides. */
+    *window = TW_EMPTY_BOX;
+    for (int x = -1; x <= 1; x++)
+        for (int y = -1; y <= 1; y++)
+            *window = tw_box_add(
+                *window, tw_frame_unproject(frame, (tw_vec){x * half_side_m, y * half_side_m}));
+    return true;
+}
+
+tw_vec tw_metres_per_degree(double latitude)
+{
+    double angle = latitude * TW_RADIANS_PER_DEGREE;
+    double w2 = 1 - E2 * sin(angle) * sin(angle);
+    double across = EQUATOR_RADIUS_M / sqrt(w2) * TW_RADIANS_PER_DEGREE;
+    return (tw_vec){across * cos(angle), across * (1 - E2) / w2};
+}
+
+double tw_ground_distance(tw_vec a, tw_vec b)
+{
+    return tw_length(tw_mul(tw_sub(b, a), tw_metres_per_degree((a.y + b.y) / 2)));
+}

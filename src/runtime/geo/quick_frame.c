@@ -1,0 +1,108 @@
+/* The projection mirrors about the central meridian. So y, and x over the longitude, are
+ * polynomials in the latitude and the square of the longitude. */
+#include "runtime/geo/quick_frame.h"
+
+#include <string.h>
+
+/* Half of what is promised, for what the points that are checked may miss. */
+static const double TOLERANCE_M = 5e-6;
+
+enum {
+    CHECKS = 16 /* intervals along each side */
+};
+
+/* Chebyshev's, from 1 down to -1. They keep an interpolation's error even. */
+static double node(int index, int count)
+{
+    return cos(M_PI * (index + 0.5) / count);
+}
+
+/* Turns values at the nodes into coefficients, by Bjorck and Pereyra's method. */
+static void interpolate(const double *nodes, int count, tw_vec *values, ptrdiff_t stride)
+{
+    for (int k = 1; k < count; k++)
+        for (int i = count - 1; i >= k; i--)
+            values[i * stride] = tw_scale(tw_sub(values[i * stride], values[(i - 1) * stride]),
+                                          1 / (nodes[i] - nodes[i - k]));
+    for (int k = count - 2; k >= 0; k--)
+        for (int i = k; i < count - 1; i++)
+            values[i * stride] =
+                tw_sub(values[i * stride], tw_scale(values[(i + 1) * stride], nodes[k]));
+}
+
+static tw_vec by_series(const tw_quick_frame *quick, tw_vec at)
+{
+    tw_vec middle = {quick->frame.center.x, quick->middle_lat};
+    return tw_frame_project(&quick->frame, tw_add(middle, tw_div(at, quick->per_degree)));
+}
+
+static inline tw_vec horner(const tw_vec *terms, int count, double t)
+{
+    tw_vec sum = terms[count - 1];
+#pragma GCC unroll 8
+    for (int i = count - 2; i >= 0; i--)
+        sum = tw_add(tw_scale(sum, t), terms[i]);
+    return sum;
+}
+
+static inline tw_vec by_polynomial(const tw_quick_frame *quick, tw_vec at)
+{
+    tw_vec terms[TW_EAST_TERMS];
+#pragma GCC unroll 8
+    for (int i = 0; i < TW_EAST_TERMS; i++)
+        terms[i] = horner(quick->terms[i], TW_NORTH_TERMS, at.y);
+    return tw_mul(horner(terms, TW_EAST_TERMS, at.x * at.x), (tw_vec){at.x, 1});
+}
+
+static void find_terms(tw_quick_frame *quick)
+{
+    double norths[TW_NORTH_TERMS];
+    double squares[TW_EAST_TERMS];
+    tw_vec values[TW_EAST_TERMS * TW_NORTH_TERMS];
+    for (int j = 0; j < TW_NORTH_TERMS; j++)
+        norths[j] = node(j, TW_NORTH_TERMS);
+    for (int i = 0; i < TW_EAST_TERMS; i++) {
+        double east = node(i, 2 * TW_EAST_TERMS);
+        tw_vec *row = values + (ptrdiff_t)i * TW_NORTH_TERMS;
+        squares[i] = east * east;
+        for (int j = 0; j < TW_NORTH_TERMS; j++)
+            row[j] = tw_div(by_series(quick, (tw_vec){east, norths[j]}), (tw_vec){east, 1});
+        interpolate(norths, TW_NORTH_TERMS, row, 1);
+    }
+    for (int j = 0; j < TW_NORTH_TERMS; j++)
+        interpolate(squares, TW_EAST_TERMS, values + j, TW_NORTH_TERMS);
+    memcpy(quick->terms, values, sizeof values);
+}
+
+static bool agrees_with_series(const tw_quick_frame *quick)
+{
+    for (int i = 0; i <= CHECKS / 2; i++)
+        for (int j = 0; j <= CHECKS; j++) {
+            tw_vec at = {cos(M_PI * i / CHECKS), cos(M_PI * j / CHECKS)};
+            if (!(tw_distance(by_polynomial(quick, at), by_series(quick, at)) <= TOLERANCE_M))
+                return false;
+        }
+    return true;
+}
+
+tw_quick_frame tw_quick_frame_fit(const tw_frame *frame, double half_side_m)
+{
+    tw_quick_frame quick = {.frame = *frame};
+    tw_box window;
+    if (!tw_frame_window(frame, half_side_m, &window))
+        return quick;
+    quick.middle_lat = tw_box_middle(window).y;
+    quick.per_degree = tw_div((tw_vec){2, 2}, tw_sub(window.max, window.min));
+    find_terms(&quick);
+    quick.fits = agrees_with_series(&quick);
+    return quick;
+}
+
+tw_vec tw_quick_frame_project(const tw_quick_frame *quick, double lat, double lon)
+{
+    tw_vec at = {tw_longitude_near(lon - quick->frame.center.x, 0) * quick->per_degree.x,
+                 (lat - quick->middle_lat) * quick->per_degree.y};
+    return quick->fits && fabs(at.x) <= 1 && fabs(at.y) <= 1
+               ? by_polynomial(quick, at)
+               : tw_frame_project(&quick->frame, (tw_vec){lon, lat});
+}

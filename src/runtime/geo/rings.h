@@ -1,0 +1,46 @@
+/* Closed outlines, and an index that tells what lies inside them. */
+#pragma once
+
+#include "runtime/geo/vec.h"
+
+/* Its last point repeats its first. */
+typedef struct {
+    uint32_t first, count;
+    uint32_t tag; /* the owner's to define */
+} tw_ring;
+
+typedef struct {
+    tw_line points;
+    TW_LIST(tw_ring) rings;
+} tw_rings;
+
+/* Makes a ring of the points added since the last one, closing it if need be. A ring of fewer than
+ * three corners is dropped. */
+bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag);
+
+/* For rings from a file: they are closed, and share out the points in order. */
+bool tw_rings_are_sound(const tw_rings *rings);
+
+/* Positive if it runs anticlockwise. */
+double tw_ring_area_m2(const tw_rings *rings, tw_ring ring);
+
+/* The ring that a point belongs to. */
+const tw_ring *tw_rings_find(const tw_rings *rings, uint32_t point);
+
+/* Edges, sorted into horizontal bands. An edge is named by its first point. */
+typedef struct {
+    const tw_rings *rings;
+    double south, bands_per_unit;
+    uint32_t band_count;
+    size_t *band_starts;
+    uint32_t *edges;
+} tw_ring_index;
+
+/* The index points into `rings`, which must outlive it. */
+bool tw_ring_index_build(tw_job *job, const tw_rings *rings, tw_ring_index *index);
+
+/* The ring that bounds the filled region round p, by the even-odd rule; NULL if p is outside. */
+const tw_ring *tw_ring_index_find(const tw_ring_index *index, tw_vec p);
+
+/* Tests 16 points, `spacing` apart and eastward from `start`. Bit i is set if point i is inside. */
+uint16_t tw_ring_index_row(const tw_ring_index *index, tw_vec start, double spacing);

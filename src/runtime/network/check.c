@@ -1,0 +1,287 @@
+/* The network's invariants: water is unbroken, leads somewhere, and never runs uphill. */
+#include "runtime/network/network.h"
+
+#include <inttypes.h>
+
+/* A mouth may end on the shore itself, and the two are projected and rounded separately. */
+static const double SHORE_TOLERANCE_M = 5;
+
+/* A river that meets a lake is at its level, but for the rounding of a table. */
+static const double LEVEL_TOLERANCE_M = 0.01;
+
+typedef struct {
+    tw_job *job;
+    const tw_network *network;
+    const char *source;
+    tw_ring_index shores;
+} checker;
+
+static bool broken(const checker *c, const char *fault)
+{
+    return tw_fail(c->job, TW_ERROR_DAMAGED, "%s: the network is broken: %s.", c->source, fault);
+}
+
+static bool broken_reach(const checker *c, const tw_reach *reach, const char *fault)
+{
+    return tw_fail(c->job, TW_ERROR_DAMAGED, "%s: the network is broken: reach %" PRId64 " %s.",
+                   c->source, reach->id, fault);
+}
+
+static bool is_amount(float value)
+{
+    return value >= 0 && isfinite(value);
+}
+
+static bool is_sound(const tw_point *p)
+{
+    return tw_is_position(p->at) && isfinite(p->height_m) && is_amount(p->width_m) &&
+           p->width_m > 0 && is_amount(p->depth_m) && is_amount(p->discharge_m3s) &&
+           isfinite(p->flow_x_mps) && isfinite(p->flow_y_mps) && p->blend >= 0 && p->blend <= 1;
+}
+
+static const tw_point *last_point(const tw_network *network, const tw_reach *reach)
+{
+    return &network->points.items[reach->first + reach->count - 1];
+}
+
+static bool check_line(const checker *c, uint32_t index)
+{
+    const tw_reach *reach = &c->network->reaches.items[index];
+    const tw_point *points = &c->network->points.items[reach->first];
+    if (!is_amount(reach->width_m) || !is_amount(reach->discharge_m3s))
+        return broken_reach(c, reach, "has an impossible width or discharge");
+    for (uint32_t i = 0; i < reach->count; i++) {
+        if (points[i].reach != index || !is_sound(&points[i]))
+            return broken_reach(c, reach, "has a point with an impossible value");
+        if (i > 0 && points[i].height_m > points[i - 1].height_m)
+            return broken_reach(c, reach, "runs uphill");
+    }
+    return true;
+}
+
+static bool check_lines(const checker *c)
+{
+    size_t next = 0;
+    for (uint32_t i = 0; i < c->network->reaches.count; i++) {
+        const tw_reach *reach = &c->network->reaches.items[i];
+        if (reach->first != next || reach->count < 2 ||
+            reach->count > c->network->points.count - next)
+            return broken_reach(c, reach, "has no line of its own");
+        if (!check_line(c, i))
+            return false;
+        next += reach->count;
+    }
+    return next == c->network->points.count || broken(c, "some points belong to no reach");
+}
+
+static bool check_shores(const checker *c)
+{
+    const tw_rings *shores = &c->network->shores;
+    for (size_t i = 0; i < shores->rings.count; i++)
+        if (shores->rings.items[i].tag != TW_SEA && shores->rings.items[i].tag != TW_LAKE)
+            return broken(c, "a shore is of neither sea nor lake");
+    return tw_rings_are_sound(shores) || broken(c, "a shore isn't a closed ring of real points");
+}
+
+static bool check_links(const checker *c)
+{
+    const tw_network *network = c->network;
+    for (size_t i = 0; i < network->links.count; i++) {
+        tw_link link = network->links.items[i];
+        if (link.from >= network->reaches.count || link.to >= network->reaches.count ||
+            (i > 0 && link.from < network->links.items[i - 1].from))
+            return broken(c, "a link is out of order or names no reach");
+        const tw_reach *from = &network->reaches.items[link.from];
+        const tw_point *start = &network->points.items[network->reaches.items[link.to].first];
+        if (!tw_equal(last_point(network, from)->at, start->at))
+            return broken_reach(c, from, "ends short of the reach that it joins");
+        if (start->height_m > last_point(network, from)->height_m)
+            return broken_reach(c, from, "ends below the reach that it joins");
+    }
+    return true;
+}
+
+/* Rings from `first` up to `end` may count, if they are of that kind. */
+static bool touches_rings(const checker *c, tw_vec p, tw_kind kind, size_t first, size_t end)
+{
+    const tw_rings *shores = &c->network->shores;
+    const tw_ring *around = tw_ring_index_find(&c->shores, p);
+    if (around && around->tag == kind && around >= shores->rings.items + first &&
+        around < shores->rings.items + end)
+        return true;
+    for (size_t r = first; r < end; r++) {
+        tw_ring ring = shores->rings.items[r];
+        const tw_vec *at = &shores->points.items[ring.first];
+        for (uint32_t i = 1; ring.tag == kind && i < ring.count; i++)
+            if (tw_distance(p, tw_lerp(at[i - 1], at[i], tw_nearest_along(at[i - 1], at[i], p))) <=
+                SHORE_TOLERANCE_M)
+                return true;
+    }
+    return false;
+}
+
+static bool touches(const checker *c, tw_vec p, tw_kind kind)
+{
+    return touches_rings(c, p, kind, 0, c->network->shores.rings.count);
+}
+
+static bool touches_lake(const checker *c, tw_vec p, const tw_lake *lake)
+{
+    return touches_rings(c, p, TW_LAKE, lake->first_ring, lake->first_ring + lake->ring_count);
+}
+
+static bool is_at_level(const tw_point *point, const tw_lake *lake)
+{
+    return fabs((double)point->height_m - lake->level_m) <= LEVEL_TOLERANCE_M;
+}
+
+static bool check_outflow(const checker *c, const tw_lake *lake)
+{
+    const tw_reach *reach = &c->network->reaches.items[lake->outflow];
+    const tw_point *head = &c->network->points.items[reach->first];
+    if (!touches_lake(c, head->at, lake))
+        return broken_reach(c, reach, "begins away from the lake that it drains");
+    return is_at_level(head, lake) ||
+           broken_reach(c, reach, "doesn't begin at the level of the lake that it drains");
+}
+
+static bool check_lakes(const checker *c)
+{
+    const tw_network *network = c->network;
+    const tw_rings *shores = &network->shores;
+    uint64_t next_ring = 0;
+    for (size_t i = 0; i < network->lakes.count; i++) {
+        const tw_lake *lake = &network->lakes.items[i];
+        bool is_sound = lake->first_ring >= next_ring && lake->ring_count > 0;
+        next_ring = (uint64_t)lake->first_ring + lake->ring_count;
+        is_sound &= next_ring <= shores->rings.count && isfinite(lake->level_m) &&
+                    is_amount(lake->max_depth_m) && lake->area_m2 >= 0 && isfinite(lake->area_m2) &&
+                    (lake->outflow == TW_NO_REACH || lake->outflow < network->reaches.count);
+        for (size_t r = lake->first_ring; is_sound && r < next_ring; r++)
+            is_sound = shores->rings.items[r].tag == TW_LAKE;
+        if (!is_sound)
+            return tw_fail(c->job, TW_ERROR_DAMAGED,
+                           "%s: the network is broken: lake %" PRId64 " has an impossible value.",
+                           c->source, lake->id);
+        if (lake->outflow != TW_NO_REACH && !check_outflow(c, lake))
+            return false;
+    }
+    return true;
+}
+
+static bool check_inflows(const checker *c)
+{
+    const tw_network *network = c->network;
+    for (size_t i = 0; i < network->inflows.count; i++) {
+        tw_link link = network->inflows.items[i];
+        if (link.from >= network->reaches.count || link.to >= network->lakes.count ||
+            (i > 0 && link.from <= network->inflows.items[i - 1].from))
+            return broken(c, "an inflow is out of order, or names no reach or lake");
+        const tw_reach *reach = &network->reaches.items[link.from];
+        const tw_lake *lake = &network->lakes.items[link.to];
+        if (reach->end != TW_END_LAKE || !touches_lake(c, last_point(network, reach)->at, lake))
+            return broken_reach(c, reach, "ends short of its lake");
+        if (!is_at_level(last_point(network, reach), lake))
+            return broken_reach(c, reach, "doesn't finish at the level of its lake");
+    }
+    return true;
+}
+
+static bool check_falls(const checker *c)
+{
+    const tw_network *network = c->network;
+    for (size_t i = 0; i < network->falls.count; i++) {
+        const tw_fall *fall = &network->falls.items[i];
+        if (fall->reach >= network->reaches.count)
+            return broken(c, "a fall names no reach");
+        const tw_reach *reach = &network->reaches.items[fall->reach];
+        const tw_point *points = &network->points.items[reach->first];
+        if (fall->lip >= fall->foot || fall->foot >= reach->count ||
+            points[fall->lip].height_m <= points[fall->foot].height_m)
+            return broken_reach(c, reach, "has a fall that doesn't drop");
+    }
+    return true;
+}
+
+static bool check_ends(const checker *c)
+{
+    for (uint32_t i = 0; i < c->network->reaches.count; i++) {
+        const tw_reach *reach = &c->network->reaches.items[i];
+        tw_vec end = last_point(c->network, reach)->at;
+        bool linked = tw_network_link_from(c->network, i) != NULL;
+        if (reach->end > TW_END_STRANDED || linked != (reach->end == TW_END_JOIN))
+            return broken_reach(c, reach, "must either join another or say how it ends");
+        if (reach->end == TW_END_SEA && !touches(c, end, TW_SEA))
+            return broken_reach(c, reach, "ends short of the sea");
+        if (reach->end == TW_END_SEA &&
+            last_point(c->network, reach)->height_m < c->network->sea_level_m - LEVEL_TOLERANCE_M)
+            return broken_reach(c, reach, "ends below the sea");
+        if (reach->end == TW_END_LAKE && !touches(c, end, TW_LAKE))
+            return broken_reach(c, reach, "ends short of its lake");
+    }
+    return true;
+}
+
+/* The reach that drains the lake that this one ends in. */
+static uint32_t through_lake(const tw_network *network, uint32_t reach)
+{
+    const tw_lake *lake = tw_network_lake_below(network, reach);
+    return lake ? lake->outflow : TW_NO_REACH;
+}
+
+/* Takes away reaches that nothing flows into, until none is left or only cycles are. */
+static bool check_no_cycle(const checker *c)
+{
+    const tw_network *network = c->network;
+    uint32_t *inflows = TW_NEW(c->job, uint32_t, network->reaches.count);
+    uint32_t *free_reaches = TW_NEW(c->job, uint32_t, network->reaches.count);
+    if (!inflows || !free_reaches)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < network->links.count; i++)
+        inflows[network->links.items[i].to]++;
+    for (uint32_t i = 0; i < network->reaches.count; i++)
+        if (through_lake(network, i) != TW_NO_REACH)
+            inflows[through_lake(network, i)]++;
+    for (uint32_t i = 0; i < network->reaches.count; i++)
+        if (inflows[i] == 0)
+            free_reaches[count++] = i;
+    while (count > 0) {
+        uint32_t reach = free_reaches[--count];
+        uint32_t outflow = through_lake(network, reach);
+        if (outflow != TW_NO_REACH && --inflows[outflow] == 0)
+            free_reaches[count++] = outflow;
+        for (const tw_link *link = tw_network_link_from(network, reach);
+             link && link < network->links.items + network->links.count && link->from == reach;
+             link++)
+            if (--inflows[link->to] == 0)
+                free_reaches[count++] = link->to;
+    }
+    for (uint32_t i = 0; i < network->reaches.count; i++)
+        if (inflows[i] > 0)
+            return broken_reach(c, &network->reaches.items[i], "is in or below a cycle");
+    return true;
+}
+
+static bool check_mouths(const checker *c)
+{
+    for (size_t i = 0; i < c->network->mouths.count; i++) {
+        const tw_mouth *mouth = &c->network->mouths.items[i];
+        if (mouth->reach >= c->network->reaches.count || !tw_is_position(mouth->at) ||
+            c->network->reaches.items[mouth->reach].end !=
+                (mouth->reaches_sea ? TW_END_SEA : TW_END_STRANDED))
+            return broken(c, "a mouth disagrees with its reach");
+    }
+    return true;
+}
+
+bool tw_network_check(tw_job *job, const tw_network *network, const char *source)
+{
+    tw_job scratch = tw_job_child(job);
+    checker c = {.job = &scratch, .network = network, .source = source};
+    bool ok = check_lines(&c) && check_shores(&c) && check_links(&c) &&
+              tw_ring_index_build(&scratch, &network->shores, &c.shores) && check_ends(&c) &&
+              check_lakes(&c) && check_inflows(&c) && check_no_cycle(&c) && check_mouths(&c) &&
+              check_falls(&c);
+    return tw_job_end_child(&scratch, job) && ok;
+}

@@ -1,0 +1,85 @@
+/* Rivers as vectors, in the area's frame. Every source makes one, and no later stage knows which.
+ * The records are stored as they stand (docs/format.md): they have no padding, and grow only at
+ * their end. */
+#pragma once
+
+#include "runtime/geo/rings.h"
+
+typedef struct {
+    tw_vec at;
+    float height_m, width_m, depth_m, discharge_m3s;
+    float flow_x_mps, flow_y_mps;
+    float blend;    /* 0 in a river, 1 where it meets the sea */
+    uint32_t reach; /* its owner */
+} tw_point;
+
+/* A line between two junctions. A segment of it is named by its upstream point. */
+typedef struct {
+    int64_t id;
+    uint32_t first, count;        /* its points, downstream */
+    float width_m, discharge_m3s; /* as the source gave them; the points hold the blended width */
+    uint32_t end;                 /* a tw_end */
+    uint32_t in_area;
+} tw_reach;
+
+/* Water passes from the end of one reach to the start of another. */
+typedef struct {
+    uint32_t from, to;
+} tw_link;
+
+typedef struct {
+    tw_vec at; /* where the source ended the river */
+    double extended_m;
+    uint32_t reach;
+    uint32_t reaches_sea;
+} tw_mouth;
+
+#define TW_NO_REACH UINT32_MAX
+
+/* A lake that has a level. Those of a source with no heights are only shores. */
+typedef struct {
+    int64_t id;
+    double area_m2;
+    float level_m, max_depth_m;
+    uint32_t first_ring, ring_count; /* of the shores: its outline, and then its islands */
+    uint32_t outflow;                /* a reach, or TW_NO_REACH */
+    uint32_t reserved;
+} tw_lake;
+
+typedef struct {
+    uint32_t reach;
+    uint32_t lip, foot; /* its points, counted from the reach's first */
+    uint32_t cause;     /* a tw_fall_cause */
+} tw_fall;
+
+typedef struct {
+    TW_LIST(tw_point) points;
+    TW_LIST(tw_reach) reaches;
+    TW_LIST(tw_link) links; /* ordered by `from`; a reach that splits has several */
+    TW_LIST(tw_mouth) mouths;
+    tw_rings shores;          /* tagged TW_SEA or TW_LAKE, with the water on their left */
+    TW_LIST(tw_lake) lakes;   /* in the order of their rings */
+    TW_LIST(tw_link) inflows; /* from a reach to the lake that it ends in; ordered by `from` */
+    TW_LIST(tw_fall) falls;
+    float sea_level_m;
+} tw_network;
+
+/* Positions are rounded to a binary millimetre, so that the last bit of a sine, which differs
+ * between maths libraries, doesn't reach the file. */
+static inline tw_vec tw_network_round(tw_vec metres)
+{
+    return (tw_vec){rint(metres.x * 1024) / 1024, rint(metres.y * 1024) / 1024};
+}
+
+/* The first link that leaves a reach, or NULL. */
+const tw_link *tw_network_link_from(const tw_network *network, uint32_t reach);
+
+/* The lake that a reach ends in, and the one that a ring of the shores belongs to; or NULL. */
+const tw_lake *tw_network_lake_below(const tw_network *network, uint32_t reach);
+const tw_lake *tw_network_lake_of_ring(const tw_network *network, uint32_t ring);
+
+/* Over the ground, as a map would measure it. */
+double tw_points_length_m(const tw_point *points, size_t count);
+
+/* States the invariants. Fails with TW_ERROR_DAMAGED, naming `source` and the reach. */
+bool tw_network_check(tw_job *job, const tw_network *network, const char *source);

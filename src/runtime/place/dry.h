@@ -1,0 +1,47 @@
+/* Proving that a shape is dry, without trusting any finite set of samples to find the water. */
+#pragma once
+
+#include "runtime/area/area.h"
+
+/* A polygon (or one point), turned, moved to `at` and grown by `radius_m`. */
+typedef struct {
+    const double *outline; /* x, y pairs */
+    size_t count;
+    tw_vec at, turn;
+    double radius_m; /* a negative one shrinks it */
+} tw_shape;
+
+typedef struct {
+    const tw_ground *ground; /* NULL if there is no limit */
+    double max_slope;
+} tw_slope_limit;
+
+/* A caller's footprint, as a shape that may point into this struct: don't copy it. */
+typedef struct {
+    tw_shape shape;
+    double margin_m;
+    tw_slope_limit slope;
+    double rectangle[8];
+} tw_plan;
+
+/* False for a footprint that makes no sense. */
+bool tw_plan_read(const tw_area *area, const tw_footprint *footprint, tw_plan *plan);
+
+/* True if the plan's shape, were it at `at`, would be dry and level enough. */
+bool tw_plan_fits(const tw_area *area, const tw_plan *plan, tw_vec at);
+
+/* Negative inside, which is wherever the outline winds round. */
+double tw_shape_distance(const tw_shape *shape, tw_vec p);
+
+/* Turned and moved. */
+tw_vec tw_shape_corner(const tw_shape *shape, size_t index);
+
+/* Empty if any part of the shape isn't finite. */
+tw_box tw_shape_box(const tw_shape *shape);
+
+/* False too if it is partly outside the area. */
+bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m);
+
+/* True only if a point of it is within the margin. It may miss water finer than `finest_m`. */
+bool tw_shape_is_plainly_wet(const tw_area *area, const tw_shape *shape, double margin_m,
+                             double finest_m);

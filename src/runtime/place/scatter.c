@@ -1,0 +1,109 @@
+/* One point lies at random in each square of a lattice that is fixed to the frame. Blocks of
+ * squares that are all too near the bank, or all too far, are passed over whole. */
+#include "runtime/base/noise.h"
+#include "runtime/place/slope.h"
+
+static const double HECTARE_M2 = 1e4;
+static const double MOST_PER_HECTARE = 1e8;
+
+/* A block of up to this many squares is cheaper to try than to bound. */
+static const double FEW_SQUARES = 64;
+
+typedef struct {
+    int64_t column, row, columns, rows;
+} block;
+
+typedef struct {
+    const tw_area *area;
+    const tw_scattering *wanted;
+    tw_box box; /* the part of the caller's that is in the area */
+    tw_slope_limit slope;
+    uint32_t seed;
+    double spacing_m;
+    size_t count;
+} sowing;
+
+static bool is_wanted(const sowing *s, tw_vec p)
+{
+    const tw_scattering *w = s->wanted;
+    if (p.x < w->min_x_m || p.x >= w->max_x_m || p.y < w->min_y_m || p.y >= w->max_y_m)
+        return false;
+    double bank_m = tw_bank_at(s->area, p.x, p.y);
+    return bank_m >= w->min_bank_m && bank_m <= w->max_bank_m &&
+           (!s->slope.ground || tw_slope_at(s->slope.ground, p.x, p.y) <= s->slope.max_slope);
+}
+
+static void keep(sowing *s, tw_vec p, uint32_t variety)
+{
+    const tw_scattering *w = s->wanted;
+    size_t i = s->count++;
+    if (i < w->capacity && w->x_m)
+        w->x_m[i] = p.x;
+    if (i < w->capacity && w->y_m)
+        w->y_m[i] = p.y;
+    if (i < w->capacity && w->variety)
+        w->variety[i] = variety;
+    if (i < w->capacity && w->ground_m)
+        w->ground_m[i] = w->ground ? tw_height_at(w->ground, p.x, p.y) : NAN;
+}
+
+static void sow_squares(sowing *s, block b)
+{
+    for (int64_t row = b.row; row < b.row + b.rows; row++)
+        for (int64_t column = b.column; column < b.column + b.columns; column++) {
+            uint32_t seed = tw_hash_cell(s->seed, column, row);
+            tw_vec at = {(double)column + tw_random(seed, 0), (double)row + tw_random(seed, 1)};
+            if (is_wanted(s, tw_scale(at, s->spacing_m)))
+                keep(s, tw_scale(at, s->spacing_m), tw_hash(seed, 2));
+        }
+}
+
+static bool may_hold_any(const sowing *s, block b)
+{
+    tw_vec first = {(double)b.column, (double)b.row};
+    tw_vec end = {(double)(b.column + b.columns), (double)(b.row + b.rows)};
+    tw_box box = {tw_box_nearest(s->box, tw_scale(first, s->spacing_m)),
+                  tw_box_nearest(s->box, tw_scale(end, s->spacing_m))};
+    tw_range range = tw_area_bank_range(s->area, box);
+    return range.most_m >= s->wanted->min_bank_m && range.least_m <= s->wanted->max_bank_m;
+}
+
+static void sow(sowing *s, block b)
+{
+    if ((double)b.columns * (double)b.rows <= FEW_SQUARES) {
+        sow_squares(s, b);
+    } else if (may_hold_any(s, b)) {
+        int64_t columns = b.columns > b.rows ? b.columns / 2 : 0;
+        int64_t rows = columns ? 0 : b.rows / 2;
+        sow(s, (block){b.column, b.row, columns ? columns : b.columns, rows ? rows : b.rows});
+        sow(s, (block){b.column + columns, b.row + rows, b.columns - columns, b.rows - rows});
+    }
+}
+
+/* With one to spare all round, for a point that rounding takes over its square's edge. */
+static block block_over(tw_box box, double spacing_m)
+{
+    int64_t column = (int64_t)floor(box.min.x / spacing_m) - 1;
+    int64_t row = (int64_t)floor(box.min.y / spacing_m) - 1;
+    return (block){column, row, (int64_t)floor(box.max.x / spacing_m) + 2 - column,
+                   (int64_t)floor(box.max.y / spacing_m) + 2 - row};
+}
+
+size_t tw_scatter(const tw_area *area, const tw_scattering *scattering)
+{
+    tw_scattering w = {.size = sizeof w};
+    tw_copy_sized(&w, scattering);
+    tw_box box = {{w.min_x_m, w.min_y_m}, {w.max_x_m, w.max_y_m}};
+    tw_box whole = tw_grid_box(&area->header.grid);
+    if (tw_box_is_empty(box) || !tw_boxes_meet(box, whole) || !(w.min_bank_m <= w.max_bank_m) ||
+        !(w.per_hectare > 0 && w.per_hectare <= MOST_PER_HECTARE))
+        return 0;
+    sowing s = {.area = area,
+                .wanted = &w,
+                .box = tw_box_overlap(box, whole),
+                .seed = tw_hash(w.seed, 0),
+                .spacing_m = sqrt(HECTARE_M2 / w.per_hectare)};
+    if (tw_slope_limit_read(area, w.ground, w.max_slope, &s.slope))
+        sow(&s, block_over(s.box, s.spacing_m));
+    return s.count;
+}

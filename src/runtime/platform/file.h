@@ -1,0 +1,61 @@
+/* Reading whole files, and writing them so that a failure leaves the old one whole. */
+#pragma once
+
+#include "runtime/base/job.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} tw_bytes;
+
+/* Opens anything readable but a folder. */
+FILE *tw_file_open(tw_job *job, const char *path);
+
+/* Reads to the end and closes the stream. A zero follows the bytes, so text is a C string. */
+bool tw_stream_read(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes);
+bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes);
+bool tw_file_fail_too_large(tw_job *job, const char *path, size_t limit);
+
+/* True if both paths lead to one file, or would once it was made. */
+bool tw_same_file(const char *a, const char *b);
+
+bool tw_is_folder(const char *path);
+
+/* Succeeds if it is there already. */
+bool tw_folder_make(tw_job *job, const char *path);
+
+/* What follows the last dot of the file's name, dot included; "" if there is none. */
+const char *tw_path_extension(const char *path);
+
+/* An empty file to write and read back, in TMPDIR. It has no name, and goes when it is closed. */
+FILE *tw_scratch_open(tw_job *job);
+
+/* What a file is called for an instant, before it takes its place. */
+#define TW_TEMPORARY_PATTERN ".thalweg-*.tmp"
+
+/* A file being written beside its target. */
+typedef struct {
+    FILE *stream;
+    const char *path;      /* as the user gave it */
+    const char *target;    /* with links followed; NULL for a device or pipe, written in place */
+    const char *temporary; /* NULL while the file has no name */
+} tw_output;
+
+bool tw_output_open(tw_job *job, const char *path, tw_output *output);
+
+/* The signals that the calling thread holds back while files take their places. */
+#define TW_INTERRUPTIONS SIGINT, SIGTERM, SIGHUP
+
+/* Call once for each successful open. If the job has no error and every write succeeded, this puts
+ * the file in the target's place; otherwise it discards it. */
+bool tw_output_close(tw_job *job, tw_output *output);
+
+/* The same for files that belong together: all take their places, or none does. */
+bool tw_outputs_close(tw_job *job, tw_output *outputs, size_t count);
+
+/* Reports a failed write now, while errno still holds its cause. */
+bool tw_output_flush(tw_job *job, tw_output *output);
+
+bool tw_file_write(tw_job *job, const char *path, const void *data, size_t size);

@@ -1,0 +1,59 @@
+/* The slow noise that gives the land its character: of an area's own metres, or of the Earth. */
+#include "runtime/scenery/scenery.h"
+
+/* The mean radius. It only sets the size of the noise. */
+static const double GLOBE_RADIUS_M = 6371e3;
+
+/* A plane that the ground leans from by more than this cosine would smear its noise into streaks.
+ * It is under 1 / sqrt(3), so some plane always counts. */
+static const double LEAST_FACING = 0.35;
+
+tw_spot tw_spot_of_degrees(tw_vec degrees)
+{
+    tw_vec angle = tw_scale(degrees, TW_RADIANS_PER_DEGREE);
+    double up[3] = {cos(angle.y) * cos(angle.x), cos(angle.y) * sin(angle.x), sin(angle.y)};
+    tw_spot spot;
+    double squares = 0;
+    for (int i = 0; i < 3; i++) {
+        spot.at[i] = tw_scale((tw_vec){up[(i + 1) % 3], up[(i + 2) % 3]}, GLOBE_RADIUS_M);
+        spot.weights[i] = tw_max(fabs(up[i]) - LEAST_FACING, 0);
+        squares += spot.weights[i] * spot.weights[i];
+    }
+    /* Independent noises add by their squares, so the blend is as strong as any one. */
+    for (int i = 0; i < 3; i++)
+        spot.weights[i] /= sqrt(squares);
+    return spot;
+}
+
+tw_spot tw_spot_at(const tw_scenery *scenery, tw_vec at)
+{
+    if (!scenery->shared)
+        return (tw_spot){.at = {at}, .weights = {1}};
+    return tw_spot_of_degrees(tw_frame_unproject(&scenery->area->frame, at));
+}
+
+/* Each plane has noise of its own; the first's is the seed's. */
+static uint32_t plane_seed(uint32_t seed, uint32_t plane)
+{
+    return plane == 0 ? seed : tw_hash(seed, plane);
+}
+
+double tw_spot_noise(const tw_spot *spot, uint32_t seed, double size_m)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < 3; i++)
+        if (spot->weights[i] > 0)
+            sum += spot->weights[i] *
+                   tw_noise(plane_seed(seed, i), spot->at[i].x / size_m, spot->at[i].y / size_m, 0);
+    return sum;
+}
+
+double tw_spot_fractal(const tw_spot *spot, uint32_t seed, double size_m, int octaves)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < 3; i++)
+        if (spot->weights[i] > 0)
+            sum += spot->weights[i] * tw_fractal_noise(plane_seed(seed, i), spot->at[i].x / size_m,
+                                                       spot->at[i].y / size_m, 0, octaves, 0.6);
+    return sum;
+}

@@ -1,0 +1,110 @@
+#include "runtime/scenery/scenery.h"
+
+#include "runtime/terrain/ground.h"
+
+/* 15 degrees, about the steepest that is ploughed. */
+static const double DEFAULT_MAX_SLOPE = 0.27;
+
+static bool check_wish(tw_job *job, const tw_scenery *wish)
+{
+    if (wish->shared && !wish->area->header.on_earth)
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "an area with no place on Earth can't share its scenery.");
+    return wish->max_slope >= 0 ||
+           tw_fail(job, TW_ERROR_ARGUMENT,
+                   "max_slope is %g. Give a rise over run above 0, or 0 for the default.",
+                   wish->max_slope);
+}
+
+/* `wish` holds what the caller chose. */
+static tw_scenery *open_scenery(tw_scenery wish, tw_error *error)
+{
+    const tw_area *area = wish.area;
+    tw_job job = tw_job_child(&area->job);
+    tw_scenery *scenery = check_wish(&job, &wish) ? TW_NEW(&job, tw_scenery, 1) : NULL;
+    if (scenery) {
+        *scenery = wish;
+        scenery->job = job;
+        scenery->box = tw_grid_box(&area->header.grid);
+        scenery->seed = tw_hash(wish.seed, 0);
+        tw_setting *setting = &scenery->setting;
+        if (tw_area_load_setting(&scenery->job, area, setting) &&
+            tw_ring_index_build(&scenery->job, &setting->town_outlines, &scenery->town_outlines) &&
+            tw_road_index_build(scenery) && tw_cover_build(scenery))
+            return scenery;
+        job = scenery->job;
+    }
+    tw_job_end(&job, error);
+    return NULL;
+}
+
+tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error)
+{
+    return open_scenery((tw_scenery){.area = area, .seed = seed}, error);
+}
+
+tw_scenery *tw_scenery_open_shared(const tw_area *area, uint32_t seed, tw_error *error)
+{
+    return open_scenery((tw_scenery){.area = area, .seed = seed, .shared = true}, error);
+}
+
+tw_scenery *tw_scenery_open_on(const tw_ground *ground, uint32_t seed, double max_slope,
+                               tw_error *error)
+{
+    return open_scenery((tw_scenery){.area = ground->area,
+                                     .ground = ground,
+                                     .max_slope = max_slope == 0 ? DEFAULT_MAX_SLOPE : max_slope,
+                                     .snow_line_m = tw_snow_line_m(ground->area),
+                                     .seed = seed},
+                        error);
+}
+
+void tw_scenery_close(tw_scenery *scenery)
+{
+    if (!scenery)
+        return;
+    tw_job job = scenery->job;
+    tw_job_end(&job, NULL);
+}
+
+void tw_visit_emit(tw_visit *visit, tw_thing thing, const tw_quad *quad, tw_color color)
+{
+    if (!tw_visit_wants(visit, thing.kind) || !tw_visit_meets(visit, quad, 0))
+        return;
+    tw_vec middle = tw_quad_at(quad, 0.5, 0.5);
+    if (thing.kind != TW_THING_BUILDING && thing.kind != TW_THING_BRIDGE)
+        thing.base_m = tw_base_at(visit->scenery, middle);
+    if (isnan(thing.base_m))
+        return;
+    thing.size = sizeof thing;
+    thing.x_m = middle.x;
+    thing.y_m = middle.y;
+    for (int i = 0; i < 4; i++) {
+        thing.corners[i][0] = quad->corners[i].x;
+        thing.corners[i][1] = quad->corners[i].y;
+    }
+    thing.color[0] = (float)tw_min(color.r, 1);
+    thing.color[1] = (float)tw_min(color.g, 1);
+    thing.color[2] = (float)tw_min(color.b, 1);
+    thing.strength = thing.strength > 0 ? thing.strength : 1;
+    visit->stopped = !visit->visitor(visit->user, &thing);
+}
+
+bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *request,
+                      tw_thing_visitor *visit, void *user)
+{
+    tw_scenery_request r = {.size = sizeof r};
+    tw_copy_sized(&r, request);
+    tw_box box = {{r.min_x_m, r.min_y_m}, {r.max_x_m, r.max_y_m}};
+    if (tw_box_is_empty(box) || !tw_boxes_meet(scenery->box, box))
+        return true;
+    tw_visit v = {.scenery = scenery,
+                  .box = tw_box_overlap(box, scenery->box),
+                  .least_m = tw_max(r.least_extent_m, 0),
+                  .kinds = r.kinds ? r.kinds : UINT32_MAX,
+                  .visitor = visit,
+                  .user = user};
+    tw_visit_districts(&v);
+    tw_visit_given_roads(&v);
+    return !v.stopped;
+}

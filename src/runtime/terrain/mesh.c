@@ -1,0 +1,60 @@
+#include "runtime/terrain/mesh.h"
+
+tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vertices,
+                             size_t triangles, tw_error *error)
+{
+    tw_job job = tw_job_child(&ground->job);
+    tw_mesh_maker *maker = TW_NEW(&job, tw_mesh_maker, 1);
+    tw_mesh_vertex *vertex_room = TW_NEW(&job, tw_mesh_vertex, vertices);
+    uint32_t *index_room = TW_NEW(&job, uint32_t, 3 * triangles);
+    if (!maker || !vertex_room || !index_room) {
+        tw_job_end(&job, error);
+        return NULL;
+    }
+    tw_mesh mesh = {.origin_x_m = origin.x,
+                    .origin_y_m = origin.y,
+                    .vertices = vertex_room,
+                    .indices = index_room,
+                    .low_m = INFINITY,
+                    .high_m = -INFINITY};
+    *maker = (tw_mesh_maker){mesh, job, vertex_room, index_room};
+    return maker;
+}
+
+void tw_mesh_free(tw_mesh *mesh)
+{
+    if (!mesh)
+        return;
+    tw_job job = ((tw_mesh_maker *)mesh)->job;
+    tw_job_end(&job, NULL);
+}
+
+tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double height_m)
+{
+    tw_mesh *mesh = &maker->mesh;
+    tw_mesh_vertex *vertex = &maker->vertices[mesh->vertex_count++];
+    *vertex = (tw_mesh_vertex){.position = {(float)(at.x - mesh->origin_x_m),
+                                            (float)(at.y - mesh->origin_y_m), (float)height_m},
+                               .normal = {0, 0, 1},
+                               .opacity = 1};
+    mesh->low_m = tw_min(mesh->low_m, vertex->position[2]);
+    mesh->high_m = tw_max(mesh->high_m, vertex->position[2]);
+    return vertex;
+}
+
+void tw_mesh_add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t c)
+{
+    uint32_t *corners = maker->indices + maker->mesh.index_count;
+    corners[0] = a;
+    corners[1] = b;
+    corners[2] = c;
+    maker->mesh.index_count += 3;
+}
+
+void tw_mesh_set_normal(tw_mesh_vertex *vertex, tw_vec slope)
+{
+    double up = 1 / sqrt(1 + tw_dot(slope, slope));
+    vertex->normal[0] = (float)(-slope.x * up);
+    vertex->normal[1] = (float)(-slope.y * up);
+    vertex->normal[2] = (float)up;
+}

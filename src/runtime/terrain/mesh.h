@@ -1,0 +1,28 @@
+/* A mesh while it is being made. */
+#pragma once
+
+#include "runtime/terrain/ground.h"
+
+/* Where the water's surface bends between three vertices, the terrain gives way by this share of
+ * the bend: the most that a straight edge can cut off. */
+#define TW_CUT_SHARE 0.5
+
+/* The edge of any water lies at least this far into the ground. */
+#define TW_BURIAL_M 0.16
+
+typedef struct {
+    tw_mesh mesh; /* what the caller sees */
+    tw_job job;   /* owns the rest, and this struct */
+    tw_mesh_vertex *vertices;
+    uint32_t *indices;
+} tw_mesh_maker;
+
+/* With room for that many. NULL if there is no memory, with `error` filled in. */
+tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vertices,
+                             size_t triangles, tw_error *error);
+
+tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double height_m);
+void tw_mesh_add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t c);
+
+/* Of a surface that rises by `slope` for each metre east and north. */
+void tw_mesh_set_normal(tw_mesh_vertex *vertex, tw_vec slope);

@@ -1,0 +1,146 @@
+/* Draping's steps in order, and the stems that they work on. */
+#include "runtime/base/heap.h"
+#include "sources/drape/draper.h"
+#include "sources/trace/trace.h"
+
+#include <stdlib.h>
+
+/* Lines are sought on a lattice as fine as the heights, within these bounds. The first keeps the
+ * bends of a line on coarse heights, and the others bound the work. */
+static const double LEAST_CELLS_ASIDE = 16, MOST_CELLS_ASIDE = 40, LEAST_CELL_M = 10;
+
+typedef struct {
+    uint32_t main;    /* the largest reach that flows into it */
+    uint32_t sibling; /* the next of those that flow into the same reach as it does */
+    uint32_t member;
+} kin;
+
+static const tw_reach *reach_at(const tw_draper *d, uint32_t index)
+{
+    return &d->network->reaches.items[index];
+}
+
+static void find_kin(const tw_draper *d, kin *all)
+{
+    for (size_t i = 0; i < d->network->reaches.count; i++)
+        all[i] = (kin){TW_NO_REACH, TW_NO_REACH, TW_NOWHERE};
+    for (size_t i = 0; i < d->network->links.count; i++) {
+        tw_link link = d->network->links.items[i];
+        uint32_t *place = &all[link.to].main;
+        if (*place != TW_NO_REACH &&
+            reach_at(d, *place)->discharge_m3s >= reach_at(d, link.from)->discharge_m3s)
+            place = &all[*place].sibling;
+        all[link.from].sibling = *place;
+        *place = link.from;
+    }
+}
+
+static bool queue_stem(const tw_draper *d, tw_heap *queue, uint32_t last)
+{
+    return tw_heap_push(d->job, queue, ~tw_key_of_float(reach_at(d, last)->discharge_m3s), last);
+}
+
+static bool add_stem(tw_draper *d, kin *all, uint32_t last, tw_heap *queue)
+{
+    const tw_link *link = tw_network_link_from(d->network, last);
+    tw_stem stem = {.first = (uint32_t)d->members.count,
+                    .joins = link ? all[link->to].member : TW_NOWHERE};
+    for (uint32_t i = last; i != TW_NO_REACH; i = all[i].main)
+        stem.count++;
+    d->members.count += stem.count;
+    uint32_t member = stem.first + stem.count;
+    for (uint32_t i = last; i != TW_NO_REACH; i = all[i].main) {
+        all[i].member = --member;
+        d->members.items[member] =
+            (tw_member){.reach = i, .stem = (uint32_t)d->stems.count, .twin = TW_NO_REACH};
+        for (uint32_t k = all[i].sibling; i != last && k != TW_NO_REACH; k = all[k].sibling)
+            if (!queue_stem(d, queue, k))
+                return false;
+    }
+    return TW_PUSH(d->job, &d->stems, stem);
+}
+
+typedef struct {
+    tw_vec at;
+    uint32_t member;
+} head;
+
+static int compare_heads(const void *first, const void *second)
+{
+    const head *a = first;
+    const head *b = second;
+    if (a->at.x != b->at.x)
+        return a->at.x < b->at.x ? -1 : 1;
+    if (a->at.y != b->at.y)
+        return a->at.y < b->at.y ? -1 : 1;
+    return (a->member > b->member) - (a->member < b->member);
+}
+
+/* No link leads to a branch: it only begins where a larger river's reach does. */
+static bool find_twins(const tw_draper *d)
+{
+    tw_member *members = d->members.items;
+    head *heads = TW_NEW(d->job, head, d->members.count);
+    if (!heads)
+        return false;
+    for (uint32_t i = 0; i < d->members.count; i++)
+        heads[i] = (head){d->network->points.items[reach_at(d, members[i].reach)->first].at, i};
+    qsort(heads, d->members.count, sizeof *heads, compare_heads);
+    for (size_t first = 0, end; first < d->members.count; first = end) {
+        uint32_t parent = heads[first].member;
+        for (end = first; end < d->members.count && tw_equal(heads[end].at, heads[first].at); end++)
+            if (d->stems.items[members[heads[end].member].stem].first != heads[end].member)
+                parent = heads[end].member;
+        for (size_t i = first; i < end; i++) {
+            tw_member *branch = &members[heads[i].member];
+            if (heads[i].member != parent && d->stems.items[branch->stem].first == heads[i].member)
+                branch->twin = members[parent].reach;
+        }
+    }
+    return true;
+}
+
+bool tw_draper_list_stems(tw_draper *d)
+{
+    size_t count = d->network->reaches.count;
+    kin *all = TW_NEW(d->job, kin, count);
+    if (!all || !TW_RESERVE(d->job, &d->members, count))
+        return false;
+    find_kin(d, all);
+    tw_heap queue = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = tw_network_link_from(d->network, i) || queue_stem(d, &queue, i);
+    for (uint32_t key; ok && queue.count > 0;)
+        ok = add_stem(d, all, tw_heap_pop(&queue, &key), &queue);
+    return ok && find_twins(d);
+}
+
+static double choose_cell_m(const tw_terrain *terrain, tw_box area, double corridor_m)
+{
+    double cell_m = tw_clamp(terrain->grid.texel_m, corridor_m / MOST_CELLS_ASIDE,
+                             corridor_m / LEAST_CELLS_ASIDE);
+    return tw_max(cell_m, tw_max(LEAST_CELL_M, (area.max.x - area.min.x) / TW_MAX_RESOLUTION));
+}
+
+bool tw_network_drape(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
+                      double corridor_m, tw_draped *draped)
+{
+    tw_job scratch = tw_job_child(job);
+    *draped = (tw_draped){0};
+    tw_draper d = {.job = &scratch,
+                   .network = network,
+                   .terrain = terrain,
+                   .area = area,
+                   .corridor_m = corridor_m,
+                   .cell_m = choose_cell_m(terrain, area, corridor_m),
+                   .draped = draped};
+    bool ok = tw_ring_index_build(&scratch, &network->shores, &d.shores) &&
+              tw_draper_list_lakes(&d, job) && tw_draper_list_stems(&d);
+    for (size_t i = 0; ok && i < d.stems.count; i++)
+        ok = tw_draper_move_stem(&d, &d.stems.items[i]);
+    ok = ok && tw_draper_redraw(&d, job) && tw_draper_set_heights(&d, job) &&
+         tw_network_find_falls(job, network, &TW_TRACE_RULES,
+                               2 * tw_max(d.cell_m, terrain->grid.texel_m));
+    return tw_job_end_child(&scratch, job) && ok;
+}

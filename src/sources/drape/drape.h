@@ -1,0 +1,22 @@
+/* Laying rivers that were drawn without heights on to a terrain: each line is moved to its valley's
+ * floor, and given a surface that runs downhill. */
+#pragma once
+
+#include "runtime/area/terrain.h"
+#include "runtime/network/network.h"
+
+/* Of some length along the rivers in the area. */
+typedef struct {
+    double sum_m2, most_m;
+} tw_tally;
+
+typedef struct {
+    double length_m, covered_m; /* of the rivers in the area, and of those that lie on heights */
+    tw_tally moved;             /* from the drawn line */
+    tw_tally cut, levee;        /* the ground above the water, and the water above the ground */
+} tw_draped;
+
+/* The terrain may reach beyond the area. No line is sought farther than `corridor_m` from where it
+ * was drawn. The network must have no splits, and keeps its reaches and links. */
+bool tw_network_drape(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
+                      double corridor_m, tw_draped *draped);

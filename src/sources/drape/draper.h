@@ -1,0 +1,125 @@
+/* What the steps of draping share. */
+#pragma once
+
+#include "sources/drape/drape.h"
+
+/* What lies at a place: one of these, or the index of a lake. */
+#define TW_ON_LAND UINT32_MAX
+#define TW_IN_SEA (UINT32_MAX - 1)
+
+#define TW_NOWHERE UINT32_MAX
+
+/* A point of a stem's drawn line. They are at most a cell apart. */
+typedef struct {
+    tw_vec at;
+    double along_m;
+    float width_m;
+    float ground_m; /* NaN where the heights say nothing of a river: in voids and still water */
+    float floor_m;  /* the least cost of the cells nearest to it */
+    float upper_floor_m; /* the greatest of those within a corridor upstream */
+} tw_station;
+
+/* A point of a stem's new line. */
+typedef struct {
+    tw_vec at;
+    uint32_t station; /* the nearest */
+    float width_m, moved_m;
+    bool is_free; /* it has left the drawn line, or is near one that has */
+} tw_waypoint;
+
+/* Reaches that follow one another along the larger discharge. */
+typedef struct {
+    uint32_t first, count; /* in tw_draper.members, downstream */
+    uint32_t joins;        /* the member at whose head it ends, or TW_NOWHERE */
+    uint32_t start, end;   /* its first and last waypoints */
+    tw_box box;            /* of those */
+} tw_stem;
+
+typedef struct {
+    uint32_t reach, stem;
+    uint32_t station, waypoint; /* at which it begins */
+    uint32_t twin;              /* the reach from whose head it branches off, or TW_NO_REACH */
+    bool is_fixed;              /* a tributary ends at that waypoint */
+} tw_member;
+
+typedef struct {
+    tw_job *job; /* for working memory */
+    tw_network *network;
+    const tw_terrain *terrain;
+    tw_box area;
+    double corridor_m, cell_m;
+    tw_ring_index shores;
+    TW_LIST(tw_stem) stems; /* a host comes before those that join it, and else the larger first */
+    TW_LIST(tw_member) members;
+    TW_LIST(tw_station) stations; /* of the stem in hand */
+    TW_LIST(tw_waypoint) waypoints;
+    tw_draped *draped;
+} tw_draper;
+
+/* A square of the lattice on which a stem's line is sought. Costs are in metres of height. */
+typedef struct {
+    int32_t x, y;
+    uint32_t station;
+    uint32_t from; /* the square before it on its cheapest path */
+    uint32_t goal; /* the host's waypoint that the stem may end at from here, or TW_NOWHERE */
+    float away_m;  /* from its station */
+    float ground_m;
+    float low_m, crest_m;    /* the least ground on the way out, and the greatest since that */
+    float ridge_m, hollow_m; /* the highest that was crossed, and the least ground before it */
+    float cost_m, crowding_m;
+    float total_m2; /* of the cheapest path to it */
+    bool is_done;
+} tw_square;
+
+/* The squares near one stem. Pages of their indices are made as they are needed. */
+typedef struct {
+    tw_job *job;
+    const tw_draper *draper;
+    tw_vec origin;
+    int32_t columns, rows;
+    uint32_t **pages;
+    TW_LIST(tw_square) squares;
+} tw_corridor;
+
+static inline double tw_draper_ground_m(const tw_draper *d, tw_vec at)
+{
+    return tw_terrain_sample(d->terrain, tw_grid_from_metres(&d->terrain->grid, at));
+}
+
+static inline tw_vec tw_square_at(const tw_corridor *c, const tw_square *square)
+{
+    return tw_add(c->origin, tw_scale((tw_vec){square->x, square->y}, c->draper->cell_m));
+}
+
+/* Wherever a line runs, it has an unbroken row of squares this near to its stations. */
+static inline bool tw_square_is_on_line(const tw_corridor *c, const tw_square *square)
+{
+    return square->away_m <= 0.9 * c->draper->cell_m;
+}
+
+static inline void tw_tally_add(tw_tally *tally, double value_m, double length_m)
+{
+    tally->sum_m2 += value_m * length_m;
+    tally->most_m = tw_max(tally->most_m, value_m);
+}
+
+/* The steps, in order. What outlasts the draping is made in `keeper`. */
+bool tw_draper_list_lakes(tw_draper *d, tw_job *keeper);
+bool tw_draper_list_stems(tw_draper *d);
+bool tw_draper_move_stem(tw_draper *d, tw_stem *stem);
+bool tw_draper_redraw(tw_draper *d, tw_job *keeper);
+bool tw_draper_set_heights(tw_draper *d, tw_job *keeper);
+
+uint32_t tw_draper_water_at(const tw_draper *d, tw_vec at);
+
+/* The parts of moving a stem. Seeking adds its waypoints, and may set where it ends on its host. */
+bool tw_corridor_survey(tw_job *job, const tw_draper *d, const tw_stem *stem, tw_corridor *c);
+bool tw_corridor_seek(tw_corridor *c, tw_draper *d, const tw_stem *stem, uint32_t *junction);
+
+/* NULL outside the corridor. */
+tw_square *tw_corridor_square(const tw_corridor *c, int32_t x, int32_t y);
+
+/* Calls `visit` for the squares whose middles are within `radius_m` of a waypoint. */
+typedef void tw_square_visitor(const tw_corridor *c, tw_square *square, uint32_t waypoint);
+void tw_corridor_visit(const tw_corridor *c, uint32_t waypoint, double radius_m,
+                       tw_square_visitor *visit);

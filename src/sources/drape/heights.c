@@ -1,0 +1,346 @@
+/* The height of the water along each stem.
+ *
+ * First, from the smallest stem to the largest, each is fitted to the ground under it. Then, from
+ * the largest, each is tied to the levels that it must meet: its host's, the lakes' and the sea's.
+ */
+#include "runtime/base/heap.h"
+#include "sources/drape/draper.h"
+
+/* A metre of water above the ground counts as this many below it. Heightmaps dam a valley far more
+ * often than they dig a pit in it, so the fit follows the lowest fifth of the ground. */
+enum {
+    LEVEE_WEIGHT = 4
+};
+
+/* Ground this far above the fit is more than noise. */
+static const double DAM_M = 5;
+enum {
+    DAM_FACE_POINTS = 3 /* from there to its foot: a little over a cell of the heights */
+};
+
+/* The fit is a flight of level steps. Their edges are worn down, by no more than leaves a fall. */
+static const double WEAR_M = 1.5;
+enum {
+    WEAR_PASSES = 32
+};
+
+/* Where the water that it meets lies in a cut, a river comes down to it by this extra slope. */
+static const double APPROACH_SLOPE = 0.03;
+
+typedef struct {
+    tw_point *point;
+    double along_m;
+    float ground_m, height_m, worn_m;
+    float ceiling_m; /* the lowest end of the tributaries that join here, or NaN */
+    float tie_m;     /* the level that it must have, or NaN */
+} sample;
+
+typedef struct {
+    const tw_draper *d;
+    TW_LIST(sample) line; /* of the stem in hand; a junction is in it twice */
+    tw_heap heap;
+    float *ceilings_m; /* by member, for its head */
+    bool *is_settled;  /* by lake */
+} leveller;
+
+static tw_point *head_of(const tw_network *network, uint32_t reach)
+{
+    return &network->points.items[network->reaches.items[reach].first];
+}
+
+static bool load_stem(leveller *l, const tw_stem *stem)
+{
+    const tw_draper *d = l->d;
+    double along_m = 0;
+    l->line.count = 0;
+    for (uint32_t i = stem->first; i < stem->first + stem->count; i++) {
+        uint32_t reach = d->members.items[i].reach;
+        tw_point *points = head_of(d->network, reach);
+        for (uint32_t k = 0; k < d->network->reaches.items[reach].count; k++) {
+            along_m += k > 0 ? tw_distance(points[k - 1].at, points[k].at) : 0;
+            sample s = {.point = &points[k],
+                        .along_m = along_m,
+                        .ground_m = (float)tw_draper_ground_m(d, points[k].at),
+                        .height_m = points[k].height_m,
+                        .ceiling_m = k == 0 ? l->ceilings_m[i] : NAN,
+                        .tie_m = NAN};
+            if (!TW_PUSH(d->job, &l->line, s))
+                return false;
+        }
+    }
+    return l->line.count > 0; /* as it always is: every reach has points */
+}
+
+/* The end of one reach and the head of the next are one place, and take the head's height. */
+static void store_stem(const leveller *l)
+{
+    const sample *line = l->line.items;
+    for (size_t i = l->line.count; i-- > 0;) {
+        bool repeats = i + 1 < l->line.count && line[i].along_m == line[i + 1].along_m;
+        line[i].point->height_m = repeats ? line[i + 1].point->height_m : line[i].height_m;
+    }
+}
+
+/* ---- Fitting -------------------------------------------------------------------------------- */
+
+/* Isotonic quantile regression. Going upstream, the heap holds the corners of the least cost so far
+ * as a function of the height here, highest first; the highest is the best height. */
+static bool fit(leveller *l)
+{
+    sample *line = l->line.items;
+    l->heap.count = 0;
+    for (size_t i = l->line.count; i-- > 0;) {
+        line[i].height_m = NAN;
+        if (isnan(line[i].ground_m))
+            continue;
+        uint32_t key = ~tw_key_of_float(line[i].ground_m);
+        for (int k = 0; k <= LEVEE_WEIGHT; k++)
+            if (!tw_heap_push(l->d->job, &l->heap, key, (uint32_t)i))
+                return false;
+        for (int k = 0; k < LEVEE_WEIGHT; k++)
+            tw_heap_pop(&l->heap, &key);
+        line[i].height_m = line[(uint32_t)l->heap.items[0]].ground_m;
+    }
+    float above_m = NAN;
+    for (size_t i = 0; i < l->line.count; i++)
+        if (!isnan(line[i].height_m))
+            line[i].height_m = above_m = fminf(above_m, line[i].height_m);
+    return true;
+}
+
+/* The fit is level through a dam and drops at its far side, where the river itself runs on evenly.
+ * A drop that is greater than the dam is the valley's own. */
+static void forget_dams(sample *line, size_t count)
+{
+    for (size_t first = 1, past; first < count; first = past + 1) {
+        double dam_m = 0;
+        for (past = first; past < count && line[past].ground_m - line[past].height_m > DAM_M;
+             past++)
+            dam_m = tw_max(dam_m, line[past].ground_m - line[past].height_m);
+        size_t foot = past + DAM_FACE_POINTS;
+        if (foot >= count || !(line[first].height_m - line[foot].height_m < dam_m))
+            continue;
+        for (size_t i = first; i < foot; i++)
+            line[i].height_m = NAN;
+        past = foot;
+    }
+}
+
+/* Straight across a void or a dam, and level beyond the heights; but under any tributary that has
+ * some. */
+static void bridge(sample *line, size_t count, size_t first, size_t past)
+{
+    const sample *above = first > 0 ? &line[first - 1] : NULL;
+    float below_m = past < count ? line[past].height_m : NAN;
+    float ceiling_m = above ? above->height_m : below_m;
+    for (size_t i = first; i < past; i++) {
+        double straight_m = NAN;
+        if (above && past < count)
+            straight_m =
+                tw_mix(above->height_m, below_m,
+                       (line[i].along_m - above->along_m) / (line[past].along_m - above->along_m));
+        ceiling_m = fminf(fminf(ceiling_m, line[i].ceiling_m), (float)straight_m);
+        line[i].height_m = fmaxf(ceiling_m, below_m);
+    }
+    for (size_t i = past - 1; i > first; i--)
+        line[i - 1].height_m = fmaxf(line[i - 1].height_m, line[i].height_m);
+}
+
+static void bridge_voids(sample *line, size_t count)
+{
+    for (size_t first = 0, past; first < count; first = past + 1) {
+        for (past = first; past < count && isnan(line[past].height_m);)
+            past++;
+        if (past > first)
+            bridge(line, count, first, past);
+    }
+}
+
+static void wear_steps(sample *line, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        line[i].worn_m = line[i].height_m;
+    for (int pass = 0; pass < WEAR_PASSES; pass++) {
+        float before_m = line[0].worn_m;
+        for (size_t i = 1; i + 1 < count; i++) {
+            float here_m = line[i].worn_m;
+            double mean_m = (before_m + 2.0 * here_m + line[i + 1].worn_m) / 4;
+            line[i].worn_m = (float)tw_clamp(mean_m, line[i].height_m - WEAR_M, line[i].height_m);
+            before_m = here_m;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        line[i].height_m = line[i].worn_m;
+}
+
+/* A stem with no heights under it or its tributaries is left at NaN. */
+static bool fit_stem(leveller *l, const tw_stem *stem)
+{
+    if (!load_stem(l, stem) || !fit(l))
+        return false;
+    forget_dams(l->line.items, l->line.count);
+    bridge_voids(l->line.items, l->line.count);
+    wear_steps(l->line.items, l->line.count);
+    store_stem(l);
+    if (stem->joins != TW_NOWHERE)
+        l->ceilings_m[stem->joins] =
+            fminf(l->ceilings_m[stem->joins], l->line.items[l->line.count - 1].height_m);
+    return true;
+}
+
+/* ---- Tying ---------------------------------------------------------------------------------- */
+
+/* The first river to meet a lake settles its level, which can't be under the water below it. */
+static float level_of(const leveller *l, uint32_t water, const sample *s, float below_m)
+{
+    const tw_network *network = l->d->network;
+    if (water == TW_ON_LAND || water == TW_IN_SEA)
+        return water == TW_IN_SEA ? network->sea_level_m : NAN;
+    float *level_m = &network->lakes.items[water].level_m;
+    if (!l->is_settled[water])
+        *level_m = fmaxf(isnan(*level_m) ? s->height_m : *level_m, below_m);
+    *level_m = isnan(*level_m) ? network->sea_level_m : *level_m;
+    l->is_settled[water] = true;
+    return *level_m;
+}
+
+/* A tributary is level from its host's bank on. */
+static void tie_end(const leveller *l, const tw_stem *stem)
+{
+    const tw_network *network = l->d->network;
+    sample *last = &l->line.items[l->line.count - 1];
+    if (network->reaches.items[last->point->reach].end == TW_END_SEA)
+        last->tie_m = network->sea_level_m;
+    if (stem->joins == TW_NOWHERE)
+        return;
+    const tw_point *junction = head_of(network, l->d->members.items[stem->joins].reach);
+    for (size_t i = l->line.count; i-- > 0;) {
+        l->line.items[i].tie_m = junction->height_m;
+        if (last->along_m - l->line.items[i].along_m >= junction->width_m / 2)
+            break;
+    }
+}
+
+/* The shore lies between two points, so the dry one has the level too. Water that lies under the
+ * river's way on can't be met, and is passed over. */
+static void tie_to_still_water(const leveller *l)
+{
+    sample *line = l->line.items;
+    float below_m = line[l->line.count - 1].tie_m;
+    for (size_t i = l->line.count; i-- > 0;) {
+        float level_m = level_of(l, tw_draper_water_at(l->d, line[i].point->at), &line[i], below_m);
+        if (isnan(level_m) || level_m < below_m)
+            continue;
+        line[i - (i > 0)].tie_m = level_m;
+        if (i + 1 < l->line.count || isnan(line[i].tie_m))
+            line[i].tie_m = level_m;
+        if (i + 1 < l->line.count && isnan(line[i + 1].tie_m))
+            line[i + 1].tie_m = level_m;
+        below_m = level_m;
+    }
+}
+
+/* A drop that the ground itself has is kept, and may be a fall. */
+static void hold_above_ties(sample *line, size_t count)
+{
+    const sample *tie = NULL;
+    double cut_m = 0;
+    float below_m = NAN;
+    for (size_t i = count; i-- > 0;) {
+        sample *s = &line[i];
+        if (!isnan(s->tie_m)) {
+            tie = s;
+            cut_m = s->height_m - s->tie_m;
+            s->height_m = s->tie_m;
+            below_m = s->tie_m;
+        } else if (tie) {
+            s->height_m -= (float)fmax(cut_m - APPROACH_SLOPE * (tie->along_m - s->along_m), 0);
+        }
+        s->height_m = below_m = fmaxf(s->height_m, below_m);
+    }
+}
+
+static void hold_below_ties(sample *line, size_t count, float sea_level_m)
+{
+    float above_m = NAN;
+    for (size_t i = 0; i < count; i++) {
+        above_m = fminf(line[i].height_m, above_m);
+        line[i].height_m = isnan(above_m) ? sea_level_m : above_m;
+    }
+}
+
+/* A branch begins at the height of the river that it leaves, if it can still run down from there.
+ */
+static void tie_head(const leveller *l, uint32_t twin)
+{
+    sample *line = l->line.items;
+    if (twin == TW_NO_REACH || !isnan(line->tie_m))
+        return;
+    line->tie_m = head_of(l->d->network, twin)->height_m;
+    for (size_t i = 1; i < l->line.count; i++)
+        line->tie_m = fmaxf(line->tie_m, line[i].tie_m);
+}
+
+static bool tie_stem(leveller *l, const tw_stem *stem)
+{
+    if (!load_stem(l, stem))
+        return false;
+    sample *line = l->line.items;
+    tie_end(l, stem);
+    tie_to_still_water(l);
+    tie_head(l, l->d->members.items[stem->first].twin);
+    hold_above_ties(line, l->line.count);
+    hold_below_ties(line, l->line.count, l->d->network->sea_level_m);
+    store_stem(l);
+    return true;
+}
+
+static void tally_stem(const leveller *l)
+{
+    tw_draped *draped = l->d->draped;
+    for (const sample *s = l->line.items; s + 1 < l->line.items + l->line.count; s++) {
+        double length_m = s[1].along_m - s[0].along_m;
+        if (!tw_box_holds(l->d->area, s->point->at))
+            continue;
+        draped->length_m += length_m;
+        bool is_dry = tw_draper_water_at(l->d, s->point->at) == TW_ON_LAND;
+        draped->covered_m += is_dry && isnan(s->ground_m) ? 0 : length_m;
+        if (!is_dry)
+            continue;
+        tw_tally_add(&draped->cut, fmax(s->ground_m - s->height_m, 0), length_m);
+        tw_tally_add(&draped->levee, fmax(s->height_m - s->ground_m, 0), length_m);
+    }
+}
+
+static bool finish_lakes(const tw_draper *d, tw_job *keeper)
+{
+    tw_network *network = d->network;
+    for (size_t i = 0; i < network->lakes.count; i++)
+        if (isnan(network->lakes.items[i].level_m))
+            network->lakes.items[i].level_m = network->sea_level_m;
+    for (uint32_t i = 0; i < network->reaches.count; i++) {
+        const tw_reach *reach = &network->reaches.items[i];
+        uint32_t water = tw_draper_water_at(d, head_of(network, i)[reach->count - 1].at);
+        if (reach->end == TW_END_LAKE && water < network->lakes.count &&
+            !TW_PUSH(keeper, &network->inflows, (tw_link){i, water}))
+            return false;
+    }
+    return true;
+}
+
+bool tw_draper_set_heights(tw_draper *d, tw_job *keeper)
+{
+    leveller l = {d, .ceilings_m = TW_NEW(d->job, float, d->members.count),
+                  .is_settled = TW_NEW(d->job, bool, d->network->lakes.count)};
+    bool ok = l.ceilings_m && l.is_settled;
+    for (size_t i = 0; ok && i < d->members.count; i++)
+        l.ceilings_m[i] = NAN;
+    for (size_t i = d->stems.count; ok && i-- > 0;)
+        ok = fit_stem(&l, &d->stems.items[i]);
+    for (size_t i = 0; ok && i < d->stems.count; i++) {
+        ok = tie_stem(&l, &d->stems.items[i]);
+        if (ok)
+            tally_stem(&l);
+    }
+    return ok && finish_lakes(d, keeper);
+}

@@ -1,0 +1,16 @@
+/* Files of towns and roads, brought into an area's frame. */
+#pragma once
+
+#include "io/vector/features.h"
+#include "runtime/area/map_features.h"
+#include "sources/rivers/import.h"
+
+/* Fills in `towns` and `town_outlines`. */
+bool tw_import_towns(tw_job *job, const tw_import *import, const char *path, tw_setting *setting);
+
+/* Fills in `roads`. */
+bool tw_import_roads(tw_job *job, const tw_import *import, const char *path, tw_setting *setting);
+
+/* Reads the features within `reach_m` of the area, and warns if `*kept` is 0 after that. */
+bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
+                        tw_feature_query *query, const size_t *kept);

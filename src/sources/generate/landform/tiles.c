@@ -1,0 +1,240 @@
+/* Laying and changing a landform's tiles. */
+#include "sources/generate/landform/landform.h"
+
+#include <string.h>
+
+/* The side of the map on which a pace is one tile. */
+static const double USUAL_SIDE = 64;
+
+/* Rounding, of positions and of the field, can move a bank by this share of a tile. */
+static const double BANK_PLAY = 0.0015;
+
+enum {
+    MOST_WIDENINGS = 40
+};
+
+/* Crags are this many paces across. Noise over the first height is rough, and the second sheer. */
+static const double CRAG_PACES = 15, ROUGH_HEIGHT = 0, SHEER_HEIGHT = 0.28;
+
+/* The first four are the sides. */
+static const int AROUND[8][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                 {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+bool tw_scape_begin(tw_job *job, uint32_t seed, const tw_landform *landform, tw_scape *scape)
+{
+    size_t count = (size_t)landform->columns * landform->rows;
+    double root = sqrt(tw_min(landform->columns, landform->rows) / USUAL_SIDE);
+    *scape = (tw_scape){.job = job,
+                        .seed = tw_hash(seed, landform->kind),
+                        .columns = (int)landform->columns,
+                        .rows = (int)landform->rows,
+                        .floods = landform->flood,
+                        .pace = root * sqrt(root),
+                        .middle = {(landform->columns - 1) / 2.0, (landform->rows - 1) / 2.0},
+                        .tiles = TW_NEW(job, uint8_t, count),
+                        .reached = TW_NEW(job, uint8_t, count),
+                        .queue = TW_NEW(job, uint32_t, count)};
+    return scape->tiles && scape->reached && scape->queue;
+}
+
+static double chord(const tw_scape *s, tw_vec way)
+{
+    return 1 / tw_max(fabs(way.x) / s->columns, fabs(way.y) / s->rows);
+}
+
+void tw_scape_head(tw_scape *s, uint32_t eighths)
+{
+    static const tw_vec ways[] = {{1, 0},  {1, -1}, {0, -1}, {-1, -1},
+                                  {-1, 0}, {-1, 1}, {0, 1},  {1, 1}};
+    s->heading = tw_unit(ways[eighths % TW_COUNT(ways)]);
+    s->length = chord(s, s->heading);
+    s->breadth = chord(s, tw_left(s->heading));
+    s->outlet = INFINITY;
+}
+
+static uint32_t stroke_segment(tw_scape *s, tw_vec a, tw_vec b, double radius, tw_tile_kind tile)
+{
+    tw_box box = tw_box_overlap(tw_box_grow(tw_box_add((tw_box){a, a}, b), radius),
+                                (tw_box){{0, 0}, {s->columns - 1, s->rows - 1}});
+    uint32_t changed = 0;
+    for (int y = (int)box.min.y; y <= box.max.y; y++)
+        for (int x = (int)box.min.x; x <= box.max.x; x++) {
+            if (s->tiles[y * s->columns + x] == tile)
+                continue;
+            tw_vec at = {x, y};
+            tw_vec away = tw_sub(at, tw_lerp(a, b, tw_nearest_along(a, b, at)));
+            if (tw_dot(away, away) < radius * radius) {
+                s->tiles[y * s->columns + x] = (uint8_t)tile;
+                changed++;
+            }
+        }
+    return changed;
+}
+
+uint32_t tw_scape_stroke(tw_scape *s, const tw_line *line, double half_width, tw_tile_kind tile)
+{
+    uint32_t changed = 0;
+    for (size_t i = 1; i < line->count; i++)
+        changed += stroke_segment(s, line->items[i - 1], line->items[i], half_width, tile);
+    return changed;
+}
+
+/* It widens by a hair until no tile's centre is on its bank, where the area might call it either.
+ */
+bool tw_scape_add_channel(tw_scape *s, tw_channel channel)
+{
+    tw_scape_stroke(s, &channel.line, channel.half_width - BANK_PLAY, TW_TILE_WATER);
+    for (int i = 0;
+         i < MOST_WIDENINGS &&
+         tw_scape_stroke(s, &channel.line, channel.half_width + BANK_PLAY, TW_TILE_WATER) > 0;
+         i++)
+        channel.half_width += 2 * BANK_PLAY;
+    return TW_PUSH(s->job, &s->channels, channel);
+}
+
+typedef struct {
+    tw_scape *scape;
+    unsigned through;
+    uint32_t done, count; /* of the queue */
+} flood;
+
+static flood begin_flood(tw_scape *s, unsigned through)
+{
+    memset(s->reached, 0, tw_scape_count(s));
+    return (flood){s, through, 0, 0};
+}
+
+static void reach(flood *f, uint32_t tile, unsigned set)
+{
+    tw_scape *s = f->scape;
+    if (s->reached[tile] || !tw_tile_is(s->tiles[tile], set))
+        return;
+    s->reached[tile] = true;
+    s->queue[f->count++] = tile;
+}
+
+/* Moves the front on by a tile, in the first `ways` of AROUND. */
+static void advance(flood *f, int ways)
+{
+    const tw_scape *s = f->scape;
+    for (uint32_t end = f->count; f->done < end; f->done++) {
+        int x = (int)s->queue[f->done] % s->columns;
+        int y = (int)s->queue[f->done] / s->columns;
+        for (int k = 0; k < ways; k++)
+            if (tw_scape_holds(s, x + AROUND[k][0], y + AROUND[k][1]))
+                reach(f, (uint32_t)((y + AROUND[k][1]) * s->columns + x + AROUND[k][0]),
+                      f->through);
+    }
+}
+
+void tw_scape_dilate(tw_scape *s, unsigned from, unsigned over, double radius, tw_tile_kind tile)
+{
+    flood f = begin_flood(s, over);
+    for (uint32_t i = 0; i < tw_scape_count(s); i++)
+        reach(&f, i, from);
+    uint32_t sources = f.count;
+    /* Squares and diamonds by turns make an octagon. */
+    for (int ring = 0; ring < radius; ring++)
+        advance(&f, ring % 2 ? 4 : 8);
+    for (uint32_t i = sources; i < f.count; i++)
+        s->tiles[s->queue[i]] = (uint8_t)tile;
+}
+
+static uint32_t fill_unreached(flood *f, tw_tile_kind tile)
+{
+    tw_scape *s = f->scape;
+    while (f->done < f->count)
+        advance(f, 4);
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < tw_scape_count(s); i++)
+        if (!s->reached[i] && tw_tile_is(s->tiles[i], f->through)) {
+            s->tiles[i] = (uint8_t)tile;
+            filled++;
+        }
+    return filled;
+}
+
+void tw_scape_fill_pockets(tw_scape *s, tw_vec start, unsigned set, tw_tile_kind tile)
+{
+    flood f = begin_flood(s, set);
+    reach(&f, tw_scape_tile(s, start), set);
+    fill_unreached(&f, tile);
+}
+
+uint32_t tw_scape_fill_enclosed(tw_scape *s, unsigned set, tw_tile_kind tile)
+{
+    flood f = begin_flood(s, set);
+    for (int y = 0; y < s->rows; y++)
+        for (int x = 0; x < s->columns; x += y == 0 || y == s->rows - 1 ? 1 : s->columns - 1)
+            reach(&f, (uint32_t)(y * s->columns + x), set);
+    return fill_unreached(&f, tile);
+}
+
+tw_tile_kind tw_scape_crag(const tw_scape *s, uint32_t seed, tw_vec at, double lift)
+{
+    if (lift < ROUGH_HEIGHT - 1 || lift > SHEER_HEIGHT + 1)
+        return lift < 0 ? TW_TILE_FLOOR : TW_TILE_WALL;
+    double height = lift + tw_simplex_twice(seed, tw_scale(at, 1 / (CRAG_PACES * s->pace)));
+    return height > SHEER_HEIGHT   ? TW_TILE_WALL
+           : height > ROUGH_HEIGHT ? TW_TILE_ROUGH_WALL
+                                   : TW_TILE_FLOOR;
+}
+
+/* ---- Erosion -------------------------------------------------------------------------------- */
+
+/* That an exposed wall goes in one pass: on its own, and next to one that has gone. */
+static const double LONE_ODDS = 0.08, BESIDE_ODDS = 0.55;
+
+/* Floor lies on one side of it; on the other, past any more wall, emptiness or the map's edge. */
+static bool is_between(const tw_scape *s, int x, int y, const int way[2])
+{
+    if (!tw_scape_holds(s, x - way[0], y - way[1]) ||
+        s->tiles[(y - way[1]) * s->columns + x - way[0]] != TW_TILE_FLOOR)
+        return false;
+    for (; tw_scape_holds(s, x, y); x += way[0], y += way[1])
+        if (!tw_tile_is(s->tiles[y * s->columns + x], TW_ANY_WALL))
+            return s->tiles[y * s->columns + x] == TW_TILE_EMPTY;
+    return true;
+}
+
+static bool is_exposed(const tw_scape *s, int x, int y)
+{
+    if (!tw_tile_is(s->tiles[y * s->columns + x], TW_ANY_WALL))
+        return false;
+    for (int k = 0; k < 4; k++)
+        if (is_between(s, x, y, AROUND[k]))
+            return true;
+    return false;
+}
+
+static double odds_of(const tw_scape *s, const uint8_t *gone, int x, int y)
+{
+    for (int k = 0; k < 8; k++)
+        if (tw_scape_holds(s, x + AROUND[k][0], y + AROUND[k][1]) &&
+            gone[(y + AROUND[k][1]) * s->columns + x + AROUND[k][0]])
+            return BESIDE_ODDS;
+    return LONE_ODDS;
+}
+
+/* Walls turn to floor only when the pass is over, so that each takes at most one layer. */
+static void erode_once(tw_scape *s, uint8_t *gone)
+{
+    uint32_t seed = tw_scape_draw(s);
+    uint32_t count = 0;
+    uint32_t tile = 0;
+    for (int y = 0; y < s->rows; y++)
+        for (int x = 0; x < s->columns; x++, tile++)
+            if (is_exposed(s, x, y) && tw_random(seed, tile) < odds_of(s, gone, x, y)) {
+                gone[tile] = true;
+                s->queue[count++] = tile;
+            }
+    while (count > 0)
+        s->tiles[s->queue[--count]] = TW_TILE_FLOOR;
+}
+
+void tw_scape_erode(tw_scape *s, uint32_t passes)
+{
+    memset(s->reached, 0, tw_scape_count(s));
+    for (uint32_t pass = 0; pass < passes; pass++)
+        erode_once(s, s->reached);
+}

@@ -1,0 +1,238 @@
+/* The area's part of a picture, with its water painted over in the colours of the land nearby. */
+#include "sources/imagery/imagery.h"
+
+#include "sources/imagery/image_window.h"
+
+enum {
+    MIN_GROUND_SIDE = 256,
+    MESH_CELLS = 128,  /* positions between its nodes are off by metres in the largest area */
+    MARGIN_CELLS = 16, /* so that a shore just outside the area lends its colour */
+};
+
+/* Distances between cells, in which a side and a diagonal are near enough whole. */
+enum {
+    SIDE = 5,
+    DIAGONAL = 7,
+    MIXED_REACH =
+        SIDE + DIAGONAL,     /* sensors and JPEG smear water this far, whatever it looks like */
+    TINTED_REACH = 6 * SIDE, /* muddy shallows reach this far, and give themselves away */
+    FADE_REACH = 4 * SIDE,   /* over which `known` falls to 0 */
+};
+
+/* Of the land. See mark_lagoons. */
+static const double MAX_LAGOON_SHARE = 0.1;
+
+/* Olive, for a picture that shows no land at all. */
+static const float PLAIN_LAND[3] = {84, 92, 52};
+
+/* Where the area's grid lies in the picture, north row first. */
+typedef struct {
+    tw_vec nodes[MESH_CELLS + 1][MESH_CELLS + 1];
+    tw_box box;
+} mesh;
+
+/* Water absorbs red, so navy, blue and turquoise all have well more blue than red. Snow and
+ * concrete have a little more, and forest has far less blue than green. */
+static float most_blue_on_land(float red, float green)
+{
+    return (float)tw_max((red + 2) / 0.75F, 0.65F * green);
+}
+
+static bool land_colour(const uint8_t *rgb, float value[3])
+{
+    for (int c = 0; c < 3; c++)
+        value[c] = rgb[c];
+    return value[2] <= most_blue_on_land(value[0], value[1]) && !tw_is_black(rgb);
+}
+
+/* Soil and plants have much less blue than red. */
+static bool is_tinted(const tw_cell *cell)
+{
+    return cell->value[2] > 0.7F * cell->value[0];
+}
+
+static bool is_water(const tw_cell *cell)
+{
+    return cell->seen && cell->weight < 0.5F;
+}
+
+static bool is_seen(const tw_cell *cell)
+{
+    return cell->seen;
+}
+
+/* One pass of a chamfer transform: from the first cell if `way` is 1, from the last if it is -1. */
+static void sweep(const tw_patch *patch, int way, uint8_t *distances)
+{
+    static const int behind[][3] = {
+        {-1, 0, SIDE}, {0, -1, SIDE}, {-1, -1, DIAGONAL}, {1, -1, DIAGONAL}};
+    for (int y = way > 0 ? 0 : patch->rows - 1; y >= 0 && y < patch->rows; y += way) {
+        for (int x = way > 0 ? 0 : patch->columns - 1; x >= 0 && x < patch->columns; x += way) {
+            uint8_t *here = &distances[tw_patch_index(patch, x, y)];
+            for (size_t i = 0; *here > 0 && i < TW_COUNT(behind); i++) {
+                size_t from = tw_patch_index(patch, x + way * behind[i][0], y + way * behind[i][1]);
+                if (distances[from] + behind[i][2] < *here)
+                    *here = (uint8_t)(distances[from] + behind[i][2]);
+            }
+        }
+    }
+}
+
+static uint8_t *distances_to(tw_job *job, const tw_patch *patch, bool (*is)(const tw_cell *))
+{
+    uint8_t *distances = TW_NEW(job, uint8_t, tw_patch_count(patch));
+    if (!distances)
+        return NULL;
+    for (size_t i = 0; i < tw_patch_count(patch); i++)
+        distances[i] = is(&patch->cells[i]) ? 0 : UINT8_MAX;
+    sweep(patch, 1, distances);
+    sweep(patch, -1, distances);
+    return distances;
+}
+
+static bool is_sea_green(const tw_cell *cell)
+{
+    float red = cell->value[0];
+    float green = cell->value[1];
+    float blue = cell->value[2];
+    return green > 1.25F * red && blue > 0.9F * red && blue > 0.35F * green;
+}
+
+/* Lagoons are sea green, but so is forest under haze: it is water only in a picture where it is
+ * rare.
+ */
+static void mark_lagoons(const tw_patch *patch)
+{
+    double land = 0;
+    double green = 0;
+    for (size_t i = 0; i < tw_patch_count(patch); i++) {
+        land += patch->cells[i].weight;
+        green += is_sea_green(&patch->cells[i]) ? patch->cells[i].weight : 0;
+    }
+    for (size_t i = 0; green < MAX_LAGOON_SHARE * land && i < tw_patch_count(patch); i++)
+        if (is_sea_green(&patch->cells[i]))
+            patch->cells[i].weight = 0;
+}
+
+static bool paint_over_water(tw_job *job, const tw_patch *patch)
+{
+    mark_lagoons(patch);
+    uint8_t *to_water = distances_to(job, patch, is_water);
+    if (!to_water)
+        return false;
+    for (size_t i = 0; i < tw_patch_count(patch); i++)
+        if (to_water[i] <= (is_tinted(&patch->cells[i]) ? TINTED_REACH : MIXED_REACH))
+            patch->cells[i].weight = 0;
+    tw_release(job, to_water);
+    return tw_patch_fill(job, patch, PLAIN_LAND);
+}
+
+static bool fail_missed(tw_job *job, const tw_geo_picture *picture)
+{
+    tw_vec middle = {picture->rgba.width / 2.0, picture->rgba.height / 2.0};
+    tw_vec at = tw_geo_picture_degrees(picture, middle);
+    return tw_fail(job, TW_ERROR_NO_DATA,
+                   "%s: it shows none of the area. Its middle is at %.2f,%.2f and the area's at "
+                   "%g,%g. Check --center, and where the picture is said to lie.",
+                   picture->path, at.y, tw_longitude_near(at.x, 0), picture->near.y,
+                   picture->near.x);
+}
+
+static bool lay_mesh(const tw_geo_picture *picture, const tw_frame *frame, tw_box area, mesh *m)
+{
+    m->box = TW_EMPTY_BOX;
+    for (int y = 0; y <= MESH_CELLS; y++) {
+        for (int x = 0; x <= MESH_CELLS; x++) {
+            tw_vec metres = {tw_mix(area.min.x, area.max.x, (double)x / MESH_CELLS),
+                             tw_mix(area.max.y, area.min.y, (double)y / MESH_CELLS)};
+            m->nodes[y][x] = tw_geo_picture_pixel(picture, tw_frame_unproject(frame, metres));
+            if (!tw_is_position(m->nodes[y][x]))
+                return false;
+            m->box = tw_box_add(m->box, m->nodes[y][x]);
+        }
+    }
+    return true;
+}
+
+/* `share` runs from 0 up to 1, eastward and southward. */
+static tw_vec mesh_pixel(const mesh *m, tw_vec share)
+{
+    tw_vec at = tw_scale(share, MESH_CELLS);
+    int x = (int)at.x;
+    int y = (int)at.y;
+    return tw_lerp(tw_lerp(m->nodes[y][x], m->nodes[y][x + 1], at.x - x),
+                   tw_lerp(m->nodes[y + 1][x], m->nodes[y + 1][x + 1], at.x - x), at.y - y);
+}
+
+/* As many pixels as the source has across the area, whichever way it has more. */
+static uint32_t side_for(const mesh *m)
+{
+    double across = tw_distance(m->nodes[MESH_CELLS / 2][0], m->nodes[MESH_CELLS / 2][MESH_CELLS]);
+    double down = tw_distance(m->nodes[0][MESH_CELLS / 2], m->nodes[MESH_CELLS][MESH_CELLS / 2]);
+    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_GROUND_SIDE, TW_MAX_GROUND_SIDE);
+}
+
+/* Interpolation can shrink by a quarter with no moire; beyond that, pixels are averaged first. */
+static double step_for(double pixels)
+{
+    return tw_max(ceil(pixels / (1.25 * TW_MAX_GROUND_SIDE)), 1);
+}
+
+static tw_ground_pixel ground_pixel(const tw_patch *patch, tw_vec at, int to_seen)
+{
+    float rgb[3];
+    tw_patch_sample(patch, at, rgb);
+    tw_ground_pixel pixel = {tw_to_byte(rgb[0]), tw_to_byte(rgb[1]), 0,
+                             tw_to_byte(UINT8_MAX * (1 - (double)to_seen / FADE_REACH))};
+    /* Two colours of land can mix, or overshoot, into one of water. */
+    pixel.blue = tw_to_byte(tw_min(rgb[2], floorf(most_blue_on_land(pixel.red, pixel.green))));
+    return pixel;
+}
+
+static bool resample(tw_job *job, const mesh *m, const tw_patch *patch, tw_setting *setting)
+{
+    uint32_t side = side_for(m);
+    uint8_t *to_seen = distances_to(job, patch, is_seen);
+    if (!to_seen || !TW_RESERVE(job, &setting->pixels, (size_t)side * side))
+        return false;
+    setting->ground = (tw_ground_header){side, side};
+    for (uint32_t y = 0; y < side; y++) {
+        for (uint32_t x = 0; x < side; x++) {
+            tw_vec share = {(x + 0.5) / side, (y + 0.5) / side};
+            tw_vec at = tw_patch_from_pixel(patch, mesh_pixel(m, share));
+            size_t nearest = tw_patch_index(patch, (int)(at.x + 0.5), (int)(at.y + 0.5));
+            setting->pixels.items[setting->pixels.count++] =
+                ground_pixel(patch, at, to_seen[nearest]);
+        }
+    }
+    tw_release(job, to_seen);
+    return true;
+}
+
+static bool check_cover(tw_job *job, const tw_geo_picture *picture, const tw_setting *setting)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < setting->pixels.count; i++)
+        known += setting->pixels.items[i].known == UINT8_MAX;
+    if (known == 0)
+        return fail_missed(job, picture);
+    return known == setting->pixels.count ||
+           tw_warn(job, "%s covers only %zu%% of the area", picture->path,
+                   100 * known / setting->pixels.count);
+}
+
+bool tw_ground_resample(tw_job *job, const tw_geo_picture *picture, const tw_frame *frame,
+                        tw_box area, tw_setting *setting)
+{
+    mesh *m = TW_NEW(job, mesh, 1);
+    if (!m || !lay_mesh(picture, frame, area, m))
+        return fail_missed(job, picture);
+    tw_vec step = {step_for(m->box.max.x - m->box.min.x), step_for(m->box.max.y - m->box.min.y)};
+    tw_patch patch;
+    bool ok = tw_patch_gather(job, picture, m->box, step, MARGIN_CELLS, land_colour, &patch) &&
+              paint_over_water(job, &patch) && resample(job, m, &patch, setting) &&
+              check_cover(job, picture, setting);
+    tw_release(job, patch.cells);
+    tw_release(job, m);
+    return ok;
+}

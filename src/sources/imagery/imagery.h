@@ -1,0 +1,22 @@
+/* What an area takes from a picture of the ground. */
+#pragma once
+
+#include "io/raster/geo_picture.h"
+#include "runtime/area/map_features.h"
+#include "runtime/geo/frame.h"
+
+/* Fills in `ground` and `pixels`, with colours of land only. The area is a square round the origin.
+ */
+bool tw_ground_resample(tw_job *job, const tw_geo_picture *picture, const tw_frame *frame,
+                        tw_box area, tw_setting *setting);
+
+/* Appends the outlines, in degrees, of the picture's sea within the window: one polygon, filled
+ * even-odd. Past the picture's edge the coast runs straight on. */
+bool tw_ground_trace_sea(tw_job *job, const tw_geo_picture *picture, tw_box window, tw_rings *sea);
+
+/* Black tells nothing: it is the shadow of a slope on the sea floor, or a warped picture's border.
+ */
+static inline bool tw_is_black(const uint8_t *rgb)
+{
+    return rgb[0] < 10 && rgb[1] < 10 && rgb[2] < 16;
+}

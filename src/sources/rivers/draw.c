@@ -1,0 +1,163 @@
+/* Taking the lines of the kept rivers that are near the area, and making them meet. */
+#include "runtime/geo/chain.h"
+
+#include "sources/rivers/rivers.h"
+
+/* About two metres. */
+static const double TOUCHING_DEG = 2e-5;
+
+static void reverse(tw_vec *points, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        tw_vec first = points[i];
+        points[i] = points[count - 1 - i];
+        points[count - 1 - i] = first;
+    }
+}
+
+static bool copy_line(tw_job *job, const tw_line *source, tw_box window, tw_river *river,
+                      tw_line *drawn, tw_irregularities *found)
+{
+    size_t first = drawn->count;
+    size_t count = river->drawn.count;
+    if (!TW_RESERVE(job, drawn, count + 1))
+        return false;
+    tw_vec at = tw_box_middle(window);
+    for (size_t i = 0; i < count; i++) {
+        tw_vec given = source->items[river->drawn.first + i];
+        at = drawn->items[first + i] = (tw_vec){tw_longitude_near(given.x, at.x), given.y};
+    }
+    river->drawn = (tw_span){0, 0};
+    /* The box of a line across the 180th meridian spans the world, and meets every window. */
+    if (count < 2 || !tw_boxes_meet(window, tw_box_of(drawn->items + first, count)))
+        return true;
+    found->bridged += river->bridged;
+    if (river->reversed)
+        reverse(drawn->items + first, count);
+    river->drawn = (tw_span){(uint32_t)first, (uint32_t)count};
+    drawn->count += count + 1; /* with room for close_gaps */
+    return true;
+}
+
+static tw_ends ends_of(const tw_rivers *rivers, uint32_t index)
+{
+    tw_span line = rivers->kept.items[index].drawn;
+    return (tw_ends){rivers->drawn.items[line.first],
+                     rivers->drawn.items[line.first + line.count - 1]};
+}
+
+static double gap_to(tw_vec p, tw_ends other)
+{
+    return tw_min(tw_distance(p, other.start), tw_distance(p, other.end));
+}
+
+/* A line's start should meet the river above it, and its end the river below. */
+static bool runs_upstream(const tw_rivers *rivers, uint32_t index)
+{
+    const tw_river *river = &rivers->kept.items[index];
+    uint32_t below = tw_river_if_drawn(rivers, river->next);
+    uint32_t other = below != TW_NO_RIVER ? below : tw_river_if_drawn(rivers, river->main);
+    if (other == TW_NO_RIVER)
+        return false;
+    tw_ends own = ends_of(rivers, index);
+    double at_start = gap_to(own.start, ends_of(rivers, other));
+    double at_end = gap_to(own.end, ends_of(rivers, other));
+    /* Only a wide margin counts: after a clip, neither end may touch. */
+    return other == below ? 4 * at_start < at_end : 4 * at_end < at_start;
+}
+
+static size_t turn_downstream(tw_rivers *rivers)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < rivers->kept.count; i++) {
+        tw_span line = rivers->kept.items[i].drawn;
+        if (line.count > 0 && runs_upstream(rivers, i)) {
+            reverse(rivers->drawn.items + line.first, line.count);
+            count++;
+        }
+    }
+    return count;
+}
+
+/* The first point after `p`, if that lies on the line and at neither of its ends; else 0. */
+static uint32_t point_after(const tw_rivers *rivers, tw_span line, tw_vec p)
+{
+    const tw_vec *at = &rivers->drawn.items[line.first];
+    if (tw_distance(p, at[0]) < TOUCHING_DEG || tw_distance(p, at[line.count - 1]) < TOUCHING_DEG)
+        return 0;
+    for (uint32_t i = 1; i < line.count; i++)
+        if (tw_distance(p, tw_lerp(at[i - 1], at[i], tw_nearest_along(at[i - 1], at[i], p))) <
+            TOUCHING_DEG)
+            return i;
+    return 0;
+}
+
+/* Where lines aren't split at their junctions, a tributary must not be taken for a mouth. */
+static size_t stop_at_other_rivers(tw_rivers *rivers)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *river = &rivers->kept.items[i];
+        for (uint32_t k = 0;
+             river->end == TW_END_STRANDED && river->drawn.count && k < rivers->kept.count; k++) {
+            if (k != i && rivers->kept.items[k].drawn.count &&
+                point_after(rivers, rivers->kept.items[k].drawn, ends_of(rivers, i).end)) {
+                river->end = TW_END_EDGE;
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
+/* Pieces of a reach from clips that overlap share a stretch, which the lower one keeps. */
+static void trim_overlaps(tw_rivers *rivers)
+{
+    for (size_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *river = &rivers->kept.items[i];
+        if (river->drawn.count == 0 || tw_river_if_drawn(rivers, river->next) == TW_NO_RIVER ||
+            rivers->kept.items[river->next].id != river->id)
+            continue;
+        tw_vec start = ends_of(rivers, river->next).start;
+        uint32_t after = point_after(rivers, river->drawn, start);
+        if (after > 0) {
+            rivers->drawn.items[river->drawn.first + after] = start;
+            river->drawn.count = after + 1;
+        }
+    }
+}
+
+/* Clipping or rounding may have parted a reach from the next. Returns how many gaps were wide. */
+static size_t close_gaps(tw_rivers *rivers)
+{
+    size_t wide = 0;
+    for (size_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *river = &rivers->kept.items[i];
+        if (river->drawn.count == 0 || tw_river_if_drawn(rivers, river->next) == TW_NO_RIVER)
+            continue;
+        tw_vec *end = &rivers->drawn.items[river->drawn.first + river->drawn.count - 1];
+        end[1] = ends_of(rivers, river->next).start;
+        river->drawn.count += !tw_equal(end[0], end[1]);
+        wide += tw_distance(end[0], end[1]) > TW_WIDE_GAP_DEG;
+    }
+    return wide;
+}
+
+bool tw_rivers_draw(tw_job *job, const tw_catalogue *catalogue, tw_box window, tw_rivers *rivers,
+                    tw_irregularities *found)
+{
+    *found = catalogue->found;
+    if (!tw_catalogue_choose(job, catalogue, window, rivers))
+        return false;
+    for (size_t i = 0; i < rivers->kept.count; i++)
+        if (!copy_line(job, &catalogue->rivers.drawn, window, &rivers->kept.items[i],
+                       &rivers->drawn, found))
+            return false;
+    trim_overlaps(rivers);
+    if (found->linked_by_ends)
+        found->unjoined = stop_at_other_rivers(rivers);
+    else
+        found->reversed = turn_downstream(rivers);
+    found->bridged += close_gaps(rivers);
+    return true;
+}

@@ -1,0 +1,153 @@
+/* Carrying mouths on to the map's coast, which rarely lies where the river data's does. */
+#include "sources/rivers/rivers.h"
+
+/* A heading is taken over two of HydroRIVERS' steps, so that it isn't just the last stair's. */
+static const double HEADING_LENGTH_M = 920;
+
+/* How much of the gap a river may run on along its old heading before it bends to the sea. */
+static const double MAX_LEAD = 0.3;
+
+enum {
+    CURVE_PIECES = 64,
+    OFFSHORE_TURNS = 18, /* of 10 degrees, to the left and the right by turns */
+};
+
+/* Within a mouth's reach, a degree is as good as constant in length. */
+static tw_vec nearest_shore(const tw_rings *sea, tw_vec mouth)
+{
+    tw_vec scale = tw_metres_per_degree(mouth.y);
+    tw_vec best = {INFINITY, INFINITY};
+    for (size_t r = 0; r < sea->rings.count; r++) {
+        const tw_vec *at = &sea->points.items[sea->rings.items[r].first];
+        for (uint32_t i = 1; i < sea->rings.items[r].count; i++) {
+            tw_vec a = tw_mul(tw_sub(at[i - 1], mouth), scale);
+            tw_vec b = tw_mul(tw_sub(at[i], mouth), scale);
+            tw_vec offset = tw_lerp(a, b, tw_nearest_along(a, b, (tw_vec){0, 0}));
+            if (tw_dot(offset, offset) < tw_dot(best, best))
+                best = offset;
+        }
+    }
+    return tw_add(mouth, tw_div(best, scale));
+}
+
+static tw_vec last_drawn(const tw_rivers *rivers, const tw_river *river)
+{
+    return rivers->drawn.items[river->drawn.first + river->drawn.count - 1];
+}
+
+static tw_vec point_upstream(const tw_rivers *rivers, uint32_t index, tw_vec mouth)
+{
+    tw_vec p = mouth;
+    for (; index != TW_NO_RIVER;
+         index = tw_river_if_drawn(rivers, rivers->kept.items[index].main)) {
+        tw_span line = rivers->kept.items[index].drawn;
+        for (uint32_t i = line.count; i-- > 0;) {
+            p = rivers->drawn.items[line.first + i];
+            if (tw_ground_distance(p, mouth) >= HEADING_LENGTH_M)
+                return p;
+        }
+    }
+    return p;
+}
+
+static tw_vec bezier(const tw_vec control[4], double t)
+{
+    tw_vec middle = tw_lerp(control[1], control[2], t);
+    return tw_lerp(tw_lerp(tw_lerp(control[0], control[1], t), middle, t),
+                   tw_lerp(middle, tw_lerp(control[2], control[3], t), t), t);
+}
+
+/* Leaves along the river's heading, and meets the shore head on. The more the sea lies behind the
+ * mouth, the shorter the lead, so that the river never folds back; but one that heads off to the
+ * side keeps room to turn in. */
+static bool append_curve(tw_job *job, tw_line *line, tw_vec upstream, tw_vec mouth, tw_vec shore)
+{
+    tw_vec scale = tw_metres_per_degree(mouth.y);
+    tw_vec heading = tw_unit(tw_mul(tw_sub(mouth, upstream), scale));
+    tw_vec gap = tw_mul(tw_sub(shore, mouth), scale);
+    double ahead_m = tw_length(gap) + tw_dot(gap, heading);
+    double lead_m = MAX_LEAD * tw_max(ahead_m / 2, fabs(tw_cross(gap, heading)));
+    tw_vec control[4] = {mouth, tw_add(mouth, tw_div(tw_scale(heading, lead_m), scale)),
+                         tw_lerp(shore, mouth, MAX_LEAD), shore};
+    for (int i = 1; i <= CURVE_PIECES; i++)
+        if (!TW_PUSH(job, line, bezier(control, (double)i / CURVE_PIECES)))
+            return false;
+    return true;
+}
+
+/* A line grows only at the end of the list, so it is copied there first. */
+static bool move_to_end(tw_job *job, tw_line *drawn, tw_span *line)
+{
+    if (!TW_RESERVE(job, drawn, line->count))
+        return false;
+    for (uint32_t i = 0; i < line->count; i++)
+        drawn->items[drawn->count + i] = drawn->items[line->first + i];
+    line->first = (uint32_t)drawn->count;
+    drawn->count += line->count;
+    return true;
+}
+
+/* Ending a width offshore keeps the channel full-width across the shoreline. Where the shore is the
+ * tip of a bay, straight on may be land again, so the river turns as little as will find water. */
+static bool append_offshore(tw_job *job, tw_line *line, const tw_ring_index *sea, tw_vec mouth,
+                            tw_vec shore, double width_m)
+{
+    tw_vec scale = tw_metres_per_degree(mouth.y);
+    tw_vec ahead = tw_scale(tw_unit(tw_mul(tw_sub(shore, mouth), scale)), width_m);
+    tw_vec left = {-ahead.y, ahead.x};
+    for (int i = 0; i <= OFFSHORE_TURNS; i++) {
+        int degrees = (i + 1) / 2 * (i % 2 ? 10 : -10);
+        double turn = degrees * TW_RADIANS_PER_DEGREE;
+        tw_vec step = tw_add(tw_scale(ahead, cos(turn)), tw_scale(left, sin(turn)));
+        tw_vec offshore = tw_add(shore, tw_div(step, scale));
+        if (tw_ring_index_find(sea, offshore))
+            return TW_PUSH(job, line, offshore);
+    }
+    return true;
+}
+
+static bool carry_to(tw_job *job, tw_rivers *rivers, const tw_mouth *mouth, tw_vec shore,
+                     const tw_ring_index *sea)
+{
+    tw_river *river = &rivers->kept.items[mouth->reach];
+    tw_vec upstream = point_upstream(rivers, mouth->reach, mouth->at);
+    if (!move_to_end(job, &rivers->drawn, &river->drawn) ||
+        !append_curve(job, &rivers->drawn, upstream, mouth->at, shore) ||
+        !append_offshore(job, &rivers->drawn, sea, mouth->at, shore, river->width_m))
+        return false;
+    river->drawn.count = (uint32_t)rivers->drawn.count - river->drawn.first;
+    return true;
+}
+
+static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const tw_ring_index *sea,
+                         double max_extension_m)
+{
+    tw_river *river = &rivers->kept.items[index];
+    tw_mouth mouth = {.at = last_drawn(rivers, river), .reach = index};
+    mouth.reaches_sea = tw_ring_index_find(sea, mouth.at) != NULL;
+    if (!mouth.reaches_sea && sea->rings->rings.count > 0) {
+        tw_vec shore = nearest_shore(sea->rings, mouth.at);
+        double gap_m = tw_ground_distance(mouth.at, shore);
+        mouth.reaches_sea = gap_m <= max_extension_m;
+        mouth.extended_m = mouth.reaches_sea ? round(gap_m * 1000) / 1000 : 0;
+        if (mouth.extended_m > 0 && !carry_to(job, rivers, &mouth, shore, sea))
+            return false;
+    }
+    river->end = mouth.reaches_sea ? TW_END_SEA : TW_END_STRANDED;
+    return TW_PUSH(job, &rivers->mouths, mouth);
+}
+
+bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
+                      const tw_shape_rules *rules)
+{
+    for (uint32_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *river = &rivers->kept.items[i];
+        if (river->end != TW_END_STRANDED || river->drawn.count == 0)
+            continue;
+        if (!tw_box_holds(window, last_drawn(rivers, river)))
+            river->end = TW_END_EDGE; /* the sea around it isn't known */
+        else if (!extend_mouth(job, rivers, i, sea, rules->max_extension_m))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,236 @@
+#include "sources/rivers/import.h"
+
+#include "io/vector/world_coast.h"
+#include "runtime/geo/window.h"
+#include "sources/rivers/irregular.h"
+#include "sources/rivers/lakes.h"
+#include "sources/rivers/link.h"
+#include "sources/rivers/merge.h"
+
+#include <inttypes.h>
+
+/* GEOS needs a few hundred bytes for each. */
+enum {
+    MAX_POLYGON_POINTS = 10000000
+};
+
+/* The whole table is read to decide what is kept, and then given back. */
+static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_catalogue *catalogue)
+{
+    tw_river_table table = {0};
+    bool ok = tw_river_files_add(files, &import->inputs, import->rivers, &import->sizing, &table);
+    for (size_t i = 0; ok && i < import->more_rivers_count; i++)
+        ok = tw_river_files_add(files, &import->inputs, import->more_rivers[i], &import->sizing,
+                                &table);
+    catalogue->read_count = table.rows.count;
+    ok = ok && tw_table_link(files, &table) &&
+         tw_rivers_keep(files->job, &table, &import->rules, &catalogue->rivers);
+    catalogue->found = table.found;
+    tw_release(files->job, table.rows.items);
+    return ok;
+}
+
+/* A mouth far outside may be carried into the area, and its nearest sea may lie as far again. The
+ * widest river is rounded up, so that a small change to it doesn't touch every area of a world. */
+static double half_window_m(const tw_import *import, double widest_m, int extensions)
+{
+    widest_m = ceil(widest_m / 500) * 500;
+    return import->area.max.x + import->margin_m + 2 * widest_m +
+           (import->no_sea ? 0 : extensions * import->rules.max_extension_m) +
+           tw_smoothing_reach_m(&import->rules, widest_m);
+}
+
+static bool choose_window(tw_job *job, const tw_import *import, double widest_m, int extensions,
+                          tw_box *window)
+{
+    return tw_frame_window(&import->frame, half_window_m(import, widest_m, extensions), window) ||
+           tw_fail(job, TW_ERROR_LIMIT,
+                   "the area and its surroundings come too near the pole. Move --center, or "
+                   "lower --size.");
+}
+
+static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, tw_box window)
+{
+    if (tw_window_meets(window, extent))
+        return true;
+    tw_vec center = import->frame.center;
+    tw_vec other_way = {center.y, center.x};
+    bool swapped = tw_window_meets((tw_box){other_way, other_way}, extent);
+    return tw_fail(job, TW_ERROR_NO_DATA,
+                   "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, far "
+                   "from %g,%g. %s",
+                   import->rivers, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y,
+                   center.x, swapped ? "Give --center with the latitude first." : "Move --center.");
+}
+
+static bool choose_catalogue_window(tw_job *job, const tw_import *import, const tw_box *cover,
+                                    tw_catalogue *catalogue)
+{
+    double widest_m = catalogue->rivers.widest_m;
+    if (!cover)
+        return choose_window(job, import, widest_m, 1, &catalogue->window) &&
+               check_overlap(job, import, catalogue->extent, catalogue->window);
+    /* From a cell's corner to its centre, and on to the corner of its window, with some to spare.
+     */
+    catalogue->window =
+        tw_window_grow(*cover, 2 * (import->area.max.x + half_window_m(import, widest_m, 2)));
+    return true;
+}
+
+bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
+                      tw_catalogue *catalogue)
+{
+    *catalogue = (tw_catalogue){0};
+    tw_river_files files = tw_river_files_begin(job);
+    bool ok = choose_rivers(&files, import, catalogue);
+    catalogue->extent = files.extent;
+    ok = ok && choose_catalogue_window(job, import, cover, catalogue) &&
+         tw_catalogue_load(&files, catalogue);
+    tw_river_files_close(&files);
+    return ok;
+}
+
+static bool warn_if_land_falls_short(tw_job *job, const tw_import *import, tw_box extent)
+{
+    tw_box area;
+    tw_frame_window(&import->frame, import->area.max.x, &area);
+    bool covered = tw_window_meets((tw_box){area.min, area.min}, extent) &&
+                   tw_window_meets((tw_box){area.max, area.max}, extent);
+    return covered || !import->coast_is_land ||
+           tw_warn(job, "the area runs past the extent of %s, and all beyond it is taken for sea",
+                   import->coast);
+}
+
+typedef struct {
+    tw_job *job;
+    const char *path;
+    tw_box window;
+    tw_rings *rings;
+} polygon_reader;
+
+static bool add_polygon(void *context, const tw_feature *feature)
+{
+    polygon_reader *r = context;
+    if (r->rings->points.count + feature->points.count > MAX_POLYGON_POINTS)
+        return tw_fail(r->job, TW_ERROR_LIMIT,
+                       "%s: it has over %d points near the area, the limit. Simplify it: ogr2ogr "
+                       "-simplify 0.0002",
+                       r->path, MAX_POLYGON_POINTS);
+    return tw_feature_rings(r->job, feature, r->window, r->rings);
+}
+
+static bool read_polygons(const tw_import *import, polygon_reader reader, tw_box *extent)
+{
+    tw_feature_query query = {.path = reader.path,
+                              .sorts = TW_POLYGONS,
+                              .demand = "land, sea and lakes must be polygons",
+                              .window = reader.window,
+                              .visit = add_polygon,
+                              .context = &reader};
+    return tw_features_read(reader.job, &import->inputs, &query, extent);
+}
+
+static bool read_coast(tw_job *job, const tw_import *import, tw_imported *imported)
+{
+    if (!import->coast)
+        return tw_world_coast_rings(job, imported->sea_window, &imported->polygons);
+    tw_box extent;
+    return read_polygons(
+               import,
+               (polygon_reader){job, import->coast, imported->sea_window, &imported->polygons},
+               &extent) &&
+           warn_if_land_falls_short(job, import, extent);
+}
+
+static bool read_lakes(tw_job *job, const tw_import *import, tw_imported *imported)
+{
+    tw_box extent;
+    return read_polygons(
+               import, (polygon_reader){job, import->lakes, imported->sea_window, &imported->lakes},
+               &extent) &&
+           (imported->lakes.rings.count > 0 ||
+            tw_warn(job, "%s has no lake near the area", import->lakes));
+}
+
+bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *catalogue,
+                    tw_imported *imported)
+{
+    *imported = (tw_imported){.read_count = catalogue->read_count,
+                              .kept_count = catalogue->rivers.kept.count};
+    double widest_m = catalogue->rivers.widest_m;
+    return choose_window(job, import, widest_m, 1, &imported->river_window) &&
+           choose_window(job, import, widest_m, 2, &imported->sea_window) &&
+           tw_rivers_draw(job, catalogue, imported->river_window, &imported->rivers,
+                          &imported->found) &&
+           tw_warn_of_irregularities(job, &imported->found) &&
+           (import->no_sea || import->coast_is_picture || read_coast(job, import, imported)) &&
+           (!import->lakes || read_lakes(job, import, imported));
+}
+
+static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_network *network)
+{
+    for (size_t i = 0; i < network->mouths.count && !import->no_sea; i++) {
+        const tw_mouth *mouth = &network->mouths.items[i];
+        tw_vec at = tw_frame_unproject(&import->frame, mouth->at);
+        if (!mouth->reaches_sea && tw_box_holds(import->area, mouth->at) &&
+            !tw_warn(job,
+                     "the mouth of reach %" PRId64 " at %.4f,%.4f finds no sea within %g km; check "
+                     "the coast, or raise --max-extension",
+                     network->reaches.items[mouth->reach].id, at.y, tw_longitude_near(at.x, 0),
+                     import->rules.max_extension_m / 1000))
+            return false;
+    }
+    return true;
+}
+
+/* `shores` are those of the sea and the lakes together. */
+static bool merge_waters(tw_job *job, const tw_import *import, const tw_imported *imported,
+                         tw_rings *sea, tw_rings *shores)
+{
+    tw_merge coast = {.polygons = &imported->polygons,
+                      .source = import->coast ? import->coast : "the built-in coast",
+                      .window = imported->sea_window,
+                      .invert = import->coast_is_land,
+                      .tag = TW_SEA};
+    *sea = (tw_rings){0};
+    if (!import->no_sea && !tw_polygons_merge(job, &coast, sea))
+        return false;
+    *shores = *sea;
+    return !import->lakes ||
+           tw_lakes_merge(job, &imported->lakes, import->lakes, imported->sea_window, sea, shores);
+}
+
+/* A river that finds no sea but ends in a lake has lost nothing. */
+static bool settle_in_lakes(tw_job *job, const tw_rings *shores, tw_rivers *rivers)
+{
+    tw_ring_index index;
+    if (!tw_ring_index_build(job, shores, &index))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < rivers->mouths.count; i++) {
+        tw_mouth mouth = rivers->mouths.items[i];
+        if (!mouth.reaches_sea && tw_ring_index_find(&index, mouth.at))
+            rivers->kept.items[mouth.reach].end = TW_END_SINK;
+        else
+            rivers->mouths.items[kept++] = mouth;
+    }
+    rivers->mouths.count = kept;
+    return true;
+}
+
+bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
+                     tw_network *network)
+{
+    tw_rivers *rivers = &imported->rivers;
+    tw_rings sea;
+    tw_rings shores;
+    tw_ring_index index;
+    return merge_waters(job, import, imported, &sea, &shores) &&
+           tw_ring_index_build(job, &sea, &index) &&
+           tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
+           (!import->lakes || settle_in_lakes(job, &shores, rivers)) &&
+           tw_rivers_smooth(job, rivers, &index, &import->rules) &&
+           tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
+                                import->margin_m, network) &&
+           tw_network_check(job, network, import->rivers) && warn_of_stranded(job, import, network);
+}

@@ -1,0 +1,40 @@
+/* Files of rivers, coast and lakes, made into one area's network. */
+#pragma once
+
+#include "sources/rivers/rivers.h"
+
+typedef struct {
+    tw_inputs inputs;
+    const char *rivers;
+    const char *const *more_rivers;
+    size_t more_rivers_count;
+    tw_sizing sizing;
+    const char *lakes; /* polygons, or NULL */
+    const char *coast; /* polygons; NULL for the built-in world's land */
+    bool coast_is_land;
+    bool coast_is_picture; /* then it is for the caller to trace, into `polygons` */
+    bool no_sea;
+    tw_shape_rules rules;
+    tw_frame frame;
+    tw_box area;
+    double margin_m; /* how far outside the area water still counts */
+} tw_import;
+
+/* What was read, before it is shaped. */
+typedef struct {
+    size_t read_count, kept_count; /* in the whole file */
+    tw_irregularities found;
+    tw_rivers rivers;
+    tw_rings polygons, lakes;
+    tw_box river_window, sea_window;
+} tw_imported;
+
+/* Reads the rivers that the import's own area needs; or given `cover`, those that any area of a
+ * world may need whose cell meets those degrees. */
+bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
+                      tw_catalogue *catalogue);
+
+bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *catalogue,
+                    tw_imported *imported);
+bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
+                     tw_network *network);

@@ -1,0 +1,15 @@
+/* The counts of what was irregular in the river data, each with its name and its warning. */
+#pragma once
+
+#include "io/vector/hydrorivers.h"
+
+typedef struct {
+    const char *key;     /* in the report */
+    const char *warning; /* follows the count; NULL if it is nothing to worry about */
+    size_t offset;       /* in tw_irregularities */
+} tw_irregularity;
+
+extern const tw_irregularity TW_IRREGULARITIES[]; /* ends with a NULL key */
+
+size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregularity *which);
+bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found);

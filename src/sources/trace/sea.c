@@ -1,0 +1,77 @@
+/* The sea is what lies at or below its level, and connects to the edge of the data. */
+#include "sources/trace/routing.h"
+
+/* Land never lies at exactly 0 along this share of a map's edge. Most heightmaps' seas do. */
+static const double SEA_SHARE_OF_EDGE = 0.05;
+
+static bool edge_is_at_zero(const tw_routing *r)
+{
+    size_t edge = 0;
+    size_t at_zero = 0;
+    for (size_t cell = 0; cell < r->count; cell++) {
+        if (r->marks[cell] & TW_IS_BORDER) {
+            edge++;
+            at_zero += r->heights[cell] == 0;
+        }
+    }
+    return (double)at_zero >= SEA_SHARE_OF_EDGE * (double)edge;
+}
+
+bool tw_route_sea_level(tw_routing *routing)
+{
+    const tw_trace_rules *rules = routing->rules;
+    routing->sea_level_m = rules->no_sea ? NAN : (float)rules->sea_level_m; /* as heights are */
+    if (rules->no_sea || !isnan(rules->sea_level_m) || !edge_is_at_zero(routing))
+        return true;
+    routing->sea_level_m = 0;
+    return tw_warn(routing->job,
+                   "much of the map's edge is at height 0, which is taken for the sea; give "
+                   "--sea-level or --no-sea to choose");
+}
+
+static bool is_on_edge(const tw_routing *r, uint32_t cell)
+{
+    for (int d = 0; d < TW_DIRECTIONS; d++)
+        if (!tw_has_neighbour(r, cell, d) || (r->marks[tw_neighbour(r, cell, d)] & TW_IS_VOID))
+            return true;
+    return false;
+}
+
+static bool is_unflooded(const tw_routing *r, uint32_t cell)
+{
+    return r->heights[cell] <= r->sea_level_m && !(r->marks[cell] & TW_IS_SEA);
+}
+
+static bool take(const tw_routing *r, uint32_t cell, tw_indices *front)
+{
+    r->marks[cell] |= TW_IS_SEA;
+    return TW_PUSH(r->job, front, cell);
+}
+
+/* A front at a time, since a list of the whole sea could be as large as the map. */
+static bool advance(const tw_routing *r, const tw_indices *front, tw_indices *next)
+{
+    next->count = 0;
+    for (const uint32_t *cell = front->items; cell < front->items + front->count; cell++)
+        for (int d = 0; d < TW_DIRECTIONS; d++)
+            if (tw_has_neighbour(r, *cell, d) && is_unflooded(r, tw_neighbour(r, *cell, d)) &&
+                !take(r, tw_neighbour(r, *cell, d), next))
+                return false;
+    return true;
+}
+
+bool tw_route_sea(tw_routing *routing)
+{
+    tw_indices fronts[2] = {{0}};
+    bool ok = true;
+    for (uint32_t cell = 0; ok && !isnan(routing->sea_level_m) && cell < routing->count; cell++) {
+        if (!is_unflooded(routing, cell) || !is_on_edge(routing, cell))
+            continue;
+        ok = take(routing, cell, &fronts[0]);
+        int now = 0;
+        for (; ok && fronts[now].count > 0; now = !now)
+            ok = advance(routing, &fronts[now], &fronts[!now]);
+        fronts[!now].count = 0;
+    }
+    return ok;
+}

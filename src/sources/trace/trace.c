@@ -1,0 +1,77 @@
+#include "sources/trace/trace.h"
+
+#include "runtime/base/range.h"
+
+/* A fall this many cells from a shore or a junction is put down to it. */
+static const double NEAR_CELLS = 2, LEAST_NEAR_M = 12;
+
+/* The three laws are the usual ones of hydraulic geometry, fitted to small upland streams. */
+const tw_trace_rules TW_TRACE_RULES = {
+    .size = sizeof TW_TRACE_RULES,
+    .sea_level_m = NAN,
+    .stream_area_km2 = 0.05,
+    .stream_cells = 50,
+    .area_scale = 1,
+    .discharge_coefficient = 0.42,
+    .discharge_exponent = 0.69,
+    .width_coefficient = 1.5,
+    .width_exponent = 0.7,
+    .min_width_m = 0.8,
+    .max_width_m = 40,
+    .depth_coefficient = 0.25,
+    .depth_exponent = 0.4,
+    .min_depth_m = 0.1,
+    .max_depth_m = 3,
+    .lake_area_ha = 1,
+    .lake_depth_m = 1,
+    .fall_drop_m = 3,
+    .fall_slope_deg = 30,
+};
+
+bool tw_trace_rules_check(tw_job *job, const tw_trace_rules *rules)
+{
+    const tw_trace_rules *r = rules;
+    const tw_allowed_range ranges[] = {
+        {"--sea-level", " m", isnan(r->sea_level_m) ? 0 : r->sea_level_m, -TW_MAX_HEIGHT_M,
+         TW_MAX_HEIGHT_M},
+        {"--stream-area", " km2", r->stream_area_km2, 0, 1e7},
+        {"--stream-cells", "", r->stream_cells, 2, 1e9},
+        {"--area-scale", "", r->area_scale, 1e-3, 1e6},
+        {"--discharge-coefficient", "", r->discharge_coefficient, 1e-6, 1000},
+        {"--discharge-exponent", "", r->discharge_exponent, 0, 2},
+        {"--width-coefficient", "", r->width_coefficient, 1e-3, 1000},
+        {"--width-exponent", "", r->width_exponent, 0, 2},
+        {"--min-width", " m", r->min_width_m, 0.01, 50e3},
+        {"--max-width", " m", r->max_width_m, r->min_width_m, 50e3},
+        {"--depth-coefficient", "", r->depth_coefficient, 1e-3, 1000},
+        {"--depth-exponent", "", r->depth_exponent, 0, 2},
+        {"--min-depth", " m", r->min_depth_m, 0.01, 1000},
+        {"--max-depth", " m", r->max_depth_m, r->min_depth_m, 1000},
+        {"--step", " m", r->step_m == 0 ? 1 : r->step_m, 0.1, 10e3},
+        {"--lake-area", " ha", r->lake_area_ha, 0, 1e12},
+        {"--lake-depth", " m", r->lake_depth_m, 0, TW_MAX_HEIGHT_M},
+        {"--fall-drop", " m", r->fall_drop_m, 0, TW_MAX_HEIGHT_M},
+        {"--fall-slope", " degrees", r->fall_slope_deg, 1, 89},
+    };
+    if (r->no_sea && !isnan(r->sea_level_m))
+        return tw_fail(job, TW_ERROR_ARGUMENT, "give only one of --sea-level and --no-sea.");
+    return tw_check_ranges(job, ranges, TW_COUNT(ranges));
+}
+
+bool tw_trace_network(tw_routing *routing, tw_network *network)
+{
+    tw_job *job = routing->job;
+    double cell_m = tw_site_cell_m(routing->site);
+    tw_streams streams;
+    *network = (tw_network){0};
+    if (!tw_trace_shores(routing, network) || !tw_trace_streams(routing, &streams))
+        return false;
+    tw_routing_release(routing);
+    bool ok = tw_trace_courses(job, &streams, routing->rules, cell_m, network);
+    tw_release(job, streams.knots.items);
+    tw_release(job, streams.streams.items);
+    return ok &&
+           tw_network_find_falls(job, network, routing->rules,
+                                 tw_max(NEAR_CELLS * cell_m, LEAST_NEAR_M)) &&
+           tw_network_finish(job, network);
+}

@@ -1,0 +1,30 @@
+/* The steps from a table to a network. Each refuses what makes no sense, and says how to mend it.
+ */
+#pragma once
+
+#include "sources/waterways/lookup.h"
+#include "sources/waterways/waterways.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    tw_job *job;
+    tw_table *table;
+    tw_network *network;
+    const tw_grid *grid;
+    tw_vec half; /* of the grid's sides */
+    tw_names reach_names, lake_names;
+    tw_ring_index shores; /* until the last step, a ring's tag is its lake in the table */
+    uint32_t *level_of; /* by the table's lake: the network's, or TW_NOT_FOUND if it has no level */
+} tw_builder;
+
+/* The tag of the sea's rings, until the last step. */
+#define TW_THE_SEA (TW_NOT_FOUND - 1)
+
+/* The text follows "reach 7 ", or "lake 7 " or "the sea ". Both return false. */
+bool tw_refuse_reach(const tw_builder *b, uint32_t reach, const char *format, ...) TW_PRINTF(3);
+bool tw_refuse_water(const tw_builder *b, uint32_t water, const char *format, ...) TW_PRINTF(3);
+
+bool tw_build_shores(tw_builder *b);
+bool tw_build_joins(const tw_builder *b);
+bool tw_build_falls(const tw_builder *b);

@@ -1,0 +1,74 @@
+#include "sources/waterways/lookup.h"
+
+#include <stdlib.h>
+
+static int compare_names(const void *a, const void *b)
+{
+    int64_t first = ((const tw_named *)a)->id;
+    int64_t second = ((const tw_named *)b)->id;
+    return (first > second) - (first < second);
+}
+
+const tw_named *tw_names_sort(tw_names *names)
+{
+    if (names->count > 0)
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    for (size_t i = 1; i < names->count; i++)
+        if (names->items[i].id == names->items[i - 1].id)
+            return &names->items[i];
+    return NULL;
+}
+
+uint32_t tw_names_find(const tw_names *names, int64_t id)
+{
+    const tw_named *found = names->count > 0 ? bsearch(&(tw_named){id, 0}, names->items,
+                                                       names->count, sizeof *found, compare_names)
+                                             : NULL;
+    return found ? found->index : TW_NOT_FOUND;
+}
+
+bool tw_names_of_reaches(tw_job *job, const tw_network *network, tw_names *names)
+{
+    *names = (tw_names){0};
+    for (uint32_t i = 0; i < network->reaches.count; i++)
+        if (!TW_PUSH(job, names, (tw_named){network->reaches.items[i].id, i}))
+            return false;
+    return true;
+}
+
+static int compare_heads(const void *first, const void *second)
+{
+    const tw_head *a = first;
+    const tw_head *b = second;
+    if (a->at.x != b->at.x)
+        return a->at.x < b->at.x ? -1 : 1;
+    if (a->at.y != b->at.y)
+        return a->at.y < b->at.y ? -1 : 1;
+    return (a->reach > b->reach) - (a->reach < b->reach);
+}
+
+const tw_head *tw_heads_sort(tw_job *job, const tw_network *network)
+{
+    size_t count = network->reaches.count;
+    tw_head *heads = TW_NEW(job, tw_head, count + 1);
+    if (!heads)
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        heads[i] = (tw_head){tw_reach_head(network, i)->at, i};
+    heads[count] = (tw_head){{INFINITY, 0}, TW_NO_REACH};
+    qsort(heads, count, sizeof *heads, compare_heads);
+    return heads;
+}
+
+const tw_head *tw_heads_from(const tw_head *heads, size_t count, tw_vec at)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_heads(&heads[middle], &(tw_head){at, 0}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &heads[low];
+}

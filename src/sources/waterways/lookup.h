@@ -1,0 +1,41 @@
+/* Finding reaches and lakes by their ids, and reaches by where they begin. */
+#pragma once
+
+#include "runtime/network/network.h"
+
+#define TW_NOT_FOUND UINT32_MAX
+
+typedef struct {
+    int64_t id;
+    uint32_t index;
+} tw_named;
+
+typedef TW_LIST(tw_named) tw_names;
+
+/* Returns one whose id is repeated, or NULL. */
+const tw_named *tw_names_sort(tw_names *names);
+uint32_t tw_names_find(const tw_names *names, int64_t id);
+
+/* Unsorted. */
+bool tw_names_of_reaches(tw_job *job, const tw_network *network, tw_names *names);
+
+typedef struct {
+    tw_vec at;
+    uint32_t reach;
+} tw_head;
+
+/* Ordered by x, then y, then reach. A last one lies infinitely far east. */
+const tw_head *tw_heads_sort(tw_job *job, const tw_network *network);
+
+/* The first that isn't before `at`. `count` is that of the reaches. */
+const tw_head *tw_heads_from(const tw_head *heads, size_t count, tw_vec at);
+
+static inline tw_point *tw_reach_head(const tw_network *network, uint32_t reach)
+{
+    return &network->points.items[network->reaches.items[reach].first];
+}
+
+static inline tw_point *tw_reach_tail(const tw_network *network, uint32_t reach)
+{
+    return tw_reach_head(network, reach) + network->reaches.items[reach].count - 1;
+}
