@@ -16,7 +16,7 @@ layout(std140) uniform Frame {
     vec4 globe;    // xy: true north; z: the curvature of the eye's parallel
     vec4 reach;    // x: the range; y: the widest fade; z: the count of gaps
     vec4 gaps[32]; // west, south, east, north: see along_graticule
-    // Only over a COUNTRY, where eye.z is measured from its floor:
+    // Only over a TERRAIN, where eye.z is measured from its floor:
     vec4 land;    // x: that floor; y: the snow line; z: the tree line
     vec4 sea;     // x: its level; y: 1 if it goes on past the edge; z: the clouds' base; w: how much lower snow lies on ridges
     vec4 streams; // x: the clock; y: how far sheets are drawn; z: how far trees are; w: the share of their own range that lesser sprites get
@@ -26,7 +26,7 @@ uniform sampler2D grain_map, cloud_map;
 
 const float EARTH_RADIUS = 6371e3;
 const float CLOUD_DEPTH = 620.0;
-#ifdef COUNTRY
+#ifdef TERRAIN
 #define CLOUD_BASE sea.z
 #else
 const float CLOUD_BASE = 1900.0;

@@ -1,4 +1,4 @@
-// A vertex of a tile's ground: see tw_tile_content.
+// A vertex of a tile's ground: see tw_terrain_tile_content.
 layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 facing;
 layout(location = 2) in vec2 bank_and_depth;

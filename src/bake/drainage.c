@@ -45,7 +45,7 @@ static bool accept_window(tw_job *job, const void *given, tw_drainage *d)
 }
 
 static bool make_drainage(tw_job *job, const tw_generate_options *options, const void *kind,
-                          tw_land_order *order)
+                          tw_scene_order *order)
 {
     tw_drainage d;
     if (!accept_window(job, kind, &d))

@@ -23,7 +23,7 @@ static tw_heightmap heightmap_of(const tw_bake_options *options)
     return map;
 }
 
-const char *tw_relief_credit(tw_job *job, const tw_bake_options *options)
+const char *tw_drape_input_credit(tw_job *job, const tw_bake_options *options)
 {
     const char *path = options->heightmap ? heightmap_of(options).path : NULL;
     const char *credit = path ? tw_heights_credit(job, path) : NULL;
@@ -54,12 +54,12 @@ static tw_grid choose_grid(const tw_grid *field, double cell_m)
     return (tw_grid){(uint32_t)texels, (uint32_t)texels, side_m / texels};
 }
 
-static bool has_heights_in_area(const tw_relief *relief)
+static bool has_heights_in_area(const tw_drape_input *drape_input)
 {
-    const tw_grid *grid = &relief->terrain.grid;
-    for (size_t y = relief->margin; y < grid->rows - relief->margin; y++)
-        for (size_t x = relief->margin; x < grid->columns - relief->margin; x++)
-            if (!isnan(relief->terrain.heights[y * grid->columns + x]))
+    const tw_grid *grid = &drape_input->terrain.grid;
+    for (size_t y = drape_input->margin; y < grid->rows - drape_input->margin; y++)
+        for (size_t x = drape_input->margin; x < grid->columns - drape_input->margin; x++)
+            if (!isnan(drape_input->terrain.heights[y * grid->columns + x]))
                 return true;
     return false;
 }
@@ -77,7 +77,7 @@ static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
 
 static bool resample(tw_job *job, const tw_sources *sources, const tw_dem *dem, tw_draft *draft)
 {
-    tw_relief *relief = &draft->relief;
+    tw_drape_input *drape_input = &draft->drape_input;
     tw_vec center = draft->import.frame.center;
     if (!dem->on_earth)
         return tw_fail(
@@ -86,57 +86,57 @@ static bool resample(tw_job *job, const tw_sources *sources, const tw_dem *dem, 
             "coordinate system (gdal_edit -a_srs), or find its own with `thalweg trace`.",
             dem->path);
     tw_grid grid = choose_grid(&sources->grid, cell_m_at(dem, center));
-    relief->corridor_m = sources->options->corridor_m;
-    relief->margin =
-        (uint32_t)ceil(tw_min((draft->import.margin_m + relief->corridor_m) / grid.texel_m,
+    drape_input->corridor_m = sources->options->corridor_m;
+    drape_input->margin =
+        (uint32_t)ceil(tw_min((draft->import.margin_m + drape_input->corridor_m) / grid.texel_m,
                               MOST_MARGIN_SHARE * grid.columns));
-    grid.columns = grid.rows += 2 * relief->margin;
+    grid.columns = grid.rows += 2 * drape_input->margin;
     return tw_dem_resample(job, dem, center, &grid, tw_bake_threads(sources->options->threads),
-                           &relief->terrain) &&
-           (has_heights_in_area(relief) || fail_to_meet(job, dem, center));
+                           &drape_input->terrain) &&
+           (has_heights_in_area(drape_input) || fail_to_meet(job, dem, center));
 }
 
-bool tw_relief_read(tw_job *job, const tw_sources *sources, tw_draft *draft)
+bool tw_drape_input_read(tw_job *job, const tw_sources *sources, tw_draft *draft)
 {
     if (!sources->options->heightmap)
         return true;
     tw_dem dem;
     bool ok = tw_heightmap_read(job, &draft->import.inputs, sources->options->heightmap, &dem) &&
               resample(job, sources, &dem, draft);
-    draft->relief.path = dem.path;
+    draft->drape_input.path = dem.path;
     if (ok)
         tw_release(job, dem.heights);
     tw_dem_close(&dem);
     return ok;
 }
 
-static void crop_to_area(tw_relief *relief)
+static void crop_to_area(tw_drape_input *drape_input)
 {
-    tw_terrain *terrain = &relief->terrain;
+    tw_terrain *terrain = &drape_input->terrain;
     size_t wide = terrain->grid.columns;
-    size_t side = wide - 2 * (size_t)relief->margin;
+    size_t side = wide - 2 * (size_t)drape_input->margin;
     for (size_t y = 0; y < side; y++)
         memmove(terrain->heights + y * side,
-                terrain->heights + (y + relief->margin) * wide + relief->margin,
+                terrain->heights + (y + drape_input->margin) * wide + drape_input->margin,
                 side * sizeof(float));
     terrain->grid.columns = terrain->grid.rows = (uint32_t)side;
-    relief->margin = 0;
+    drape_input->margin = 0;
 }
 
-bool tw_relief_drape(tw_job *job, tw_draft *draft)
+bool tw_drape_input_drape(tw_job *job, tw_draft *draft)
 {
-    tw_relief *relief = &draft->relief;
-    if (!relief->terrain.heights)
+    tw_drape_input *drape_input = &draft->drape_input;
+    if (!drape_input->terrain.heights)
         return true;
-    if (!tw_network_drape(job, &draft->network, &relief->terrain, draft->import.area,
-                          relief->corridor_m, &relief->draped) ||
-        !tw_network_check(job, &draft->network, relief->path))
+    if (!tw_network_drape(job, &draft->network, &drape_input->terrain, draft->import.area,
+                          drape_input->corridor_m, &drape_input->draped) ||
+        !tw_network_check(job, &draft->network, drape_input->path))
         return false;
-    crop_to_area(relief);
-    double bare_m = relief->draped.length_m - relief->draped.covered_m;
+    crop_to_area(drape_input);
+    double bare_m = drape_input->draped.length_m - drape_input->draped.covered_m;
     return bare_m < 1 ||
            tw_warn(job,
                    "%s has no heights under %.1f km of the %.1f km of rivers; there they stay as "
                    "drawn, with heights carried over from where it has some",
-                   relief->path, bare_m / 1000, relief->draped.length_m / 1000);
+                   drape_input->path, bare_m / 1000, drape_input->draped.length_m / 1000);
 }

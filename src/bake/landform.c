@@ -66,7 +66,7 @@ static bool draw(tw_job *job, uint32_t seed, const tw_landform *l, tw_scape *sca
 }
 
 static bool make_land(tw_job *job, const tw_generate_options *options, const void *kind,
-                      tw_land_order *order)
+                      tw_scene_order *order)
 {
     const tw_landform *l = kind;
     tw_scape scape;
@@ -75,7 +75,7 @@ static bool make_land(tw_job *job, const tw_generate_options *options, const voi
     json_object_update_new(order->report, json_pack("{si sb ss*}", "erode", (int)l->erode_passes,
                                                     "flood", (int)l->flood, "climate",
                                                     l->kind == TW_LANDFORM_ARROYO ? "dry" : NULL));
-    return tw_scape_to_land(&scape, l->tile_m, &order->land);
+    return tw_scape_to_scene(&scape, l->tile_m, &order->land);
 }
 
 tw_baked *tw_generate_landform(const tw_generate_options *options, const tw_landform *landform,

@@ -61,15 +61,16 @@ bool tw_pack_terrain(tw_job *job, const tw_terrain *terrain, int threads,
     return ok;
 }
 
-static bool add_setting(tw_job *job, const tw_setting *setting, section_list *sections)
+static bool add_setting(tw_job *job, const tw_map_features *map_features, section_list *sections)
 {
     const tw_section_source optional[] = {
-        {"GRND", &setting->ground, sizeof setting->ground, setting->pixels.count > 0, 0},
-        TW_LIST_SECTION("GPIX", setting->pixels),
-        TW_LIST_SECTION("TOWN", setting->towns),
-        TW_LIST_SECTION("TWPT", setting->town_outlines.points),
-        TW_LIST_SECTION("TWRG", setting->town_outlines.rings),
-        TW_LIST_SECTION("ROAD", setting->roads),
+        {"GRND", &map_features->ground, sizeof map_features->ground, map_features->pixels.count > 0,
+         0},
+        TW_LIST_SECTION("GPIX", map_features->pixels),
+        TW_LIST_SECTION("TOWN", map_features->towns),
+        TW_LIST_SECTION("TWPT", map_features->town_outlines.points),
+        TW_LIST_SECTION("TWRG", map_features->town_outlines.rings),
+        TW_LIST_SECTION("ROAD", map_features->roads),
     };
     return add_any(job, optional, TW_COUNT(optional), sections);
 }
@@ -108,7 +109,7 @@ static bool add_all(tw_job *job, tw_field *field, const tw_labels *labels, int t
         if (!TW_PUSH(job, &sections, water[i]))
             return false;
     return add_levels(job, network, &sections) &&
-           (!labels->setting || add_setting(job, labels->setting, &sections)) &&
+           (!labels->map_features || add_setting(job, labels->map_features, &sections)) &&
            tw_container_add(job, writer, sections.items, sections.count, threads);
 }
 

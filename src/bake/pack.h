@@ -9,8 +9,8 @@
 typedef struct {
     const tw_vec *center; /* in degrees; NULL for no place on Earth */
     const char *credits, *report;
-    const tw_setting *setting; /* NULL for none */
-    const tw_terrain *terrain; /* likewise */
+    const tw_map_features *map_features; /* NULL for none */
+    const tw_terrain *terrain;           /* likewise */
 } tw_labels;
 
 /* The field is spent: its tiles, lists and segments go back to the job. */

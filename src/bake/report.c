@@ -43,7 +43,7 @@ static json_t *irregular_json(const tw_irregularities *found)
     return counts;
 }
 
-static json_t *settings_json(const tw_shape_rules *rules)
+static json_t *settings_json(const tw_river_rules *rules)
 {
     return json_pack(
         "{so so so so}", "width_coefficient", tw_json_number(rules->width_coefficient, 6),
@@ -51,20 +51,20 @@ static json_t *settings_json(const tw_shape_rules *rules)
         tw_json_number(rules->max_extension_m, 6), "smooth_m", tw_json_number(rules->smooth_m, 6));
 }
 
-static json_t *tally_json(tw_tally tally, double length_m)
+static json_t *tally_json(tw_length_stat tally, double length_m)
 {
     return json_pack("{so so}", "mean",
                      tw_json_number(length_m > 0 ? tally.sum_m2 / length_m : 0, 1), "max",
                      tw_json_number(tally.most_m, 1));
 }
 
-static json_t *terrain_json(const tw_relief *relief, const tw_network *network)
+static json_t *terrain_json(const tw_drape_input *drape_input, const tw_network *network)
 {
-    const tw_draped *draped = &relief->draped;
+    const tw_draped *draped = &drape_input->draped;
     // clang-format off
     return json_pack("{so so so so so so so sI sI}",
-        "texel_m", tw_json_number(relief->terrain.grid.texel_m, 3),
-        "corridor_m", tw_json_number(relief->corridor_m, 6),
+        "texel_m", tw_json_number(drape_input->terrain.grid.texel_m, 3),
+        "corridor_m", tw_json_number(drape_input->corridor_m, 6),
         "rivers_m", tw_json_number(draped->length_m, 0),
         "without_heights_m", tw_json_number(draped->length_m - draped->covered_m, 0),
         "moved_m", tally_json(draped->moved, draped->length_m),
@@ -81,7 +81,8 @@ const char *tw_report_json(tw_job *job, const tw_draft *draft, const tw_field *f
     const tw_imported *imported = &draft->imported;
     const tw_network *network = field->bins.network;
     const tw_grid *grid = &field->bins.grid;
-    json_t *terrain = draft->relief.terrain.heights ? terrain_json(&draft->relief, network) : NULL;
+    json_t *terrain =
+        draft->drape_input.terrain.heights ? terrain_json(&draft->drape_input, network) : NULL;
     // clang-format off
     return tw_json_print(job, json_pack("{so so si so ss so* s{sI sI sI} so so so* so so}",
         "center", lat_lon_json(import->frame.center, 9),
@@ -114,8 +115,8 @@ static size_t count_confluences(tw_job *job, const tw_network *network)
     return count;
 }
 
-const char *tw_land_report_json(tw_job *job, const tw_vec *center, const tw_field *field,
-                                json_t *more)
+const char *tw_scene_report_json(tw_job *job, const tw_vec *center, const tw_field *field,
+                                 json_t *more)
 {
     const tw_network *network = field->bins.network;
     const tw_grid *grid = &field->bins.grid;

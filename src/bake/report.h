@@ -9,7 +9,7 @@ const char *tw_report_json(tw_job *job, const tw_draft *draft, const tw_field *f
 
 /* The same for a source with a grid of its own. It takes `more`, and adds its keys; that and
  * `center` may be NULL. */
-const char *tw_land_report_json(tw_job *job, const tw_vec *center, const tw_field *field,
-                                json_t *more);
+const char *tw_scene_report_json(tw_job *job, const tw_vec *center, const tw_field *field,
+                                 json_t *more);
 
 size_t tw_reaches_in_area(const tw_network *network);

@@ -5,9 +5,9 @@
 #include "bake/report.h"
 #include "runtime/platform/clock.h"
 
-static bool fill_field(tw_job *job, const tw_land_order *order, tw_field *field)
+static bool fill_field(tw_job *job, const tw_scene_order *order, tw_field *field)
 {
-    const tw_land *land = &order->land;
+    const tw_scene *land = &order->land;
     tw_filler *filler = tw_network_check(job, &land->network, order->source)
                             ? tw_filler_open(job, order->backend)
                             : NULL;
@@ -17,9 +17,9 @@ static bool fill_field(tw_job *job, const tw_land_order *order, tw_field *field)
     return ok;
 }
 
-bool tw_land_bake(tw_job *job, const tw_land_order *order, tw_baked_info *info)
+bool tw_scene_bake(tw_job *job, const tw_scene_order *order, tw_baked_info *info)
 {
-    const tw_land *land = &order->land;
+    const tw_scene *land = &order->land;
     double mark_ms = tw_now_ms();
     int threads = tw_bake_threads(order->threads);
     tw_container_writer writer = {0};
@@ -35,7 +35,7 @@ bool tw_land_bake(tw_job *job, const tw_land_order *order, tw_baked_info *info)
     info->field_ms = tw_lap_ms(&mark_ms);
 
     tw_labels labels = {.center = land->on_earth ? &land->center : NULL, .credits = order->credits};
-    labels.report = tw_land_report_json(job, labels.center, &field, order->report);
+    labels.report = tw_scene_report_json(job, labels.center, &field, order->report);
     tw_bytes file;
     if (!labels.report || !tw_pack_rest(job, &field, &labels, threads, &writer, &file))
         return false;

@@ -33,8 +33,8 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 static const char *credits_of(tw_job *job, const tw_bake_options *options, const tw_import *import)
 {
     bool world_coast = !import->coast && !import->no_sea;
-    const char *ground = tw_ground_credit(job, options);
-    const char *heights = tw_relief_credit(job, options);
+    const char *ground = tw_imagery_credit(job, options);
+    const char *heights = tw_drape_input_credit(job, options);
     if (!ground || !heights)
         return NULL;
     return tw_format(job, "%s%s%s%s", options->credits ? options->credits : TW_HYDRORIVERS_CREDIT,
@@ -54,7 +54,7 @@ bool tw_sources_open(tw_job *job, const tw_bake_options *options, const tw_box *
     sources->credits = credits_of(job, options, &sources->import);
     bool ok = sources->credits &&
               tw_import_rivers(job, &sources->import, cover, &sources->catalogue) &&
-              tw_ground_picture_open(job, options, &sources->import, &sources->ground);
+              tw_imagery_open(job, options, &sources->import, &sources->ground);
     for (size_t i = earlier; ok && i < job->warnings.count; i++)
         ok = TW_PUSH(job, &sources->warnings, job->warnings.items[i]);
     return ok;
@@ -71,13 +71,13 @@ bool tw_draft_read(tw_job *job, const tw_sources *sources, tw_vec center, tw_dra
     draft->import.frame = tw_frame_at(center);
     return (!sources->for_world || tw_warn_again(job, &sources->warnings)) &&
            tw_import_read(job, &draft->import, &sources->catalogue, &draft->imported) &&
-           tw_setting_read(job, sources, draft) && tw_relief_read(job, sources, draft);
+           tw_map_features_read(job, sources, draft) && tw_drape_input_read(job, sources, draft);
 }
 
 bool tw_draft_shape(tw_job *job, tw_draft *draft)
 {
     return tw_import_shape(job, &draft->import, &draft->imported, &draft->network) &&
-           tw_relief_drape(job, draft) &&
+           tw_drape_input_drape(job, draft) &&
            (tw_reaches_in_area(&draft->network) > 0 ||
             tw_warn(job, "no river %g m wide or more touches the area",
                     draft->import.rules.min_width_m));
@@ -93,8 +93,8 @@ bool tw_draft_bake(tw_job *job, const tw_sources *sources, const tw_draft *draft
     info->field_ms = tw_lap_ms(&mark_ms);
 
     tw_labels labels = {&draft->import.frame.center, sources->credits,
-                        tw_report_json(job, draft, &field), &draft->setting,
-                        &draft->relief.terrain};
+                        tw_report_json(job, draft, &field), &draft->map_features,
+                        &draft->drape_input.terrain};
     tw_bytes file;
     if (!labels.report || !tw_pack_area(job, &field, &labels, threads, &file))
         return false;

@@ -27,14 +27,14 @@ typedef struct {
     uint32_t margin;    /* texels past the area on each side */
     double corridor_m;
     tw_draped draped;
-} tw_relief;
+} tw_drape_input;
 
 /* One area on its way. */
 typedef struct {
     tw_import import;
     tw_imported imported;
-    tw_setting setting;
-    tw_relief relief;
+    tw_map_features map_features;
+    tw_drape_input drape_input;
     tw_network network;
 } tw_draft;
 

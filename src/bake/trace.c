@@ -71,14 +71,14 @@ json_t *tw_trace_rules_json(const tw_trace_rules *rules)
 }
 
 static bool trace_land(tw_job *job, const tw_trace_options *options, const tw_trace_rules *rules,
-                       const tw_dem *dem, tw_land *land)
+                       const tw_dem *dem, tw_scene *land)
 {
     int threads = tw_bake_threads(options->threads);
     tw_site site;
     tw_routing routing;
     if (!tw_site_of_dem(job, dem, &site))
         return false;
-    *land = (tw_land){.grid = site.grid, .on_earth = site.on_earth, .center = site.center};
+    *land = (tw_scene){.grid = site.grid, .on_earth = site.on_earth, .center = site.center};
     if (!tw_route(job, &site, dem->heights, rules, threads, &routing) ||
         (options->grids_folder && !tw_routing_save(&routing, dem, options->grids_folder)) ||
         !tw_trace_network(&routing, &land->network) ||
@@ -98,7 +98,7 @@ static bool run_steps(tw_job *job, const tw_trace_options *options, tw_baked_inf
         tw_copy_sized(&rules, options->rules);
     if (!options->heightmap)
         return tw_fail(job, TW_ERROR_ARGUMENT, "no heightmap was named.");
-    tw_land_order order = {
+    tw_scene_order order = {
         .backend = options->backend, .threads = options->threads, .spends_heights = true};
     tw_dem dem = {0};
     bool ok = tw_trace_rules_check(job, &rules) &&
@@ -116,7 +116,7 @@ static bool run_steps(tw_job *job, const tw_trace_options *options, tw_baked_inf
     order.credits = options->credits ? options->credits : tw_heights_credit(job, order.source);
     order.report =
         order.credits ? json_pack("{so}", "settings", tw_trace_rules_json(&rules)) : NULL;
-    return order.credits && tw_land_bake(job, &order, info);
+    return order.credits && tw_scene_bake(job, &order, info);
 }
 
 tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)

@@ -28,9 +28,9 @@ typedef struct {
     tw_area *area;
     tw_grid grid;
     tw_vec center; /* NaN if it has no place on Earth */
-} relief;
+} drape_input;
 
-static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map, relief *r)
+static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map, drape_input *r)
 {
     tw_bytes bytes;
     tw_error error;
@@ -53,7 +53,7 @@ static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *
 }
 
 static bool open_relief(const tw_table *table, const tw_inputs *inputs, const tw_heightmap *given,
-                        relief *r)
+                        drape_input *r)
 {
     tw_job *job = table->job;
     tw_heightmap map = {.size = sizeof map};
@@ -92,7 +92,7 @@ static tw_grid square_grid(double side_m)
 }
 
 /* The one whose corner the table is measured from. */
-static bool choose_extent(const tw_table *table, double size_m, const relief *r, tw_grid *grid)
+static bool choose_extent(const tw_table *table, double size_m, const drape_input *r, tw_grid *grid)
 {
     if (table->grid.columns && size_m != 0 && fabs(size_m / longer_side_m(&table->grid) - 1) > 1e-6)
         return tw_fail(table->job, TW_ERROR_ARGUMENT,
@@ -121,8 +121,8 @@ static bool choose_grid(const tw_table *table, tw_grid extent, uint32_t resoluti
                    table->path, grid->texel_m, MIN_TEXEL_M);
 }
 
-static void choose_place(const tw_bake_options *o, const tw_table *table, const relief *r,
-                         tw_land *land)
+static void choose_place(const tw_bake_options *o, const tw_table *table, const drape_input *r,
+                         tw_scene *land)
 {
     tw_vec center = isnan(table->center.x) ? r->center : table->center;
     if (!isnan(o->center_lat))
@@ -139,7 +139,7 @@ static bool is_same_extent(const tw_grid *a, const tw_grid *b, double tolerance_
 }
 
 /* The heights may be the area's own, and last only as long as it does. */
-static bool take_heights_of_area(tw_job *job, const relief *r, int threads, tw_land *land)
+static bool take_heights_of_area(tw_job *job, const drape_input *r, int threads, tw_scene *land)
 {
     const tw_terrain *source = &r->area->terrain;
     const tw_grid *grid = &land->grid;
@@ -172,7 +172,7 @@ static bool has_any_height(const tw_terrain *terrain)
     return false;
 }
 
-static bool take_heights(tw_job *job, const relief *r, int threads, tw_land *land)
+static bool take_heights(tw_job *job, const drape_input *r, int threads, tw_scene *land)
 {
     if (!(r->area
               ? take_heights_of_area(job, r, threads, land)
@@ -217,7 +217,7 @@ static json_t *counts_json(const tw_network *network)
                      (json_int_t)tw_reaches_in_area(network));
 }
 
-static bool run_steps(tw_job *job, const tw_bake_options *o, relief *r, tw_baked_info *info)
+static bool run_steps(tw_job *job, const tw_bake_options *o, drape_input *r, tw_baked_info *info)
 {
     double mark_ms = tw_now_ms();
     const tw_inputs inputs = {o->files, o->file_count, NULL};
@@ -227,11 +227,11 @@ static bool run_steps(tw_job *job, const tw_bake_options *o, relief *r, tw_baked
         return false;
     info->read_ms = tw_lap_ms(&mark_ms);
 
-    tw_land_order order = {.source = o->waterways,
-                           .credits = credits_of(o, &table),
-                           .backend = o->backend,
-                           .threads = o->threads};
-    tw_land *land = &order.land;
+    tw_scene_order order = {.source = o->waterways,
+                            .credits = credits_of(o, &table),
+                            .backend = o->backend,
+                            .threads = o->threads};
+    tw_scene *land = &order.land;
     tw_grid extent;
     choose_place(o, &table, r, land);
     if (!order.credits || !choose_extent(&table, o->waterways_size_m, r, &extent) ||
@@ -241,12 +241,12 @@ static bool run_steps(tw_job *job, const tw_bake_options *o, relief *r, tw_baked
         return false;
     info->shape_ms = tw_lap_ms(&mark_ms);
     order.report = counts_json(&land->network);
-    return tw_land_bake(job, &order, info);
+    return tw_scene_bake(job, &order, info);
 }
 
 bool tw_waterways_bake(tw_job *job, const tw_bake_options *options, tw_baked_info *info)
 {
-    relief r = {.center = {NAN, NAN}};
+    drape_input r = {.center = {NAN, NAN}};
     bool ok = run_steps(job, options, &r, info);
     tw_dem_close(&r.dem);
     tw_area_close(r.area);

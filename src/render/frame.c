@@ -84,7 +84,7 @@ static void set_surroundings(const tw_renderer *renderer, frame_block *block)
 
 double tw_cloud_base_m(const tw_renderer *renderer)
 {
-    const tw_country *country = renderer->alone.country;
+    const tw_terrain_view *country = renderer->alone.country;
     return country ? tw_max(country->floor_m + CLOUD_BASE_M, country->summit_m + CLOUD_CLEARANCE_M)
                    : CLOUD_BASE_M;
 }
@@ -92,7 +92,7 @@ double tw_cloud_base_m(const tw_renderer *renderer)
 /* The haze and the horizon go by the height over the country's floor, which must be positive. */
 static void set_country(const tw_renderer *renderer, frame_block *block)
 {
-    const tw_country *country = &renderer->country;
+    const tw_terrain_view *country = &renderer->country;
     double altitude_m = renderer->lens.camera.altitude_m;
     double floor_m = tw_min(country->floor_m, altitude_m - 1);
     block->eye[2] = (float)(altitude_m - floor_m);
@@ -140,7 +140,7 @@ void tw_upload_frame(const tw_renderer *renderer)
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
 }
 
-static void set_sheet(GLuint program, const tw_square *square)
+static void set_sheet(GLuint program, const tw_shown_tile *square)
 {
     const tw_sighting *sighting = square->sighting;
     double side_m = square->box.max.x - square->box.min.x;
@@ -150,7 +150,7 @@ static void set_sheet(GLuint program, const tw_square *square)
               drawn.max.y / side_m);
 }
 
-void tw_set_square(const tw_renderer *renderer, GLuint program, const tw_square *square)
+void tw_set_shown_tile(const tw_renderer *renderer, GLuint program, const tw_shown_tile *square)
 {
     tw_box whole = square->source->box;
     double whole_m = whole.max.x - whole.min.x;

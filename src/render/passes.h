@@ -14,7 +14,7 @@ typedef struct {
     double tree_range_m;       /* of a country's trees */
     double undergrowth_share;  /* of the range that its lesser plants and stones may have */
     double far_tile_m;         /* a tile this large has no pebbles or blades of grass */
-    double slack;              /* see tw_country */
+    double slack;              /* see tw_terrain_view */
     bool is_unfiltered;        /* a software renderer pays for each texel that a lookup blends */
 } tw_quality_settings;
 
@@ -48,22 +48,22 @@ typedef enum {
 
 struct tw_renderer {
     tw_job *job;
-    tw_sheet alone;  /* of a single area; */
-    tw_atlas *atlas; /* or else, of a world: */
+    tw_area_view alone; /* of a single area; */
+    tw_atlas *atlas;    /* or else, of a world: */
     tw_rolling_frame rolling;
     tw_surroundings around;
     const tw_quality_settings *quality;
     bool is_software;
     size_t batched_triangles; /* since they were last handed over */
-    tw_patch_cache *cache;
+    tw_tile_cache *cache;
     GLuint programs[TW_PROGRAM_COUNT]; /* each is built when it is first used */
     GLuint grain, clouds;
     GLuint frame_buffer; /* of uniforms */
     GLuint empty_array, cell_buffer;
 
     /* Of an area that has heights. */
-    tw_country country;
-    tw_rivers rivers;
+    tw_terrain_view country;
+    tw_loaded_sheets rivers;
     tw_shown_falls falls;
     tw_mesh_on_gpu ocean;
     GLuint stone, sprites;
@@ -72,29 +72,29 @@ struct tw_renderer {
     tw_shot shot;
     tw_lens lens; /* in the area's frame, or a world's rolling one */
     tw_vec3 sun;  /* likewise */
-    tw_sighting sightings[TW_MOST_SHEETS];
-    tw_squares squares;
+    tw_sighting sightings[TW_MOST_AREA_VIEWS];
+    tw_shown_tiles squares;
 };
 
 /* Makes the program current, and returns it; 0 on failure. */
 GLuint tw_use_program(tw_renderer *renderer, tw_program_name name);
 
 void tw_upload_frame(const tw_renderer *renderer);
-void tw_draw_ground(tw_renderer *renderer);
+void tw_draw_flat(tw_renderer *renderer);
 void tw_draw_models(tw_renderer *renderer);
 void tw_draw_screen(tw_renderer *renderer, tw_program_name name);
 void tw_draw_triangles(tw_renderer *renderer, GLuint vertex_array, size_t index_count);
 
 /* For an area that has heights, in place of the ground, the sky and the models. */
 bool tw_stream_water(tw_renderer *renderer);
-void tw_draw_country(tw_renderer *renderer);
+void tw_draw_terrain(tw_renderer *renderer);
 double tw_sprite_range_m(const tw_renderer *renderer);
 
 /* In the camera's datum. Over a country, the clouds clear its summits. */
 double tw_cloud_base_m(const tw_renderer *renderer);
 
 /* Tells the program where a square lies, and which part of its source it is. */
-void tw_set_square(const tw_renderer *renderer, GLuint program, const tw_square *square);
+void tw_set_shown_tile(const tw_renderer *renderer, GLuint program, const tw_shown_tile *square);
 
 /* Patterns repeat at whole fractions of this, so positions are handed over modulo it. */
 #define TW_PATTERN_PERIOD_M 8192.0

@@ -59,7 +59,7 @@ static GLuint build_program(const tw_renderer *renderer, const recipe *r)
     const char *shared = in_country ? (const char *)tw_embedded_terrain_glsl.data : "";
     const char *defines =
         tw_format(job, "%s#define %s\n%s%s%s", renderer->quality->defines, r->define,
-                  renderer->atlas ? "#define WORLD\n" : "", in_country ? "#define COUNTRY\n" : "",
+                  renderer->atlas ? "#define WORLD\n" : "", in_country ? "#define TERRAIN\n" : "",
                   renderer->country.is_dry ? "#define DESERT\n" : "");
     const char *vertex = tw_format(job, "%s%s", shared, (const char *)r->vertex->data);
     const char *fragment = tw_format(job, "%s%s", shared, (const char *)r->fragment->data);

@@ -36,7 +36,7 @@ static tw_renderer *begin_opening(tw_job *job, tw_quality quality)
     glGenBuffers(1, &r->frame_buffer);
     glGenBuffers(1, &r->cell_buffer);
     glGenVertexArrays(1, &r->empty_array);
-    r->cache = tw_patch_cache_open(job);
+    r->cache = tw_tile_cache_open(job);
     return r;
 }
 
@@ -53,11 +53,11 @@ tw_renderer *tw_renderer_open(tw_job *job, const tw_area *area, uint32_t seed, t
     tw_renderer *r = begin_opening(job, quality);
     if (!r)
         return NULL;
-    r->alone = (tw_sheet){.area = area, .info.size = sizeof r->alone.info};
+    r->alone = (tw_area_view){.area = area, .info.size = sizeof r->alone.info};
     tw_area_describe(area, &r->alone.info);
     if (!r->alone.info.has_heights) {
         r->alone.scenery = tw_scenery_open(area, seed, &job->error);
-    } else if (tw_country_open(job, area, seed, &r->country)) {
+    } else if (tw_terrain_view_open(job, area, seed, &r->country)) {
         r->alone.country = &r->country;
         r->country.slack = r->quality->slack;
         r->stone = tw_stone_texture(job);
@@ -71,9 +71,9 @@ tw_renderer *tw_renderer_open(tw_job *job, const tw_area *area, uint32_t seed, t
     return finish_opening(r);
 }
 
-static bool forget_patches(void *cache, const tw_sheet *sheet)
+static bool forget_patches(void *cache, const tw_area_view *sheet)
 {
-    return tw_patch_cache_forget(cache, sheet);
+    return tw_tile_cache_forget(cache, sheet);
 }
 
 tw_renderer *tw_renderer_open_world(tw_job *job, tw_world *world, uint32_t seed, tw_quality quality)
@@ -90,7 +90,7 @@ void tw_renderer_close(tw_renderer *renderer)
     if (!renderer)
         return;
     if (renderer->cache)
-        tw_patch_cache_close(renderer->cache);
+        tw_tile_cache_close(renderer->cache);
     tw_atlas_close(renderer->atlas);
     for (size_t i = 0; i < TW_PROGRAM_COUNT; i++)
         glDeleteProgram(renderer->programs[i]);
@@ -101,8 +101,8 @@ void tw_renderer_close(tw_renderer *renderer)
     tw_scenery_close(renderer->alone.scenery);
     tw_falls_close(&renderer->falls);
     tw_mesh_unload(&renderer->ocean);
-    tw_rivers_close(&renderer->rivers);
-    tw_country_close(&renderer->country);
+    tw_loaded_sheets_close(&renderer->rivers);
+    tw_terrain_view_close(&renderer->country);
 }
 
 void tw_draw_screen(tw_renderer *renderer, tw_program_name name)
@@ -143,7 +143,7 @@ static void draw_clouds(tw_renderer *renderer)
 static void draw_flat_land(tw_renderer *renderer)
 {
     glDepthRange(GROUND_DEPTH, GROUND_DEPTH);
-    tw_draw_ground(renderer);
+    tw_draw_flat(renderer);
     glDepthRange(1, 1);
     tw_draw_screen(renderer, TW_PROGRAM_SKY);
     hand_over(renderer);
@@ -162,7 +162,7 @@ static void draw_passes(tw_renderer *renderer)
     glDepthFunc(GL_LEQUAL);
     glClear(GL_DEPTH_BUFFER_BIT);
     if (renderer->alone.country)
-        tw_draw_country(renderer);
+        tw_draw_terrain(renderer);
     else
         draw_flat_land(renderer);
     glDepthRange(1, 1);
@@ -204,7 +204,7 @@ static void sight_world(tw_renderer *r, tw_selection *selection)
     r->lens = tw_lens_of(&rolled, shot->width, shot->height);
     tw_atlas_look(r->atlas, shot->camera.at, wait_m(shot), &r->around);
     for (size_t i = 0; i < r->around.sheet_count; i++) {
-        const tw_sheet *sheet = r->around.sheets[i];
+        const tw_area_view *sheet = r->around.sheets[i];
         tw_camera camera = tw_camera_in_area(sheet->area, shot->camera);
         r->sightings[i] = (tw_sighting){sheet, tw_lens_of(&camera, shot->width, shot->height),
                                         tw_clockwise(rolled.heading_deg - camera.heading_deg)};
@@ -221,7 +221,7 @@ const tw_surroundings *tw_renderer_surroundings(const tw_renderer *renderer)
 static bool select_ground(tw_renderer *r, tw_selection *selection)
 {
     if (!r->alone.country)
-        return tw_select_squares(r->job, r->cache, selection, &r->squares);
+        return tw_select_shown_tiles(r->job, r->cache, selection, &r->squares);
     selection->coarseness = r->quality->cell_pixels * tw_max(r->shot.haste, 1);
     return tw_select_tiles(r->job, r->cache, selection, &r->squares) && tw_stream_water(r);
 }

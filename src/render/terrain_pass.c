@@ -24,8 +24,8 @@ static void draw_mesh(tw_renderer *r, GLuint program, const tw_mesh_on_gpu *mesh
 static void draw_tiles(tw_renderer *r, tw_program_name name)
 {
     for (size_t i = 0; i < r->squares.count; i++) {
-        const tw_square *square = &r->squares.items[i];
-        const tw_tile_on_gpu *tile = &square->source->tile;
+        const tw_shown_tile *square = &r->squares.items[i];
+        const tw_terrain_tile_on_gpu *tile = &square->source->tile;
         const tw_mesh_on_gpu *mesh = name == TW_PROGRAM_LAKE ? &tile->still_water : &tile->ground;
         double side_m = square->box.max.x - square->box.min.x;
         bool is_far = name == TW_PROGRAM_TERRAIN && side_m >= r->quality->far_tile_m;
@@ -34,7 +34,7 @@ static void draw_tiles(tw_renderer *r, tw_program_name name)
         if (!program)
             continue;
         tw_gl_bind_texture(TW_UNIT_GROUND, tile->map);
-        tw_gl_set(program, "tile", side_m, side_m / TW_TILE_CELLS, 0, 0);
+        tw_gl_set(program, "tile", side_m, side_m / TW_TERRAIN_TILE_CELLS, 0, 0);
         draw_mesh(r, program, mesh);
     }
 }
@@ -46,12 +46,13 @@ double tw_sprite_range_m(const tw_renderer *r)
     return tw_min(r->quality->tree_range_m, planted_m);
 }
 
-static bool shows_sprites(const tw_renderer *r, const tw_square *square)
+static bool shows_sprites(const tw_renderer *r, const tw_shown_tile *square)
 {
     const tw_style *style = &r->shot.style;
     return !style->without_models && style->overlay == TW_OVERLAY_NONE &&
            square->source->tile.sprites.index_count > 0 &&
-           tw_tile_distance_m(&square->source->tile, square->box, &r->lens) < tw_sprite_range_m(r);
+           tw_terrain_tile_distance_m(&square->source->tile, square->box, &r->lens) <
+               tw_sprite_range_m(r);
 }
 
 size_t tw_renderer_planted_trees(const tw_renderer *r)
@@ -70,14 +71,14 @@ static void draw_sprites(tw_renderer *r)
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO, GL_ZERO);
     for (size_t i = 0; i < r->squares.count; i++) {
-        const tw_square *square = &r->squares.items[i];
+        const tw_shown_tile *square = &r->squares.items[i];
         if (!shows_sprites(r, square))
             continue;
         tw_gl_bind_texture(TW_UNIT_SAMPLES, r->sprites);
         if (!r->sprites)
             r->sprites = tw_sprite_texture(r->job, r->quality->is_unfiltered);
-        const tw_tile_on_gpu *tile = &square->source->tile;
-        double away_m = tw_tile_distance_m(tile, square->box, &r->lens);
+        const tw_terrain_tile_on_gpu *tile = &square->source->tile;
+        double away_m = tw_terrain_tile_distance_m(tile, square->box, &r->lens);
         tw_mesh_on_gpu near = tw_sprites_within(tile, away_m / r->quality->undergrowth_share);
         draw_mesh(r, tw_use_program(r, TW_PROGRAM_SPRITES), &near);
     }
@@ -122,7 +123,7 @@ static void draw_rivers(tw_renderer *r)
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     for (size_t i = 0; i < r->rivers.chunks.count; i++) {
         const tw_river_chunk *chunk = &r->rivers.chunks.items[i];
-        tw_span span = chunk->span;
+        tw_height_range span = chunk->span;
         if (chunk->is_loaded &&
             tw_lens_distance_between_m(&r->lens, chunk->box, span.low_m, span.high_m) <
                 r->rivers.whole_m &&
@@ -144,11 +145,12 @@ static void draw_falls(tw_renderer *r, tw_fall_part part)
 bool tw_stream_water(tw_renderer *r)
 {
     double until_ms = r->shot.haste > 0 ? INFINITY : tw_now_ms() + STREAMING_MS;
-    return tw_rivers_update(r->job, &r->rivers, &r->country, r->lens.camera.at, r->sun, until_ms) &&
+    return tw_loaded_sheets_update(r->job, &r->rivers, &r->country, r->lens.camera.at, r->sun,
+                                   until_ms) &&
            tw_falls_update(r->job, &r->falls, &r->country, &r->lens, r->sun, until_ms);
 }
 
-void tw_draw_country(tw_renderer *r)
+void tw_draw_terrain(tw_renderer *r)
 {
     tw_overlay overlay = r->shot.style.overlay;
     tw_gl_bind_texture(TW_UNIT_BANK, r->stone);

@@ -10,4 +10,4 @@ typedef struct {
     tw_vec center; /* in degrees, if it is */
     tw_network network;
     tw_terrain terrain;
-} tw_land;
+} tw_scene;

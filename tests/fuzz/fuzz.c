@@ -45,8 +45,8 @@ bool fuzz_bake(tw_job *job, const tw_bake_options *options)
     tw_baked_info info = {.size = sizeof info};
     tw_baked_describe(baked, &info);
     tw_area *area = tw_area_open_memory(info.bytes, info.byte_count, NULL, &job->error);
-    tw_setting setting;
-    fuzz_require(area && tw_area_load_setting(job, area, &setting), job->error.message);
+    tw_map_features map_features;
+    fuzz_require(area && tw_area_load_map_features(job, area, &map_features), job->error.message);
     tw_area_close(area);
     tw_baked_free(baked);
     return true;

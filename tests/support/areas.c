@@ -4,9 +4,9 @@
 #include "bake/pack.h"
 
 static tw_bytes bake_and_pack(tw_job *job, const tw_network *network, const tw_grid *grid,
-                              const tw_setting *setting, tw_backend backend, int threads)
+                              const tw_map_features *map_features, tw_backend backend, int threads)
 {
-    tw_labels labels = {&(tw_vec){10, 45}, "Made by a test.", "{}", setting, NULL};
+    tw_labels labels = {&(tw_vec){10, 45}, "Made by a test.", "{}", map_features, NULL};
     tw_field field;
     tw_bytes bytes;
     assert_ok(tw_network_check(job, network, "the test's network"), job->error);
@@ -40,10 +40,11 @@ tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend ba
     return area;
 }
 
-tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid, const tw_setting *setting)
+tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid,
+                         const tw_map_features *map_features)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_area *area = open_bytes(bake_and_pack(&job, network, grid, setting, TW_BACKEND_CPU, 1));
+    tw_area *area = open_bytes(bake_and_pack(&job, network, grid, map_features, TW_BACKEND_CPU, 1));
     tw_job_end(&job, NULL);
     return area;
 }

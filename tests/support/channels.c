@@ -2,10 +2,10 @@
 
 #include "support/terrains.h"
 
-tw_land plain_land(tw_job *job, double (*height_m)(double x, double y))
+tw_scene plain_land(tw_job *job, double (*height_m)(double x, double y))
 {
     tw_grid grid = {128, 128, 10};
-    tw_land land = {.grid = grid, .terrain = level_terrain(job, grid, 0)};
+    tw_scene land = {.grid = grid, .terrain = level_terrain(job, grid, 0)};
     for (uint32_t row = 0; row < grid.rows; row++) {
         for (uint32_t column = 0; column < grid.columns; column++) {
             tw_vec at = tw_grid_to_metres(&grid, (tw_vec){column, row});
@@ -15,7 +15,7 @@ tw_land plain_land(tw_job *job, double (*height_m)(double x, double y))
     return land;
 }
 
-uint32_t draw_reach(tw_job *job, tw_land *land, const waypoint *points, size_t count)
+uint32_t draw_reach(tw_job *job, tw_scene *land, const waypoint *points, size_t count)
 {
     tw_network *network = &land->network;
     uint32_t index = (uint32_t)network->reaches.count;
@@ -31,13 +31,13 @@ uint32_t draw_reach(tw_job *job, tw_land *land, const waypoint *points, size_t c
     return index;
 }
 
-void join_reaches(tw_job *job, tw_land *land, uint32_t from, uint32_t to)
+void join_reaches(tw_job *job, tw_scene *land, uint32_t from, uint32_t to)
 {
     land->network.reaches.items[from].end = TW_END_JOIN;
     assert_true(TW_PUSH(job, &land->network.links, (tw_link){from, to}));
 }
 
-void end_in_lake(tw_job *job, tw_land *land, uint32_t from, tw_box lake, float level_m)
+void end_in_lake(tw_job *job, tw_scene *land, uint32_t from, tw_box lake, float level_m)
 {
     static const int anticlockwise[] = {0, 1, 3, 2};
     tw_network *network = &land->network;
@@ -54,7 +54,7 @@ void end_in_lake(tw_job *job, tw_land *land, uint32_t from, tw_box lake, float l
                 TW_PUSH(job, &network->lakes, record));
 }
 
-carved carve(tw_job *job, tw_land *land, const tw_carving *carving)
+carved carve(tw_job *job, tw_scene *land, const tw_carving *carving)
 {
     tw_error error;
     assert_ok(tw_network_finish(job, &land->network), job->error);

@@ -75,32 +75,32 @@ tw_routing route_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_
     return routing;
 }
 
-tw_land trace_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_rules *rules,
-                      int threads)
+tw_scene trace_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_rules *rules,
+                       int threads)
 {
     tw_routing routing = route_terrain(job, terrain, rules, threads);
-    tw_land land = {.grid = terrain->grid, .terrain = {terrain->grid, routing.heights}};
+    tw_scene land = {.grid = terrain->grid, .terrain = {terrain->grid, routing.heights}};
     assert_ok(tw_trace_network(&routing, &land.network), job->error);
     assert_ok(tw_network_check(job, &land.network, "the traced network"), job->error);
     return land;
 }
 
-tw_bytes bake_land(tw_job *job, const tw_land *land, int threads)
+tw_bytes bake_land(tw_job *job, const tw_scene *land, int threads)
 {
-    tw_land_order order = {.land = *land,
-                           .source = "the test's land",
-                           .credits = "Made by a test.",
-                           .backend = TW_BACKEND_CPU,
-                           .threads = (uint32_t)threads};
+    tw_scene_order order = {.land = *land,
+                            .source = "the test's land",
+                            .credits = "Made by a test.",
+                            .backend = TW_BACKEND_CPU,
+                            .threads = (uint32_t)threads};
     tw_baked_info info = {.size = sizeof info};
-    assert_ok(tw_land_bake(job, &order, &info), job->error);
+    assert_ok(tw_scene_bake(job, &order, &info), job->error);
     return (tw_bytes){info.bytes, info.byte_count};
 }
 
 tw_area *trace_area(const tw_terrain *terrain, const tw_trace_rules *rules)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = trace_terrain(&job, terrain, rules, 1);
+    tw_scene land = trace_terrain(&job, terrain, rules, 1);
     tw_area *area = open_bytes(bake_land(&job, &land, 1));
     tw_job_end(&job, NULL);
     return area;

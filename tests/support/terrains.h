@@ -29,11 +29,11 @@ static inline float *height_of(const tw_terrain *terrain, uint32_t column, uint3
 /* Both work on a copy of the heights. NULL rules are the defaults. */
 tw_routing route_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_rules *rules,
                          int threads);
-tw_land trace_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_rules *rules,
-                      int threads);
+tw_scene trace_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_rules *rules,
+                       int threads);
 
 /* The bytes of an area file, baked on the CPU. */
-tw_bytes bake_land(tw_job *job, const tw_land *land, int threads);
+tw_bytes bake_land(tw_job *job, const tw_scene *land, int threads);
 
 /* Traces, bakes and opens. The caller closes the area. */
 tw_area *trace_area(const tw_terrain *terrain, const tw_trace_rules *rules);

@@ -29,7 +29,7 @@ void assert_error_at(const char *file, int line, const tw_error *error, tw_statu
                 error->status, error->message);
 }
 
-static const char *setting(const char *name)
+static const char *map_features(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
@@ -37,12 +37,12 @@ static const char *setting(const char *name)
 
 uint32_t case_count(uint32_t sample, uint32_t full)
 {
-    return setting("THALWEG_TEST_LONG") ? full : sample;
+    return map_features("THALWEG_TEST_LONG") ? full : sample;
 }
 
 const char *real_data(tw_job *job, const char *name)
 {
-    const char *folder = setting("THALWEG_TEST_DATA");
+    const char *folder = map_features("THALWEG_TEST_DATA");
     if (!folder) {
         print_message("THALWEG_TEST_DATA is not set\n");
         skip();

@@ -19,7 +19,7 @@ static double at_100(double x, double y)
 static carved straight_river(double width_m, double depth_m, const tw_carving *carving)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, hill_and_hollow);
+    tw_scene land = plain_land(&job, hill_and_hollow);
     /* So that the terrain is plainly above the cut, or below the levee, right up to the banks. */
     for (uint32_t column = 0; column < 128; column++) {
         *height_of(&land.terrain, column, 63) = 400;
@@ -94,7 +94,7 @@ TEST(each_number_is_a_setting)
 TEST(a_lake_is_level_and_its_inflow_meets_it)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     DRAW_REACH(&job, &land, {-400, 0, 104, 3, 0.4}, {-40, 0, 99, 3, 0.4}, {5, 0, 99, 3, 0.4});
     end_in_lake(&job, &land, 0, (tw_box){{0, -200}, {400, 200}}, 99);
     carved c = carve(&job, &land, NULL);
@@ -140,7 +140,7 @@ TEST(the_water_is_where_the_queries_say_and_the_ground_has_no_steps)
 TEST(an_area_with_no_heights_has_no_ground)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     land.terrain.heights = NULL;
     tw_bytes bytes = bake_land(&job, &land, 1);
     tw_area *area = tw_area_open_memory(bytes.data, bytes.size, NULL, NULL);

@@ -12,7 +12,7 @@
 
 typedef struct {
     tw_drainage_request request;
-    tw_land land;
+    tw_scene land;
 } window;
 
 static tw_drainage_request request_round(uint32_t seed, int level, tw_vec middle, uint32_t cells)
@@ -327,7 +327,7 @@ TEST(streams_on_a_flank_are_half_as_parallel_as_steepest_descent_makes_them)
         rules.stream_area_km2 = TW_LEAST_WET_M2 / 1e6;
         rules.stream_cells = 2;
         rules.lake_area_ha = 1e9;
-        tw_land descent = trace_terrain(&job, &w.land.terrain, &rules, 2);
+        tw_scene descent = trace_terrain(&job, &w.land.terrain, &rules, 2);
         plain += share_parallel(&job, &descent.network);
         tw_job_end(&job, NULL);
     }

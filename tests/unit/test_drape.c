@@ -18,7 +18,7 @@ static void add_lake(tw_job *job, tw_network *network, uint32_t seed)
 }
 
 /* The rivers of one terrain are poor lines for any other. */
-static tw_land drape_strangers(tw_job *job, terrain_sort sort, uint32_t seed, double corridor_m)
+static tw_scene drape_strangers(tw_job *job, terrain_sort sort, uint32_t seed, double corridor_m)
 {
     tw_grid grid = {64, 64, 30};
     tw_terrain own = random_terrain(job, MOUNTAINS, seed + 1000, grid);
@@ -26,7 +26,7 @@ static tw_land drape_strangers(tw_job *job, terrain_sort sort, uint32_t seed, do
     rules.lake_area_ha = 1e6;
     rules.stream_cells = 150;
     rules.step_m = 20;
-    tw_land land = trace_terrain(job, &own, &rules, 1);
+    tw_scene land = trace_terrain(job, &own, &rules, 1);
     land.terrain = random_terrain(job, sort, seed, grid);
     add_lake(job, &land.network, seed);
     tw_draped draped;
@@ -66,7 +66,7 @@ TEST(draped_rivers_sit_in_the_carved_ground)
 {
     for (uint32_t seed = 0; seed < case_count(3, 300); seed++) {
         tw_job job = tw_job_begin(NULL);
-        tw_land land = drape_strangers(&job, seed % TERRAIN_SORTS, seed, 300);
+        tw_scene land = drape_strangers(&job, seed % TERRAIN_SORTS, seed, 300);
         assert_sits_in_ground("draped", open_bytes(bake_land(&job, &land, 1)), 6);
         tw_job_end(&job, NULL);
     }

@@ -8,7 +8,7 @@
 static const double FRAME_S = 0.05, CLIFF_M = 60;
 
 static stage *valley;
-static tw_country country;
+static tw_terrain_view country;
 static tw_tour tour;
 static tw_fall_info fall = {.size = sizeof fall};
 
@@ -34,7 +34,7 @@ static tw_area *make_valley(void)
 static int set_up(void **state __attribute__((unused)))
 {
     valley = open_stage(make_valley());
-    bool ok = tw_country_open(&valley->job, valley->area, 0, &country) &&
+    bool ok = tw_terrain_view_open(&valley->job, valley->area, 0, &country) &&
               tw_tour_plan(&valley->job, valley->area, &tour) &&
               tw_area_fall(valley->area, 0, &fall);
     tour.ground = country.ground;
@@ -43,7 +43,7 @@ static int set_up(void **state __attribute__((unused)))
 
 static int tear_down(void **state __attribute__((unused)))
 {
-    tw_country_close(&country);
+    tw_terrain_view_close(&country);
     close_stage(valley);
     return 0;
 }
@@ -170,7 +170,7 @@ TEST(no_sky_shows_between_tiles)
     }
 }
 
-static size_t count_loaded(const tw_rivers *rivers)
+static size_t count_loaded(const tw_loaded_sheets *rivers)
 {
     size_t count = 0;
     for (size_t i = 0; i < rivers->chunks.count; i++)
@@ -178,16 +178,16 @@ static size_t count_loaded(const tw_rivers *rivers)
     return count;
 }
 
-static size_t stream(tw_rivers *rivers, double y_m, double until_ms)
+static size_t stream(tw_loaded_sheets *rivers, double y_m, double until_ms)
 {
-    assert_true(tw_rivers_update(&valley->job, rivers, &country, (tw_vec){0, y_m},
-                                 (tw_vec3){0, 0, 1}, until_ms));
+    assert_true(tw_loaded_sheets_update(&valley->job, rivers, &country, (tw_vec){0, y_m},
+                                        (tw_vec3){0, 0, 1}, until_ms));
     return count_loaded(rivers);
 }
 
 TEST(sheets_load_at_520_m_and_stay_until_660_m)
 {
-    tw_rivers rivers = {0};
+    tw_loaded_sheets rivers = {0};
     size_t near = tw_sheets_near(country.ground, 0, -700, 520, NULL, 0);
     assert_true(near > 2 && near < tw_sheets_near(country.ground, 0, -700, 660, NULL, 0));
     /* With no time to spare, they come one a frame, and the field draws the rest meanwhile. */
@@ -200,7 +200,7 @@ TEST(sheets_load_at_520_m_and_stay_until_660_m)
     size_t left = tw_sheets_near(country.ground, 0, -1200, 660, NULL, 0);
     assert_true(left < near);
     assert_int_equal(stream(&rivers, -1200, INFINITY), left);
-    tw_rivers_close(&rivers);
+    tw_loaded_sheets_close(&rivers);
 }
 
 static tw_pilot pilot_below_the_cliff(void)

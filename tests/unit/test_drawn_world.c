@@ -80,7 +80,7 @@ static void open_world(const char *bbox, const char *size, const char *sample)
     assert_ok(tw_world_command.run(&cli), cli.job.error);
     tw_job_end(&cli.job, NULL);
     render_thread = pthread_self();
-    assert_ok(world = tw_world_open(path, TW_MOST_SHEETS + 3, &counted, &job.error), job.error);
+    assert_ok(world = tw_world_open(path, TW_MOST_AREA_VIEWS + 3, &counted, &job.error), job.error);
     assert_ok(tw_studio_open_world(&job, world, 0, &studio), job.error);
 }
 
@@ -314,14 +314,15 @@ TEST(plots_cover_the_ground_once_where_meridians_end)
 /* ---- Flying --------------------------------------------------------------------------------- */
 
 /* Draws as a flight does, never waiting, until the loader has caught up. */
-static const tw_sheet *draw_until_loaded(tw_camera camera)
+static const tw_area_view *draw_until_loaded(tw_camera camera)
 {
     tw_shot shot = {camera, TW_DEFAULT_STYLE, .width = 16, .height = 16};
     shot.style.cloud_cover = 0;
     for (;; usleep(2000)) {
         assert_ok(tw_renderer_draw(studio.renderer, &shot), job.error);
         assert_int_equal(job.warnings.count, 0);
-        const tw_sheet *sheet = tw_sheet_at(tw_renderer_surroundings(studio.renderer), camera.at);
+        const tw_area_view *sheet =
+            tw_area_view_at(tw_renderer_surroundings(studio.renderer), camera.at);
         if (sheet)
             return sheet;
     }
@@ -338,15 +339,15 @@ TEST(a_long_flight_loads_behind_the_picture_and_stops_at_the_edge)
     double last_lon = NAN;
     for (int step = 0; step < 70; step++) {
         tw_flight_step(&flight, &(tw_controls){.forward = 1}, 1);
-        const tw_sheet *sheet = draw_until_loaded(flight.camera);
+        const tw_area_view *sheet = draw_until_loaded(flight.camera);
         visited += sheet->info.center_lon != last_lon;
         last_lon = sheet->info.center_lon;
         assert_in_range(tw_renderer_surroundings(studio.renderer)->sheet_count, 1, 5);
     }
     tw_world_info info = {.size = sizeof info};
     tw_world_describe(world, &info);
-    assert_in_range(visited, TW_MOST_SHEETS + 4, info.cell_count);
-    assert_in_range(info.open_count, 1, TW_MOST_SHEETS + 3);
+    assert_in_range(visited, TW_MOST_AREA_VIEWS + 4, info.cell_count);
+    assert_in_range(info.open_count, 1, TW_MOST_AREA_VIEWS + 3);
     assert_near(flight.camera.at.x, 104, 0.3);
     assert_near(flight.camera.at.y, 13.005, 1e-9);
     assert_int_equal(allocations_by_renderer, 0);

@@ -7,7 +7,7 @@ enum {
     ROWS = 200
 };
 
-static const tw_shape_rules RULES = {.width_coefficient = 13.9, .min_width_m = 60};
+static const tw_river_rules RULES = {.width_coefficient = 13.9, .min_width_m = 60};
 
 /* Row i has id i + 1, and flows into an earlier row, nowhere, or a row that was clipped away. */
 static void make_rows(dice *d, tw_river_row *rows)

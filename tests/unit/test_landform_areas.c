@@ -117,8 +117,8 @@ TEST(each_area_agrees_with_its_tiles_and_its_discharge_adds_up)
 
 static void judge_network(specimen *sp)
 {
-    tw_land land;
-    assert_ok(tw_scape_to_land(&sp->scape, 4, &land) &&
+    tw_scene land;
+    assert_ok(tw_scape_to_scene(&sp->scape, 4, &land) &&
                   tw_network_check(&sp->job, &land.network, sp->name),
               sp->job.error);
     if (sp->landform.kind == TW_LANDFORM_BRAIDED)

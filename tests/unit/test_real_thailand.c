@@ -7,7 +7,7 @@ TEST(keeping_what_lies_downstream_fills_the_gaps)
 {
     tw_job job = tw_job_begin(NULL);
     const char *path = real_data(&job, "bangkok/hydroRIVERS_v10_THA.dbf");
-    tw_shape_rules rules = {.width_coefficient = 13.9, .min_width_m = 60};
+    tw_river_rules rules = {.width_coefficient = 13.9, .min_width_m = 60};
     tw_river_table table = {0};
     tw_river_files files = tw_river_files_begin(&job);
     size_t count;

@@ -76,7 +76,7 @@ static void assert_sound_at(const carved *c, tw_vec at)
 TEST(sections_lie_2_m_apart_and_closer_on_a_steep_face_and_are_timed_by_their_slope)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, cliff);
+    tw_scene land = plain_land(&job, cliff);
     DRAW_REACH(&job, &land, {-600, 0, 100, 3, 0.3}, {0, 0, 100, 3, 0.3}, {1, 0, 60, 3, 0.3},
                {301, 0, 60, 3, 0.3});
     carved c = carve(&job, &land, NULL);
@@ -102,7 +102,7 @@ TEST(sections_lie_2_m_apart_and_closer_on_a_steep_face_and_are_timed_by_their_sl
 TEST(the_outer_vertices_are_buried_in_the_banks)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     DRAW_REACH(&job, &land, {-200, 0, 100, 6, 1}, {200, 0, 100, 6, 1});
     carved c = carve(&job, &land, NULL);
     tw_mesh *mesh = tw_sheet_mesh(c.ground, 1, NULL);
@@ -125,7 +125,7 @@ TEST(the_outer_vertices_are_buried_in_the_banks)
 TEST(a_sheet_runs_34_m_into_a_lake_and_fades)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     DRAW_REACH(&job, &land, {-100, 0, 100, 3, 0.4}, {4, 0, 99, 3, 0.4});
     end_in_lake(&job, &land, 0, (tw_box){{0, -200}, {400, 200}}, 99);
     carved c = carve(&job, &land, NULL);
@@ -141,7 +141,7 @@ TEST(a_sheet_runs_34_m_into_a_lake_and_fades)
 TEST(a_wide_sheet_that_enters_a_lake_aslant_fades_as_gently)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     DRAW_REACH(&job, &land, {-100, -100, 100, 14, 1}, {2, 2, 99, 14, 1});
     end_in_lake(&job, &land, 0, (tw_box){{0, -200}, {400, 200}}, 99);
     carved c = carve(&job, &land, NULL);
@@ -158,7 +158,7 @@ TEST(a_wide_sheet_that_enters_a_lake_aslant_fades_as_gently)
 TEST(a_chain_follows_the_wider_branch_and_the_other_gives_way_to_it)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     DRAW_REACH(&job, &land, {-100, 100, 140, 2, 0.2}, {0, 0, 100, 2, 0.2});
     DRAW_REACH(&job, &land, {-300, 0, 101, 14, 1}, {0, 0, 100, 14, 1});
     DRAW_REACH(&job, &land, {0, 0, 100, 15, 1}, {300, 0, 99, 15, 1});
@@ -198,7 +198,7 @@ TEST(no_hairpin_flips_a_triangle_or_leaves_a_gap)
             points[k + 25] = (waypoint){at.x, at.y, 100 - 0.001 * k, width_m, 0.3};
         }
         tw_job job = tw_job_begin(NULL);
-        tw_land land = plain_land(&job, at_100);
+        tw_scene land = plain_land(&job, at_100);
         draw_reach(&job, &land, points, TW_COUNT(points));
         carved c = carve(&job, &land, NULL);
         audit found = {0};
@@ -226,7 +226,7 @@ TEST(a_river_that_doubles_back_at_a_point_leaves_no_notch)
             points[k] = (waypoint){at.x, at.y, 100 - 0.001 * along_m[k], width_m, 0.15};
         }
         tw_job job = tw_job_begin(NULL);
-        tw_land land = plain_land(&job, at_100);
+        tw_scene land = plain_land(&job, at_100);
         draw_reach(&job, &land, points, TW_COUNT(points));
         carved c = carve(&job, &land, NULL);
         assert_sound_at(&c, (tw_vec){0, 0});
@@ -237,7 +237,7 @@ TEST(a_river_that_doubles_back_at_a_point_leaves_no_notch)
 TEST(the_bed_narrows_at_once_where_a_narrower_reach_begins)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     DRAW_REACH(&job, &land, {-200, 0, 100, 12, 0.5}, {0, 0, 100, 12, 0.5});
     DRAW_REACH(&job, &land, {0, 0, 100, 3, 0.5}, {200, 0, 100, 3, 0.5});
     join_reaches(&job, &land, 0, 1);
@@ -255,7 +255,7 @@ TEST(the_bed_narrows_at_once_where_a_narrower_reach_begins)
 TEST(the_chunks_near_a_place_are_those_that_brute_force_finds)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, at_100);
+    tw_scene land = plain_land(&job, at_100);
     for (int y = -600; y <= 600; y += 60)
         DRAW_REACH(&job, &land, {-600, y, 100, 2, 0.2}, {600, y + 30, 99, 2, 0.2});
     carved c = carve(&job, &land, NULL);
@@ -284,7 +284,7 @@ static const tw_mesh_vertex *vertex_at(const tw_mesh *mesh, double x, double y)
 TEST(squares_meet_exactly_and_hang_skirts)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_land land = plain_land(&job, cliff);
+    tw_scene land = plain_land(&job, cliff);
     DRAW_REACH(&job, &land, {-90, -7, 100, 1, 0.1}, {-2, 9, 100, 1, 0.1}, {6, 11, 60, 1, 0.1});
     carved c = carve(&job, &land, NULL);
     tw_error error;

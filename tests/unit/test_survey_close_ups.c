@@ -198,7 +198,7 @@ TEST(a_sample_is_spread_over_the_area)
             assert_true(
                 TW_PUSH(&job, &sites, (tw_survey_site){.kind = TW_SITE_FALL, .at = {x, y}}));
     assert_true(TW_PUSH(&job, &sites, (tw_survey_site){.kind = TW_SITE_MOUTH}));
-    tw_tally tally;
+    tw_site_counts tally;
     assert_true(tw_survey_sample(&job, 16, &sites, &tally));
     assert_true(tally.found[TW_SITE_FALL] == 1024 && tally.surveyed[TW_SITE_FALL] == 16 &&
                 tally.surveyed[TW_SITE_MOUTH] == 1 && sites.count == 17);

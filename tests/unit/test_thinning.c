@@ -58,7 +58,7 @@ static double open_edges_m(const tw_mesh *mesh)
     return sum_m;
 }
 
-static bool is_at_a_bank(const tw_tile_content *tile, tw_vec at, double spacing_m)
+static bool is_at_a_bank(const tw_terrain_tile_content *tile, tw_vec at, double spacing_m)
 {
     for (size_t i = 0; i < tile->ground->vertex_count; i++) {
         const float *position = tile->ground->vertices[i].position;
@@ -69,11 +69,11 @@ static bool is_at_a_bank(const tw_tile_content *tile, tw_vec at, double spacing_
     return false;
 }
 
-static void compare(const tw_tile_content *tile, const tw_mesh *whole, const tw_mesh *thinned,
-                    dice *d, tally *sum)
+static void compare(const tw_terrain_tile_content *tile, const tw_mesh *whole,
+                    const tw_mesh *thinned, dice *d, tally *sum)
 {
     double side_m = tile->box.max.x - tile->box.min.x;
-    double spacing_m = side_m / TW_TILE_CELLS;
+    double spacing_m = side_m / TW_TERRAIN_TILE_CELLS;
     for (int i = 0; i < 400; i++) {
         tw_vec at = {roll(d, 0, side_m), roll(d, 0, side_m)};
         hit expected = drop_onto(whole, at);
@@ -94,21 +94,22 @@ static void compare_tiles(terrain_sort sort, uint32_t seed, tally *sum)
     dice d = {seed};
     tw_terrain terrain = random_terrain(&job, sort, seed, (tw_grid){64, 64, 16});
     tw_area *area = trace_area(&terrain, NULL);
-    tw_country country;
-    assert_ok(tw_country_open(&job, area, 0, &country), job.error);
+    tw_terrain_view country;
+    assert_ok(tw_terrain_view_open(&job, area, 0, &country), job.error);
     country.slack = SLACK;
     for (int side_m = 32; side_m <= 2048; side_m *= 4) {
         tw_vec min = {side_m * floor(roll(&d, -500, 500) / side_m),
                       side_m * floor(roll(&d, -500, 500) / side_m)};
         tw_box box = {min, {min.x + side_m, min.y + side_m}};
-        tw_tile_content *tile = tw_tile_build(&job, &country, (tw_vec3){0, 0, 1}, box);
+        tw_terrain_tile_content *tile =
+            tw_terrain_tile_build(&job, &country, (tw_vec3){0, 0, 1}, box);
         assert_ok(tile, job.error);
         if (!tile->is_drowned)
             compare(tile, tile->ground, &tile->drawn_ground, &d, sum);
         compare(tile, tile->still_water, &tile->drawn_water, &d, sum);
-        tw_tile_discard(tile);
+        tw_terrain_tile_discard(tile);
     }
-    tw_country_close(&country);
+    tw_terrain_view_close(&country);
     tw_area_close(area);
     tw_job_end(&job, NULL);
 }

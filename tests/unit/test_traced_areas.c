@@ -8,7 +8,7 @@
 typedef struct {
     tw_terrain terrain;
     tw_trace_rules rules;
-    tw_land land;
+    tw_scene land;
 } map;
 
 /* A third are only a few cells one way. Tracing runs the checker. */
@@ -144,8 +144,8 @@ TEST(the_bytes_are_the_same_at_any_thread_count)
 {
     for (terrain_sort sort = 0; sort < TERRAIN_SORTS; sort++) {
         tw_terrain terrain = random_terrain(&job, sort, 5, (tw_grid){90, 300, 30});
-        tw_land one = trace_terrain(&job, &terrain, NULL, 1);
-        tw_land five = trace_terrain(&job, &terrain, NULL, 5);
+        tw_scene one = trace_terrain(&job, &terrain, NULL, 1);
+        tw_scene five = trace_terrain(&job, &terrain, NULL, 5);
         tw_bytes a = bake_land(&job, &one, 1);
         tw_bytes b = bake_land(&job, &five, 5);
         assert_true(a.size == b.size && memcmp(a.data, b.data, a.size) == 0);
@@ -156,7 +156,7 @@ TEST(the_bytes_are_the_same_at_any_thread_count)
 TEST(heights_come_back_within_half_a_millimetre)
 {
     tw_grid grid = {1030, 1031, 10};
-    tw_land land = {.grid = grid, .terrain = level_terrain(&job, grid, 0)};
+    tw_scene land = {.grid = grid, .terrain = level_terrain(&job, grid, 0)};
     size_t count = (size_t)grid.columns * grid.rows;
     dice d = {1};
     for (size_t i = 0; i < count; i++)

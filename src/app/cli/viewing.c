@@ -138,7 +138,7 @@ static bool open_world(tw_cli *cli, const char *folder, const wishes *w, tw_view
 {
     if (!tw_cli_require(cli, isnan(w->xy.x), "--at for a world, and not --xy"))
         return false;
-    viewing->world = tw_world_open(folder, TW_MOST_SHEETS + 1, NULL, &cli->job.error);
+    viewing->world = tw_world_open(folder, TW_MOST_AREA_VIEWS + 1, NULL, &cli->job.error);
     if (!viewing->world)
         return false;
     tw_vec start = isnan(w->at.x) ? liveliest_place(viewing->world) : w->at;

@@ -43,7 +43,7 @@ void tw_display_close(tw_display *display)
         glDeleteTextures(1, &display->map);
 }
 
-void tw_display_show_sheet(tw_display *display, const tw_sheet *sheet)
+void tw_display_show_area(tw_display *display, const tw_area_view *sheet)
 {
     display->area = sheet ? sheet->area : NULL;
     if (!sheet || (sheet->info.center_lat == display->info.center_lat &&

@@ -25,7 +25,7 @@ bool tw_display_open(tw_job *job, const tw_area *area, tw_display *display);
 void tw_display_close(tw_display *display);
 
 /* In a world, changes to the sheet beneath the craft, which may be NULL. */
-void tw_display_show_sheet(tw_display *display, const tw_sheet *sheet);
+void tw_display_show_area(tw_display *display, const tw_area_view *sheet);
 
 void tw_display_draw(const tw_display *display, const tw_readings *readings, uint32_t width,
                      uint32_t height);

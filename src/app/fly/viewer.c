@@ -109,9 +109,10 @@ static void save_screenshot(viewer *v, uint32_t width, uint32_t height)
 static void find_area_beneath(viewer *v)
 {
     tw_flight *flight = &v->pilot.flight;
-    const tw_sheet *sheet = tw_sheet_at(tw_renderer_surroundings(v->renderer), flight->camera.at);
+    const tw_area_view *sheet =
+        tw_area_view_at(tw_renderer_surroundings(v->renderer), flight->camera.at);
     flight->area = sheet ? sheet->area : NULL;
-    tw_display_show_sheet(&v->display, sheet);
+    tw_display_show_area(&v->display, sheet);
 }
 
 static bool draw_frame(viewer *v, uint32_t actions, double haste)

@@ -7,11 +7,11 @@ static tw_reach_info reach_of(const tw_area *area, size_t index)
     return reach;
 }
 
-static tw_course_point point_of(const tw_area *area, size_t reach, size_t index)
+static tw_survey_point point_of(const tw_area *area, size_t reach, size_t index)
 {
     tw_reach_point point = {.size = sizeof point};
     tw_area_reach_point(area, reach, index, &point);
-    return (tw_course_point){.at = {point.x_m, point.y_m}, .width_m = point.width_m};
+    return (tw_survey_point){.at = {point.x_m, point.y_m}, .width_m = point.width_m};
 }
 
 static void measure_reach(const tw_courses *c, size_t index)
@@ -64,13 +64,13 @@ tw_kind tw_still_water_at(const tw_courses *courses, tw_vec at)
 }
 
 /* Past either end, the nearest segment that has a length carries on. */
-static tw_course_point point_along(const tw_area *area, size_t reach, double along_m)
+static tw_survey_point point_along(const tw_area *area, size_t reach, double along_m)
 {
     size_t count = reach_of(area, reach).point_count;
-    tw_course_point from = point_of(area, reach, 0);
-    tw_course_point found = from;
+    tw_survey_point from = point_of(area, reach, 0);
+    tw_survey_point found = from;
     for (size_t i = 1; i < count; i++) {
-        tw_course_point to = point_of(area, reach, i);
+        tw_survey_point to = point_of(area, reach, i);
         double length_m = tw_distance(from.at, to.at);
         if (length_m == 0)
             continue;
@@ -84,7 +84,7 @@ static tw_course_point point_along(const tw_area *area, size_t reach, double alo
     return found;
 }
 
-tw_course_point tw_course_at(const tw_courses *courses, size_t reach, double along_m)
+tw_survey_point tw_course_at(const tw_courses *courses, size_t reach, double along_m)
 {
     const tw_course_reach *reaches = courses->reaches;
     while (along_m < 0 && reaches[reach].above >= 0) {
@@ -97,7 +97,7 @@ tw_course_point tw_course_at(const tw_courses *courses, size_t reach, double alo
         reach = (size_t)info.next;
         info = reach_of(courses->area, reach);
     }
-    tw_course_point point = point_along(courses->area, reach, along_m);
+    tw_survey_point point = point_along(courses->area, reach, along_m);
     point.past_end = along_m < 0 || along_m > reaches[reach].length_m;
     point.should_reach = along_m < 0 ? reaches[reach].drains_lake
                                      : info.end == TW_END_LAKE || info.end == TW_END_SEA ||

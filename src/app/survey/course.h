@@ -28,7 +28,7 @@ typedef struct {
     double width_m;
     bool past_end;     /* the lines have ended, and this is straight on from there */
     bool should_reach; /* if so, whether they claim to end in a lake or the sea */
-} tw_course_point;
+} tw_survey_point;
 
 /* `along_m` is from the reach's head, and may be negative or more than its length. */
-tw_course_point tw_course_at(const tw_courses *courses, size_t reach, double along_m);
+tw_survey_point tw_course_at(const tw_courses *courses, size_t reach, double along_m);

@@ -55,7 +55,7 @@ static int wet_strides(const planner *p, size_t reach, double along_m, double st
     bool arrived = is_in_still_water(p, tw_course_at(p->courses, reach, along_m).at);
     int wet = 0;
     for (int i = 1; i <= most; i++) {
-        tw_course_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
+        tw_survey_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
         bool afloat = is_in_still_water(p, point.at);
         if (point.past_end && !afloat && (arrived || !point.should_reach))
             break;
@@ -74,7 +74,7 @@ static bool lay_probes(const planner *p, size_t reach, double along_m, double ab
     int last = wet_strides(p, reach, along_m, stride_m, (int)lround(past_m / stride_m));
     bool follows = false;
     for (int i = first; i <= last; i++) {
-        tw_course_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
+        tw_survey_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
         tw_survey_probe probe = {point.at, surface_m(p->ground, point.at), point.width_m, follows};
         follows = !isnan(probe.height_m);
         if (follows && !TW_PUSH(p->job, &p->plan->probes, probe))

@@ -47,7 +47,7 @@ static void put_site(FILE *page, const tw_area *area, const tw_survey_site *site
     fputs("</figcaption></figure>\n", page);
 }
 
-static void put_tally(FILE *page, const tw_tally *tally)
+static void put_tally(FILE *page, const tw_site_counts *tally)
 {
     fputs("<p>Surveyed", page);
     for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
@@ -57,7 +57,7 @@ static void put_tally(FILE *page, const tw_tally *tally)
 }
 
 static bool write_sheet(tw_job *job, const tw_area *area, const char *title, const char *path,
-                        const tw_sites *sites, const tw_tally *tally)
+                        const tw_sites *sites, const tw_site_counts *tally)
 {
     tw_area_info info = {.size = sizeof info};
     tw_area_describe(area, &info);
@@ -119,7 +119,7 @@ static json_t *site_json(const tw_area *area, const tw_survey_site *site)
     // clang-format on
 }
 
-static json_t *tally_json(const tw_tally *tally)
+static json_t *tally_json(const tw_site_counts *tally)
 {
     json_t *list = json_array();
     for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
@@ -130,7 +130,7 @@ static json_t *tally_json(const tw_tally *tally)
 }
 
 const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,
-                             const char *folder, const tw_sites *sites, const tw_tally *tally)
+                             const char *folder, const tw_sites *sites, const tw_site_counts *tally)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < sites->count; i++)

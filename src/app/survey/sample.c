@@ -51,13 +51,13 @@ static size_t choose(const tw_sites *sites, tw_site_kind kind, size_t most, stop
     return count;
 }
 
-bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_tally *tally)
+bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_site_counts *tally)
 {
     stop *stops = TW_NEW(job, stop, sites->count);
     bool *chosen = TW_NEW(job, bool, sites->count);
     if (!stops || !chosen)
         return false;
-    *tally = (tw_tally){0};
+    *tally = (tw_site_counts){0};
     for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
         tally->found[kind] = choose(sites, kind, most, stops, chosen);
     size_t kept = 0;

@@ -50,10 +50,10 @@ bool tw_survey_find_close_sites(tw_job *job, const tw_area *area, tw_sites *site
 
 typedef struct {
     size_t found[TW_SITE_KINDS], surveyed[TW_SITE_KINDS];
-} tw_tally;
+} tw_site_counts;
 
 /* Keeps up to `most` sites of each kind, spread evenly among the rest. */
-bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_tally *tally);
+bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_site_counts *tally);
 
 /* Photographs each site into the folder, and walks its centre lines. */
 bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_sites *sites);
@@ -66,4 +66,5 @@ size_t tw_survey_dry_runs(const tw_sites *sites);
 /* Writes index.html and survey.json into the folder, and returns that JSON. `tally` is NULL for a
  * whole survey of flat land. */
 const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,
-                             const char *folder, const tw_sites *sites, const tw_tally *tally);
+                             const char *folder, const tw_sites *sites,
+                             const tw_site_counts *tally);

@@ -15,7 +15,7 @@ uint64_t tw_hash_bytes(uint64_t seed, const void *data, size_t size)
 uint64_t tw_hash_settings(const tw_sources *sources, bool on_gpu)
 {
     const tw_import *import = &sources->import;
-    const tw_shape_rules *rules = &import->rules;
+    const tw_river_rules *rules = &import->rules;
     const double settings[] = {
         sources->grid.columns, sources->grid.texel_m,  rules->width_coefficient,
         rules->min_width_m,    rules->max_extension_m, rules->smooth_m,
@@ -45,12 +45,12 @@ static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers)
     return HASH_LIST(hash, rivers->drawn);
 }
 
-static uint64_t hash_setting(uint64_t hash, const tw_setting *setting)
+static uint64_t hash_setting(uint64_t hash, const tw_map_features *map_features)
 {
-    hash = HASH_LIST(hash, setting->pixels);
-    hash = HASH_LIST(hash, setting->towns);
-    hash = HASH_LIST(hash, setting->roads);
-    return hash_polygons(hash, &setting->town_outlines);
+    hash = HASH_LIST(hash, map_features->pixels);
+    hash = HASH_LIST(hash, map_features->towns);
+    hash = HASH_LIST(hash, map_features->roads);
+    return hash_polygons(hash, &map_features->town_outlines);
 }
 
 uint64_t tw_hash_inputs(const tw_draft *draft)
@@ -61,7 +61,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     hash = hash_rivers(hash, &imported->rivers);
     hash = hash_polygons(hash, &imported->polygons);
     hash = hash_polygons(hash, &imported->lakes);
-    return hash_setting(hash, &draft->setting);
+    return hash_setting(hash, &draft->map_features);
 }
 
 const char *tw_stamp_path(tw_job *job, const char *folder, const tw_cells *cells, tw_cell cell)

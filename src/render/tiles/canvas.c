@@ -34,16 +34,16 @@ static inline void blend(uint8_t pixel[4], const pigment *ink, double coverage)
 
 static int first_pixel(double from)
 {
-    return (int)tw_clamp(from + 1, 0, TW_RASTER_SIDE);
+    return (int)tw_clamp(from + 1, 0, TW_CANVAS_SIDE);
 }
 
 static int last_pixel(double to)
 {
-    return (int)tw_clamp(to + 1, 0, TW_RASTER_SIDE) - 1;
+    return (int)tw_clamp(to + 1, 0, TW_CANVAS_SIDE) - 1;
 }
 
 /* What each edge cuts off is taken away, which is exact for a strip thinner than a pixel. */
-static void fill_row(tw_raster *raster, int y, tw_box box, const edge *edges, int count,
+static void fill_row(tw_canvas *raster, int y, tw_box box, const edge *edges, int count,
                      pigment ink)
 {
     double cut[TW_MAX_CORNERS];
@@ -66,7 +66,7 @@ static void fill_row(tw_raster *raster, int y, tw_box box, const edge *edges, in
     }
 }
 
-void tw_raster_polygon(tw_raster *raster, const tw_vec *corners, int count, const tw_paint *paint)
+void tw_canvas_polygon(tw_canvas *raster, const tw_vec *corners, int count, const tw_paint *paint)
 {
     edge edges[TW_MAX_CORNERS];
     for (int i = 0; i < count; i++) {
@@ -81,7 +81,7 @@ void tw_raster_polygon(tw_raster *raster, const tw_vec *corners, int count, cons
         fill_row(raster, y, box, edges, count, ink);
 }
 
-void tw_raster_disc(tw_raster *raster, tw_vec center, double radius, tw_vec light,
+void tw_canvas_disc(tw_canvas *raster, tw_vec center, double radius, tw_vec light,
                     const tw_paint *paint)
 {
     tw_box box = tw_box_grow((tw_box){center, center}, radius + 0.5);

@@ -4,14 +4,14 @@
 #include "runtime/geo/vec.h"
 
 enum {
-    TW_RASTER_SIDE = 256,
+    TW_CANVAS_SIDE = 256,
     TW_MAX_CORNERS = 6,
 };
 
 /* Positions are in pixels, and whole numbers are the middles of pixels. */
 typedef struct {
-    uint8_t pixels[TW_RASTER_SIDE][TW_RASTER_SIDE][4];
-} tw_raster;
+    uint8_t pixels[TW_CANVAS_SIDE][TW_CANVAS_SIDE][4];
+} tw_canvas;
 
 /* Each channel moves towards its value by its weight. Both run from 0 to 1. */
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
 } tw_paint;
 
 /* The corners are convex and anticlockwise. */
-void tw_raster_polygon(tw_raster *raster, const tw_vec *corners, int count, const tw_paint *paint);
+void tw_canvas_polygon(tw_canvas *raster, const tw_vec *corners, int count, const tw_paint *paint);
 
 /* The colour is brighter towards `light` and darker away from it, by that share at the rim. */
-void tw_raster_disc(tw_raster *raster, tw_vec center, double radius, tw_vec light,
+void tw_canvas_disc(tw_canvas *raster, tw_vec center, double radius, tw_vec light,
                     const tw_paint *paint);

@@ -26,7 +26,7 @@ tw_vec tw_shadow_offset(tw_vec3 sun, double height_m)
 
 typedef struct {
     tw_job *job;
-    const tw_sheet *sheet;
+    const tw_area_view *sheet;
     tw_vec3 sun;
     tw_things things;
 } collector;
@@ -40,7 +40,7 @@ static bool collect(void *user, const tw_thing *thing)
 /* Collects things of some kinds that touch the box, or up to `height_m` tall could shade it. */
 static bool gather(collector *c, tw_box box, uint32_t kinds, double height_m)
 {
-    double pixel_m = (box.max.x - box.min.x) / TW_RASTER_SIDE;
+    double pixel_m = (box.max.x - box.min.x) / TW_CANVAS_SIDE;
     tw_vec shadow = tw_shadow_offset(c->sun, height_m);
     tw_box reach = tw_box_add(tw_box_add(box, tw_sub(box.min, shadow)), tw_sub(box.max, shadow));
     reach = tw_box_grow(reach, pixel_m);
@@ -62,13 +62,13 @@ static int largest_first(const void *a, const void *b)
 /* A thing stands in the one patch that holds its middle. */
 static bool choose_models(const collector *c, tw_box box, tw_things *chosen)
 {
-    double least_m = TW_LEAST_MODEL_PIXELS * (box.max.x - box.min.x) / TW_RASTER_SIDE;
+    double least_m = TW_LEAST_MODEL_PIXELS * (box.max.x - box.min.x) / TW_CANVAS_SIDE;
     for (size_t i = 0; i < c->things.count; i++) {
         const tw_thing *t = &c->things.items[i];
         bool stands = t->height_m > 0 || t->top_height_m > 0;
         if (stands && t->extent_m >= least_m && t->x_m >= box.min.x && t->x_m < box.max.x &&
             t->y_m >= box.min.y && t->y_m < box.max.y &&
-            tw_sheet_owns(c->sheet, (tw_vec){t->x_m, t->y_m}) && !TW_PUSH(c->job, chosen, *t))
+            tw_area_view_owns(c->sheet, (tw_vec){t->x_m, t->y_m}) && !TW_PUSH(c->job, chosen, *t))
             return false;
     }
     if (chosen->count > 0)
@@ -78,7 +78,7 @@ static bool choose_models(const collector *c, tw_box box, tw_things *chosen)
 
 /* In a world the sun keeps its true heading, so that shadows fall alike on both sides of a border.
  */
-static tw_vec3 sun_over(const tw_sheet *sheet, tw_vec3 sun, tw_box box)
+static tw_vec3 sun_over(const tw_area_view *sheet, tw_vec3 sun, tw_box box)
 {
     if (!sheet->in_world)
         return sun;
@@ -88,19 +88,19 @@ static tw_vec3 sun_over(const tw_sheet *sheet, tw_vec3 sun, tw_box box)
     return (tw_vec3){level.x, level.y, sun.z};
 }
 
-bool tw_patch_build(tw_job *job, const tw_sheet *sheet, tw_vec3 sun, tw_box box,
-                    tw_patch_content *content)
+bool tw_flat_tile_build(tw_job *job, const tw_area_view *sheet, tw_vec3 sun, tw_box box,
+                        tw_flat_tile_content *content)
 {
-    *content = (tw_patch_content){.ground = TW_NEW(job, tw_raster, 1)};
+    *content = (tw_flat_tile_content){.ground = TW_NEW(job, tw_canvas, 1)};
     collector c = {.job = job, .sheet = sheet, .sun = sun_over(sheet, sun, box)};
     uint32_t buildings = 1U << TW_THING_BUILDING;
     if (!content->ground || !gather(&c, box, ~buildings, TALLEST_TREE_M) ||
         !gather(&c, box, buildings, TW_TALLEST_MODEL_M) ||
         !choose_models(&c, box, &content->models.things))
         return false;
-    tw_paint_ground(sheet->scenery, c.sun, box, &c.things, content->ground);
+    tw_paint_flat(sheet->scenery, c.sun, box, &c.things, content->ground);
     tw_release(job, c.things.items);
-    bool in_detail = (box.max.x - box.min.x) / TW_RASTER_SIDE < DETAILED_MODELS_M;
+    bool in_detail = (box.max.x - box.min.x) / TW_CANVAS_SIDE < DETAILED_MODELS_M;
     return tw_sample_water(job, sheet, box, &content->water) &&
            tw_model_things(job, box, in_detail, &content->models);
 }

@@ -7,7 +7,7 @@
 #include "render/view/camera.h"
 
 enum {
-    TW_PATCH_CELLS = 8, /* a side of its mesh */
+    TW_FLAT_TILE_CELLS = 8, /* a side of its mesh */
 };
 
 /* A patch has 3D models of the things that are at least this many of its pixels across. */
@@ -53,22 +53,22 @@ typedef struct {
     float *bank_m;
     tw_water_sample *samples;
     uint64_t wet_cells; /* a bit for each cell of the mesh in which water may show */
-} tw_patch_water;
+} tw_flat_tile_water;
 
 typedef struct {
-    tw_raster *ground;
-    tw_patch_water water;
+    tw_canvas *ground;
+    tw_flat_tile_water water;
     tw_models models;
-} tw_patch_content;
+} tw_flat_tile_content;
 
 /* `sun` is a unit vector, with y to the north. */
-bool tw_patch_build(tw_job *job, const tw_sheet *sheet, tw_vec3 sun, tw_box box,
-                    tw_patch_content *content);
+bool tw_flat_tile_build(tw_job *job, const tw_area_view *sheet, tw_vec3 sun, tw_box box,
+                        tw_flat_tile_content *content);
 
 /* The parts of that. */
-void tw_paint_ground(const tw_scenery *scenery, tw_vec3 sun, tw_box box, const tw_things *things,
-                     tw_raster *raster);
-bool tw_sample_water(tw_job *job, const tw_sheet *sheet, tw_box box, tw_patch_water *water);
+void tw_paint_flat(const tw_scenery *scenery, tw_vec3 sun, tw_box box, const tw_things *things,
+                   tw_canvas *raster);
+bool tw_sample_water(tw_job *job, const tw_area_view *sheet, tw_box box, tw_flat_tile_water *water);
 bool tw_model_things(tw_job *job, tw_box box, bool in_detail, tw_models *models);
 
 /* Where the shadow of a point that high falls, from its foot. */

@@ -11,7 +11,7 @@ static const double FURROW_SPACING_M = 7, FIELD_BORDER_M = 1.2, DASH_M = 9, MARK
 typedef struct {
     const tw_scenery *scenery;
     tw_vec3 sun;
-    tw_raster *raster;
+    tw_canvas *raster;
     tw_vec origin;
     double pixel_m;
 } painter;
@@ -36,7 +36,7 @@ static void fill_part(const painter *p, const tw_thing *thing, tw_box uv, tw_pai
                         in_pixels(p, tw_thing_at(thing, uv.max.x, uv.min.y)),
                         in_pixels(p, tw_thing_at(thing, uv.max.x, uv.max.y)),
                         in_pixels(p, tw_thing_at(thing, uv.min.x, uv.max.y))};
-    tw_raster_polygon(p->raster, corners, 4, &paint);
+    tw_canvas_polygon(p->raster, corners, 4, &paint);
 }
 
 static const tw_box WHOLE = {{0, 0}, {1, 1}};
@@ -51,8 +51,8 @@ static tw_vec size_of(const tw_thing *thing)
 static void paint_cover(const painter *p)
 {
     int block = p->pixel_m > COVER_EACH_PIXEL_M ? 1 : 4;
-    for (int y = 0; y < TW_RASTER_SIDE; y += block) {
-        for (int x = 0; x < TW_RASTER_SIDE; x += block) {
+    for (int y = 0; y < TW_CANVAS_SIDE; y += block) {
+        for (int x = 0; x < TW_CANVAS_SIDE; x += block) {
             tw_cover cover = {.size = sizeof cover};
             tw_scenery_cover(p->scenery, p->origin.x + x * p->pixel_m, p->origin.y + y * p->pixel_m,
                              &cover);
@@ -156,7 +156,7 @@ static void paint_swept_shadow(const painter *p, const tw_thing *thing, tw_vec n
             outline[count++] = in_pixels(p, tw_add(corner, leaves_far ? far : near));
     }
     if (count <= TW_MAX_CORNERS)
-        tw_raster_polygon(p->raster, outline, count, &SHADOW);
+        tw_canvas_polygon(p->raster, outline, count, &SHADOW);
 }
 
 static void paint_shadow(const painter *p, const tw_thing *thing)
@@ -168,7 +168,7 @@ static void paint_shadow(const painter *p, const tw_thing *thing)
     else if (thing->kind == TW_THING_BRIDGE)
         paint_swept_shadow(p, thing, offset, offset);
     else if (thing->kind == TW_THING_TREE)
-        tw_raster_disc(p->raster, in_pixels(p, crown), 0.5 * thing->extent_m / p->pixel_m,
+        tw_canvas_disc(p->raster, in_pixels(p, crown), 0.5 * thing->extent_m / p->pixel_m,
                        (tw_vec){0, 0}, &SHADOW);
 }
 
@@ -181,17 +181,17 @@ static void paint_top(const painter *p, const tw_thing *thing)
     if (thing->kind == TW_THING_BUILDING)
         fill_part(p, thing, WHOLE, paint);
     else if (thing->kind == TW_THING_TREE && pixels < 16)
-        tw_raster_disc(p->raster, in_pixels(p, (tw_vec){thing->x_m, thing->y_m}), 0.47 * pixels,
+        tw_canvas_disc(p->raster, in_pixels(p, (tw_vec){thing->x_m, thing->y_m}), 0.47 * pixels,
                        (tw_vec){0.35 * p->sun.x, 0.35 * p->sun.y}, &paint);
 }
 
-void tw_paint_ground(const tw_scenery *scenery, tw_vec3 sun, tw_box box, const tw_things *things,
-                     tw_raster *raster)
+void tw_paint_flat(const tw_scenery *scenery, tw_vec3 sun, tw_box box, const tw_things *things,
+                   tw_canvas *raster)
 {
     static void (*const layers[])(const painter *, const tw_thing *) = {paint_plot, paint_road,
                                                                         paint_shadow, paint_top};
     /* The outer pixels are centred on the edges, so that neighbours meet without a seam. */
-    painter p = {scenery, sun, raster, box.min, (box.max.x - box.min.x) / (TW_RASTER_SIDE - 1)};
+    painter p = {scenery, sun, raster, box.min, (box.max.x - box.min.x) / (TW_CANVAS_SIDE - 1)};
     paint_cover(&p);
     for (size_t layer = 0; layer < TW_COUNT(layers); layer++)
         for (size_t i = 0; i < things->count; i++)

@@ -11,7 +11,7 @@ static const double STEEPEST_FOOTING = 1.5;
 
 /* The ground at a chance. */
 typedef struct {
-    const tw_country *country;
+    const tw_terrain_view *country;
     uint32_t luck;
     double height_m, bank_m;
     double steepness; /* the sine of its slope */
@@ -123,38 +123,39 @@ static const layer LAYERS[TW_SPRITE_LAYERS] = {
     {0.5, 32, 45, 0.8, choose_grass},
 };
 
-static double side_of(const tw_tile_content *tile)
+static double side_of(const tw_terrain_tile_content *tile)
 {
     return tile->box.max.x - tile->box.min.x;
 }
 
 /* `at` is in cells. */
-static double between(const float values[][TW_TILE_CELLS + 1], tw_vec at)
+static double between(const float values[][TW_TERRAIN_TILE_CELLS + 1], tw_vec at)
 {
-    int x = (int)tw_min(at.x, TW_TILE_CELLS - 1);
-    int y = (int)tw_min(at.y, TW_TILE_CELLS - 1);
+    int x = (int)tw_min(at.x, TW_TERRAIN_TILE_CELLS - 1);
+    int y = (int)tw_min(at.y, TW_TERRAIN_TILE_CELLS - 1);
     return tw_mix(tw_mix(values[y][x], values[y][x + 1], at.x - x),
                   tw_mix(values[y + 1][x], values[y + 1][x + 1], at.x - x), at.y - y);
 }
 
-static const tw_tile_texel *texel_at(const tw_tile_content *tile, tw_vec in_cells)
+static const tw_terrain_tile_texel *texel_at(const tw_terrain_tile_content *tile, tw_vec in_cells)
 {
     return &tile->map[lround(2 * in_cells.y)][lround(2 * in_cells.x)];
 }
 
 /* Of the mesh, which the map doesn't show where a cliff was carved. */
-static double meshed_slope(const tw_tile_content *tile, tw_vec in_cells)
+static double meshed_slope(const tw_terrain_tile_content *tile, tw_vec in_cells)
 {
-    int x = (int)tw_min(in_cells.x, TW_TILE_CELLS - 1);
-    int y = (int)tw_min(in_cells.y, TW_TILE_CELLS - 1);
+    int x = (int)tw_min(in_cells.x, TW_TERRAIN_TILE_CELLS - 1);
+    int y = (int)tw_min(in_cells.y, TW_TERRAIN_TILE_CELLS - 1);
     double here_m = tile->heights[y][x];
     return hypot(tile->heights[y][x + 1] - here_m, tile->heights[y + 1][x] - here_m) *
-           TW_TILE_CELLS / side_of(tile);
+           TW_TERRAIN_TILE_CELLS / side_of(tile);
 }
 
-static site site_within(const tw_country *country, const tw_tile_content *tile, tw_vec in_cells)
+static site site_within(const tw_terrain_view *country, const tw_terrain_tile_content *tile,
+                        tw_vec in_cells)
 {
-    const tw_tile_texel *texel = texel_at(tile, in_cells);
+    const tw_terrain_tile_texel *texel = texel_at(tile, in_cells);
     return (site){country, .height_m = between(tile->heights, in_cells),
                   .bank_m = between(tile->banks, in_cells),
                   .steepness =
@@ -163,27 +164,29 @@ static site site_within(const tw_country *country, const tw_tile_content *tile, 
 }
 
 /* For a tree that only casts its shadow on the tile. */
-static site site_beyond(const tw_country *country, tw_vec at)
+static site site_beyond(const tw_terrain_view *country, tw_vec at)
 {
-    double height_m = tw_country_height_m(country, at);
-    double slope = hypot(tw_country_height_m(country, (tw_vec){at.x + 1, at.y}) - height_m,
-                         tw_country_height_m(country, (tw_vec){at.x, at.y + 1}) - height_m);
+    double height_m = tw_terrain_view_height_m(country, at);
+    double slope = hypot(tw_terrain_view_height_m(country, (tw_vec){at.x + 1, at.y}) - height_m,
+                         tw_terrain_view_height_m(country, (tw_vec){at.x, at.y + 1}) - height_m);
     return (site){country, .height_m = height_m, .steepness = slope / hypot(1, slope),
-                  .forest = tw_country_forest(country, at, height_m, slope, 1)};
+                  .forest = tw_terrain_view_forest(country, at, height_m, slope, 1)};
 }
 
 /* A shadow is a blot that tapers from the foot to where the top's falls. */
-static void cast_shadow(tw_tile_content *tile, tw_vec3 sun, tw_vec at, const tw_sprite *sprite)
+static void cast_shadow(tw_terrain_tile_content *tile, tw_vec3 sun, tw_vec at,
+                        const tw_sprite *sprite)
 {
     bool is_tall = sprite->kind <= TW_SPRITE_BEECH;
-    double texel_m = side_of(tile) / (TW_TILE_MAP_SIDE - 1);
+    double texel_m = side_of(tile) / (TW_TERRAIN_TILE_MAP_SIDE - 1);
     double radius = sprite->size_m * (sprite->kind < TW_SPRITE_BEECH ? 0.22 : 0.36) / texel_m;
     tw_vec length =
         tw_scale(tw_shadow_offset(sun, sprite->size_m), (is_tall ? 0.85 : 0.3) / texel_m);
     tw_vec foot = tw_scale(tw_sub(at, tile->box.min), 1 / texel_m);
     tw_vec ends[2] = {tw_add(foot, tw_scale(length, 0.2)), tw_add(foot, length)};
-    tw_box box = tw_box_overlap(tw_box_grow(tw_box_of(ends, 2), radius + 1),
-                                (tw_box){{0, 0}, {TW_TILE_MAP_SIDE, TW_TILE_MAP_SIDE}});
+    tw_box box =
+        tw_box_overlap(tw_box_grow(tw_box_of(ends, 2), radius + 1),
+                       (tw_box){{0, 0}, {TW_TERRAIN_TILE_MAP_SIDE, TW_TERRAIN_TILE_MAP_SIDE}});
     /* On the largest tiles the trees are shrinking away, and their shadows go with them. */
     double darkest = tw_min(radius * radius, 0.85);
     double taper = sprite->kind < TW_SPRITE_BEECH ? 0.8 : 0.2;
@@ -199,19 +202,19 @@ static void cast_shadow(tw_tile_content *tile, tw_vec3 sun, tw_vec at, const tw_
 
 typedef struct {
     tw_job *job;
-    const tw_country *country;
+    const tw_terrain_view *country;
     tw_vec3 sun;
-    tw_tile_content *tile;
-    const tw_tile_content *unshaded; /* as it was before any tree's shadow */
+    tw_terrain_tile_content *tile;
+    const tw_terrain_tile_content *unshaded; /* as it was before any tree's shadow */
 } planter;
 
 static bool try_chance(const planter *p, const layer *l, int64_t column, int64_t row)
 {
-    tw_tile_content *tile = p->tile;
+    tw_terrain_tile_content *tile = p->tile;
     uint32_t luck = tw_hash_cell(tw_hash(p->country->seed, (uint32_t)(l - LAYERS)), column, row);
     tw_vec at = {((double)column + tw_random(luck, 0)) * l->grid_m,
                  ((double)row + tw_random(luck, 1)) * l->grid_m};
-    double spacing_m = side_of(tile) / TW_TILE_CELLS;
+    double spacing_m = side_of(tile) / TW_TERRAIN_TILE_CELLS;
     tw_vec local = tw_sub(at, tile->box.min);
     tw_vec in_cells = tw_scale(local, 1 / spacing_m);
     bool within = tw_box_holds(tile->box, at);
@@ -260,9 +263,10 @@ static bool plant_layer(const planter *p, const layer *l)
     return true;
 }
 
-bool tw_tile_plant(tw_job *job, const tw_country *country, tw_vec3 sun, tw_tile_content *tile)
+bool tw_terrain_tile_plant(tw_job *job, const tw_terrain_view *country, tw_vec3 sun,
+                           tw_terrain_tile_content *tile)
 {
-    tw_tile_content unshaded = *tile;
+    tw_terrain_tile_content unshaded = *tile;
     planter p = {job, country, sun, tile, &unshaded};
     for (const layer *l = LAYERS; l < LAYERS + TW_COUNT(LAYERS) && !tile->is_drowned; l++) {
         if (side_of(tile) <= l->largest_tile_m && !plant_layer(&p, l))
@@ -272,7 +276,7 @@ bool tw_tile_plant(tw_job *job, const tw_country *country, tw_vec3 sun, tw_tile_
     return true;
 }
 
-tw_mesh_on_gpu tw_sprites_within(const tw_tile_on_gpu *tile, double distance_m)
+tw_mesh_on_gpu tw_sprites_within(const tw_terrain_tile_on_gpu *tile, double distance_m)
 {
     size_t last = 0;
     while (last + 1 < TW_SPRITE_LAYERS && LAYERS[last + 1].range_m > distance_m)

@@ -8,10 +8,10 @@ static const double FORESIGHT = 1.25;
 
 typedef struct {
     tw_job *job;
-    tw_patch_cache *cache;
+    tw_tile_cache *cache;
     const tw_selection *selection;
     const tw_sighting *sighting;
-    tw_squares *squares;
+    tw_shown_tiles *squares;
 } selector;
 
 /* Over 1 where the patch is too coarse. */
@@ -19,7 +19,7 @@ static double coarseness_of(const tw_selection *s, const tw_lens *lens, tw_box b
 {
     double side_m = box.max.x - box.min.x;
     double pixel_m = tw_lens_distance_m(lens, box) * lens->pixel_angle;
-    return side_m / 2 < LEAST_PATCH_M ? 0 : side_m / TW_RASTER_SIDE / (pixel_m * s->coarseness);
+    return side_m / 2 < LEAST_PATCH_M ? 0 : side_m / TW_CANVAS_SIDE / (pixel_m * s->coarseness);
 }
 
 static bool is_seen(const selector *sel, tw_box box)
@@ -32,19 +32,19 @@ static bool is_seen(const selector *sel, tw_box box)
            tw_lens_sees(lens, tw_box_grow(box, TW_WIDEST_MODEL_M), TW_TALLEST_MODEL_M);
 }
 
-static bool descend(const selector *sel, tw_patch_key key, bool drawn)
+static bool descend(const selector *sel, tw_tile_key key, bool drawn)
 {
     const tw_selection *s = sel->selection;
     const tw_lens *lens = &sel->sighting->lens;
-    tw_box box = tw_patch_box(key);
+    tw_box box = tw_tile_box(key);
     if (!is_seen(sel, box))
         return true;
     double coarseness = coarseness_of(s, lens, box);
     bool is_leaf = drawn && coarseness <= 1;
     /* The larger patches stand in while their parts are built, and when the eye turns. */
     if (is_leaf || !s->wait)
-        tw_patch_cache_want(sel->cache, key, -coarseness + !drawn);
-    if (is_leaf && !TW_PUSH(sel->job, sel->squares, (tw_square){key, box, sel->sighting, NULL}))
+        tw_tile_cache_want(sel->cache, key, -coarseness + !drawn);
+    if (is_leaf && !TW_PUSH(sel->job, sel->squares, (tw_shown_tile){key, box, sel->sighting, NULL}))
         return false;
     if (!drawn || coarseness * (s->wait ? 1 : FORESIGHT) <= 1)
         return true;
@@ -54,28 +54,27 @@ static bool descend(const selector *sel, tw_patch_key key, bool drawn)
     for (uint32_t i = 0; i < 4; i++) {
         uint32_t k = i ^ nearest;
         if (!descend(sel,
-                     (tw_patch_key){key.sheet, key.level + 1, 2 * key.column + (k & 1),
-                                    2 * key.row + (k >> 1)},
+                     (tw_tile_key){key.sheet, key.level + 1, 2 * key.column + (k & 1),
+                                   2 * key.row + (k >> 1)},
                      !is_leaf))
             return false;
     }
     return true;
 }
 
-static const tw_patch_on_gpu *best_source(tw_patch_cache *cache, tw_patch_key key)
+static const tw_flat_tile_on_gpu *best_source(tw_tile_cache *cache, tw_tile_key key)
 {
-    const tw_patch_on_gpu *patch = tw_patch_cache_find(cache, key);
+    const tw_flat_tile_on_gpu *patch = tw_tile_cache_find(cache, key);
     if (patch || key.level == 0)
         return patch;
-    return best_source(cache,
-                       (tw_patch_key){key.sheet, key.level - 1, key.column / 2, key.row / 2});
+    return best_source(cache, (tw_tile_key){key.sheet, key.level - 1, key.column / 2, key.row / 2});
 }
 
-static void find_sources(tw_patch_cache *cache, tw_squares *squares)
+static void find_sources(tw_tile_cache *cache, tw_shown_tiles *squares)
 {
     size_t kept = 0;
     for (size_t i = 0; i < squares->count; i++) {
-        tw_square square = squares->items[i];
+        tw_shown_tile square = squares->items[i];
         square.source = best_source(cache, square.key);
         if (square.source)
             squares->items[kept++] = square;
@@ -83,23 +82,23 @@ static void find_sources(tw_patch_cache *cache, tw_squares *squares)
     squares->count = kept;
 }
 
-bool tw_select_squares(tw_job *job, tw_patch_cache *cache, const tw_selection *selection,
-                       tw_squares *squares)
+bool tw_select_shown_tiles(tw_job *job, tw_tile_cache *cache, const tw_selection *selection,
+                           tw_shown_tiles *squares)
 {
     bool wait = selection->wait;
     squares->count = 0;
-    tw_patch_cache_begin(cache, selection->sun);
+    tw_tile_cache_begin(cache, selection->sun);
     for (size_t i = 0; i < selection->sighting_count; i++) {
         const tw_sighting *sighting = &selection->sightings[i];
-        tw_patch_key root = {.sheet = sighting->sheet};
+        tw_tile_key root = {.sheet = sighting->sheet};
         size_t before = squares->count;
         descend(&(selector){job, cache, selection, sighting, squares}, root, true);
         /* It stands in for all the rest, so it is built first, and before the eye turns to it. */
         if (!selection->wait || squares->count > before)
-            tw_patch_cache_want(cache, root, tw_patch_cache_find(cache, root) ? 0 : -INFINITY);
-        wait |= !sighting->sheet->in_world && !tw_patch_cache_find(cache, root);
+            tw_tile_cache_want(cache, root, tw_tile_cache_find(cache, root) ? 0 : -INFINITY);
+        wait |= !sighting->sheet->in_world && !tw_tile_cache_find(cache, root);
     }
-    if (!tw_patch_cache_update(cache, wait))
+    if (!tw_tile_cache_update(cache, wait))
         return false;
     find_sources(cache, squares);
     return true;

@@ -17,10 +17,10 @@ static const double FORESIGHT = 1.2;
 
 typedef struct {
     tw_job *job;
-    tw_patch_cache *cache;
+    tw_tile_cache *cache;
     const tw_selection *selection;
     double split_sides;
-    tw_squares *squares;
+    tw_shown_tiles *squares;
     bool is_whole; /* nothing that was wanted is missing */
 } selector;
 
@@ -29,60 +29,61 @@ static const tw_lens *lens_of(const selector *sel)
     return &sel->selection->sightings->lens;
 }
 
-static tw_patch_key quarter_key(tw_patch_key key, uint32_t k)
+static tw_tile_key quarter_key(tw_tile_key key, uint32_t k)
 {
-    return (tw_patch_key){key.sheet, key.level + 1, 2 * key.column + (k & 1),
-                          2 * key.row + (k >> 1)};
+    return (tw_tile_key){key.sheet, key.level + 1, 2 * key.column + (k & 1),
+                         2 * key.row + (k >> 1)};
 }
 
-static bool is_in_area(tw_patch_key key)
+static bool is_in_area(tw_tile_key key)
 {
-    tw_box shown = tw_box_overlap(tw_patch_box(key), key.sheet->drawn);
+    tw_box shown = tw_box_overlap(tw_tile_box(key), key.sheet->drawn);
     return shown.min.x < shown.max.x && shown.min.y < shown.max.y;
 }
 
 /* A finer mesh may rise a little past a coarser one's heights, and trees stand on it. */
-static bool is_seen(const selector *sel, tw_patch_key key, tw_span span)
+static bool is_seen(const selector *sel, tw_tile_key key, tw_height_range span)
 {
-    tw_box box = tw_patch_box(key);
-    double doubt_m = (box.max.x - box.min.x) / TW_TILE_CELLS * 2;
+    tw_box box = tw_tile_box(key);
+    double doubt_m = (box.max.x - box.min.x) / TW_TERRAIN_TILE_CELLS * 2;
     return tw_lens_sees_between(lens_of(sel), tw_box_grow(box, TW_TALLEST_SPRITE_M / 3),
                                 span.low_m - doubt_m, span.high_m + doubt_m + TW_TALLEST_SPRITE_M);
 }
 
 /* In its own sides. */
-static double distance_to(const selector *sel, const tw_patch_on_gpu *patch)
+static double distance_to(const selector *sel, const tw_flat_tile_on_gpu *patch)
 {
     double side_m = patch->box.max.x - patch->box.min.x;
-    double nearest_m = tw_tile_distance_m(&patch->tile, patch->box, lens_of(sel));
-    return side_m <= tw_tile_least_m(&patch->key.sheet->info) ? INFINITY : nearest_m / side_m;
+    double nearest_m = tw_terrain_tile_distance_m(&patch->tile, patch->box, lens_of(sel));
+    return side_m <= tw_terrain_tile_least_m(&patch->key.sheet->info) ? INFINITY
+                                                                      : nearest_m / side_m;
 }
 
 typedef struct {
-    const tw_patch_on_gpu *patch;
+    const tw_flat_tile_on_gpu *patch;
     bool seen;
 } quarter;
 
 /* True if all that are in sight are there. */
-static bool want_quarters(selector *sel, const tw_patch_on_gpu *patch, double distance, bool seen,
-                          quarter quarters[4])
+static bool want_quarters(selector *sel, const tw_flat_tile_on_gpu *patch, double distance,
+                          bool seen, quarter quarters[4])
 {
     bool ready = true;
     for (uint32_t k = 0; k < 4; k++) {
-        tw_patch_key key = quarter_key(patch->key, k);
+        tw_tile_key key = quarter_key(patch->key, k);
         quarter *q = &quarters[k];
         *q = (quarter){NULL, seen && is_seen(sel, key, patch->tile.quarters[k])};
         if (!is_in_area(key) || (sel->selection->wait && !q->seen))
             continue;
-        tw_patch_cache_want(sel->cache, key, distance + (q->seen ? 0 : sel->split_sides));
-        q->patch = tw_patch_cache_find(sel->cache, key);
+        tw_tile_cache_want(sel->cache, key, distance + (q->seen ? 0 : sel->split_sides));
+        q->patch = tw_tile_cache_find(sel->cache, key);
         ready &= q->patch || !q->seen;
     }
     sel->is_whole &= ready;
     return ready;
 }
 
-static bool descend(selector *sel, const tw_patch_on_gpu *patch, bool seen)
+static bool descend(selector *sel, const tw_flat_tile_on_gpu *patch, bool seen)
 {
     double distance = distance_to(sel, patch);
     double limit = seen ? sel->split_sides : LEAST_SPLIT_SIDES;
@@ -93,7 +94,7 @@ static bool descend(selector *sel, const tw_patch_on_gpu *patch, bool seen)
                   want_quarters(sel, patch, distance, seen, quarters) && distance < limit;
     if (!splits && seen &&
         !TW_PUSH(sel->job, sel->squares,
-                 (tw_square){patch->key, patch->box, sel->selection->sightings, patch}))
+                 (tw_shown_tile){patch->key, patch->box, sel->selection->sightings, patch}))
         return false;
     if (!splits && sel->selection->wait)
         return true;
@@ -111,27 +112,27 @@ static bool descend(selector *sel, const tw_patch_on_gpu *patch, bool seen)
 double tw_split_sides(double coarseness, const tw_lens *lens)
 {
     double cell_angle = coarseness * lens->pixel_angle;
-    return tw_clamp(1 / (TW_TILE_CELLS * cell_angle), LEAST_SPLIT_SIDES, MOST_SPLIT_SIDES);
+    return tw_clamp(1 / (TW_TERRAIN_TILE_CELLS * cell_angle), LEAST_SPLIT_SIDES, MOST_SPLIT_SIDES);
 }
 
 /* A tile's heights say whether its quarters are needed, so waiting goes down a level at a time. */
-bool tw_select_tiles(tw_job *job, tw_patch_cache *cache, const tw_selection *selection,
-                     tw_squares *squares)
+bool tw_select_tiles(tw_job *job, tw_tile_cache *cache, const tw_selection *selection,
+                     tw_shown_tiles *squares)
 {
     double sides = tw_split_sides(selection->coarseness, &selection->sightings->lens);
     selector sel = {job, cache, selection, sides, squares, false};
-    tw_patch_key key = {.sheet = selection->sightings->sheet};
+    tw_tile_key key = {.sheet = selection->sightings->sheet};
     for (bool again = true; again;) {
         squares->count = 0;
-        tw_patch_cache_begin(cache, selection->sun);
-        tw_patch_cache_want(cache, key, -INFINITY);
-        const tw_patch_on_gpu *root = tw_patch_cache_find(cache, key);
+        tw_tile_cache_begin(cache, selection->sun);
+        tw_tile_cache_want(cache, key, -INFINITY);
+        const tw_flat_tile_on_gpu *root = tw_tile_cache_find(cache, key);
         sel.is_whole = root != NULL;
         bool ok = !root || descend(&sel, root, true);
         bool wait = selection->wait || !root;
-        if (!tw_patch_cache_update(cache, wait) || !ok)
+        if (!tw_tile_cache_update(cache, wait) || !ok)
             return false;
-        again = wait && !sel.is_whole && !tw_patch_cache_is_full(cache);
+        again = wait && !sel.is_whole && !tw_tile_cache_is_full(cache);
     }
     return true;
 }

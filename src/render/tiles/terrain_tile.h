@@ -6,19 +6,20 @@
 #include "render/view/terrain_view.h"
 
 enum {
-    TW_TILE_CELLS = 32,
-    TW_TILE_MAP_SIDE = 2 * TW_TILE_CELLS + 1, /* its outer texels are on the tile's edges */
+    TW_TERRAIN_TILE_CELLS = 32,
+    TW_TERRAIN_TILE_MAP_SIDE =
+        2 * TW_TERRAIN_TILE_CELLS + 1, /* its outer texels are on the tile's edges */
     TW_SPRITE_LAYERS = 5,
 };
 
 /* The normal's east and north are in 127ths from 128. */
 typedef struct {
     uint8_t normal_x, normal_y, sunshine, forest;
-} tw_tile_texel;
+} tw_terrain_tile_texel;
 
 typedef struct {
     double low_m, high_m;
-} tw_span;
+} tw_height_range;
 
 typedef struct {
     tw_box box;
@@ -27,41 +28,45 @@ typedef struct {
     /* By vertex of the ground: the way to the middle of the nearest water, its half width, and the
      * distance to its bank. The way is straight across a creek, where the distance has a crease. */
     tw_vertex_extra *field;
-    float heights[TW_TILE_CELLS + 1][TW_TILE_CELLS + 1]; /* as meshed; NaN where there is none */
-    float banks[TW_TILE_CELLS + 1][TW_TILE_CELLS + 1];
-    tw_tile_texel map[TW_TILE_MAP_SIDE][TW_TILE_MAP_SIDE];
-    tw_span quarters[4];                 /* of heights, in the order of tw_box_corner */
+    float heights[TW_TERRAIN_TILE_CELLS + 1]
+                 [TW_TERRAIN_TILE_CELLS + 1]; /* as meshed; NaN where there is none */
+    float banks[TW_TERRAIN_TILE_CELLS + 1][TW_TERRAIN_TILE_CELLS + 1];
+    tw_terrain_tile_texel map[TW_TERRAIN_TILE_MAP_SIDE][TW_TERRAIN_TILE_MAP_SIDE];
+    tw_height_range quarters[4];         /* of heights, in the order of tw_box_corner */
     bool is_drowned;                     /* none of its ground can show */
     tw_sprites sprites;                  /* each four times over */
     size_t layer_ends[TW_SPRITE_LAYERS]; /* in whole sprites. The first layer is the trees */
-} tw_tile_content;
+} tw_terrain_tile_content;
 
 typedef struct {
     tw_mesh_on_gpu ground, still_water, sprites;
     size_t layer_ends[TW_SPRITE_LAYERS];
     GLuint map;
-    tw_span quarters[4];
-} tw_tile_on_gpu;
+    tw_height_range quarters[4];
+} tw_terrain_tile_on_gpu;
 
 /* Tiles are powers of two of metres, so that the finest have vertices a metre apart, or less. */
-double tw_tile_root_m(const tw_area_info *info);
-double tw_tile_least_m(const tw_area_info *info);
+double tw_terrain_tile_root_m(const tw_area_info *info);
+double tw_terrain_tile_least_m(const tw_area_info *info);
 
-/* The job owns the content, except what tw_tile_discard frees. NULL on failure. */
-tw_tile_content *tw_tile_build(tw_job *job, const tw_country *country, tw_vec3 sun, tw_box box);
-void tw_tile_discard(tw_tile_content *content); /* NULL is allowed */
+/* The job owns the content, except what tw_terrain_tile_discard frees. NULL on failure. */
+tw_terrain_tile_content *tw_terrain_tile_build(tw_job *job, const tw_terrain_view *country,
+                                               tw_vec3 sun, tw_box box);
+void tw_terrain_tile_discard(tw_terrain_tile_content *content); /* NULL is allowed */
 
 /* The part of building that stands sprites on the tile, and paints their shadows on its map. */
-bool tw_tile_plant(tw_job *job, const tw_country *country, tw_vec3 sun, tw_tile_content *tile);
+bool tw_terrain_tile_plant(tw_job *job, const tw_terrain_view *country, tw_vec3 sun,
+                           tw_terrain_tile_content *tile);
 
 /* Its sprites, less the layers whose range falls short of that distance. */
-tw_mesh_on_gpu tw_sprites_within(const tw_tile_on_gpu *tile, double distance_m);
+tw_mesh_on_gpu tw_sprites_within(const tw_terrain_tile_on_gpu *tile, double distance_m);
 
 /* No larger tile has sprites. */
 #define TW_PLANTED_TILE_M 512.0
 
-tw_tile_on_gpu tw_tile_upload(tw_job *job, const tw_tile_content *content);
-void tw_tile_unload(tw_tile_on_gpu *tile); /* a zeroed one is allowed */
+tw_terrain_tile_on_gpu tw_terrain_tile_upload(tw_job *job, const tw_terrain_tile_content *content);
+void tw_terrain_tile_unload(tw_terrain_tile_on_gpu *tile); /* a zeroed one is allowed */
 
 /* From the eye to about the nearest of its ground. */
-double tw_tile_distance_m(const tw_tile_on_gpu *tile, tw_box box, const tw_lens *lens);
+double tw_terrain_tile_distance_m(const tw_terrain_tile_on_gpu *tile, tw_box box,
+                                  const tw_lens *lens);

@@ -8,7 +8,7 @@
 static const double CLEAR_SPACINGS = 1.5, CLEAR_SIDES = 0.4;
 
 enum {
-    CELLS = TW_TILE_CELLS,
+    CELLS = TW_TERRAIN_TILE_CELLS,
     SIDE = CELLS + 1,
 };
 

@@ -22,13 +22,13 @@ typedef struct {
     double rank;
     uint32_t sun_epoch; /* of what is on the GPU or being built; 0 for nothing */
     tw_job work;
-    tw_patch_content content;
-    tw_tile_content *tile; /* in its place, in a country */
-    tw_job kept;           /* the memory behind `patch` */
-    tw_patch_on_gpu patch;
+    tw_flat_tile_content content;
+    tw_terrain_tile_content *tile; /* in its place, in a country */
+    tw_job kept;                   /* the memory behind `patch` */
+    tw_flat_tile_on_gpu patch;
 } slot;
 
-struct tw_patch_cache {
+struct tw_tile_cache {
     tw_job *job;
     pthread_t builder;
     pthread_mutex_t lock; /* held from the start of a frame until its update */
@@ -38,15 +38,15 @@ struct tw_patch_cache {
     uint64_t frame;
     bool waiting, closing;
     size_t count;
-    tw_patch_key keys[SLOTS]; /* apart from the slots, so that searching them is quick */
+    tw_tile_key keys[SLOTS]; /* apart from the slots, so that searching them is quick */
     slot *slots[SLOTS];
 };
 
-tw_box tw_patch_box(tw_patch_key key)
+tw_box tw_tile_box(tw_tile_key key)
 {
     const tw_area_info *info = &key.sheet->info;
     if (key.sheet->country) {
-        double side_m = ldexp(tw_tile_root_m(info), -(int)key.level);
+        double side_m = ldexp(tw_terrain_tile_root_m(info), -(int)key.level);
         tw_vec min = tw_add(key.sheet->drawn.min, tw_scale((tw_vec){key.column, key.row}, side_m));
         return (tw_box){min, {min.x + side_m, min.y + side_m}};
     }
@@ -58,13 +58,13 @@ tw_box tw_patch_box(tw_patch_key key)
     return (tw_box){min, {min.x + side_m, min.y + side_m}};
 }
 
-static bool needs_building(const tw_patch_cache *cache, const slot *s)
+static bool needs_building(const tw_tile_cache *cache, const slot *s)
 {
     return s->state == IDLE && s->wanted_frame == cache->frame && s->sun_epoch != cache->sun_epoch;
 }
 
 /* Takes the most urgent patch and builds it, without the lock meanwhile. False if there is none. */
-static bool build_one(tw_patch_cache *cache)
+static bool build_one(tw_tile_cache *cache)
 {
     slot *best = NULL;
     for (size_t i = 0; i < cache->count; i++)
@@ -76,13 +76,13 @@ static bool build_one(tw_patch_cache *cache)
     best->sun_epoch = cache->sun_epoch;
     best->work = tw_job_begin(NULL);
     tw_vec3 sun = cache->sun;
-    const tw_sheet *sheet = best->patch.key.sheet;
+    const tw_area_view *sheet = best->patch.key.sheet;
     tw_box box = best->patch.box;
     pthread_mutex_unlock(&cache->lock);
     if (sheet->country)
-        best->tile = tw_tile_build(&best->work, sheet->country, sun, box);
+        best->tile = tw_terrain_tile_build(&best->work, sheet->country, sun, box);
     else
-        tw_patch_build(&best->work, sheet, sun, box, &best->content);
+        tw_flat_tile_build(&best->work, sheet, sun, box, &best->content);
     pthread_mutex_lock(&cache->lock);
     best->state = BUILT;
     pthread_cond_broadcast(&cache->changed);
@@ -91,7 +91,7 @@ static bool build_one(tw_patch_cache *cache)
 
 static void *run_builder(void *context)
 {
-    tw_patch_cache *cache = context;
+    tw_tile_cache *cache = context;
     pthread_mutex_lock(&cache->lock);
     while (!cache->closing)
         if (cache->waiting || !build_one(cache))
@@ -102,16 +102,16 @@ static void *run_builder(void *context)
 
 static void unload(slot *s)
 {
-    tw_patch_on_gpu *patch = &s->patch;
+    tw_flat_tile_on_gpu *patch = &s->patch;
     glDeleteTextures(3, (GLuint[]){patch->ground, patch->bank, patch->samples});
     glDeleteVertexArrays(1, &patch->vertex_array);
     glDeleteBuffers(2, patch->buffers);
-    tw_tile_unload(&patch->tile);
+    tw_terrain_tile_unload(&patch->tile);
     tw_job_end(&s->kept, NULL);
-    *patch = (tw_patch_on_gpu){.key = patch->key, .box = patch->box};
+    *patch = (tw_flat_tile_on_gpu){.key = patch->key, .box = patch->box};
 }
 
-static void upload_models(tw_patch_on_gpu *patch, const tw_models *models)
+static void upload_models(tw_flat_tile_on_gpu *patch, const tw_models *models)
 {
     glGenVertexArrays(1, &patch->vertex_array);
     glBindVertexArray(patch->vertex_array);
@@ -132,27 +132,27 @@ static void upload_models(tw_patch_on_gpu *patch, const tw_models *models)
 
 static void end_work(slot *s)
 {
-    tw_tile_discard(s->tile);
+    tw_terrain_tile_discard(s->tile);
     s->tile = NULL;
     tw_job_end(&s->work, NULL);
     s->work = tw_job_begin(NULL);
 }
 
-static bool upload(tw_patch_cache *cache, slot *s)
+static bool upload(tw_tile_cache *cache, slot *s)
 {
     s->state = IDLE;
     if (s->work.error.status != TW_OK)
         return tw_job_end_child(&s->work, cache->job);
     unload(s);
     if (s->tile) {
-        s->patch.tile = tw_tile_upload(cache->job, s->tile);
+        s->patch.tile = tw_terrain_tile_upload(cache->job, s->tile);
         end_work(s);
         return true;
     }
-    tw_patch_content *c = &s->content;
-    tw_patch_on_gpu *patch = &s->patch;
+    tw_flat_tile_content *c = &s->content;
+    tw_flat_tile_on_gpu *patch = &s->patch;
     patch->ground =
-        tw_gl_texture(GL_RGBA8, TW_RASTER_SIDE, TW_RASTER_SIDE, c->ground, TW_TEXTURE_MIPMAPS);
+        tw_gl_texture(GL_RGBA8, TW_CANVAS_SIDE, TW_CANVAS_SIDE, c->ground, TW_TEXTURE_MIPMAPS);
     patch->bank = tw_gl_texture(GL_R32F, c->water.side, c->water.side, c->water.bank_m, 0);
     if (c->water.wet_cells)
         patch->samples = tw_gl_texture(GL_RGBA8, c->water.side, c->water.side, c->water.samples, 0);
@@ -170,7 +170,7 @@ static bool upload(tw_patch_cache *cache, slot *s)
     return true;
 }
 
-static void remove_slot(tw_patch_cache *cache, size_t index)
+static void remove_slot(tw_tile_cache *cache, size_t index)
 {
     slot *s = cache->slots[index];
     unload(s);
@@ -182,7 +182,7 @@ static void remove_slot(tw_patch_cache *cache, size_t index)
 }
 
 /* Removes the patch that has gone unwanted longest, if too many have. */
-static bool evict_one(tw_patch_cache *cache)
+static bool evict_one(tw_tile_cache *cache)
 {
     size_t unwanted = 0;
     size_t oldest = 0;
@@ -198,9 +198,9 @@ static bool evict_one(tw_patch_cache *cache)
     return unwanted > SPARE_PATCHES;
 }
 
-tw_patch_cache *tw_patch_cache_open(tw_job *job)
+tw_tile_cache *tw_tile_cache_open(tw_job *job)
 {
-    tw_patch_cache *cache = TW_NEW(job, tw_patch_cache, 1);
+    tw_tile_cache *cache = TW_NEW(job, tw_tile_cache, 1);
     if (!cache)
         return NULL;
     cache->job = job;
@@ -213,7 +213,7 @@ tw_patch_cache *tw_patch_cache_open(tw_job *job)
                : cache;
 }
 
-void tw_patch_cache_close(tw_patch_cache *cache)
+void tw_tile_cache_close(tw_tile_cache *cache)
 {
     pthread_mutex_lock(&cache->lock);
     cache->closing = true;
@@ -226,7 +226,7 @@ void tw_patch_cache_close(tw_patch_cache *cache)
     pthread_mutex_destroy(&cache->lock);
 }
 
-bool tw_patch_cache_forget(tw_patch_cache *cache, const tw_sheet *sheet)
+bool tw_tile_cache_forget(tw_tile_cache *cache, const tw_area_view *sheet)
 {
     bool gone = true;
     pthread_mutex_lock(&cache->lock);
@@ -242,7 +242,7 @@ bool tw_patch_cache_forget(tw_patch_cache *cache, const tw_sheet *sheet)
     return gone;
 }
 
-void tw_patch_cache_begin(tw_patch_cache *cache, tw_vec3 sun)
+void tw_tile_cache_begin(tw_tile_cache *cache, tw_vec3 sun)
 {
     pthread_mutex_lock(&cache->lock);
     tw_vec3 old = cache->sun;
@@ -251,7 +251,7 @@ void tw_patch_cache_begin(tw_patch_cache *cache, tw_vec3 sun)
     cache->frame++;
 }
 
-static slot *find_slot(const tw_patch_cache *cache, tw_patch_key key)
+static slot *find_slot(const tw_tile_cache *cache, tw_tile_key key)
 {
     for (size_t i = 0; i < cache->count; i++)
         if (cache->keys[i].column == key.column && cache->keys[i].row == key.row &&
@@ -260,11 +260,11 @@ static slot *find_slot(const tw_patch_cache *cache, tw_patch_key key)
     return NULL;
 }
 
-void tw_patch_cache_want(tw_patch_cache *cache, tw_patch_key key, double rank)
+void tw_tile_cache_want(tw_tile_cache *cache, tw_tile_key key, double rank)
 {
     slot *s = find_slot(cache, key);
     if (!s && cache->count < SLOTS && (s = TW_NEW(cache->job, slot, 1)) != NULL) {
-        s->patch = (tw_patch_on_gpu){.key = key, .box = tw_patch_box(key)};
+        s->patch = (tw_flat_tile_on_gpu){.key = key, .box = tw_tile_box(key)};
         cache->keys[cache->count] = key;
         cache->slots[cache->count++] = s;
     }
@@ -274,7 +274,7 @@ void tw_patch_cache_want(tw_patch_cache *cache, tw_patch_key key, double rank)
     }
 }
 
-static void build_all(tw_patch_cache *cache)
+static void build_all(tw_tile_cache *cache)
 {
     for (size_t i = 0; i < cache->count; i++) {
         while (cache->slots[i]->state == BUILDING)
@@ -293,7 +293,7 @@ static void build_all(tw_patch_cache *cache)
     pthread_mutex_lock(&cache->lock);
 }
 
-bool tw_patch_cache_update(tw_patch_cache *cache, bool wait)
+bool tw_tile_cache_update(tw_tile_cache *cache, bool wait)
 {
     cache->waiting = wait;
     if (wait)
@@ -310,12 +310,12 @@ bool tw_patch_cache_update(tw_patch_cache *cache, bool wait)
     return cache->job->error.status == TW_OK;
 }
 
-bool tw_patch_cache_is_full(const tw_patch_cache *cache)
+bool tw_tile_cache_is_full(const tw_tile_cache *cache)
 {
     return cache->count == SLOTS;
 }
 
-const tw_patch_on_gpu *tw_patch_cache_find(tw_patch_cache *cache, tw_patch_key key)
+const tw_flat_tile_on_gpu *tw_tile_cache_find(tw_tile_cache *cache, tw_tile_key key)
 {
     const slot *s = find_slot(cache, key);
     return s && (s->patch.ground || s->patch.tile.map) ? &s->patch : NULL;

@@ -20,7 +20,8 @@ static const double LEAST_HALF_WIDTH_SAMPLES = 0.6;
 static const tw_water_sample STILL = {128, 128, 0, UINT8_MAX};
 
 /* Returns how far the water must be widened to stay unbroken. */
-static double describe(const tw_sheet *sheet, tw_vec at, double spacing_m, tw_water_sample *sample)
+static double describe(const tw_area_view *sheet, tw_vec at, double spacing_m,
+                       tw_water_sample *sample)
 {
     tw_water water = tw_water_near(sheet->area, at, sheet->info.texel_m);
     bool is_river = water.kind == TW_RIVER;
@@ -37,14 +38,15 @@ static uint64_t cells_touching(uint32_t column, uint32_t row, uint32_t per_cell)
     for (uint32_t k = 0; k < 4; k++) {
         uint32_t x = (column - (k & 1)) / per_cell;
         uint32_t y = (row - (k >> 1)) / per_cell;
-        cells |=
-            x < TW_PATCH_CELLS && y < TW_PATCH_CELLS ? (uint64_t)1 << (y * TW_PATCH_CELLS + x) : 0;
+        cells |= x < TW_FLAT_TILE_CELLS && y < TW_FLAT_TILE_CELLS
+                     ? (uint64_t)1 << (y * TW_FLAT_TILE_CELLS + x)
+                     : 0;
     }
     return cells;
 }
 
-static void take_sample(const tw_sheet *sheet, tw_box box, uint32_t column, uint32_t row,
-                        tw_patch_water *water)
+static void take_sample(const tw_area_view *sheet, tw_box box, uint32_t column, uint32_t row,
+                        tw_flat_tile_water *water)
 {
     const tw_area_info *info = &sheet->info;
     double spacing_m = (box.max.x - box.min.x) / (water->side - 1);
@@ -56,17 +58,17 @@ static void take_sample(const tw_sheet *sheet, tw_box box, uint32_t column, uint
     water->samples[i] = STILL;
     if (bank_m < tw_min(SKIRT_SAMPLES * spacing_m + SHORE_M, info->clamp_m - info->step_m)) {
         bank_m -= describe(sheet, at, spacing_m, &water->samples[i]);
-        water->wet_cells |= cells_touching(column, row, (water->side - 1) / TW_PATCH_CELLS);
+        water->wet_cells |= cells_touching(column, row, (water->side - 1) / TW_FLAT_TILE_CELLS);
     }
     water->bank_m[i] = (float)bank_m;
 }
 
-bool tw_sample_water(tw_job *job, const tw_sheet *sheet, tw_box box, tw_patch_water *water)
+bool tw_sample_water(tw_job *job, const tw_area_view *sheet, tw_box box, tw_flat_tile_water *water)
 {
     double texels = (box.max.x - box.min.x) / sheet->info.texel_m;
     uint32_t side = (uint32_t)tw_clamp(round(2 * texels), LEAST_CELLS, MOST_CELLS) + 1;
-    *water = (tw_patch_water){side, TW_NEW(job, float, (size_t)side *side),
-                              TW_NEW(job, tw_water_sample, (size_t)side * side), 0};
+    *water = (tw_flat_tile_water){side, TW_NEW(job, float, (size_t)side *side),
+                                  TW_NEW(job, tw_water_sample, (size_t)side * side), 0};
     if (!water->bank_m || !water->samples)
         return false;
     for (uint32_t row = 0; row < side; row++)

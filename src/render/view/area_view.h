@@ -13,13 +13,13 @@ typedef struct {
     const tw_area *area;
     tw_area_info info;
     tw_scenery *scenery;
-    const tw_country *country; /* in place of scenery, if it has heights */
-    tw_box drawn;              /* the part of the area that is shown */
+    const tw_terrain_view *country; /* in place of scenery, if it has heights */
+    tw_box drawn;                   /* the part of the area that is shown */
 
     bool in_world;
     tw_box cell;    /* in degrees: the places that it answers for */
     tw_picture map; /* for the instruments */
-} tw_sheet;
+} tw_area_view;
 
 /* The area's north-east corner. */
 static inline tw_vec tw_half_size_m(const tw_area_info *info)
@@ -28,7 +28,7 @@ static inline tw_vec tw_half_size_m(const tw_area_info *info)
 }
 
 /* Neighbours draw a little of the same ground, but each model belongs to only one of them. */
-static inline bool tw_sheet_owns(const tw_sheet *sheet, tw_vec at)
+static inline bool tw_area_view_owns(const tw_area_view *sheet, tw_vec at)
 {
     if (!sheet->in_world)
         return true;

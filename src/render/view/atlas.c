@@ -19,7 +19,7 @@ static const double HAIR_DEG = 1e-9;
 
 enum {
     MOST_NEAR = 64,
-    SLOTS = TW_MOST_SHEETS,
+    SLOTS = TW_MOST_AREA_VIEWS,
 };
 
 /* ---- Finding the cells ---------------------------------------------------------------------- */
@@ -106,7 +106,7 @@ typedef struct {
     tw_cell_info cell;
     double distance_m; /* infinite once it is out of range */
     tw_job job;        /* holds the map, or why it failed */
-    tw_sheet sheet;
+    tw_area_view sheet;
 } slot;
 
 struct tw_atlas {
@@ -114,7 +114,7 @@ struct tw_atlas {
     tw_world *world;
     uint32_t seed;
     double side_m;
-    tw_sheet_release *release;
+    tw_area_view_release *release;
     void *user;
     pthread_t loader;
     pthread_mutex_t lock; /* never held while a file is read */
@@ -139,8 +139,8 @@ static tw_box drawn_part(const tw_area *area, const tw_cell_info *cell, double s
 static bool load(const tw_atlas *atlas, slot *s)
 {
     s->job = tw_job_begin(NULL);
-    tw_sheet *sheet = &s->sheet;
-    *sheet = (tw_sheet){
+    tw_area_view *sheet = &s->sheet;
+    *sheet = (tw_area_view){
         .area = tw_world_take(atlas->world, s->cell.center_lat, s->cell.center_lon, &s->job.error),
         .info.size = sizeof sheet->info,
         .in_world = true,
@@ -159,7 +159,7 @@ static void unload(const tw_atlas *atlas, slot *s)
     tw_world_give_back(atlas->world, s->sheet.area);
     tw_job_end(&s->job, NULL);
     s->job = tw_job_begin(NULL);
-    s->sheet = (tw_sheet){0};
+    s->sheet = (tw_area_view){0};
 }
 
 /* Unloading comes first, to make room; then the nearest that is wanted. */
@@ -207,7 +207,7 @@ static void *run_loader(void *context)
     return NULL;
 }
 
-tw_atlas *tw_atlas_open(tw_job *job, tw_world *world, uint32_t seed, tw_sheet_release *release,
+tw_atlas *tw_atlas_open(tw_job *job, tw_world *world, uint32_t seed, tw_area_view_release *release,
                         void *user)
 {
     tw_atlas *atlas = TW_NEW(job, tw_atlas, 1);
@@ -348,7 +348,7 @@ void tw_atlas_look(tw_atlas *atlas, tw_vec place, double wait_m, tw_surroundings
     pthread_mutex_unlock(&atlas->lock);
 }
 
-const tw_sheet *tw_sheet_at(const tw_surroundings *around, tw_vec place)
+const tw_area_view *tw_area_view_at(const tw_surroundings *around, tw_vec place)
 {
     for (size_t i = 0; i < around->sheet_count; i++) {
         tw_box cell = around->sheets[i]->cell;

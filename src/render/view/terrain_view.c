@@ -39,7 +39,7 @@ static json_t *find_key(json_t *object, const char *key)
     return found;
 }
 
-static void read_climate(tw_country *c)
+static void read_climate(tw_terrain_view *c)
 {
     json_t *report = json_loads(c->info.report ? c->info.report : "", 0, NULL);
     const char *climate = json_string_value(find_key(report, "climate"));
@@ -53,7 +53,7 @@ static void read_climate(tw_country *c)
     json_decref(report);
 }
 
-static void look_over(tw_country *c)
+static void look_over(tw_terrain_view *c)
 {
     tw_vec half = tw_half_size_m(&c->info);
     double sea_on_edge = 0;
@@ -77,32 +77,32 @@ static void look_over(tw_country *c)
     c->summit_m = fmax(c->summit_m, c->floor_m);
 }
 
-bool tw_country_open(tw_job *job, const tw_area *area, uint32_t seed, tw_country *country)
+bool tw_terrain_view_open(tw_job *job, const tw_area *area, uint32_t seed, tw_terrain_view *country)
 {
-    *country = (tw_country){.area = area,
-                            .info.size = sizeof country->info,
-                            .ground = tw_ground_open(area, NULL, &job->error),
-                            .seed = seed};
+    *country = (tw_terrain_view){.area = area,
+                                 .info.size = sizeof country->info,
+                                 .ground = tw_ground_open(area, NULL, &job->error),
+                                 .seed = seed};
     tw_area_describe(area, &country->info);
     read_climate(country);
     look_over(country);
     return country->ground != NULL;
 }
 
-void tw_country_close(tw_country *country)
+void tw_terrain_view_close(tw_terrain_view *country)
 {
     tw_ground_close(country->ground);
 }
 
-double tw_country_height_m(const tw_country *country, tw_vec at)
+double tw_terrain_view_height_m(const tw_terrain_view *country, tw_vec at)
 {
     at = tw_held_inside(&country->info, at);
     double height_m = tw_uncarved_height_at(country->area, at.x, at.y);
     return isnan(height_m) ? country->floor_m : height_m;
 }
 
-double tw_country_forest(const tw_country *country, tw_vec at, double height_m, double slope,
-                         double blur_m)
+double tw_terrain_view_forest(const tw_terrain_view *country, tw_vec at, double height_m,
+                              double slope, double blur_m)
 {
     double span_m = tw_clamp(0.3 * (country->tree_line_m - country->floor_m), 10, 300);
     double above = (height_m - country->tree_line_m) / span_m;
@@ -119,16 +119,17 @@ double tw_country_forest(const tw_country *country, tw_vec at, double height_m, 
     return tw_smoothstep(-0.12, 0.16, wish);
 }
 
-double tw_country_sunshine(const tw_country *country, tw_vec at, tw_vec3 sun, double blur_m)
+double tw_terrain_view_sunshine(const tw_terrain_view *country, tw_vec at, tw_vec3 sun,
+                                double blur_m)
 {
     tw_vec toward = tw_unit((tw_vec){sun.x, sun.y});
     double rise = sun.z / tw_max(hypot(sun.x, sun.y), 1e-6);
-    double start_m = tw_country_height_m(country, at);
+    double start_m = tw_terrain_view_height_m(country, at);
     tw_vec half = tw_half_size_m(&country->info);
     double limit_m = tw_min((country->summit_m - start_m) / tw_max(rise, 1e-3), tw_length(half));
     double steepest = -INFINITY;
     for (double far_m = tw_max(blur_m, 0.4 * country->info.texel_m); far_m < limit_m;) {
-        double height_m = tw_country_height_m(country, tw_add(at, tw_scale(toward, far_m)));
+        double height_m = tw_terrain_view_height_m(country, tw_add(at, tw_scale(toward, far_m)));
         steepest = tw_max(steepest, (height_m - start_m) / far_m);
         far_m *= 1.3;
     }

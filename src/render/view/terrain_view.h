@@ -14,24 +14,26 @@ typedef struct {
     bool is_dry;  /* a desert, with no trees */
     bool has_sea; /* anywhere */
     bool is_island; /* nearly all of its edge is sea, which is then drawn on to the horizon */
-} tw_country;
+} tw_terrain_view;
 
 /* Close it even if this fails. */
-bool tw_country_open(tw_job *job, const tw_area *area, uint32_t seed, tw_country *country);
-void tw_country_close(tw_country *country);
+bool tw_terrain_view_open(tw_job *job, const tw_area *area, uint32_t seed,
+                          tw_terrain_view *country);
+void tw_terrain_view_close(tw_terrain_view *country);
 
 /* The nearest place that is a little inside the area, where every query has an answer. */
 tw_vec tw_held_inside(const tw_area_info *info, tw_vec at);
 
 /* The uncarved height, carried on level past the area's edge. A void has the country's floor. */
-double tw_country_height_m(const tw_country *country, tw_vec at);
+double tw_terrain_view_height_m(const tw_terrain_view *country, tw_vec at);
 
 /* How thickly trees stand, from 0 to 1. Woods smaller than `blur_m` are left out. */
-double tw_country_forest(const tw_country *country, tw_vec at, double height_m, double slope,
-                         double blur_m);
+double tw_terrain_view_forest(const tw_terrain_view *country, tw_vec at, double height_m,
+                              double slope, double blur_m);
 
 /* The share of the sun that the hills let through. Those nearer than `blur_m` are left out. */
-double tw_country_sunshine(const tw_country *country, tw_vec at, tw_vec3 sun, double blur_m);
+double tw_terrain_view_sunshine(const tw_terrain_view *country, tw_vec at, tw_vec3 sun,
+                                double blur_m);
 
 /* The height of the ground or water beneath a place, or of the nearest in the area. It is 0 if
  * `ground` is NULL, as it is for a flat area. */

@@ -18,7 +18,7 @@ static const double LEAST_PIXELS[TW_FALL_PARTS] = {24, 4, 16};
 static const double FALLING_MPS = 6.4;
 
 typedef struct {
-    const tw_country *country;
+    const tw_terrain_view *country;
     const tw_fall_info *fall;
     tw_vec3 sun;
     tw_mesh mesh;
@@ -73,7 +73,7 @@ static tw_vec3 course_at(const builder *b, double share)
 
 static double sunshine_at(const builder *b, tw_vec at)
 {
-    return tw_country_sunshine(b->country, at, b->sun, 1);
+    return tw_terrain_view_sunshine(b->country, at, b->sun, 1);
 }
 
 static void build_veil(builder *b)
@@ -157,7 +157,7 @@ static void build_mist(builder *b)
     }
 }
 
-static void build(const tw_country *country, tw_shown_fall *fall, tw_fall_part part)
+static void build(const tw_terrain_view *country, tw_shown_fall *fall, tw_fall_part part)
 {
     static void (*const BUILDERS[])(builder *) = {build_pool, build_veil, build_mist};
     builder b = {.country = country, .fall = &fall->info, .sun = fall->sun};
@@ -184,7 +184,7 @@ static unsigned parts_in_sight(const tw_fall_info *fall, const tw_lens *lens)
                : 0;
 }
 
-bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_country *country,
+bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_terrain_view *country,
                      const tw_lens *lens, tw_vec3 sun, double until_ms)
 {
     for (tw_fall_info info = {.size = sizeof info};

@@ -7,7 +7,7 @@ static double distance_to(const tw_river_chunk *chunk, tw_vec eye)
     return tw_distance(eye, tw_box_nearest(chunk->box, eye));
 }
 
-static bool list_near(tw_job *job, tw_rivers *r, const tw_ground *ground, tw_vec eye)
+static bool list_near(tw_job *job, tw_loaded_sheets *r, const tw_ground *ground, tw_vec eye)
 {
     for (r->near.count = 0;;) {
         size_t count = tw_sheets_near(ground, eye.x, eye.y, TW_RIVER_UNLOAD_M, r->near.items,
@@ -30,7 +30,7 @@ static tw_river_chunk unloaded_chunk(const tw_ground *ground, size_t number)
 }
 
 /* Keeps the chunks that are still near, adds those that have come near, and unloads the rest. */
-static bool merge(tw_job *job, tw_rivers *r, const tw_ground *ground)
+static bool merge(tw_job *job, tw_loaded_sheets *r, const tw_ground *ground)
 {
     r->spare.count = 0;
     if (!TW_RESERVE(job, &r->spare, r->near.count))
@@ -52,7 +52,7 @@ static bool merge(tw_job *job, tw_rivers *r, const tw_ground *ground)
 }
 
 /* Those that are missing come before those that another sun shaded. */
-static tw_river_chunk *most_urgent(tw_rivers *r, tw_vec eye, tw_vec3 sun)
+static tw_river_chunk *most_urgent(tw_loaded_sheets *r, tw_vec eye, tw_vec3 sun)
 {
     tw_river_chunk *best = NULL;
     double best_rank = INFINITY;
@@ -71,13 +71,13 @@ static tw_river_chunk *most_urgent(tw_rivers *r, tw_vec eye, tw_vec3 sun)
     return best;
 }
 
-static void shade(const tw_country *country, const tw_mesh *mesh, tw_vec3 sun,
+static void shade(const tw_terrain_view *country, const tw_mesh *mesh, tw_vec3 sun,
                   tw_vertex_extra *extras)
 {
     for (size_t i = 0; i < mesh->vertex_count; i += TW_SHEET_STRANDS) {
         const float *middle = mesh->vertices[i + TW_SHEET_STRANDS / 2].position;
         tw_vec at = {mesh->origin_x_m + middle[0], mesh->origin_y_m + middle[1]};
-        float sunshine = (float)tw_country_sunshine(country, at, sun, 1);
+        float sunshine = (float)tw_terrain_view_sunshine(country, at, sun, 1);
         const float *right = mesh->vertices[i].position;
         const float *left = mesh->vertices[i + TW_SHEET_STRANDS - 1].position;
         tw_vec leftward = tw_unit((tw_vec){left[0] - right[0], left[1] - right[1]});
@@ -87,7 +87,7 @@ static void shade(const tw_country *country, const tw_mesh *mesh, tw_vec3 sun,
     }
 }
 
-static bool load(tw_job *job, const tw_country *country, tw_vec3 sun, tw_river_chunk *chunk)
+static bool load(tw_job *job, const tw_terrain_view *country, tw_vec3 sun, tw_river_chunk *chunk)
 {
     tw_mesh *mesh = tw_sheet_mesh(country->ground, chunk->number, &job->error);
     tw_vertex_extra *extras = mesh ? TW_NEW(job, tw_vertex_extra, mesh->vertex_count) : NULL;
@@ -95,7 +95,7 @@ static bool load(tw_job *job, const tw_country *country, tw_vec3 sun, tw_river_c
         shade(country, mesh, sun, extras);
         tw_mesh_unload(&chunk->mesh);
         chunk->mesh = tw_mesh_upload(mesh, extras);
-        chunk->span = (tw_span){mesh->low_m, mesh->high_m};
+        chunk->span = (tw_height_range){mesh->low_m, mesh->high_m};
         chunk->sun = sun;
         chunk->is_loaded = true;
         tw_release(job, extras);
@@ -104,8 +104,8 @@ static bool load(tw_job *job, const tw_country *country, tw_vec3 sun, tw_river_c
     return extras != NULL;
 }
 
-bool tw_rivers_update(tw_job *job, tw_rivers *rivers, const tw_country *country, tw_vec eye,
-                      tw_vec3 sun, double until_ms)
+bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *country,
+                             tw_vec eye, tw_vec3 sun, double until_ms)
 {
     if (!list_near(job, rivers, country->ground, eye) || !merge(job, rivers, country->ground))
         return false;
@@ -120,7 +120,7 @@ bool tw_rivers_update(tw_job *job, tw_rivers *rivers, const tw_country *country,
     return true;
 }
 
-void tw_rivers_close(tw_rivers *rivers)
+void tw_loaded_sheets_close(tw_loaded_sheets *rivers)
 {
     for (size_t i = 0; i < rivers->chunks.count; i++)
         tw_mesh_unload(&rivers->chunks.items[i].mesh);

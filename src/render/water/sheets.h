@@ -9,7 +9,7 @@
 typedef struct {
     size_t number;
     tw_box box;
-    tw_span span;
+    tw_height_range span;
     bool is_loaded;
     tw_vec3 sun; /* that shaded it */
     tw_mesh_on_gpu mesh;
@@ -21,10 +21,10 @@ typedef struct {
     tw_river_chunks chunks, spare; /* by number, which is the order to draw them in */
     TW_LIST(size_t) near;
     double whole_m; /* every chunk within this distance is loaded */
-} tw_rivers;
+} tw_loaded_sheets;
 
 /* Zero is an empty set. It loads the nearest first, and begins no chunk that is likely to end after
  * `until_ms`, by tw_now_ms; but if any is missing, it loads one. */
-bool tw_rivers_update(tw_job *job, tw_rivers *rivers, const tw_country *country, tw_vec eye,
-                      tw_vec3 sun, double until_ms);
-void tw_rivers_close(tw_rivers *rivers);
+bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *country,
+                             tw_vec eye, tw_vec3 sun, double until_ms);
+void tw_loaded_sheets_close(tw_loaded_sheets *rivers);

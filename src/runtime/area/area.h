@@ -8,18 +8,18 @@
 /* A tile's field with the first row and column of its neighbours, so that a sample needs one tile.
  */
 enum {
-    TW_PATCH = TW_TILE + 1,
+    TW_FIELD_TILE = TW_TILE + 1,
 };
 
 typedef struct {
-    int16_t steps[TW_PATCH * TW_PATCH];
-} tw_patch;
+    int16_t steps[TW_FIELD_TILE * TW_FIELD_TILE];
+} tw_field_tile;
 
 /* Tiles with no bin share one of these two patches. */
 enum {
-    TW_PATCH_DRY,
-    TW_PATCH_DEEP,
-    TW_FIRST_BIN_PATCH,
+    TW_FIELD_TILE_DRY,
+    TW_FIELD_TILE_DEEP,
+    TW_FIRST_BIN_TILE,
 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t cover : 2; /* the tw_kind of its first texel, leaving rivers aside */
     uint32_t water : 2; /* the tw_kind of all its water; TW_LAND if there may be several */
     uint32_t thin : 1;  /* the field widens a river here, so the segments decide */
-} tw_tile;
+} tw_tile_entry;
 
 enum {
     TW_MIXED = UINT8_MAX
@@ -45,9 +45,9 @@ struct tw_area {
     tw_terrain terrain;
 
     uint32_t tiles_across;
-    tw_tile *tiles;
+    tw_tile_entry *tiles;
     uint8_t *tile_kinds; /* by tile: the tw_kind of all of it, or TW_MIXED */
-    tw_patch *patches;
+    tw_field_tile *patches;
     TW_LIST(tw_bin) bins;
     tw_indices lists;      /* each bin's, one after another */
     uint32_t *list_starts; /* by bin */
@@ -64,7 +64,7 @@ tw_area *tw_area_of_open_sea(const tw_area_header *header, const char *credits,
                              const tw_allocator *allocator, tw_error *error);
 
 /* The tile that answers for a point of the area. */
-const tw_tile *tw_area_tile_at(const tw_area *area, tw_vec metres);
+const tw_tile_entry *tw_area_tile_at(const tw_area *area, tw_vec metres);
 
 /* The nearest water to a point, from the vectors at their true width. */
 typedef struct {
@@ -75,14 +75,14 @@ typedef struct {
     double along;            /* how far down that segment, from 0 to 1 */
 } tw_nearest;
 
-tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metres);
+tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_vec metres);
 
 typedef struct {
     double least_m, most_m;
 } tw_range;
 
 /* Bounds the bank_m of tw_area_nearest within `radius_m` of a point, as far as its tile reaches. */
-tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec metres,
+tw_range tw_area_nearest_range(const tw_area *area, const tw_tile_entry *tile, tw_vec metres,
                                double radius_m);
 
 /* Bounds tw_bank_at over a box that is in the area. The bounds close in as the box shrinks. */

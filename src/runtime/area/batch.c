@@ -68,10 +68,10 @@ static void gather(const tw_area *area, const block *b, samples *restrict s)
     s->slow_count = 0;
     for (uint32_t k = 0; k < b->doubt_count; k++) {
         uint32_t i = b->doubts[k];
-        tw_tile tile = area->tiles[b->tiles[i]];
+        tw_tile_entry tile = area->tiles[b->tiles[i]];
         const int16_t *cell = &area->patches[tile.patch].steps[b->cells[i]];
         memcpy(s->north_rows[k], cell, sizeof s->north_rows[k]);
-        memcpy(s->south_rows[k], cell + TW_PATCH, sizeof s->south_rows[k]);
+        memcpy(s->south_rows[k], cell + TW_FIELD_TILE, sizeof s->south_rows[k]);
         s->east[k] = b->east[i];
         s->south[k] = b->south[i];
         if (tile.thin || b->strays[i] != 0)

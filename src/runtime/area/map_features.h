@@ -5,7 +5,7 @@
 #include "runtime/geo/rings.h"
 
 enum {
-    TW_MAX_GROUND_SIDE = 2048,
+    TW_MAX_IMAGERY_SIDE = 2048,
 };
 
 /* More people than there are. */
@@ -14,13 +14,13 @@ enum {
 /* The picture covers exactly the area, north row first. */
 typedef struct {
     uint32_t columns, rows;
-} tw_ground_header;
+} tw_imagery_header;
 
 /* sRGB. It is always a colour of land: where the source showed water, it is the nearest land's. */
 typedef struct {
     uint8_t red, green, blue;
     uint8_t known; /* 255 within the source, falling to 0 beyond its edge */
-} tw_ground_pixel;
+} tw_imagery_pixel;
 
 typedef struct {
     tw_vec at;
@@ -35,12 +35,12 @@ typedef struct {
 } tw_road;
 
 typedef struct {
-    tw_ground_header ground;         /* section GRND; zero if there is no picture */
-    TW_LIST(tw_ground_pixel) pixels; /* section GPIX */
-    TW_LIST(tw_town) towns;          /* section TOWN */
-    tw_rings town_outlines;          /* sections TWPT and TWRG; merged, so filled even-odd */
-    TW_LIST(tw_road) roads;          /* section ROAD */
-} tw_setting;
+    tw_imagery_header ground;         /* section GRND; zero if there is no picture */
+    TW_LIST(tw_imagery_pixel) pixels; /* section GPIX */
+    TW_LIST(tw_town) towns;           /* section TOWN */
+    tw_rings town_outlines;           /* sections TWPT and TWRG; merged, so filled even-odd */
+    TW_LIST(tw_road) roads;           /* section ROAD */
+} tw_map_features;
 
 /* Unpacks and checks the area's setting, into the job's memory. */
-bool tw_area_load_setting(tw_job *job, const tw_area *area, tw_setting *setting);
+bool tw_area_load_map_features(tw_job *job, const tw_area *area, tw_map_features *map_features);

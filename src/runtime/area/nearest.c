@@ -79,17 +79,18 @@ typedef struct {
     uint32_t river_count, shore_count;
 } candidates;
 
-static candidates candidates_of(const tw_area *area, const tw_tile *tile)
+static candidates candidates_of(const tw_area *area, const tw_tile_entry *tile)
 {
-    if (tile->patch < TW_FIRST_BIN_PATCH)
+    if (tile->patch < TW_FIRST_BIN_TILE)
         return (candidates){0};
-    uint32_t index = tile->patch - TW_FIRST_BIN_PATCH;
+    uint32_t index = tile->patch - TW_FIRST_BIN_TILE;
     const tw_bin *bin = &area->bins.items[index];
     const uint32_t *list = area->lists.items + area->list_starts[index];
     return (candidates){list, list + bin->river_count, bin->river_count, bin->shore_count};
 }
 
-static tw_nearest nearest_still(const tw_area *area, const tw_tile *tile, candidates c, tw_vec p)
+static tw_nearest nearest_still(const tw_area *area, const tw_tile_entry *tile, candidates c,
+                                tw_vec p)
 {
     double clamp_m = clamp_m_of(area);
     if (c.shore_count > 0)
@@ -98,7 +99,7 @@ static tw_nearest nearest_still(const tw_area *area, const tw_tile *tile, candid
                         .kind = (tw_kind)tile->cover};
 }
 
-tw_nearest tw_area_nearest(const tw_area *area, const tw_tile *tile, tw_vec metres)
+tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_vec metres)
 {
     candidates c = candidates_of(area, tile);
     tw_nearest nearest = nearest_still(area, tile, c, metres);
@@ -117,7 +118,7 @@ static tw_range river_range(const tw_point *a, tw_vec p, double radius_m)
                       distance_m + radius_m - tw_min(up_m, down_m)};
 }
 
-tw_range tw_area_nearest_range(const tw_area *area, const tw_tile *tile, tw_vec metres,
+tw_range tw_area_nearest_range(const tw_area *area, const tw_tile_entry *tile, tw_vec metres,
                                double radius_m)
 {
     candidates c = candidates_of(area, tile);

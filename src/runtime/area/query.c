@@ -7,7 +7,7 @@ const char *tw_kind_name(tw_kind kind)
     return names[(unsigned)kind < TW_OUTSIDE ? kind : TW_OUTSIDE];
 }
 
-const tw_tile *tw_area_tile_at(const tw_area *area, tw_vec metres)
+const tw_tile_entry *tw_area_tile_at(const tw_area *area, tw_vec metres)
 {
     const tw_grid *grid = &area->header.grid;
     tw_vec at = tw_grid_from_metres(grid, metres);
@@ -15,16 +15,16 @@ const tw_tile *tw_area_tile_at(const tw_area *area, tw_vec metres)
                       (uint32_t)tw_clamp(at.y, 0, grid->rows - 1));
 }
 
-static inline double sample_field(const tw_area *area, const tw_tile *tile, tw_vec at)
+static inline double sample_field(const tw_area *area, const tw_tile_entry *tile, tw_vec at)
 {
     uint32_t column = (uint32_t)at.x;
     uint32_t row = (uint32_t)at.y;
     const int16_t *cell = &area->patches[tile->patch].steps[tw_cell_index(column, row)];
-    return area->step_m * tw_bilinear(cell, cell + TW_PATCH, at.x - column, at.y - row);
+    return area->step_m * tw_bilinear(cell, cell + TW_FIELD_TILE, at.x - column, at.y - row);
 }
 
 /* Sets `tile` unless the point is outside. */
-static inline double sample(const tw_area *area, tw_vec metres, const tw_tile **tile)
+static inline double sample(const tw_area *area, tw_vec metres, const tw_tile_entry **tile)
 {
     const tw_grid *grid = &area->header.grid;
     tw_vec at = tw_grid_from_metres(grid, metres);
@@ -42,7 +42,7 @@ static inline double sample(const tw_area *area, tw_vec metres, const tw_tile **
 
 double tw_bank_at(const tw_area *area, double x_m, double y_m)
 {
-    const tw_tile *tile;
+    const tw_tile_entry *tile;
     return sample(area, (tw_vec){x_m, y_m}, &tile);
 }
 
@@ -53,7 +53,7 @@ bool tw_is_water(const tw_area *area, double x_m, double y_m)
 
 tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m)
 {
-    const tw_tile *tile = NULL;
+    const tw_tile_entry *tile = NULL;
     double bank_m = sample(area, (tw_vec){x_m, y_m}, &tile);
     if (!tile)
         return TW_OUTSIDE;
@@ -80,7 +80,7 @@ static void describe_river(const tw_area *area, const tw_nearest *nearest, tw_wa
 
 tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water)
 {
-    const tw_tile *tile = NULL;
+    const tw_tile_entry *tile = NULL;
     tw_water full = {.size = sizeof full, .kind = TW_OUTSIDE, .reach = -1};
     full.bank_m = sample(area, (tw_vec){x_m, y_m}, &tile);
     if (tile) {

@@ -23,7 +23,7 @@ static tw_range loose_range(const tw_area *area, const int16_t *steps, tw_box pa
     int16_t most = INT16_MIN;
     for (int y = cell_at(part.min.y); y <= cell_at(part.max.y) + 1; y++)
         for (int x = cell_at(part.min.x); x <= cell_at(part.max.x) + 1; x++) {
-            int16_t value = steps[y * TW_PATCH + x];
+            int16_t value = steps[y * TW_FIELD_TILE + x];
             least = (int16_t)(value < least ? value : least);
             most = (int16_t)(value > most ? value : most);
         }
@@ -36,7 +36,7 @@ static tw_range cell_range(const tw_area *area, const int16_t *cell, tw_box box)
     tw_range range = NOTHING;
     for (int k = 0; k < 4; k++) {
         double bank_m =
-            area->step_m * tw_bilinear(cell, cell + TW_PATCH, k & 1 ? box.max.x : box.min.x,
+            area->step_m * tw_bilinear(cell, cell + TW_FIELD_TILE, k & 1 ? box.max.x : box.min.x,
                                        k & 2 ? box.max.y : box.min.y);
         range = join(range, (tw_range){bank_m, bank_m});
     }
@@ -50,12 +50,12 @@ static tw_range tight_range(const tw_area *area, const int16_t *steps, tw_box pa
         for (int x = cell_at(part.min.x); x <= cell_at(part.max.x); x++) {
             tw_box box =
                 tw_box_overlap(tw_box_move(part, (tw_vec){-x, -y}), (tw_box){{0, 0}, {1, 1}});
-            range = join(range, cell_range(area, &steps[y * TW_PATCH + x], box));
+            range = join(range, cell_range(area, &steps[y * TW_FIELD_TILE + x], box));
         }
     return range;
 }
 
-static tw_range field_range(const tw_area *area, const tw_tile *tile, tw_box part)
+static tw_range field_range(const tw_area *area, const tw_tile_entry *tile, tw_box part)
 {
     const int16_t *steps = area->patches[tile->patch].steps;
     if (tw_box_is_empty(part))
@@ -65,7 +65,7 @@ static tw_range field_range(const tw_area *area, const tw_tile *tile, tw_box par
 }
 
 /* `box` is in grid coordinates. */
-static tw_range segment_range(const tw_area *area, const tw_tile *tile, tw_box box)
+static tw_range segment_range(const tw_area *area, const tw_tile_entry *tile, tw_box box)
 {
     const tw_grid *grid = &area->header.grid;
     return tw_area_nearest_range(area, tile, tw_grid_to_metres(grid, tw_box_middle(box)),
@@ -76,8 +76,8 @@ static tw_range segment_range(const tw_area *area, const tw_tile *tile, tw_box b
 static tw_range tile_range(const tw_area *area, uint32_t column, uint32_t row, tw_box box,
                            tw_box inner)
 {
-    const tw_tile *tile = tw_tile_of(area, column, row);
-    if (tile->patch < TW_FIRST_BIN_PATCH) {
+    const tw_tile_entry *tile = tw_tile_of(area, column, row);
+    if (tile->patch < TW_FIRST_BIN_TILE) {
         double bank_m = area->patches[tile->patch].steps[0] * area->step_m;
         return (tw_range){bank_m, bank_m};
     }

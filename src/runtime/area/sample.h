@@ -14,7 +14,7 @@ static inline uint32_t tw_tile_index(uint32_t tiles_across, uint32_t column, uin
     return row / TW_TILE * tiles_across + column / TW_TILE;
 }
 
-static inline const tw_tile *tw_tile_of(const tw_area *area, uint32_t column, uint32_t row)
+static inline const tw_tile_entry *tw_tile_of(const tw_area *area, uint32_t column, uint32_t row)
 {
     return &area->tiles[tw_tile_index(area->tiles_across, column, row)];
 }
@@ -22,7 +22,7 @@ static inline const tw_tile *tw_tile_of(const tw_area *area, uint32_t column, ui
 /* A cell is the square between four texels' centres. This finds its north-west one in a patch. */
 static inline uint32_t tw_cell_index(uint32_t column, uint32_t row)
 {
-    return row % TW_TILE * TW_PATCH + column % TW_TILE;
+    return row % TW_TILE * TW_FIELD_TILE + column % TW_TILE;
 }
 
 /* In steps, between two pairs of texels. `east` and `south` run from 0 to 1. */

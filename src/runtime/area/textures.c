@@ -15,9 +15,9 @@ bool tw_area_read_field(const tw_area *area, uint32_t first_row, uint32_t row_co
     if (first_row > grid->rows || row_count > grid->rows - first_row)
         return false;
     for (size_t row = first_row; row < first_row + row_count; row++, steps += grid->columns) {
-        const tw_tile *tile = &area->tiles[row / TW_TILE * area->tiles_across];
+        const tw_tile_entry *tile = &area->tiles[row / TW_TILE * area->tiles_across];
         for (uint32_t column = 0; column < grid->columns; column += TW_TILE, tile++)
-            memcpy(steps + column, &area->patches[tile->patch].steps[row % TW_TILE * TW_PATCH],
+            memcpy(steps + column, &area->patches[tile->patch].steps[row % TW_TILE * TW_FIELD_TILE],
                    texels_left(grid->columns, column) * sizeof *steps);
     }
     return true;
@@ -27,7 +27,7 @@ static void fill_with_covers(const tw_area *area, tw_texel *texels)
 {
     const tw_grid *grid = &area->header.grid;
     for (size_t row = 0; row < grid->rows; row++, texels += grid->columns) {
-        const tw_tile *tile = &area->tiles[row / TW_TILE * area->tiles_across];
+        const tw_tile_entry *tile = &area->tiles[row / TW_TILE * area->tiles_across];
         for (uint32_t column = 0; column < grid->columns; column += TW_TILE, tile++) {
             tw_texel still = tw_still_texel((tw_kind)tile->cover);
             for (size_t i = 0; i < texels_left(grid->columns, column); i++)

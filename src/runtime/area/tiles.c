@@ -13,14 +13,15 @@ static bool lay_tiles(tw_area *area, uint8_t *covers)
 {
     size_t count = tw_tile_count(&area->header.grid);
     area->tiles_across = tw_tiles_across(area->header.grid.columns);
-    area->tiles = TW_NEW(&area->job, tw_tile, count);
+    area->tiles = TW_NEW(&area->job, tw_tile_entry, count);
     for (size_t i = 0; area->tiles && i < count; i++) {
         uint8_t cover = covers[i];
         if (cover != TW_LAND && cover != TW_SEA && cover != TW_LAKE)
             return damaged(area, "a tile has an unknown cover");
-        area->tiles[i] = (tw_tile){.patch = cover == TW_LAND ? TW_PATCH_DRY : TW_PATCH_DEEP,
-                                   .cover = cover & 3U,
-                                   .water = cover & 3U};
+        area->tiles[i] =
+            (tw_tile_entry){.patch = cover == TW_LAND ? TW_FIELD_TILE_DRY : TW_FIELD_TILE_DEEP,
+                            .cover = cover & 3U,
+                            .water = cover & 3U};
     }
     area->tile_kinds = covers;
     return area->tiles != NULL;
@@ -65,13 +66,13 @@ static bool attach_bin(tw_area *area, uint32_t index)
     if (bin->tile >= tw_tile_count(&area->header.grid) ||
         (uint64_t)bin->river_count + bin->shore_count > area->lists.count - start)
         return false;
-    tw_tile *tile = &area->tiles[bin->tile];
+    tw_tile_entry *tile = &area->tiles[bin->tile];
     unsigned kinds = (1U << tile->cover) & ~(1U << TW_LAND);
-    if (tile->patch >= TW_FIRST_BIN_PATCH ||
+    if (tile->patch >= TW_FIRST_BIN_TILE ||
         !read_list(&area->network, bin, area->lists.items + start, &kinds))
         return false;
     area->list_starts[index + 1] = start + bin->river_count + bin->shore_count;
-    tile->patch = (TW_FIRST_BIN_PATCH + index) & 0xFFFFFF;
+    tile->patch = (TW_FIRST_BIN_TILE + index) & 0xFFFFFF;
     tile->water = (__builtin_popcount(kinds) == 1 ? (unsigned)__builtin_ctz(kinds) : TW_LAND) & 3;
     /* The ground is carved from the vectors, and must agree with every answer. */
     tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL;
@@ -101,37 +102,38 @@ static bool load_bins(tw_area *area)
 
 static void unpack_patches(void *context, const void *records, size_t first, size_t count)
 {
-    tw_patch *patches = (tw_patch *)context + TW_FIRST_BIN_PATCH + first;
+    tw_field_tile *patches = (tw_field_tile *)context + TW_FIRST_BIN_TILE + first;
     for (size_t i = 0; i < count; i++)
-        tw_field_unpack((const tw_packed_field *)records + i, patches[i].steps, TW_PATCH);
+        tw_field_unpack((const tw_packed_field *)records + i, patches[i].steps, TW_FIELD_TILE);
 }
 
 /* A patch on the area's east or south side keeps zeros there, which no sample gives any weight. */
 static void borrow_edges(tw_area *area, uint32_t tile)
 {
-    const tw_tile *at = &area->tiles[tile];
+    const tw_tile_entry *at = &area->tiles[tile];
     int16_t *steps = area->patches[at->patch].steps;
     bool has_east = (tile + 1) % area->tiles_across != 0;
     bool has_south = tile + area->tiles_across < tw_tile_count(&area->header.grid);
     for (size_t y = 0; has_east && y < TW_TILE; y++)
-        steps[y * TW_PATCH + TW_TILE] = area->patches[at[1].patch].steps[y * TW_PATCH];
+        steps[y * TW_FIELD_TILE + TW_TILE] = area->patches[at[1].patch].steps[y * TW_FIELD_TILE];
     if (has_south)
-        memcpy(steps + (size_t)TW_TILE * TW_PATCH,
+        memcpy(steps + (size_t)TW_TILE * TW_FIELD_TILE,
                area->patches[at[area->tiles_across].patch].steps, TW_TILE * sizeof *steps);
     if (has_east && has_south)
-        steps[TW_PATCH * TW_PATCH - 1] = area->patches[at[area->tiles_across + 1].patch].steps[0];
+        steps[TW_FIELD_TILE * TW_FIELD_TILE - 1] =
+            area->patches[at[area->tiles_across + 1].patch].steps[0];
 }
 
 static bool load_patches(tw_area *area)
 {
-    area->patches = TW_NEW(&area->job, tw_patch, TW_FIRST_BIN_PATCH + area->bins.count);
+    area->patches = TW_NEW(&area->job, tw_field_tile, TW_FIRST_BIN_TILE + area->bins.count);
     if (!area->patches ||
         !tw_container_stream(&area->job, &area->file, "DIST", sizeof(tw_packed_field),
                              unpack_patches, area->patches))
         return false;
-    for (int i = 0; i < TW_PATCH * TW_PATCH; i++) {
-        area->patches[TW_PATCH_DRY].steps[i] = TW_CLAMP_STEPS;
-        area->patches[TW_PATCH_DEEP].steps[i] = -TW_CLAMP_STEPS;
+    for (int i = 0; i < TW_FIELD_TILE * TW_FIELD_TILE; i++) {
+        area->patches[TW_FIELD_TILE_DRY].steps[i] = TW_CLAMP_STEPS;
+        area->patches[TW_FIELD_TILE_DEEP].steps[i] = -TW_CLAMP_STEPS;
     }
     for (size_t i = 0; i < area->bins.count; i++)
         borrow_edges(area, area->bins.items[i].tile);

@@ -37,19 +37,19 @@ static double rough_bank_m(const tw_scenery *scenery, tw_vec at)
 }
 
 /* A farmed lowland, greener and more wooded by the water. */
-static tw_land invent_land(const tw_scenery *scenery, tw_vec at)
+static tw_land_cover invent_land(const tw_scenery *scenery, tw_vec at)
 {
     double bank_m = rough_bank_m(scenery, at);
     /* Much of a world is sea, whose bed is never seen. */
     if (scenery->shared && bank_m < -BY_WATER_M)
-        return (tw_land){.country = OLIVE};
+        return (tw_land_cover){.open_color = OLIVE};
     double by_water = tw_smoothstep(BY_WATER_M, 0, bank_m);
-    tw_spot spot = tw_spot_at(scenery, at);
+    tw_noise_point spot = tw_noise_point_at(scenery, at);
     double dryness =
-        0.9 * tw_spot_fractal(&spot, scenery->seed + 1, 21e3, 4) - 0.5 * by_water + 0.12;
-    double wildness = tw_spot_fractal(&spot, scenery->seed + 2, 30e3, 6) + 0.22 * by_water;
-    return (tw_land){
-        .country = tw_color_mix(OLIVE, dryness > 0 ? PARCHED : LUSH, tw_min(fabs(dryness), 1)),
+        0.9 * tw_noise_point_fractal(&spot, scenery->seed + 1, 21e3, 4) - 0.5 * by_water + 0.12;
+    double wildness = tw_noise_point_fractal(&spot, scenery->seed + 2, 30e3, 6) + 0.22 * by_water;
+    return (tw_land_cover){
+        .open_color = tw_color_mix(OLIVE, dryness > 0 ? PARCHED : LUSH, tw_min(fabs(dryness), 1)),
         .forest = 0.008 + 0.1 * by_water + 0.88 * tw_smoothstep(0.42, 0.85, wildness)};
 }
 
@@ -91,24 +91,24 @@ static float brighten(double channel)
     return (float)(1.18 * pow(channel, 0.84));
 }
 
-static tw_land pictured_land(const tw_scenery *scenery, tw_vec at)
+static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
 {
-    const tw_setting *setting = &scenery->setting;
-    if (setting->pixels.count == 0)
-        return (tw_land){0};
+    const tw_map_features *map_features = &scenery->map_features;
+    if (map_features->pixels.count == 0)
+        return (tw_land_cover){0};
     tw_vec share = share_of_box(scenery->box, at);
-    uint32_t columns = setting->ground.columns;
-    uint32_t rows = setting->ground.rows;
+    uint32_t columns = map_features->ground.columns;
+    uint32_t rows = map_features->ground.rows;
     stencil s =
         stencil_at((tw_vec){share.x * columns - 0.5, (1 - share.y) * rows - 0.5}, columns, rows);
-    const tw_ground_pixel *p = setting->pixels.items;
+    const tw_imagery_pixel *p = map_features->pixels.items;
     tw_color color = {brighten(interpolate(&p->red, sizeof *p, &s)),
                       brighten(interpolate(&p->green, sizeof *p, &s)),
                       brighten(interpolate(&p->blue, sizeof *p, &s))};
     /* Forest is what is both dark and green. */
     double forest =
         tw_smoothstep(0.41, 0.25, color.g) * tw_smoothstep(-0.03, 0.05, color.g - color.r);
-    return (tw_land){color, 0.03 + 0.97 * forest, 0, interpolate(&p->known, sizeof *p, &s)};
+    return (tw_land_cover){color, 0.03 + 0.97 * forest, 0, interpolate(&p->known, sizeof *p, &s)};
 }
 
 static tw_vec cell_position(const tw_scenery *scenery, size_t column, size_t row)
@@ -120,13 +120,13 @@ static tw_vec cell_position(const tw_scenery *scenery, size_t column, size_t row
 
 static tw_cover_cell country_cell(const tw_scenery *scenery, tw_vec at)
 {
-    tw_land pictured = pictured_land(scenery, at);
-    tw_land invented = pictured.pictured < 1 ? invent_land(scenery, at) : pictured;
+    tw_land_cover pictured = pictured_land(scenery, at);
+    tw_land_cover invented = pictured.pictured < 1 ? invent_land(scenery, at) : pictured;
     if (scenery->ground) {
         double cell_m = (scenery->box.max.x - scenery->box.min.x) / (scenery->cover_side - 1);
-        invented = tw_land_on_relief(scenery, at, cell_m, invented);
+        invented = tw_land_cover_on_relief(scenery, at, cell_m, invented);
     }
-    tw_color color = tw_color_mix(invented.country, pictured.country, pictured.pictured);
+    tw_color color = tw_color_mix(invented.open_color, pictured.open_color, pictured.pictured);
     return (tw_cover_cell){
         .red = tw_share_to_byte(color.r),
         .green = tw_share_to_byte(color.g),
@@ -149,12 +149,12 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
         for (size_t column = (size_t)tw_clamp(from.x, 0, last);
              (double)column <= tw_min(to.x, last); column++) {
             tw_vec at = cell_position(scenery, column, row);
-            tw_spot spot = tw_spot_at(scenery, at);
+            tw_noise_point spot = tw_noise_point_at(scenery, at);
             double ragged =
-                1 + 0.36 * tw_spot_fractal(&spot, scenery->seed + 3, radius_m * 0.55, 4);
+                1 + 0.36 * tw_noise_point_fractal(&spot, scenery->seed + 3, radius_m * 0.55, 4);
             double out = tw_distance(at, town->at) / radius_m * tw_max(ragged, 0.75);
-            double patchy =
-                0.2 * tw_spot_fractal(&spot, scenery->seed + 4, 2600, 3) * tw_min(out + 0.3, 1);
+            double patchy = 0.2 * tw_noise_point_fractal(&spot, scenery->seed + 4, 2600, 3) *
+                            tw_min(out + 0.3, 1);
             uint8_t *density = &scenery->cover[row * scenery->cover_side + column].town;
             *density =
                 (uint8_t)tw_max(*density, tw_share_to_byte(peak * (1 - out * 0.72) +
@@ -165,54 +165,55 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
 
 bool tw_cover_build(tw_scenery *scenery)
 {
-    const tw_setting *setting = &scenery->setting;
-    size_t side = (size_t)tw_max(LEAST_SIDE, tw_max(setting->ground.columns, setting->ground.rows));
+    const tw_map_features *map_features = &scenery->map_features;
+    size_t side =
+        (size_t)tw_max(LEAST_SIDE, tw_max(map_features->ground.columns, map_features->ground.rows));
     scenery->cover_side = (uint32_t)side;
     scenery->cover = TW_NEW(&scenery->job, tw_cover_cell, side * side);
     if (!scenery->cover)
         return false;
     for (size_t i = 0; i < side * side; i++)
         scenery->cover[i] = country_cell(scenery, cell_position(scenery, i % side, i / side));
-    for (size_t i = 0; i < setting->towns.count; i++)
-        add_town(scenery, &setting->towns.items[i]);
+    for (size_t i = 0; i < map_features->towns.count; i++)
+        add_town(scenery, &map_features->towns.items[i]);
     return true;
 }
 
-tw_land tw_land_at(const tw_scenery *scenery, tw_vec at)
+tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at)
 {
     uint32_t side = scenery->cover_side;
     stencil s = stencil_at(tw_scale(share_of_box(scenery->box, at), side - 1), side, side);
     const tw_cover_cell *c = scenery->cover;
-    tw_land land = {.country = {(float)interpolate(&c->red, sizeof *c, &s),
-                                (float)interpolate(&c->green, sizeof *c, &s),
-                                (float)interpolate(&c->blue, sizeof *c, &s)},
-                    .forest = interpolate(&c->forest, sizeof *c, &s),
-                    .town = interpolate(&c->town, sizeof *c, &s),
-                    .pictured = interpolate(&c->pictured, sizeof *c, &s)};
-    if (scenery->setting.town_outlines.rings.count &&
+    tw_land_cover land = {.open_color = {(float)interpolate(&c->red, sizeof *c, &s),
+                                         (float)interpolate(&c->green, sizeof *c, &s),
+                                         (float)interpolate(&c->blue, sizeof *c, &s)},
+                          .forest = interpolate(&c->forest, sizeof *c, &s),
+                          .town = interpolate(&c->town, sizeof *c, &s),
+                          .pictured = interpolate(&c->pictured, sizeof *c, &s)};
+    if (scenery->map_features.town_outlines.rings.count &&
         tw_ring_index_find(&scenery->town_outlines, at))
         land.town = tw_max(land.town, OUTLINED_TOWN);
     return land;
 }
 
 /* Where a picture shows forest, its colour is already the forest's. */
-tw_color tw_wood_color(const tw_land *land)
+tw_color tw_wood_color(const tw_land_cover *land)
 {
-    return tw_color_mix(WOOD, land->country,
+    return tw_color_mix(WOOD, land->open_color,
                         tw_mix(0.12, 0.45 + 0.5 * land->forest, land->pictured));
 }
 
-tw_color tw_town_color(const tw_land *land)
+tw_color tw_town_color(const tw_land_cover *land)
 {
-    return tw_color_mix(tw_color_mix(land->country, WOOD, 0.35), TOWN,
+    return tw_color_mix(tw_color_mix(land->open_color, WOOD, 0.35), TOWN,
                         tw_smoothstep(-0.35, 0.8, land->town));
 }
 
 void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover)
 {
-    tw_land land = tw_land_at(scenery, (tw_vec){x_m, y_m});
+    tw_land_cover land = tw_land_cover_at(scenery, (tw_vec){x_m, y_m});
     double built = tw_smoothstep(0, 0.35, land.town);
-    tw_color color = tw_color_mix(tw_color_mix(land.country, tw_wood_color(&land), land.forest),
+    tw_color color = tw_color_mix(tw_color_mix(land.open_color, tw_wood_color(&land), land.forest),
                                   tw_town_color(&land), built);
     tw_cover full = {sizeof full,
                      {color.r, color.g, color.b},

@@ -22,11 +22,11 @@ enum {
 static const double OVERHANG_M = 10;
 
 /* How far a crossroads lies from its place in a regular lattice. */
-static tw_vec displacement(const tw_scenery *scenery, const tw_spot *spot, int64_t column,
+static tw_vec displacement(const tw_scenery *scenery, const tw_noise_point *spot, int64_t column,
                            int64_t row)
 {
-    tw_vec bend = {tw_spot_noise(spot, scenery->seed + 11, BEND_SIZE_M),
-                   tw_spot_noise(spot, scenery->seed + 12, BEND_SIZE_M)};
+    tw_vec bend = {tw_noise_point_noise(spot, scenery->seed + 11, BEND_SIZE_M),
+                   tw_noise_point_noise(spot, scenery->seed + 12, BEND_SIZE_M)};
     uint32_t seed = tw_hash_cell(scenery->seed + 13, column, row);
     tw_vec shake = {2 * tw_random(seed, 0) - 1, 2 * tw_random(seed, 1) - 1};
     return tw_add(tw_scale(bend, BEND_M), tw_scale(shake, SHAKE_M));
@@ -50,21 +50,21 @@ typedef struct {
 /* `line` tells the lattice's lines apart: twice the row, or twice the column plus one. */
 static road_style lattice_road(const tw_scenery *scenery, tw_vec from, tw_vec to, int64_t line)
 {
-    tw_land land = tw_land_at(scenery, tw_lerp(from, to, 0.5));
-    if (scenery->setting.roads.count > 0)
+    tw_land_cover land = tw_land_cover_at(scenery, tw_lerp(from, to, 0.5));
+    if (scenery->map_features.roads.count > 0)
         return (road_style){.width_m = LANE_M};
     if (land.town > 0.2)
         return (road_style){AVENUE_M, TW_BRIDGE_SQUARELY, TW_ASPHALT};
     if (tw_hash_cell(scenery->seed + 14, line, 0) % HIGHWAY_ODDS == 0 && land.forest < 0.9)
         return (road_style){HIGHWAY_M, TW_BRIDGE_SQUARELY, HIGHWAY};
     return (road_style){land.forest < 0.5 ? LANE_M : 0, TW_STOP_AT_WATER,
-                        tw_color_mix(LANE, land.country, 0.3)};
+                        tw_color_mix(LANE, land.open_color, 0.3)};
 }
 
 /* Given roads replace the generated ones. */
 static void generate_road(tw_visit *visit, tw_vec from, tw_vec to, road_style style)
 {
-    if (visit->scenery->setting.roads.count == 0 &&
+    if (visit->scenery->map_features.roads.count == 0 &&
         style.width_m > visit->least_m * TW_FAINTEST_ROAD)
         tw_visit_road(visit, from, to, style.width_m, style.bridging, style.color);
 }
@@ -100,7 +100,7 @@ static void divide(tw_visit *visit, tw_plot plot)
     double longer_m = tw_max(size.x, size.y);
     if (tw_bank_at(scenery->area, middle.x, middle.y) < -2 * longer_m - 4 * visit->least_m)
         return;
-    plot.land = tw_land_at(scenery, middle);
+    plot.land = tw_land_cover_at(scenery, middle);
     double largest_m = largest_plot_m(&plot);
     if (longer_m <= largest_m ||
         (longer_m < 3.2 * visit->least_m && visit->least_m > TW_LARGEST_EXTENT_M)) {
@@ -148,7 +148,7 @@ static void visit_district(tw_visit *visit, int64_t column, int64_t next_column,
 static tw_vec crossroads(const tw_scenery *scenery, int64_t column, int64_t row)
 {
     tw_vec at = tw_turn(tw_scale((tw_vec){(double)column, (double)row}, DISTRICT_M), LATTICE_TURN);
-    tw_spot spot = tw_spot_at(scenery, at);
+    tw_noise_point spot = tw_noise_point_at(scenery, at);
     return out_of_rivers(scenery, tw_add(at, displacement(scenery, &spot, column, row)));
 }
 
@@ -201,7 +201,7 @@ static int64_t wrapped(int64_t column)
 static tw_vec earth_crossroads(const tw_scenery *scenery, int64_t column, int64_t row)
 {
     tw_vec degrees = tw_mul((tw_vec){(double)column, (double)row}, EARTH_STEP_DEG);
-    tw_spot spot = tw_spot_of_degrees(degrees);
+    tw_noise_point spot = tw_noise_point_of_degrees(degrees);
     tw_vec by_m = displacement(scenery, &spot, wrapped(column), row);
     /* Blended noise has rare peaks that would carry it past where it is looked for. */
     by_m = tw_box_nearest(tw_box_grow((tw_box){{0, 0}, {0, 0}}, BEND_M + SHAKE_M), by_m);

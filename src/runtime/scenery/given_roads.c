@@ -21,8 +21,8 @@ static size_t cell_of(const tw_scenery *scenery, const tw_road *road)
 
 bool tw_road_index_build(tw_scenery *scenery)
 {
-    const tw_road *roads = scenery->setting.roads.items;
-    uint32_t count = (uint32_t)scenery->setting.roads.count;
+    const tw_road *roads = scenery->map_features.roads.items;
+    uint32_t count = (uint32_t)scenery->map_features.roads.count;
     double side_m = 2 * tw_max(scenery->box.max.x, scenery->box.max.y);
     uint32_t side = count ? (uint32_t)tw_clamp(side_m / LEAST_CELL_M, 1, MAX_INDEX_SIDE) : 1;
     size_t cells = (size_t)side * side;
@@ -56,7 +56,7 @@ static bool any_road_near(const tw_scenery *scenery, tw_box box, road_test *test
         const uint32_t *starts = &index->starts[row * index->side];
         for (uint32_t i = starts[cell_along(index, from.x)];
              i < starts[cell_along(index, to.x) + 1]; i++)
-            if (test(&scenery->setting.roads.items[index->roads[i]], context))
+            if (test(&scenery->map_features.roads.items[index->roads[i]], context))
                 return true;
     }
     return false;
@@ -94,6 +94,6 @@ static bool road_meets_quad(const tw_road *road, void *context)
 
 bool tw_given_roads_meet(const tw_scenery *scenery, const tw_quad *quad)
 {
-    return scenery->setting.roads.count > 0 &&
+    return scenery->map_features.roads.count > 0 &&
            any_road_near(scenery, tw_box_of(quad->corners, 4), road_meets_quad, (void *)quad);
 }

@@ -8,11 +8,11 @@ static const double GLOBE_RADIUS_M = 6371e3;
  * It is under 1 / sqrt(3), so some plane always counts. */
 static const double LEAST_FACING = 0.35;
 
-tw_spot tw_spot_of_degrees(tw_vec degrees)
+tw_noise_point tw_noise_point_of_degrees(tw_vec degrees)
 {
     tw_vec angle = tw_scale(degrees, TW_RADIANS_PER_DEGREE);
     double up[3] = {cos(angle.y) * cos(angle.x), cos(angle.y) * sin(angle.x), sin(angle.y)};
-    tw_spot spot;
+    tw_noise_point spot;
     double squares = 0;
     for (int i = 0; i < 3; i++) {
         spot.at[i] = tw_scale((tw_vec){up[(i + 1) % 3], up[(i + 2) % 3]}, GLOBE_RADIUS_M);
@@ -25,11 +25,11 @@ tw_spot tw_spot_of_degrees(tw_vec degrees)
     return spot;
 }
 
-tw_spot tw_spot_at(const tw_scenery *scenery, tw_vec at)
+tw_noise_point tw_noise_point_at(const tw_scenery *scenery, tw_vec at)
 {
     if (!scenery->shared)
-        return (tw_spot){.at = {at}, .weights = {1}};
-    return tw_spot_of_degrees(tw_frame_unproject(&scenery->area->frame, at));
+        return (tw_noise_point){.at = {at}, .weights = {1}};
+    return tw_noise_point_of_degrees(tw_frame_unproject(&scenery->area->frame, at));
 }
 
 /* Each plane has noise of its own; the first's is the seed's. */
@@ -38,7 +38,7 @@ static uint32_t plane_seed(uint32_t seed, uint32_t plane)
     return plane == 0 ? seed : tw_hash(seed, plane);
 }
 
-double tw_spot_noise(const tw_spot *spot, uint32_t seed, double size_m)
+double tw_noise_point_noise(const tw_noise_point *spot, uint32_t seed, double size_m)
 {
     double sum = 0;
     for (uint32_t i = 0; i < 3; i++)
@@ -48,7 +48,7 @@ double tw_spot_noise(const tw_spot *spot, uint32_t seed, double size_m)
     return sum;
 }
 
-double tw_spot_fractal(const tw_spot *spot, uint32_t seed, double size_m, int octaves)
+double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double size_m, int octaves)
 {
     double sum = 0;
     for (uint32_t i = 0; i < 3; i++)

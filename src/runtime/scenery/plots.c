@@ -109,11 +109,11 @@ static tw_color crop_color(const tw_plot *plot)
     tw_color own = CROPS[tw_hash(plot->seed, 21) % TW_COUNT(CROPS)];
     tw_color tint =
         tw_color_mix(tw_color_mix(crop, own, 0.3), (tw_color){1, 1, 1}, 0.45 * plot->land.pictured);
-    tw_color country = plot->land.country;
-    return (tw_color){country.r * tint.r, country.g * tint.g, country.b * tint.b};
+    tw_color open_color = plot->land.open_color;
+    return (tw_color){open_color.r * tint.r, open_color.g * tint.g, open_color.b * tint.b};
 }
 
-bool tw_plot_is_built(const tw_land *land, uint32_t seed)
+bool tw_plot_is_built(const tw_land_cover *land, uint32_t seed)
 {
     return land->town > 0.03 + 0.27 * tw_random(seed, 22);
 }
@@ -125,8 +125,8 @@ static bool is_village(const tw_visit *visit, const tw_plot *plot)
     const double *v = plot->verges_m;
     double by_road = v[0] + v[1] + v[2] + v[3] > 0 ? 0.3 : 0;
     double by_water = tw_bank_at(visit->scenery->area, middle.x, middle.y) < 220 ? 0.45 : 0;
-    tw_spot spot = tw_spot_at(visit->scenery, middle);
-    double settled = tw_spot_noise(&spot, visit->scenery->seed + 23, 2300);
+    tw_noise_point spot = tw_noise_point_at(visit->scenery, middle);
+    double settled = tw_noise_point_noise(&spot, visit->scenery->seed + 23, 2300);
     return tw_random(plot->seed, 24) < (by_road + by_water) *
                                            tw_smoothstep(-0.1, 0.6, settled + by_water) *
                                            (1 - plot->land.forest);
@@ -172,8 +172,8 @@ static void settle(tw_visit *visit, const tw_plot *plot)
 /* A few parks are scattered everywhere, and some quarters are nearly all green. */
 static bool is_park(const tw_visit *visit, const tw_plot *plot)
 {
-    tw_spot spot = tw_spot_at(visit->scenery, plot->quad.corners[0]);
-    double green = tw_spot_fractal(&spot, visit->scenery->seed + 26, GREEN_QUARTER_M, 2) -
+    tw_noise_point spot = tw_noise_point_at(visit->scenery, plot->quad.corners[0]);
+    double green = tw_noise_point_fractal(&spot, visit->scenery->seed + 26, GREEN_QUARTER_M, 2) -
                    0.45 * plot->land.town;
     return tw_random(plot->crop, 26) < 0.015 + 0.85 * tw_smoothstep(0, 0.5, green);
 }
@@ -184,7 +184,7 @@ static tw_plot with_scattered_color(const tw_visit *visit, tw_plot plot)
     tw_vec offset = {tw_random(plot.seed, 18) - 0.5, tw_random(plot.seed, 19) - 0.5};
     tw_vec at = tw_add(tw_quad_at(&plot.quad, 0.5, 0.5), tw_scale(offset, COLOR_SCATTER_M));
     if (plot.land.pictured > 0)
-        plot.land.country = tw_land_at(visit->scenery, at).country;
+        plot.land.open_color = tw_land_cover_at(visit->scenery, at).open_color;
     return plot;
 }
 

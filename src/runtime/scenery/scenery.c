@@ -27,9 +27,10 @@ static tw_scenery *open_scenery(tw_scenery wish, tw_error *error)
         scenery->job = job;
         scenery->box = tw_grid_box(&area->header.grid);
         scenery->seed = tw_hash(wish.seed, 0);
-        tw_setting *setting = &scenery->setting;
-        if (tw_area_load_setting(&scenery->job, area, setting) &&
-            tw_ring_index_build(&scenery->job, &setting->town_outlines, &scenery->town_outlines) &&
+        tw_map_features *map_features = &scenery->map_features;
+        if (tw_area_load_map_features(&scenery->job, area, map_features) &&
+            tw_ring_index_build(&scenery->job, &map_features->town_outlines,
+                                &scenery->town_outlines) &&
             tw_road_index_build(scenery) && tw_cover_build(scenery))
             return scenery;
         job = scenery->job;

@@ -39,9 +39,9 @@ typedef struct {
 } tw_cover_cell;
 
 typedef struct {
-    tw_color country;
+    tw_color open_color;
     double forest, town, pictured;
-} tw_land;
+} tw_land_cover;
 
 /* The user's roads, filed by the square that each one's middle is in. */
 typedef struct {
@@ -60,7 +60,7 @@ struct tw_scenery {
     tw_box box;
     uint32_t seed;
     bool shared; /* laid out on the Earth, and so the same in every area that holds a place */
-    tw_setting setting;
+    tw_map_features map_features;
     tw_ring_index town_outlines;
     tw_road_index roads;
     uint32_t cover_side;
@@ -72,19 +72,20 @@ struct tw_scenery {
 typedef struct {
     tw_vec at[3];
     double weights[3];
-} tw_spot;
+} tw_noise_point;
 
-tw_spot tw_spot_at(const tw_scenery *scenery, tw_vec at);
-tw_spot tw_spot_of_degrees(tw_vec degrees);
-double tw_spot_noise(const tw_spot *spot, uint32_t seed, double size_m);
-double tw_spot_fractal(const tw_spot *spot, uint32_t seed, double size_m, int octaves);
+tw_noise_point tw_noise_point_at(const tw_scenery *scenery, tw_vec at);
+tw_noise_point tw_noise_point_of_degrees(tw_vec degrees);
+double tw_noise_point_noise(const tw_noise_point *spot, uint32_t seed, double size_m);
+double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double size_m,
+                              int octaves);
 
 bool tw_cover_build(tw_scenery *scenery);
-tw_land tw_land_at(const tw_scenery *scenery, tw_vec at);
+tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at);
 
 /* What the ground looks like there, were it all wooded or all built over. */
-tw_color tw_wood_color(const tw_land *land);
-tw_color tw_town_color(const tw_land *land);
+tw_color tw_wood_color(const tw_land_cover *land);
+tw_color tw_town_color(const tw_land_cover *land);
 
 /* ---- One visit ------------------------------------------------------------------------------ */
 
@@ -148,10 +149,10 @@ typedef struct {
     uint32_t seed;
     uint32_t crop;   /* often its neighbours' too */
     double strength; /* under 1 if it is too small to see, and stands for its parts */
-    tw_land land;
+    tw_land_cover land;
 } tw_plot;
 
-bool tw_plot_is_built(const tw_land *land, uint32_t seed);
+bool tw_plot_is_built(const tw_land_cover *land, uint32_t seed);
 void tw_visit_plot(tw_visit *visit, const tw_plot *given);
 
 /* A town's or a village's buildings and garden trees, on ground that is clear of the streets. */
@@ -177,7 +178,8 @@ bool tw_tree_can_grow(const tw_scenery *scenery, tw_vec at, uint32_t seed);
 bool tw_is_clear_of_water(const tw_scenery *scenery, const tw_shape *shape, double margin_m);
 
 /* What becomes of a lowland's cover on the slope that is there, measured across `span_m`. */
-tw_land tw_land_on_relief(const tw_scenery *scenery, tw_vec at, double span_m, tw_land land);
+tw_land_cover tw_land_cover_on_relief(const tw_scenery *scenery, tw_vec at, double span_m,
+                                      tw_land_cover land);
 
 /* ---- Roads ---------------------------------------------------------------------------------- */
 

@@ -157,7 +157,8 @@ tw_lie tw_lie_of(const tw_scenery *scenery, const tw_quad *quad, double spacing_
     return lie;
 }
 
-tw_land tw_land_on_relief(const tw_scenery *scenery, tw_vec at, double span_m, tw_land land)
+tw_land_cover tw_land_cover_on_relief(const tw_scenery *scenery, tw_vec at, double span_m,
+                                      tw_land_cover land)
 {
     tw_vec east = {span_m / 2, 0};
     tw_vec north = {0, span_m / 2};
@@ -170,7 +171,7 @@ tw_land tw_land_on_relief(const tw_scenery *scenery, tw_vec at, double span_m, t
     double unfarmed = isnan(slope) ? 0 : tw_smoothstep(0.5 * limit, limit, slope);
     land.forest = tw_mix(land.forest, tw_max(land.forest, WOODED_SHARE_OF_SLOPES), unfarmed) *
                   tree_odds(scenery, height_m, slope);
-    land.country = tw_color_mix(land.country, PASTURE,
-                                tw_max(0.5 * unfarmed, 1 - mildness(scenery, height_m)));
+    land.open_color = tw_color_mix(land.open_color, PASTURE,
+                                   tw_max(0.5 * unfarmed, 1 - mildness(scenery, height_m)));
     return land;
 }

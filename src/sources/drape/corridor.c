@@ -45,13 +45,13 @@ static size_t slot_of(int32_t x, int32_t y)
     return (size_t)y % PAGE * PAGE + (size_t)x % PAGE;
 }
 
-tw_square *tw_corridor_square(const tw_corridor *c, int32_t x, int32_t y)
+tw_lattice_square *tw_corridor_square(const tw_corridor *c, int32_t x, int32_t y)
 {
     const uint32_t *page = is_in_lattice(c, x, y) ? *page_of(c, x, y) : NULL;
     return page && page[slot_of(x, y)] ? &c->squares.items[page[slot_of(x, y)] - 1] : NULL;
 }
 
-static tw_square *add_square(tw_corridor *c, tw_square square)
+static tw_lattice_square *add_square(tw_corridor *c, tw_lattice_square square)
 {
     uint32_t **page = page_of(c, square.x, square.y);
     if (!*page)
@@ -68,10 +68,10 @@ static tw_vec in_cells(const tw_corridor *c, tw_vec at)
 }
 
 /* Slides along the line for as long as that comes nearer. */
-static void find_station(const tw_corridor *c, tw_square *square)
+static void find_station(const tw_corridor *c, tw_lattice_square *square)
 {
     const tw_station *stations = c->draper->stations.items;
-    tw_vec at = tw_square_at(c, square);
+    tw_vec at = tw_lattice_square_at(c, square);
     double away_m = tw_distance(at, stations[square->station].at);
     for (int way = -1; way <= 1; way += 2) {
         for (uint32_t i = square->station + (uint32_t)way;
@@ -84,9 +84,9 @@ static void find_station(const tw_corridor *c, tw_square *square)
     square->away_m = (float)away_m;
 }
 
-static bool offer(tw_corridor *c, tw_heap *heap, tw_square offered)
+static bool offer(tw_corridor *c, tw_heap *heap, tw_lattice_square offered)
 {
-    tw_square *known = tw_corridor_square(c, offered.x, offered.y);
+    tw_lattice_square *known = tw_corridor_square(c, offered.x, offered.y);
     if (known && (known->is_done || known->station == offered.station))
         return true;
     find_station(c, &offered);
@@ -100,17 +100,17 @@ static bool offer(tw_corridor *c, tw_heap *heap, tw_square offered)
                                  (uint32_t)(known - c->squares.items));
 }
 
-static bool offer_around(tw_corridor *c, tw_heap *heap, tw_square middle)
+static bool offer_around(tw_corridor *c, tw_heap *heap, tw_lattice_square middle)
 {
     for (int32_t y = middle.y - 1; y <= middle.y + 1; y++)
         for (int32_t x = middle.x - 1; x <= middle.x + 1; x++)
-            if (!offer(c, heap, (tw_square){x, y, middle.station, .goal = TW_NOWHERE}))
+            if (!offer(c, heap, (tw_lattice_square){x, y, middle.station, .goal = TW_NOWHERE}))
                 return false;
     return true;
 }
 
 /* A ridge is as high as the lesser of its two sides. */
-static void measure_ridge(tw_square *square, const tw_square *from)
+static void measure_ridge(tw_lattice_square *square, const tw_lattice_square *from)
 {
     square->low_m = square->crest_m = square->ground_m;
     if (!from || isnan(from->ground_m))
@@ -124,30 +124,32 @@ static void measure_ridge(tw_square *square, const tw_square *from)
 }
 
 /* The square before this one on the straight way out from the line. NULL on the line itself. */
-static const tw_square *inward_of(const tw_corridor *c, const tw_square *square)
+static const tw_lattice_square *inward_of(const tw_corridor *c, const tw_lattice_square *square)
 {
-    tw_vec to_line = tw_sub(c->draper->stations.items[square->station].at, tw_square_at(c, square));
+    tw_vec to_line =
+        tw_sub(c->draper->stations.items[square->station].at, tw_lattice_square_at(c, square));
     double longer_m = tw_max(fabs(to_line.x), fabs(to_line.y));
-    if (tw_square_is_on_line(c, square))
+    if (tw_lattice_square_is_on_line(c, square))
         return NULL;
-    const tw_square *inward = tw_corridor_square(c, square->x + (int32_t)rint(to_line.x / longer_m),
-                                                 square->y + (int32_t)rint(to_line.y / longer_m));
+    const tw_lattice_square *inward =
+        tw_corridor_square(c, square->x + (int32_t)rint(to_line.x / longer_m),
+                           square->y + (int32_t)rint(to_line.y / longer_m));
     return inward && inward->is_done ? inward : NULL;
 }
 
 /* Voids and still water take the last height on the way out, so that they draw no river. */
-static void price(const tw_corridor *c, tw_square *square)
+static void price(const tw_corridor *c, tw_lattice_square *square)
 {
     const tw_draper *d = c->draper;
-    const tw_square *from = inward_of(c, square);
+    const tw_lattice_square *from = inward_of(c, square);
     double line_m = d->stations.items[square->station].ground_m;
-    tw_vec at = tw_square_at(c, square);
+    tw_vec at = tw_lattice_square_at(c, square);
     double ground_m = isnan(line_m) ? NAN : tw_draper_ground_m(d, at);
     if (!isnan(line_m) && (isnan(ground_m) || tw_draper_water_at(d, at) != TW_ON_LAND))
         ground_m = from && !isnan(from->ground_m) ? from->ground_m : line_m;
     square->ground_m = (float)ground_m;
     measure_ridge(square, from);
-    double cost_m = tw_square_is_on_line(c, square) ? 0 : NOISE_M + PULL * square->away_m;
+    double cost_m = tw_lattice_square_is_on_line(c, square) ? 0 : NOISE_M + PULL * square->away_m;
     if (!isnan(line_m))
         cost_m += tw_clamp(square->hollow_m, ground_m,
                            ground_m + RIDGE_WEIGHT * tw_max(square->ridge_m - 2 * NOISE_M, 0));
@@ -160,11 +162,12 @@ static bool spread(tw_corridor *c)
     bool ok = true;
     for (uint32_t i = 0; ok && i < c->draper->stations.count; i++) {
         tw_vec at = in_cells(c, c->draper->stations.items[i].at);
-        tw_square middle = {.x = (int32_t)rint(at.x), .y = (int32_t)rint(at.y), .station = i};
+        tw_lattice_square middle = {
+            .x = (int32_t)rint(at.x), .y = (int32_t)rint(at.y), .station = i};
         ok = offer_around(c, &heap, middle);
     }
     for (uint32_t key; ok && heap.count > 0;) {
-        tw_square *square = &c->squares.items[tw_heap_pop(&heap, &key)];
+        tw_lattice_square *square = &c->squares.items[tw_heap_pop(&heap, &key)];
         if (square->is_done)
             continue;
         square->is_done = true;
@@ -199,19 +202,19 @@ static float highest_floor_above(const tw_draper *d, uint32_t index)
 static void take_off_floor(const tw_corridor *c)
 {
     tw_station *stations = c->draper->stations.items;
-    tw_square *end = c->squares.items + c->squares.count;
-    for (const tw_square *s = c->squares.items; s < end; s++)
+    tw_lattice_square *end = c->squares.items + c->squares.count;
+    for (const tw_lattice_square *s = c->squares.items; s < end; s++)
         stations[s->station].floor_m = fminf(stations[s->station].floor_m, s->cost_m);
     for (uint32_t i = 0; i < c->draper->stations.count; i++)
         stations[i].upper_floor_m = highest_floor_above(c->draper, i);
-    for (tw_square *s = c->squares.items; s < end; s++)
+    for (tw_lattice_square *s = c->squares.items; s < end; s++)
         s->cost_m = (float)tw_min(s->cost_m - floor_near(c->draper, s->station),
                                   UPPER_FLOOR_M +
                                       tw_max(s->cost_m - stations[s->station].upper_floor_m, 0));
 }
 
 void tw_corridor_visit(const tw_corridor *c, uint32_t waypoint, double radius_m,
-                       tw_square_visitor *visit)
+                       tw_lattice_square_visitor *visit)
 {
     tw_vec at = in_cells(c, c->draper->waypoints.items[waypoint].at);
     double radius = radius_m / c->draper->cell_m;
@@ -221,7 +224,7 @@ void tw_corridor_visit(const tw_corridor *c, uint32_t waypoint, double radius_m,
         return;
     for (int32_t y = (int32_t)ceil(box.min.y); y <= box.max.y; y++) {
         for (int32_t x = (int32_t)ceil(box.min.x); x <= box.max.x; x++) {
-            tw_square *square = tw_corridor_square(c, x, y);
+            tw_lattice_square *square = tw_corridor_square(c, x, y);
             if (square && tw_distance(at, (tw_vec){x, y}) <= radius)
                 visit(c, square, waypoint);
         }
@@ -229,11 +232,11 @@ void tw_corridor_visit(const tw_corridor *c, uint32_t waypoint, double radius_m,
 }
 
 /* Two rivers that both lie as they were drawn have no quarrel. */
-static void crowd(const tw_corridor *c, tw_square *square, uint32_t waypoint)
+static void crowd(const tw_corridor *c, tw_lattice_square *square, uint32_t waypoint)
 {
     const tw_waypoint *other = &c->draper->waypoints.items[waypoint];
-    bool is_across = tw_distance(tw_square_at(c, square), other->at) <= c->draper->cell_m;
-    if (other->is_free || !tw_square_is_on_line(c, square))
+    bool is_across = tw_distance(tw_lattice_square_at(c, square), other->at) <= c->draper->cell_m;
+    if (other->is_free || !tw_lattice_square_is_on_line(c, square))
         square->crowding_m = (float)tw_max(square->crowding_m, is_across ? ACROSS_M : BESIDE_M);
 }
 

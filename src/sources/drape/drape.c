@@ -52,7 +52,7 @@ static bool add_stem(tw_draper *d, kin *all, uint32_t last, tw_heap *queue)
     for (uint32_t i = last; i != TW_NO_REACH; i = all[i].main) {
         all[i].member = --member;
         d->members.items[member] =
-            (tw_member){.reach = i, .stem = (uint32_t)d->stems.count, .twin = TW_NO_REACH};
+            (tw_stem_reach){.reach = i, .stem = (uint32_t)d->stems.count, .twin = TW_NO_REACH};
         for (uint32_t k = all[i].sibling; i != last && k != TW_NO_REACH; k = all[k].sibling)
             if (!queue_stem(d, queue, k))
                 return false;
@@ -79,7 +79,7 @@ static int compare_heads(const void *first, const void *second)
 /* No link leads to a branch: it only begins where a larger river's reach does. */
 static bool find_twins(const tw_draper *d)
 {
-    tw_member *members = d->members.items;
+    tw_stem_reach *members = d->members.items;
     head *heads = TW_NEW(d->job, head, d->members.count);
     if (!heads)
         return false;
@@ -92,7 +92,7 @@ static bool find_twins(const tw_draper *d)
             if (d->stems.items[members[heads[end].member].stem].first != heads[end].member)
                 parent = heads[end].member;
         for (size_t i = first; i < end; i++) {
-            tw_member *branch = &members[heads[i].member];
+            tw_stem_reach *branch = &members[heads[i].member];
             if (heads[i].member != parent && d->stems.items[branch->stem].first == heads[i].member)
                 branch->twin = members[parent].reach;
         }

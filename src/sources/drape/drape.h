@@ -8,12 +8,12 @@
 /* Of some length along the rivers in the area. */
 typedef struct {
     double sum_m2, most_m;
-} tw_tally;
+} tw_length_stat;
 
 typedef struct {
     double length_m, covered_m; /* of the rivers in the area, and of those that lie on heights */
-    tw_tally moved;             /* from the drawn line */
-    tw_tally cut, levee;        /* the ground above the water, and the water above the ground */
+    tw_length_stat moved;       /* from the drawn line */
+    tw_length_stat cut, levee;  /* the ground above the water, and the water above the ground */
 } tw_draped;
 
 /* The terrain may reach beyond the area. No line is sought farther than `corridor_m` from where it

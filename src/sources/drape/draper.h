@@ -40,7 +40,7 @@ typedef struct {
     uint32_t station, waypoint; /* at which it begins */
     uint32_t twin;              /* the reach from whose head it branches off, or TW_NO_REACH */
     bool is_fixed;              /* a tributary ends at that waypoint */
-} tw_member;
+} tw_stem_reach;
 
 typedef struct {
     tw_job *job; /* for working memory */
@@ -50,7 +50,7 @@ typedef struct {
     double corridor_m, cell_m;
     tw_ring_index shores;
     TW_LIST(tw_stem) stems; /* a host comes before those that join it, and else the larger first */
-    TW_LIST(tw_member) members;
+    TW_LIST(tw_stem_reach) members;
     TW_LIST(tw_station) stations; /* of the stem in hand */
     TW_LIST(tw_waypoint) waypoints;
     tw_draped *draped;
@@ -69,7 +69,7 @@ typedef struct {
     float cost_m, crowding_m;
     float total_m2; /* of the cheapest path to it */
     bool is_done;
-} tw_square;
+} tw_lattice_square;
 
 /* The squares near one stem. Pages of their indices are made as they are needed. */
 typedef struct {
@@ -78,7 +78,7 @@ typedef struct {
     tw_vec origin;
     int32_t columns, rows;
     uint32_t **pages;
-    TW_LIST(tw_square) squares;
+    TW_LIST(tw_lattice_square) squares;
 } tw_corridor;
 
 static inline double tw_draper_ground_m(const tw_draper *d, tw_vec at)
@@ -86,18 +86,19 @@ static inline double tw_draper_ground_m(const tw_draper *d, tw_vec at)
     return tw_terrain_sample(d->terrain, tw_grid_from_metres(&d->terrain->grid, at));
 }
 
-static inline tw_vec tw_square_at(const tw_corridor *c, const tw_square *square)
+static inline tw_vec tw_lattice_square_at(const tw_corridor *c, const tw_lattice_square *square)
 {
     return tw_add(c->origin, tw_scale((tw_vec){square->x, square->y}, c->draper->cell_m));
 }
 
 /* Wherever a line runs, it has an unbroken row of squares this near to its stations. */
-static inline bool tw_square_is_on_line(const tw_corridor *c, const tw_square *square)
+static inline bool tw_lattice_square_is_on_line(const tw_corridor *c,
+                                                const tw_lattice_square *square)
 {
     return square->away_m <= 0.9 * c->draper->cell_m;
 }
 
-static inline void tw_tally_add(tw_tally *tally, double value_m, double length_m)
+static inline void tw_length_stat_add(tw_length_stat *tally, double value_m, double length_m)
 {
     tally->sum_m2 += value_m * length_m;
     tally->most_m = tw_max(tally->most_m, value_m);
@@ -117,9 +118,10 @@ bool tw_corridor_survey(tw_job *job, const tw_draper *d, const tw_stem *stem, tw
 bool tw_corridor_seek(tw_corridor *c, tw_draper *d, const tw_stem *stem, uint32_t *junction);
 
 /* NULL outside the corridor. */
-tw_square *tw_corridor_square(const tw_corridor *c, int32_t x, int32_t y);
+tw_lattice_square *tw_corridor_square(const tw_corridor *c, int32_t x, int32_t y);
 
 /* Calls `visit` for the squares whose middles are within `radius_m` of a waypoint. */
-typedef void tw_square_visitor(const tw_corridor *c, tw_square *square, uint32_t waypoint);
+typedef void tw_lattice_square_visitor(const tw_corridor *c, tw_lattice_square *square,
+                                       uint32_t waypoint);
 void tw_corridor_visit(const tw_corridor *c, uint32_t waypoint, double radius_m,
-                       tw_square_visitor *visit);
+                       tw_lattice_square_visitor *visit);

@@ -307,8 +307,8 @@ static void tally_stem(const leveller *l)
         draped->covered_m += is_dry && isnan(s->ground_m) ? 0 : length_m;
         if (!is_dry)
             continue;
-        tw_tally_add(&draped->cut, fmax(s->ground_m - s->height_m, 0), length_m);
-        tw_tally_add(&draped->levee, fmax(s->height_m - s->ground_m, 0), length_m);
+        tw_length_stat_add(&draped->cut, fmax(s->ground_m - s->height_m, 0), length_m);
+        tw_length_stat_add(&draped->levee, fmax(s->height_m - s->ground_m, 0), length_m);
     }
 }
 

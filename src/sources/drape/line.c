@@ -38,7 +38,7 @@ static bool list_stations(tw_draper *d, const tw_stem *stem, double step_m)
 {
     d->stations.count = 0;
     for (uint32_t i = 0; i < stem->count; i++) {
-        tw_member *member = &d->members.items[stem->first + i];
+        tw_stem_reach *member = &d->members.items[stem->first + i];
         const tw_reach *reach = &d->network->reaches.items[member->reach];
         const tw_point *points = &d->network->points.items[reach->first];
         if (i == 0 && !add_station(d, points->at, points->width_m))
@@ -70,7 +70,7 @@ static bool keep_as_drawn(tw_draper *d, const tw_stem *stem)
 }
 
 /* Makes the members from `first` up to `past` begin in order, by pushing them away from one. */
-static void spread_members(tw_member *members, uint32_t first, uint32_t from, uint32_t past)
+static void spread_members(tw_stem_reach *members, uint32_t first, uint32_t from, uint32_t past)
 {
     for (uint32_t i = from + 1; i < past && members[i].waypoint <= members[i - 1].waypoint; i++)
         members[i].waypoint = members[i - 1].waypoint + 1;
@@ -80,7 +80,7 @@ static void spread_members(tw_member *members, uint32_t first, uint32_t from, ui
 
 static bool join_host(tw_draper *d, const tw_stem *stem, uint32_t junction)
 {
-    tw_member *below = &d->members.items[stem->joins];
+    tw_stem_reach *below = &d->members.items[stem->joins];
     const tw_stem *host = &d->stems.items[below->stem];
     below->waypoint = junction;
     below->is_fixed = true;
@@ -200,7 +200,7 @@ static void share_out(const tw_draper *d, const tw_stem *stem)
 {
     uint32_t at = stem->start;
     for (uint32_t i = 0; i < stem->count; i++) {
-        tw_member *member = &d->members.items[stem->first + i];
+        tw_stem_reach *member = &d->members.items[stem->first + i];
         while (at < stem->end - (stem->count - i) &&
                d->waypoints.items[at].station < member->station)
             at++;

@@ -24,19 +24,20 @@ static const tw_station *last_station(const tw_draper *d)
     return &d->stations.items[d->stations.count - 1];
 }
 
-static double remaining_m(const tw_draper *d, const tw_square *square)
+static double remaining_m(const tw_draper *d, const tw_lattice_square *square)
 {
     return last_station(d)->along_m - d->stations.items[square->station].along_m;
 }
 
 /* From a square to the stem's drawn end, by way of a waypoint. */
-static double detour_m(const tw_corridor *c, const tw_square *square, uint32_t waypoint)
+static double detour_m(const tw_corridor *c, const tw_lattice_square *square, uint32_t waypoint)
 {
     tw_vec at = c->draper->waypoints.items[waypoint].at;
-    return tw_distance(tw_square_at(c, square), at) + tw_distance(at, last_station(c->draper)->at);
+    return tw_distance(tw_lattice_square_at(c, square), at) +
+           tw_distance(at, last_station(c->draper)->at);
 }
 
-static void offer_goal(const tw_corridor *c, tw_square *square, uint32_t waypoint)
+static void offer_goal(const tw_corridor *c, tw_lattice_square *square, uint32_t waypoint)
 {
     if (square->goal == TW_NOWHERE ||
         detour_m(c, square, waypoint) < detour_m(c, square, square->goal))
@@ -47,7 +48,7 @@ static void offer_goal(const tw_corridor *c, tw_square *square, uint32_t waypoin
 static void mark_goals(const tw_corridor *c, uint32_t joins)
 {
     const tw_draper *d = c->draper;
-    const tw_member *members = d->members.items;
+    const tw_stem_reach *members = d->members.items;
     const tw_stem *host = &d->stems.items[members[joins].stem];
     uint32_t above = joins;
     uint32_t below = joins;
@@ -64,51 +65,53 @@ static void mark_goals(const tw_corridor *c, uint32_t joins)
 }
 
 /* A river that goes on beyond the area must not begin or end inside it. */
-static bool may_move_end(const tw_corridor *c, const tw_square *square, tw_vec drawn)
+static bool may_move_end(const tw_corridor *c, const tw_lattice_square *square, tw_vec drawn)
 {
-    return tw_square_is_on_line(c, square) || tw_box_holds(c->draper->area, drawn) ||
-           !tw_box_holds(c->draper->area, tw_square_at(c, square));
+    return tw_lattice_square_is_on_line(c, square) || tw_box_holds(c->draper->area, drawn) ||
+           !tw_box_holds(c->draper->area, tw_lattice_square_at(c, square));
 }
 
-static double cost_to_begin(const tw_corridor *c, const tw_square *square)
+static double cost_to_begin(const tw_corridor *c, const tw_lattice_square *square)
 {
     const tw_station *stations = c->draper->stations.items;
     return stations[square->station].along_m <= c->draper->cell_m &&
                    may_move_end(c, square, stations->at)
-               ? END_M * tw_distance(tw_square_at(c, square), stations->at) +
+               ? END_M * tw_distance(tw_lattice_square_at(c, square), stations->at) +
                      SKIP_M * stations[square->station].along_m
                : INFINITY;
 }
 
-static double cost_to_join(const tw_corridor *c, const tw_square *square, uint32_t joins)
+static double cost_to_join(const tw_corridor *c, const tw_lattice_square *square, uint32_t joins)
 {
     const tw_draper *d = c->draper;
     if (square->goal != TW_NOWHERE)
         return END_M * detour_m(c, square, square->goal) + SKIP_M * remaining_m(d, square);
     tw_vec junction = d->waypoints.items[d->members.items[joins].waypoint].at;
-    return LEAP_M *
-           (d->cell_m + tw_distance(tw_square_at(c, square), junction) + remaining_m(d, square));
+    return LEAP_M * (d->cell_m + tw_distance(tw_lattice_square_at(c, square), junction) +
+                     remaining_m(d, square));
 }
 
-static double cost_to_end(const tw_corridor *c, const tw_stem *stem, const tw_square *square)
+static double cost_to_end(const tw_corridor *c, const tw_stem *stem,
+                          const tw_lattice_square *square)
 {
     const tw_draper *d = c->draper;
     if (stem->joins != TW_NOWHERE)
         return cost_to_join(c, square, stem->joins);
-    tw_vec at = tw_square_at(c, square);
+    tw_vec at = tw_lattice_square_at(c, square);
     tw_vec drawn = last_station(d)->at;
     if (remaining_m(d, square) > d->cell_m || !may_move_end(c, square, drawn))
         return INFINITY;
     tw_end end =
         d->network->reaches.items[d->members.items[stem->first + stem->count - 1].reach].end;
     uint32_t water = end == TW_END_SEA ? TW_IN_SEA : tw_draper_water_at(d, drawn);
-    return tw_square_is_on_line(c, square) || tw_draper_water_at(d, at) == water
+    return tw_lattice_square_is_on_line(c, square) || tw_draper_water_at(d, at) == water
                ? END_M * tw_distance(at, drawn) + SKIP_M * remaining_m(d, square)
                : INFINITY;
 }
 
 /* Crowding is paid on leaving a square, so a tributary may touch its host for nothing. */
-static double cost_to_step(const tw_draper *d, const tw_square *from, const tw_square *to)
+static double cost_to_step(const tw_draper *d, const tw_lattice_square *from,
+                           const tw_lattice_square *to)
 {
     double length_m = d->cell_m * (from->x != to->x && from->y != to->y ? M_SQRT2 : 1);
     double passed_m = fabs(remaining_m(d, from) - remaining_m(d, to));
@@ -116,8 +119,8 @@ static double cost_to_step(const tw_draper *d, const tw_square *from, const tw_s
            SKIP_M * tw_max(passed_m - FREE_STEP_CELLS * d->cell_m, 0);
 }
 
-static bool reach_square(const tw_corridor *c, tw_heap *heap, tw_square *square, uint32_t from,
-                         double total_m2)
+static bool reach_square(const tw_corridor *c, tw_heap *heap, tw_lattice_square *square,
+                         uint32_t from, double total_m2)
 {
     if (!((float)total_m2 < square->total_m2))
         return true;
@@ -129,9 +132,10 @@ static bool reach_square(const tw_corridor *c, tw_heap *heap, tw_square *square,
 
 static bool step_from(const tw_corridor *c, tw_heap *heap, uint32_t index)
 {
-    const tw_square *square = &c->squares.items[index];
+    const tw_lattice_square *square = &c->squares.items[index];
     for (int32_t i = 0; i < 9; i++) {
-        tw_square *next = tw_corridor_square(c, square->x + i % 3 - 1, square->y + i / 3 - 1);
+        tw_lattice_square *next =
+            tw_corridor_square(c, square->x + i % 3 - 1, square->y + i / 3 - 1);
         if (next && !next->is_done &&
             !reach_square(c, heap, next, index,
                           square->total_m2 + cost_to_step(c->draper, square, next)))
@@ -146,7 +150,7 @@ static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
     tw_heap heap = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < c->squares.count; i++) {
-        tw_square *square = &c->squares.items[i];
+        tw_lattice_square *square = &c->squares.items[i];
         square->is_done = false;
         square->total_m2 = INFINITY;
         ok = reach_square(c, &heap, square, TW_NOWHERE, cost_to_begin(c, square));
@@ -154,7 +158,7 @@ static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
     double best_m2 = INFINITY;
     for (uint32_t key; ok && heap.count > 0;) {
         uint32_t index = tw_heap_pop(&heap, &key);
-        tw_square *square = &c->squares.items[index];
+        tw_lattice_square *square = &c->squares.items[index];
         if (square->total_m2 >= best_m2)
             break;
         if (square->is_done)
@@ -178,12 +182,14 @@ static bool add_stations(tw_draper *d, uint32_t first, uint32_t last)
 
 /* Where the path keeps to the drawn line, it takes that line's own points. `next` is the station
  * after the last that was taken, or TW_NOWHERE once the path has left the line. */
-static bool add_square(const tw_corridor *c, tw_draper *d, const tw_square *square, uint32_t *next)
+static bool add_square(const tw_corridor *c, tw_draper *d, const tw_lattice_square *square,
+                       uint32_t *next)
 {
-    if (!tw_square_is_on_line(c, square)) {
+    if (!tw_lattice_square_is_on_line(c, square)) {
         *next = TW_NOWHERE;
-        return TW_PUSH(d->job, &d->waypoints,
-                       (tw_waypoint){tw_square_at(c, square), square->station, .is_free = true});
+        return TW_PUSH(
+            d->job, &d->waypoints,
+            (tw_waypoint){tw_lattice_square_at(c, square), square->station, .is_free = true});
     }
     uint32_t first = *next == TW_NOWHERE ? square->station : *next;
     *next = first > square->station ? first : square->station + 1;

@@ -13,7 +13,7 @@ static bool add_points(const tw_draper *d, tw_job *keeper, const tw_waypoint *a,
         tw_max(d->terrain->grid.texel_m, tw_max(LEAST_STEP_CELLS * d->cell_m, LEAST_STEP_M));
     double length_m = tw_distance(a[0].at, a[1].at);
     if (tw_box_holds(d->area, a->at))
-        tw_tally_add(&d->draped->moved, a->moved_m, length_m);
+        tw_length_stat_add(&d->draped->moved, a->moved_m, length_m);
     int pieces = (int)tw_max(round(length_m / step_m), 1);
     for (int i = 0; i < pieces; i++) {
         tw_vec at = tw_lerp(a[0].at, a[1].at, (double)i / pieces);
@@ -23,7 +23,7 @@ static bool add_points(const tw_draper *d, tw_job *keeper, const tw_waypoint *a,
     return true;
 }
 
-static bool add_line(const tw_draper *d, tw_job *keeper, const tw_member *member,
+static bool add_line(const tw_draper *d, tw_job *keeper, const tw_stem_reach *member,
                      point_list *points)
 {
     const tw_stem *stem = &d->stems.items[member->stem];
@@ -95,7 +95,7 @@ bool tw_draper_redraw(tw_draper *d, tw_job *keeper)
         member_of[d->members.items[i].reach] = i;
     point_list points = {0};
     for (size_t i = 0; i < network->reaches.count; i++) {
-        const tw_member *member = &d->members.items[member_of[i]];
+        const tw_stem_reach *member = &d->members.items[member_of[i]];
         uint32_t first = (uint32_t)points.count;
         if (!add_line(d, keeper, member, &points))
             return false;

@@ -6,10 +6,12 @@
 #include "sources/rivers/import.h"
 
 /* Fills in `towns` and `town_outlines`. */
-bool tw_import_towns(tw_job *job, const tw_import *import, const char *path, tw_setting *setting);
+bool tw_import_towns(tw_job *job, const tw_import *import, const char *path,
+                     tw_map_features *map_features);
 
 /* Fills in `roads`. */
-bool tw_import_roads(tw_job *job, const tw_import *import, const char *path, tw_setting *setting);
+bool tw_import_roads(tw_job *job, const tw_import *import, const char *path,
+                     tw_map_features *map_features);
 
 /* Reads the features within `reach_m` of the area, and warns if `*kept` is 0 after that. */
 bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,

@@ -41,7 +41,7 @@ typedef struct {
     tw_job *job;
     const tw_import *import;
     tw_feature_query query;
-    tw_setting *setting;
+    tw_map_features *map_features;
     const road_class *class; /* of the feature in hand */
     size_t known_count, unknown_count;
 } road_reader;
@@ -73,12 +73,12 @@ static bool add_piece(const road_reader *r, tw_vec from, tw_vec to)
     span = narrow(span, from.y, to.y, area.min.y, area.max.y);
     if (span.x >= span.y || tw_equal(from, to))
         return true;
-    if (r->setting->roads.count == MAX_PIECES)
+    if (r->map_features->roads.count == MAX_PIECES)
         return tw_fail(r->job, TW_ERROR_LIMIT,
                        "%s: it has over %zu pieces of road in the area. Leave out the lesser "
                        "streets, or lower --size.",
                        r->query.path, MAX_PIECES);
-    return TW_PUSH(r->job, &r->setting->roads,
+    return TW_PUSH(r->job, &r->map_features->roads,
                    (tw_road){tw_lerp(from, to, span.x), tw_lerp(to, from, 1 - span.y),
                              r->class->width_m, r->class->is_main});
 }
@@ -125,9 +125,9 @@ static bool add_feature(void *context, const tw_feature *feature)
 
 static bool settle_unknown(const road_reader *r)
 {
-    for (size_t i = 0; r->known_count == 0 && i < r->setting->roads.count; i++) {
-        r->setting->roads.items[i].width_m = UNCLASSED.width_m;
-        r->setting->roads.items[i].is_main = UNCLASSED.is_main;
+    for (size_t i = 0; r->known_count == 0 && i < r->map_features->roads.count; i++) {
+        r->map_features->roads.items[i].width_m = UNCLASSED.width_m;
+        r->map_features->roads.items[i].is_main = UNCLASSED.is_main;
     }
     return r->known_count == 0 || r->unknown_count == 0 ||
            tw_warn(r->job,
@@ -135,15 +135,16 @@ static bool settle_unknown(const road_reader *r)
                    r->unknown_count, r->query.path);
 }
 
-bool tw_import_roads(tw_job *job, const tw_import *import, const char *path, tw_setting *setting)
+bool tw_import_roads(tw_job *job, const tw_import *import, const char *path,
+                     tw_map_features *map_features)
 {
-    road_reader r = {.job = job, .import = import, .setting = setting};
+    road_reader r = {.job = job, .import = import, .map_features = map_features};
     r.query = (tw_feature_query){.path = path,
                                  .sorts = TW_LINES,
                                  .demand = "roads must be lines",
                                  .names = {CLASS_NAMES},
                                  .visit = add_feature,
                                  .context = &r};
-    return tw_import_features(job, import, MAX_PIECE_M, &r.query, &setting->roads.count) &&
+    return tw_import_features(job, import, MAX_PIECE_M, &r.query, &map_features->roads.count) &&
            settle_unknown(&r);
 }

@@ -21,7 +21,7 @@ typedef struct {
     tw_job *job;
     const tw_import *import;
     tw_feature_query query;
-    tw_setting *setting;
+    tw_map_features *map_features;
     tw_rings polygons; /* in degrees */
     size_t kept_count, unsized_count;
 } town_reader;
@@ -120,7 +120,7 @@ static bool add_points(town_reader *r, const tw_feature *feature)
             continue;
         r->kept_count++;
         r->unsized_count += !is_known;
-        if (!TW_PUSH(r->job, &r->setting->towns, (tw_town){tw_network_round(at), share}))
+        if (!TW_PUSH(r->job, &r->map_features->towns, (tw_town){tw_network_round(at), share}))
             return false;
     }
     return true;
@@ -137,7 +137,7 @@ static bool add_feature(void *context, const tw_feature *feature)
 
 static bool project_outline(const town_reader *r, const tw_vec *points, uint32_t count)
 {
-    tw_rings *outlines = &r->setting->town_outlines;
+    tw_rings *outlines = &r->map_features->town_outlines;
     for (uint32_t i = 0; i + 1 < count; i++) {
         int pieces = (int)ceil(tw_ground_distance(points[i], points[i + 1]) / OUTLINE_PIECE_M);
         for (int k = 0; k < pieces; k++) {
@@ -161,9 +161,10 @@ static bool add_outlines(const town_reader *r)
     return ok;
 }
 
-bool tw_import_towns(tw_job *job, const tw_import *import, const char *path, tw_setting *setting)
+bool tw_import_towns(tw_job *job, const tw_import *import, const char *path,
+                     tw_map_features *map_features)
 {
-    town_reader r = {.job = job, .import = import, .setting = setting};
+    town_reader r = {.job = job, .import = import, .map_features = map_features};
     r.query = (tw_feature_query){.path = path,
                                  .sorts = TW_POINTS | TW_POLYGONS,
                                  .demand = "towns must be points or polygons",

@@ -5,8 +5,8 @@
 /* A pixel that is less opaque has been mixed with something that isn't the ground. */
 static const uint8_t MIN_ALPHA = 240;
 
-static tw_cell gather_cell(const tw_geo_picture *picture, tw_vec from, tw_vec to,
-                           tw_pixel_rule *rule)
+static tw_window_cell gather_cell(const tw_geo_picture *picture, tw_vec from, tw_vec to,
+                                  tw_pixel_rule *rule)
 {
     int64_t width = picture->rgba.width;
     int64_t left = (int64_t)(picture->wraps ? from.x : tw_max(from.x, 0));
@@ -28,36 +28,37 @@ static tw_cell gather_cell(const tw_geo_picture *picture, tw_vec from, tw_vec to
                 sum[c] += value[c];
         }
     }
-    tw_cell cell = {.weight = (float)(valued / tw_max(seen, 1)), .seen = seen > 0};
+    tw_window_cell cell = {.weight = (float)(valued / tw_max(seen, 1)), .seen = seen > 0};
     for (int c = 0; c < 3; c++)
         cell.value[c] = (float)(sum[c] / tw_max(valued, 1));
     return cell;
 }
 
-bool tw_patch_gather(tw_job *job, const tw_geo_picture *picture, tw_box box, tw_vec step,
-                     int margin, tw_pixel_rule *rule, tw_patch *patch)
+bool tw_image_window_gather(tw_job *job, const tw_geo_picture *picture, tw_box box, tw_vec step,
+                            int margin, tw_pixel_rule *rule, tw_image_window *window)
 {
     tw_vec first = {floor(box.min.x / step.x) - margin, floor(box.min.y / step.y) - margin};
-    *patch = (tw_patch){.columns = (int)(ceil(box.max.x / step.x) - first.x) + margin,
-                        .rows = (int)(ceil(box.max.y / step.y) - first.y) + margin,
-                        .corner = tw_mul(first, step),
-                        .step = step};
-    patch->cells = TW_NEW(job, tw_cell, tw_patch_count(patch));
-    for (int y = 0; patch->cells && y < patch->rows; y++) {
-        for (int x = 0; x < patch->columns; x++) {
+    *window = (tw_image_window){.columns = (int)(ceil(box.max.x / step.x) - first.x) + margin,
+                                .rows = (int)(ceil(box.max.y / step.y) - first.y) + margin,
+                                .corner = tw_mul(first, step),
+                                .step = step};
+    window->cells = TW_NEW(job, tw_window_cell, tw_image_window_count(window));
+    for (int y = 0; window->cells && y < window->rows; y++) {
+        for (int x = 0; x < window->columns; x++) {
             tw_vec from = tw_mul(tw_add(first, (tw_vec){x, y}), step);
-            patch->cells[tw_patch_index(patch, x, y)] =
+            window->cells[tw_image_window_index(window, x, y)] =
                 gather_cell(picture, from, tw_add(from, step), rule);
         }
     }
-    return patch->cells != NULL;
+    return window->cells != NULL;
 }
 
-static tw_cell merge_four(const tw_patch *fine, int x, int y)
+static tw_window_cell merge_four(const tw_image_window *fine, int x, int y)
 {
-    tw_cell merged = {0};
+    tw_window_cell merged = {0};
     for (int i = 0; i < 4; i++) {
-        const tw_cell *cell = &fine->cells[tw_patch_index(fine, 2 * x + i % 2, 2 * y + i / 2)];
+        const tw_window_cell *cell =
+            &fine->cells[tw_image_window_index(fine, 2 * x + i % 2, 2 * y + i / 2)];
         merged.weight += cell->weight;
         for (int c = 0; c < 3; c++)
             merged.value[c] += cell->weight * cell->value[c];
@@ -69,37 +70,38 @@ static tw_cell merge_four(const tw_patch *fine, int x, int y)
 }
 
 /* Bilinear: a fine cell lies a quarter of the way from its coarse cell to the next. */
-static void blend_from_coarse(const tw_patch *coarse, int x, int y, tw_cell *cell)
+static void blend_from_coarse(const tw_image_window *coarse, int x, int y, tw_window_cell *cell)
 {
     static const float shares[] = {9 / 16.0F, 3 / 16.0F, 3 / 16.0F, 1 / 16.0F};
     for (int c = 0; c < 3; c++)
         cell->value[c] *= cell->weight;
     for (int i = 0; cell->weight < 1 && i < 4; i++) {
-        size_t index = tw_patch_index(coarse, x / 2 + i % 2 * (x % 2 * 2 - 1),
-                                      y / 2 + i / 2 * (y % 2 * 2 - 1));
+        size_t index = tw_image_window_index(coarse, x / 2 + i % 2 * (x % 2 * 2 - 1),
+                                             y / 2 + i / 2 * (y % 2 * 2 - 1));
         for (int c = 0; c < 3; c++)
             cell->value[c] += (1 - cell->weight) * shares[i] * coarse->cells[index].value[c];
     }
 }
 
-/* Push-pull: halve the patch until nothing is missing, then blend each level into the finer one. */
-bool tw_patch_fill(tw_job *job, const tw_patch *patch, const float fallback[3])
+/* Push-pull: halve the window until nothing is missing, then blend each level into the finer one.
+ */
+bool tw_image_window_fill(tw_job *job, const tw_image_window *window, const float fallback[3])
 {
-    if (tw_patch_count(patch) == 1) {
-        if (patch->cells->weight == 0)
-            memcpy(patch->cells->value, fallback, sizeof patch->cells->value);
+    if (tw_image_window_count(window) == 1) {
+        if (window->cells->weight == 0)
+            memcpy(window->cells->value, fallback, sizeof window->cells->value);
         return true;
     }
-    tw_patch coarse = {.columns = (patch->columns + 1) / 2, .rows = (patch->rows + 1) / 2};
-    coarse.cells = TW_NEW(job, tw_cell, tw_patch_count(&coarse));
+    tw_image_window coarse = {.columns = (window->columns + 1) / 2, .rows = (window->rows + 1) / 2};
+    coarse.cells = TW_NEW(job, tw_window_cell, tw_image_window_count(&coarse));
     for (int y = 0; coarse.cells && y < coarse.rows; y++)
         for (int x = 0; x < coarse.columns; x++)
-            coarse.cells[tw_patch_index(&coarse, x, y)] = merge_four(patch, x, y);
-    if (!coarse.cells || !tw_patch_fill(job, &coarse, fallback))
+            coarse.cells[tw_image_window_index(&coarse, x, y)] = merge_four(window, x, y);
+    if (!coarse.cells || !tw_image_window_fill(job, &coarse, fallback))
         return false;
-    for (int y = 0; y < patch->rows; y++)
-        for (int x = 0; x < patch->columns; x++)
-            blend_from_coarse(&coarse, x, y, &patch->cells[tw_patch_index(patch, x, y)]);
+    for (int y = 0; y < window->rows; y++)
+        for (int x = 0; x < window->columns; x++)
+            blend_from_coarse(&coarse, x, y, &window->cells[tw_image_window_index(window, x, y)]);
     tw_release(job, coarse.cells);
     return true;
 }
@@ -112,17 +114,17 @@ static void catmull_rom(float t, float shares[4])
     shares[3] = t * t * (t - 1) / 2;
 }
 
-void tw_patch_sample(const tw_patch *patch, tw_vec at, float value[3])
+void tw_image_window_sample(const tw_image_window *window, tw_vec at, float value[3])
 {
-    int left = (int)tw_clamp(at.x - 1, 0, patch->columns - 4);
-    int top = (int)tw_clamp(at.y - 1, 0, patch->rows - 4);
+    int left = (int)tw_clamp(at.x - 1, 0, window->columns - 4);
+    int top = (int)tw_clamp(at.y - 1, 0, window->rows - 4);
     float across[4];
     float down[4];
     catmull_rom((float)(at.x - 1 - left), across);
     catmull_rom((float)(at.y - 1 - top), down);
     value[0] = value[1] = value[2] = 0;
     for (int y = 0; y < 4; y++) {
-        const tw_cell *row = &patch->cells[tw_patch_index(patch, left, top + y)];
+        const tw_window_cell *row = &window->cells[tw_image_window_index(window, left, top + y)];
         for (int x = 0; x < 4; x++)
             for (int c = 0; c < 3; c++)
                 value[c] += across[x] * down[y] * row[x].value[c];

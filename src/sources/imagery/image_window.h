@@ -1,5 +1,5 @@
 /* A part of a picture, as a grid of cells in the picture's own rows and columns. Each cell averages
- * a block of pixels, and blocks are counted from the picture's corner, so that two patches of one
+ * a block of pixels, and blocks are counted from the picture's corner, so that two windows of one
  * picture agree where they overlap. In cell coordinates, whole numbers are the centres of cells. */
 #pragma once
 
@@ -9,46 +9,46 @@ typedef struct {
     float value[3];
     float weight; /* the share of its pixels that gave a value */
     bool seen;    /* the picture has an opaque pixel here */
-} tw_cell;
+} tw_window_cell;
 
 typedef struct {
     int columns, rows;
-    tw_cell *cells;
+    tw_window_cell *cells;
     tw_vec corner, step; /* in pixels, and whole */
-} tw_patch;
+} tw_image_window;
 
 /* Gives a pixel's value, or returns false if it has none. */
 typedef bool tw_pixel_rule(const uint8_t *rgb, float value[3]);
 
 /* Covers a box of pixels, which may run past the picture, and `margin` cells round it. */
-bool tw_patch_gather(tw_job *job, const tw_geo_picture *picture, tw_box box, tw_vec step,
-                     int margin, tw_pixel_rule *rule, tw_patch *patch);
+bool tw_image_window_gather(tw_job *job, const tw_geo_picture *picture, tw_box box, tw_vec step,
+                            int margin, tw_pixel_rule *rule, tw_image_window *window);
 
 /* Blends each cell, as far as it lacks weight, with the values round it. Where no cell has any
  * weight, all take `fallback`. */
-bool tw_patch_fill(tw_job *job, const tw_patch *patch, const float fallback[3]);
+bool tw_image_window_fill(tw_job *job, const tw_image_window *window, const float fallback[3]);
 
 /* Catmull-Rom interpolation. */
-void tw_patch_sample(const tw_patch *patch, tw_vec at, float value[3]);
+void tw_image_window_sample(const tw_image_window *window, tw_vec at, float value[3]);
 
-static inline size_t tw_patch_count(const tw_patch *patch)
+static inline size_t tw_image_window_count(const tw_image_window *window)
 {
-    return (size_t)patch->columns * (size_t)patch->rows;
+    return (size_t)window->columns * (size_t)window->rows;
 }
 
 /* Past the edge, it is the cell at the edge. */
-static inline size_t tw_patch_index(const tw_patch *patch, int x, int y)
+static inline size_t tw_image_window_index(const tw_image_window *window, int x, int y)
 {
-    return (size_t)tw_clamp(y, 0, patch->rows - 1) * (size_t)patch->columns +
-           (size_t)tw_clamp(x, 0, patch->columns - 1);
+    return (size_t)tw_clamp(y, 0, window->rows - 1) * (size_t)window->columns +
+           (size_t)tw_clamp(x, 0, window->columns - 1);
 }
 
-static inline tw_vec tw_patch_from_pixel(const tw_patch *patch, tw_vec pixel)
+static inline tw_vec tw_image_window_from_pixel(const tw_image_window *window, tw_vec pixel)
 {
-    return tw_sub(tw_div(tw_sub(pixel, patch->corner), patch->step), (tw_vec){0.5, 0.5});
+    return tw_sub(tw_div(tw_sub(pixel, window->corner), window->step), (tw_vec){0.5, 0.5});
 }
 
-static inline tw_vec tw_patch_to_pixel(const tw_patch *patch, tw_vec at)
+static inline tw_vec tw_image_window_to_pixel(const tw_image_window *window, tw_vec at)
 {
-    return tw_add(patch->corner, tw_mul(tw_add(at, (tw_vec){0.5, 0.5}), patch->step));
+    return tw_add(window->corner, tw_mul(tw_add(at, (tw_vec){0.5, 0.5}), window->step));
 }

@@ -46,31 +46,32 @@ static bool land_colour(const uint8_t *rgb, float value[3])
 }
 
 /* Soil and plants have much less blue than red. */
-static bool is_tinted(const tw_cell *cell)
+static bool is_tinted(const tw_window_cell *cell)
 {
     return cell->value[2] > 0.7F * cell->value[0];
 }
 
-static bool is_water(const tw_cell *cell)
+static bool is_water(const tw_window_cell *cell)
 {
     return cell->seen && cell->weight < 0.5F;
 }
 
-static bool is_seen(const tw_cell *cell)
+static bool is_seen(const tw_window_cell *cell)
 {
     return cell->seen;
 }
 
 /* One pass of a chamfer transform: from the first cell if `way` is 1, from the last if it is -1. */
-static void sweep(const tw_patch *patch, int way, uint8_t *distances)
+static void sweep(const tw_image_window *window, int way, uint8_t *distances)
 {
     static const int behind[][3] = {
         {-1, 0, SIDE}, {0, -1, SIDE}, {-1, -1, DIAGONAL}, {1, -1, DIAGONAL}};
-    for (int y = way > 0 ? 0 : patch->rows - 1; y >= 0 && y < patch->rows; y += way) {
-        for (int x = way > 0 ? 0 : patch->columns - 1; x >= 0 && x < patch->columns; x += way) {
-            uint8_t *here = &distances[tw_patch_index(patch, x, y)];
+    for (int y = way > 0 ? 0 : window->rows - 1; y >= 0 && y < window->rows; y += way) {
+        for (int x = way > 0 ? 0 : window->columns - 1; x >= 0 && x < window->columns; x += way) {
+            uint8_t *here = &distances[tw_image_window_index(window, x, y)];
             for (size_t i = 0; *here > 0 && i < TW_COUNT(behind); i++) {
-                size_t from = tw_patch_index(patch, x + way * behind[i][0], y + way * behind[i][1]);
+                size_t from =
+                    tw_image_window_index(window, x + way * behind[i][0], y + way * behind[i][1]);
                 if (distances[from] + behind[i][2] < *here)
                     *here = (uint8_t)(distances[from] + behind[i][2]);
             }
@@ -78,19 +79,20 @@ static void sweep(const tw_patch *patch, int way, uint8_t *distances)
     }
 }
 
-static uint8_t *distances_to(tw_job *job, const tw_patch *patch, bool (*is)(const tw_cell *))
+static uint8_t *distances_to(tw_job *job, const tw_image_window *window,
+                             bool (*is)(const tw_window_cell *))
 {
-    uint8_t *distances = TW_NEW(job, uint8_t, tw_patch_count(patch));
+    uint8_t *distances = TW_NEW(job, uint8_t, tw_image_window_count(window));
     if (!distances)
         return NULL;
-    for (size_t i = 0; i < tw_patch_count(patch); i++)
-        distances[i] = is(&patch->cells[i]) ? 0 : UINT8_MAX;
-    sweep(patch, 1, distances);
-    sweep(patch, -1, distances);
+    for (size_t i = 0; i < tw_image_window_count(window); i++)
+        distances[i] = is(&window->cells[i]) ? 0 : UINT8_MAX;
+    sweep(window, 1, distances);
+    sweep(window, -1, distances);
     return distances;
 }
 
-static bool is_sea_green(const tw_cell *cell)
+static bool is_sea_green(const tw_window_cell *cell)
 {
     float red = cell->value[0];
     float green = cell->value[1];
@@ -101,30 +103,30 @@ static bool is_sea_green(const tw_cell *cell)
 /* Lagoons are sea green, but so is forest under haze: it is water only in a picture where it is
  * rare.
  */
-static void mark_lagoons(const tw_patch *patch)
+static void mark_lagoons(const tw_image_window *window)
 {
     double land = 0;
     double green = 0;
-    for (size_t i = 0; i < tw_patch_count(patch); i++) {
-        land += patch->cells[i].weight;
-        green += is_sea_green(&patch->cells[i]) ? patch->cells[i].weight : 0;
+    for (size_t i = 0; i < tw_image_window_count(window); i++) {
+        land += window->cells[i].weight;
+        green += is_sea_green(&window->cells[i]) ? window->cells[i].weight : 0;
     }
-    for (size_t i = 0; green < MAX_LAGOON_SHARE * land && i < tw_patch_count(patch); i++)
-        if (is_sea_green(&patch->cells[i]))
-            patch->cells[i].weight = 0;
+    for (size_t i = 0; green < MAX_LAGOON_SHARE * land && i < tw_image_window_count(window); i++)
+        if (is_sea_green(&window->cells[i]))
+            window->cells[i].weight = 0;
 }
 
-static bool paint_over_water(tw_job *job, const tw_patch *patch)
+static bool paint_over_water(tw_job *job, const tw_image_window *window)
 {
-    mark_lagoons(patch);
-    uint8_t *to_water = distances_to(job, patch, is_water);
+    mark_lagoons(window);
+    uint8_t *to_water = distances_to(job, window, is_water);
     if (!to_water)
         return false;
-    for (size_t i = 0; i < tw_patch_count(patch); i++)
-        if (to_water[i] <= (is_tinted(&patch->cells[i]) ? TINTED_REACH : MIXED_REACH))
-            patch->cells[i].weight = 0;
+    for (size_t i = 0; i < tw_image_window_count(window); i++)
+        if (to_water[i] <= (is_tinted(&window->cells[i]) ? TINTED_REACH : MIXED_REACH))
+            window->cells[i].weight = 0;
     tw_release(job, to_water);
-    return tw_patch_fill(job, patch, PLAIN_LAND);
+    return tw_image_window_fill(job, window, PLAIN_LAND);
 }
 
 static bool fail_missed(tw_job *job, const tw_geo_picture *picture)
@@ -169,70 +171,73 @@ static uint32_t side_for(const mesh *m)
 {
     double across = tw_distance(m->nodes[MESH_CELLS / 2][0], m->nodes[MESH_CELLS / 2][MESH_CELLS]);
     double down = tw_distance(m->nodes[0][MESH_CELLS / 2], m->nodes[MESH_CELLS][MESH_CELLS / 2]);
-    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_GROUND_SIDE, TW_MAX_GROUND_SIDE);
+    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_GROUND_SIDE, TW_MAX_IMAGERY_SIDE);
 }
 
 /* Interpolation can shrink by a quarter with no moire; beyond that, pixels are averaged first. */
 static double step_for(double pixels)
 {
-    return tw_max(ceil(pixels / (1.25 * TW_MAX_GROUND_SIDE)), 1);
+    return tw_max(ceil(pixels / (1.25 * TW_MAX_IMAGERY_SIDE)), 1);
 }
 
-static tw_ground_pixel ground_pixel(const tw_patch *patch, tw_vec at, int to_seen)
+static tw_imagery_pixel ground_pixel(const tw_image_window *window, tw_vec at, int to_seen)
 {
     float rgb[3];
-    tw_patch_sample(patch, at, rgb);
-    tw_ground_pixel pixel = {tw_to_byte(rgb[0]), tw_to_byte(rgb[1]), 0,
-                             tw_to_byte(UINT8_MAX * (1 - (double)to_seen / FADE_REACH))};
+    tw_image_window_sample(window, at, rgb);
+    tw_imagery_pixel pixel = {tw_to_byte(rgb[0]), tw_to_byte(rgb[1]), 0,
+                              tw_to_byte(UINT8_MAX * (1 - (double)to_seen / FADE_REACH))};
     /* Two colours of land can mix, or overshoot, into one of water. */
     pixel.blue = tw_to_byte(tw_min(rgb[2], floorf(most_blue_on_land(pixel.red, pixel.green))));
     return pixel;
 }
 
-static bool resample(tw_job *job, const mesh *m, const tw_patch *patch, tw_setting *setting)
+static bool resample(tw_job *job, const mesh *m, const tw_image_window *window,
+                     tw_map_features *map_features)
 {
     uint32_t side = side_for(m);
-    uint8_t *to_seen = distances_to(job, patch, is_seen);
-    if (!to_seen || !TW_RESERVE(job, &setting->pixels, (size_t)side * side))
+    uint8_t *to_seen = distances_to(job, window, is_seen);
+    if (!to_seen || !TW_RESERVE(job, &map_features->pixels, (size_t)side * side))
         return false;
-    setting->ground = (tw_ground_header){side, side};
+    map_features->ground = (tw_imagery_header){side, side};
     for (uint32_t y = 0; y < side; y++) {
         for (uint32_t x = 0; x < side; x++) {
             tw_vec share = {(x + 0.5) / side, (y + 0.5) / side};
-            tw_vec at = tw_patch_from_pixel(patch, mesh_pixel(m, share));
-            size_t nearest = tw_patch_index(patch, (int)(at.x + 0.5), (int)(at.y + 0.5));
-            setting->pixels.items[setting->pixels.count++] =
-                ground_pixel(patch, at, to_seen[nearest]);
+            tw_vec at = tw_image_window_from_pixel(window, mesh_pixel(m, share));
+            size_t nearest = tw_image_window_index(window, (int)(at.x + 0.5), (int)(at.y + 0.5));
+            map_features->pixels.items[map_features->pixels.count++] =
+                ground_pixel(window, at, to_seen[nearest]);
         }
     }
     tw_release(job, to_seen);
     return true;
 }
 
-static bool check_cover(tw_job *job, const tw_geo_picture *picture, const tw_setting *setting)
+static bool check_cover(tw_job *job, const tw_geo_picture *picture,
+                        const tw_map_features *map_features)
 {
     size_t known = 0;
-    for (size_t i = 0; i < setting->pixels.count; i++)
-        known += setting->pixels.items[i].known == UINT8_MAX;
+    for (size_t i = 0; i < map_features->pixels.count; i++)
+        known += map_features->pixels.items[i].known == UINT8_MAX;
     if (known == 0)
         return fail_missed(job, picture);
-    return known == setting->pixels.count ||
+    return known == map_features->pixels.count ||
            tw_warn(job, "%s covers only %zu%% of the area", picture->path,
-                   100 * known / setting->pixels.count);
+                   100 * known / map_features->pixels.count);
 }
 
-bool tw_ground_resample(tw_job *job, const tw_geo_picture *picture, const tw_frame *frame,
-                        tw_box area, tw_setting *setting)
+bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_frame *frame,
+                         tw_box area, tw_map_features *map_features)
 {
     mesh *m = TW_NEW(job, mesh, 1);
     if (!m || !lay_mesh(picture, frame, area, m))
         return fail_missed(job, picture);
     tw_vec step = {step_for(m->box.max.x - m->box.min.x), step_for(m->box.max.y - m->box.min.y)};
-    tw_patch patch;
-    bool ok = tw_patch_gather(job, picture, m->box, step, MARGIN_CELLS, land_colour, &patch) &&
-              paint_over_water(job, &patch) && resample(job, m, &patch, setting) &&
-              check_cover(job, picture, setting);
-    tw_release(job, patch.cells);
+    tw_image_window window;
+    bool ok =
+        tw_image_window_gather(job, picture, m->box, step, MARGIN_CELLS, land_colour, &window) &&
+        paint_over_water(job, &window) && resample(job, m, &window, map_features) &&
+        check_cover(job, picture, map_features);
+    tw_release(job, window.cells);
     tw_release(job, m);
     return ok;
 }

@@ -27,8 +27,8 @@ static const float LAND[3] = {-1};
 typedef struct {
     tw_job *job;
     const tw_geo_picture *picture;
-    tw_box whole, shown; /* in pixels: the window, and as much of it as the picture has */
-    tw_patch patch;
+    tw_box whole, shown; /* in pixels: the bounds, and as much of them as the picture has */
+    tw_image_window window;
     float *blueness;    /* by cell: above zero in water */
     bool *claimed;      /* by cell: it is in `members` */
     tw_indices members; /* the cells of each body of water in turn */
@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     size_t first, count; /* in `members` */
-    bool is_open;        /* it runs off the patch */
+    bool is_open;        /* it runs off the window */
     bool is_great;
     bool is_charted; /* the built-in coast has sea in it */
 } body;
@@ -55,13 +55,13 @@ static tw_vec clamp_to(tw_box box, tw_vec p)
     return (tw_vec){tw_clamp(p.x, box.min.x, box.max.x), tw_clamp(p.y, box.min.y, box.max.y)};
 }
 
-static void choose_boxes(finder *f, tw_box window)
+static void choose_boxes(finder *f, tw_box bounds)
 {
     f->whole = TW_EMPTY_BOX;
     for (int y = 0; y <= WINDOW_STEPS; y++) {
         for (int x = 0; x <= WINDOW_STEPS; x++) {
-            tw_vec degrees = {tw_mix(window.min.x, window.max.x, (double)x / WINDOW_STEPS),
-                              tw_mix(window.min.y, window.max.y, (double)y / WINDOW_STEPS)};
+            tw_vec degrees = {tw_mix(bounds.min.x, bounds.max.x, (double)x / WINDOW_STEPS),
+                              tw_mix(bounds.min.y, bounds.max.y, (double)y / WINDOW_STEPS)};
             tw_vec pixel = tw_geo_picture_pixel(f->picture, degrees);
             f->whole = tw_is_position(pixel) ? tw_box_add(f->whole, pixel) : f->whole;
         }
@@ -77,9 +77,9 @@ static bool gather(finder *f)
     double step = 1;
     while (tw_max(size.x, size.y) > step * MAX_CELLS)
         step *= 2;
-    return tw_patch_gather(f->job, f->picture, f->shown, (tw_vec){step, step}, MARGIN_CELLS,
-                           blueness_of, &f->patch) &&
-           tw_patch_fill(f->job, &f->patch, LAND);
+    return tw_image_window_gather(f->job, f->picture, f->shown, (tw_vec){step, step}, MARGIN_CELLS,
+                                  blueness_of, &f->window) &&
+           tw_image_window_fill(f->job, &f->window, LAND);
 }
 
 static void blur_line(float *values, int count, size_t stride)
@@ -92,38 +92,38 @@ static void blur_line(float *values, int count, size_t stride)
     }
 }
 
-static bool is_within(const tw_patch *patch, int x, int y, int border)
+static bool is_within(const tw_image_window *window, int x, int y, int border)
 {
-    return x >= border && y >= border && x < patch->columns - border && y < patch->rows - border;
+    return x >= border && y >= border && x < window->columns - border && y < window->rows - border;
 }
 
 /* The margin repeats the cells at its inner edge, so that the coast runs straight through it. */
 static void copy_blueness(const finder *f)
 {
-    const tw_patch *p = &f->patch;
+    const tw_image_window *p = &f->window;
     for (int y = 0; y < p->rows; y++) {
         for (int x = 0; x < p->columns; x++) {
-            size_t from =
-                tw_patch_index(p, (int)tw_clamp(x, MARGIN_CELLS, p->columns - 1 - MARGIN_CELLS),
-                               (int)tw_clamp(y, MARGIN_CELLS, p->rows - 1 - MARGIN_CELLS));
-            f->blueness[tw_patch_index(p, x, y)] = p->cells[from].value[0];
+            size_t from = tw_image_window_index(
+                p, (int)tw_clamp(x, MARGIN_CELLS, p->columns - 1 - MARGIN_CELLS),
+                (int)tw_clamp(y, MARGIN_CELLS, p->rows - 1 - MARGIN_CELLS));
+            f->blueness[tw_image_window_index(p, x, y)] = p->cells[from].value[0];
         }
     }
 }
 
 static void blur(const finder *f)
 {
-    const tw_patch *p = &f->patch;
+    const tw_image_window *p = &f->window;
     for (int pass = 0; pass < BLUR_PASSES; pass++) {
         for (int y = 0; y < p->rows; y++)
-            blur_line(&f->blueness[tw_patch_index(p, 0, y)], p->columns, 1);
+            blur_line(&f->blueness[tw_image_window_index(p, 0, y)], p->columns, 1);
         for (int x = 0; x < p->columns; x++)
             blur_line(&f->blueness[x], p->rows, (size_t)p->columns);
     }
     for (int y = 0; y < p->rows; y++)
         for (int x = 0; x < p->columns; x++)
             if (!is_within(p, x, y, 1))
-                f->blueness[tw_patch_index(p, x, y)] = LAND[0];
+                f->blueness[tw_image_window_index(p, x, y)] = LAND[0];
 }
 
 static bool claim(finder *f, uint32_t cell)
@@ -136,47 +136,48 @@ static bool claim(finder *f, uint32_t cell)
 
 static bool flood(finder *f, uint32_t start, body *found)
 {
-    uint32_t columns = (uint32_t)f->patch.columns;
+    uint32_t columns = (uint32_t)f->window.columns;
     *found = (body){.first = f->members.count};
     bool ok = claim(f, start);
     for (size_t i = found->first; ok && i < f->members.count; i++) {
         uint32_t cell = f->members.items[i];
-        found->is_open |= !is_within(&f->patch, (int)(cell % columns), (int)(cell / columns), 2);
+        found->is_open |= !is_within(&f->window, (int)(cell % columns), (int)(cell / columns), 2);
         ok = claim(f, cell - 1) && claim(f, cell + 1) && claim(f, cell - columns) &&
              claim(f, cell + columns);
     }
     found->count = f->members.count - found->first;
-    found->is_great = (double)found->count > GREAT_SHARE * (double)tw_patch_count(&f->patch);
+    found->is_great =
+        (double)found->count > GREAT_SHARE * (double)tw_image_window_count(&f->window);
     return ok;
 }
 
-static bool is_charted(const finder *f, const body *b, const tw_ring_index *land, tw_box window)
+static bool is_charted(const finder *f, const body *b, const tw_ring_index *land, tw_box bounds)
 {
-    uint32_t columns = (uint32_t)f->patch.columns;
+    uint32_t columns = (uint32_t)f->window.columns;
     for (size_t i = 0; i < b->count; i += b->count / COAST_TESTS + 1) {
         uint32_t cell = f->members.items[b->first + i];
         uint32_t row = cell / columns;
-        tw_vec pixel = tw_patch_to_pixel(&f->patch, (tw_vec){cell % columns, row});
+        tw_vec pixel = tw_image_window_to_pixel(&f->window, (tw_vec){cell % columns, row});
         tw_vec degrees = tw_geo_picture_degrees(f->picture, pixel);
-        if (tw_box_holds(window, degrees) && !tw_ring_index_find(land, degrees))
+        if (tw_box_holds(bounds, degrees) && !tw_ring_index_find(land, degrees))
             return true;
     }
     return false;
 }
 
-static bool find_bodies(finder *f, tw_box window, body_list *bodies)
+static bool find_bodies(finder *f, tw_box bounds, body_list *bodies)
 {
     tw_rings coast = {0};
     tw_ring_index land;
-    if (!tw_world_coast_rings(f->job, window, &coast) ||
+    if (!tw_world_coast_rings(f->job, bounds, &coast) ||
         !tw_ring_index_build(f->job, &coast, &land))
         return false;
-    for (uint32_t cell = 0; cell < tw_patch_count(&f->patch); cell++) {
+    for (uint32_t cell = 0; cell < tw_image_window_count(&f->window); cell++) {
         body found;
         if (!flood(f, cell, &found))
             return false;
         found.is_charted =
-            (found.is_open || found.is_great) && is_charted(f, &found, &land, window);
+            (found.is_open || found.is_great) && is_charted(f, &found, &land, bounds);
         if (found.count > 0 && !TW_PUSH(f->job, bodies, found))
             return false;
     }
@@ -216,8 +217,8 @@ static double stretch(double at, double edge, double window_edge, double step)
 
 static tw_vec outline_degrees(const finder *f, tw_vec at)
 {
-    tw_vec p = tw_patch_to_pixel(&f->patch, at);
-    tw_vec step = f->patch.step;
+    tw_vec p = tw_image_window_to_pixel(&f->window, at);
+    tw_vec step = f->window.step;
     p.x = stretch(p.x, f->shown.min.x, f->whole.min.x, -step.x);
     p.y = stretch(p.y, f->shown.min.y, f->whole.min.y, -step.y);
     p.x = stretch(p.x, f->shown.max.x, f->whole.max.x, step.x);
@@ -228,7 +229,7 @@ static tw_vec outline_degrees(const finder *f, tw_vec at)
 static bool trace(finder *f, tw_rings *sea)
 {
     size_t first = sea->points.count;
-    if (!tw_contour_trace(f->job, f->blueness, f->patch.columns, f->patch.rows, SPECK_CELLS, sea))
+    if (!tw_contour_trace(f->job, f->blueness, f->window.columns, f->window.rows, SPECK_CELLS, sea))
         return false;
     for (size_t i = first; i < sea->points.count; i++) {
         sea->points.items[i] = outline_degrees(f, sea->points.items[i]);
@@ -241,19 +242,19 @@ static bool trace(finder *f, tw_rings *sea)
     return true;
 }
 
-bool tw_ground_trace_sea(tw_job *job, const tw_geo_picture *picture, tw_box window, tw_rings *sea)
+bool tw_imagery_trace_sea(tw_job *job, const tw_geo_picture *picture, tw_box bounds, tw_rings *sea)
 {
     finder f = {.job = job, .picture = picture};
     body_list bodies = {0};
-    choose_boxes(&f, window);
+    choose_boxes(&f, bounds);
     if (!gather(&f))
         return false;
-    f.blueness = TW_NEW(job, float, tw_patch_count(&f.patch));
-    f.claimed = TW_NEW(job, bool, tw_patch_count(&f.patch));
+    f.blueness = TW_NEW(job, float, tw_image_window_count(&f.window));
+    f.claimed = TW_NEW(job, bool, tw_image_window_count(&f.window));
     if (!f.blueness || !f.claimed)
         return false;
     copy_blueness(&f);
-    tw_release(job, f.patch.cells);
+    tw_release(job, f.window.cells);
     blur(&f);
-    return find_bodies(&f, window, &bodies) && drain_lakes(&f, &bodies) && trace(&f, sea);
+    return find_bodies(&f, bounds, &bodies) && drain_lakes(&f, &bodies) && trace(&f, sea);
 }

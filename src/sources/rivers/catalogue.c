@@ -11,7 +11,7 @@ static bool load_line(tw_river_files *files, uint32_t index, tw_catalogue *catal
     size_t first = lines->count;
     if (!tw_river_line(files, river->record, lines))
         return false;
-    river->drawn = (tw_span){(uint32_t)first, (uint32_t)(lines->count - first)};
+    river->drawn = (tw_point_span){(uint32_t)first, (uint32_t)(lines->count - first)};
     river->bridged = files->gap_deg > TW_WIDE_GAP_DEG;
     return river->drawn.count < 2 || (TW_PUSH(files->job, &catalogue->loaded, index) &&
                                       TW_PUSH(files->job, &catalogue->boxes,

@@ -27,21 +27,21 @@ static bool copy_line(tw_job *job, const tw_line *source, tw_box window, tw_rive
         tw_vec given = source->items[river->drawn.first + i];
         at = drawn->items[first + i] = (tw_vec){tw_longitude_near(given.x, at.x), given.y};
     }
-    river->drawn = (tw_span){0, 0};
+    river->drawn = (tw_point_span){0, 0};
     /* The box of a line across the 180th meridian spans the world, and meets every window. */
     if (count < 2 || !tw_boxes_meet(window, tw_box_of(drawn->items + first, count)))
         return true;
     found->bridged += river->bridged;
     if (river->reversed)
         reverse(drawn->items + first, count);
-    river->drawn = (tw_span){(uint32_t)first, (uint32_t)count};
+    river->drawn = (tw_point_span){(uint32_t)first, (uint32_t)count};
     drawn->count += count + 1; /* with room for close_gaps */
     return true;
 }
 
 static tw_ends ends_of(const tw_rivers *rivers, uint32_t index)
 {
-    tw_span line = rivers->kept.items[index].drawn;
+    tw_point_span line = rivers->kept.items[index].drawn;
     return (tw_ends){rivers->drawn.items[line.first],
                      rivers->drawn.items[line.first + line.count - 1]};
 }
@@ -70,7 +70,7 @@ static size_t turn_downstream(tw_rivers *rivers)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < rivers->kept.count; i++) {
-        tw_span line = rivers->kept.items[i].drawn;
+        tw_point_span line = rivers->kept.items[i].drawn;
         if (line.count > 0 && runs_upstream(rivers, i)) {
             reverse(rivers->drawn.items + line.first, line.count);
             count++;
@@ -80,7 +80,7 @@ static size_t turn_downstream(tw_rivers *rivers)
 }
 
 /* The first point after `p`, if that lies on the line and at neither of its ends; else 0. */
-static uint32_t point_after(const tw_rivers *rivers, tw_span line, tw_vec p)
+static uint32_t point_after(const tw_rivers *rivers, tw_point_span line, tw_vec p)
 {
     const tw_vec *at = &rivers->drawn.items[line.first];
     if (tw_distance(p, at[0]) < TOUCHING_DEG || tw_distance(p, at[line.count - 1]) < TOUCHING_DEG)

@@ -40,7 +40,7 @@ static tw_vec point_upstream(const tw_rivers *rivers, uint32_t index, tw_vec mou
     tw_vec p = mouth;
     for (; index != TW_NO_RIVER;
          index = tw_river_if_drawn(rivers, rivers->kept.items[index].main)) {
-        tw_span line = rivers->kept.items[index].drawn;
+        tw_point_span line = rivers->kept.items[index].drawn;
         for (uint32_t i = line.count; i-- > 0;) {
             p = rivers->drawn.items[line.first + i];
             if (tw_ground_distance(p, mouth) >= HEADING_LENGTH_M)
@@ -76,7 +76,7 @@ static bool append_curve(tw_job *job, tw_line *line, tw_vec upstream, tw_vec mou
 }
 
 /* A line grows only at the end of the list, so it is copied there first. */
-static bool move_to_end(tw_job *job, tw_line *drawn, tw_span *line)
+static bool move_to_end(tw_job *job, tw_line *drawn, tw_point_span *line)
 {
     if (!TW_RESERVE(job, drawn, line->count))
         return false;
@@ -138,7 +138,7 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
 }
 
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
-                      const tw_shape_rules *rules)
+                      const tw_river_rules *rules)
 {
     for (uint32_t i = 0; i < rivers->kept.count; i++) {
         tw_river *river = &rivers->kept.items[i];

@@ -14,7 +14,7 @@ typedef struct {
     bool coast_is_land;
     bool coast_is_picture; /* then it is for the caller to trace, into `polygons` */
     bool no_sea;
-    tw_shape_rules rules;
+    tw_river_rules rules;
     tw_frame frame;
     tw_box area;
     double margin_m; /* how far outside the area water still counts */

@@ -12,12 +12,12 @@ static const double LEAST_WIDTH_M = 0.01;
 typedef struct {
     tw_job *job;
     tw_river_table *table;
-    const tw_shape_rules *rules;
+    const tw_river_rules *rules;
     uint32_t *kept_as; /* by row: its index in `kept`, plus one */
     tw_rivers *rivers;
 } keeper;
 
-static double width_of(const tw_shape_rules *rules, const tw_river_row *row)
+static double width_of(const tw_river_rules *rules, const tw_river_row *row)
 {
     return rules->width_coefficient * sqrt(row->discharge_m3s);
 }
@@ -126,7 +126,7 @@ static bool check_widest(const keeper *k, const tw_river_row *widest)
                    k->table->path, widest->id, width_m / 1000, MAX_WIDTH_M / 1000);
 }
 
-bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_shape_rules *rules,
+bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *rules,
                     tw_rivers *rivers)
 {
     *rivers = (tw_rivers){0};

@@ -16,25 +16,25 @@
 
 typedef struct {
     double width_coefficient, min_width_m, max_extension_m, smooth_m;
-} tw_shape_rules;
+} tw_river_rules;
 
 typedef struct {
     uint32_t first, count;
-} tw_span;
+} tw_point_span;
 
 /* A reach that is kept. */
 typedef struct {
     int64_t id;
     double discharge_m3s, width_m;
     uint32_t record;
-    uint32_t next; /* the river it flows into */
-    uint32_t main; /* the largest that flows into it, which is the same stem */
-    uint32_t twin; /* if it branches off where a larger river begins, that one */
-    bool reversed; /* its line was drawn upstream */
-    bool bridged;  /* its parts lie far apart */
-    tw_end end;    /* a mouth is TW_END_STRANDED until it is carried to the sea */
-    tw_span drawn; /* in tw_rivers.drawn; empty unless it is near the area */
-    tw_span course;
+    uint32_t next;       /* the river it flows into */
+    uint32_t main;       /* the largest that flows into it, which is the same stem */
+    uint32_t twin;       /* if it branches off where a larger river begins, that one */
+    bool reversed;       /* its line was drawn upstream */
+    bool bridged;        /* its parts lie far apart */
+    tw_end end;          /* a mouth is TW_END_STRANDED until it is carried to the sea */
+    tw_point_span drawn; /* in tw_rivers.drawn; empty unless it is near the area */
+    tw_point_span course;
 } tw_river;
 
 typedef struct {
@@ -71,7 +71,7 @@ static inline uint32_t tw_river_if_drawn(const tw_rivers *rivers, uint32_t index
 
 /* Sizes every row, and keeps those that are wide enough with all that lies downstream of them.
  * The table must be linked: see sources/rivers/link.h. */
-bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_shape_rules *rules,
+bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *rules,
                     tw_rivers *rivers);
 
 /* Reads the lines of the catalogue's rivers that meet its window. */
@@ -87,14 +87,14 @@ bool tw_rivers_draw(tw_job *job, const tw_catalogue *catalogue, tw_box window, t
 
 /* Carries each mouth inside the window on to the nearest sea, if that is near enough. */
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
-                      const tw_shape_rules *rules);
+                      const tw_river_rules *rules);
 
 /* How far along a river its smoothed shape can depend on its line. */
-double tw_smoothing_reach_m(const tw_shape_rules *rules, double widest_m);
+double tw_smoothing_reach_m(const tw_river_rules *rules, double widest_m);
 
 /* Gives each drawn river its course. */
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
-                      const tw_shape_rules *rules);
+                      const tw_river_rules *rules);
 
 /* Projects the sea, and the lakes and rivers that come within `margin_m` of the area. */
 bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,

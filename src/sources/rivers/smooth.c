@@ -28,7 +28,7 @@ static double sigma_for(double smooth_m, double width_m)
     return smooth_m > 0 ? tw_max(smooth_m, width_m / 2) : 0;
 }
 
-double tw_smoothing_reach_m(const tw_shape_rules *rules, double widest_m)
+double tw_smoothing_reach_m(const tw_river_rules *rules, double widest_m)
 {
     /* Once along a tributary to its junction, and once along the parent from there. */
     return 2 * KERNEL_SIGMAS * sigma_for(rules->smooth_m, widest_m) + TW_BLEND_LENGTH_M;
@@ -73,8 +73,8 @@ static bool add_river(smoother *s, tw_river *river)
     for (uint32_t i = 0; i + 1 < river->drawn.count; i += run)
         if (!resample(s, line + i, run + 1, river->width_m))
             return false;
-    river->course =
-        (tw_span){(uint32_t)(s->rivers->courses.count + joint), (uint32_t)(s->raw.count - joint)};
+    river->course = (tw_point_span){(uint32_t)(s->rivers->courses.count + joint),
+                                    (uint32_t)(s->raw.count - joint)};
     return true;
 }
 
@@ -227,7 +227,7 @@ static bool check_point_count(const smoother *s)
 {
     double most = 0;
     for (size_t i = 0; i < s->rivers->kept.count; i++) {
-        tw_span drawn = s->rivers->kept.items[i].drawn;
+        tw_point_span drawn = s->rivers->kept.items[i].drawn;
         for (uint32_t k = 1; k < drawn.count; k++) {
             const tw_vec *point = &s->rivers->drawn.items[drawn.first + k];
             most += tw_ground_distance(point[-1], *point) / s->step_m;
@@ -241,7 +241,7 @@ static bool check_point_count(const smoother *s)
 }
 
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
-                      const tw_shape_rules *rules)
+                      const tw_river_rules *rules)
 {
     double step_m = tw_clamp(rules->smooth_m / 4, MIN_STEP_M, MAX_STEP_M);
     smoother s = {.job = job,

@@ -21,7 +21,7 @@ static bool lies_on(const tw_point *points, uint32_t count, tw_vec p)
 
 /* Looks from `from` to just before `to`, which may be the lesser. The rows of a sheer drop share
  * one place, and height tells them apart. */
-static uint32_t nearest_row(const tw_point *points, int64_t from, int64_t to, tw_spot spot)
+static uint32_t nearest_row(const tw_point *points, int64_t from, int64_t to, tw_table_point spot)
 {
     int64_t best = from;
     double best_m = INFINITY;
@@ -37,10 +37,10 @@ static uint32_t nearest_row(const tw_point *points, int64_t from, int64_t to, tw
     return (uint32_t)best;
 }
 
-static tw_spot placed(const tw_builder *b, tw_spot spot, double usual_height_m)
+static tw_table_point placed(const tw_builder *b, tw_table_point spot, double usual_height_m)
 {
-    return (tw_spot){tw_table_to_frame(b->half, spot.at),
-                     isnan(spot.height_m) ? usual_height_m : spot.height_m};
+    return (tw_table_point){tw_table_to_frame(b->half, spot.at),
+                            isnan(spot.height_m) ? usual_height_m : spot.height_m};
 }
 
 static bool add_fall(const tw_builder *b, const tw_table_fall *given)
@@ -53,8 +53,8 @@ static bool add_fall(const tw_builder *b, const tw_table_fall *given)
                        b->table->path, given->reach.value);
     const tw_point *points = tw_reach_head(b->network, reach);
     uint32_t count = b->network->reaches.items[reach].count;
-    tw_spot lip = placed(b, given->lip, TW_MAX_HEIGHT_M);
-    tw_spot foot = placed(b, given->foot, -TW_MAX_HEIGHT_M);
+    tw_table_point lip = placed(b, given->lip, TW_MAX_HEIGHT_M);
+    tw_table_point foot = placed(b, given->foot, -TW_MAX_HEIGHT_M);
     tw_fall fall = {reach, nearest_row(points, count - 1, -1, lip),
                     nearest_row(points, 0, count, foot), given->cause};
     const char *fault = NULL;

@@ -44,7 +44,7 @@ static bool require(const tw_scanner *s, bool given, const char *what)
 }
 
 /* Until `leave`, messages name this thing. */
-static bool enter(tw_scanner *s, const char *noun, const tw_id *id, const tw_member *members,
+static bool enter(tw_scanner *s, const char *noun, const tw_id *id, const tw_json_member *members,
                   size_t count)
 {
     s->noun = noun;
@@ -92,7 +92,7 @@ static bool scan_tip_kind(tw_scanner *s, void *target)
 static bool scan_tip(tw_scanner *s, void *target)
 {
     tw_tip *tip = target;
-    const tw_member members[] = {
+    const tw_json_member members[] = {
         {"kind", scan_tip_kind, &tip->kind},
         {"id", tw_scan_id, &tip->lake},
         {"reaches", scan_ids, &tip->reaches},
@@ -109,7 +109,7 @@ static bool scan_reach(tw_scanner *s, void *target)
     tw_network *network = &table->network;
     tw_table_reach tips = {{.kind = TW_TIP_UNSAID}, {.kind = TW_TIP_UNSAID}};
     tw_id id = {0};
-    const tw_member members[] = {
+    const tw_json_member members[] = {
         {"id", tw_scan_id, &id},    {"line", scan_line, network}, {"from", scan_tip, &tips.from},
         {"to", scan_tip, &tips.to}, {"order", NULL, NULL},        {"kind", NULL, NULL},
         {"length_m", NULL, NULL},
@@ -168,7 +168,7 @@ static bool scan_lake(tw_scanner *s, void *target)
     tw_table *table = target;
     tw_table_lake lake = {.level_m = NAN, .first_ring = (uint32_t)table->lake_rings.rings.count};
     bool has_outline = false;
-    const tw_member members[] = {
+    const tw_json_member members[] = {
         {"id", tw_scan_id, &lake.id},
         {"level_m", scan_level, &lake.level_m},
         {"max_depth_m", scan_level, &lake.max_depth_m},
@@ -194,8 +194,8 @@ static bool scan_sea(tw_scanner *s, void *target)
 {
     tw_table *table = target;
     double level_m = 0;
-    const tw_member members[] = {{"level_m", scan_level, &level_m},
-                                 {"outlines", scan_rings, &table->sea}};
+    const tw_json_member members[] = {{"level_m", scan_level, &level_m},
+                                      {"outlines", scan_rings, &table->sea}};
     bool ok = tw_scan_object(s, members, TW_COUNT(members));
     table->network.sea_level_m = ok ? (float)level_m : 0;
     return ok;
@@ -207,7 +207,7 @@ static bool scan_spot(tw_scanner *s, void *target)
 {
     double v[3] = {0, 0, NAN};
     bool ok = tw_scan_row(s, v, 2, 3, "[x, y] or [x, y, height]") && are_modest(s, v, 3);
-    *(tw_spot *)target = (tw_spot){{v[0], v[1]}, v[2]};
+    *(tw_table_point *)target = (tw_table_point){{v[0], v[1]}, v[2]};
     return ok;
 }
 
@@ -226,7 +226,7 @@ static bool scan_fall(tw_scanner *s, void *target)
 {
     tw_table *table = target;
     tw_table_fall fall = {.lip.at.x = NAN, .foot.at.x = NAN};
-    const tw_member members[] = {
+    const tw_json_member members[] = {
         {"reach", tw_scan_id, &fall.reach},
         {"lip", scan_spot, &fall.lip},
         {"foot", scan_spot, &fall.foot},
@@ -270,9 +270,9 @@ static bool scan_grid(tw_scanner *s, void *target)
     tw_grid *grid = target;
     tw_id columns = {0};
     tw_id rows = {0};
-    const tw_member members[] = {{"columns", tw_scan_id, &columns},
-                                 {"rows", tw_scan_id, &rows},
-                                 {"texel_m", tw_scan_exact, &grid->texel_m}};
+    const tw_json_member members[] = {{"columns", tw_scan_id, &columns},
+                                      {"rows", tw_scan_id, &rows},
+                                      {"texel_m", tw_scan_exact, &grid->texel_m}};
     if (!tw_scan_object(s, members, TW_COUNT(members)))
         return false;
     grid->columns = (uint32_t)columns.value;
@@ -306,7 +306,7 @@ static bool scan_table(tw_scanner *s, tw_table *table)
 {
     tw_id version;
     bool has_reaches = false;
-    const tw_member members[] = {
+    const tw_json_member members[] = {
         {"version", scan_version, &version},
         {"grid", scan_grid, &table->grid},
         {"center", scan_center, &table->center},

@@ -214,7 +214,7 @@ static bool pass_unknown(tw_scanner *s, const char *key)
            pass(s);
 }
 
-static bool scan_member(tw_scanner *s, const tw_member *members, size_t count, uint32_t *seen)
+static bool scan_member(tw_scanner *s, const tw_json_member *members, size_t count, uint32_t *seen)
 {
     char key[WORD_ROOM];
     if (!take_word(s, key) || !take_mark(s, ':'))
@@ -232,7 +232,7 @@ static bool scan_member(tw_scanner *s, const tw_member *members, size_t count, u
            (members[i].scan ? members[i].scan(s, members[i].target) : pass(s));
 }
 
-bool tw_scan_object(tw_scanner *s, const tw_member *members, size_t count)
+bool tw_scan_object(tw_scanner *s, const tw_json_member *members, size_t count)
 {
     if (!take_mark(s, '{'))
         return tw_scan_fail(s, "an object, in { }, must come here in \"%s\".", s->key);

@@ -20,12 +20,12 @@ typedef struct {
     const char *key;
     tw_scan *scan;
     void *target;
-} tw_member;
+} tw_json_member;
 
 /* Names the file, the line and the thing in hand. */
 bool tw_scan_fail(const tw_scanner *s, const char *format, ...) TW_PRINTF(2);
 
-bool tw_scan_object(tw_scanner *s, const tw_member *members, size_t count);
+bool tw_scan_object(tw_scanner *s, const tw_json_member *members, size_t count);
 
 /* Scans every item with the same target. */
 bool tw_scan_list(tw_scanner *s, tw_scan *item, void *target);

@@ -53,11 +53,11 @@ typedef struct {
 typedef struct {
     tw_vec at;
     double height_m;
-} tw_spot;
+} tw_table_point;
 
 typedef struct {
     tw_id reach;
-    tw_spot lip, foot;
+    tw_table_point lip, foot;
     tw_fall_cause cause;
 } tw_table_fall;
 

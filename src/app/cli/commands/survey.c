@@ -33,7 +33,7 @@ static bool parse(tw_cli *cli, request *r)
            tw_cli_require(cli, !r->all || !r->sample, "--sample or --all, and not both");
 }
 
-static void print_words(const request *r, const tw_sites *sites, const tw_tally *tally)
+static void print_words(const request *r, const tw_sites *sites, const tw_site_counts *tally)
 {
     size_t found = 0;
     printf("Sites     %zu\n", sites->count);
@@ -47,7 +47,8 @@ static void print_words(const request *r, const tw_sites *sites, const tw_tally 
     printf("Dry runs  %zu\nWrote %s/index.html\n", tw_survey_dry_runs(sites), r->folder);
 }
 
-static bool report(tw_cli *cli, const request *r, const tw_sites *sites, const tw_tally *tally)
+static bool report(tw_cli *cli, const request *r, const tw_sites *sites,
+                   const tw_site_counts *tally)
 {
     const char *path = cli->arguments.items[0];
     const char *json = tw_survey_report(&cli->job, cli->area, path, r->folder, sites, tally);
@@ -72,7 +73,7 @@ static bool run(tw_cli *cli)
     size_t usual = info.has_heights && !r.all ? USUAL_SAMPLE : SIZE_MAX;
     tw_job *job = &cli->job;
     tw_sites sites = {0};
-    tw_tally tally;
+    tw_site_counts tally;
     return tw_survey_find_sites(job, cli->area, &sites) &&
            tw_survey_sample(job, r.sample ? r.sample : usual, &sites, &tally) &&
            tw_folder_make(job, r.folder) && tw_survey_inspect(job, cli->area, r.folder, &sites) &&

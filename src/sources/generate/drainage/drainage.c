@@ -141,7 +141,7 @@ static double ground_at(const tw_terrain *terrain, const tw_point *point)
 
 /* Square tiles can round a small step away, and then it is only a rapid. Beyond the window there
  * are none to ask. */
-static void keep_real_falls(tw_land *land)
+static void keep_real_falls(tw_scene *land)
 {
     tw_network *network = &land->network;
     size_t kept = 0;
@@ -158,10 +158,10 @@ static void keep_real_falls(tw_land *land)
 }
 
 bool tw_drainage_make(tw_job *job, const tw_drainage_request *request, const tw_grid *grid,
-                      tw_land *land)
+                      tw_scene *land)
 {
     tw_level level;
-    *land = (tw_land){.grid = *grid};
+    *land = (tw_scene){.grid = *grid};
     if (!tw_drainage_levels(job, request, &level) ||
         !tw_drainage_tiles(&level, request, grid, &land->terrain) ||
         !tw_drainage_network(&level, request, &land->network))

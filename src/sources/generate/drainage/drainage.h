@@ -79,7 +79,7 @@ typedef struct {
 
 /* `grid` is the window's, at the tile's true size. */
 bool tw_drainage_make(tw_job *job, const tw_drainage_request *request, const tw_grid *grid,
-                      tw_land *land);
+                      tw_scene *land);
 
 /* The levels up to the one asked for. Only the last is left. */
 bool tw_drainage_levels(tw_job *job, const tw_drainage_request *request, tw_level *level);

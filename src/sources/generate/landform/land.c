@@ -65,7 +65,7 @@ static double height_m(const tw_scape *s, double tile_m, int x, int y)
     }
 }
 
-static bool raise_terrain(const tw_scape *s, tw_land *land)
+static bool raise_terrain(const tw_scape *s, tw_scene *land)
 {
     float *heights = TW_NEW(s->job, float, tw_scape_count(s));
     for (int y = 0; heights && y < s->rows; y++)
@@ -80,7 +80,7 @@ static double depth_m(double width_m)
     return tw_min(DEPTH_SHARE * width_m, MOST_DEPTH_M);
 }
 
-static bool add_reach(const tw_scape *s, const tw_channel *c, double unit_m3s, tw_land *land)
+static bool add_reach(const tw_scape *s, const tw_channel *c, double unit_m3s, tw_scene *land)
 {
     tw_network *network = &land->network;
     double tile_m = land->grid.texel_m;
@@ -116,7 +116,7 @@ static bool link_reach(const tw_scape *s, uint32_t from, tw_network *network)
 }
 
 /* The first channel, which enters the map, sets what a unit of flow is. */
-static bool add_rivers(const tw_scape *s, tw_land *land)
+static bool add_rivers(const tw_scape *s, tw_scene *land)
 {
     const tw_channel *channels = s->channels.items;
     double width_m = 2 * channels->half_width * land->grid.texel_m;
@@ -127,7 +127,7 @@ static bool add_rivers(const tw_scape *s, tw_land *land)
     return true;
 }
 
-static bool add_sea(const tw_scape *s, tw_land *land)
+static bool add_sea(const tw_scape *s, tw_scene *land)
 {
     tw_site site;
     tw_routing routing = {.job = s->job,
@@ -141,9 +141,9 @@ static bool add_sea(const tw_scape *s, tw_land *land)
     return tw_trace_shores(&routing, &land->network);
 }
 
-bool tw_scape_to_land(const tw_scape *s, double tile_m, tw_land *land)
+bool tw_scape_to_scene(const tw_scape *s, double tile_m, tw_scene *land)
 {
-    *land = (tw_land){.grid = {(uint32_t)s->columns, (uint32_t)s->rows, tile_m}};
+    *land = (tw_scene){.grid = {(uint32_t)s->columns, (uint32_t)s->rows, tile_m}};
     return raise_terrain(s, land) && (s->channels.count == 0 || add_rivers(s, land)) &&
            (!s->sea || add_sea(s, land)) && tw_network_finish(s->job, &land->network);
 }

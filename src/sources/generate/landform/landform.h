@@ -61,7 +61,7 @@ bool tw_scape_braided(tw_scape *s);
 void tw_scape_erode(tw_scape *s, uint32_t passes);
 
 /* Heights and a network, with a texel for each tile. */
-bool tw_scape_to_land(const tw_scape *s, double tile_m, tw_land *land);
+bool tw_scape_to_scene(const tw_scape *s, double tile_m, tw_scene *land);
 
 /* ---- Places and chances --------------------------------------------------------------------- */
 
