@@ -95,11 +95,14 @@ typedef struct tw_bake_options {
     double waterways_size_m;       /* for a table with no grid; 0 to fit its lines or its heights */
 
     double corridor_m; /* 2 km: how far from `rivers` their valleys are sought; 0 moves nothing */
+
+    const tw_term *terms; /* NULL leaves the messages as they are */
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */
 TW_API void tw_bake_options_init(tw_bake_options *options, size_t size);
 
+/* The defaults. `rivers` and the centre have none. */
 static inline tw_bake_options tw_bake_defaults(void)
 {
     tw_bake_options options;
@@ -110,9 +113,12 @@ static inline tw_bake_options tw_bake_defaults(void)
 /* An area file in memory, with the account of its making. */
 typedef struct tw_baked tw_baked;
 
-/* Returns NULL on failure; otherwise the caller frees the result. */
+/* Reads the inputs and bakes one area. Returns NULL on failure; otherwise the caller frees the
+ * result. */
 TW_API tw_baked *tw_bake(const tw_bake_options *options, tw_error *error);
-TW_API void tw_baked_free(tw_baked *baked); /* NULL is allowed */
+
+/* Frees the area and its report. NULL is allowed. */
+TW_API void tw_baked_free(tw_baked *baked);
 
 /* Writes the file. If that fails, whatever was at `path` is still there, whole. */
 TW_API bool tw_baked_save(const tw_baked *baked, const char *path, tw_error *error);
@@ -125,6 +131,7 @@ typedef struct tw_baked_info {
     double read_ms, shape_ms, field_ms, pack_ms;
 } tw_baked_info;
 
+/* Fills `info` as far as its `size`, which the caller sets. */
 TW_API void tw_baked_describe(const tw_baked *baked, tw_baked_info *info);
 
 /* ---- Tracing a heightmap -------------------------------------------------------------------- */
@@ -161,11 +168,16 @@ typedef struct tw_trace_options {
     const tw_memory_file *files;
     size_t file_count;
     const tw_allocator *allocator;
+    const tw_term *terms;
 } tw_trace_options;
 
+/* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_default_rules. */
 TW_API void tw_trace_rules_init(tw_trace_rules *rules, size_t size);
+
+/* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_defaults. */
 TW_API void tw_trace_options_init(tw_trace_options *options, size_t size);
 
+/* The rules that `rules` = NULL stands for, to change some of. */
 static inline tw_trace_rules tw_trace_default_rules(void)
 {
     tw_trace_rules rules;
@@ -173,6 +185,7 @@ static inline tw_trace_rules tw_trace_default_rules(void)
     return rules;
 }
 
+/* The defaults. `heightmap` has none. */
 static inline tw_trace_options tw_trace_defaults(void)
 {
     tw_trace_options options;
@@ -197,6 +210,7 @@ typedef struct tw_generate_options {
     const tw_memory_file *files;
     size_t file_count;
     const tw_allocator *allocator;
+    const tw_term *terms;
 } tw_generate_options;
 
 typedef struct tw_island {
@@ -205,7 +219,10 @@ typedef struct tw_island {
     const char *variant; /* the name of one of its variants */
 } tw_island;
 
+/* The built-in recipe, as JSON with every key. The library owns it. */
 TW_API const char *tw_island_default_recipe(void);
+
+/* Raises an island from a recipe, erodes it, and traces its water. */
 TW_API tw_baked *tw_generate_island(const tw_generate_options *options, const tw_island *island,
                                     tw_error *error);
 
@@ -219,6 +236,7 @@ typedef struct tw_paths {
     const tw_trace_rules *rules;   /* for the sea, widths, depths and falls */
 } tw_paths;
 
+/* Scatters springs, and leads each along its cheapest path to the sea or to another river. */
 TW_API tw_baked *tw_generate_paths(const tw_generate_options *options, const tw_paths *paths,
                                    tw_error *error);
 
@@ -233,6 +251,7 @@ typedef struct tw_drainage {
     double rain;   /* 1: multiplies every river's flow, and moves no valley */
 } tw_drainage;
 
+/* Makes one window: its rivers first, and then the land that they drain. */
 TW_API tw_baked *tw_generate_drainage(const tw_generate_options *options,
                                       const tw_drainage *drainage, tw_error *error);
 
@@ -270,14 +289,18 @@ typedef struct tw_tile_map_info {
     const uint8_t *tiles; /* each a tw_tile_kind, north row first; the map owns them */
 } tw_tile_map_info;
 
-/* The same arguments give the same place from both: the area has a texel for each tile. Each
- * returns NULL on failure; otherwise the caller frees the result. */
+/* A landform as tiles. Returns NULL on failure; otherwise the caller frees the result. */
 TW_API tw_tile_map *tw_generate_tiles(const tw_generate_options *options,
                                       const tw_landform *landform, tw_error *error);
+
+/* The same place as an area, with a texel for each tile. */
 TW_API tw_baked *tw_generate_landform(const tw_generate_options *options,
                                       const tw_landform *landform, tw_error *error);
 
-TW_API void tw_tile_map_free(tw_tile_map *map); /* NULL is allowed */
+/* Frees the map and its tiles. NULL is allowed. */
+TW_API void tw_tile_map_free(tw_tile_map *map);
+
+/* Fills `info` as far as its `size`, which the caller sets. */
 TW_API void tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info);
 
 /* By the extension: .txt, .png, or .tmj for Tiled, with NAME.tiles.png beside it. If that fails,

@@ -45,8 +45,16 @@ typedef enum tw_status {
 /* Filled by a call that fails; pass NULL to ignore it. This struct never grows. */
 typedef struct tw_error {
     tw_status status;
-    char message[1020]; /* names the file, the cause and the mend */
+    char message[1020]; /* names the file, the cause and the fix */
 } tw_error;
+
+/* Errors and warnings name an option by its field, as in "Raise `min_width_m`". A tool whose users
+ * know it by another name gives a list of these, ending in NULLs, and the longest that fits is
+ * replaced. This struct never grows. */
+typedef struct tw_term {
+    const char *ours;  /* such as "`min_width_m`" */
+    const char *yours; /* such as "Narrowest river" */
+} tw_term;
 
 /* Where memory comes from. Blocks must be aligned as malloc's are. */
 typedef struct tw_allocator {

@@ -58,12 +58,13 @@ tw_baked *tw_baked_keep(tw_job *job, tw_baked_info info, tw_error *error)
 
 tw_baked *tw_bake(const tw_bake_options *options, tw_error *error)
 {
-    tw_job job = tw_job_begin(NULL);
-    tw_bake_options accepted;
+    tw_bake_options accepted = tw_bake_defaults();
+    if (options)
+        tw_copy_sized(&accepted, options);
+    tw_job job = tw_job_begin(accepted.allocator);
+    job.terms = accepted.terms;
     tw_baked_info info = {.size = sizeof info};
-    if (tw_bake_options_accept(&job, options, &accepted))
-        job = tw_job_begin(accepted.allocator);
-    if (job.error.status == TW_OK)
+    if (job.error.status == TW_OK && tw_bake_options_accept(&job, options, &accepted))
         (accepted.waterways ? tw_waterways_bake : run_steps)(&job, &accepted, &info);
     return tw_baked_keep(&job, info, error);
 }

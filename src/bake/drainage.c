@@ -27,18 +27,19 @@ static bool accept_window(tw_job *job, const void *given, tw_drainage *d)
     d->tile_m = d->tile_m != 0 ? d->tile_m : TW_USUAL_TILE_M;
     d->rain = d->rain != 0 ? d->rain : 1;
     const tw_allowed_range settings[] = {
-        {"--level", "", (double)TW_FINEST_LEVEL - d->levels_left_out, 0, TW_FINEST_LEVEL},
-        {"--tile-size", " m", d->tile_m, 0.5, 100},
-        {"--rain", "", d->rain, 0.01, 4},
+        {"6 less `levels_left_out`", "", (double)TW_FINEST_LEVEL - d->levels_left_out, 0,
+         TW_FINEST_LEVEL},
+        {"`tile_m`", " m", d->tile_m, 0.5, 100},
+        {"`rain`", "", d->rain, 0.01, 4},
     };
     if (!tw_check_ranges(job, settings, TW_COUNT(settings)))
         return false;
     double cell_tiles =
         tw_level_spacing_m(TW_FINEST_LEVEL - (int)d->levels_left_out) / TW_USUAL_TILE_M;
     const tw_allowed_range window[] = {
-        {"X of --window", " tiles", (double)d->x, -FARTHEST, FARTHEST},
-        {"Y of --window", " tiles", (double)d->y, -FARTHEST, FARTHEST},
-        {"at this --level, SIZE of --window", " tiles", d->tiles, LEAST_TILES,
+        {"`x`", " tiles", (double)d->x, -FARTHEST, FARTHEST},
+        {"`y`", " tiles", (double)d->y, -FARTHEST, FARTHEST},
+        {"with this `levels_left_out`, `tiles`", " tiles", d->tiles, LEAST_TILES,
          floor(tw_min(MOST_CELLS * cell_tiles, MAX_SIDE_M / d->tile_m))},
     };
     return tw_check_ranges(job, window, TW_COUNT(window));

@@ -71,7 +71,7 @@ static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
         tw_projection_to_degrees(&dem->projection, tw_placement_apply(&dem->placement, cell));
     return tw_fail(job, TW_ERROR_NO_DATA,
                    "%s: it has no heights in the area round %g,%g; its own middle is at %.2f,%.2f. "
-                   "Move --center, or name another heightmap.",
+                   "Move `center_lat` and `center_lon`, or name another heightmap.",
                    dem->path, center.y, center.x, middle.y, tw_longitude_near(middle.x, 0));
 }
 

@@ -35,6 +35,7 @@ tw_baked *tw_generate_with(tw_generator *generate, const char *name,
     if (options)
         tw_copy_sized(&accepted, options);
     tw_job job = tw_job_begin(accepted.allocator);
+    job.terms = accepted.terms;
     tw_baked_info info = {.size = sizeof info};
     if (job.error.status == TW_OK)
         run_steps(&job, generate, name, &accepted, kind, &info);
@@ -87,16 +88,16 @@ static bool accept_paths(tw_job *job, const void *given, tw_paths *p)
         tw_copy_sized(p, given);
     if (p->heightmap && (p->size_m != 0 || p->resolution != 0))
         return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "a heightmap has its own cells, so --resolution is not for --dem.");
+                       "a heightmap has its own cells, so `resolution` is not for `heightmap`.");
     p->sources = p->sources ? p->sources : 200;
     p->spring_m3s = p->spring_m3s != 0 ? p->spring_m3s : 4;
     p->size_m = p->size_m != 0 ? p->size_m : 50e3;
     p->resolution = p->resolution ? p->resolution : 1024;
     const tw_allowed_range ranges[] = {
-        {"--sources", "", p->sources, 1, 10000},
-        {"--spring-flow", " m3/s", p->spring_m3s, 0.001, 1000},
-        {"--size", " m", p->size_m, 500, 2000e3},
-        {"--resolution", "", p->resolution, 64, 4096},
+        {"`sources`", "", p->sources, 1, 10000},
+        {"`spring_m3s`", " m3/s", p->spring_m3s, 0.001, 1000},
+        {"`size_m`", " m", p->size_m, 500, 2000e3},
+        {"`resolution`", "", p->resolution, 64, 4096},
     };
     return tw_check_ranges(job, ranges, TW_COUNT(ranges));
 }

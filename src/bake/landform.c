@@ -45,12 +45,12 @@ static bool check(tw_job *job, const tw_landform *l)
     if (!is_known(l->kind))
         return tw_fail(job, TW_ERROR_ARGUMENT, "a landform's kind can't be %d.", (int)l->kind);
     if (l->flood && l->kind != TW_LANDFORM_ARROYO)
-        return tw_fail(job, TW_ERROR_ARGUMENT, "--flood is for an arroyo: the others have water.");
+        return tw_fail(job, TW_ERROR_ARGUMENT, "`flood` is for an arroyo: the others have water.");
     const tw_allowed_range ranges[] = {
-        {"each side of --tiles", "", l->columns, LEAST_SIDE, MOST_SIDE},
-        {"each side of --tiles", "", l->rows, LEAST_SIDE, MOST_SIDE},
-        {"--tile-size", " m", l->tile_m, 1, 100},
-        {"--erode", "", l->erode_passes, 0, MOST_PASSES},
+        {"`columns`", "", l->columns, LEAST_SIDE, MOST_SIDE},
+        {"`rows`", "", l->rows, LEAST_SIDE, MOST_SIDE},
+        {"`tile_m`", " m", l->tile_m, 1, 100},
+        {"`erode_passes`", "", l->erode_passes, 0, MOST_PASSES},
     };
     return tw_check_ranges(job, ranges, TW_COUNT(ranges));
 }
@@ -94,6 +94,7 @@ tw_tile_map *tw_generate_tiles(const tw_generate_options *options, const tw_land
         tw_copy_sized(&accepted, options);
     tw_landform l = with_defaults(landform);
     tw_job job = tw_job_begin(accepted.allocator);
+    job.terms = accepted.terms;
     tw_scape scape;
     tw_tile_map *map = job.error.status == TW_OK && draw(&job, accepted.seed, &l, &scape)
                            ? TW_NEW(&job, tw_tile_map, 1)

@@ -31,8 +31,8 @@ void tw_bake_options_init(tw_bake_options *options, size_t size)
 bool tw_bake_check_machine(tw_job *job, tw_backend backend, uint32_t threads)
 {
     const tw_allowed_range ranges[] = {
-        {"--threads", "", threads, 0, 1024},
-        {"--backend", "", backend, TW_BACKEND_AUTO, TW_BACKEND_CPU_PORTABLE},
+        {"`threads`", "", threads, 0, 1024},
+        {"`backend`", "", backend, TW_BACKEND_AUTO, TW_BACKEND_CPU_PORTABLE},
     };
     return tw_check_ranges(job, ranges, TW_COUNT(ranges));
 }
@@ -40,17 +40,17 @@ bool tw_bake_check_machine(tw_job *job, tw_backend backend, uint32_t threads)
 static bool check_ranges(tw_job *job, const tw_bake_options *o)
 {
     const tw_allowed_range ranges[] = {
-        {"the latitude of --center", "", o->center_lat, -90, 90},
-        {"the longitude of --center", "", o->center_lon, -180, 360},
+        {"`center_lat`", "", o->center_lat, -90, 90},
+        {"`center_lon`", "", o->center_lon, -180, 360},
         /* At the edge of the largest area, the projection stretches lengths by 1.2%. */
-        {"--size", " m", o->size_m, 100, 2000e3},
-        {"--resolution", "", o->resolution, TW_MIN_RESOLUTION, TW_MAX_RESOLUTION},
-        {"--width-coefficient", "", o->width_coefficient, 0.001, 1000},
-        {"--min-width", " m", o->min_width_m, 0, 50e3},
-        {"--width", " m", o->width_m, 0, 50e3},
-        {"--max-extension", " m", o->max_extension_m, 0, 200e3},
-        {"--smooth", " m", o->smooth_m, 0, 10e3},
-        {"--corridor", " m", o->corridor_m, 0, 10e3},
+        {"`size_m`", " m", o->size_m, 100, 2000e3},
+        {"`resolution`", "", o->resolution, TW_MIN_RESOLUTION, TW_MAX_RESOLUTION},
+        {"`width_coefficient`", "", o->width_coefficient, 0.001, 1000},
+        {"`min_width_m`", " m", o->min_width_m, 0, 50e3},
+        {"`width_m`", " m", o->width_m, 0, 50e3},
+        {"`max_extension_m`", " m", o->max_extension_m, 0, 200e3},
+        {"`smooth_m`", " m", o->smooth_m, 0, 10e3},
+        {"`corridor_m`", " m", o->corridor_m, 0, 10e3},
     };
     return tw_check_ranges(job, ranges, TW_COUNT(ranges)) &&
            tw_bake_check_machine(job, o->backend, o->threads);
@@ -62,15 +62,17 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
                         isnan(o->ground_east));
     if (!o->ground && (has_bounds || o->ground_credit || o->sea_from_ground))
         return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "--sea-from-ground, --ground-bounds and --ground-credit need a picture. "
-                       "Add --ground IMAGE.");
+                       "`sea_from_ground`, `ground_south` to `ground_east` and `ground_credit` "
+                       "need a picture. "
+                       "Set `ground`.");
     /* An east that is less than the west lies across the 180th meridian. */
     double span = o->ground_east - o->ground_west;
     return !has_bounds ||
            (o->ground_south >= -90 && o->ground_south < o->ground_north && o->ground_north <= 90 &&
             fabs(o->ground_west) <= 360 && span != 0 && span > -360 && span <= 360) ||
            tw_fail(job, TW_ERROR_ARGUMENT,
-                   "--ground-bounds must be south, west, north and east in degrees, in that order, "
+                   "`ground_south` to `ground_east` must be south, west, north and east in "
+                   "degrees, in that order, "
                    "not %g,%g,%g,%g.",
                    o->ground_south, o->ground_west, o->ground_north, o->ground_east);
 }
@@ -119,12 +121,12 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
             options->sea_from_ground >
         1)
         return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "give only one of --land, --sea, --sea-from-ground and --no-sea.");
+                       "give only one of `land`, `sea`, `sea_from_ground` and `no_sea`.");
     if ((options->discharge_field != NULL) + (options->width_field != NULL) +
             (options->width_m != 0) >
         1)
         return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "give only one of --discharge-field, --width-field and --width.");
+                       "give only one of `discharge_field`, `width_field` and `width_m`.");
     return check_ranges(job, options) && check_ground(job, options);
 }
 

@@ -35,10 +35,11 @@ bool tw_heightmap_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap 
         return tw_fail(job, TW_ERROR_ARGUMENT, "the heightmap has no path.");
     if (has_range &&
         !(map.low_m < map.high_m && map.low_m >= -TW_MAX_HEIGHT_M && map.high_m <= TW_MAX_HEIGHT_M))
-        return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "--height-range must rise, and lie within %g km of the sea, not %g,%g.",
-                       TW_MAX_HEIGHT_M / 1000, map.low_m, map.high_m);
-    return (map.size_m >= 0 || tw_fail(job, TW_ERROR_ARGUMENT, "--size must be more than 0.")) &&
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "`low_m` and `high_m` must rise, and lie within %g km of the sea, not %g,%g.",
+            TW_MAX_HEIGHT_M / 1000, map.low_m, map.high_m);
+    return (map.size_m >= 0 || tw_fail(job, TW_ERROR_ARGUMENT, "`size_m` must be more than 0.")) &&
            tw_dem_read(job, inputs, map.path, &hints, dem);
 }
 
@@ -87,7 +88,7 @@ static bool trace_land(tw_job *job, const tw_trace_options *options, const tw_tr
     if (land->terrain.heights != dem->heights)
         tw_release(job, dem->heights);
     return land->network.reaches.count > 0 ||
-           tw_warn(job, "no stream was found; lower --stream-area and --stream-cells");
+           tw_warn(job, "no stream was found; lower `stream_area_km2` and `stream_cells`");
 }
 
 static bool run_steps(tw_job *job, const tw_trace_options *options, tw_baked_info *info)
@@ -125,6 +126,7 @@ tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
     if (options)
         tw_copy_sized(&accepted, options);
     tw_job job = tw_job_begin(accepted.allocator);
+    job.terms = accepted.terms;
     tw_baked_info info = {.size = sizeof info};
     if (job.error.status == TW_OK)
         run_steps(&job, &accepted, &info);

@@ -35,8 +35,10 @@ static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *
     tw_bytes bytes;
     tw_error error;
     if (map->size_m != 0 || map->low_m != 0 || map->high_m != 0 || map->columns != 0)
-        return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "%s is an area, so it needs no --size, --height-range or --cells.", r->path);
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "%s is an area, so it needs no `size_m`, `low_m` and `high_m` or `columns` and `rows`.",
+            r->path);
     if (!tw_input_read(job, inputs, r->path, TW_MAX_FILE_BYTES, &bytes))
         return false;
     const tw_allocator *allocator = job->allocator.allocate ? &job->allocator : NULL;
@@ -95,9 +97,10 @@ static tw_grid square_grid(double side_m)
 static bool choose_extent(const tw_table *table, double size_m, const drape_input *r, tw_grid *grid)
 {
     if (table->grid.columns && size_m != 0 && fabs(size_m / longer_side_m(&table->grid) - 1) > 1e-6)
-        return tw_fail(table->job, TW_ERROR_ARGUMENT,
-                       "%s has a \"grid\" of its own, %g m long. Leave out that, or --size.",
-                       table->path, longer_side_m(&table->grid));
+        return tw_fail(
+            table->job, TW_ERROR_ARGUMENT,
+            "%s has a \"grid\" of its own, %g m long. Leave out that, or `waterways_size_m`.",
+            table->path, longer_side_m(&table->grid));
     *grid = table->grid.columns ? table->grid : r->grid;
     if (!grid->columns)
         *grid = square_grid(size_m != 0 ? size_m : farthest_m(table));

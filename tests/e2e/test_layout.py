@@ -1,5 +1,6 @@
 """The rules of the source tree: who may include whom, and what a game must link."""
 
+import json
 import re
 import subprocess
 import unittest
@@ -70,6 +71,20 @@ class Includes(Case):
 
     def test_sdl_belongs_to_the_viewer_alone(self):
         self.assertEqual([i for i in includes() if "SDL" in i[2] and i[0] != "app/fly"], [])
+
+    def test_no_name_means_two_things(self):
+        types = [name for path in [*SRC.rglob("*.h"), *ROOT.glob("include/thalweg/*.h")]
+                 for name in re.findall(r"^(?:}|typedef (?!struct)[^(;]*|typedef TW_LIST.*) "
+                                        r"(tw_\w+);", path.read_text(), re.MULTILINE)]
+        self.assertGreater(len(types), 200)
+        self.assertEqual({name for name in types if types.count(name) > 1}, set())
+
+    def test_all_headers_can_be_included_together(self):
+        commands = json.loads(THALWEG.with_name("compile_commands.json").read_text())
+        command = next(c["command"] for c in commands if c["file"].endswith("app/cli/main.c"))
+        paths = re.findall(r"-I\S+|-isystem \S+|-D_GNU_SOURCE", command)
+        run("gcc", "-x", "c", "-std=c11", "-fsyntax-only", *" ".join(paths).split(), "-",
+            input="".join(f'#include "{path}"\n' for path in sorted(SRC.rglob("*.h"))))
 
     def test_each_public_header_stands_alone_in_c_and_cxx(self):
         for header in ROOT.glob("include/thalweg/*.h"):

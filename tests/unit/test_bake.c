@@ -19,11 +19,27 @@ TEST(options_that_are_missing_or_out_of_range_are_named)
     wrong[2].backend = (tw_backend)9;
     wrong[3].no_sea = true;
     wrong[4].size = 0;
-    const char *words[] = {"--center", "--size", "--backend", "only one of", "tw_bake_defaults"};
+    const char *words[] = {"`center_lat`", "`size_m`", "`backend`", "only one of",
+                           "tw_bake_defaults"};
     for (size_t i = 0; i < TW_COUNT(wrong); i++)
         assert_refused(wrong[i], TW_ERROR_ARGUMENT, words[i]);
     assert_refused(tw_bake_defaults(), TW_ERROR_ARGUMENT, "no rivers were named");
     assert_null(tw_bake(NULL, NULL));
+    tw_job_end(&job, NULL);
+}
+
+TEST(a_caller_may_give_its_own_words_for_the_options)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = sample_options(&job, 64);
+    options.size_m = 5;
+    options.terms = (const tw_term[]){{"`size", "not this"}, {"`size_m`", "Map side"}, {0}};
+    assert_refused(options, TW_ERROR_ARGUMENT, "Map side must be from 100 to 2000000 m, not 5.");
+
+    char cut[6];
+    job.terms = options.terms;
+    assert_int_equal(tw_reword(&job, cut, sizeof cut, "a `size_m`!"), strlen("a Map side!"));
+    assert_string_equal(cut, "a Map");
     tw_job_end(&job, NULL);
 }
 
@@ -115,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_that_are_missing_or_out_of_range_are_named),
+        cmocka_unit_test(a_caller_may_give_its_own_words_for_the_options),
         cmocka_unit_test(an_older_callers_options_are_neither_written_nor_read_past_their_size),
         cmocka_unit_test(a_software_renderer_never_passes_for_hardware),
         cmocka_unit_test(a_cut_file_is_refused_unless_the_lost_part_is_not_needed),

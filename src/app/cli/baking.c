@@ -55,6 +55,7 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     if (!TW_RESERVE(&cli->job, &rivers, cli->word_count + 1) ||
         !tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
         return false;
+    o->terms = cli->job.terms;
     o->rivers = rivers.items[0];
     o->more_rivers = rivers.items + 1;
     o->more_rivers_count = rivers.count ? rivers.count - 1 : 0;

@@ -1,5 +1,6 @@
 #include "app/cli/cli.h"
 
+#include "app/cli/terms.h"
 #include "runtime/platform/file.h"
 
 #include <errno.h>
@@ -98,7 +99,10 @@ static int finish(tw_cli *cli)
     tw_error error;
     if (tw_job_end(&cli->job, &error))
         return EXIT_DONE;
-    fprintf(stderr, "thalweg: %s\n", error.message);
+    /* A call with no options has no terms, so its message still names fields. */
+    char message[2 * sizeof error.message];
+    tw_reword(&cli->job, message, sizeof message, error.message);
+    fprintf(stderr, "thalweg: %s\n", message);
     if (error.status != TW_ERROR_ARGUMENT)
         return EXIT_FAILED;
     fprintf(stderr, "See 'thalweg %s%s--help'.\n", cli->command ? cli->command->name : "",
@@ -115,6 +119,7 @@ int main(int argc, char **argv)
     /* Past a limit on file size, a write should fail like any other, and not kill us. */
     signal(SIGXFSZ, SIG_IGN);
     tw_cli cli = {.job = tw_job_begin(NULL), .words = argv + 2, .word_count = (size_t)argc - 2};
+    cli.job.terms = TW_CLI_TERMS;
     run(&cli, argv[1]);
     return finish(&cli);
 }

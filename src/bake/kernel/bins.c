@@ -332,7 +332,7 @@ static bool gather(tw_job *job, const block *blocks, size_t count, tw_bins *all)
     if (list_count > TW_MAX_FILE_BYTES / sizeof(uint32_t))
         return tw_fail(job, TW_ERROR_LIMIT,
                        "the tiles' lists of segments are over the limit of 2 GiB. Raise "
-                       "--min-width, or lower --resolution.");
+                       "`min_width_m`, or lower `resolution`.");
     if (!TW_RESERVE(job, &all->bins, bin_count) || !TW_RESERVE(job, &all->lists, list_count))
         return false;
     for (const block *b = blocks; b < blocks + count; b++) {

@@ -137,7 +137,7 @@ static bool take_turn(tw_job *job, tw_gpu_kernel *kernel, const batch *b)
     bool ok = tw_gpu_enter(kernel->context)
                   ? run_batch(job, kernel, b)
                   : tw_fail(job, TW_ERROR_SYSTEM,
-                            "OpenGL on %s lost its context. Use --backend cpu.", kernel->name);
+                            "OpenGL on %s lost its context. Use `TW_BACKEND_CPU`.", kernel->name);
     tw_gpu_leave(kernel->context);
     pthread_mutex_unlock(&kernel->turn);
     return ok;
@@ -187,7 +187,8 @@ bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_canvas *canvas, 
     /* A shader reads zeros past the end of what a driver can bind, so this must be asked first. */
     if (look_bytes_of(canvas) > (uint64_t)kernel->block_limit_bytes)
         return tw_fail(job, TW_ERROR_LIMIT,
-                       "the rivers have too many points for %s. Use --backend cpu.", kernel->name);
+                       "the rivers have too many points for %s. Use `TW_BACKEND_CPU`.",
+                       kernel->name);
     batch b = {.canvas = canvas, .tasks = TW_NEW(job, tw_tile_task, BATCH_BINS)};
     bool ok = b.tasks != NULL;
     while (ok && b.end < canvas->bins->bins.count)

@@ -148,7 +148,7 @@ static bool place_by_size(tw_dem_reader *r)
     tw_dem *dem = r->dem;
     if (isnan(r->hints.size_m))
         return tw_fail(r->job, TW_ERROR_ARGUMENT,
-                       "%s: it doesn't say how large it is. Give --size, its longer side.",
+                       "%s: it doesn't say how large it is. Give `size_m`, its longer side.",
                        dem->path);
     double cell_m = r->hints.size_m / tw_max(dem->columns, dem->rows);
     dem->placement = r->tags->placement = (tw_placement){{0, 0}, {cell_m, 0}, {0, -cell_m}};
@@ -168,7 +168,7 @@ static bool choose_unit(tw_dem_reader *r)
         dem->on_earth = true;
         return tw_warn(r->job,
                        "%s names no coordinate system, and is taken to be in WGS 84 degrees; if "
-                       "it isn't, give --size",
+                       "it isn't, give `size_m`",
                        dem->path);
     }
     rescale(&dem->placement, r->unit_m);
@@ -198,9 +198,9 @@ bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const char *path, const t
                     .tags = tags};
     tw_dem_reader r = {job, inputs, .hints = *hints, .dem = dem, .tags = tags, .unit_m = 1};
     return tags && dem->path && read_file(&r) && place(&r) && check_any_data(job, dem) &&
-           warn_if_unused(&r, !isnan(r.hints.size_m), "--size", "place") &&
-           warn_if_unused(&r, !isnan(r.hints.low_m), "--height-range", "heights") &&
-           warn_if_unused(&r, r.hints.columns != 0, "--cells", "columns and rows");
+           warn_if_unused(&r, !isnan(r.hints.size_m), "`size_m`", "place") &&
+           warn_if_unused(&r, !isnan(r.hints.low_m), "`low_m` and `high_m`", "heights") &&
+           warn_if_unused(&r, r.hints.columns != 0, "`columns` and `rows`", "columns and rows");
 }
 
 void tw_dem_close(tw_dem *dem)

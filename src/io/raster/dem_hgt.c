@@ -42,7 +42,7 @@ static bool place(tw_dem_reader *reader)
         return !isnan(reader->hints.size_m) ||
                tw_fail(reader->job, TW_ERROR_ARGUMENT,
                        "%s: its name doesn't say where it lies. Name it as it came, such as "
-                       "N45E006.hgt, or give --size, its longer side.",
+                       "N45E006.hgt, or give `size_m`, its longer side.",
                        dem->path);
     tw_vec cell = {1.0 / (dem->columns - 1), 1.0 / (dem->rows - 1)};
     *reader->tags = tw_geo_tags_of_wgs84((tw_placement){

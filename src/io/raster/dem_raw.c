@@ -5,13 +5,14 @@
 static bool fail_shape(const tw_dem_reader *reader, double columns, double rows)
 {
     if (reader->hints.columns == 0)
-        return tw_fail(reader->job, TW_ERROR_FORMAT,
-                       "%s: its %.0f bytes aren't a square of 16-bit cells. Give --cells WxH, or "
-                       "if it is cut short, copy it again.",
-                       reader->dem->path, (double)reader->size);
+        return tw_fail(
+            reader->job, TW_ERROR_FORMAT,
+            "%s: its %.0f bytes aren't a square of 16-bit cells. Give `columns` and `rows`, or "
+            "if it is cut short, copy it again.",
+            reader->dem->path, (double)reader->size);
     return tw_fail(reader->job, TW_ERROR_FORMAT,
                    "%s: it has %.0f bytes, and %.0f by %.0f cells of 16 bits take %.0f. Check "
-                   "--cells, or if it is cut short, copy it again.",
+                   "`columns` and `rows`, or if it is cut short, copy it again.",
                    reader->dem->path, (double)reader->size, columns, rows, 2 * columns * rows);
 }
 

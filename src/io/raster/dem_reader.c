@@ -39,9 +39,9 @@ bool tw_dem_take_range(tw_dem_reader *reader, unsigned bits, tw_dem_coding *codi
     const char *path = reader->dem->path;
     if (isnan(hints->low_m))
         return tw_fail(reader->job, TW_ERROR_ARGUMENT,
-                       "%s: it doesn't say how high it is. Give --height-range LOW,HIGH, the "
+                       "%s: it doesn't say how high it is. Give `low_m` and `high_m`, the "
                        "heights of black and white%s.",
-                       path, isnan(hints->size_m) ? ", and --size, its longer side" : "");
+                       path, isnan(hints->size_m) ? ", and `size_m`, its longer side" : "");
     double steps = exp2(bits) - 1;
     *coding = (tw_dem_coding){NAN, (hints->high_m - hints->low_m) / steps, hints->low_m, 1, true};
     hints->low_m = hints->high_m = NAN;

@@ -50,7 +50,7 @@ bool tw_world_file_read(tw_job *job, const tw_inputs *inputs, const char *pictur
     if (!path)
         return tw_fail(job, TW_ERROR_FORMAT,
                        "%s: nothing says where it lies. Keep its world file (.pgw, .jgw, .tfw or "
-                       ".wld) beside it, or give --ground-bounds S,W,N,E.",
+                       ".wld) beside it, or give `ground_south` to `ground_east`.",
                        picture_path);
     tw_bytes bytes;
     tw_slice text;
@@ -61,7 +61,7 @@ bool tw_world_file_read(tw_job *job, const tw_inputs *inputs, const char *pictur
     if (!parse_terms(text.text, terms))
         return tw_fail(job, TW_ERROR_FORMAT,
                        "%s: a world file is six numbers, with a pixel size that isn't zero. Mend "
-                       "it, or give --ground-bounds S,W,N,E.",
+                       "it, or give `ground_south` to `ground_east`.",
                        path);
     tw_vec across = {terms[0], terms[1]};
     tw_vec down = {terms[2], terms[3]};

@@ -70,8 +70,9 @@ static bool find_columns(tw_job *job, const char *path, tw_slice text, tw_points
         if (find_header(job, points))
             return check_unambiguous(job, path, points);
     }
-    const char *degrees =
-        points->has_xy_flag ? "lat and lon (or x and y, with --xy for metres)" : "lat and lon";
+    const char *degrees = points->has_xy_flag
+                              ? "lat and lon (or x and y, with `in_metres` for metres)"
+                              : "lat and lon";
     return tw_fail(job, TW_ERROR_FORMAT, "%s: no row names the coordinates. Add a header with %s.",
                    path, points->in_metres ? "x and y" : degrees);
 }
@@ -118,7 +119,7 @@ const char *tw_points_position(const tw_points *points, const tw_csv_row *row, t
                    : "x and y must be numbers, with no mark for thousands";
     if (!tw_parse_degrees(cells[y], TW_AXIS_LATITUDE, &position->y))
         return points->has_xy_flag
-                   ? "the latitude must be a number from -90 to 90 (for metres, add --xy)"
+                   ? "the latitude must be a number from -90 to 90 (for metres, add `in_metres`)"
                    : "the latitude must be a number from -90 to 90";
     return tw_parse_degrees(cells[x], TW_AXIS_LONGITUDE, &position->x)
                ? NULL

@@ -158,9 +158,8 @@ bool tw_river_rows_finish(const tw_row_maker *maker, const char *column_names)
         return false;
     if (maker->rows > 0 && maker->sized == 0)
         return tw_fail(maker->job, TW_ERROR_FORMAT,
-                       "%s: it has no %s column with numbers in it. Give --discharge-field NAME, "
-                       "--width-field NAME "
-                       "or --width LENGTH. Its columns are: %s.",
+                       "%s: it has no %s column with numbers in it. Give `discharge_field`, "
+                       "`width_field` or `width_m`. Its columns are: %s.",
                        maker->path, tw_river_column_name(maker->sizing, TW_COLUMN_SIZE),
                        column_names);
     return maker->rows == 0 || maker->sinks_told > 0 ||

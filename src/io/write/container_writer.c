@@ -132,7 +132,7 @@ bool tw_container_finish(tw_job *job, tw_container_writer *writer, tw_bytes *fil
     for (size_t i = 0; i < writer->frames.count; i++)
         size += writer->frames.items[i].packed_size;
     if (size > TW_MAX_FILE_BYTES)
-        return tw_fail(job, TW_ERROR_LIMIT, "the area is over 2 GiB. Lower --resolution.");
+        return tw_fail(job, TW_ERROR_LIMIT, "the area is over 2 GiB. Lower `resolution`.");
     uint8_t *bytes = TW_NEW(job, uint8_t, size);
     if (bytes)
         lay_out(job, writer, bytes, size);

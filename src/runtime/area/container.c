@@ -33,8 +33,7 @@ static bool read_header(tw_job *job, tw_container *container)
     size_t magic_size = bytes.size < sizeof header.magic ? bytes.size : sizeof header.magic;
     if (memcmp(bytes.data, TW_FILE_MAGIC, magic_size) != 0)
         return tw_fail(job, TW_ERROR_FORMAT,
-                       "%s: it isn't a Thalweg area. Make one with 'thalweg bake'.",
-                       container->name);
+                       "%s: it isn't a Thalweg area. Make one with `tw_bake`.", container->name);
     if (bytes.size < sizeof header)
         return fail_cut(job, container);
     memcpy(&header, bytes.data, sizeof header);

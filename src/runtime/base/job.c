@@ -41,7 +41,7 @@ tw_job tw_job_begin(const tw_allocator *allocator)
 
 tw_job tw_job_child(const tw_job *parent)
 {
-    return (tw_job){.allocator = parent->allocator};
+    return (tw_job){.allocator = parent->allocator, .terms = parent->terms};
 }
 
 static void free_block(const tw_job *job, tw_block *block)
@@ -143,13 +143,48 @@ char *tw_format(tw_job *job, const char *format, ...)
     return text;
 }
 
+static const tw_term *longest_term_at(const tw_term *terms, const char *text)
+{
+    const tw_term *longest = NULL;
+    for (const tw_term *term = terms; term && term->ours; term++) {
+        size_t length = strlen(term->ours);
+        if (length > (longest ? strlen(longest->ours) : 0) && !strncmp(text, term->ours, length))
+            longest = term;
+    }
+    return longest;
+}
+
+size_t tw_reword(const tw_job *job, char *to, size_t size, const char *text)
+{
+    size_t length = 0;
+    while (*text) {
+        const tw_term *term = longest_term_at(job->terms, text);
+        const char *words = term ? term->yours : text;
+        size_t count = term ? strlen(words) : 1;
+        for (size_t i = 0; i < count; i++, length++)
+            if (length + 1 < size)
+                to[length] = words[i];
+        text += term ? strlen(term->ours) : 1;
+    }
+    if (size)
+        to[length < size ? length : size - 1] = '\0';
+    return length;
+}
+
 bool tw_warn(tw_job *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = format_list(job, format, arguments);
     va_end(arguments);
-    return text && TW_PUSH(job, &job->warnings, text);
+    if (!text)
+        return false;
+    size_t size = tw_reword(job, NULL, 0, text) + 1;
+    char *warning = TW_NEW(job, char, size);
+    if (warning)
+        tw_reword(job, warning, size, text);
+    tw_release(job, text);
+    return warning && TW_PUSH(job, &job->warnings, warning);
 }
 
 bool tw_warn_again(tw_job *job, const tw_strings *warnings)
@@ -165,8 +200,10 @@ void tw_record_error(tw_job *job, tw_status status, const char *format, ...)
     if (job->error.status != TW_OK)
         return;
     job->error.status = status;
+    char text[sizeof job->error.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(job->error.message, sizeof job->error.message, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    tw_reword(job, job->error.message, sizeof job->error.message, text);
 }

@@ -31,6 +31,7 @@ typedef TW_LIST(const char *) tw_strings;
 
 typedef struct {
     tw_allocator allocator;
+    const tw_term *terms; /* the words of its errors and warnings; NULL for ours */
     struct tw_block *blocks;
     tw_strings warnings;
     tw_error error;
@@ -50,6 +51,9 @@ void *tw_alloc(tw_job *job, size_t count, size_t size);
 void tw_release(tw_job *job, void *memory);
 bool tw_grow(tw_job *job, void *items, size_t *capacity, size_t count, size_t more, size_t size);
 char *tw_format(tw_job *job, const char *format, ...) TW_PRINTF(2);
+
+/* Copies `text` in the job's terms. Like snprintf, it returns the length that all of it takes. */
+size_t tw_reword(const tw_job *job, char *to, size_t size, const char *text);
 
 /* Only the first error is kept: later ones are its echoes. */
 void tw_record_error(tw_job *job, tw_status status, const char *format, ...) TW_PRINTF(3);

@@ -104,7 +104,7 @@ bool tw_ground_fill_buckets(tw_ground *ground)
         b->starts[i] = (uint32_t)(total += b->starts[i]);
     if (total > TW_MAX_FILE_BYTES / sizeof(uint32_t))
         return tw_fail(&ground->job, TW_ERROR_LIMIT,
-                       "%s: its rivers are too wide and too many to carve. Raise --step.",
+                       "%s: its rivers are too wide and too many to carve. Raise `step_m`.",
                        ground->area->file.name);
     b->members = TW_NEW(&ground->job, uint32_t, total);
     if (!b->members)

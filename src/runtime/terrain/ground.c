@@ -73,13 +73,12 @@ static bool level_shores(tw_ground *ground)
 tw_ground *tw_ground_open(const tw_area *area, const tw_carving *carving, tw_error *error)
 {
     tw_job job = tw_job_child(&area->job);
-    tw_ground *ground =
-        area->terrain.heights
-            ? TW_NEW(&job, tw_ground, 1)
-            : tw_fail_null(&job, TW_ERROR_NO_DATA,
-                           "%s: it has no heights. Make it with 'thalweg trace', or "
-                           "bake it with --dem.",
-                           area->file.name);
+    tw_ground *ground = area->terrain.heights
+                            ? TW_NEW(&job, tw_ground, 1)
+                            : tw_fail_null(&job, TW_ERROR_NO_DATA,
+                                           "%s: it has no heights. Make it with `tw_trace`, or "
+                                           "bake it with a `heightmap`.",
+                                           area->file.name);
     if (ground) {
         *ground = (tw_ground){.job = job, .area = area};
         if (accept_rules(&ground->job, carving, &ground->rules) && level_shores(ground) &&

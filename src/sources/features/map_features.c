@@ -14,10 +14,10 @@ bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
                         tw_feature_query *query, const size_t *kept)
 {
     if (!tw_frame_window(&import->frame, import->area.max.x + reach_m, &query->window))
-        return tw_fail(
-            job, TW_ERROR_LIMIT,
-            "%s: the area is too near the pole to take it. Move --center, or lower --size.",
-            query->path);
+        return tw_fail(job, TW_ERROR_LIMIT,
+                       "%s: the area is too near the pole to take it. Move `center_lat` and "
+                       "`center_lon`, or lower `size_m`.",
+                       query->path);
     tw_box extent;
     return tw_features_read(job, &import->inputs, query, &extent) &&
            (*kept > 0 || warn_of_none(job, query->path, extent));

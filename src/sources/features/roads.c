@@ -76,7 +76,7 @@ static bool add_piece(const road_reader *r, tw_vec from, tw_vec to)
     if (r->map_features->roads.count == MAX_PIECES)
         return tw_fail(r->job, TW_ERROR_LIMIT,
                        "%s: it has over %zu pieces of road in the area. Leave out the lesser "
-                       "streets, or lower --size.",
+                       "streets, or lower `size_m`.",
                        r->query.path, MAX_PIECES);
     return TW_PUSH(r->job, &r->map_features->roads,
                    (tw_road){tw_lerp(from, to, span.x), tw_lerp(to, from, 1 - span.y),

@@ -133,11 +133,11 @@ static bool fail_missed(tw_job *job, const tw_geo_picture *picture)
 {
     tw_vec middle = {picture->rgba.width / 2.0, picture->rgba.height / 2.0};
     tw_vec at = tw_geo_picture_degrees(picture, middle);
-    return tw_fail(job, TW_ERROR_NO_DATA,
-                   "%s: it shows none of the area. Its middle is at %.2f,%.2f and the area's at "
-                   "%g,%g. Check --center, and where the picture is said to lie.",
-                   picture->path, at.y, tw_longitude_near(at.x, 0), picture->near.y,
-                   picture->near.x);
+    return tw_fail(
+        job, TW_ERROR_NO_DATA,
+        "%s: it shows none of the area. Its middle is at %.2f,%.2f and the area's at "
+        "%g,%g. Check `center_lat` and `center_lon`, and where the picture is said to lie.",
+        picture->path, at.y, tw_longitude_near(at.x, 0), picture->near.y, picture->near.x);
 }
 
 static bool lay_mesh(const tw_geo_picture *picture, const tw_frame *frame, tw_box area, mesh *m)

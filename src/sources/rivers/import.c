@@ -45,8 +45,9 @@ static bool choose_window(tw_job *job, const tw_import *import, double widest_m,
 {
     return tw_frame_window(&import->frame, half_window_m(import, widest_m, extensions), window) ||
            tw_fail(job, TW_ERROR_LIMIT,
-                   "the area and its surroundings come too near the pole. Move --center, or "
-                   "lower --size.");
+                   "the area and its surroundings come too near the pole. Move `center_lat` and "
+                   "`center_lon`, or "
+                   "lower `size_m`.");
 }
 
 static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, tw_box window)
@@ -56,11 +57,12 @@ static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, t
     tw_vec center = import->frame.center;
     tw_vec other_way = {center.y, center.x};
     bool swapped = tw_window_meets((tw_box){other_way, other_way}, extent);
-    return tw_fail(job, TW_ERROR_NO_DATA,
-                   "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, far "
-                   "from %g,%g. %s",
-                   import->rivers, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y,
-                   center.x, swapped ? "Give --center with the latitude first." : "Move --center.");
+    return tw_fail(
+        job, TW_ERROR_NO_DATA,
+        "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, far "
+        "from %g,%g. %s",
+        import->rivers, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y, center.x,
+        swapped ? "Swap `center_lat` and `center_lon`." : "Move `center_lat` and `center_lon`.");
 }
 
 static bool choose_catalogue_window(tw_job *job, const tw_import *import, const tw_box *cover,
@@ -175,7 +177,7 @@ static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_netw
         if (!mouth->reaches_sea && tw_box_holds(import->area, mouth->at) &&
             !tw_warn(job,
                      "the mouth of reach %" PRId64 " at %.4f,%.4f finds no sea within %g km; check "
-                     "the coast, or raise --max-extension",
+                     "the coast, or raise `max_extension_m`",
                      network->reaches.items[mouth->reach].id, at.y, tw_longitude_near(at.x, 0),
                      import->rules.max_extension_m / 1000))
             return false;

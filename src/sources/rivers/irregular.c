@@ -8,7 +8,7 @@
 const tw_irregularity TW_IRREGULARITIES[] = {
     COUNT(linked_by_ends, "are joined by their shared ends, for want of HYRIV_ID and NEXT_DOWN"),
     COUNT(estimated_discharge, "have no discharge, so it is estimated from ORD_FLOW or UPLAND_SKM, "
-                               "and their widths are rough; see --discharge-field"),
+                               "and their widths are rough; see `discharge_field`"),
     COUNT(no_discharge, "have an empty or negative discharge, taken as 0"),
     COUNT(zero_discharge, NULL),
     COUNT(no_line, "have no line, and leave gaps"),

@@ -117,12 +117,12 @@ static bool check_widest(const keeper *k, const tw_river_row *widest)
     double width_m = k->rivers->widest_m = width_of(k->rules, widest);
     if (width_m < k->rules->min_width_m)
         return tw_fail(k->job, TW_ERROR_NO_DATA,
-                       "%s: no reach is %g m wide; the widest is %.1f m. Lower --min-width.",
+                       "%s: no reach is %g m wide; the widest is %.1f m. Lower `min_width_m`.",
                        k->table->path, k->rules->min_width_m, floor(width_m * 10) / 10);
     return width_m <= MAX_WIDTH_M ||
            tw_fail(k->job, TW_ERROR_LIMIT,
                    "%s: reach %" PRId64 " would be %.3g km wide, and the limit is %g km. Check "
-                   "its discharge and --width-coefficient.",
+                   "its discharge and `width_coefficient`.",
                    k->table->path, widest->id, width_m / 1000, MAX_WIDTH_M / 1000);
 }
 

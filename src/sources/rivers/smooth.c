@@ -236,7 +236,7 @@ static bool check_point_count(const smoother *s)
     }
     return most <= MAX_COURSE_POINTS ||
            tw_fail(s->job, TW_ERROR_LIMIT,
-                   "the rivers need over %d points. Raise --min-width, or lower --size.",
+                   "the rivers need over %d points. Raise `min_width_m`, or lower `size_m`.",
                    MAX_COURSE_POINTS);
 }
 

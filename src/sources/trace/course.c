@@ -182,7 +182,7 @@ bool tw_trace_courses(tw_job *job, const tw_streams *streams, const tw_trace_rul
     if (most > MAX_VERTICES)
         return tw_fail(
             job, TW_ERROR_LIMIT,
-            "the streams need over %.0f million vertices. Raise --step or --stream-area.",
+            "the streams need over %.0f million vertices. Raise `step_m` or `stream_area_km2`.",
             MAX_VERTICES / 1e6);
     bool ok = TW_RESERVE(job, &network->points, (size_t)most) &&
               tw_ring_index_build(job, &network->shores, &d.shores);

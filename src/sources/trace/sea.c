@@ -26,7 +26,7 @@ bool tw_route_sea_level(tw_routing *routing)
     routing->sea_level_m = 0;
     return tw_warn(routing->job,
                    "much of the map's edge is at height 0, which is taken for the sea; give "
-                   "--sea-level or --no-sea to choose");
+                   "`sea_level_m` or `no_sea` to choose");
 }
 
 static bool is_on_edge(const tw_routing *r, uint32_t cell)

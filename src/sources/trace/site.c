@@ -137,13 +137,13 @@ static bool check_scale(tw_job *job, const tw_dem *dem, tw_vec half, double cell
         return tw_fail(
             job, TW_ERROR_LIMIT,
             "%s: it spans over %g km, the limit for an area, or reaches a pole. Crop it, "
-            "or check its coordinate system and --size.",
+            "or check its coordinate system and `size_m`.",
             dem->path, MAX_SIDE_M / 1000);
     return cell_m >= MIN_CELL_M ||
            tw_fail(
                job, TW_ERROR_LIMIT,
                "%s: its cells are %.2g m, and the least is %g m. If they are in degrees, give it "
-               "a coordinate system; otherwise give --size.",
+               "a coordinate system; otherwise give `size_m`.",
                dem->path, cell_m, MIN_CELL_M);
 }
 

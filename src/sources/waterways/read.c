@@ -324,7 +324,7 @@ static bool scan_table(tw_scanner *s, tw_table *table)
     if (!has_reaches)
         return tw_fail(table->job, TW_ERROR_FORMAT,
                        "%s: it isn't a waterways table, which is a JSON object with a list of "
-                       "\"reaches\". `export --to waterways` writes one; GeoJSON goes to --rivers.",
+                       "\"reaches\". The waterways export writes one; GeoJSON goes to `rivers`.",
                        table->path);
     tw_json_skip(&s->stream, '\0');
     return s->stream.at == s->stream.end ||

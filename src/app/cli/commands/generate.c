@@ -12,6 +12,7 @@ bool tw_generating_parse(tw_cli *cli, const tw_flag *own, size_t own_count,
 {
     *generating = (tw_generating){.options.size = sizeof generating->options};
     tw_generate_options *options = &generating->options;
+    options->terms = cli->job.terms;
     generating->delivery.threads = &options->threads;
     const tw_flag shared[] = {
         {"--seed", &TW_WHOLE, &options->seed, "the same one always gives the same land (0)"},

@@ -74,6 +74,7 @@ static bool run(tw_cli *cli)
                  .options = tw_trace_defaults()};
     r.options.heightmap = &r.heightmap;
     r.options.rules = &r.rules;
+    r.options.terms = cli->job.terms;
     r.delivery.threads = &r.options.threads;
     const tw_delivery *to = &r.delivery;
     return parse(cli, &r) && tw_dem_protect(&cli->job, r.heightmap.path, to->output) &&

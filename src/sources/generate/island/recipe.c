@@ -59,9 +59,8 @@ static bool leave(const part *p, const char *key, const part *inner)
 {
     const char *unknown = json_object_iter_key(json_object_iter(inner->object));
     if (unknown)
-        return wrong(
-            inner, unknown,
-            "isn't a key of a recipe. 'thalweg generate island --print-recipe' shows them");
+        return wrong(inner, unknown,
+                     "isn't a key of a recipe. `tw_island_default_recipe` shows them");
     json_object_del(p->object, key);
     return true;
 }

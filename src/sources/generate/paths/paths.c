@@ -202,7 +202,8 @@ static bool prepare(tw_pathfinder *f, uint32_t seed)
     }
     return tw_paths_measure_to_sea(f) &&
            (!f->to_edge || r->rules->no_sea ||
-            tw_warn(r->job, "the map has no sea, so its rivers run to its edge; see --sea-level"));
+            tw_warn(r->job,
+                    "the map has no sea, so its rivers run to its edge; see `sea_level_m`"));
 }
 
 bool tw_paths_find(tw_job *job, const tw_site *site, float *heights, const tw_paths_rules *paths,
