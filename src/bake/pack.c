@@ -79,7 +79,7 @@ static bool add_all(tw_job *job, tw_field *field, const tw_labels *labels, int t
                     tw_container_writer *writer)
 {
     const tw_bins *bins = &field->bins;
-    const tw_canvas *canvas = &field->canvas;
+    const tw_field_canvas *canvas = &field->canvas;
     const tw_network *network = bins->network;
     tw_area_header header = {.grid = bins->grid,
                              .center = labels->center ? *labels->center : (tw_vec){0, 0},

@@ -235,8 +235,8 @@ INLINE tw_texel river_texel(const tw_look *a, float t)
                       .blend = (uint8_t)rounded(a[0].blend + (a[1].blend - a[0].blend) * t)};
 }
 
-INLINE void write_surface(const tw_canvas *canvas, const tw_tile_task *task, const nearest *river,
-                          const nearest *shore)
+INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *task,
+                          const nearest *river, const nearest *shore)
 {
     tw_texel *texels = canvas->surfaces[task->surface].texels;
     memset(texels, 0, sizeof(tw_tile_surface)); /* land */
@@ -259,7 +259,7 @@ INLINE void write_surface(const tw_canvas *canvas, const tw_tile_task *task, con
     }
 }
 
-INLINE void fill_bin(const tw_canvas *canvas, size_t bin)
+INLINE void fill_bin(const tw_field_canvas *canvas, size_t bin)
 {
     const tw_bins *bins = canvas->bins;
     tw_tile_task task = tw_tile_task_of(bins, bin);
@@ -274,15 +274,16 @@ INLINE void fill_bin(const tw_canvas *canvas, size_t bin)
         write_surface(canvas, &task, &river, &shore);
 }
 
-typedef void bin_filler(const tw_canvas *canvas, size_t bin);
+typedef void bin_filler(const tw_field_canvas *canvas, size_t bin);
 
-static void fill_bin_portably(const tw_canvas *canvas, size_t bin)
+static void fill_bin_portably(const tw_field_canvas *canvas, size_t bin)
 {
     fill_bin(canvas, bin);
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static void fill_bin_with_avx2(const tw_canvas *canvas, size_t bin)
+__attribute__((target("avx2"))) static void fill_bin_with_avx2(const tw_field_canvas *canvas,
+                                                               size_t bin)
 {
     fill_bin(canvas, bin);
 }
@@ -298,7 +299,7 @@ static bin_filler *fastest_filler(void)
 }
 #endif
 
-void tw_kernel_cpu(const tw_canvas *canvas, int threads, bool allow_avx2)
+void tw_kernel_cpu(const tw_field_canvas *canvas, int threads, bool allow_avx2)
 {
     bin_filler *fill = allow_avx2 ? fastest_filler() : fill_bin_portably;
 #pragma omp parallel for schedule(dynamic, 64) num_threads(threads)

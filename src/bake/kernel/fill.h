@@ -17,7 +17,7 @@ double tw_filler_gpu_ms(const tw_filler *filler);        /* so far, by the GPU's
 /* It points into itself and into the network, so it must not be moved. */
 typedef struct {
     tw_bins bins;
-    tw_canvas canvas;
+    tw_field_canvas canvas;
     const char *gpu_name; /* NULL if the CPU did the work */
 } tw_field;
 

@@ -35,7 +35,7 @@ struct tw_gpu_kernel {
 
 /* The bins from `first` to `end`. Its strokes and surfaces are numbered from its own first. */
 typedef struct {
-    const tw_canvas *canvas;
+    const tw_field_canvas *canvas;
     size_t first, end;
     tw_tile_task *tasks;
     tw_stroke *strokes;
@@ -96,7 +96,7 @@ static void read_buffer(const tw_gpu_kernel *kernel, GLuint binding, size_t byte
     glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)bytes, data);
 }
 
-static size_t look_bytes_of(const tw_canvas *canvas)
+static size_t look_bytes_of(const tw_field_canvas *canvas)
 {
     return canvas->bins->network->points.count * sizeof(tw_look);
 }
@@ -111,7 +111,7 @@ static void dispatch(const tw_gpu_kernel *kernel, size_t bin_count)
 
 static bool run_batch(tw_job *job, tw_gpu_kernel *kernel, const batch *b)
 {
-    const tw_canvas *canvas = b->canvas;
+    const tw_field_canvas *canvas = b->canvas;
     const uint32_t *surface_starts = canvas->bins->surface_starts;
     size_t count = b->end - b->first;
     size_t field_bytes = count * sizeof(tw_tile_field);
@@ -182,7 +182,7 @@ static bool prepare_next_batch(tw_job *job, batch *b, int threads)
     return true;
 }
 
-bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_canvas *canvas, int threads)
+bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_field_canvas *canvas, int threads)
 {
     /* A shader reads zeros past the end of what a driver can bind, so this must be asked first. */
     if (look_bytes_of(canvas) > (uint64_t)kernel->block_limit_bytes)

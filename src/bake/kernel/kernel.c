@@ -14,15 +14,15 @@ static double choose_flow_step(const tw_network *network)
     return ldexp(1, ilogb(fastest) + 1) / INT8_MAX;
 }
 
-bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_canvas *canvas)
+bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_field_canvas *canvas)
 {
     const tw_network *network = bins->network;
-    *canvas = (tw_canvas){.bins = bins,
-                          .flow_step_mps = choose_flow_step(network),
-                          .looks = TW_NEW(job, tw_look, network->points.count + 1),
-                          .fields = TW_NEW(job, tw_tile_field, bins->bins.count),
-                          .surfaces =
-                              TW_NEW(job, tw_tile_surface, bins->surface_starts[bins->bins.count])};
+    *canvas = (tw_field_canvas){
+        .bins = bins,
+        .flow_step_mps = choose_flow_step(network),
+        .looks = TW_NEW(job, tw_look, network->points.count + 1),
+        .fields = TW_NEW(job, tw_tile_field, bins->bins.count),
+        .surfaces = TW_NEW(job, tw_tile_surface, bins->surface_starts[bins->bins.count])};
     if (!canvas->looks || !canvas->fields || !canvas->surfaces)
         return false;
     for (size_t i = 0; i < network->points.count; i++) {

@@ -33,9 +33,9 @@ typedef struct {
     tw_look *looks;            /* by point */
     tw_tile_field *fields;     /* by bin */
     tw_tile_surface *surfaces; /* by bin that has one */
-} tw_canvas;
+} tw_field_canvas;
 
-bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_canvas *canvas);
+bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_field_canvas *canvas);
 tw_tile_task tw_tile_task_of(const tw_bins *bins, size_t bin);
 
 static inline tw_stroke tw_stroke_of(const tw_bins *bins, const tw_tile_task *task, tw_vec origin,
@@ -57,7 +57,7 @@ static inline tw_stroke tw_stroke_of(const tw_bins *bins, const tw_tile_task *ta
                        .source = is_river ? point : s->kind};
 }
 
-void tw_kernel_cpu(const tw_canvas *canvas, int threads, bool allow_avx2);
+void tw_kernel_cpu(const tw_field_canvas *canvas, int threads, bool allow_avx2);
 
 /* One context, program and set of buffers, on which any number of threads take turns. */
 typedef struct tw_gpu_kernel tw_gpu_kernel;
@@ -69,4 +69,4 @@ void tw_gpu_kernel_close(tw_gpu_kernel *kernel);
 const char *tw_gpu_kernel_name(const tw_gpu_kernel *kernel);
 double tw_gpu_kernel_ms(tw_gpu_kernel *kernel);
 
-bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_canvas *canvas, int threads);
+bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_field_canvas *canvas, int threads);
