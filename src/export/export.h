@@ -1,4 +1,4 @@
-/* An area in other programs' formats. Everything here gets its water through water.h. */
+/* An area in other programs' formats. */
 #pragma once
 
 #include "runtime/geo/vec.h"
