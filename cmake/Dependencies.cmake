@@ -5,7 +5,7 @@ pkg_check_modules(TW_BAKE REQUIRED IMPORTED_TARGET shapelib geos>=3.10 jansson l
 pkg_check_modules(TW_HEADERS REQUIRED cglm egl libtiff-4 libzip proj>=9.1 sdl2)
 find_path(TW_GEOTIFF_INCLUDE geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
 
-# Headers only: these libraries are opened on demand (src/io/file/on_demand.h), by the name of the
+# Headers only: these libraries are opened on demand (src/runtime/platform/on_demand.h), by the name of the
 # version that we were compiled against.
 add_library(thalweg_on_demand INTERFACE)
 target_include_directories(thalweg_on_demand SYSTEM INTERFACE

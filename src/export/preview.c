@@ -1,6 +1,7 @@
 #include "export/preview.h"
 
 #include "export/export.h"
+#include "runtime/area/water_near.h"
 
 enum {
     PREVIEW_PIXELS = 1600
@@ -8,18 +9,6 @@ enum {
 
 /* Water is drawn this much wider on each side, so that the thinnest river is still a line. */
 static const double EMPHASIS_PIXELS = 0.4;
-
-tw_water tw_water_near(const tw_area *area, tw_vec at, double texel_m)
-{
-    tw_water water = {.size = sizeof water};
-    /* The field rounds corners off, and a thin river is easily overshot, so it may take a few hops.
-     */
-    for (int hop = 0; hop < 3 && tw_water_at(area, at.x, at.y, &water) == TW_LAND; hop++) {
-        double inward_m = tw_min(texel_m, water.reach >= 0 ? water.width_m : texel_m) / 4;
-        at = tw_add(at, tw_scale((tw_vec){water.bank_x, water.bank_y}, water.bank_m + inward_m));
-    }
-    return water;
-}
 
 /* Green in the lowlands, then brown, then white, and lit from the north-west. */
 static void shade_relief(const tw_area *area, tw_vec at, double step_m, tw_vec range_m,

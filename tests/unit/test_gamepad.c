@@ -1,6 +1,6 @@
 /* One of SDL's virtual gamepads, plugged into a window that has no screen. */
 #include "app/fly/window.h"
-#include "io/file/on_demand.h"
+#include "runtime/platform/on_demand.h"
 #include "support/testing.h"
 
 #define SDL_MAIN_HANDLED

@@ -1,8 +1,8 @@
 /* Between WGS 84 degrees and an input's coordinate system, by PROJ, which is opened on demand. */
 #pragma once
 
-#include "io/file/on_demand.h"
 #include "runtime/geo/vec.h"
+#include "runtime/platform/on_demand.h"
 
 #include <proj.h>
 

@@ -1,6 +1,6 @@
 #include "io/file/zip.h"
 
-#include "io/file/on_demand.h"
+#include "runtime/platform/on_demand.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -4,14 +4,6 @@
 
 #include <stb_image_write.h>
 
-bool tw_picture_new(tw_job *job, uint32_t width, uint32_t height, uint32_t channels,
-                    tw_picture *picture)
-{
-    *picture =
-        (tw_picture){width, height, channels, tw_alloc(job, (size_t)width * height, channels)};
-    return picture->pixels != NULL;
-}
-
 static void write_to_stream(void *stream, void *data, int size)
 {
     fwrite(data, 1, (size_t)size, stream);

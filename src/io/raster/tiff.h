@@ -1,7 +1,7 @@
 /* libtiff and libgeotiff, opened on demand. */
 #pragma once
 
-#include "io/file/on_demand.h"
+#include "runtime/platform/on_demand.h"
 
 #include <geotiffio.h>
 #include <xtiffio.h>

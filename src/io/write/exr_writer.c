@@ -1,7 +1,7 @@
 /* tinyexr, opened on demand: it would bring the C++ library into every start. */
-#include "io/file/on_demand.h"
 #include "io/write/scanlines.h"
 #include "runtime/geo/vec.h"
+#include "runtime/platform/on_demand.h"
 
 #include <stdlib.h>
 #include <tinyexr.h>

@@ -1,7 +1,7 @@
 /* A patch's water, asked of the area as a game would ask. Patches are aligned to the area's texels,
  * so from near at hand the samples reproduce the field exactly. */
-#include "export/preview.h"
 #include "render/tiles/flat_tile.h"
+#include "runtime/area/water_near.h"
 
 enum {
     LEAST_CELLS = 64,

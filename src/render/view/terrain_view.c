@@ -1,7 +1,7 @@
 #include "render/view/terrain_view.h"
 
-#include "io/text/json.h"
 #include "render/view/area_view.h"
+#include "runtime/area/report.h"
 #include "runtime/base/noise.h"
 
 #include <string.h>
@@ -30,27 +30,16 @@ tw_vec tw_held_inside(const tw_area_info *info, tw_vec at)
     return tw_box_nearest((tw_box){tw_scale(half, -1), half}, at);
 }
 
-/* A generator may put it at the top of its report, or among its settings. */
-static json_t *find_key(json_t *object, const char *key)
-{
-    json_t *found = json_object_get(object, key);
-    for (void *it = json_object_iter(object); it && !found; it = json_object_iter_next(object, it))
-        found = json_object_get(json_object_iter_value(it), key);
-    return found;
-}
-
 static void read_climate(tw_terrain_view *c)
 {
-    json_t *report = json_loads(c->info.report ? c->info.report : "", 0, NULL);
-    const char *climate = json_string_value(find_key(report, "climate"));
-    c->is_dry = climate && strcmp(climate, "dry") == 0;
+    static const char DRY[] = "\"dry\"";
+    const char *report = c->info.report;
+    c->is_dry = strncmp(tw_report_value(report, "\"climate\":"), DRY, strlen(DRY)) == 0;
     double snow_m = tw_snow_line_m(c->area);
     c->snow_line_m = isfinite(snow_m) ? snow_m : ALPINE_SNOW_LINE_M;
-    json_t *lower = find_key(report, "snow_lower_on_ridges_m");
     c->snow_lower_on_ridges_m =
-        json_is_number(lower) ? json_number_value(lower) : SNOW_LOWER_ON_RIDGES_M;
+        tw_report_number(report, "\"snow_lower_on_ridges_m\":", SNOW_LOWER_ON_RIDGES_M);
     c->tree_line_m = TREE_LINE_SHARE * c->snow_line_m;
-    json_decref(report);
 }
 
 static void look_over(tw_terrain_view *c)

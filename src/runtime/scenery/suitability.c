@@ -1,10 +1,8 @@
 /* What the lie of the land allows: farms on gentle ground, woods on the slopes, and nothing on a
  * cliff or high up. Where the scenery has no ground, all of it is level and low. */
-#include "runtime/base/number.h"
+#include "runtime/area/report.h"
 #include "runtime/scenery/scenery.h"
 #include "runtime/terrain/ground.h"
-
-#include <string.h>
 
 /* A rough fit to the Earth's: 5000 m in the tropics, 2750 m in the Alps, 1100 m at Oslo. */
 static const double TROPICAL_SNOW_LINE_M = 5000, TROPICS_DEG = 18, POLAR_DEG = 78;
@@ -26,22 +24,9 @@ enum {
     MAX_LIE_CELLS = 8
 };
 
-/* Quotes inside a JSON string are escaped, so only a key can match. */
-static double reported_snow_line_m(const tw_area *area)
-{
-    static const char KEY[] = "\"snow_line_m\":";
-    const char *text = strstr(area->report, KEY);
-    if (!text)
-        return NAN;
-    text += strlen(KEY);
-    text += strspn(text, " ");
-    double height_m;
-    return tw_parse_number(text, strspn(text, "+-.0123456789eE"), &height_m) ? height_m : NAN;
-}
-
 double tw_snow_line_m(const tw_area *area)
 {
-    double reported_m = reported_snow_line_m(area);
+    double reported_m = tw_report_number(area->report, "\"snow_line_m\":", NAN);
     if (!isnan(reported_m))
         return reported_m;
     double lat;

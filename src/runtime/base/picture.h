@@ -1,0 +1,19 @@
+/* A picture in memory. */
+#pragma once
+
+#include "runtime/base/job.h"
+
+/* Eight bits a channel, top row first. */
+typedef struct {
+    uint32_t width, height, channels;
+    uint8_t *pixels;
+} tw_picture;
+
+/* A black one, which the job owns. */
+static inline bool tw_picture_new(tw_job *job, uint32_t width, uint32_t height, uint32_t channels,
+                                  tw_picture *picture)
+{
+    *picture =
+        (tw_picture){width, height, channels, tw_alloc(job, (size_t)width * height, channels)};
+    return picture->pixels != NULL;
+}
