@@ -1,5 +1,6 @@
 #include "support/channels.h"
 
+#include "sources/finish.h"
 #include "support/terrains.h"
 
 tw_scene plain_land(tw_job *job, double (*height_m)(double x, double y))

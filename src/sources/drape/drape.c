@@ -1,7 +1,7 @@
 /* Draping's steps in order, and the stems that they work on. */
 #include "runtime/base/heap.h"
 #include "sources/drape/draper.h"
-#include "sources/trace/trace.h"
+#include "sources/falls.h"
 
 #include <stdlib.h>
 

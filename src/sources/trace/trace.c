@@ -1,32 +1,8 @@
 #include "sources/trace/trace.h"
 
 #include "runtime/base/range.h"
-
-/* A fall this many cells from a shore or a junction is put down to it. */
-static const double NEAR_CELLS = 2, LEAST_NEAR_M = 12;
-
-/* The three laws are the usual ones of hydraulic geometry, fitted to small upland streams. */
-const tw_trace_rules TW_TRACE_RULES = {
-    .size = sizeof TW_TRACE_RULES,
-    .sea_level_m = NAN,
-    .stream_area_km2 = 0.05,
-    .stream_cells = 50,
-    .area_scale = 1,
-    .discharge_coefficient = 0.42,
-    .discharge_exponent = 0.69,
-    .width_coefficient = 1.5,
-    .width_exponent = 0.7,
-    .min_width_m = 0.8,
-    .max_width_m = 40,
-    .depth_coefficient = 0.25,
-    .depth_exponent = 0.4,
-    .min_depth_m = 0.1,
-    .max_depth_m = 3,
-    .lake_area_ha = 1,
-    .lake_depth_m = 1,
-    .fall_drop_m = 3,
-    .fall_slope_deg = 30,
-};
+#include "sources/falls.h"
+#include "sources/finish.h"
 
 bool tw_trace_rules_check(tw_job *job, const tw_trace_rules *rules)
 {
@@ -70,8 +46,6 @@ bool tw_trace_network(tw_routing *routing, tw_network *network)
     bool ok = tw_trace_courses(job, &streams, routing->rules, cell_m, network);
     tw_release(job, streams.knots.items);
     tw_release(job, streams.streams.items);
-    return ok &&
-           tw_network_find_falls(job, network, routing->rules,
-                                 tw_max(NEAR_CELLS * cell_m, LEAST_NEAR_M)) &&
+    return ok && tw_network_find_falls(job, network, routing->rules, tw_fall_near_m(cell_m)) &&
            tw_network_finish(job, network);
 }

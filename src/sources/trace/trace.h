@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/network/network.h"
+#include "sources/rules.h"
 #include "sources/trace/routing.h"
 
 /* A cell that a stream passes through. */
@@ -27,8 +28,7 @@ typedef struct {
 
 #define TW_NO_LAKE UINT32_MAX
 
-extern const tw_trace_rules TW_TRACE_RULES;
-
+/* Fails, naming the field, if one is out of range. */
 bool tw_trace_rules_check(tw_job *job, const tw_trace_rules *rules);
 
 /* The whole road. It releases the routing as soon as it can. */
@@ -39,11 +39,3 @@ bool tw_trace_shores(const tw_routing *routing, tw_network *network);
 bool tw_trace_streams(const tw_routing *routing, tw_streams *streams);
 bool tw_trace_courses(tw_job *job, const tw_streams *streams, const tw_trace_rules *rules,
                       double cell_m, tw_network *network);
-
-/* For a network from any source, once its lines, links and lakes stand. `near_m` is how close a
- * fall must lie to a sea, a lake or a larger river to be put down to it. */
-bool tw_network_find_falls(tw_job *job, tw_network *network, const tw_trace_rules *rules,
-                           double near_m);
-
-/* Works out what follows from the rest: flow, blend, the sizes of reaches and lakes, the mouths. */
-bool tw_network_finish(tw_job *job, tw_network *network);

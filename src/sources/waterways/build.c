@@ -1,6 +1,6 @@
 #include "sources/waterways/build.h"
 
-#include "sources/trace/trace.h"
+#include "sources/finish.h"
 
 #include <stdarg.h>
 

@@ -1,9 +1,6 @@
 /* A table's falls, each moved to the nearest rows of its reach. */
-#include "sources/trace/trace.h"
+#include "sources/falls.h"
 #include "sources/waterways/build.h"
-
-/* As in tracing: a fall this near to a shore or a junction is put down to it. */
-static const double NEAR_TEXELS = 2, LEAST_NEAR_M = 12;
 
 /* A lip or a foot lies on its reach if it is this near to the water. */
 static const double BANK_SLACK_M = 1;
@@ -75,7 +72,7 @@ bool tw_build_falls(const tw_builder *b)
 {
     if (!b->table->has_falls)
         return tw_network_find_falls(b->job, b->network, &TW_TRACE_RULES,
-                                     tw_max(NEAR_TEXELS * b->grid->texel_m, LEAST_NEAR_M));
+                                     tw_fall_near_m(b->grid->texel_m));
     for (size_t i = 0; i < b->table->falls.count; i++)
         if (!add_fall(b, &b->table->falls.items[i]))
             return false;

@@ -1,8 +1,9 @@
 /* The levels in turn, each over just the ground that the next needs of it. */
 #include "sources/generate/drainage/drainage.h"
 
+#include "sources/falls.h"
+#include "sources/finish.h"
 #include "sources/generate/height_noise.h"
-#include "sources/trace/trace.h"
 
 #include <string.h>
 

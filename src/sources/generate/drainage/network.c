@@ -1,6 +1,6 @@
 /* The last level's rivers and lakes, as the window's network. Only here does the rain count. */
 #include "sources/generate/drainage/drainage.h"
-#include "sources/trace/trace.h"
+#include "sources/rules.h"
 
 /* Rivers are kept this far round the window, so that its edge is carved as any other place is. */
 static const double KEPT_M = 120;

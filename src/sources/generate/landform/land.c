@@ -1,5 +1,6 @@
 /* From a scape to heights and a network. Both stand on one plane, which falls along the heading.
  * Every channel only ever gains along the heading, so none runs uphill. */
+#include "sources/finish.h"
 #include "sources/generate/landform/landform.h"
 #include "sources/trace/trace.h"
 

@@ -1,4 +1,4 @@
-#include "sources/trace/trace.h"
+#include "sources/finish.h"
 
 /* Of the mean speed in a channel. The laws of width and depth are rough, and may be clamped. */
 static const double MIN_SPEED_MPS = 0.1, MAX_SPEED_MPS = 4;

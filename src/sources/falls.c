@@ -1,5 +1,5 @@
 /* A fall is an unbroken run of steep segments that drops far enough. */
-#include "sources/trace/trace.h"
+#include "sources/falls.h"
 
 typedef struct {
     tw_job *job;
