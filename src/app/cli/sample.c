@@ -1,6 +1,6 @@
 #include "app/cli/sample.h"
 
-#include "io/vector/hydrorivers.h"
+#include "io/vector/river_table.h"
 #include "runtime/base/embedded.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * asked for, so that a continent costs little memory; GeoJSON's are read at once. */
 #pragma once
 
-#include "io/vector/hydrorivers.h"
+#include "io/vector/river_table.h"
 #include "io/vector/shapefile.h"
 
 /* About a kilometre. A clip that shaves a bend off a reach leaves less of a gap. */

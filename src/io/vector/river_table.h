@@ -17,14 +17,22 @@ typedef enum {
 
 typedef struct {
     int64_t id;
-    int64_t next;
-    double discharge_m3s;
-    uint32_t record; /* of its line, counted through all the files */
+    int64_t next;         /* the main way down */
+    double discharge_m3s; /* NaN if the file gives none; never worked out from a width */
+    float width_m;        /* as the file gives it, or NaN */
+    uint32_t record;      /* of its line, counted through all the files */
     bool endorheic;
     bool reversed;   /* its line was drawn upstream */
+    bool covered;    /* a tunnel or a culvert, which links its neighbours but is no water */
+    bool uncut;      /* it is kept however narrow, unless the caller gives a least width */
     bool continues;  /* the next row is the next piece of this reach */
     uint8_t meaning; /* a tw_next_meaning */
 } tw_river_row;
+
+/* A further way down from a reach that splits. */
+typedef struct {
+    int64_t from_id, to_id;
+} tw_branch;
 
 /* What was irregular in the data. docs/rivers.md says how each is treated. */
 typedef struct {
@@ -40,6 +48,7 @@ typedef struct {
 typedef struct {
     const char *path; /* for messages */
     TW_LIST(tw_river_row) rows;
+    TW_LIST(tw_branch) branches; /* in any order */
     TW_LIST(tw_fork) forks;
     tw_irregularities found;
 } tw_river_table;

@@ -1,4 +1,4 @@
-#include "io/vector/hydrorivers.h"
+#include "io/vector/river_table.h"
 
 #include "io/vector/dbf.h"
 #include "runtime/base/number.h"
@@ -133,7 +133,7 @@ bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint
     double id;
     double next;
     double endorheic;
-    tw_river_row row = {.record = record};
+    tw_river_row row = {.width_m = NAN, .record = record};
     if (!read_id(maker, TW_COLUMN_ID, unit, number, &id) ||
         !read_id(maker, TW_COLUMN_NEXT, unit, number, &next) ||
         !read_discharge(maker, &row.discharge_m3s) ||
