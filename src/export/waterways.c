@@ -6,7 +6,7 @@
 #include "export/shortest.h"
 #include "io/text/json.h"
 #include "runtime/area/area.h"
-#include "runtime/network/strahler.h"
+#include "runtime/network/topology.h"
 #include "sources/waterways/lookup.h"
 
 #include <inttypes.h>
@@ -105,10 +105,10 @@ static void find_meetings(const writer *w)
         if (network->lakes.items[i].outflow != TW_NO_REACH)
             w->left[network->lakes.items[i].outflow] = network->lakes.items[i].first_ring + 1;
     for (uint32_t reach = (uint32_t)network->reaches.count; reach-- > 0;) {
-        const tw_link *link = tw_network_link_from(network, reach);
+        tw_links links = tw_network_links_from(network, reach);
         w->entered[reach] = lake_entered(w, reach);
-        if (link)
-            chain(&w->tributaries, link->to, reach);
+        if (links.count > 0)
+            chain(&w->tributaries, links.items->to, reach);
         if (w->entered[reach])
             chain(&w->feeds, w->entered[reach] - 1, reach);
     }
@@ -137,26 +137,17 @@ static bool prepare(writer *w)
            tw_warn(job, "some reaches share an id, so the table numbers them all afresh");
 }
 
-static uint32_t count_links(const tw_network *network, uint32_t reach, const tw_link *first)
-{
-    const tw_link *link = first;
-    while (link < network->links.items + network->links.count && link->from == reach)
-        link++;
-    return (uint32_t)(link - first);
-}
-
 /* True if it joins just those reaches that a reader would find where it ends. */
-static bool is_told_by_place(const writer *w, uint32_t reach, const tw_link *links)
+static bool is_told_by_place(const writer *w, uint32_t reach, tw_links links)
 {
     tw_vec at = tw_reach_tail(w->network, reach)->at;
-    uint32_t count = count_links(w->network, reach, links);
     uint32_t met = 0;
     for (const tw_head *head = tw_heads_from(w->heads, w->network->reaches.count, at);
          tw_equal(head->at, at); head++)
         if (head->reach != reach && !w->left[head->reach] &&
-            (met == count || links[met++].to != head->reach))
+            (met == links.count || links.items[met++].to != head->reach))
             return false;
-    return met == count;
+    return met == links.count;
 }
 
 /* ---- Values --------------------------------------------------------------------------------- */
@@ -198,11 +189,11 @@ static void put_chain(const writer *w, const char *before, const chains *c, uint
     put(w, "]");
 }
 
-static void put_joined(const writer *w, const char *before, const tw_link *links)
+static void put_joined(const writer *w, const char *before, tw_links links)
 {
     fprintf(w->out, "%s[", before);
-    for (uint32_t i = 0, count = count_links(w->network, links->from, links); i < count; i++)
-        fprintf(w->out, "%s%" PRId64, i ? ", " : "", id_of(w, links[i].to));
+    for (size_t i = 0; i < links.count; i++)
+        fprintf(w->out, "%s%" PRId64, i ? ", " : "", id_of(w, links.items[i].to));
     put(w, "]");
 }
 
@@ -242,12 +233,12 @@ static void put_tips(const writer *w, uint32_t reach)
     static const tw_tip_kind by_end[] = {TW_TIP_CONFLUENCE, TW_TIP_SEA,  TW_TIP_LAKE,
                                          TW_TIP_SINK,       TW_TIP_EDGE, TW_TIP_SINK};
     uint32_t end = w->network->reaches.items[reach].end;
-    const tw_link *links = tw_network_link_from(w->network, reach);
+    tw_links links = tw_network_links_from(w->network, reach);
     put_tip(w, "from", beginning_of(w, reach), w->left[reach],
             tw_reach_head(w->network, reach)->at);
     put(w, "}");
     put_tip(w, "to", by_end[end], w->entered[reach], tw_reach_tail(w->network, reach)->at);
-    if (links && !is_told_by_place(w, reach, links))
+    if (links.count > 0 && !is_told_by_place(w, reach, links))
         put_joined(w, ", \"reaches\": ", links);
     put(w, end == TW_END_STRANDED ? ", \"stranded\": true}" : "}");
 }
@@ -403,9 +394,8 @@ static void put_confluences(const writer *w)
     put(w, ",\n  \"confluences\": [");
     for (uint32_t reach = 0; reach < w->network->reaches.count; reach++) {
         uint32_t first = w->tributaries.first[reach];
-        const tw_link *links = first ? tw_network_link_from(w->network, first - 1) : NULL;
-        if (!links ||
-            (!w->tributaries.next[first - 1] && count_links(w->network, first - 1, links) == 1))
+        tw_links links = first ? tw_network_links_from(w->network, first - 1) : (tw_links){0};
+        if (!first || (!w->tributaries.next[first - 1] && links.count == 1))
             continue;
         begin_item(w, &count, 4);
         put_place(w, "{\"at\": ", tw_reach_head(w->network, reach)->at);

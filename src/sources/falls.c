@@ -19,9 +19,9 @@ static double length_between(const tw_point *points, uint32_t from, uint32_t to,
 /* It hangs if the river that it joins is more than twice its size. */
 static bool is_tributary(const tw_network *network, uint32_t index, const tw_point *end)
 {
-    const tw_link *link = tw_network_link_from(network, index);
-    return link && network->points.items[network->reaches.items[link->to].first].discharge_m3s >
-                       2 * end->discharge_m3s;
+    tw_links links = tw_network_links_from(network, index);
+    return links.count > 0 &&
+           tw_reach_head(network, links.items->to)->discharge_m3s > 2 * end->discharge_m3s;
 }
 
 static tw_fall_cause cause_of(const finder *f, const tw_fall *fall)

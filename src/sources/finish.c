@@ -9,13 +9,10 @@ static const double BLEND_WIDTHS = 8;
 static void set_flow(tw_point *points, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        tw_point *p = &points[i];
+        const tw_point *p = &points[i];
         double section_m2 = tw_max((double)p->width_m * p->depth_m, 1e-6);
         double speed_mps = tw_clamp(p->discharge_m3s / section_m2, MIN_SPEED_MPS, MAX_SPEED_MPS);
-        tw_vec ahead = tw_sub(points[i + (i + 1 < count)].at, points[i - (i > 0)].at);
-        tw_vec flow = tw_scale(tw_unit(ahead), speed_mps);
-        p->flow_x_mps = (float)flow.x;
-        p->flow_y_mps = (float)flow.y;
+        tw_points_set_flow(points, count, i, speed_mps);
     }
 }
 

@@ -32,9 +32,9 @@ bool same_bytes(tw_baked *a, tw_baked *b)
 
 static uint32_t reach_below(const tw_network *network, uint32_t reach)
 {
-    const tw_link *link = tw_network_link_from(network, reach);
+    tw_links links = tw_network_links_from(network, reach);
     const tw_lake *lake = tw_network_lake_below(network, reach);
-    return link ? link->to : lake ? lake->outflow : TW_NO_REACH;
+    return links.count ? links.items->to : lake ? lake->outflow : TW_NO_REACH;
 }
 
 static void follow(const tw_network *network, uint32_t index, tw_end end)

@@ -22,11 +22,12 @@ static void assert_flows_add_up(const tw_network *n, size_t springs)
     double *fed_m3s = TW_NEW(&job, double, n->reaches.count);
     double out_m3s = 0;
     for (uint32_t i = 0; i < n->reaches.count; i++) {
-        const tw_link *link = tw_network_link_from(n, i);
+        tw_links links = tw_network_links_from(n, i);
         const tw_lake *lake = tw_network_lake_below(n, i);
-        *(link   ? &fed_m3s[link->to]
-          : lake ? &fed_m3s[lake->outflow]
-                 : &out_m3s) += n->reaches.items[i].discharge_m3s;
+        if (links.count > 0 || lake)
+            fed_m3s[lake ? lake->outflow : links.items->to] += n->reaches.items[i].discharge_m3s;
+        else
+            out_m3s += n->reaches.items[i].discharge_m3s;
     }
     for (uint32_t i = 0; i < n->reaches.count; i++) {
         double own = (n->reaches.items[i].discharge_m3s - fed_m3s[i]) / SPRING_M3S;

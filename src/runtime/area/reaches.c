@@ -6,11 +6,11 @@ bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info)
     if (reach >= area->network.reaches.count)
         return false;
     const tw_reach *stored = &area->network.reaches.items[reach];
-    const tw_link *link = tw_network_link_from(&area->network, (uint32_t)reach);
+    tw_links links = tw_network_links_from(&area->network, (uint32_t)reach);
     const tw_lake *lake = tw_network_lake_below(&area->network, (uint32_t)reach);
     tw_reach_info full = {.size = sizeof full,
                           .id = stored->id,
-                          .next = link ? (int64_t)link->to : -1,
+                          .next = links.count ? (int64_t)links.items->to : -1,
                           .end = (tw_end)stored->end,
                           .in_area = stored->in_area,
                           .point_count = stored->count,

@@ -1,5 +1,5 @@
 /* The network's invariants: water is unbroken, leads somewhere, and never runs uphill. */
-#include "runtime/network/network.h"
+#include "runtime/network/topology.h"
 
 #include <inttypes.h>
 
@@ -37,11 +37,6 @@ static bool is_sound(const tw_point *p)
     return tw_is_position(p->at) && isfinite(p->height_m) && is_amount(p->width_m) &&
            p->width_m > 0 && is_amount(p->depth_m) && is_amount(p->discharge_m3s) &&
            isfinite(p->flow_x_mps) && isfinite(p->flow_y_mps) && p->blend >= 0 && p->blend <= 1;
-}
-
-static const tw_point *last_point(const tw_network *network, const tw_reach *reach)
-{
-    return &network->points.items[reach->first + reach->count - 1];
 }
 
 static bool check_line(const checker *c, uint32_t index)
@@ -92,10 +87,10 @@ static bool check_links(const checker *c)
             (i > 0 && link.from < network->links.items[i - 1].from))
             return broken(c, "a link is out of order or names no reach");
         const tw_reach *from = &network->reaches.items[link.from];
-        const tw_point *start = &network->points.items[network->reaches.items[link.to].first];
-        if (!tw_equal(last_point(network, from)->at, start->at))
+        const tw_point *start = tw_reach_head(network, link.to);
+        if (!tw_equal(tw_reach_tail(network, link.from)->at, start->at))
             return broken_reach(c, from, "ends short of the reach that it joins");
-        if (start->height_m > last_point(network, from)->height_m)
+        if (start->height_m > tw_reach_tail(network, link.from)->height_m)
             return broken_reach(c, from, "ends below the reach that it joins");
     }
     return true;
@@ -179,9 +174,10 @@ static bool check_inflows(const checker *c)
             return broken(c, "an inflow is out of order, or names no reach or lake");
         const tw_reach *reach = &network->reaches.items[link.from];
         const tw_lake *lake = &network->lakes.items[link.to];
-        if (reach->end != TW_END_LAKE || !touches_lake(c, last_point(network, reach)->at, lake))
+        if (reach->end != TW_END_LAKE ||
+            !touches_lake(c, tw_reach_tail(network, link.from)->at, lake))
             return broken_reach(c, reach, "ends short of its lake");
-        if (!is_at_level(last_point(network, reach), lake))
+        if (!is_at_level(tw_reach_tail(network, link.from), lake))
             return broken_reach(c, reach, "doesn't finish at the level of its lake");
     }
     return true;
@@ -207,14 +203,14 @@ static bool check_ends(const checker *c)
 {
     for (uint32_t i = 0; i < c->network->reaches.count; i++) {
         const tw_reach *reach = &c->network->reaches.items[i];
-        tw_vec end = last_point(c->network, reach)->at;
-        bool linked = tw_network_link_from(c->network, i) != NULL;
+        tw_vec end = tw_reach_tail(c->network, i)->at;
+        bool linked = tw_network_links_from(c->network, i).count > 0;
         if (reach->end > TW_END_STRANDED || linked != (reach->end == TW_END_JOIN))
             return broken_reach(c, reach, "must either join another or say how it ends");
         if (reach->end == TW_END_SEA && !touches(c, end, TW_SEA))
             return broken_reach(c, reach, "ends short of the sea");
         if (reach->end == TW_END_SEA &&
-            last_point(c->network, reach)->height_m < c->network->sea_level_m - LEVEL_TOLERANCE_M)
+            tw_reach_tail(c->network, i)->height_m < c->network->sea_level_m - LEVEL_TOLERANCE_M)
             return broken_reach(c, reach, "ends below the sea");
         if (reach->end == TW_END_LAKE && !touches(c, end, TW_LAKE))
             return broken_reach(c, reach, "ends short of its lake");
@@ -222,44 +218,17 @@ static bool check_ends(const checker *c)
     return true;
 }
 
-/* The reach that drains the lake that this one ends in. */
-static uint32_t through_lake(const tw_network *network, uint32_t reach)
-{
-    const tw_lake *lake = tw_network_lake_below(network, reach);
-    return lake ? lake->outflow : TW_NO_REACH;
-}
-
-/* Takes away reaches that nothing flows into, until none is left or only cycles are. */
 static bool check_no_cycle(const checker *c)
 {
-    const tw_network *network = c->network;
-    uint32_t *inflows = TW_NEW(c->job, uint32_t, network->reaches.count);
-    uint32_t *free_reaches = TW_NEW(c->job, uint32_t, network->reaches.count);
-    if (!inflows || !free_reaches)
+    tw_indices sorted;
+    bool *is_sorted = TW_NEW(c->job, bool, c->network->reaches.count);
+    if (!is_sorted || !tw_network_sort_downstream(c->job, c->network, &sorted))
         return false;
-    size_t count = 0;
-    for (size_t i = 0; i < network->links.count; i++)
-        inflows[network->links.items[i].to]++;
-    for (uint32_t i = 0; i < network->reaches.count; i++)
-        if (through_lake(network, i) != TW_NO_REACH)
-            inflows[through_lake(network, i)]++;
-    for (uint32_t i = 0; i < network->reaches.count; i++)
-        if (inflows[i] == 0)
-            free_reaches[count++] = i;
-    while (count > 0) {
-        uint32_t reach = free_reaches[--count];
-        uint32_t outflow = through_lake(network, reach);
-        if (outflow != TW_NO_REACH && --inflows[outflow] == 0)
-            free_reaches[count++] = outflow;
-        for (const tw_link *link = tw_network_link_from(network, reach);
-             link && link < network->links.items + network->links.count && link->from == reach;
-             link++)
-            if (--inflows[link->to] == 0)
-                free_reaches[count++] = link->to;
-    }
-    for (uint32_t i = 0; i < network->reaches.count; i++)
-        if (inflows[i] > 0)
-            return broken_reach(c, &network->reaches.items[i], "is in or below a cycle");
+    for (size_t i = 0; i < sorted.count; i++)
+        is_sorted[sorted.items[i]] = true;
+    for (size_t i = 0; i < c->network->reaches.count; i++)
+        if (!is_sorted[i])
+            return broken_reach(c, &c->network->reaches.items[i], "is in or below a cycle");
     return true;
 }
 

@@ -1,6 +1,8 @@
 #include "runtime/network/network.h"
 
-static const tw_link *first_from(const tw_link *links, size_t count, uint32_t reach)
+#include <assert.h>
+
+static tw_links run_from(const tw_link *links, size_t count, uint32_t reach)
 {
     size_t low = 0;
     for (size_t high = count; low < high;) {
@@ -10,18 +12,22 @@ static const tw_link *first_from(const tw_link *links, size_t count, uint32_t re
         else
             high = middle;
     }
-    return low < count && links[low].from == reach ? &links[low] : NULL;
+    size_t end = low;
+    while (end < count && links[end].from == reach)
+        end++;
+    return (tw_links){end > low ? &links[low] : NULL, end - low};
 }
 
-const tw_link *tw_network_link_from(const tw_network *network, uint32_t reach)
+tw_links tw_network_links_from(const tw_network *network, uint32_t reach)
 {
-    return first_from(network->links.items, network->links.count, reach);
+    assert(reach < network->reaches.count);
+    return run_from(network->links.items, network->links.count, reach);
 }
 
 const tw_lake *tw_network_lake_below(const tw_network *network, uint32_t reach)
 {
-    const tw_link *inflow = first_from(network->inflows.items, network->inflows.count, reach);
-    return inflow ? &network->lakes.items[inflow->to] : NULL;
+    tw_links inflow = run_from(network->inflows.items, network->inflows.count, reach);
+    return inflow.count ? &network->lakes.items[inflow.items->to] : NULL;
 }
 
 const tw_lake *tw_network_lake_of_ring(const tw_network *network, uint32_t ring)
@@ -45,4 +51,23 @@ double tw_points_length_m(const tw_point *points, size_t count)
     for (size_t i = 1; i < count; i++)
         length_m += tw_distance(points[i - 1].at, points[i].at);
     return length_m;
+}
+
+bool tw_points_meet_box(const tw_point *points, size_t count, tw_box box, double margin_m)
+{
+    for (size_t i = 1; i < count; i++) {
+        double reach_m = margin_m + tw_max(points[i - 1].width_m, points[i].width_m) / 2;
+        if (tw_box_meets_segment(tw_box_grow(box, reach_m), points[i - 1].at, points[i].at))
+            return true;
+    }
+    return false;
+}
+
+void tw_points_set_flow(tw_point *points, size_t count, size_t index, double speed_mps)
+{
+    assert(index < count);
+    tw_vec ahead = tw_sub(points[index + (index + 1 < count)].at, points[index - (index > 0)].at);
+    tw_vec flow = tw_scale(tw_unit(ahead), speed_mps);
+    points[index].flow_x_mps = (float)flow.x;
+    points[index].flow_y_mps = (float)flow.y;
 }

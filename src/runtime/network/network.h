@@ -27,6 +27,12 @@ typedef struct {
     uint32_t from, to;
 } tw_link;
 
+/* A run of a network's links. */
+typedef struct {
+    const tw_link *items;
+    size_t count;
+} tw_links;
+
 typedef struct {
     tw_vec at; /* where the source ended the river */
     double extended_m;
@@ -71,8 +77,20 @@ static inline tw_vec tw_network_round(tw_vec metres)
     return (tw_vec){rint(metres.x * 1024) / 1024, rint(metres.y * 1024) / 1024};
 }
 
-/* The first link that leaves a reach, or NULL. */
-const tw_link *tw_network_link_from(const tw_network *network, uint32_t reach);
+/* A reach's first point. */
+static inline tw_point *tw_reach_head(const tw_network *network, uint32_t reach)
+{
+    return &network->points.items[network->reaches.items[reach].first];
+}
+
+/* A reach's last point. */
+static inline tw_point *tw_reach_tail(const tw_network *network, uint32_t reach)
+{
+    return tw_reach_head(network, reach) + network->reaches.items[reach].count - 1;
+}
+
+/* The links that leave a reach: none if it joins no other, and several if it splits. */
+tw_links tw_network_links_from(const tw_network *network, uint32_t reach);
 
 /* The lake that a reach ends in, and the one that a ring of the shores belongs to; or NULL. */
 const tw_lake *tw_network_lake_below(const tw_network *network, uint32_t reach);
@@ -80,6 +98,12 @@ const tw_lake *tw_network_lake_of_ring(const tw_network *network, uint32_t ring)
 
 /* Over the ground, as a map would measure it. */
 double tw_points_length_m(const tw_point *points, size_t count);
+
+/* Whether a line's water, at its widths, comes within `margin_m` of a box. */
+bool tw_points_meet_box(const tw_point *points, size_t count, tw_box box, double margin_m);
+
+/* Sets the flow of one of a line's points: that fast, and along the chord of its neighbours. */
+void tw_points_set_flow(tw_point *points, size_t count, size_t index, double speed_mps);
 
 /* States the invariants. Fails with TW_ERROR_DAMAGED, naming `source` and the reach. */
 bool tw_network_check(tw_job *job, const tw_network *network, const char *source);

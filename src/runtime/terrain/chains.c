@@ -1,17 +1,11 @@
 /* Linking reaches into chains, which follow the wider branch at each junction. */
+#include "runtime/network/topology.h"
 #include "runtime/terrain/ground.h"
 
 #include <string.h>
 
 /* Points nearer than this give no direction. */
 static const double LEAST_STEP_M = 0.05;
-
-typedef struct {
-    uint32_t below;   /* the widest reach that it flows into */
-    uint32_t above;   /* the widest of those whose `below` it is */
-    uint32_t sibling; /* the next of those, counting from the `above` of the reach below */
-    bool has_source;  /* it begins in other water */
-} kin;
 
 /* A chain to be made, by its last reach. */
 typedef struct {
@@ -22,44 +16,20 @@ typedef struct {
     tw_job *job;
     tw_ground *ground;
     const tw_network *network;
-    kin *kin;
+    const tw_kin *kin;
     TW_LIST(errand) errands;
     tw_indices stem; /* the reaches of the chain in hand, from its last */
     tw_nodes line;
 } linker;
 
-static float width_at_end(const tw_network *network, uint32_t index, bool at_head)
+static bool begins_wider(const void *network, uint32_t a, uint32_t b)
 {
-    const tw_reach *reach = &network->reaches.items[index];
-    return network->points.items[reach->first + (at_head ? 0 : reach->count - 1)].width_m;
+    return tw_reach_head(network, a)->width_m > tw_reach_head(network, b)->width_m;
 }
 
-static void add_branch(const linker *l, uint32_t index)
+static bool ends_wider(const void *network, uint32_t a, uint32_t b)
 {
-    uint32_t *link = &l->kin[l->kin[index].below].above;
-    if (*link != TW_NO_REACH &&
-        width_at_end(l->network, *link, false) >= width_at_end(l->network, index, false))
-        link = &l->kin[*link].sibling;
-    l->kin[index].sibling = *link;
-    *link = index;
-}
-
-static void find_kin(const linker *l)
-{
-    const tw_network *network = l->network;
-    for (size_t i = 0; i < network->reaches.count; i++)
-        l->kin[i] = (kin){TW_NO_REACH, TW_NO_REACH, TW_NO_REACH, false};
-    for (size_t i = 0; i < network->links.count; i++) {
-        tw_link link = network->links.items[i];
-        uint32_t *below = &l->kin[link.from].below;
-        l->kin[link.to].has_source = true;
-        if (*below == TW_NO_REACH ||
-            width_at_end(network, link.to, true) > width_at_end(network, *below, true))
-            *below = link.to;
-    }
-    for (uint32_t i = 0; i < network->reaches.count; i++)
-        if (l->kin[i].below != TW_NO_REACH)
-            add_branch(l, i);
+    return tw_reach_tail(network, a)->width_m > tw_reach_tail(network, b)->width_m;
 }
 
 static bool add_point(linker *l, const tw_point *point)
@@ -88,7 +58,7 @@ static bool add_point(linker *l, const tw_point *point)
 static bool draw_stem(linker *l, uint32_t last)
 {
     l->stem.count = l->line.count = 0;
-    for (uint32_t i = last; i != TW_NO_REACH; i = l->kin[i].above)
+    for (uint32_t i = last; i != TW_NO_REACH; i = l->kin[i].main)
         if (!TW_PUSH(l->job, &l->stem, i))
             return false;
     tw_point point = {0};
@@ -112,11 +82,11 @@ static bool send_for_tributaries(linker *l, uint32_t host)
     const tw_node *nodes = l->ground->nodes.items;
     uint32_t junction = chain->first;
     for (size_t i = l->stem.count - 1; i-- > 0;) {
-        tw_vec at = l->network->points.items[l->network->reaches.items[l->stem.items[i]].first].at;
+        tw_vec at = tw_reach_head(l->network, l->stem.items[i])->at;
         while (junction + 1 < chain->first + chain->count &&
                tw_distance(nodes[junction].at, at) >= LEAST_STEP_M)
             junction++;
-        for (uint32_t k = l->kin[l->stem.items[i + 1]].sibling; k != TW_NO_REACH;
+        for (uint32_t k = l->kin[l->stem.items[i]].tributary; k != TW_NO_REACH;
              k = l->kin[k].sibling)
             if (!TW_PUSH(l->job, &l->errands, (errand){k, host, junction}))
                 return false;
@@ -130,7 +100,7 @@ static bool make_chain(linker *l, errand e)
     tw_chain chain = {.first = (uint32_t)ground->nodes.count, .host = e.host};
     if (!draw_stem(l, e.reach) ||
         !tw_chain_settle(ground, l->job, &l->network->reaches.items[e.reach],
-                         l->kin[l->stem.items[l->stem.count - 1]].has_source, e.junction, &l->line,
+                         l->kin[l->stem.items[l->stem.count - 1]].is_fed, e.junction, &l->line,
                          &chain) ||
         !tw_chain_cross(ground, l->job, &l->line) ||
         !TW_RESERVE(&ground->job, &ground->nodes, l->line.count))
@@ -146,13 +116,12 @@ bool tw_ground_link_chains(tw_ground *ground)
 {
     const tw_network *network = &ground->area->network;
     tw_job scratch = tw_job_child(&ground->job);
-    linker l = {&scratch, ground, network, .kin = TW_NEW(&scratch, kin, network->reaches.count)};
+    linker l = {&scratch, ground, network,
+                .kin = tw_network_kin(&scratch, network, begins_wider, ends_wider)};
     bool ok = l.kin && TW_RESERVE(&ground->job, &ground->nodes,
                                   network->points.count + 8 * network->reaches.count);
-    if (ok)
-        find_kin(&l);
     for (uint32_t i = 0; ok && i < network->reaches.count; i++) {
-        ok = l.kin[i].below != TW_NO_REACH || make_chain(&l, (errand){i, TW_NO_CHAIN, 0});
+        ok = l.kin[i].next != TW_NO_REACH || make_chain(&l, (errand){i, TW_NO_CHAIN, 0});
         while (ok && l.errands.count > 0)
             ok = make_chain(&l, l.errands.items[--l.errands.count]);
     }

@@ -1,5 +1,6 @@
 /* Draping's steps in order, and the stems that they work on. */
 #include "runtime/base/heap.h"
+#include "runtime/network/topology.h"
 #include "sources/drape/draper.h"
 #include "sources/falls.h"
 
@@ -9,30 +10,15 @@
  * bends of a line on coarse heights, and the others bound the work. */
 static const double LEAST_CELLS_ASIDE = 16, MOST_CELLS_ASIDE = 40, LEAST_CELL_M = 10;
 
-typedef struct {
-    uint32_t main;    /* the largest reach that flows into it */
-    uint32_t sibling; /* the next of those that flow into the same reach as it does */
-    uint32_t member;
-} kin;
-
 static const tw_reach *reach_at(const tw_draper *d, uint32_t index)
 {
     return &d->network->reaches.items[index];
 }
 
-static void find_kin(const tw_draper *d, kin *all)
+static bool carries_more(const void *network, uint32_t a, uint32_t b)
 {
-    for (size_t i = 0; i < d->network->reaches.count; i++)
-        all[i] = (kin){TW_NO_REACH, TW_NO_REACH, TW_NOWHERE};
-    for (size_t i = 0; i < d->network->links.count; i++) {
-        tw_link link = d->network->links.items[i];
-        uint32_t *place = &all[link.to].main;
-        if (*place != TW_NO_REACH &&
-            reach_at(d, *place)->discharge_m3s >= reach_at(d, link.from)->discharge_m3s)
-            place = &all[*place].sibling;
-        all[link.from].sibling = *place;
-        *place = link.from;
-    }
+    const tw_reach *reaches = ((const tw_network *)network)->reaches.items;
+    return reaches[a].discharge_m3s > reaches[b].discharge_m3s;
 }
 
 static bool queue_stem(const tw_draper *d, tw_heap *queue, uint32_t last)
@@ -40,20 +26,20 @@ static bool queue_stem(const tw_draper *d, tw_heap *queue, uint32_t last)
     return tw_heap_push(d->job, queue, ~tw_key_of_float(reach_at(d, last)->discharge_m3s), last);
 }
 
-static bool add_stem(tw_draper *d, kin *all, uint32_t last, tw_heap *queue)
+static bool add_stem(tw_draper *d, const tw_kin *all, uint32_t last, tw_heap *queue)
 {
-    const tw_link *link = tw_network_link_from(d->network, last);
     tw_stem stem = {.first = (uint32_t)d->members.count,
-                    .joins = link ? all[link->to].member : TW_NOWHERE};
+                    .joins =
+                        all[last].next != TW_NO_REACH ? d->member_of[all[last].next] : TW_NOWHERE};
     for (uint32_t i = last; i != TW_NO_REACH; i = all[i].main)
         stem.count++;
     d->members.count += stem.count;
     uint32_t member = stem.first + stem.count;
     for (uint32_t i = last; i != TW_NO_REACH; i = all[i].main) {
-        all[i].member = --member;
+        d->member_of[i] = --member;
         d->members.items[member] =
             (tw_stem_reach){.reach = i, .stem = (uint32_t)d->stems.count, .twin = TW_NO_REACH};
-        for (uint32_t k = all[i].sibling; i != last && k != TW_NO_REACH; k = all[k].sibling)
+        for (uint32_t k = all[i].tributary; k != TW_NO_REACH; k = all[k].sibling)
             if (!queue_stem(d, queue, k))
                 return false;
     }
@@ -84,7 +70,7 @@ static bool find_twins(const tw_draper *d)
     if (!heads)
         return false;
     for (uint32_t i = 0; i < d->members.count; i++)
-        heads[i] = (head){d->network->points.items[reach_at(d, members[i].reach)->first].at, i};
+        heads[i] = (head){tw_reach_head(d->network, members[i].reach)->at, i};
     qsort(heads, d->members.count, sizeof *heads, compare_heads);
     for (size_t first = 0, end; first < d->members.count; first = end) {
         uint32_t parent = heads[first].member;
@@ -103,14 +89,14 @@ static bool find_twins(const tw_draper *d)
 bool tw_draper_list_stems(tw_draper *d)
 {
     size_t count = d->network->reaches.count;
-    kin *all = TW_NEW(d->job, kin, count);
-    if (!all || !TW_RESERVE(d->job, &d->members, count))
+    const tw_kin *all = tw_network_kin(d->job, d->network, carries_more, carries_more);
+    d->member_of = TW_NEW(d->job, uint32_t, count);
+    if (!all || !d->member_of || !TW_RESERVE(d->job, &d->members, count))
         return false;
-    find_kin(d, all);
     tw_heap queue = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++)
-        ok = tw_network_link_from(d->network, i) || queue_stem(d, &queue, i);
+        ok = all[i].next != TW_NO_REACH || queue_stem(d, &queue, i);
     for (uint32_t key; ok && queue.count > 0;)
         ok = add_stem(d, all, tw_heap_pop(&queue, &key), &queue);
     return ok && find_twins(d);

@@ -51,6 +51,7 @@ typedef struct {
     tw_ring_index shores;
     TW_LIST(tw_stem) stems; /* a host comes before those that join it, and else the larger first */
     TW_LIST(tw_stem_reach) members;
+    uint32_t *member_of;          /* by reach */
     TW_LIST(tw_station) stations; /* of the stem in hand */
     TW_LIST(tw_waypoint) waypoints;
     tw_draped *draped;

@@ -63,22 +63,12 @@ static void take_values(const tw_point *drawn, uint32_t drawn_count, tw_point *p
     }
 }
 
-static void turn_flow(tw_point *points, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        tw_point *p = &points[i];
-        tw_vec ahead = tw_sub(points[i + (i + 1 < count)].at, points[i - (i > 0)].at);
-        tw_vec flow = tw_scale(tw_unit(ahead), tw_length((tw_vec){p->flow_x_mps, p->flow_y_mps}));
-        p->flow_x_mps = (float)flow.x;
-        p->flow_y_mps = (float)flow.y;
-    }
-}
-
 static void finish_reach(const tw_draper *d, tw_reach *reach, tw_point *points, uint32_t count)
 {
     take_values(&d->network->points.items[reach->first], reach->count, points, count);
-    turn_flow(points, count);
     for (uint32_t i = 0; i < count; i++) {
+        tw_vec drawn_flow = {points[i].flow_x_mps, points[i].flow_y_mps};
+        tw_points_set_flow(points, count, i, tw_length(drawn_flow));
         reach->in_area |= tw_box_holds(d->area, points[i].at);
         if (tw_draper_water_at(d, points[i].at) == TW_IN_SEA)
             points[i].blend = 1;
@@ -88,20 +78,15 @@ static void finish_reach(const tw_draper *d, tw_reach *reach, tw_point *points, 
 bool tw_draper_redraw(tw_draper *d, tw_job *keeper)
 {
     tw_network *network = d->network;
-    uint32_t *member_of = TW_NEW(d->job, uint32_t, d->members.count);
-    if (!member_of)
-        return false;
-    for (uint32_t i = 0; i < d->members.count; i++)
-        member_of[d->members.items[i].reach] = i;
     point_list points = {0};
     for (size_t i = 0; i < network->reaches.count; i++) {
-        const tw_stem_reach *member = &d->members.items[member_of[i]];
+        const tw_stem_reach *member = &d->members.items[d->member_of[i]];
         uint32_t first = (uint32_t)points.count;
         if (!add_line(d, keeper, member, &points))
             return false;
         uint32_t count = (uint32_t)points.count - first;
         if (member->twin != TW_NO_REACH) {
-            uint32_t head = d->members.items[member_of[member->twin]].waypoint;
+            uint32_t head = d->members.items[d->member_of[member->twin]].waypoint;
             follow_twin(tw_network_round(d->waypoints.items[head].at), &points.items[first], count);
         }
         finish_reach(d, &network->reaches.items[i], &points.items[first], count);

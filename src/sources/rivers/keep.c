@@ -1,4 +1,5 @@
 /* Which reaches are kept, how wide they are, and which stem each belongs to. */
+#include "runtime/network/topology.h"
 #include "sources/rivers/rivers.h"
 
 #include <inttypes.h>
@@ -91,8 +92,10 @@ static void keep_forks(const keeper *k)
     }
 }
 
-static bool is_larger(const tw_river *a, const tw_river *b)
+static bool is_larger(const void *kept, uint32_t first, uint32_t second)
 {
+    const tw_river *a = (const tw_river *)kept + first;
+    const tw_river *b = (const tw_river *)kept + second;
     return a->discharge_m3s != b->discharge_m3s ? a->discharge_m3s > b->discharge_m3s
                                                 : a->id < b->id;
 }
@@ -100,13 +103,9 @@ static bool is_larger(const tw_river *a, const tw_river *b)
 static void chain_stems(tw_rivers *rivers)
 {
     tw_river *kept = rivers->kept.items;
-    for (uint32_t i = 0; i < rivers->kept.count; i++) {
-        if (kept[i].next == TW_NO_RIVER)
-            continue;
-        uint32_t *main = &kept[kept[i].next].main;
-        if (*main == TW_NO_RIVER || is_larger(&kept[i], &kept[*main]))
-            *main = i;
-    }
+    for (uint32_t i = 0; i < rivers->kept.count; i++)
+        if (kept[i].next != TW_NO_RIVER)
+            tw_main_stem_add(&kept[kept[i].next].main, i, is_larger, kept);
 }
 
 static bool check_widest(const keeper *k, const tw_river_row *widest)

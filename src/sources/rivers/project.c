@@ -35,16 +35,6 @@ static tw_vec project(const projector *p, tw_vec degrees)
     return tw_network_round(tw_frame_project(p->frame, degrees));
 }
 
-static bool comes_within(const tw_point *points, uint32_t count, tw_box box, double margin_m)
-{
-    for (uint32_t i = 1; i < count; i++) {
-        double reach_m = margin_m + tw_max(points[i - 1].width_m, points[i].width_m) / 2;
-        if (tw_box_meets_segment(tw_box_grow(box, reach_m), points[i - 1].at, points[i].at))
-            return true;
-    }
-    return false;
-}
-
 /* Smoothing may move a short reach over the area's edge. It still counts, as it would in a GIS. */
 static bool is_drawn_in_area(const projector *p, const tw_river *river)
 {
@@ -53,16 +43,6 @@ static bool is_drawn_in_area(const projector *p, const tw_river *river)
         if (tw_box_meets_segment(p->area, project(p, line[i - 1]), project(p, line[i])))
             return true;
     return false;
-}
-
-static void set_flow(tw_point *points, uint32_t count, double speed_mps)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        tw_vec ahead = tw_sub(points[i + (i + 1 < count)].at, points[i - (i > 0)].at);
-        tw_vec flow = tw_scale(tw_unit(ahead), speed_mps);
-        points[i].flow_x_mps = (float)flow.x;
-        points[i].flow_y_mps = (float)flow.y;
-    }
 }
 
 static bool add_reach(const projector *p, uint32_t index)
@@ -83,17 +63,19 @@ static bool add_reach(const projector *p, uint32_t index)
                        .discharge_m3s = (float)river->discharge_m3s,
                        .blend = (float)tw_max(1 - course[i].to_sea_m / TW_BLEND_LENGTH_M, 0),
                        .reach = (uint32_t)network->reaches.count};
-    if (!comes_within(points, count, p->area, p->margin_m))
+    if (!tw_points_meet_box(points, count, p->area, p->margin_m))
         return true;
-    set_flow(points, count, speed_of(river->discharge_m3s));
+    double speed_mps = speed_of(river->discharge_m3s);
+    for (uint32_t i = 0; i < count; i++)
+        tw_points_set_flow(points, count, i, speed_mps);
     tw_reach reach = {.id = river->id,
                       .first = (uint32_t)network->points.count,
                       .count = count,
                       .width_m = (float)river->width_m,
                       .discharge_m3s = (float)river->discharge_m3s,
                       .end = river->end,
-                      .in_area =
-                          comes_within(points, count, p->area, 0) || is_drawn_in_area(p, river)};
+                      .in_area = tw_points_meet_box(points, count, p->area, 0) ||
+                                 is_drawn_in_area(p, river)};
     network->points.count += count;
     p->reach_of[index] = (uint32_t)network->reaches.count + 1;
     return TW_PUSH(p->job, &network->reaches, reach);
@@ -149,10 +131,9 @@ static bool end_sinks_in_lakes(tw_job *job, tw_network *network)
     tw_ring_index index;
     if (!tw_ring_index_build(job, &network->shores, &index))
         return false;
-    for (size_t i = 0; i < network->reaches.count; i++) {
+    for (uint32_t i = 0; i < network->reaches.count; i++) {
         tw_reach *reach = &network->reaches.items[i];
-        const tw_ring *around =
-            tw_ring_index_find(&index, network->points.items[reach->first + reach->count - 1].at);
+        const tw_ring *around = tw_ring_index_find(&index, tw_reach_tail(network, i)->at);
         if (reach->end == TW_END_SINK && around && around->tag == TW_LAKE)
             reach->end = TW_END_LAKE;
     }

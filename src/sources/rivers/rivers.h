@@ -9,7 +9,7 @@
 #include "runtime/geo/frame.h"
 #include "runtime/network/network.h"
 
-#define TW_NO_RIVER UINT32_MAX
+#define TW_NO_RIVER TW_NO_REACH
 
 /* How far above the shore a river begins to take on the sea's look. */
 #define TW_BLEND_LENGTH_M 2500.0

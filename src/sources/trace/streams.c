@@ -1,5 +1,6 @@
 /* Following the cells that carry enough water, from junction to junction. */
 #include "runtime/geo/box_index.h"
+#include "runtime/network/topology.h"
 #include "sources/trace/trace.h"
 
 #include <stdlib.h>
@@ -161,6 +162,11 @@ static tw_knot *last_knot(const tw_streams *out, uint32_t index)
     return &out->knots.items[stream->first + stream->count - 1];
 }
 
+static bool drains_more(const void *streams, uint32_t a, uint32_t b)
+{
+    return last_knot(streams, a)->catchment_m2 > last_knot(streams, b)->catchment_m2;
+}
+
 static void link_streams(follower *f)
 {
     tw_stream *streams = f->out->streams.items;
@@ -169,10 +175,7 @@ static void link_streams(follower *f)
         if (streams[i].end != TW_END_JOIN)
             continue;
         streams[i].next = index_at(&f->heads, f->last_cells.items[i]);
-        uint32_t *main = &streams[streams[i].next].main;
-        if (*main == TW_NO_REACH ||
-            last_knot(f->out, i)->catchment_m2 > last_knot(f->out, *main)->catchment_m2)
-            *main = i;
+        tw_main_stem_add(&streams[streams[i].next].main, i, drains_more, f->out);
     }
 }
 

@@ -87,23 +87,13 @@ static void tag_shores(tw_rings *shores)
         shores->rings.items[i].tag = shores->rings.items[i].tag == TW_THE_SEA ? TW_SEA : TW_LAKE;
 }
 
-static bool touches_box(const tw_point *points, uint32_t count, tw_box box)
-{
-    for (uint32_t i = 1; i < count; i++) {
-        double margin_m = tw_max(points[i - 1].width_m, points[i].width_m) / 2;
-        if (tw_box_meets_segment(tw_box_grow(box, margin_m), points[i - 1].at, points[i].at))
-            return true;
-    }
-    return false;
-}
-
 static bool mark_those_in_area(const tw_builder *b)
 {
     bool any = b->network->reaches.count == 0;
     for (uint32_t i = 0; i < b->network->reaches.count; i++) {
         tw_reach *reach = &b->network->reaches.items[i];
         reach->in_area =
-            touches_box(tw_reach_head(b->network, i), reach->count, tw_grid_box(b->grid));
+            tw_points_meet_box(tw_reach_head(b->network, i), reach->count, tw_grid_box(b->grid), 0);
         any |= reach->in_area;
     }
     return any || tw_warn(b->job, "no reach touches the area: x and y are metres east and south "

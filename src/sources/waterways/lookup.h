@@ -29,13 +29,3 @@ const tw_head *tw_heads_sort(tw_job *job, const tw_network *network);
 
 /* The first that isn't before `at`. `count` is that of the reaches. */
 const tw_head *tw_heads_from(const tw_head *heads, size_t count, tw_vec at);
-
-static inline tw_point *tw_reach_head(const tw_network *network, uint32_t reach)
-{
-    return &network->points.items[network->reaches.items[reach].first];
-}
-
-static inline tw_point *tw_reach_tail(const tw_network *network, uint32_t reach)
-{
-    return tw_reach_head(network, reach) + network->reaches.items[reach].count - 1;
-}

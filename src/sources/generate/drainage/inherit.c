@@ -1,6 +1,7 @@
 /* What a level takes from its parent: whole lines, with two more points in each edge. Their beds
  * lie between those of the edge's ends, so a river runs downhill without the ground ever being
  * asked. */
+#include "runtime/network/topology.h"
 #include "sources/generate/drainage/drainage.h"
 
 /* By level: the most that a new point leaves the line, as a share of the edge. The last levels are
@@ -20,16 +21,20 @@ typedef struct {
     uint32_t *new_points, *new_lakes; /* by the parent's index */
 } heir;
 
+static bool drains_more(const void *lines, uint32_t a, uint32_t b)
+{
+    const tw_river_point *points = lines;
+    return points[a].catchment_m2 > points[b].catchment_m2;
+}
+
 void tw_rivers_find_mains(const tw_river_points *rivers)
 {
     tw_river_point *points = rivers->items;
     for (size_t i = 0; i < rivers->count; i++)
         points[i].main = TW_NONE;
-    for (uint32_t i = 0; i < rivers->count; i++) {
-        uint32_t *main = points[i].next == TW_NONE ? NULL : &points[points[i].next].main;
-        if (main && (*main == TW_NONE || points[i].catchment_m2 > points[*main].catchment_m2))
-            *main = i;
-    }
+    for (uint32_t i = 0; i < rivers->count; i++)
+        if (points[i].next != TW_NONE)
+            tw_main_stem_add(&points[points[i].next].main, i, drains_more, points);
 }
 
 /* A point as far beyond `end` as `other` is, on the way to `beyond`; or straight on, with none. */
