@@ -60,7 +60,7 @@ static bool draw(tw_job *job, uint32_t seed, const tw_landform *l, tw_scape *sca
     if (!check(job, l) || !tw_scape_begin(job, seed, l, scape) || !RECIPES[l->kind].lay(scape))
         return false;
     tw_scape_erode(scape, l->erode_passes);
-    tw_release(job, scape->queue);
+    tw_release(job, scape->queue.items);
     tw_release(job, scape->reached);
     return true;
 }

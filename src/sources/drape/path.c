@@ -1,6 +1,7 @@
 /* The cheapest path along a corridor. Its head is free to move aside, and so is its end: along its
  * host, or within the water that it was drawn to. */
 #include "runtime/base/heap.h"
+#include "runtime/geo/d8.h"
 #include "sources/drape/draper.h"
 
 /* What a metre of path costs on the very floor, and what moving an end by a metre does. The second
@@ -133,9 +134,9 @@ static bool reach_square(const tw_corridor *c, tw_heap *heap, tw_lattice_square 
 static bool step_from(const tw_corridor *c, tw_heap *heap, uint32_t index)
 {
     const tw_lattice_square *square = &c->squares.items[index];
-    for (int32_t i = 0; i < 9; i++) {
+    for (int d = 0; d < TW_DIRECTIONS; d++) {
         tw_lattice_square *next =
-            tw_corridor_square(c, square->x + i % 3 - 1, square->y + i / 3 - 1);
+            tw_corridor_square(c, square->x + TW_STEP_X[d], square->y + TW_STEP_Y[d]);
         if (next && !next->is_done &&
             !reach_square(c, heap, next, index,
                           square->total_m2 + cost_to_step(c->draper, square, next)))

@@ -2,8 +2,11 @@
  * the picture's own grid, so that neighbouring areas find the same coast. */
 #include "io/vector/world_coast.h"
 #include "runtime/geo/contour.h"
+#include "runtime/geo/flood.h"
 #include "sources/imagery/image_window.h"
 #include "sources/imagery/imagery.h"
+
+#include <stdlib.h>
 
 enum {
     MAX_CELLS = 2048, /* a side; a finer picture is halved until it fits */
@@ -126,25 +129,24 @@ static void blur(const finder *f)
                 f->blueness[tw_image_window_index(p, x, y)] = LAND[0];
 }
 
-static bool claim(finder *f, uint32_t cell)
+static bool claim(finder *f, uint32_t cell, body *found)
 {
     if (f->blueness[cell] <= 0 || f->claimed[cell])
         return true;
+    div_t at = div((int)cell, f->window.columns);
+    found->is_open |= !is_within(&f->window, at.rem, at.quot, 2);
     f->claimed[cell] = true;
     return TW_PUSH(f->job, &f->members, cell);
 }
 
-static bool flood(finder *f, uint32_t start, body *found)
+static bool find_body(finder *f, uint32_t start, body *found)
 {
-    uint32_t columns = (uint32_t)f->window.columns;
     *found = (body){.first = f->members.count};
-    bool ok = claim(f, start);
-    for (size_t i = found->first; ok && i < f->members.count; i++) {
-        uint32_t cell = f->members.items[i];
-        found->is_open |= !is_within(&f->window, (int)(cell % columns), (int)(cell / columns), 2);
-        ok = claim(f, cell - 1) && claim(f, cell + 1) && claim(f, cell - columns) &&
-             claim(f, cell + columns);
-    }
+    bool ok = claim(f, start, found);
+    tw_flood flood = tw_flood_begin((uint32_t)f->window.columns, (uint32_t)f->window.rows,
+                                    TW_BY_SIDES, &f->members, found->first);
+    for (uint32_t next; ok && tw_flood_next(&flood, &next);)
+        ok = claim(f, next, found);
     found->count = f->members.count - found->first;
     found->is_great =
         (double)found->count > GREAT_SHARE * (double)tw_image_window_count(&f->window);
@@ -174,7 +176,7 @@ static bool find_bodies(finder *f, tw_box bounds, body_list *bodies)
         return false;
     for (uint32_t cell = 0; cell < tw_image_window_count(&f->window); cell++) {
         body found;
-        if (!flood(f, cell, &found))
+        if (!find_body(f, cell, &found))
             return false;
         found.is_charted =
             (found.is_open || found.is_great) && is_charted(f, &found, &land, bounds);

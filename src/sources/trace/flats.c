@@ -115,7 +115,7 @@ static bool branch_from(drainer *d, uint32_t cell, uint32_t cost)
         if ((is_new_hollow && !tw_route_survey(r, next)) ||
             !tw_heap_push(r->job, &d->front, cost + cost_of(r, next, k), next))
             return false;
-        r->directions[next] = (uint8_t)((k + TW_DIRECTIONS / 2) % TW_DIRECTIONS);
+        r->directions[next] = tw_opposite(k);
     }
     return true;
 }

@@ -11,6 +11,7 @@ static void mark_border(const tw_routing *r)
 
 uint8_t tw_way_out(const tw_routing *routing, uint32_t cell)
 {
+    assert(routing->marks[cell] & TW_IS_BORDER);
     int direction = 0;
     while (tw_has_neighbour(routing, cell, direction))
         direction += 2;
@@ -156,8 +157,7 @@ size_t tw_route_sort_upstream(const tw_routing *routing, uint32_t *order)
     for (size_t i = 0; i < count; i++) {
         for (int d = 0; d < TW_DIRECTIONS; d++) {
             uint32_t above = tw_neighbour(r, order[i], d);
-            if (r->directions[above] == (d + TW_DIRECTIONS / 2) % TW_DIRECTIONS &&
-                tw_flows_on(r, above))
+            if (r->directions[above] == tw_opposite(d) && tw_flows_on(r, above))
                 order[count++] = above;
         }
     }

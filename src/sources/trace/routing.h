@@ -1,16 +1,13 @@
-/* Where the water of each cell of a heightmap goes. A cell is named by its index, row by row. */
+/* D8 flow routing: where the water of each cell of a heightmap goes. A cell is named by its index,
+ * row by row. */
 #pragma once
 
+#include "runtime/geo/flood.h"
 #include "sources/trace/site.h"
 
-/* Directions run anticlockwise from east, with row 0 in the north. */
 enum {
-    TW_DIRECTIONS = 8,
-    TW_NO_WAY = TW_DIRECTIONS, /* of the sea and of voids; and of a flat, until it is drained */
+    TW_NO_WAY = TW_DIRECTIONS /* of the sea and of voids; and of a flat, until it is drained */
 };
-
-static const int TW_STEP_X[TW_DIRECTIONS] = {1, 1, 0, -1, -1, -1, 0, 1};
-static const int TW_STEP_Y[TW_DIRECTIONS] = {0, -1, -1, -1, 0, 1, 1, 1};
 
 /* What is known of a cell. */
 enum {
@@ -52,6 +49,8 @@ typedef struct {
 /* Fills the inner voids of `heights`, and works out all the rest. */
 bool tw_route(tw_job *job, const tw_site *site, float *heights, const tw_trace_rules *rules,
               int threads, tw_routing *routing);
+
+/* Frees its grids, but not the heights. */
 void tw_routing_release(tw_routing *routing);
 
 /* Goes only as far as the sea, and `filled` before it is filled, for a caller that finds its own
@@ -83,6 +82,7 @@ size_t tw_route_sort_upstream(const tw_routing *routing, uint32_t *order);
 /* Measures the depression that holds `exit`, and marks it if it is a lake. */
 bool tw_route_survey(tw_routing *routing, uint32_t exit);
 
+/* Meaningless where there is none. */
 static inline uint32_t tw_neighbour(const tw_routing *routing, uint32_t cell, int direction)
 {
     return (uint32_t)(cell + routing->offsets[direction]);
@@ -97,6 +97,23 @@ static inline bool tw_has_neighbour(const tw_routing *routing, uint32_t cell, in
             cell / site->columns + (uint32_t)TW_STEP_Y[direction] < site->rows);
 }
 
+/* A flood fill from `cells->items[first]` on, through sides and corners as water goes. */
+static inline tw_flood tw_route_flood(const tw_routing *routing, const tw_indices *cells,
+                                      size_t first)
+{
+    return tw_flood_begin(routing->site->columns, routing->site->rows, TW_BY_SIDES_AND_CORNERS,
+                          cells, first);
+}
+
+/* Adds marks to a cell, and the cell to a list. */
+static inline bool tw_route_mark(const tw_routing *routing, uint32_t cell, uint8_t marks,
+                                 tw_indices *cells)
+{
+    routing->marks[cell] |= marks;
+    return TW_PUSH(routing->job, cells, cell);
+}
+
+/* Its column and row. */
 static inline tw_vec tw_cell_position(const tw_routing *routing, uint32_t cell)
 {
     uint32_t row = cell / routing->site->columns;
@@ -109,7 +126,9 @@ static inline bool tw_flows_on(const tw_routing *routing, uint32_t cell)
     return !(routing->marks[cell] & (TW_IS_SEA | TW_IS_VOID | TW_IS_BORDER));
 }
 
+/* The cell into which one drains, if it flows on. */
 static inline uint32_t tw_downstream(const tw_routing *routing, uint32_t cell)
 {
+    assert(routing->directions[cell] < TW_DIRECTIONS);
     return tw_neighbour(routing, cell, routing->directions[cell]);
 }

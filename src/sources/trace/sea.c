@@ -42,36 +42,22 @@ static bool is_unflooded(const tw_routing *r, uint32_t cell)
     return r->heights[cell] <= r->sea_level_m && !(r->marks[cell] & TW_IS_SEA);
 }
 
-static bool take(const tw_routing *r, uint32_t cell, tw_indices *front)
-{
-    r->marks[cell] |= TW_IS_SEA;
-    return TW_PUSH(r->job, front, cell);
-}
-
-/* A front at a time, since a list of the whole sea could be as large as the map. */
-static bool advance(const tw_routing *r, const tw_indices *front, tw_indices *next)
-{
-    next->count = 0;
-    for (const uint32_t *cell = front->items; cell < front->items + front->count; cell++)
-        for (int d = 0; d < TW_DIRECTIONS; d++)
-            if (tw_has_neighbour(r, *cell, d) && is_unflooded(r, tw_neighbour(r, *cell, d)) &&
-                !take(r, tw_neighbour(r, *cell, d), next))
-                return false;
-    return true;
-}
-
+/* A ring at a time, since a list of the whole sea could be as large as the map. */
 bool tw_route_sea(tw_routing *routing)
 {
-    tw_indices fronts[2] = {{0}};
+    const tw_routing r = *routing; /* or every mark stored would have it read again */
+    tw_indices rings[2] = {{0}};
     bool ok = true;
-    for (uint32_t cell = 0; ok && !isnan(routing->sea_level_m) && cell < routing->count; cell++) {
-        if (!is_unflooded(routing, cell) || !is_on_edge(routing, cell))
+    for (uint32_t cell = 0; ok && !isnan(r.sea_level_m) && cell < r.count; cell++) {
+        if (!is_unflooded(&r, cell) || !is_on_edge(&r, cell))
             continue;
-        ok = take(routing, cell, &fronts[0]);
-        int now = 0;
-        for (; ok && fronts[now].count > 0; now = !now)
-            ok = advance(routing, &fronts[now], &fronts[!now]);
-        fronts[!now].count = 0;
+        ok = tw_route_mark(&r, cell, TW_IS_SEA, &rings[0]);
+        for (int now = 0; ok && rings[now].count > 0; now = !now) {
+            tw_flood flood = tw_route_flood(&r, &rings[now], 0);
+            for (uint32_t next; ok && tw_flood_next(&flood, &next);)
+                ok = !is_unflooded(&r, next) || tw_route_mark(&r, next, TW_IS_SEA, &rings[!now]);
+            rings[now].count = 0;
+        }
     }
     return ok;
 }

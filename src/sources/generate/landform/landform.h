@@ -47,7 +47,7 @@ typedef struct {
     uint32_t walks, fall_backs;
 
     uint8_t *reached; /* these two are room for a flood fill */
-    uint32_t *queue;
+    tw_indices queue;
 } tw_scape;
 
 /* `landform` has its defaults filled in. All tiles begin empty. */

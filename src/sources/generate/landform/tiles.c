@@ -1,6 +1,8 @@
 /* Laying and changing a landform's tiles. */
 #include "sources/generate/landform/landform.h"
 
+#include "runtime/geo/flood.h"
+
 #include <string.h>
 
 /* The side of the map on which a pace is one tile. */
@@ -16,10 +18,6 @@ enum {
 /* Crags are this many paces across. Noise over the first height is rough, and the second sheer. */
 static const double CRAG_PACES = 15, ROUGH_HEIGHT = 0, SHEER_HEIGHT = 0.28;
 
-/* The first four are the sides. */
-static const int AROUND[8][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
-                                 {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
-
 bool tw_scape_begin(tw_job *job, uint32_t seed, const tw_landform *landform, tw_scape *scape)
 {
     size_t count = (size_t)landform->columns * landform->rows;
@@ -33,8 +31,8 @@ bool tw_scape_begin(tw_job *job, uint32_t seed, const tw_landform *landform, tw_
                         .middle = {(landform->columns - 1) / 2.0, (landform->rows - 1) / 2.0},
                         .tiles = TW_NEW(job, uint8_t, count),
                         .reached = TW_NEW(job, uint8_t, count),
-                        .queue = TW_NEW(job, uint32_t, count)};
-    return scape->tiles && scape->reached && scape->queue;
+                        .queue = {TW_NEW(job, uint32_t, count), 0, count}};
+    return scape->tiles && scape->reached && scape->queue.items;
 }
 
 static double chord(const tw_scape *s, tw_vec way)
@@ -44,9 +42,8 @@ static double chord(const tw_scape *s, tw_vec way)
 
 void tw_scape_head(tw_scape *s, uint32_t eighths)
 {
-    static const tw_vec ways[] = {{1, 0},  {1, -1}, {0, -1}, {-1, -1},
-                                  {-1, 0}, {-1, 1}, {0, 1},  {1, 1}};
-    s->heading = tw_unit(ways[eighths % TW_COUNT(ways)]);
+    uint32_t d = eighths % TW_DIRECTIONS;
+    s->heading = tw_unit((tw_vec){TW_STEP_X[d], TW_STEP_Y[d]});
     s->length = chord(s, s->heading);
     s->breadth = chord(s, tw_left(s->heading));
     s->outlet = INFINITY;
@@ -92,62 +89,51 @@ bool tw_scape_add_channel(tw_scape *s, tw_channel channel)
     return TW_PUSH(s->job, &s->channels, channel);
 }
 
-typedef struct {
-    tw_scape *scape;
-    unsigned through;
-    uint32_t done, count; /* of the queue */
-} flood;
-
-static flood begin_flood(tw_scape *s, unsigned through)
+static void forget_reached(tw_scape *s)
 {
     memset(s->reached, 0, tw_scape_count(s));
-    return (flood){s, through, 0, 0};
+    s->queue.count = 0;
 }
 
-static void reach(flood *f, uint32_t tile, unsigned set)
+static void reach(tw_scape *s, uint32_t tile, unsigned set)
 {
-    tw_scape *s = f->scape;
     if (s->reached[tile] || !tw_tile_is(s->tiles[tile], set))
         return;
     s->reached[tile] = true;
-    s->queue[f->count++] = tile;
+    s->queue.items[s->queue.count++] = tile;
 }
 
-/* Moves the front on by a tile, in the first `ways` of AROUND. */
-static void advance(flood *f, int ways)
+/* Reaches the tiles of `set` beside those of `from`, from its `first` on. */
+static void spread(tw_scape *s, const tw_indices *from, size_t first, tw_connectivity by,
+                   unsigned set)
 {
-    const tw_scape *s = f->scape;
-    for (uint32_t end = f->count; f->done < end; f->done++) {
-        int x = (int)s->queue[f->done] % s->columns;
-        int y = (int)s->queue[f->done] / s->columns;
-        for (int k = 0; k < ways; k++)
-            if (tw_scape_holds(s, x + AROUND[k][0], y + AROUND[k][1]))
-                reach(f, (uint32_t)((y + AROUND[k][1]) * s->columns + x + AROUND[k][0]),
-                      f->through);
-    }
+    tw_flood flood = tw_flood_begin((uint32_t)s->columns, (uint32_t)s->rows, by, from, first);
+    for (uint32_t next; tw_flood_next(&flood, &next);)
+        reach(s, next, set);
 }
 
 void tw_scape_dilate(tw_scape *s, unsigned from, unsigned over, double radius, tw_tile_kind tile)
 {
-    flood f = begin_flood(s, over);
+    forget_reached(s);
     for (uint32_t i = 0; i < tw_scape_count(s); i++)
-        reach(&f, i, from);
-    uint32_t sources = f.count;
+        reach(s, i, from);
+    size_t sources = s->queue.count;
     /* Squares and diamonds by turns make an octagon. */
-    for (int ring = 0; ring < radius; ring++)
-        advance(&f, ring % 2 ? 4 : 8);
-    for (uint32_t i = sources; i < f.count; i++)
-        s->tiles[s->queue[i]] = (uint8_t)tile;
+    for (size_t ring = 0, first = 0; (double)ring < radius; ring++) {
+        tw_indices so_far = s->queue;
+        spread(s, &so_far, first, ring % 2 ? TW_BY_SIDES : TW_BY_SIDES_AND_CORNERS, over);
+        first = so_far.count;
+    }
+    for (size_t i = sources; i < s->queue.count; i++)
+        s->tiles[s->queue.items[i]] = (uint8_t)tile;
 }
 
-static uint32_t fill_unreached(flood *f, tw_tile_kind tile)
+static uint32_t fill_unreached(tw_scape *s, unsigned set, tw_tile_kind tile)
 {
-    tw_scape *s = f->scape;
-    while (f->done < f->count)
-        advance(f, 4);
+    spread(s, &s->queue, 0, TW_BY_SIDES, set);
     uint32_t filled = 0;
     for (uint32_t i = 0; i < tw_scape_count(s); i++)
-        if (!s->reached[i] && tw_tile_is(s->tiles[i], f->through)) {
+        if (!s->reached[i] && tw_tile_is(s->tiles[i], set)) {
             s->tiles[i] = (uint8_t)tile;
             filled++;
         }
@@ -156,18 +142,18 @@ static uint32_t fill_unreached(flood *f, tw_tile_kind tile)
 
 void tw_scape_fill_pockets(tw_scape *s, tw_vec start, unsigned set, tw_tile_kind tile)
 {
-    flood f = begin_flood(s, set);
-    reach(&f, tw_scape_tile(s, start), set);
-    fill_unreached(&f, tile);
+    forget_reached(s);
+    reach(s, tw_scape_tile(s, start), set);
+    fill_unreached(s, set, tile);
 }
 
 uint32_t tw_scape_fill_enclosed(tw_scape *s, unsigned set, tw_tile_kind tile)
 {
-    flood f = begin_flood(s, set);
+    forget_reached(s);
     for (int y = 0; y < s->rows; y++)
         for (int x = 0; x < s->columns; x += y == 0 || y == s->rows - 1 ? 1 : s->columns - 1)
-            reach(&f, (uint32_t)(y * s->columns + x), set);
-    return fill_unreached(&f, tile);
+            reach(s, (uint32_t)(y * s->columns + x), set);
+    return fill_unreached(s, set, tile);
 }
 
 tw_tile_kind tw_scape_crag(const tw_scape *s, uint32_t seed, tw_vec at, double lift)
@@ -186,12 +172,12 @@ tw_tile_kind tw_scape_crag(const tw_scape *s, uint32_t seed, tw_vec at, double l
 static const double LONE_ODDS = 0.08, BESIDE_ODDS = 0.55;
 
 /* Floor lies on one side of it; on the other, past any more wall, emptiness or the map's edge. */
-static bool is_between(const tw_scape *s, int x, int y, const int way[2])
+static bool is_between(const tw_scape *s, int x, int y, int d)
 {
-    if (!tw_scape_holds(s, x - way[0], y - way[1]) ||
-        s->tiles[(y - way[1]) * s->columns + x - way[0]] != TW_TILE_FLOOR)
+    if (!tw_scape_holds(s, x - TW_STEP_X[d], y - TW_STEP_Y[d]) ||
+        s->tiles[(y - TW_STEP_Y[d]) * s->columns + x - TW_STEP_X[d]] != TW_TILE_FLOOR)
         return false;
-    for (; tw_scape_holds(s, x, y); x += way[0], y += way[1])
+    for (; tw_scape_holds(s, x, y); x += TW_STEP_X[d], y += TW_STEP_Y[d])
         if (!tw_tile_is(s->tiles[y * s->columns + x], TW_ANY_WALL))
             return s->tiles[y * s->columns + x] == TW_TILE_EMPTY;
     return true;
@@ -201,17 +187,17 @@ static bool is_exposed(const tw_scape *s, int x, int y)
 {
     if (!tw_tile_is(s->tiles[y * s->columns + x], TW_ANY_WALL))
         return false;
-    for (int k = 0; k < 4; k++)
-        if (is_between(s, x, y, AROUND[k]))
+    for (int d = 0; d < TW_DIRECTIONS; d += 2)
+        if (is_between(s, x, y, d))
             return true;
     return false;
 }
 
 static double odds_of(const tw_scape *s, const uint8_t *gone, int x, int y)
 {
-    for (int k = 0; k < 8; k++)
-        if (tw_scape_holds(s, x + AROUND[k][0], y + AROUND[k][1]) &&
-            gone[(y + AROUND[k][1]) * s->columns + x + AROUND[k][0]])
+    for (int d = 0; d < TW_DIRECTIONS; d++)
+        if (tw_scape_holds(s, x + TW_STEP_X[d], y + TW_STEP_Y[d]) &&
+            gone[(y + TW_STEP_Y[d]) * s->columns + x + TW_STEP_X[d]])
             return BESIDE_ODDS;
     return LONE_ODDS;
 }
@@ -220,21 +206,20 @@ static double odds_of(const tw_scape *s, const uint8_t *gone, int x, int y)
 static void erode_once(tw_scape *s, uint8_t *gone)
 {
     uint32_t seed = tw_scape_draw(s);
-    uint32_t count = 0;
     uint32_t tile = 0;
     for (int y = 0; y < s->rows; y++)
         for (int x = 0; x < s->columns; x++, tile++)
             if (is_exposed(s, x, y) && tw_random(seed, tile) < odds_of(s, gone, x, y)) {
                 gone[tile] = true;
-                s->queue[count++] = tile;
+                s->queue.items[s->queue.count++] = tile;
             }
-    while (count > 0)
-        s->tiles[s->queue[--count]] = TW_TILE_FLOOR;
+    while (s->queue.count > 0)
+        s->tiles[s->queue.items[--s->queue.count]] = TW_TILE_FLOOR;
 }
 
 void tw_scape_erode(tw_scape *s, uint32_t passes)
 {
-    memset(s->reached, 0, tw_scape_count(s));
+    forget_reached(s);
     for (uint32_t pass = 0; pass < passes; pass++)
         erode_once(s, s->reached);
 }

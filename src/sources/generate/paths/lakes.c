@@ -57,7 +57,7 @@ static float sill_after(const tw_pathfinder *f, size_t *start)
     return sill_m;
 }
 
-static bool offer_around(tw_pathfinder *f, uint32_t cell)
+static bool queue_sides(tw_pathfinder *f, uint32_t cell)
 {
     tw_routing *r = &f->routing;
     for (int d = 0; d < TW_DIRECTIONS; d += 2) {
@@ -77,7 +77,7 @@ static void drain_after(tw_routing *r, tw_basin *basin, uint32_t count)
 
 /* In a basin the water stops rising at the first cell that it may not have, so that its shore is a
  * contour. On a flat it goes round such cells. */
-static bool flood(tw_pathfinder *f, uint32_t start, float sill_m, tw_basin *basin)
+static bool priority_flood(tw_pathfinder *f, uint32_t start, float sill_m, tw_basin *basin)
 {
     tw_routing *r = &f->routing;
     bool is_flat = sill_m == r->filled[start];
@@ -103,7 +103,7 @@ static bool flood(tw_pathfinder *f, uint32_t start, float sill_m, tw_basin *basi
         r->marks[cell] |= TW_IS_SURVEYED;
         basin->count++;
         basin->level_m = fmaxf(basin->level_m, height_m);
-        ok = TW_PUSH(r->job, &r->lake_cells, cell) && offer_around(f, cell);
+        ok = TW_PUSH(r->job, &r->lake_cells, cell) && queue_sides(f, cell);
     }
     return ok;
 }
@@ -111,19 +111,18 @@ static bool flood(tw_pathfinder *f, uint32_t start, float sill_m, tw_basin *basi
 /* Every cell of it is pointed at its exit. They are listed anew, in the order of that spread. */
 static void drain_to_exit(tw_routing *r, const tw_basin *basin)
 {
-    uint32_t *cells = r->lake_cells.items + basin->first;
-    cells[0] = basin->exit;
+    tw_indices cells = {r->lake_cells.items + basin->first, 1, basin->count};
+    cells.items[0] = basin->exit;
     r->marks[basin->exit] = TW_IS_LAKE | TW_IS_STREAM;
-    for (size_t i = 0, count = 1; i < count; i++) {
-        for (int d = 0; d < TW_DIRECTIONS; d++) {
-            uint32_t next = tw_neighbour(r, cells[i], d);
-            if (r->marks[next] != TW_IS_SURVEYED)
-                continue;
-            r->marks[next] = TW_IS_LAKE;
-            r->directions[next] = (uint8_t)((d + TW_DIRECTIONS / 2) % TW_DIRECTIONS);
-            cells[count++] = next;
-        }
+    tw_flood flood = tw_route_flood(r, &cells, 0);
+    for (uint32_t next; tw_flood_next(&flood, &next);) {
+        if (r->marks[next] != TW_IS_SURVEYED)
+            continue;
+        r->marks[next] = TW_IS_LAKE;
+        r->directions[next] = tw_opposite(flood.direction);
+        cells.items[cells.count++] = next;
     }
+    assert(cells.count == basin->count);
 }
 
 /* The river runs into it where it first meets it, and out where it last leaves. */
@@ -180,7 +179,7 @@ bool tw_paths_lay(tw_pathfinder *finder)
         tw_basin basin;
         if (i == start)
             continue;
-        if (!flood(finder, cell, sill_m, &basin))
+        if (!priority_flood(finder, cell, sill_m, &basin))
             return false;
         /* A flat in a real heightmap is most often a lake already, whatever its shape. */
         bool is_flat = sill_m == finder->routing.filled[cell];
