@@ -1,9 +1,10 @@
-/* Baking one area, for the library's users. */
+/* The public ways to make an area. Each asks one source for a scene, and hands it to the baker. */
+#include "bake/baker.h"
 #include "bake/options.h"
-#include "bake/scene.h"
-#include "bake/steps.h"
-#include "bake/waterways.h"
 #include "runtime/platform/clock.h"
+#include "sources/generate/island/recipe.h"
+#include "sources/sources.h"
+#include "sources/trace/trace.h"
 
 #include <string.h>
 
@@ -12,25 +13,24 @@ struct tw_baked {
     tw_baked_info info;
 };
 
-static bool run_steps(tw_job *job, const tw_bake_options *options, tw_baked_info *info)
+/* One call of a public function, while it lasts. */
+typedef struct {
+    tw_job job;
+    tw_backend backend;
+    int threads;
+    double start_ms;
+    tw_scene scene;
+} call;
+
+static bool begin(call *c, const tw_allocator *allocator, const tw_term *terms, tw_backend backend,
+                  uint32_t threads)
 {
-    double mark_ms = tw_now_ms();
-    tw_sources sources;
-    tw_draft draft;
-    bool ok = tw_sources_open(job, options, NULL, &sources) &&
-              tw_draft_read(job, &sources, sources.import.frame.center, &draft);
-    tw_sources_close(job, &sources);
-    info->read_ms = tw_lap_ms(&mark_ms);
-
-    ok = ok && tw_draft_shape(job, &draft);
-    info->shape_ms = tw_lap_ms(&mark_ms);
-
-    tw_filler *filler = ok ? tw_filler_open(job, options->backend) : NULL;
-    ok = filler &&
-         tw_draft_bake(job, &sources, &draft, filler, tw_bake_threads(options->threads), info);
-    tw_filler_close(filler);
-    info->field_ms = tw_lap_ms(&mark_ms) - info->pack_ms;
-    return ok;
+    *c = (call){.job = tw_job_begin(allocator),
+                .backend = backend,
+                .threads = tw_bake_threads(threads),
+                .start_ms = tw_now_ms()};
+    c->job.terms = terms;
+    return c->job.error.status == TW_OK && tw_bake_check_machine(&c->job, backend, threads);
 }
 
 /* Copies the result out of the working memory, which is many times its size. */
@@ -49,24 +49,109 @@ static tw_baked *keep_result(tw_job *work, tw_baked_info info)
     return baked;
 }
 
-tw_baked *tw_baked_keep(tw_job *job, tw_baked_info info, tw_error *error)
+/* Bakes the scene, unless the job has failed already, and ends the job. */
+static tw_baked *finish(call *c, tw_error *error)
 {
-    tw_baked *baked = job->error.status == TW_OK && info.bytes ? keep_result(job, info) : NULL;
+    tw_job *job = &c->job;
+    tw_baked_info info = {.size = sizeof info, .read_ms = c->scene.read_ms};
+    info.shape_ms = tw_lap_ms(&c->start_ms) - info.read_ms;
+    tw_filler *filler = job->error.status == TW_OK ? tw_filler_open(job, c->backend) : NULL;
+    bool ok = filler && tw_scene_bake(job, &c->scene, filler, c->threads, &info);
+    tw_filler_close(filler);
+    /* Opening and closing a GPU count as the field's time. */
+    info.field_ms = tw_lap_ms(&c->start_ms) - info.pack_ms;
+    tw_baked *baked = ok && job->error.status == TW_OK ? keep_result(job, info) : NULL;
+    json_decref(c->scene.report);
     tw_job_end(job, error);
     return baked;
 }
 
 tw_baked *tw_bake(const tw_bake_options *options, tw_error *error)
 {
-    tw_bake_options accepted = tw_bake_defaults();
+    call c;
+    tw_bake_options o = tw_bake_defaults();
     if (options)
-        tw_copy_sized(&accepted, options);
-    tw_job job = tw_job_begin(accepted.allocator);
-    job.terms = accepted.terms;
-    tw_baked_info info = {.size = sizeof info};
-    if (job.error.status == TW_OK && tw_bake_options_accept(&job, options, &accepted))
-        (accepted.waterways ? tw_waterways_bake : run_steps)(&job, &accepted, &info);
-    return tw_baked_keep(&job, info, error);
+        tw_copy_sized(&o, options);
+    if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
+        tw_bake_options_accept(&c.job, options, &o))
+        (o.waterways ? tw_scene_of_table : tw_scene_of_rivers)(&c.job, &o, c.threads, &c.scene);
+    return finish(&c, error);
+}
+
+void tw_trace_options_init(tw_trace_options *options, size_t size)
+{
+    options->size = size;
+    tw_copy_sized(options, &(tw_trace_options){.size = sizeof *options});
+}
+
+void tw_trace_rules_init(tw_trace_rules *rules, size_t size)
+{
+    rules->size = size;
+    tw_copy_sized(rules, &TW_TRACE_RULES);
+}
+
+tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
+{
+    call c;
+    tw_trace_options o = tw_trace_defaults();
+    if (options)
+        tw_copy_sized(&o, options);
+    if (begin(&c, o.allocator, o.terms, o.backend, o.threads))
+        tw_scene_of_heights(&c.job, &o, c.threads, &c.scene);
+    return finish(&c, error);
+}
+
+static bool begin_generating(call *c, const tw_generate_options *given, tw_generate_options *o)
+{
+    *o = (tw_generate_options){.size = sizeof *o};
+    if (given)
+        tw_copy_sized(o, given);
+    return begin(c, o->allocator, o->terms, o->backend, o->threads);
+}
+
+const char *tw_island_default_recipe(void)
+{
+    return tw_recipe_default();
+}
+
+tw_baked *tw_generate_island(const tw_generate_options *options, const tw_island *island,
+                             tw_error *error)
+{
+    call c;
+    tw_generate_options o;
+    if (begin_generating(&c, options, &o))
+        tw_scene_of_island(&c.job, &o, island, c.threads, &c.scene);
+    return finish(&c, error);
+}
+
+tw_baked *tw_generate_paths(const tw_generate_options *options, const tw_paths *paths,
+                            tw_error *error)
+{
+    call c;
+    tw_generate_options o;
+    if (begin_generating(&c, options, &o))
+        tw_scene_of_paths(&c.job, &o, paths, c.threads, &c.scene);
+    return finish(&c, error);
+}
+
+tw_baked *tw_generate_drainage(const tw_generate_options *options, const tw_drainage *drainage,
+                               tw_error *error)
+{
+    call c;
+    tw_generate_options o;
+    if (begin_generating(&c, options, &o))
+        tw_scene_of_drainage(&c.job, o.seed, drainage, c.threads, &c.scene);
+    return finish(&c, error);
+}
+
+tw_baked *tw_generate_landform(const tw_generate_options *options, const tw_landform *landform,
+                               tw_error *error)
+{
+    call c;
+    tw_generate_options o;
+    if (begin_generating(&c, options, &o))
+        tw_scene_of_landform(&c.job, o.seed, landform, &c.scene);
+    return finish(&c, error);
 }
 
 void tw_baked_free(tw_baked *baked)

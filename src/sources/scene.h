@@ -1,13 +1,35 @@
-/* What a source with a grid of its own makes, and all that an area is baked from. */
+/* The one description of a place: what every source makes, and all that the baker takes. */
 #pragma once
 
+#include "runtime/area/map_features.h"
 #include "runtime/area/terrain.h"
 #include "runtime/network/network.h"
 
+typedef enum {
+    TW_CLIMATE_TEMPERATE,
+    TW_CLIMATE_DRY,
+} tw_climate;
+
+/* Its memory is the job's, but for the report. What is zero is absent. */
 typedef struct {
     tw_grid grid; /* of the field */
     bool on_earth;
     tw_vec center; /* in degrees, if it is */
     tw_network network;
+
     tw_terrain terrain;
+    tw_map_features map_features; /* imagery, towns and roads */
+    tw_climate climate;
+
+    const char *name; /* of the file or the generator, for messages */
+    const char *credits;
+    struct json_t *report; /* the source's own keys, which whoever asked for the scene frees */
+    bool is_excerpt;       /* cut from data that goes on beyond the area */
+    double read_ms;        /* how much of the source's time went on reading files */
 } tw_scene;
+
+/* A network may also hold reaches that pass just outside. */
+size_t tw_reaches_in_area(const tw_network *network);
+
+/* "Heights: alps.tif", for an input that has no better credit than its file's name. */
+const char *tw_credit_by_name(tw_job *job, const char *what, const char *path);

@@ -13,7 +13,7 @@ FOLDERS = """
     runtime/terrain runtime/place runtime/scenery
     io/file io/text io/crs io/vector io/raster io/write
     sources sources/rivers sources/imagery sources/features sources/trace sources/drape
-    sources/waterways sources/generate sources/generate/island sources/generate/paths
+    sources/region sources/waterways sources/generate sources/generate/island sources/generate/paths
     sources/generate/drainage sources/generate/landform
     gpu bake/kernel bake bake/world
     export

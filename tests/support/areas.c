@@ -1,27 +1,34 @@
 #include "support/areas.h"
 
 #include "app/cli/sample.h"
-#include "bake/pack.h"
+#include "bake/baker.h"
 
-static tw_bytes bake_and_pack(tw_job *job, const tw_network *network, const tw_grid *grid,
-                              const tw_map_features *map_features, tw_backend backend, int threads)
+tw_bytes bytes_of_scene(tw_job *job, tw_scene scene, tw_backend backend, int threads)
 {
-    tw_labels labels = {&(tw_vec){10, 45}, "Made by a test.", "{}", map_features, NULL};
-    tw_field field;
-    tw_bytes bytes;
-    assert_ok(tw_network_check(job, network, "the test's network"), job->error);
+    scene.name = "the test's scene";
+    scene.credits = "Made by a test.";
+    if (scene.terrain.heights) {
+        size_t size = sizeof(float) * scene.terrain.grid.columns * scene.terrain.grid.rows;
+        scene.terrain.heights = memcpy(tw_alloc(job, size, 1), scene.terrain.heights, size);
+    }
+    tw_baked_info info = {.size = sizeof info};
     tw_filler *filler = tw_filler_open(job, backend);
-    assert_ok(filler && tw_field_bake(job, network, grid, filler, threads, &field), job->error);
+    assert_ok(filler && tw_scene_bake(job, &scene, filler, threads, &info), job->error);
     tw_filler_close(filler);
-    assert_true(backend == TW_BACKEND_AUTO || (backend == TW_BACKEND_GPU) == !!field.gpu_name);
-    assert_ok(tw_pack_area(job, &field, &labels, threads, &bytes), job->error);
-    return bytes;
+    bool on_gpu = strstr(info.report, "\"backend\": \"gpu\"");
+    assert_true(backend == TW_BACKEND_AUTO || (backend == TW_BACKEND_GPU) == on_gpu);
+    return (tw_bytes){info.bytes, info.byte_count};
+}
+
+static tw_scene flat_scene(const tw_network *network, const tw_grid *grid)
+{
+    return (tw_scene){.grid = *grid, .on_earth = true, .center = {10, 45}, .network = *network};
 }
 
 tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,
                     int threads)
 {
-    return bake_and_pack(job, network, grid, NULL, backend, threads);
+    return bytes_of_scene(job, flat_scene(network, grid), backend, threads);
 }
 
 tw_area *open_bytes(tw_bytes bytes)
@@ -44,7 +51,10 @@ tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid,
                          const tw_map_features *map_features)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_area *area = open_bytes(bake_and_pack(&job, network, grid, map_features, TW_BACKEND_CPU, 1));
+    tw_scene scene = flat_scene(network, grid);
+    if (map_features)
+        scene.map_features = *map_features;
+    tw_area *area = open_bytes(bytes_of_scene(&job, scene, TW_BACKEND_CPU, 1));
     tw_job_end(&job, NULL);
     return area;
 }

@@ -1,10 +1,13 @@
 /* From a network to an area. Any failure fails the test. */
 #pragma once
 
-#include "runtime/area/map_features.h"
 #include "runtime/platform/file.h"
+#include "sources/scene.h"
 #include "support/networks.h"
 #include "thalweg/bake.h"
+
+/* The bytes of an area file. The caller keeps the heights. */
+tw_bytes bytes_of_scene(tw_job *job, tw_scene scene, tw_backend backend, int threads);
 
 /* Checks the network, and bakes it into the bytes of an area file that lies at 45 N, 10 E. */
 tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid, tw_backend backend,

@@ -1,6 +1,5 @@
 #include "support/terrains.h"
 
-#include "bake/scene.h"
 #include "runtime/base/noise.h"
 #include "support/areas.h"
 
@@ -87,14 +86,7 @@ tw_scene trace_terrain(tw_job *job, const tw_terrain *terrain, const tw_trace_ru
 
 tw_bytes bake_land(tw_job *job, const tw_scene *land, int threads)
 {
-    tw_scene_order order = {.land = *land,
-                            .source = "the test's land",
-                            .credits = "Made by a test.",
-                            .backend = TW_BACKEND_CPU,
-                            .threads = (uint32_t)threads};
-    tw_baked_info info = {.size = sizeof info};
-    assert_ok(tw_scene_bake(job, &order, &info), job->error);
-    return (tw_bytes){info.bytes, info.byte_count};
+    return bytes_of_scene(job, *land, TW_BACKEND_CPU, threads);
 }
 
 tw_area *trace_area(const tw_terrain *terrain, const tw_trace_rules *rules)

@@ -1,6 +1,6 @@
 #include "bake/world/cell.h"
 
-#include "bake/report.h"
+#include "bake/baker.h"
 #include "bake/world/stamp.h"
 #include "runtime/platform/clock.h"
 
@@ -12,6 +12,7 @@ typedef struct {
     const tw_world_run *run;
     const char *area_path, *stamp_path;
     tw_draft draft;
+    tw_scene scene;
     tw_stamp stamp;
     tw_cell_result *result;
     double mark_ms;
@@ -50,13 +51,11 @@ static bool any_shore_meets(const tw_rings *shores, tw_box box)
 }
 
 /* Then every texel of the field would be at its clamp. */
-static bool is_open_sea(tw_job *job, const tw_draft *draft)
+static bool is_open_sea(tw_job *job, const tw_import *import, const tw_network *network)
 {
-    const tw_network *network = &draft->network;
     tw_ring_index index;
     if (network->reaches.count > 0 ||
-        any_shore_meets(&network->shores,
-                        tw_box_grow(draft->import.area, draft->import.margin_m)) ||
+        any_shore_meets(&network->shores, tw_box_grow(import->area, import->margin_m)) ||
         !tw_ring_index_build(job, &network->shores, &index))
         return false;
     const tw_ring *around = tw_ring_index_find(&index, (tw_vec){0, 0});
@@ -75,24 +74,24 @@ static bool bake_and_write(cell_baker *b)
     tw_job *job = b->job;
     tw_baked_info info = {0};
     tw_thumbnail *thumbnail = TW_NEW(job, tw_thumbnail, 1);
-    if (!thumbnail || !tw_draft_bake(job, &b->run->sources, &b->draft, b->run->filler, 1, &info))
+    if (!thumbnail || !tw_scene_bake(job, &b->scene, b->run->filler, 1, &info))
         return false;
     b->stamp.record.state = TW_CELL_BAKED;
-    b->stamp.record.reach_count = (uint32_t)tw_reaches_in_area(&b->draft.network);
+    b->stamp.record.reach_count = (uint32_t)tw_reaches_in_area(&b->scene.network);
     b->stamp.file = tw_hash_bytes(0, info.bytes, info.byte_count);
     b->result->field_ms = info.field_ms;
     b->result->bytes = info.byte_count;
     tw_box box = tw_cell_box(&b->run->folder.index.cells, b->stamp.record.cell);
-    return tw_thumbnail_draw(job, &b->draft.network, &b->draft.import.frame, box, thumbnail) &&
+    return tw_thumbnail_draw(job, &b->scene.network, &b->draft.import.frame, box, thumbnail) &&
            tw_file_write(job, b->area_path, info.bytes, info.byte_count) &&
            tw_stamp_write(job, b->stamp_path, &b->stamp, thumbnail);
 }
 
-static bool has_stranded_mouth(const tw_draft *draft)
+static bool has_stranded_mouth(const tw_import *import, const tw_network *network)
 {
-    for (size_t i = 0; i < draft->network.mouths.count && !draft->import.no_sea; i++) {
-        const tw_mouth *mouth = &draft->network.mouths.items[i];
-        if (!mouth->reaches_sea && tw_box_holds(draft->import.area, mouth->at))
+    for (size_t i = 0; i < network->mouths.count && !import->no_sea; i++) {
+        const tw_mouth *mouth = &network->mouths.items[i];
+        if (!mouth->reaches_sea && tw_box_holds(import->area, mouth->at))
             return true;
     }
     return false;
@@ -100,22 +99,23 @@ static bool has_stranded_mouth(const tw_draft *draft)
 
 static bool update(cell_baker *b)
 {
-    const tw_sources *sources = &b->run->sources;
+    const tw_region *region = &b->run->region;
     tw_cell_result *result = b->result;
     tw_vec center = tw_cell_center(&b->run->folder.index.cells, b->stamp.record.cell);
-    if (!tw_draft_read(b->job, sources, center, &b->draft))
+    if (!tw_draft_read(b->job, region, center, 1, &b->draft))
         return false;
     b->stamp.inputs =
-        tw_hash_bytes(tw_hash_inputs(&b->draft), sources->credits, strlen(sources->credits));
+        tw_hash_bytes(tw_hash_inputs(&b->draft), region->credits, strlen(region->credits));
     result->unchanged = is_up_to_date(b);
     result->read_ms = tw_lap_ms(&b->mark_ms);
     if (result->unchanged)
         return true;
-    if (!tw_draft_shape(b->job, &b->draft))
+    if (!tw_draft_shape(b->job, region, &b->draft, &b->scene))
         return false;
-    result->has_stranded_mouth = has_stranded_mouth(&b->draft);
+    result->has_stranded_mouth = has_stranded_mouth(&b->draft.import, &b->scene.network);
     result->shape_ms = tw_lap_ms(&b->mark_ms);
-    bool ok = is_open_sea(b->job, &b->draft) ? record_open_sea(b) : bake_and_write(b);
+    bool ok = is_open_sea(b->job, &b->draft.import, &b->scene.network) ? record_open_sea(b)
+                                                                       : bake_and_write(b);
     result->write_ms = tw_lap_ms(&b->mark_ms) - result->field_ms;
     return ok;
 }
@@ -137,5 +137,6 @@ bool tw_cell_bake(tw_job *job, const tw_world_run *run, tw_cell cell, tw_cell_re
         result->state = (tw_cell_state)b.stamp.record.state;
     else
         unlink(b.stamp_path);
+    json_decref(b.scene.report);
     return result->state != TW_CELL_MISSING;
 }

@@ -1,12 +1,13 @@
 /* Bringing one cell of a world up to date. */
 #pragma once
 
-#include "bake/steps.h"
+#include "bake/kernel/fill.h"
 #include "bake/world/folder.h"
+#include "sources/region/region.h"
 
 /* What all the threads of a run share. */
 typedef struct {
-    tw_sources sources;
+    tw_region region;
     tw_filler *filler;
     tw_world_folder folder;
 } tw_world_run;

@@ -16,24 +16,24 @@ typedef struct {
 } weighed_cell;
 
 /* A mouth may be carried out of the rivers' extent. */
-static tw_box reach_of_rivers(const tw_sources *sources)
+static tw_box reach_of_rivers(const tw_region *region)
 {
-    tw_box extent = sources->catalogue.extent;
-    double extension_m = sources->import.no_sea ? 0 : sources->import.rules.max_extension_m;
+    tw_box extent = region->catalogue.extent;
+    double extension_m = region->import.no_sea ? 0 : region->import.rules.max_extension_m;
     return tw_window_grow(extent, extension_m);
 }
 
-bool tw_plan_cells(tw_job *job, const tw_sources *sources, const tw_cells *cells,
+bool tw_plan_cells(tw_job *job, const tw_region *region, const tw_cells *cells,
                    const tw_box *bounds, tw_cell_list *planned)
 {
-    tw_box extent = sources->catalogue.extent;
-    if (bounds && !tw_window_meets(*bounds, reach_of_rivers(sources)))
+    tw_box extent = region->catalogue.extent;
+    if (bounds && !tw_window_meets(*bounds, reach_of_rivers(region)))
         return tw_fail(job, TW_ERROR_NO_DATA,
                        "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, "
                        "outside --bbox. Give it as south, west, north and east.",
-                       sources->import.rivers, extent.min.y, extent.max.y, extent.min.x,
+                       region->import.rivers, extent.min.y, extent.max.y, extent.min.x,
                        extent.max.x);
-    if (!tw_cells_within(job, cells, bounds ? *bounds : reach_of_rivers(sources), planned))
+    if (!tw_cells_within(job, cells, bounds ? *bounds : reach_of_rivers(region), planned))
         return false;
     if (planned->count == 0)
         return tw_fail(job, TW_ERROR_NO_DATA,
@@ -63,14 +63,14 @@ static int by_chance(const void *a, const void *b)
     return tw_index_compare(&lots[0], &lots[1]);
 }
 
-static weighed_cell *weigh(tw_job *job, const tw_sources *sources, const tw_cells *cells,
+static weighed_cell *weigh(tw_job *job, const tw_region *region, const tw_cells *cells,
                            const tw_cell_list *planned)
 {
     weighed_cell *weighed = TW_NEW(job, weighed_cell, planned->count);
     tw_indices found = {0};
     for (size_t i = 0; weighed && i < planned->count; i++) {
         tw_cell cell = planned->items[i];
-        if (!tw_box_index_find(job, &sources->catalogue.index, tw_cell_box(cells, cell), &found))
+        if (!tw_box_index_find(job, &region->catalogue.index, tw_cell_box(cells, cell), &found))
             return NULL;
         weighed[i] = (weighed_cell){cell, found.count};
     }
@@ -79,11 +79,11 @@ static weighed_cell *weigh(tw_job *job, const tw_sources *sources, const tw_cell
 
 /* The cells with most rivers are dealt first, so that shards get equal work and not just equal
  * counts. Each share is then shuffled, so that the time left can be told from the time so far. */
-bool tw_plan_share(tw_job *job, const tw_sources *sources, const tw_cells *cells,
+bool tw_plan_share(tw_job *job, const tw_region *region, const tw_cells *cells,
                    const tw_cell_list *planned, uint32_t shard, uint32_t shard_count,
                    tw_cell_list *share)
 {
-    weighed_cell *weighed = weigh(job, sources, cells, planned);
+    weighed_cell *weighed = weigh(job, region, cells, planned);
     if (!weighed || !TW_RESERVE(job, share, planned->count / shard_count + 1))
         return false;
     qsort(weighed, planned->count, sizeof *weighed, by_weight);

@@ -12,12 +12,12 @@ uint64_t tw_hash_bytes(uint64_t seed, const void *data, size_t size)
     return XXH3_64bits_withSeed(data, size, seed + size);
 }
 
-uint64_t tw_hash_settings(const tw_sources *sources, bool on_gpu)
+uint64_t tw_hash_settings(const tw_region *region, bool on_gpu)
 {
-    const tw_import *import = &sources->import;
+    const tw_import *import = &region->import;
     const tw_river_rules *rules = &import->rules;
     const double settings[] = {
-        sources->grid.columns, sources->grid.texel_m,  rules->width_coefficient,
+        region->grid.columns,  region->grid.texel_m,   rules->width_coefficient,
         rules->min_width_m,    rules->max_extension_m, rules->smooth_m,
         import->coast_is_land, import->no_sea,         on_gpu};
     return tw_hash_bytes(0, settings, sizeof settings);
@@ -45,7 +45,7 @@ static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers)
     return HASH_LIST(hash, rivers->drawn);
 }
 
-static uint64_t hash_setting(uint64_t hash, const tw_map_features *map_features)
+static uint64_t hash_map_features(uint64_t hash, const tw_map_features *map_features)
 {
     hash = HASH_LIST(hash, map_features->pixels);
     hash = HASH_LIST(hash, map_features->towns);
@@ -61,7 +61,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     hash = hash_rivers(hash, &imported->rivers);
     hash = hash_polygons(hash, &imported->polygons);
     hash = hash_polygons(hash, &imported->lakes);
-    return hash_setting(hash, &draft->map_features);
+    return hash_map_features(hash, &draft->map_features);
 }
 
 const char *tw_stamp_path(tw_job *job, const char *folder, const tw_cells *cells, tw_cell cell)

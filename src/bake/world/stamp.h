@@ -2,9 +2,9 @@
  * leaves at worst an area to bake again. Stamps are a cache: one that can't be read is no stamp. */
 #pragma once
 
-#include "bake/steps.h"
 #include "bake/world/thumbnail.h"
 #include "runtime/area/index.h"
+#include "sources/region/region.h"
 
 #define TW_STAMPS_NAME "stamps"
 
@@ -17,7 +17,7 @@ typedef struct {
 } tw_stamp;
 
 uint64_t tw_hash_bytes(uint64_t seed, const void *data, size_t size);
-uint64_t tw_hash_settings(const tw_sources *sources, bool on_gpu);
+uint64_t tw_hash_settings(const tw_region *region, bool on_gpu);
 
 /* Of what was read for one area. Neither the files' names nor their far parts sway it. */
 uint64_t tw_hash_inputs(const tw_draft *draft);

@@ -83,19 +83,18 @@ static bool open_filler(baker *b)
 static bool plan(baker *b)
 {
     const tw_world_request *request = b->request;
-    const tw_sources *sources = &b->run.sources;
+    const tw_region *region = &b->run.region;
     const char *gpu_name = b->result->gpu_name;
     tw_world_folder *folder = &b->run.folder;
     *folder = (tw_world_folder){
         .path = request->folder,
         .index = {.header = {b->options.size_m, b->options.resolution, gpu_name != NULL},
-                  .credits = sources->credits,
+                  .credits = region->credits,
                   .gpu_name = gpu_name ? gpu_name : "",
                   .cells = tw_cells_for(b->options.size_m)},
-        .settings = tw_hash_settings(sources, gpu_name != NULL)};
-    return tw_plan_cells(b->job, sources, &folder->index.cells, request->bounds,
-                         &folder->planned) &&
-           tw_plan_share(b->job, sources, &folder->index.cells, &folder->planned, request->shard,
+        .settings = tw_hash_settings(region, gpu_name != NULL)};
+    return tw_plan_cells(b->job, region, &folder->index.cells, request->bounds, &folder->planned) &&
+           tw_plan_share(b->job, region, &folder->index.cells, &folder->planned, request->shard,
                          request->shard_count, &b->share);
 }
 
@@ -104,17 +103,17 @@ static bool plan(baker *b)
 static bool fill_store(baker *b)
 {
     const tw_world_folder *folder = &b->run.folder;
-    b->store.window = b->run.sources.catalogue.window;
-    b->run.sources.import.inputs.store = &b->store;
+    b->store.window = b->run.region.catalogue.window;
+    b->run.region.import.inputs.store = &b->store;
     tw_job scratch = tw_job_child(b->job);
     tw_draft draft;
     if (folder->planned.items)
-        tw_draft_read(&scratch, &b->run.sources,
-                      tw_cell_center(&folder->index.cells, folder->planned.items[0]), &draft);
+        tw_draft_read(&scratch, &b->run.region,
+                      tw_cell_center(&folder->index.cells, folder->planned.items[0]), 1, &draft);
     tw_job_end(&scratch, NULL);
     b->job->error = b->store.job.error;
     return b->job->error.status == TW_OK && tw_warn_again(b->job, &b->store.job.warnings) &&
-           tw_warn_of_irregularities(b->job, &b->run.sources.catalogue.found);
+           tw_warn_of_irregularities(b->job, &b->run.region.catalogue.found);
 }
 
 static void note_failure(baker *b, tw_cell cell, const char *message)
@@ -181,7 +180,7 @@ static bool prepare(baker *b)
     double mark_ms = tw_now_ms();
     const tw_box *cover = b->request->bounds ? b->request->bounds : &TW_DEGREES;
     bool ok = accept_options(b) && tw_folder_check(b->job, b->request->folder) && open_filler(b) &&
-              tw_sources_open(b->job, &b->options, cover, &b->run.sources) && plan(b) &&
+              tw_region_open(b->job, &b->options, cover, &b->run.region) && plan(b) &&
               fill_store(b);
     b->result->read_ms = tw_lap_ms(&mark_ms);
     return ok;
@@ -194,7 +193,7 @@ bool tw_world_bake(tw_job *job, const tw_world_request *request, tw_world_result
     bool ok = prepare(&b) && tw_folder_begin(job, &b.run.folder, request->shard_count == 1) &&
               bake_share(&b) && tw_folder_finish(job, &b.run.folder, &result->missing);
     tw_filler_close(b.run.filler);
-    tw_sources_close(job, &b.run.sources);
+    tw_region_close(job, &b.run.region);
     tw_job_end(&b.store.job, NULL);
     return ok;
 }

@@ -234,5 +234,5 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&
            tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
                                 import->margin_m, network) &&
-           tw_network_check(job, network, import->rivers) && warn_of_stranded(job, import, network);
+           warn_of_stranded(job, import, network);
 }

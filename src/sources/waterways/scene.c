@@ -1,12 +1,8 @@
-/* Baking a waterways table: choosing its grid and its place, and giving it heights. */
-#include "bake/waterways.h"
-
-#include "bake/options.h"
-#include "bake/report.h"
-#include "bake/scene.h"
-#include "bake/trace.h"
+/* The scene of a waterways table: choosing its grid and its place, and giving it heights. */
 #include "runtime/area/area.h"
 #include "runtime/platform/clock.h"
+#include "sources/heightmap.h"
+#include "sources/sources.h"
 #include "sources/trace/routing.h"
 #include "sources/waterways/waterways.h"
 
@@ -28,9 +24,10 @@ typedef struct {
     tw_area *area;
     tw_grid grid;
     tw_vec center; /* NaN if it has no place on Earth */
-} drape_input;
+} height_source;
 
-static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map, drape_input *r)
+static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map,
+                      height_source *from)
 {
     tw_bytes bytes;
     tw_error error;
@@ -38,38 +35,39 @@ static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *
         return tw_fail(
             job, TW_ERROR_ARGUMENT,
             "%s is an area, so it needs no `size_m`, `low_m` and `high_m` or `columns` and `rows`.",
-            r->path);
-    if (!tw_input_read(job, inputs, r->path, TW_MAX_FILE_BYTES, &bytes))
+            from->path);
+    if (!tw_input_read(job, inputs, from->path, TW_MAX_FILE_BYTES, &bytes))
         return false;
     const tw_allocator *allocator = job->allocator.allocate ? &job->allocator : NULL;
-    r->area = tw_area_open_memory(bytes.data, bytes.size, allocator, &error);
+    from->area = tw_area_open_memory(bytes.data, bytes.size, allocator, &error);
     tw_release(job, (void *)bytes.data);
-    if (!r->area)
-        return tw_fail(job, error.status, "%s: %s", r->path, error.message);
-    r->grid = r->area->header.grid;
-    r->center = r->area->header.on_earth ? r->area->header.center : r->center;
-    return r->area->terrain.heights ||
+    if (!from->area)
+        return tw_fail(job, error.status, "%s: %s", from->path, error.message);
+    from->grid = from->area->header.grid;
+    from->center = from->area->header.on_earth ? from->area->header.center : from->center;
+    return from->area->terrain.heights ||
            tw_fail(job, TW_ERROR_FORMAT,
                    "%s: this area has no heights. Name one that was traced, or a heightmap.",
-                   r->path);
+                   from->path);
 }
 
-static bool open_relief(const tw_table *table, const tw_inputs *inputs, const tw_heightmap *given,
-                        drape_input *r)
+static bool open_heights(const tw_table *table, const tw_inputs *inputs, const tw_heightmap *given,
+                         height_source *from)
 {
     tw_job *job = table->job;
     tw_heightmap map = {.size = sizeof map};
     tw_copy_sized(&map, given);
-    r->path = map.path;
+    from->path = map.path;
     if (map.path && strcasecmp(tw_path_extension(map.path), ".thalweg") == 0)
-        return open_area(job, inputs, &map, r);
+        return open_area(job, inputs, &map, from);
     tw_site site;
-    if (!tw_heightmap_read(job, inputs, &map, &r->dem) || !tw_site_of_dem(job, &r->dem, &site))
+    if (!tw_heightmap_read(job, inputs, &map, &from->dem) ||
+        !tw_site_of_dem(job, &from->dem, &site))
         return false;
-    r->grid = site.grid;
-    r->center = site.on_earth ? site.center : r->center;
+    from->grid = site.grid;
+    from->center = site.on_earth ? site.center : from->center;
     double sea_level_m = table->sea.rings.count > 0 ? table->network.sea_level_m : NAN;
-    return tw_fill_voids(job, &site, sea_level_m, r->dem.heights);
+    return tw_fill_voids(job, &site, sea_level_m, from->dem.heights);
 }
 
 /* ---- The grid ------------------------------------------------------------------------------- */
@@ -94,14 +92,15 @@ static tw_grid square_grid(double side_m)
 }
 
 /* The one whose corner the table is measured from. */
-static bool choose_extent(const tw_table *table, double size_m, const drape_input *r, tw_grid *grid)
+static bool choose_extent(const tw_table *table, double size_m, const height_source *from,
+                          tw_grid *grid)
 {
     if (table->grid.columns && size_m != 0 && fabs(size_m / longer_side_m(&table->grid) - 1) > 1e-6)
         return tw_fail(
             table->job, TW_ERROR_ARGUMENT,
             "%s has a \"grid\" of its own, %g m long. Leave out that, or `waterways_size_m`.",
             table->path, longer_side_m(&table->grid));
-    *grid = table->grid.columns ? table->grid : r->grid;
+    *grid = table->grid.columns ? table->grid : from->grid;
     if (!grid->columns)
         *grid = square_grid(size_m != 0 ? size_m : farthest_m(table));
     /* A traced area may pass the limit by the rounding of its texel. */
@@ -124,14 +123,14 @@ static bool choose_grid(const tw_table *table, tw_grid extent, uint32_t resoluti
                    table->path, grid->texel_m, MIN_TEXEL_M);
 }
 
-static void choose_place(const tw_bake_options *o, const tw_table *table, const drape_input *r,
-                         tw_scene *land)
+static void choose_place(const tw_bake_options *o, const tw_table *table, const height_source *from,
+                         tw_scene *scene)
 {
-    tw_vec center = isnan(table->center.x) ? r->center : table->center;
+    tw_vec center = isnan(table->center.x) ? from->center : table->center;
     if (!isnan(o->center_lat))
         center = (tw_vec){tw_longitude_near(o->center_lon, 0), o->center_lat};
-    land->on_earth = !isnan(center.x);
-    land->center = land->on_earth ? center : (tw_vec){0, 0};
+    scene->on_earth = !isnan(center.x);
+    scene->center = scene->on_earth ? center : (tw_vec){0, 0};
 }
 
 /* ---- The heights ---------------------------------------------------------------------------- */
@@ -141,29 +140,33 @@ static bool is_same_extent(const tw_grid *a, const tw_grid *b, double tolerance_
     return tw_distance(tw_grid_box(a).max, tw_grid_box(b).max) <= tolerance_m;
 }
 
-/* The heights may be the area's own, and last only as long as it does. */
-static bool take_heights_of_area(tw_job *job, const drape_input *r, int threads, tw_scene *land)
+static bool take_heights_of_area(tw_job *job, const height_source *from, int threads,
+                                 tw_scene *scene)
 {
-    const tw_terrain *source = &r->area->terrain;
-    const tw_grid *grid = &land->grid;
-    bool moves = !isnan(r->center.x) && !tw_equal(r->center, land->center);
-    land->terrain = *source;
-    if (!moves && is_same_extent(&source->grid, grid, grid->texel_m / 2))
-        return true;
-    float *heights = TW_NEW(job, float, (size_t)grid->columns * grid->rows);
+    const tw_terrain *source = &from->area->terrain;
+    const tw_grid *grid = &scene->grid;
+    bool moves = !isnan(from->center.x) && !tw_equal(from->center, scene->center);
+    bool as_they_are = !moves && is_same_extent(&source->grid, grid, grid->texel_m / 2);
+    grid = as_they_are ? &source->grid : grid;
+    size_t count = (size_t)grid->columns * grid->rows;
+    float *heights = TW_NEW(job, float, count);
     if (!heights)
         return false;
-    tw_frame frame = tw_frame_at(land->center);
+    scene->terrain = (tw_terrain){*grid, heights};
+    if (as_they_are) {
+        memcpy(heights, source->heights, count * sizeof *heights);
+        return true;
+    }
+    tw_frame frame = tw_frame_at(scene->center);
 #pragma omp parallel for num_threads(threads)
     for (uint32_t y = 0; y < grid->rows; y++) {
         for (uint32_t x = 0; x < grid->columns; x++) {
             tw_vec at = tw_grid_to_metres(grid, (tw_vec){x, y});
-            at = moves ? tw_frame_project(&r->area->frame, tw_frame_unproject(&frame, at)) : at;
+            at = moves ? tw_frame_project(&from->area->frame, tw_frame_unproject(&frame, at)) : at;
             heights[(size_t)y * grid->columns + x] =
                 (float)tw_terrain_sample(source, tw_grid_from_metres(&source->grid, at));
         }
     }
-    land->terrain = (tw_terrain){*grid, heights};
     return true;
 }
 
@@ -175,22 +178,23 @@ static bool has_any_height(const tw_terrain *terrain)
     return false;
 }
 
-static bool take_heights(tw_job *job, const drape_input *r, int threads, tw_scene *land)
+static bool take_heights(tw_job *job, const height_source *from, int threads, tw_scene *scene)
 {
-    if (!(r->area
-              ? take_heights_of_area(job, r, threads, land)
-              : tw_dem_resample(job, &r->dem, land->center, &land->grid, threads, &land->terrain)))
+    if (!(from->area ? take_heights_of_area(job, from, threads, scene)
+                     : tw_dem_resample(job, &from->dem, scene->center, &scene->grid, threads,
+                                       &scene->terrain)))
         return false;
-    if (!has_any_height(&land->terrain))
+    if (!has_any_height(&scene->terrain))
         return tw_fail(job, TW_ERROR_FORMAT,
                        "%s: it has no heights where the table lies. Check the table's \"center\".",
-                       r->path);
-    return !isnan(r->center.x) ||
-           is_same_extent(&r->grid, &land->grid, tw_max(r->grid.texel_m, land->grid.texel_m)) ||
+                       from->path);
+    return !isnan(from->center.x) ||
+           is_same_extent(&from->grid, &scene->grid,
+                          tw_max(from->grid.texel_m, scene->grid.texel_m)) ||
            tw_warn(job,
                    "the heights (%g m long) don't cover the same ground as the table (%g m); their "
                    "middles are put together",
-                   longer_side_m(&r->grid), longer_side_m(&land->grid));
+                   longer_side_m(&from->grid), longer_side_m(&scene->grid));
 }
 
 /* ---- The steps ------------------------------------------------------------------------------ */
@@ -205,53 +209,34 @@ static bool read_table(tw_job *job, const tw_inputs *inputs, const char *path, t
     return true;
 }
 
-static const char *credits_of(const tw_bake_options *o, const tw_table *table)
-{
-    const char *slash = strrchr(table->path, '/');
-    if (o->credits || table->credits)
-        return o->credits ? o->credits : table->credits;
-    return tw_format(table->job, "Waterways: %s", slash ? slash + 1 : table->path);
-}
-
-static json_t *counts_json(const tw_network *network)
-{
-    json_int_t all = (json_int_t)network->reaches.count;
-    return json_pack("{s{sI sI sI}}", "reaches", "read", all, "kept_in_file", all, "kept",
-                     (json_int_t)tw_reaches_in_area(network));
-}
-
-static bool run_steps(tw_job *job, const tw_bake_options *o, drape_input *r, tw_baked_info *info)
+static bool make_scene(tw_job *job, const tw_bake_options *o, height_source *from, int threads,
+                       tw_scene *scene)
 {
     double mark_ms = tw_now_ms();
     const tw_inputs inputs = {o->files, o->file_count, NULL};
     tw_table table;
     if (!read_table(job, &inputs, o->waterways, &table) ||
-        (o->heightmap && !open_relief(&table, &inputs, o->heightmap, r)))
+        (o->heightmap && !open_heights(&table, &inputs, o->heightmap, from)))
         return false;
-    info->read_ms = tw_lap_ms(&mark_ms);
+    scene->read_ms = tw_lap_ms(&mark_ms);
 
-    tw_scene_order order = {.source = o->waterways,
-                            .credits = credits_of(o, &table),
-                            .backend = o->backend,
-                            .threads = o->threads};
-    tw_scene *land = &order.land;
+    scene->name = o->waterways;
+    scene->credits = o->credits ? o->credits : table.credits;
+    if (!scene->credits)
+        scene->credits = tw_credit_by_name(job, "Waterways", table.path);
+    choose_place(o, &table, from, scene);
     tw_grid extent;
-    choose_place(o, &table, r, land);
-    if (!order.credits || !choose_extent(&table, o->waterways_size_m, r, &extent) ||
-        !choose_grid(&table, extent, o->waterways_resolution, &land->grid) ||
-        !tw_table_to_network(&table, &extent, &land->network) ||
-        (o->heightmap && !take_heights(job, r, tw_bake_threads(o->threads), land)))
-        return false;
-    info->shape_ms = tw_lap_ms(&mark_ms);
-    order.report = counts_json(&land->network);
-    return tw_scene_bake(job, &order, info);
+    return scene->credits && choose_extent(&table, o->waterways_size_m, from, &extent) &&
+           choose_grid(&table, extent, o->waterways_resolution, &scene->grid) &&
+           tw_table_to_network(&table, &extent, &scene->network) &&
+           (!o->heightmap || take_heights(job, from, threads, scene));
 }
 
-bool tw_waterways_bake(tw_job *job, const tw_bake_options *options, tw_baked_info *info)
+bool tw_scene_of_table(tw_job *job, const tw_bake_options *options, int threads, tw_scene *scene)
 {
-    drape_input r = {.center = {NAN, NAN}};
-    bool ok = run_steps(job, options, &r, info);
-    tw_dem_close(&r.dem);
-    tw_area_close(r.area);
+    height_source from = {.center = {NAN, NAN}};
+    bool ok = make_scene(job, options, &from, threads, scene);
+    tw_dem_close(&from.dem);
+    tw_area_close(from.area);
     return ok;
 }

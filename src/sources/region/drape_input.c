@@ -1,7 +1,6 @@
-#include "bake/drape_input.h"
-
-#include "bake/options.h"
-#include "bake/trace.h"
+/* The heights under real rivers: reading them for one area, and laying the rivers on them. */
+#include "sources/heightmap.h"
+#include "sources/region/region.h"
 #include "sources/trace/site.h"
 
 #include <string.h>
@@ -15,20 +14,6 @@ static const double COARSE_TEXELS = 1024;
 
 /* Of the area's side, on each side. */
 static const double MOST_MARGIN_SHARE = 0.25;
-
-static tw_heightmap heightmap_of(const tw_bake_options *options)
-{
-    tw_heightmap map = {.size = sizeof map};
-    tw_copy_sized(&map, options->heightmap);
-    return map;
-}
-
-const char *tw_drape_input_credit(tw_job *job, const tw_bake_options *options)
-{
-    const char *path = options->heightmap ? heightmap_of(options).path : NULL;
-    const char *credit = path ? tw_heights_credit(job, path) : NULL;
-    return credit ? tw_format(job, "\n%s", credit) : "";
-}
 
 /* The shorter side of the heightmap's cell at the area's centre. NaN if it can't be projected. */
 static double cell_m_at(const tw_dem *dem, tw_vec center)
@@ -75,7 +60,8 @@ static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
                    dem->path, center.y, center.x, middle.y, tw_longitude_near(middle.x, 0));
 }
 
-static bool resample(tw_job *job, const tw_sources *sources, const tw_dem *dem, tw_draft *draft)
+static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, int threads,
+                     tw_draft *draft)
 {
     tw_drape_input *drape_input = &draft->drape_input;
     tw_vec center = draft->import.frame.center;
@@ -85,24 +71,23 @@ static bool resample(tw_job *job, const tw_sources *sources, const tw_dem *dem, 
             "%s: it has no place on Earth, so the rivers can't be laid on it. Give it a "
             "coordinate system (gdal_edit -a_srs), or find its own with `thalweg trace`.",
             dem->path);
-    tw_grid grid = choose_grid(&sources->grid, cell_m_at(dem, center));
-    drape_input->corridor_m = sources->options->corridor_m;
+    tw_grid grid = choose_grid(&region->grid, cell_m_at(dem, center));
+    drape_input->corridor_m = region->options->corridor_m;
     drape_input->margin =
         (uint32_t)ceil(tw_min((draft->import.margin_m + drape_input->corridor_m) / grid.texel_m,
                               MOST_MARGIN_SHARE * grid.columns));
     grid.columns = grid.rows += 2 * drape_input->margin;
-    return tw_dem_resample(job, dem, center, &grid, tw_bake_threads(sources->options->threads),
-                           &drape_input->terrain) &&
+    return tw_dem_resample(job, dem, center, &grid, threads, &drape_input->terrain) &&
            (has_heights_in_area(drape_input) || fail_to_meet(job, dem, center));
 }
 
-bool tw_drape_input_read(tw_job *job, const tw_sources *sources, tw_draft *draft)
+bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_draft *draft)
 {
-    if (!sources->options->heightmap)
+    if (!region->options->heightmap)
         return true;
     tw_dem dem;
-    bool ok = tw_heightmap_read(job, &draft->import.inputs, sources->options->heightmap, &dem) &&
-              resample(job, sources, &dem, draft);
+    bool ok = tw_heightmap_read(job, &draft->import.inputs, region->options->heightmap, &dem) &&
+              resample(job, region, &dem, threads, draft);
     draft->drape_input.path = dem.path;
     if (ok)
         tw_release(job, dem.heights);
@@ -123,16 +108,18 @@ static void crop_to_area(tw_drape_input *drape_input)
     drape_input->margin = 0;
 }
 
-bool tw_drape_input_drape(tw_job *job, tw_draft *draft)
+bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene)
 {
     tw_drape_input *drape_input = &draft->drape_input;
     if (!drape_input->terrain.heights)
         return true;
-    if (!tw_network_drape(job, &draft->network, &drape_input->terrain, draft->import.area,
-                          drape_input->corridor_m, &drape_input->draped) ||
-        !tw_network_check(job, &draft->network, drape_input->path))
+    if (!tw_network_check(job, &scene->network, scene->name) ||
+        !tw_network_drape(job, &scene->network, &drape_input->terrain, draft->import.area,
+                          drape_input->corridor_m, &drape_input->draped))
         return false;
     crop_to_area(drape_input);
+    scene->terrain = drape_input->terrain;
+    scene->name = drape_input->path;
     double bare_m = drape_input->draped.length_m - drape_input->draped.covered_m;
     return bare_m < 1 ||
            tw_warn(job,

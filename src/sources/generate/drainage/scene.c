@@ -1,9 +1,7 @@
-/* Generating a window of endless drainage, for the library's users. */
-#include "sources/generate/drainage/drainage.h"
-
-#include "bake/generate.h"
-#include "bake/options.h"
+/* The scene of one window of the endless drainage. */
 #include "runtime/base/range.h"
+#include "sources/generate/drainage/drainage.h"
+#include "sources/sources.h"
 
 /* In tiles. Out to here, a double still holds a place to a ten-millionth of a tile. */
 static const double FARTHEST = 1e8;
@@ -18,7 +16,7 @@ enum {
     LEAST_TEXELS = 256, /* a far view has more texels than cells, until it has this many */
 };
 
-static bool accept_window(tw_job *job, const void *given, tw_drainage *d)
+static bool accept_window(tw_job *job, const tw_drainage *given, tw_drainage *d)
 {
     *d = (tw_drainage){.size = sizeof *d};
     if (given)
@@ -45,11 +43,11 @@ static bool accept_window(tw_job *job, const void *given, tw_drainage *d)
     return tw_check_ranges(job, window, TW_COUNT(window));
 }
 
-static bool make_drainage(tw_job *job, const tw_generate_options *options, const void *kind,
-                          tw_scene_order *order)
+bool tw_scene_of_drainage(tw_job *job, uint32_t seed, const tw_drainage *given, int threads,
+                          tw_scene *scene)
 {
     tw_drainage d;
-    if (!accept_window(job, kind, &d))
+    if (!accept_window(job, given, &d))
         return false;
     int level = TW_FINEST_LEVEL - (int)d.levels_left_out;
     uint32_t step = (uint32_t)(tw_level_spacing_m(level) / TW_USUAL_TILE_M);
@@ -58,22 +56,18 @@ static bool make_drainage(tw_job *job, const tw_generate_options *options, const
     uint32_t side = (d.tiles + step - 1) / step;
     tw_vec corner = tw_scale((tw_vec){(double)d.x, (double)d.y}, TW_USUAL_TILE_M);
     double side_m = side * step * TW_USUAL_TILE_M;
-    tw_drainage_request request = {options->seed,
+    tw_drainage_request request = {seed,
                                    level,
                                    {corner, tw_add(corner, (tw_vec){side_m, side_m})},
                                    d.rain,
                                    d.tile_m / TW_USUAL_TILE_M,
-                                   tw_bake_threads(options->threads)};
-    json_object_update_new(
-        order->report,
-        json_pack("{s[III] si so so ss*}", "window", (json_int_t)d.x, (json_int_t)d.y,
-                  (json_int_t)side * step, "level", level, "tile_m", tw_json_number(d.tile_m, 6),
-                  "rain", tw_json_number(d.rain, 6), "climate", d.rain < 0.25 ? "dry" : NULL));
-    return tw_drainage_make(job, &request, &(tw_grid){side, side, step * d.tile_m}, &order->land);
-}
-
-tw_baked *tw_generate_drainage(const tw_generate_options *options, const tw_drainage *drainage,
-                               tw_error *error)
-{
-    return tw_generate_with(make_drainage, "drainage", options, drainage, error);
+                                   threads};
+    if (!tw_drainage_make(job, &request, &(tw_grid){side, side, step * d.tile_m}, scene))
+        return false;
+    scene->climate = d.rain < 0.25 ? TW_CLIMATE_DRY : TW_CLIMATE_TEMPERATE;
+    tw_scene_sign(scene, "drainage", seed,
+                  json_pack("{s[III] si so so}", "window", (json_int_t)d.x, (json_int_t)d.y,
+                            (json_int_t)side * step, "level", level, "tile_m",
+                            tw_json_number(d.tile_m, 6), "rain", tw_json_number(d.rain, 6)));
+    return true;
 }

@@ -1,0 +1,58 @@
+/* Reading a draft's imagery, towns and roads. */
+#include "sources/features/map_features.h"
+
+#include "sources/imagery/imagery.h"
+#include "sources/region/region.h"
+
+#include <pthread.h>
+
+bool tw_imagery_open(tw_job *job, tw_region *region)
+{
+    const tw_bake_options *options = region->options;
+    double east = options->ground_east + (options->ground_east < options->ground_west ? 360 : 0);
+    tw_box bounds = {{options->ground_west, options->ground_south}, {east, options->ground_north}};
+    return !options->ground || tw_geo_picture_open(job, &region->import.inputs, options->ground,
+                                                   isnan(east) ? NULL : &bounds, &region->imagery);
+}
+
+/* A world may be larger than its picture, unless that is all it knows of the sea. */
+static bool do_without_imagery(tw_job *job, const tw_region *region, tw_map_features *map_features)
+{
+    if (job->error.status != TW_ERROR_NO_DATA || !region->for_world ||
+        region->options->sea_from_ground)
+        return false;
+    job->error = (tw_error){0};
+    *map_features = (tw_map_features){0};
+    return tw_warn(job, "%s shows none of the area", region->imagery.path);
+}
+
+static bool take_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
+{
+    const tw_import *import = &draft->import;
+    tw_geo_picture picture = tw_geo_picture_near(&region->imagery, import->frame.center);
+    if (!tw_imagery_resample(job, &picture, &import->frame, import->area, &draft->map_features))
+        return do_without_imagery(job, region, &draft->map_features);
+    return !region->options->sea_from_ground ||
+           tw_imagery_trace_sea(job, &picture, draft->imported.sea_window,
+                                &draft->imported.polygons);
+}
+
+/* Only one thread at a time may use a projection. */
+static bool read_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
+{
+    if (!region->imagery.projection.transform)
+        return take_imagery(job, region, draft);
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
+    bool ok = take_imagery(job, region, draft);
+    pthread_mutex_unlock(&turn);
+    return ok;
+}
+
+bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
+{
+    const tw_bake_options *o = region->options;
+    return (!o->ground || read_imagery(job, region, draft)) &&
+           (!o->towns || tw_import_towns(job, &draft->import, o->towns, &draft->map_features)) &&
+           (!o->roads || tw_import_roads(job, &draft->import, o->roads, &draft->map_features));
+}

@@ -1,0 +1,68 @@
+/* Real places. A region is the input files, opened once. Each area is drafted from it, and the
+ * draft is shaped into a scene. One area and a world's cell take the same steps, so their bytes
+ * agree. */
+#pragma once
+
+#include "io/raster/geo_picture.h"
+#include "sources/drape/drape.h"
+#include "sources/rivers/import.h"
+#include "sources/sources.h"
+
+/* Any number of threads may draft from it. */
+typedef struct {
+    const tw_bake_options *options;
+    bool for_world; /* then an area may lie beyond the rivers or the imagery */
+    tw_grid grid;
+    tw_import import;
+    tw_catalogue catalogue;
+    tw_geo_picture imagery;
+    const char *credits;
+    tw_strings warnings; /* of opening these, which every area repeats */
+} tw_region;
+
+/* The heights under the rivers. They reach past the area until the rivers are laid on them. */
+typedef struct {
+    const char *path;
+    tw_terrain terrain; /* its heights are NULL if none were given */
+    uint32_t margin;    /* texels past the area on each side */
+    double corridor_m;
+    tw_draped draped;
+} tw_drape_input;
+
+/* All that was read for one area. */
+typedef struct {
+    tw_import import;
+    tw_imported imported;
+    tw_map_features map_features;
+    tw_drape_input drape_input;
+} tw_draft;
+
+/* `cover` is the degrees of a world; NULL for the one area of the options. Close the region even if
+ * opening failed; its grid and its credits outlast that. */
+bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *cover,
+                    tw_region *region);
+void tw_region_close(tw_job *job, tw_region *region);
+
+/* Reads what the area round `center` needs. */
+bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int threads,
+                   tw_draft *draft);
+
+/* Uses the draft up. */
+bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_scene *scene);
+
+/* ---- The parts of those steps. Each does nothing if the options don't name its input. -------- */
+
+/* Opens the region's picture. */
+bool tw_imagery_open(tw_job *job, tw_region *region);
+
+/* Follows tw_import_read. With `sea_from_ground`, it also fills in the imported polygons. */
+bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft);
+
+/* Resamples the heights into the draft's frame. */
+bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_draft *draft);
+
+/* Lays the scene's rivers on the heights, and gives it those that lie in the area. */
+bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene);
+
+/* What real rivers add to an area's report. */
+json_t *tw_draft_report(const tw_draft *draft, const tw_network *network);

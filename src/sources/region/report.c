@@ -1,0 +1,60 @@
+/* What real rivers add to an area's report. */
+#include "sources/region/region.h"
+#include "sources/rivers/irregular.h"
+
+static json_t *irregular_json(const tw_irregularities *found)
+{
+    json_t *counts = json_object();
+    for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++)
+        json_object_set_new(counts, which->key,
+                            json_integer((json_int_t)tw_irregularity_count(found, which)));
+    return counts;
+}
+
+static json_t *settings_json(const tw_river_rules *rules)
+{
+    return json_pack(
+        "{so so so so}", "width_coefficient", tw_json_number(rules->width_coefficient, 6),
+        "min_width_m", tw_json_number(rules->min_width_m, 6), "max_extension_m",
+        tw_json_number(rules->max_extension_m, 6), "smooth_m", tw_json_number(rules->smooth_m, 6));
+}
+
+static json_t *stat_json(tw_length_stat stat, double length_m)
+{
+    return json_pack("{so so}", "mean",
+                     tw_json_number(length_m > 0 ? stat.sum_m2 / length_m : 0, 1), "max",
+                     tw_json_number(stat.most_m, 1));
+}
+
+static json_t *terrain_json(const tw_drape_input *drape_input, const tw_network *network)
+{
+    const tw_draped *draped = &drape_input->draped;
+    // clang-format off
+    return json_pack("{so so so so so so so sI sI}",
+        "texel_m", tw_json_number(drape_input->terrain.grid.texel_m, 3),
+        "corridor_m", tw_json_number(drape_input->corridor_m, 6),
+        "rivers_m", tw_json_number(draped->length_m, 0),
+        "without_heights_m", tw_json_number(draped->length_m - draped->covered_m, 0),
+        "moved_m", stat_json(draped->moved, draped->length_m),
+        "cut_m", stat_json(draped->cut, draped->covered_m),
+        "levee_m", stat_json(draped->levee, draped->covered_m),
+        "lakes", (json_int_t)network->lakes.count,
+        "falls", (json_int_t)network->falls.count);
+    // clang-format on
+}
+
+json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
+{
+    const tw_imported *imported = &draft->imported;
+    const tw_drape_input *heights = &draft->drape_input;
+    // clang-format off
+    return json_pack("{s{sI sI sI} so so* so}",
+        "reaches",
+            "read", (json_int_t)imported->read_count,
+            "kept_in_file", (json_int_t)imported->kept_count,
+            "kept", (json_int_t)tw_reaches_in_area(network),
+        "irregular", irregular_json(&imported->found),
+        "terrain", heights->terrain.heights ? terrain_json(heights, network) : NULL,
+        "settings", settings_json(&draft->import.rules));
+    // clang-format on
+}
