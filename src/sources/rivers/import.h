@@ -34,7 +34,10 @@ typedef struct {
 bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
                       tw_catalogue *catalogue);
 
+/* Takes the area's rivers from the catalogue, and reads its coast and lakes. */
 bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *catalogue,
                     tw_imported *imported);
+
+/* Extends, smooths and projects what was read, and checks the network. */
 bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
                      tw_network *network);

@@ -11,5 +11,8 @@ typedef struct {
 
 extern const tw_irregularity TW_IRREGULARITIES[]; /* ends with a NULL key */
 
+/* One of the counts. */
 size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregularity *which);
+
+/* Gives one warning for each count that has one, and isn't 0. */
 bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found);

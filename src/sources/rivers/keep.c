@@ -2,6 +2,7 @@
 #include "runtime/network/topology.h"
 #include "sources/rivers/rivers.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 /* Eight times the Amazon's. Anything wider is a mistake in the data or the settings. */
@@ -40,6 +41,7 @@ static const tw_river_row *row_with_id(const tw_river_table *table, int64_t id)
 
 static const tw_river_row *row_below(const tw_river_table *table, const tw_river_row *row)
 {
+    assert(row->meaning != TW_NEXT_UNKNOWN);
     if (row->meaning == TW_NEXT_ROW)
         return &table->rows.items[row->next];
     return row->next ? row_with_id(table, row->next) : NULL;

@@ -17,5 +17,5 @@ typedef struct {
     tw_vec middle; /* its centre of mass */
 } tw_outline;
 
-/* `line` is scratch. */
+/* Reads a record's line into `line`, with no jump at the 180th meridian, and measures it. */
 bool tw_outline_read(tw_river_files *files, uint32_t record, tw_line *line, tw_outline *outline);

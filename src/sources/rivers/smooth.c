@@ -2,6 +2,8 @@
  * pinned to its parent's smoothed line. */
 #include "sources/rivers/rivers.h"
 
+#include <assert.h>
+
 /* A quarter of HydroRIVERS' 460 m stair; less for light smoothing, which must see its own scale. */
 static const double MAX_STEP_M = 115, MIN_STEP_M = 10;
 
@@ -63,6 +65,7 @@ static bool resample(smoother *s, const tw_vec *line, uint32_t count, double wid
 /* With no smoothing, each segment is resampled alone, which keeps the corners. */
 static bool add_river(smoother *s, tw_river *river)
 {
+    assert(river->drawn.count >= 2);
     const tw_vec *line = &s->rivers->drawn.items[river->drawn.first];
     if (s->raw.count == 0 &&
         !TW_PUSH(s->job, &s->raw, (tw_course_point){line[0], river->width_m, 0}))
@@ -184,6 +187,7 @@ static bool smooth_stem(smoother *s, uint32_t lowest)
     const tw_river *river = &rivers->kept.items[lowest];
     double end_to_sea_m = river->end == TW_END_SEA ? 0 : INFINITY;
     if (tw_river_if_drawn(rivers, river->next) != TW_NO_RIVER) {
+        assert(rivers->kept.items[river->next].course.count > 0);
         tw_course_point junction =
             rivers->courses.items[rivers->kept.items[river->next].course.first];
         s->raw.items[last].at = junction.at;
