@@ -146,6 +146,9 @@ bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint
     row.next = linked && next > 0 ? (int64_t)next : 0;
     row.meaning = linked ? TW_NEXT_ID : TW_NEXT_UNKNOWN;
     row.endorheic = endorheic > 0;
+    bool is_named = maker->sizing->discharge_field || maker->sizing->width_field;
+    row.stair_m =
+        !isnan(id) || !(is_named || maker->sizing->width_m > 0) ? TW_HYDRORIVERS_STAIR_M : 0;
     maker->rows++;
     maker->sinks_told += isnan(endorheic) ? 0 : 1;
     return check_row_count(maker->job, maker->path, maker->table->rows.count + 1) &&

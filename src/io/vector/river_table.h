@@ -7,6 +7,9 @@
     "Rivers: HydroRIVERS, www.hydrosheds.org (Lehner and Grill 2013, Hydrological Processes "      \
     "27(15), 2171-2186)."
 
+/* HydroRIVERS' grid is of 15 arc-seconds. */
+#define TW_HYDRORIVERS_STAIR_M 460
+
 /* What a row's `next` means. */
 typedef enum {
     TW_NEXT_ID,      /* an id, or 0 at a mouth or a sink */
@@ -22,11 +25,15 @@ typedef struct {
     float width_m;        /* as the file gives it, or NaN */
     uint32_t record;      /* of its line, counted through all the files */
     bool endorheic;
-    bool reversed;   /* its line was drawn upstream */
-    bool covered;    /* a tunnel or a culvert, which links its neighbours but is no water */
-    bool uncut;      /* it is kept however narrow, unless the caller gives a least width */
-    bool continues;  /* the next row is the next piece of this reach */
-    uint8_t meaning; /* a tw_next_meaning */
+    bool reversed;      /* its line was drawn upstream */
+    bool covered;       /* a tunnel or a culvert, which links its neighbours but is no water */
+    bool uncut;         /* it is kept however narrow, unless the caller gives a least width */
+    bool continues : 1; /* the next row is the next piece of this reach */
+    bool cut_above : 1; /* it begins on the edge of a clip */
+    uint8_t meaning;    /* a tw_next_meaning */
+    /* The step of the grid that its line is a staircase on; 0 for a surveyed line. A reader gives
+     * TW_HYDRORIVERS_STAIR_M if the file has any of HydroRIVERS' columns, and else 0. */
+    uint16_t stair_m;
 } tw_river_row;
 
 /* A further way down from a reach that splits. */
@@ -38,6 +45,7 @@ typedef struct {
 typedef struct {
     size_t linked_by_ends, estimated_discharge, no_discharge, zero_discharge, no_line;
     size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged;
+    size_t covered, gaps_closed, added_m, dead_ends, cut_off; /* in the area */
 } tw_irregularities;
 
 /* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */
