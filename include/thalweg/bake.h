@@ -37,6 +37,8 @@ typedef struct tw_heightmap {
     double size_m;          /* its longer side */
     double low_m, high_m;   /* the heights of samples 0 and 65,535 in a PNG or RAW file */
     uint32_t columns, rows; /* of a RAW file that isn't square */
+    bool has_nodata;
+    double nodata; /* a height that marks no data, besides what the file declares */
 } tw_heightmap;
 
 /* The caller owns everything pointed to, and may free it once tw_bake returns. */

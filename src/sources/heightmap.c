@@ -7,8 +7,12 @@ bool tw_heightmap_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap 
     tw_heightmap map = {.size = sizeof map};
     tw_copy_sized(&map, given);
     bool has_range = map.low_m != 0 || map.high_m != 0;
-    tw_dem_hints hints = {map.size_m != 0 ? map.size_m : NAN, has_range ? map.low_m : NAN,
-                          has_range ? map.high_m : NAN, map.columns, map.rows};
+    tw_dem_hints hints = {map.size_m != 0 ? map.size_m : NAN,
+                          has_range ? map.low_m : NAN,
+                          has_range ? map.high_m : NAN,
+                          map.columns,
+                          map.rows,
+                          map.has_nodata ? map.nodata : NAN};
     *dem = (tw_dem){0};
     if (!map.path)
         return tw_fail(job, TW_ERROR_ARGUMENT, "the heightmap has no path.");

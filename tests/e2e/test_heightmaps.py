@@ -128,6 +128,10 @@ class GeoTiff(Heightmaps):
             areas.add((self.folder / "area").read_bytes())
         self.assertEqual(len(areas), 1)
 
+    def test_nodata_by_a_flag(self):
+        path = self.tiff(raster(with_void(-999), crs=None))
+        self.assert_reads(path, with_void(np.nan), "--nodata", -999)
+
     def test_masks(self):
         mask = 255 * (with_void(0) > 0)
         for inside in "YES", "NO":

@@ -38,7 +38,7 @@ bool fuzz_target(tw_job *job, tw_bytes input)
         .size = sizeof(tw_allocator), .allocate = allocate_little, .release = release});
     tw_dem dem;
     if (tw_dem_read(&reading, &(tw_inputs){files, input.size ? 2 : 1, NULL}, files[0].path,
-                    &(tw_dem_hints){1000, 0, 100, 0, 0}, &dem))
+                    &(tw_dem_hints){1000, 0, 100, 0, 0, NAN}, &dem))
         require_sound(&dem);
     tw_dem_close(&dem);
     return tw_job_end_child(&reading, job);

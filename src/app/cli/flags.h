@@ -23,7 +23,7 @@ extern const tw_value TW_PIXELS;   /* uint32_t[2] */
 extern const tw_value TW_COLOR;    /* uint8_t[3] */
 extern const tw_value TW_HEIGHT;   /* double, in metres; it may be negative */
 extern const tw_value TW_BACKEND;  /* tw_backend */
-extern const tw_value TW_HEIGHT_RANGE, TW_CELLS; /* of a tw_heightmap */
+extern const tw_value TW_HEIGHT_RANGE, TW_CELLS, TW_NODATA; /* of a tw_heightmap */
 
 typedef struct {
     const char *name;

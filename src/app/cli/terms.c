@@ -30,6 +30,7 @@ const tw_term TW_CLI_TERMS[] = {
     {"`min_depth_m`", "--min-depth"},
     {"`min_width_m`", "--min-width"},
     {"`no_sea`", "--no-sea"},
+    {"`nodata`", "--nodata"},
     {"`rain`", "--rain"},
     {"`resolution`", "--resolution"},
     {"`rivers`", "--rivers"},

@@ -141,6 +141,13 @@ static bool parse_cells(const char *text, void *target)
            to_whole(size.y, 1, UINT32_MAX, &map->rows);
 }
 
+static bool parse_nodata(const char *text, void *target)
+{
+    tw_heightmap *map = target;
+    map->has_nodata = true;
+    return parse_number(text, &map->nodata);
+}
+
 const tw_value TW_SWITCH = {NULL, "no value", parse_switch};
 const tw_value TW_FILE = {"PATH", "a path", parse_text};
 const tw_value TW_FILES = {"PATH", "a path", parse_one_more};
@@ -160,3 +167,4 @@ const tw_value TW_BACKEND = {"NAME", "auto, gpu, cpu or cpu-portable", parse_bac
 const tw_value TW_HEIGHT_RANGE = {"LOW,HIGH", "two rising heights in metres, such as 454,4810",
                                   parse_height_range};
 const tw_value TW_CELLS = {"WxH", "columns and rows, such as 2048x1024", parse_cells};
+const tw_value TW_NODATA = {"NUMBER", "a number, such as -999", parse_nodata};

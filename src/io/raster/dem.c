@@ -110,8 +110,10 @@ static bool read_file(tw_dem_reader *r)
     return ok;
 }
 
-static bool check_any_data(tw_job *job, const tw_dem *dem)
+static bool check_any_data(tw_job *job, const tw_dem *dem, float nodata)
 {
+    for (size_t i = 0; i < (size_t)dem->columns * dem->rows; i++)
+        dem->heights[i] = dem->heights[i] == nodata ? NAN : dem->heights[i];
     for (size_t i = 0; i < (size_t)dem->columns * dem->rows; i++)
         if (!isnan(dem->heights[i]))
             return true;
@@ -197,7 +199,8 @@ bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const char *path, const t
     *dem = (tw_dem){.path = tw_locate_in_zip(job, inputs, path, EXTENSIONS, "heightmap"),
                     .tags = tags};
     tw_dem_reader r = {job, inputs, .hints = *hints, .dem = dem, .tags = tags, .unit_m = 1};
-    return tags && dem->path && read_file(&r) && place(&r) && check_any_data(job, dem) &&
+    return tags && dem->path && read_file(&r) && place(&r) &&
+           check_any_data(job, dem, (float)hints->nodata) &&
            warn_if_unused(&r, !isnan(r.hints.size_m), "`size_m`", "place") &&
            warn_if_unused(&r, !isnan(r.hints.low_m), "`low_m` and `high_m`", "heights") &&
            warn_if_unused(&r, r.hints.columns != 0, "`columns` and `rows`", "columns and rows");

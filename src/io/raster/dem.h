@@ -8,6 +8,7 @@ typedef struct {
     double size_m;          /* of the longer side */
     double low_m, high_m;   /* the heights of samples 0 and 65,535 */
     uint32_t columns, rows; /* of a RAW file that isn't square */
+    double nodata;
 } tw_dem_hints;
 
 typedef struct {

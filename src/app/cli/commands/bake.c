@@ -14,7 +14,7 @@ typedef struct {
 static const char *const TABLE_FLAGS[] = {
     "--waterways",  "--dem",    "--height-range", "--cells",   "--size",
     "--resolution", "--center", "--credits",      "--backend", "--threads",
-    "--preview",    "--output", "--json"};
+    "--preview",    "--output", "--json",         "--nodata"};
 
 static size_t name_length(const char *word)
 {
@@ -86,6 +86,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
          "PNG and RAW: the heights of 0 and 65535"},
         {"--cells", &TW_CELLS, &r->heightmap, "RAW: its columns and rows (a square)"},
+        {"--nodata", &TW_NODATA, &r->heightmap, "a height that marks no data"},
     };
     if (!tw_baking_parse(cli, flags, TW_COUNT(flags), &center, &r->options))
         return false;

@@ -14,6 +14,7 @@ static bool run(tw_cli *cli)
         {"--resolution", &TW_WHOLE, &paths.resolution, "cells a side, of the noise (1024)"},
         {"--height-range", &TW_HEIGHT_RANGE, &map, "PNG and RAW: the heights of 0 and 65535"},
         {"--cells", &TW_CELLS, &map, "RAW: its columns and rows (a square)"},
+        {"--nodata", &TW_NODATA, &map, "a height that marks no data"},
         {"--sea-level", &TW_HEIGHT, &rules.sea_level_m,
          "what is this low and meets the edge is sea"},
         {"--no-sea", &TW_SWITCH, &rules.no_sea, "there is none, and rivers run to the map's edge"},

@@ -20,6 +20,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
          "PNG and RAW: the heights of 0 and 65535"},
         {"--cells", &TW_CELLS, &r->heightmap, "RAW: its columns and rows (a square)"},
+        {"--nodata", &TW_NODATA, &r->heightmap, "a height that marks no data"},
         {"--sea-level", &TW_HEIGHT, &rules->sea_level_m,
          "what is this low and meets the edge is sea"},
         {"--no-sea", &TW_SWITCH, &rules->no_sea, "not even an edge at height 0 is sea"},
