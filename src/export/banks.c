@@ -16,36 +16,28 @@ static int compare_rings(const void *first, const void *second)
     return (a->first > b->first) - (a->first < b->first);
 }
 
-/* Islands run clockwise, and so subtract themselves. */
-static double area_m2(const tw_vec *points, const tw_ring *ring, const tw_ring *end)
-{
-    double twice = 0;
-    for (; ring < end; ring++)
-        for (const tw_vec *p = points + ring->first, *last = p + ring->count - 1; p < last; p++)
-            twice += tw_cross(tw_sub(p[0], *last), tw_sub(p[1], *last));
-    return twice / 2;
-}
-
-static void write_polygon(tw_features *features, const tw_vec *points, const tw_ring *outer,
+static void write_polygon(tw_features *features, const tw_rings *outlines, const tw_ring *outer,
                           const tw_ring *end)
 {
-    tw_feature_begin(features, "Polygon", "\"area_m2\": %.2f", area_m2(points, outer, end));
+    tw_feature_begin(features, "Polygon", "\"area_m2\": %.2f",
+                     tw_rings_area_m2(outlines, outer, (size_t)(end - outer)));
     for (const tw_ring *ring = outer; ring < end; ring++) {
         fputs(ring == outer ? "[" : ", ", features->output.stream);
-        tw_feature_line(features, points + ring->first, ring->count);
+        tw_feature_line(features, outlines->points.items + ring->first, ring->count);
     }
     fputc(']', features->output.stream);
     tw_feature_end(features);
 }
 
-static void write_polygons(tw_features *features, const tw_vec *points, tw_ring *rings,
-                           size_t count)
+static void write_polygons(tw_features *features, const tw_rings *outlines)
 {
+    tw_ring *rings = outlines->rings.items;
+    size_t count = outlines->rings.count;
     qsort(rings, count, sizeof *rings, compare_rings);
     for (size_t outer = 0, end = 0; outer < count; outer = end) {
         while (end < count && rings[end].tag == rings[outer].tag)
             end++;
-        write_polygon(features, points, rings + outer, rings + end);
+        write_polygon(features, outlines, rings + outer, rings + end);
     }
 }
 
@@ -56,7 +48,6 @@ bool tw_export_banks(const tw_export *export)
     if (!tw_outlines_trace(export, &outlines) || !tw_features_open(export, &features))
         return false;
     if (outlines.rings.count > 0)
-        write_polygons(&features, outlines.points.items, outlines.rings.items,
-                       outlines.rings.count);
+        write_polygons(&features, &outlines);
     return tw_features_close(&features) && tw_export_note(export, BANKS);
 }

@@ -1,6 +1,6 @@
-/* Marching squares. Unlike runtime/geo/contour.c, this smooths nothing and drops nothing. */
 #include "export/outlines.h"
 
+#include "runtime/geo/contour.h"
 #include "runtime/geo/grid.h"
 
 /* Round the texels lie two more rings of nodes, both on the area's very edge. The inner repeats the
@@ -20,34 +20,32 @@ static const double NUDGE_TEXELS = 1e-7;
 static const uint32_t ISLAND = UINT32_MAX;
 
 typedef struct {
-    int x, y; /* east and south */
-} node;
-
-typedef struct {
     tw_job *job;
     tw_grid grid;
     int columns, rows; /* of nodes */
     int16_t *steps;
     bool *passed; /* by node: an outline has been traced between it and its western neighbour */
+    tw_contour contour;
     tw_rings *rings;
 } tracer;
 
-static size_t index_of(const tracer *t, node n)
+static size_t index_of(const tracer *t, tw_grid_node n)
 {
     return (size_t)n.y * (size_t)t->columns + (size_t)n.x;
 }
 
-static double value_at(const tracer *t, node n)
+static double wetness_at(const void *grid, tw_grid_node n)
 {
-    return t->steps[index_of(t, n)] + DRY_BIAS_STEPS;
+    const tracer *t = grid;
+    return -(t->steps[index_of(t, n)] + DRY_BIAS_STEPS);
 }
 
-static bool is_wet(const tracer *t, node n)
+static bool is_wet(const tracer *t, tw_grid_node n)
 {
     return t->steps[index_of(t, n)] < 0;
 }
 
-static tw_vec position_of(const tracer *t, node n)
+static tw_vec position_of(const tracer *t, tw_grid_node n)
 {
     return tw_grid_to_metres(&t->grid, (tw_vec){tw_clamp(n.x - BORDER, -0.5, t->grid.columns - 0.5),
                                                 tw_clamp(n.y - BORDER, -0.5, t->grid.rows - 0.5)});
@@ -56,61 +54,33 @@ static tw_vec position_of(const tracer *t, node n)
 static void read_nodes(const tracer *t, const tw_area *area)
 {
     for (int y = 1; y < t->rows - 1; y++) {
-        int16_t *row = &t->steps[index_of(t, (node){BORDER, y})];
+        int16_t *row = &t->steps[index_of(t, (tw_grid_node){BORDER, y})];
         tw_area_read_field(area, (uint32_t)tw_clamp(y - BORDER, 0, t->grid.rows - 1), 1, row);
         row[-1] = row[0];
         row[t->grid.columns] = row[t->grid.columns - 1];
     }
 }
 
-/* Moves a pair of nodes that straddles the outline across the square ahead of it. Where the wet
- * corners of that square are opposite, they join if the bilinear field joins them. */
-static void advance(const tracer *t, node *wet, node *dry)
-{
-    node ahead = {dry->y - wet->y, wet->x - dry->x};
-    node left = {wet->x + ahead.x, wet->y + ahead.y};
-    node right = {dry->x + ahead.x, dry->y + ahead.y};
-    bool joined = value_at(t, *wet) * value_at(t, right) > value_at(t, *dry) * value_at(t, left);
-    if (is_wet(t, right) && (is_wet(t, left) || joined)) {
-        *wet = right;
-    } else if (!is_wet(t, left)) {
-        *dry = left;
-    } else {
-        *wet = left;
-        *dry = right;
-    }
-}
-
-/* The nodes at a corner of the area coincide, and would repeat a point. */
-static bool add_crossing(const tracer *t, node wet, node dry)
+static bool follow(tracer *t, tw_grid_node wet, tw_grid_node dry, uint32_t tag)
 {
     tw_line *points = &t->rings->points;
-    double along = value_at(t, wet) / (value_at(t, wet) - value_at(t, dry));
-    tw_vec at = tw_lerp(position_of(t, wet), position_of(t, dry), along);
-    if (wet.y == dry.y)
-        t->passed[index_of(t, wet.x > dry.x ? wet : dry)] = true;
-    return (points->count > 0 && tw_equal(at, points->items[points->count - 1])) ||
-           TW_PUSH(t->job, points, at);
-}
-
-static bool follow(const tracer *t, node first_wet, node first_dry, uint32_t tag)
-{
-    node wet = first_wet;
-    node dry = first_dry;
-    do {
-        if (!add_crossing(t, wet, dry))
-            return false;
-        advance(t, &wet, &dry);
-    } while (index_of(t, wet) != index_of(t, first_wet) ||
-             index_of(t, dry) != index_of(t, first_dry));
-    return tw_rings_close(t->job, t->rings, tag);
+    bool ok = tw_contour_follow(t->job, &t->contour, wet, dry);
+    for (size_t i = 0; ok && i < t->contour.crossings.count; i++) {
+        tw_crossing c = t->contour.crossings.items[i];
+        t->passed[index_of(t, c.in.x > c.out.x ? c.in : c.out)] |= c.in.y == c.out.y;
+        tw_vec at = tw_lerp(position_of(t, c.in), position_of(t, c.out), c.along);
+        /* The nodes at a corner of the area coincide, and would repeat a point. */
+        if (points->count == 0 || !tw_equal(at, points->items[points->count - 1]))
+            ok = TW_PUSH(t->job, points, at);
+    }
+    return ok && tw_rings_close(t->job, t->rings, tag);
 }
 
 /* Scanning eastward, an outer ring is first met on entering the water, and an island on leaving. */
-static bool trace_row(const tracer *t, int y)
+static bool trace_row(tracer *t, int y)
 {
     bool ok = true;
-    for (node west = {0, y}, east = {1, y}; ok && east.x < t->columns; west.x++, east.x++)
+    for (tw_grid_node west = {0, y}, east = {1, y}; ok && east.x < t->columns; west.x++, east.x++)
         if (is_wet(t, west) != is_wet(t, east) && !t->passed[index_of(t, east)])
             ok = is_wet(t, east) ? follow(t, east, west, (uint32_t)t->rings->rings.count)
                                  : follow(t, west, east, ISLAND);
@@ -140,9 +110,10 @@ bool tw_outlines_trace(const tw_export *export, tw_rings *rings)
                 .grid = {info->columns, info->rows, info->texel_m},
                 .columns = (int)info->columns + 2 * BORDER,
                 .rows = (int)info->rows + 2 * BORDER,
+                .contour = {.value_at = wetness_at, .grid = &t, .joins_saddles = true},
                 .rings = rings};
-    t.steps = TW_NEW(t.job, int16_t, index_of(&t, (node){0, t.rows}));
-    t.passed = TW_NEW(t.job, bool, index_of(&t, (node){0, t.rows}));
+    t.steps = TW_NEW(t.job, int16_t, index_of(&t, (tw_grid_node){0, t.rows}));
+    t.passed = TW_NEW(t.job, bool, index_of(&t, (tw_grid_node){0, t.rows}));
     bool ok = t.steps && t.passed;
     if (ok)
         read_nodes(&t, export->area);

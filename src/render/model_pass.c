@@ -1,5 +1,6 @@
 /* Buildings, trees and bridges. The vertex shader fades each by its size on the screen. */
 #include "render/passes.h"
+#include "runtime/base/search.h"
 
 static double least_extent_m(const tw_renderer *renderer, const tw_shown_tile *square, tw_box box)
 {
@@ -12,15 +13,9 @@ static size_t count_showing(const tw_renderer *renderer, const tw_shown_tile *sq
 {
     const tw_things *things = &square->source->things;
     double least_m = least_extent_m(renderer, square, square->box);
-    size_t low = 0;
-    for (size_t high = things->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (things->items[middle].extent_m > least_m)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return renderer->shot.style.without_models ? 0 : low;
+    size_t i;
+    TW_SEARCH(i, things->count, things->items[i].extent_m > least_m);
+    return renderer->shot.style.without_models ? 0 : i;
 }
 
 void tw_draw_models(tw_renderer *renderer)

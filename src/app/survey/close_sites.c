@@ -1,5 +1,6 @@
 /* The sites of an area with heights, each found as a distance along a reach. */
 #include "app/survey/survey.h"
+#include "runtime/base/search.h"
 
 /* A shore is found to this. */
 static const double SHORE_TOLERANCE_M = 0.02;
@@ -42,11 +43,9 @@ static bool add_crossing(const finder *f, size_t reach, tw_kind from, tw_kind to
 {
     if (from == to || from == TW_SEA)
         return true;
-    while (to_m - from_m > SHORE_TOLERANCE_M) {
-        double middle_m = (from_m + to_m) / 2;
-        tw_vec at = tw_course_at(f->courses, reach, middle_m).at;
-        *(tw_still_water_at(f->courses, at) == from ? &from_m : &to_m) = middle_m;
-    }
+    double at_m;
+    TW_BISECT(at_m, from_m, to_m, SHORE_TOLERANCE_M,
+              tw_still_water_at(f->courses, tw_course_at(f->courses, reach, at_m).at) != from);
     tw_site_kind kind = from == TW_LAKE ? TW_SITE_LAKE_OUTFLOW
                         : to == TW_LAKE ? TW_SITE_LAKE_INFLOW
                                         : TW_SITE_MOUTH;

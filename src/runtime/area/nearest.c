@@ -1,5 +1,6 @@
 /* The nearest water to a point, from its tile's list of segments. */
 #include "runtime/area/area.h"
+#include "runtime/geo/polyline.h"
 
 /* Edges that meet at the nearest corner are equally near, but may disagree on the side that the
  * point is on. The one that faces it most squarely is right, and wins by this margin. */
@@ -48,7 +49,7 @@ static tw_nearest nearest_shore(const tw_rings *shores, const uint32_t *list, ui
     tw_vec away = {0, 0};
     for (uint32_t i = 0; i < count; i++) {
         const tw_vec *a = &shores->points.items[list[i]];
-        tw_vec offset = tw_sub(p, tw_lerp(a[0], a[1], tw_nearest_along(a[0], a[1], p)));
+        tw_vec offset = tw_from_segment(a[0], a[1], p);
         double squared = tw_dot(offset, offset);
         if (squared * (1 - FACING_BONUS) >= best)
             continue;
@@ -113,7 +114,7 @@ static tw_range river_range(const tw_point *a, tw_vec p, double radius_m)
     tw_vec shift = tw_scale(tw_unit(tw_sub(a[1].at, a[0].at)), radius_m);
     double up_m = half_width_m(a, tw_nearest_along(a[0].at, a[1].at, tw_sub(p, shift)));
     double down_m = half_width_m(a, tw_nearest_along(a[0].at, a[1].at, tw_add(p, shift)));
-    double distance_m = centre_distance_m(a, tw_nearest_along(a[0].at, a[1].at, p), p);
+    double distance_m = tw_segment_distance(a[0].at, a[1].at, p);
     return (tw_range){distance_m - radius_m - tw_max(up_m, down_m),
                       distance_m + radius_m - tw_min(up_m, down_m)};
 }

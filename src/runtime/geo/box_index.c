@@ -36,33 +36,20 @@ static size_t bucket_in(block b, size_t i)
     return (b.row + i / b.columns) * COLUMNS + (b.column + i % b.columns) % COLUMNS;
 }
 
-static size_t buckets_of(tw_box box, size_t buckets[MOST_BUCKETS_A_BOX])
-{
-    block b = block_of(box);
-    buckets[0] = LARGE_BUCKET;
-    if (b.count > MOST_BUCKETS_A_BOX)
-        return 1;
-    for (size_t i = 0; i < b.count; i++)
-        buckets[i] = bucket_in(b, i);
-    return b.count;
-}
-
 bool tw_box_index_build(tw_job *job, const tw_boxes *boxes, tw_box_index *index)
 {
-    size_t buckets[MOST_BUCKETS_A_BOX];
-    size_t *starts = TW_NEW(job, size_t, BUCKETS + 1);
-    if (!starts)
-        return false;
-    for (size_t i = 0; i < boxes->count; i++)
-        for (size_t k = buckets_of(boxes->items[i], buckets); k-- > 0;)
-            starts[buckets[k]]++;
-    for (size_t i = 1; i <= BUCKETS; i++)
-        starts[i] += starts[i - 1];
-    *index = (tw_box_index){boxes->items, starts, TW_NEW(job, uint32_t, starts[BUCKETS])};
-    for (size_t i = boxes->count; index->members && i-- > 0;)
-        for (size_t k = buckets_of(boxes->items[i], buckets); k-- > 0;)
-            index->members[--starts[buckets[k]]] = (uint32_t)i;
-    return index->members != NULL;
+    *index = (tw_box_index){boxes->items, {.count = BUCKETS}};
+    while (tw_buckets_next_pass(job, &index->buckets)) {
+        for (uint32_t i = 0; i < boxes->count; i++) {
+            block b = block_of(boxes->items[i]);
+            if (b.count > MOST_BUCKETS_A_BOX)
+                tw_buckets_add(&index->buckets, LARGE_BUCKET, i);
+            else
+                for (size_t k = 0; k < b.count; k++)
+                    tw_buckets_add(&index->buckets, bucket_in(b, k), i);
+        }
+    }
+    return index->buckets.members != NULL;
 }
 
 int tw_index_compare(const void *a, const void *b)
@@ -75,9 +62,10 @@ int tw_index_compare(const void *a, const void *b)
 static bool search_bucket(tw_job *job, const tw_box_index *index, size_t bucket, tw_box window,
                           tw_indices *found)
 {
-    for (size_t i = index->starts[bucket]; i < index->starts[bucket + 1]; i++)
-        if (tw_window_meets(window, index->boxes[index->members[i]]) &&
-            !TW_PUSH(job, found, index->members[i]))
+    const tw_buckets *b = &index->buckets;
+    for (size_t i = b->starts[bucket]; i < b->starts[bucket + 1]; i++)
+        if (tw_window_meets(window, index->boxes[b->members[i]]) &&
+            !TW_PUSH(job, found, b->members[i]))
             return false;
     return true;
 }

@@ -1,14 +1,14 @@
 /* Finds, among millions of boxes of degrees, those that meet a window. */
 #pragma once
 
+#include "runtime/base/buckets.h"
 #include "runtime/geo/vec.h"
 
 typedef TW_LIST(tw_box) tw_boxes;
 
 typedef struct {
     const tw_box *boxes;
-    size_t *starts; /* by bucket */
-    uint32_t *members;
+    tw_buckets buckets;
 } tw_box_index;
 
 /* The index points into `boxes`, which must outlive it. */

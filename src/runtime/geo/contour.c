@@ -1,122 +1,79 @@
-/* Marching squares, one outline at a time. */
 #include "runtime/geo/contour.h"
 
-/* Two rounds leave corners of a few degrees. */
-enum {
-    ROUNDINGS = 2
-};
+#include "runtime/geo/polyline.h"
 
-typedef struct {
-    int x, y;
-} node;
+#include <string.h>
 
-typedef struct {
-    tw_job *job;
-    const float *values;
-    int columns;
-    bool *passed; /* by node: an outline has been traced between it and its western neighbour */
-    tw_line line;
-} tracer;
-
-static size_t index_of(const tracer *t, node n)
+bool tw_contour_follow(tw_job *job, tw_contour *contour, tw_grid_node in, tw_grid_node out)
 {
-    return (size_t)n.y * (size_t)t->columns + (size_t)n.x;
-}
-
-static double value_at(const tracer *t, node n)
-{
-    return t->values[index_of(t, n)];
-}
-
-static tw_vec crossing(const tracer *t, node in, node out)
-{
-    double along = value_at(t, in) / (value_at(t, in) - value_at(t, out));
-    return tw_lerp((tw_vec){in.x, in.y}, (tw_vec){out.x, out.y}, along);
-}
-
-/* Moves a pair of nodes that straddles the outline across the square ahead of it. Inner nodes that
- * touch only at a corner stay apart. */
-static void advance(const tracer *t, node *in, node *out)
-{
-    node ahead = {in->y - out->y, out->x - in->x};
-    node next_in = {in->x + ahead.x, in->y + ahead.y};
-    node next_out = {out->x + ahead.x, out->y + ahead.y};
-    if (value_at(t, next_in) <= 0) {
-        *out = next_in;
-    } else if (value_at(t, next_out) > 0) {
-        *in = next_out;
-    } else {
-        *in = next_in;
-        *out = next_out;
-    }
-}
-
-static bool follow(tracer *t, node start)
-{
-    node in = start;
-    node out = {in.x - 1, in.y};
-    t->line.count = 0;
+    const tw_grid_node first[] = {in, out};
+    contour->crossings.count = 0;
     do {
-        t->passed[index_of(t, in)] |= out.x < in.x;
-        if (!TW_PUSH(t->job, &t->line, crossing(t, in, out)))
+        double at_in = contour->value_at(contour->grid, in);
+        double at_out = contour->value_at(contour->grid, out);
+        assert(at_in > 0 && !(at_out > 0));
+        if (!TW_PUSH(job, &contour->crossings, (tw_crossing){in, out, at_in / (at_in - at_out)}))
             return false;
-        advance(t, &in, &out);
-    } while (in.x != start.x || in.y != start.y || out.x >= in.x);
+
+        /* The pair moves across the square ahead of it. */
+        tw_grid_node ahead = {out.y - in.y, in.x - out.x};
+        tw_grid_node left = {in.x + ahead.x, in.y + ahead.y};
+        tw_grid_node right = {out.x + ahead.x, out.y + ahead.y};
+        double at_left = contour->value_at(contour->grid, left);
+        double at_right = contour->value_at(contour->grid, right);
+        bool joined = contour->joins_saddles && at_in * at_right > at_out * at_left;
+        if (at_right > 0 && (at_left > 0 || joined)) {
+            in = right;
+        } else if (at_left > 0) {
+            in = left;
+            out = right;
+        } else {
+            out = left;
+        }
+    } while (memcmp(first, (tw_grid_node[]){in, out}, sizeof first) != 0);
     return true;
 }
 
-static double area_of(const tw_line *line)
-{
-    double twice = 0;
-    for (size_t i = 0; i < line->count; i++)
-        twice += tw_cross(line->items[i], line->items[(i + 1) % line->count]);
-    return fabs(twice) / 2;
-}
+typedef struct {
+    const float *values;
+    size_t columns;
+} float_grid;
 
-/* Chaikin's corner cutting, in place and so from the end. */
-static bool cut_corners(tw_job *job, tw_line *line)
+static double float_at(const void *grid, tw_grid_node node)
 {
-    size_t count = line->count;
-    if (!TW_RESERVE(job, line, count))
-        return false;
-    tw_vec next = line->items[0];
-    for (size_t i = count; i-- > 0;) {
-        tw_vec here = line->items[i];
-        line->items[2 * i] = tw_lerp(here, next, 0.25);
-        line->items[2 * i + 1] = tw_lerp(here, next, 0.75);
-        next = here;
-    }
-    line->count += count;
-    return true;
-}
-
-bool tw_line_round_corners(tw_job *job, tw_line *line)
-{
-    for (int i = 0; i < ROUNDINGS; i++)
-        if (!cut_corners(job, line))
-            return false;
-    return true;
-}
-
-static bool keep(tracer *t, tw_rings *rings)
-{
-    bool ok = tw_line_round_corners(t->job, &t->line);
-    for (size_t i = 0; ok && i < t->line.count; i++)
-        ok = TW_PUSH(t->job, &rings->points, t->line.items[i]);
-    return ok && tw_rings_close(t->job, rings, 0);
+    const float_grid *floats = grid;
+    return floats->values[(size_t)node.y * floats->columns + (size_t)node.x];
 }
 
 bool tw_contour_trace(tw_job *job, const float *values, int columns, int rows, double least_area,
                       tw_rings *rings)
 {
-    tracer t = {job, values, columns, TW_NEW(job, bool, (size_t)columns *(size_t)rows), {0}};
-    bool ok = t.passed != NULL;
-    for (node n = {0, 1}; n.y < rows; n.y++)
-        for (n.x = 1; ok && n.x < columns; n.x++)
-            if (value_at(&t, n) > 0 && value_at(&t, (node){n.x - 1, n.y}) <= 0 &&
-                !t.passed[index_of(&t, n)])
-                ok = follow(&t, n) && (area_of(&t.line) < least_area || keep(&t, rings));
-    tw_release(job, t.line.items);
-    tw_release(job, t.passed);
+    float_grid grid = {values, (size_t)columns};
+    tw_contour contour = {.value_at = float_at, .grid = &grid};
+    tw_line line = {0};
+    /* By node: an outline has been traced between it and its western neighbour. */
+    bool *passed = TW_NEW(job, bool, grid.columns *(size_t)rows);
+    bool ok = passed != NULL;
+    for (size_t i = 1; ok && i < grid.columns * (size_t)rows; i++) {
+        if (!(values[i] > 0) || values[i - 1] > 0 || passed[i])
+            continue;
+        tw_grid_node in = {(int)(i % grid.columns), (int)(i / grid.columns)};
+        line.count = 0;
+        ok = tw_contour_follow(job, &contour, in, (tw_grid_node){in.x - 1, in.y});
+        /* Backward, since to the caller y is up and the inside is still to be on the left. */
+        for (size_t k = contour.crossings.count; ok && k > 0; k--) {
+            tw_crossing c = contour.crossings.items[k % contour.crossings.count];
+            passed[(size_t)c.in.y * grid.columns + (size_t)c.in.x] |= c.out.x < c.in.x;
+            ok = TW_PUSH(job, &line,
+                         tw_lerp((tw_vec){c.in.x, c.in.y}, (tw_vec){c.out.x, c.out.y}, c.along));
+        }
+        tw_ring whole = {.count = (uint32_t)line.count};
+        if (ok && fabs(tw_ring_area_m2(&(tw_rings){.points = line}, whole)) >= least_area)
+            ok = tw_line_round_corners(job, &line) &&
+                 tw_rings_add(job, rings, line.items, line.count, 0);
+    }
+    tw_release(job, contour.crossings.items);
+    tw_release(job, line.items);
+    tw_release(job, passed);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Closed outlines, and an index that tells what lies inside them. */
 #pragma once
 
+#include "runtime/base/buckets.h"
 #include "runtime/geo/vec.h"
 
 /* Its last point repeats its first. */
@@ -18,11 +19,20 @@ typedef struct {
  * three corners is dropped. */
 bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag);
 
+/* Adds a ring of these points, which lie elsewhere, as tw_rings_close does. */
+bool tw_rings_add(tw_job *job, tw_rings *rings, const tw_vec *points, size_t count, uint32_t tag);
+
 /* For rings from a file: they are closed, and share out the points in order. */
 bool tw_rings_are_sound(const tw_rings *rings);
 
+/* What `count` rings enclose together. One that runs clockwise, as an island does, is taken off. */
+double tw_rings_area_m2(const tw_rings *rings, const tw_ring *first, size_t count);
+
 /* Positive if it runs anticlockwise. */
-double tw_ring_area_m2(const tw_rings *rings, tw_ring ring);
+static inline double tw_ring_area_m2(const tw_rings *rings, tw_ring ring)
+{
+    return tw_rings_area_m2(rings, &ring, 1);
+}
 
 /* The ring that a point belongs to. */
 const tw_ring *tw_rings_find(const tw_rings *rings, uint32_t point);
@@ -31,9 +41,7 @@ const tw_ring *tw_rings_find(const tw_rings *rings, uint32_t point);
 typedef struct {
     const tw_rings *rings;
     double south, bands_per_unit;
-    uint32_t band_count;
-    size_t *band_starts;
-    uint32_t *edges;
+    tw_buckets bands;
 } tw_ring_index;
 
 /* The index points into `rings`, which must outlive it. */

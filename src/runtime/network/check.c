@@ -1,4 +1,5 @@
 /* The network's invariants: water is unbroken, leads somewhere, and never runs uphill. */
+#include "runtime/geo/polyline.h"
 #include "runtime/network/topology.h"
 
 #include <inttypes.h>
@@ -107,10 +108,8 @@ static bool touches_rings(const checker *c, tw_vec p, tw_kind kind, size_t first
     for (size_t r = first; r < end; r++) {
         tw_ring ring = shores->rings.items[r];
         const tw_vec *at = &shores->points.items[ring.first];
-        for (uint32_t i = 1; ring.tag == kind && i < ring.count; i++)
-            if (tw_distance(p, tw_lerp(at[i - 1], at[i], tw_nearest_along(at[i - 1], at[i], p))) <=
-                SHORE_TOLERANCE_M)
-                return true;
+        if (ring.tag == kind && tw_line_touches(at, ring.count, p, SHORE_TOLERANCE_M))
+            return true;
     }
     return false;
 }

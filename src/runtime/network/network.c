@@ -1,21 +1,15 @@
 #include "runtime/network/network.h"
 
-#include <assert.h>
+#include "runtime/base/search.h"
 
 static tw_links run_from(const tw_link *links, size_t count, uint32_t reach)
 {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (links[middle].from < reach)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    size_t end = low;
+    size_t first;
+    TW_SEARCH(first, count, links[first].from < reach);
+    size_t end = first;
     while (end < count && links[end].from == reach)
         end++;
-    return (tw_links){end > low ? &links[low] : NULL, end - low};
+    return (tw_links){end > first ? &links[first] : NULL, end - first};
 }
 
 tw_links tw_network_links_from(const tw_network *network, uint32_t reach)
@@ -32,17 +26,10 @@ const tw_lake *tw_network_lake_below(const tw_network *network, uint32_t reach)
 
 const tw_lake *tw_network_lake_of_ring(const tw_network *network, uint32_t ring)
 {
-    for (size_t low = 0, high = network->lakes.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        const tw_lake *lake = &network->lakes.items[middle];
-        if (ring < lake->first_ring)
-            high = middle;
-        else if (ring - lake->first_ring >= lake->ring_count)
-            low = middle + 1;
-        else
-            return lake;
-    }
-    return NULL;
+    const tw_lake *lakes = network->lakes.items;
+    size_t i;
+    TW_SEARCH(i, network->lakes.count, (uint64_t)lakes[i].first_ring + lakes[i].ring_count <= ring);
+    return i < network->lakes.count && lakes[i].first_ring <= ring ? &lakes[i] : NULL;
 }
 
 double tw_points_length_m(const tw_point *points, size_t count)

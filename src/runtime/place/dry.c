@@ -2,6 +2,7 @@
  * water, or a wet point of the shape turns up. */
 #include "runtime/place/dry.h"
 
+#include "runtime/geo/polyline.h"
 #include "runtime/place/slope.h"
 
 /* A box of this radius, in texels, that is still in doubt counts as wet. */
@@ -20,7 +21,7 @@ double tw_shape_distance(const tw_shape *shape, tw_vec p)
     tw_vec a = corner_of(shape, shape->count - 1);
     for (size_t i = 0; i < shape->count; i++) {
         tw_vec b = corner_of(shape, i);
-        tw_vec offset = tw_sub(tw_lerp(a, b, tw_nearest_along(a, b, local)), local);
+        tw_vec offset = tw_from_segment(a, b, local);
         squared = tw_min(squared, tw_dot(offset, offset));
         int rises = (b.y > local.y) - (a.y > local.y);
         winding += rises * tw_cross(tw_sub(b, a), tw_sub(local, a)) > 0 ? rises : 0;

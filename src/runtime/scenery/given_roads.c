@@ -25,22 +25,15 @@ bool tw_road_index_build(tw_scenery *scenery)
     uint32_t count = (uint32_t)scenery->map_features.roads.count;
     double side_m = 2 * tw_max(scenery->box.max.x, scenery->box.max.y);
     uint32_t side = count ? (uint32_t)tw_clamp(side_m / LEAST_CELL_M, 1, MAX_INDEX_SIDE) : 1;
-    size_t cells = (size_t)side * side;
     tw_road_index *index = &scenery->roads;
-    *index = (tw_road_index){side, side_m / side, 0, TW_NEW(&scenery->job, uint32_t, cells + 1),
-                             TW_NEW(&scenery->job, uint32_t, count)};
-    if (!index->starts || !index->roads)
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        index->starts[cell_of(scenery, &roads[i])]++;
+    *index = (tw_road_index){side, side_m / side, 0, {.count = (size_t)side * side}};
+    for (uint32_t i = 0; i < count; i++)
         index->reach_m = tw_max(index->reach_m, tw_distance(roads[i].from, roads[i].to) / 2 +
                                                     roads[i].width_m + KERB_M);
-    }
-    for (size_t cell = 0; cell < cells; cell++)
-        index->starts[cell + 1] += index->starts[cell];
-    for (uint32_t i = count; i-- > 0;)
-        index->roads[--index->starts[cell_of(scenery, &roads[i])]] = i;
-    return true;
+    while (tw_buckets_next_pass(&scenery->job, &index->cells))
+        for (uint32_t i = count; i-- > 0;)
+            tw_buckets_add(&index->cells, cell_of(scenery, &roads[i]), i);
+    return index->cells.members != NULL;
 }
 
 typedef bool road_test(const tw_road *road, void *context);
@@ -53,10 +46,10 @@ static bool any_road_near(const tw_scenery *scenery, tw_box box, road_test *test
     tw_vec from = tw_sub(box.min, scenery->box.min);
     tw_vec to = tw_sub(box.max, scenery->box.min);
     for (size_t row = cell_along(index, from.y); row <= cell_along(index, to.y); row++) {
-        const uint32_t *starts = &index->starts[row * index->side];
+        const uint32_t *starts = &index->cells.starts[row * index->side];
         for (uint32_t i = starts[cell_along(index, from.x)];
              i < starts[cell_along(index, to.x) + 1]; i++)
-            if (test(&scenery->map_features.roads.items[index->roads[i]], context))
+            if (test(&scenery->map_features.roads.items[index->cells.members[i]], context))
                 return true;
     }
     return false;

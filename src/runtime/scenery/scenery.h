@@ -48,8 +48,7 @@ typedef struct {
     uint32_t side;
     double cell_m;
     double reach_m; /* the farthest that a road extends from its middle */
-    uint32_t *starts;
-    uint32_t *roads;
+    tw_buckets cells;
 } tw_road_index;
 
 struct tw_scenery {

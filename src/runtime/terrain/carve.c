@@ -4,6 +4,7 @@
  * several, the lowest's. Beyond, the terrain is clamped between a cut and a levee from the nearest
  * bank. The height of that bank is a mean of all those in reach, weighed by nearness, so that no
  * step lies where the nearest changes. */
+#include "runtime/geo/polyline.h"
 #include "runtime/terrain/ground.h"
 
 /* The carving gives way to the terrain over the rest of its reach. */
@@ -114,13 +115,13 @@ static void find_shore(carver *c, size_t bucket, const uint32_t *member, const u
     const tw_ground *ground = c->ground;
     const tw_rings *shores = ground->shores.rings;
     double best = INFINITY;
-    c->probe.still_m = ground->buckets.still_levels[bucket];
-    c->probe.shore_m = isnan(c->probe.still_m) ? INFINITY : -ground->buckets.shore_reach_m;
+    c->probe.still_m = ground->water.still_levels[bucket];
+    c->probe.shore_m = isnan(c->probe.still_m) ? INFINITY : -ground->water.shore_reach_m;
     const uint32_t *nearest = NULL;
     for (; member < end; member++) {
         const tw_vec *a = &shores->points.items[*member & ~TW_SHORE_MEMBER];
-        tw_vec away = tw_sub(c->at, tw_lerp(a[0], a[1], tw_nearest_along(a[0], a[1], c->at)));
-        if (tw_dot(away, away) > best + 1e-6 || tw_length(away) > ground->buckets.shore_reach_m)
+        tw_vec away = tw_from_segment(a[0], a[1], c->at);
+        if (tw_dot(away, away) > best + 1e-6 || tw_length(away) > ground->water.shore_reach_m)
             continue;
         double aside = tw_cross(tw_unit(tw_sub(a[1], a[0])), away);
         double rank = tw_dot(away, away) - 1e-9 * aside * aside;
@@ -176,12 +177,12 @@ static double shape(const carver *c)
 
 tw_probe tw_ground_probe(const tw_ground *ground, tw_vec at)
 {
-    const tw_buckets *buckets = &ground->buckets;
+    const tw_buckets *buckets = &ground->water.buckets;
     carver c = {ground, at,
                 .probe = {.uncarved_m = tw_uncarved_height_at(ground->area, at.x, at.y),
                           .bank_m = INFINITY},
                 .lowest_m = INFINITY, .beyond_m = INFINITY};
-    size_t bucket = tw_bucket_at(buckets, at);
+    size_t bucket = tw_bucket_at(&ground->water, at);
     const uint32_t *member = buckets->members + buckets->starts[bucket];
     const uint32_t *end = buckets->members + buckets->starts[bucket + 1];
     for (; member < end && !(*member & TW_SHORE_MEMBER); member++)

@@ -1,4 +1,5 @@
 /* Cutting each chain into sections, timing the water along them, and grouping them into chunks. */
+#include "runtime/base/search.h"
 #include "runtime/terrain/ground.h"
 
 /* A step of more than the first gets a section for each of the second. */
@@ -131,12 +132,9 @@ size_t tw_sheets_near(const tw_ground *ground, double x_m, double y_m, double ra
 
 const tw_chain *tw_chain_of_chunk(const tw_ground *ground, size_t chunk)
 {
-    size_t low = 0;
-    for (size_t high = ground->chains.count; high - low > 1;) {
-        size_t middle = (low + high) / 2;
-        *(ground->chains.items[middle].first_chunk <= chunk ? &low : &high) = middle;
-    }
-    return &ground->chains.items[low];
+    size_t i;
+    TW_SEARCH(i, ground->chains.count - 1, ground->chains.items[i + 1].first_chunk <= chunk);
+    return &ground->chains.items[i];
 }
 
 bool tw_sheet_describe(const tw_ground *ground, size_t chunk, tw_sheet_info *info)

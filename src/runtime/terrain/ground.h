@@ -64,10 +64,9 @@ typedef struct {
     tw_box box;
     double side_m, shore_reach_m;
     uint32_t columns, rows;
-    uint32_t *starts;
-    uint32_t *members;   /* a node; or TW_SHORE_MEMBER and a point of the shores */
+    tw_buckets buckets;  /* of nodes, and then of points of the shores with TW_SHORE_MEMBER */
     float *still_levels; /* of the lake or sea at its middle; NaN on land */
-} tw_buckets;
+} tw_water_grid;
 
 #define TW_SHORE_MEMBER 0x80000000U
 
@@ -81,7 +80,7 @@ struct tw_ground {
     float *shore_levels; /* by ring */
     tw_nodes nodes;
     TW_LIST(tw_chain) chains; /* a host comes before those that join it */
-    tw_buckets buckets;
+    tw_water_grid water;
     TW_LIST(tw_box) chunk_boxes, chunk_groups;
 };
 
@@ -181,4 +180,4 @@ tw_probe tw_ground_probe(const tw_ground *ground, tw_vec at);
 double tw_ground_profile_m(const tw_carving *rules, const tw_probe *probe, double bank_m,
                            double floor_m);
 
-size_t tw_bucket_at(const tw_buckets *buckets, tw_vec at);
+size_t tw_bucket_at(const tw_water_grid *water, tw_vec at);

@@ -1,5 +1,6 @@
 /* Settling a chain's two ends. Where it lies on other water it takes that water's level, and gives
  * way to it; where it meets none, its sheet is closed off under the bank. */
+#include "runtime/base/search.h"
 #include "runtime/terrain/ground.h"
 
 #include <string.h>
@@ -34,12 +35,10 @@ static tw_node *last_node(const tw_nodes *line)
 /* The segment that holds that distance, or the nearer of the two at the ends. */
 static size_t segment_at(const tw_nodes *line, double along_m)
 {
-    size_t low = 0;
-    for (size_t high = line->count - 1; high - low > 1;) {
-        size_t middle = (low + high) / 2;
-        *(line->items[middle].along_m <= along_m ? &low : &high) = middle;
-    }
-    return low;
+    assert(line->count >= 2);
+    size_t i;
+    TW_SEARCH(i, line->count - 2, line->items[i + 1].along_m <= along_m);
+    return i;
 }
 
 tw_node tw_node_along(const tw_nodes *line, double along_m)
@@ -110,11 +109,9 @@ static double find_shore(const settler *s, int way)
         wet_m = dry_m;
         dry_m = s->line->items[way > 0 ? s->line->count - 1 - k : k].along_m;
     }
-    while (fabs(wet_m - dry_m) > SEARCH_STEP_M) {
-        double middle_m = (wet_m + dry_m) / 2;
-        *(water_at(s, middle_m) ? &wet_m : &dry_m) = middle_m;
-    }
-    return (wet_m + dry_m) / 2;
+    double shore_m;
+    TW_BISECT(shore_m, dry_m, wet_m, SEARCH_STEP_M, water_at(s, shore_m));
+    return shore_m;
 }
 
 /* Level from `shared_m` to that end, and no steeper than it may be on the way there. */

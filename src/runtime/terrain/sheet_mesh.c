@@ -1,4 +1,5 @@
 /* One chunk of a river's sheet: a ladder of level sections, five vertices across. */
+#include "runtime/base/search.h"
 #include "runtime/terrain/mesh.h"
 
 /* An edge's vertex looks this far to each side, at the corners of the terrain's cells there; and
@@ -166,12 +167,9 @@ static void stitch(tw_mesh_maker *maker)
 
 static const tw_node *segment_of_section(const tw_node *nodes, uint32_t count, uint32_t section)
 {
-    uint32_t low = 0;
-    for (uint32_t high = count - 1; high - low > 1;) {
-        uint32_t middle = (low + high) / 2;
-        *(nodes[middle].section <= section ? &low : &high) = middle;
-    }
-    return &nodes[low];
+    size_t i;
+    TW_SEARCH(i, count - 2, nodes[i + 1].section <= section);
+    return &nodes[i];
 }
 
 static void go_to_section(weaver *w, uint32_t section)

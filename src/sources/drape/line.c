@@ -1,4 +1,5 @@
 /* One stem's new line: sought, joined to its host, smoothed, and shared out among its reaches. */
+#include "runtime/geo/polyline.h"
 #include "sources/drape/draper.h"
 
 /* The Gaussian's sigma hides the stairs of the lattice and those of the heights. */
@@ -168,12 +169,9 @@ static float distance_to_drawn_m(const tw_draper *d, const tw_waypoint *point)
     const tw_station *stations = d->stations.items;
     double least_m = INFINITY;
     for (uint32_t i = point->station > NEAR_STATIONS ? point->station - NEAR_STATIONS : 0;
-         i < point->station + NEAR_STATIONS && i + 1 < d->stations.count; i++) {
-        tw_vec a = stations[i].at;
-        tw_vec b = stations[i + 1].at;
-        least_m = tw_min(least_m,
-                         tw_distance(point->at, tw_lerp(a, b, tw_nearest_along(a, b, point->at))));
-    }
+         i < point->station + NEAR_STATIONS && i + 1 < d->stations.count; i++)
+        least_m =
+            tw_min(least_m, tw_segment_distance(stations[i].at, stations[i + 1].at, point->at));
     return (float)least_m;
 }
 

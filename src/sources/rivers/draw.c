@@ -1,6 +1,7 @@
 /* Taking the lines of the kept rivers that are near the area, and making them meet. */
 #include "runtime/geo/chain.h"
 
+#include "runtime/geo/polyline.h"
 #include "sources/rivers/rivers.h"
 
 /* About two metres. */
@@ -85,11 +86,7 @@ static uint32_t point_after(const tw_rivers *rivers, tw_point_span line, tw_vec 
     const tw_vec *at = &rivers->drawn.items[line.first];
     if (tw_distance(p, at[0]) < TOUCHING_DEG || tw_distance(p, at[line.count - 1]) < TOUCHING_DEG)
         return 0;
-    for (uint32_t i = 1; i < line.count; i++)
-        if (tw_distance(p, tw_lerp(at[i - 1], at[i], tw_nearest_along(at[i - 1], at[i], p))) <
-            TOUCHING_DEG)
-            return i;
-    return 0;
+    return tw_line_touches(at, line.count, p, TOUCHING_DEG);
 }
 
 /* Where lines aren't split at their junctions, a tributary must not be taken for a mouth. */

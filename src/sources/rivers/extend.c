@@ -94,7 +94,7 @@ static bool append_offshore(tw_job *job, tw_line *line, const tw_ring_index *sea
 {
     tw_vec scale = tw_metres_per_degree(mouth.y);
     tw_vec ahead = tw_scale(tw_unit(tw_mul(tw_sub(shore, mouth), scale)), width_m);
-    tw_vec left = {-ahead.y, ahead.x};
+    tw_vec left = tw_left(ahead);
     for (int i = 0; i <= OFFSHORE_TURNS; i++) {
         int degrees = (i + 1) / 2 * (i % 2 ? 10 : -10);
         double turn = degrees * TW_RADIANS_PER_DEGREE;

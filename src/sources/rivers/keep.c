@@ -1,4 +1,5 @@
 /* Which reaches are kept, how wide they are, and which stem each belongs to. */
+#include "runtime/base/search.h"
 #include "runtime/network/topology.h"
 #include "sources/rivers/rivers.h"
 
@@ -27,16 +28,9 @@ static double width_of(const tw_river_rules *rules, const tw_river_row *row)
 /* The first row with that id: a reach that is in pieces begins there. */
 static const tw_river_row *row_with_id(const tw_river_table *table, int64_t id)
 {
-    size_t low = 0;
-    for (size_t high = table->rows.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (table->rows.items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < table->rows.count && table->rows.items[low].id == id ? &table->rows.items[low]
-                                                                      : NULL;
+    size_t i;
+    TW_SEARCH(i, table->rows.count, table->rows.items[i].id < id);
+    return i < table->rows.count && table->rows.items[i].id == id ? &table->rows.items[i] : NULL;
 }
 
 static const tw_river_row *row_below(const tw_river_table *table, const tw_river_row *row)

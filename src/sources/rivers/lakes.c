@@ -7,21 +7,14 @@ static const double NUDGE_DEG = 1e-8;
 
 static bool append_ring(tw_job *job, const tw_rings *from, tw_ring ring, uint32_t tag, tw_rings *to)
 {
-    for (uint32_t i = 0; i < ring.count; i++)
-        if (!TW_PUSH(job, &to->points, from->points.items[ring.first + i]))
-            return false;
-    return tw_rings_close(job, to, tag);
+    return tw_rings_add(job, to, &from->points.items[ring.first], ring.count, tag);
 }
 
 /* Water is on the left, so the outer shore of a body runs anticlockwise, and its islands follow it.
  */
 static bool is_outer(const tw_rings *rings, tw_ring ring)
 {
-    const tw_vec *at = &rings->points.items[ring.first];
-    double area = 0;
-    for (uint32_t i = 2; i < ring.count; i++)
-        area += tw_cross(tw_sub(at[i - 1], at[0]), tw_sub(at[i], at[0]));
-    return area > 0;
+    return tw_ring_area_m2(rings, ring) > 0;
 }
 
 static bool borders_sea(const tw_rings *rings, tw_ring ring, const tw_ring_index *sea)

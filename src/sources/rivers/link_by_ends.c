@@ -1,4 +1,5 @@
 /* With no NEXT_DOWN, lines that share an end are joined there. */
+#include "runtime/base/search.h"
 #include "runtime/geo/frame.h"
 #include "sources/rivers/link.h"
 
@@ -68,15 +69,9 @@ static bool read_outlines(graph *g, tw_river_files *files)
 /* The first of the sorted tips that is at `place` or past it. */
 static size_t first_from(const graph *g, uint64_t place)
 {
-    size_t low = 0;
-    for (size_t high = g->tip_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (g->tips[middle].place < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t i;
+    TW_SEARCH(i, g->tip_count, g->tips[i].place < place);
+    return i;
 }
 
 /* Two ends may be a hair apart and still round differently. Each tip takes the place of an earlier

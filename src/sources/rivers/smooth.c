@@ -1,5 +1,6 @@
 /* Smoothing the staircase away, a whole stem at a time. Parents go first, and each tributary is
  * pinned to its parent's smoothed line. */
+#include "runtime/base/search.h"
 #include "sources/rivers/rivers.h"
 
 #include <assert.h>
@@ -136,10 +137,8 @@ static double shore_between(const tw_ring_index *sea, tw_vec dry, tw_vec wet)
 {
     double low = 0;
     double high = 1;
-    while (high - low > 1.0 / 1024) {
-        double middle = (low + high) / 2;
-        *(tw_ring_index_find(sea, tw_lerp(dry, wet, middle)) ? &high : &low) = middle;
-    }
+    double t;
+    TW_BISECT(t, low, high, 1.0 / 1024, tw_ring_index_find(sea, tw_lerp(dry, wet, t)));
     return high;
 }
 

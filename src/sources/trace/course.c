@@ -1,5 +1,6 @@
 /* Drawing each stream as a reach: a uniform Catmull-Rom curve through its cells, with a vertex each
  * step. Along the curve, `t` counts knots from the stream's head. */
+#include "runtime/base/search.h"
 #include "sources/trace/trace.h"
 
 static const double FINE_STEP_M = 4;
@@ -10,9 +11,7 @@ static const double VERTICES_A_CELL = 4, VERTEX_BUDGET = 1.2e6;
 /* As for any other area: a gigabyte of network. */
 static const double MAX_VERTICES = 20e6;
 
-enum {
-    SHORE_HALVINGS = 7 /* find a shore to a 128th of a cell */
-};
+static const double SHORE_TOLERANCE_CELLS = 1.0 / 128;
 
 typedef struct {
     tw_job *job;
@@ -84,10 +83,8 @@ static bool is_wet(const drawer *d, double t)
 
 static double shore_between(const drawer *d, double dry, double wet)
 {
-    for (int i = 0; i < SHORE_HALVINGS; i++) {
-        double middle = (dry + wet) / 2;
-        *(is_wet(d, middle) ? &wet : &dry) = middle;
-    }
+    double t;
+    TW_BISECT(t, dry, wet, SHORE_TOLERANCE_CELLS, is_wet(d, t));
     return wet;
 }
 

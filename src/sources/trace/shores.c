@@ -2,20 +2,17 @@
  * rounds of Chaikin's corner cutting. The centre of every wet cell stays wet, and of every dry one
  * dry. Cells that touch at a corner are joined by a neck. */
 #include "runtime/geo/contour.h"
+#include "runtime/geo/polyline.h"
 #include "sources/trace/trace.h"
 
 /* Where the sea meets the map's edge it runs on, until its outline can't sway the field. */
 static const double OFFING_CELLS = 2 * TW_CLAMP_TEXELS, OFFING_SHARE = 0.1;
 
-/* Corner (x, y) is the north-west one of cell (x, y). */
-typedef struct {
-    int x, y;
-} corner;
-
 typedef struct {
     const tw_routing *routing;
     tw_network *network;
     uint8_t mark;
+    tw_contour contour;
     tw_line line, eased;
 } outliner;
 
@@ -26,32 +23,27 @@ static bool is_wet(const outliner *o, int x, int y)
            (o->routing->marks[(size_t)y * site->columns + (size_t)x] & o->mark);
 }
 
-/* `side` is 1 for the cell ahead on the left, with north up, and -1 for that on the right. */
-static bool is_wet_ahead(const outliner *o, corner at, corner heading, int side)
+/* Water outweighs land, and so is joined at every corner. */
+static double wetness_at(const void *o, tw_grid_node cell)
 {
-    return is_wet(o, at.x + (heading.x + side * heading.y - 1) / 2,
-                  at.y + (heading.y - side * heading.x - 1) / 2);
+    return is_wet(o, cell.x, cell.y) ? 2 : -1;
 }
 
-/* Keeps the water on its left, starting southward along the western side of a cell. */
-static bool walk(outliner *o, corner start)
+/* Lists the corners of cells, with the water on its left, from the north-west one of `start`. */
+static bool walk(outliner *o, tw_grid_node start)
 {
     const tw_routing *r = o->routing;
-    corner at = start;
-    corner heading = {0, 1};
     o->line.count = 0;
-    do {
-        if (heading.y == 1)
-            r->marks[(size_t)at.y * r->site->columns + (size_t)at.x] |= TW_IS_OUTLINED;
-        if (!TW_PUSH(r->job, &o->line, (tw_vec){at.x - 0.5, at.y - 0.5}))
-            return false;
-        at = (corner){at.x + heading.x, at.y + heading.y};
-        if (is_wet_ahead(o, at, heading, -1))
-            heading = (corner){-heading.y, heading.x};
-        else if (!is_wet_ahead(o, at, heading, 1))
-            heading = (corner){heading.y, -heading.x};
-    } while (at.x != start.x || at.y != start.y || heading.y != 1);
-    return true;
+    bool ok = tw_contour_follow(r->job, &o->contour, start, (tw_grid_node){start.x - 1, start.y});
+    for (size_t i = 0; ok && i < o->contour.crossings.count; i++) {
+        tw_crossing c = o->contour.crossings.items[i];
+        if (c.out.x < c.in.x)
+            r->marks[(size_t)c.in.y * r->site->columns + (size_t)c.in.x] |= TW_IS_OUTLINED;
+        tw_vec half = {(c.out.x - c.in.x) * 0.5, (c.out.y - c.in.y) * 0.5};
+        ok = TW_PUSH(r->job, &o->line,
+                     tw_add((tw_vec){c.in.x, c.in.y}, tw_add(half, tw_left(half))));
+    }
+    return ok;
 }
 
 static tw_vec point_at(const tw_line *line, size_t i)
@@ -123,7 +115,7 @@ static bool outline_from(outliner *o, uint32_t cell)
 {
     const tw_routing *r = o->routing;
     tw_vec at = tw_cell_position(r, cell);
-    corner start = {(int)at.x, (int)at.y};
+    tw_grid_node start = {(int)at.x, (int)at.y};
     if ((r->marks[cell] & TW_IS_OUTLINED) || is_wet(o, start.x - 1, start.y))
         return true;
     o->eased.count = 0;
@@ -161,7 +153,8 @@ static bool outline_lake(outliner *o, const tw_basin *basin)
 
 bool tw_trace_shores(const tw_routing *routing, tw_network *network)
 {
-    outliner o = {routing, network, .mark = TW_IS_SEA};
+    outliner o = {routing, network, .mark = TW_IS_SEA,
+                  .contour = {.value_at = wetness_at, .grid = &o, .joins_saddles = true}};
     bool ok = true;
     for (uint32_t cell = 0; ok && !isnan(routing->sea_level_m) && cell < routing->count; cell++)
         ok = !(routing->marks[cell] & TW_IS_SEA) || outline_from(&o, cell);

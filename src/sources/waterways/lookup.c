@@ -1,5 +1,7 @@
 #include "sources/waterways/lookup.h"
 
+#include "runtime/base/search.h"
+
 #include <stdlib.h>
 
 static int compare_names(const void *a, const void *b)
@@ -62,13 +64,7 @@ const tw_head *tw_heads_sort(tw_job *job, const tw_network *network)
 
 const tw_head *tw_heads_from(const tw_head *heads, size_t count, tw_vec at)
 {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (compare_heads(&heads[middle], &(tw_head){at, 0}) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &heads[low];
+    size_t i;
+    TW_SEARCH(i, count, compare_heads(&heads[i], &(tw_head){at, 0}) < 0);
+    return &heads[i];
 }

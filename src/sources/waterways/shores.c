@@ -1,4 +1,5 @@
 /* A table's outlines, wound with the water on their left, and proved not to overlap. */
+#include "runtime/geo/polyline.h"
 #include "sources/waterways/build.h"
 
 #include <stdlib.h>
@@ -112,8 +113,8 @@ static bool check_pair(const tw_builder *b, const tw_vec *first, const tw_vec *s
 static bool check_band(const tw_builder *b, uint32_t band, edge_list *edges)
 {
     edges->count = 0;
-    for (size_t i = b->shores.band_starts[band]; i < b->shores.band_starts[band + 1]; i++) {
-        const tw_vec *ends = &b->network->shores.points.items[b->shores.edges[i]];
+    for (size_t i = b->shores.bands.starts[band]; i < b->shores.bands.starts[band + 1]; i++) {
+        const tw_vec *ends = &b->network->shores.points.items[b->shores.bands.members[i]];
         if (!TW_PUSH(b->job, edges,
                      (edge){tw_min(ends[0].x, ends[1].x), tw_max(ends[0].x, ends[1].x), ends}))
             return false;
@@ -139,9 +140,7 @@ static tw_vec western_point(const tw_vec *at, uint32_t count)
             tallest = i;
     tw_vec p = {INFINITY, (at[tallest].y + at[tallest - 1].y) / 2 + HAIR_M};
     for (uint32_t i = 1; i < count; i++)
-        if ((at[i - 1].y > p.y) != (at[i].y > p.y))
-            p.x = tw_min(
-                p.x, tw_mix(at[i - 1].x, at[i].x, (p.y - at[i - 1].y) / (at[i].y - at[i - 1].y)));
+        p.x = tw_min(p.x, tw_segment_x_at(at[i - 1], at[i], p.y));
     return p;
 }
 
@@ -150,10 +149,8 @@ static uint32_t water_through(const tw_rings *shores, const tw_ring *ring, tw_ve
 {
     const tw_vec *at = shores->points.items;
     for (const tw_ring *r = shores->rings.items; r < shores->rings.items + shores->rings.count; r++)
-        for (uint32_t i = r->first + 1; r != ring && i < r->first + r->count; i++)
-            if (tw_distance(p, tw_lerp(at[i - 1], at[i], tw_nearest_along(at[i - 1], at[i], p))) <=
-                OTHERS_SLACK_M)
-                return r->tag;
+        if (r != ring && tw_line_touches(at + r->first, r->count, p, OTHERS_SLACK_M))
+            return r->tag;
     return ring->tag;
 }
 
@@ -197,13 +194,13 @@ static bool check_and_wind(tw_builder *b)
     bool *is_hole = TW_NEW(b->job, bool, shores->rings.count);
     bool ok = is_hole && tw_ring_index_build(b->job, shores, &b->shores);
     edge_list edges = {0};
-    for (uint32_t band = 0; ok && band < b->shores.band_count; band++)
+    for (uint32_t band = 0; ok && band < b->shores.bands.count; band++)
         ok = check_band(b, band, &edges);
     for (size_t i = 0; ok && i < shores->rings.count; i++)
         ok = check_nesting(b, &shores->rings.items[i], &is_hole[i]);
     for (size_t i = 0; ok && i < shores->rings.count; i++)
         wind(shores, shores->rings.items[i], is_hole[i]);
-    tw_release(b->job, b->shores.edges);
+    tw_release(b->job, b->shores.bands.members);
     return ok && tw_ring_index_build(b->job, shores, &b->shores);
 }
 

@@ -1,6 +1,7 @@
 /* An island's heights, from its recipe. The sea is at 0. */
 #pragma once
 
+#include "runtime/geo/polyline.h"
 #include "sources/generate/height_noise.h"
 #include "sources/generate/island/recipe.h"
 
@@ -35,7 +36,5 @@ enum {
 /* 1 on a stroke's line, 0 at its radius, and less beyond. */
 static inline double tw_within_stroke(const tw_stroke_of_land *stroke, tw_vec at)
 {
-    tw_vec nearest =
-        tw_lerp(stroke->from, stroke->to, tw_nearest_along(stroke->from, stroke->to, at));
-    return 1 - tw_distance(at, nearest) / stroke->radius_m;
+    return 1 - tw_segment_distance(stroke->from, stroke->to, at) / stroke->radius_m;
 }

@@ -1,4 +1,5 @@
 /* Laying and changing a landform's tiles. */
+#include "runtime/geo/polyline.h"
 #include "sources/generate/landform/landform.h"
 
 #include "runtime/geo/flood.h"
@@ -51,15 +52,14 @@ void tw_scape_head(tw_scape *s, uint32_t eighths)
 
 static uint32_t stroke_segment(tw_scape *s, tw_vec a, tw_vec b, double radius, tw_tile_kind tile)
 {
-    tw_box box = tw_box_overlap(tw_box_grow(tw_box_add((tw_box){a, a}, b), radius),
+    tw_box box = tw_box_overlap(tw_box_grow(tw_segment_box(a, b), radius),
                                 (tw_box){{0, 0}, {s->columns - 1, s->rows - 1}});
     uint32_t changed = 0;
     for (int y = (int)box.min.y; y <= box.max.y; y++)
         for (int x = (int)box.min.x; x <= box.max.x; x++) {
             if (s->tiles[y * s->columns + x] == tile)
                 continue;
-            tw_vec at = {x, y};
-            tw_vec away = tw_sub(at, tw_lerp(a, b, tw_nearest_along(a, b, at)));
+            tw_vec away = tw_from_segment(a, b, (tw_vec){x, y});
             if (tw_dot(away, away) < radius * radius) {
                 s->tiles[y * s->columns + x] = (uint8_t)tile;
                 changed++;

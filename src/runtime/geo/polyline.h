@@ -1,0 +1,35 @@
+/* Segments, and lines that are made of them. */
+#pragma once
+
+#include "runtime/geo/vec.h"
+
+/* The least box that holds a-b. */
+static inline tw_box tw_segment_box(tw_vec a, tw_vec b)
+{
+    return tw_box_add((tw_box){a, a}, b);
+}
+
+/* The vector to p from the nearest point of a-b. */
+static inline tw_vec tw_from_segment(tw_vec a, tw_vec b, tw_vec p)
+{
+    return tw_sub(p, tw_lerp(a, b, tw_nearest_along(a, b, p)));
+}
+
+/* From p to the nearest point of a-b. */
+static inline double tw_segment_distance(tw_vec a, tw_vec b, tw_vec p)
+{
+    return tw_length(tw_from_segment(a, b, p));
+}
+
+/* The x at which a-b crosses the line at y; infinite if it doesn't. An end on the line counts as
+ * south of it, so that an outline through a corner there crosses once. */
+static inline double tw_segment_x_at(tw_vec a, tw_vec b, double y)
+{
+    return (a.y > y) != (b.y > y) ? tw_mix(a.x, b.x, (y - a.y) / (b.y - a.y)) : INFINITY;
+}
+
+/* The index of the far end of the first segment within `tolerance` of p; 0 if there is none. */
+uint32_t tw_line_touches(const tw_vec *points, uint32_t count, tw_vec p, double tolerance);
+
+/* Two rounds of Chaikin's corner cutting, on a closed line whose first point isn't repeated. */
+bool tw_line_round_corners(tw_job *job, tw_line *line);
