@@ -68,12 +68,16 @@ typedef struct tw_allocator {
 
 typedef struct tw_area tw_area;
 
-/* Return NULL on failure; otherwise the caller closes the area. A NULL `allocator` means malloc.
- * `bytes` is copied, and may be freed at once. */
+/* Reads and checks a whole area file. Returns NULL on failure; otherwise the caller closes the
+ * area. A NULL `allocator` means malloc. */
 TW_API tw_area *tw_area_open(const char *path, const tw_allocator *allocator, tw_error *error);
+
+/* The same, from a file's bytes. They are copied, and may be freed at once. */
 TW_API tw_area *tw_area_open_memory(const void *bytes, size_t size, const tw_allocator *allocator,
                                     tw_error *error);
-TW_API void tw_area_close(tw_area *area); /* NULL is allowed */
+
+/* Frees the area and all that it owns. NULL is allowed. */
+TW_API void tw_area_close(tw_area *area);
 
 typedef struct tw_area_info {
     size_t size;
@@ -93,10 +97,13 @@ typedef struct tw_area_info {
     size_t lake_count, fall_count, shore_count;
 } tw_area_info;
 
+/* Gives its grid, its place, its credits and how much it holds. */
 TW_API void tw_area_describe(const tw_area *area, tw_area_info *info);
 
-/* Between WGS 84 degrees and the area's metres. Both give NaN where there is no answer. */
+/* From WGS 84 degrees to the area's metres. NaN where there is no answer, as off the Earth. */
 TW_API void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m);
+
+/* The reverse, with a longitude from -180 to 180. */
 TW_API void tw_area_to_lat_lon(const tw_area *area, double x_m, double y_m, double *lat,
                                double *lon);
 
@@ -113,8 +120,11 @@ typedef enum tw_kind {
 /* "land", "river", "lake", "sea" or "outside". */
 TW_API const char *tw_kind_name(tw_kind kind);
 
-/* False outside the area too: where that matters, ask for the kind. */
+/* True where tw_bank_at is negative. False outside the area too: where that matters, ask for the
+ * kind. */
 TW_API bool tw_is_water(const tw_area *area, double x_m, double y_m);
+
+/* Which water is at a point; TW_LAND if none is. */
 TW_API tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m);
 
 /* Metres to the nearest bank of any water: negative in water, NaN outside the area. */
@@ -134,6 +144,8 @@ typedef struct tw_water {
 
 /* Everything about one point. Slower than the calls above, and agrees with them. */
 TW_API tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water);
+
+/* The same, at a place in WGS 84 degrees. */
 TW_API tw_kind tw_water_at_lat_lon(const tw_area *area, double lat, double lon, tw_water *water);
 
 /* Many points at once. Each array is the caller's, holds `count` items and overlaps no other. */
@@ -178,12 +190,15 @@ typedef struct tw_carving {
 TW_API void tw_carving_init(tw_carving *carving, size_t size);
 
 /* An area's heights, with its water carved into them. It is immutable, and the area must outlive
- * it. `carving` is NULL for the defaults. Fails with TW_ERROR_NO_DATA if the area has no heights.
- */
+ * it. */
 typedef struct tw_ground tw_ground;
 
+/* Carves an area's water into its heights. `carving` is NULL for the defaults. Returns NULL on
+ * failure, with TW_ERROR_NO_DATA if the area has no heights; otherwise the caller closes it. */
 TW_API tw_ground *tw_ground_open(const tw_area *area, const tw_carving *carving, tw_error *error);
-TW_API void tw_ground_close(tw_ground *ground); /* NULL is allowed */
+
+/* Frees the ground, but not its area. NULL is allowed. */
+TW_API void tw_ground_close(tw_ground *ground);
 
 /* Of the carved ground, which in water is the bed. NaN outside the area, and where there is no
  * data. */
@@ -196,6 +211,7 @@ typedef struct tw_levels {
     double depth_m; /* 0 on land */
 } tw_levels;
 
+/* The heights of the ground and of any water on it, at one point. */
 TW_API void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels);
 
 #define TW_SLOPE_SQUARE_M 2.0
@@ -251,7 +267,8 @@ typedef struct tw_mesh {
     double time_s; /* a whole number of TW_SHEET_PERIOD_S */
 } tw_mesh;
 
-TW_API void tw_mesh_free(tw_mesh *mesh); /* NULL is allowed */
+/* Frees a mesh with its vertices and indices. NULL is allowed. */
+TW_API void tw_mesh_free(tw_mesh *mesh);
 
 #define TW_MAX_MESH_CELLS 1024
 
@@ -286,7 +303,11 @@ typedef struct tw_sheet_info {
  */
 TW_API size_t tw_sheets_near(const tw_ground *ground, double x_m, double y_m, double radius_m,
                              size_t *chunks, size_t capacity);
+
+/* Gives a chunk's chain and bounds. False if there is no such chunk. */
 TW_API bool tw_sheet_describe(const tw_ground *ground, size_t chunk, tw_sheet_info *info);
+
+/* Meshes one chunk, for the caller to free. NULL on failure. */
 TW_API tw_mesh *tw_sheet_mesh(const tw_ground *ground, size_t chunk, tw_error *error);
 
 /* ---- Placing -------------------------------------------------------------------------------- */
@@ -352,8 +373,12 @@ TW_API size_t tw_scatter(const tw_area *area, const tw_scattering *scattering);
  * area and the seed, and is immutable. The area must outlive it. */
 typedef struct tw_scenery tw_scenery;
 
+/* Lays scenery out on the area, as if it were flat. Returns NULL on failure; otherwise the caller
+ * closes it. */
 TW_API tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error);
-TW_API void tw_scenery_close(tw_scenery *scenery); /* NULL is allowed */
+
+/* Frees the scenery, but not its area or ground. NULL is allowed. */
+TW_API void tw_scenery_close(tw_scenery *scenery);
 
 /* Scenery that is laid out on the Earth and not on the area, so that a world's areas share it:
  * fields and roads run on across a border. Fails for an area with no place on Earth. */
@@ -376,6 +401,7 @@ typedef struct tw_cover {
     float forest, town;
 } tw_cover;
 
+/* The cover at a point, or at the nearest that is in the area. */
 TW_API void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
 
 typedef enum tw_thing_kind {
@@ -448,8 +474,10 @@ typedef struct tw_reach_point {
     double blend;
 } tw_reach_point;
 
-/* Points run downstream. Both return false for an index that is out of range. */
+/* Describes a reach. False from the area's `reach_count` on. */
 TW_API bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info);
+
+/* Gives one of a reach's points, which run downstream. False if either index is out of range. */
 TW_API bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index,
                                 tw_reach_point *point);
 
@@ -489,9 +517,13 @@ typedef struct tw_fall_info {
     double run_m, drop_m, width_m;
 } tw_fall_info;
 
-/* Each returns false for an index that is out of range. */
+/* Gives a shore's outline. False from the area's `shore_count` on. */
 TW_API bool tw_area_shore(const tw_area *area, size_t shore, tw_shore_info *info);
+
+/* Describes a lake. False from the area's `lake_count` on. */
 TW_API bool tw_area_lake(const tw_area *area, size_t lake, tw_lake_info *info);
+
+/* Describes a waterfall. False from the area's `fall_count` on. */
 TW_API bool tw_area_fall(const tw_area *area, size_t fall, tw_fall_info *info);
 
 /* ---- The water as textures ------------------------------------------------------------------ */
@@ -522,7 +554,9 @@ typedef struct tw_world tw_world;
  * failure; otherwise the caller closes the world, which closes every area that it handed out. */
 TW_API tw_world *tw_world_open(const char *folder, size_t cache_areas,
                                const tw_allocator *allocator, tw_error *error);
-TW_API void tw_world_close(tw_world *world); /* NULL is allowed */
+
+/* Frees the world and every area in its cache. NULL is allowed. */
+TW_API void tw_world_close(tw_world *world);
 
 typedef struct tw_world_info {
     size_t size;
@@ -534,6 +568,7 @@ typedef struct tw_world_info {
     const char *credits; /* the world owns them */
 } tw_world_info;
 
+/* Gives the size of its areas, its credits, and how many areas it has. */
 TW_API void tw_world_describe(tw_world *world, tw_world_info *info);
 
 typedef enum tw_cell_state {
@@ -552,16 +587,20 @@ typedef struct tw_cell_info {
     size_t reach_count;              /* of those that touch its area */
 } tw_cell_info;
 
-/* These two open no file. The first is false beyond 84 degrees, where there are no cells. The
- * second lists the world's own, from the south-west, and is false from `cell_count` on. */
+/* Describes the cell that holds a place, opening no file. False beyond 84 degrees, where there are
+ * no cells. */
 TW_API bool tw_world_cell_at(const tw_world *world, double lat, double lon, tw_cell_info *cell);
+
+/* Lists the world's own cells, from the south-west, opening no file. False from `cell_count` on. */
 TW_API bool tw_world_cell(const tw_world *world, size_t index, tw_cell_info *cell);
 
 /* The area that answers for a place, read now unless it is cached. Open sea gets an area too.
  * Give back each one that was taken, and never close it. Returns NULL with TW_ERROR_NO_DATA outside
  * the world, TW_ERROR_IO for a missing cell, and TW_ERROR_LIMIT if the whole cache is taken. */
 TW_API const tw_area *tw_world_take(tw_world *world, double lat, double lon, tw_error *error);
-TW_API void tw_world_give_back(tw_world *world, const tw_area *area); /* NULL is allowed */
+
+/* Lets the cache drop an area that was taken. NULL is allowed. */
+TW_API void tw_world_give_back(tw_world *world, const tw_area *area);
 
 #ifdef __cplusplus
 }

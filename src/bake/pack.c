@@ -70,7 +70,7 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
         TW_LIST_SECTION("LAKE", network->lakes),
         TW_LIST_SECTION("INFL", network->inflows),
         TW_LIST_SECTION("FALL", network->falls),
-        {"GRND", &features->ground, sizeof features->ground, features->pixels.count > 0, 0},
+        {"GRND", &features->imagery, sizeof features->imagery, features->pixels.count > 0, 0},
         TW_LIST_SECTION("GPIX", features->pixels),
         TW_LIST_SECTION("TOWN", features->towns),
         TW_LIST_SECTION("TWPT", features->town_outlines.points),

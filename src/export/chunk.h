@@ -23,9 +23,11 @@ typedef struct {
 /* The first two meshes. `lines` must hold all that can divide its cells, or those beside it. */
 bool tw_chunk_mesh_ground(tw_chunk *chunk, const tw_waterline *lines, size_t count);
 
+/* The third mesh. */
 bool tw_chunk_mesh_rivers(tw_chunk *chunk);
 
 /* Adds a vertex, whose position is from the chunk's origin, in glTF's axes and in colour. */
 bool tw_chunk_add_vertex(tw_chunk *chunk, tw_chunk_mesh mesh, const tw_mesh_vertex *vertex);
 
+/* Anticlockwise from above. */
 bool tw_chunk_add_triangle(tw_chunk *chunk, tw_chunk_mesh mesh, uint32_t a, uint32_t b, uint32_t c);

@@ -85,6 +85,7 @@ static bool data_ends_in(const tw_area *area, tw_box box)
 /* NOLINTNEXTLINE(misc-no-recursion): it halves, so it goes 8 deep at most */
 static bool divide(lattice *l, cell c, tw_waterline *lines, size_t count)
 {
+    assert(c.side > 0 && (c.side & (c.side - 1)) == 0);
     const tw_chunk *chunk = l->chunk;
     const tw_mesh_plan *plan = chunk->plan;
     tw_box cells = tw_box_move((tw_box){{c.x, c.y}, {c.x + c.side, c.y + c.side}}, chunk->corner);
@@ -123,6 +124,7 @@ static bool divide_all(lattice *l, const tw_waterline *lines, size_t count)
 
 static bool set_vertex(lattice *l, int x, int y, tw_chunk_mesh surface, tw_mesh_vertex vertex)
 {
+    assert(is_in_chunk(x, y));
     if (isnan(vertex.position[2]))
         return true;
     vertex.position[0] = (float)(x * l->chunk->plan->spacing_m);
@@ -134,6 +136,7 @@ static bool set_vertex(lattice *l, int x, int y, tw_chunk_mesh surface, tw_mesh_
 
 static float height_of(const lattice *l, cell at, tw_chunk_mesh surface)
 {
+    assert(l->knots[at.y][at.x].exists[surface]);
     return l->found.items[l->places[at.y][at.x][surface]].position[2];
 }
 
@@ -242,6 +245,7 @@ static bool add_square(lattice *l, tw_chunk_mesh surface, const cell rim[4])
 
 static bool add_fan(lattice *l, tw_chunk_mesh surface, cell c, const cell *rim, int count)
 {
+    assert(c.side >= 2 && count > 4);
     cell hub = {c.x + c.side / 2, c.y + c.side / 2, 0};
     const bool *exists = &l->knots[hub.y][hub.x].exists[surface];
     bool ok = *exists || probe_vertex(l, hub.x, hub.y);

@@ -48,6 +48,7 @@ typedef struct {
     tw_bundle *bundle; /* NULL for a file that stands alone */
 } tw_export;
 
+/* An export of all of the area, with the default options. */
 tw_export tw_export_of(tw_job *job, const tw_area *area, const char *path);
 
 /* The area's own grid. */
@@ -61,8 +62,10 @@ bool tw_export_fail_void(const tw_export *export);
 /* The same export, writing to another path. That may be the NULL of a failed tw_format. */
 tw_export tw_export_at(const tw_export *export, const char *path);
 
-/* As tw_output_open and tw_output_close, except that a bundle's file waits for the others. */
+/* As tw_output_open. */
 bool tw_export_open(const tw_export *export, tw_output *output);
+
+/* As tw_output_close, except that a bundle's file waits for the others. */
 bool tw_export_close(const tw_export *export, tw_output *output);
 
 /* Writes a whole file of text. */
@@ -71,6 +74,7 @@ bool tw_export_print(const tw_export *export, const char *format, ...) TW_PRINTF
 /* Says, for the manifest, what the file at the export's path holds. */
 bool tw_export_note(const tw_export *export, tw_layer layer);
 
+/* Describes an image of the field, in which (sample - zero) * scale_m is the distance. */
 tw_layer tw_distance_layer(double zero, double scale_m, double limit_m);
 
 typedef bool tw_exporter(const tw_export *export);

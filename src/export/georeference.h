@@ -4,8 +4,10 @@
 #include "export/export.h"
 #include "io/raster/tiff_writer.h"
 
-/* The projection of an area that is on Earth. NULL if memory runs out. */
+/* The projection of an area that is on Earth, as a PROJ string. NULL if memory runs out. */
 const char *tw_projection_proj(const tw_export *export);
+
+/* The same, as WKT. */
 const char *tw_projection_wkt(const tw_export *export);
 
 /* Writes a world file and GDAL's .aux.xml for the PNG at the export's path. */

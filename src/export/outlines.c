@@ -99,6 +99,7 @@ static bool adopt_islands(const tracer *t)
         if (ring->tag == ISLAND)
             ring->tag =
                 tw_ring_index_find(&index, tw_sub(t->rings->points.items[ring->first], nudge))->tag;
+        assert(ring->tag <= i);
     }
     return true;
 }

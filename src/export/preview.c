@@ -11,8 +11,8 @@ enum {
 static const double EMPHASIS_PIXELS = 0.4;
 
 /* Green in the lowlands, then brown, then white, and lit from the north-west. */
-static void shade_relief(const tw_area *area, tw_vec at, double step_m, tw_vec range_m,
-                         double color[3])
+static void shade_hills(const tw_area *area, tw_vec at, double step_m, tw_vec range_m,
+                        double color[3])
 {
     static const double tints[][3] = {
         {150, 178, 122}, {206, 200, 150}, {176, 152, 124}, {246, 246, 244}};
@@ -70,7 +70,7 @@ static void draw_row(const map_maker *m, uint32_t row)
         blend = is_far || wet == 0 ? blend : tw_water_near(m->area, at, info->texel_m).blend;
         double land[3] = {TW_MAP_LAND[0], TW_MAP_LAND[1], TW_MAP_LAND[2]};
         if (info->has_heights && wet < 1)
-            shade_relief(m->area, at, m->pixel_m / 2, m->range_m, land);
+            shade_hills(m->area, at, m->pixel_m / 2, m->range_m, land);
         for (int c = 0; c < 3; c++)
             pixel[c] =
                 tw_to_byte(tw_mix(land[c], tw_mix(TW_MAP_RIVER[c], TW_MAP_SEA[c], blend), wet));

@@ -14,4 +14,5 @@ const tw_blank *tw_template_blanks(const tw_export *export);
 /* The same for the README of an area with heights, once its heightmap is the last layer. */
 const tw_blank *tw_template_ground_blanks(const tw_export *export);
 
+/* Writes the template at the export's path, with its blanks filled in. */
 bool tw_template_write(const tw_export *export, const tw_bytes *template, const tw_blank *blanks);

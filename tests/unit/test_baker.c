@@ -10,7 +10,7 @@ static const tw_road ROAD = {{-150, -100}, {150, 90}, 8, true};
 static void add_map_features(tw_scene *scene)
 {
     tw_map_features *features = &scene->map_features;
-    features->ground = (tw_imagery_header){4, 3};
+    features->imagery = (tw_imagery_header){4, 3};
     for (uint8_t i = 0; i < 12; i++)
         assert_true(TW_PUSH(&job, &features->pixels, (tw_imagery_pixel){i, 100, 50, 255}));
     assert_true(TW_PUSH(&job, &features->towns, TOWN) && TW_PUSH(&job, &features->roads, ROAD));
@@ -25,7 +25,7 @@ static void assert_carries_map_features(tw_scene *scene)
 
     tw_map_features back;
     assert_ok(tw_area_load_map_features(&job, area, &back), job.error);
-    assert_true(back.ground.columns == 4 && back.ground.rows == 3 && back.pixels.count == 12);
+    assert_true(back.imagery.columns == 4 && back.imagery.rows == 3 && back.pixels.count == 12);
     assert_memory_equal(back.pixels.items, scene->map_features.pixels.items,
                         12 * sizeof(tw_imagery_pixel));
     assert_true(back.towns.count == 1 && back.roads.count == 1);

@@ -15,7 +15,7 @@ typedef struct {
     int16_t steps[TW_FIELD_TILE * TW_FIELD_TILE];
 } tw_field_tile;
 
-/* Tiles with no bin share one of these two patches. */
+/* Tiles with no bin share one of these two fields. */
 enum {
     TW_FIELD_TILE_DRY,
     TW_FIELD_TILE_DEEP,
@@ -23,7 +23,7 @@ enum {
 };
 
 typedef struct {
-    uint32_t patch : 24;
+    uint32_t field : 24;
     uint32_t cover : 2; /* the tw_kind of its first texel, leaving rivers aside */
     uint32_t water : 2; /* the tw_kind of all its water; TW_LAND if there may be several */
     uint32_t thin : 1;  /* the field widens a river here, so the segments decide */
@@ -47,7 +47,7 @@ struct tw_area {
     uint32_t tiles_across;
     tw_tile_entry *tiles;
     uint8_t *tile_kinds; /* by tile: the tw_kind of all of it, or TW_MIXED */
-    tw_field_tile *patches;
+    tw_field_tile *fields;
     TW_LIST(tw_bin) bins;
     tw_indices lists;      /* each bin's, one after another */
     uint32_t *list_starts; /* by bin */
@@ -75,6 +75,7 @@ typedef struct {
     double along;            /* how far down that segment, from 0 to 1 */
 } tw_nearest;
 
+/* `tile` is the one that answers for the point. */
 tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_vec metres);
 
 typedef struct {

@@ -15,7 +15,7 @@ typedef struct {
 
     /* By point. One that isn't between texels has the place of the nearest that is. */
     double strays[BLOCK];                /* not 0 for such a point */
-    uint32_t tiles[BLOCK], cells[BLOCK]; /* indices, in the area and in the tile's patch */
+    uint32_t tiles[BLOCK], cells[BLOCK]; /* indices, in the area and in the tile's field */
     double east[BLOCK], south[BLOCK];    /* across the cell */
     uint8_t kinds[BLOCK];                /* its tile's: a tw_kind, or TW_MIXED */
 
@@ -69,7 +69,7 @@ static void gather(const tw_area *area, const block *b, samples *restrict s)
     for (uint32_t k = 0; k < b->doubt_count; k++) {
         uint32_t i = b->doubts[k];
         tw_tile_entry tile = area->tiles[b->tiles[i]];
-        const int16_t *cell = &area->patches[tile.patch].steps[b->cells[i]];
+        const int16_t *cell = &area->fields[tile.field].steps[b->cells[i]];
         memcpy(s->north_rows[k], cell, sizeof s->north_rows[k]);
         memcpy(s->south_rows[k], cell + TW_FIELD_TILE, sizeof s->south_rows[k]);
         s->east[k] = b->east[i];

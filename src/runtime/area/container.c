@@ -161,6 +161,7 @@ static bool unpack_frames(ZSTD_DCtx *zstd, const stream *s, const uint8_t *at)
 bool tw_container_stream(tw_job *job, const tw_container *container, const char *tag,
                          size_t record_size, tw_record_sink *sink, void *context)
 {
+    assert(strlen(tag) == 4 && record_size > 0);
     const tw_section *section = find_section(container, tag);
     if (!section)
         return true;

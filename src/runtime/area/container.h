@@ -25,6 +25,7 @@ size_t tw_container_count(const tw_container *container, const char *tag);
 /* Records arrive in batches, cut or padded with zeros to the size that was asked for. */
 typedef void tw_record_sink(void *context, const void *records, size_t first, size_t count);
 
+/* Unpacks a section into the sink, a frame at a time. */
 bool tw_container_stream(tw_job *job, const tw_container *container, const char *tag,
                          size_t record_size, tw_record_sink *sink, void *context);
 
@@ -32,6 +33,7 @@ bool tw_container_stream(tw_job *job, const tw_container *container, const char 
 void *tw_container_load(tw_job *job, const tw_container *container, const char *tag,
                         size_t record_size, size_t *count);
 
+/* The same, into a list that must not grow. */
 #define TW_LOAD_LIST(job, container, tag, list)                                                    \
     (((list)->items =                                                                              \
           tw_container_load(job, container, tag, sizeof *(list)->items, &(list)->count)) != NULL)

@@ -3,8 +3,6 @@
 
 #include "runtime/field/field.h"
 
-#include <assert.h>
-
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
               "records are stored as they lie in memory");
 

@@ -31,6 +31,7 @@ static size_t held_within(double index, uint32_t count)
 
 double tw_terrain_sample(const tw_terrain *terrain, tw_vec at)
 {
+    assert(terrain->heights);
     const tw_grid *grid = &terrain->grid;
     if (!tw_box_holds((tw_box){{-1, -1}, {grid->columns, grid->rows}}, at))
         return NAN;

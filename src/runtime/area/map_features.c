@@ -7,10 +7,11 @@ static const double MAX_ROAD_WIDTH_M = 1000;
 static bool load_sections(tw_job *job, const tw_container *file, tw_map_features *map_features)
 {
     size_t count;
-    const tw_imagery_header *ground = tw_container_load(job, file, "GRND", sizeof *ground, &count);
-    if (!ground)
+    const tw_imagery_header *imagery =
+        tw_container_load(job, file, "GRND", sizeof *imagery, &count);
+    if (!imagery)
         return false;
-    map_features->ground = *ground;
+    map_features->imagery = *imagery;
     return TW_LOAD_LIST(job, file, "GPIX", &map_features->pixels) &&
            TW_LOAD_LIST(job, file, "TOWN", &map_features->towns) &&
            TW_LOAD_LIST(job, file, "TWPT", &map_features->town_outlines.points) &&
@@ -20,9 +21,9 @@ static bool load_sections(tw_job *job, const tw_container *file, tw_map_features
 
 static bool is_sound(const tw_map_features *map_features)
 {
-    tw_imagery_header ground = map_features->ground;
-    bool ok = ground.columns <= TW_MAX_IMAGERY_SIDE && ground.rows <= TW_MAX_IMAGERY_SIDE &&
-              (size_t)ground.columns * ground.rows == map_features->pixels.count &&
+    tw_imagery_header imagery = map_features->imagery;
+    bool ok = imagery.columns <= TW_MAX_IMAGERY_SIDE && imagery.rows <= TW_MAX_IMAGERY_SIDE &&
+              (size_t)imagery.columns * imagery.rows == map_features->pixels.count &&
               tw_rings_are_sound(&map_features->town_outlines);
     for (size_t i = 0; ok && i < map_features->towns.count; i++) {
         const tw_town *town = &map_features->towns.items[i];

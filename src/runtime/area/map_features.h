@@ -1,4 +1,4 @@
-/* What an area may hold besides water: a picture of the ground, towns and roads. Each is optional,
+/* What an area may hold besides water: imagery, towns and roads. Each is optional,
  * and in the area's frame. The records are stored as they stand (docs/format.md). */
 #pragma once
 
@@ -35,12 +35,12 @@ typedef struct {
 } tw_road;
 
 typedef struct {
-    tw_imagery_header ground;         /* section GRND; zero if there is no picture */
+    tw_imagery_header imagery;        /* section GRND; zero if there is no picture */
     TW_LIST(tw_imagery_pixel) pixels; /* section GPIX */
     TW_LIST(tw_town) towns;           /* section TOWN */
     tw_rings town_outlines;           /* sections TWPT and TWRG; merged, so filled even-odd */
     TW_LIST(tw_road) roads;           /* section ROAD */
 } tw_map_features;
 
-/* Unpacks and checks the area's setting, into the job's memory. */
+/* Unpacks and checks the area's map features, into the job's memory. */
 bool tw_area_load_map_features(tw_job *job, const tw_area *area, tw_map_features *map_features);

@@ -13,6 +13,7 @@ static inline double centre_distance_m(const tw_point *a, double along, tw_vec p
 
 static inline double half_width_m(const tw_point *a, double along)
 {
+    assert(a[0].reach == a[1].reach);
     return tw_mix(a[0].width_m, a[1].width_m, along) / 2;
 }
 
@@ -44,6 +45,7 @@ static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_
 static tw_nearest nearest_shore(const tw_rings *shores, const uint32_t *list, uint32_t count,
                                 tw_vec p, double clamp_m)
 {
+    assert(count > 0);
     double best = INFINITY;
     uint32_t edge = list[0];
     tw_vec away = {0, 0};
@@ -82,9 +84,9 @@ typedef struct {
 
 static candidates candidates_of(const tw_area *area, const tw_tile_entry *tile)
 {
-    if (tile->patch < TW_FIRST_BIN_TILE)
+    if (tile->field < TW_FIRST_BIN_TILE)
         return (candidates){0};
-    uint32_t index = tile->patch - TW_FIRST_BIN_TILE;
+    uint32_t index = tile->field - TW_FIRST_BIN_TILE;
     const tw_bin *bin = &area->bins.items[index];
     const uint32_t *list = area->lists.items + area->list_starts[index];
     return (candidates){list, list + bin->river_count, bin->river_count, bin->shore_count};

@@ -19,7 +19,7 @@ static inline double sample_field(const tw_area *area, const tw_tile_entry *tile
 {
     uint32_t column = (uint32_t)at.x;
     uint32_t row = (uint32_t)at.y;
-    const int16_t *cell = &area->patches[tile->patch].steps[tw_cell_index(column, row)];
+    const int16_t *cell = &area->fields[tile->field].steps[tw_cell_index(column, row)];
     return area->step_m * tw_bilinear(cell, cell + TW_FIELD_TILE, at.x - column, at.y - row);
 }
 

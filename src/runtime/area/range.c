@@ -10,9 +10,10 @@ static tw_range join(tw_range a, tw_range b)
     return (tw_range){tw_min(a.least_m, b.least_m), tw_max(a.most_m, b.most_m)};
 }
 
-/* Here and below, a `part` is in texels from its patch's first. */
+/* Here and below, a `part` is in texels from its tile's first. */
 static int cell_at(double texels)
 {
+    assert(texels >= 0 && texels <= TW_TILE);
     return texels < TW_TILE ? (int)texels : TW_TILE - 1;
 }
 
@@ -57,7 +58,7 @@ static tw_range tight_range(const tw_area *area, const int16_t *steps, tw_box pa
 
 static tw_range field_range(const tw_area *area, const tw_tile_entry *tile, tw_box part)
 {
-    const int16_t *steps = area->patches[tile->patch].steps;
+    const int16_t *steps = area->fields[tile->field].steps;
     if (tw_box_is_empty(part))
         return NOTHING;
     bool is_small = part.max.x - part.min.x <= 1 && part.max.y - part.min.y <= 1;
@@ -77,8 +78,8 @@ static tw_range tile_range(const tw_area *area, uint32_t column, uint32_t row, t
                            tw_box inner)
 {
     const tw_tile_entry *tile = tw_tile_of(area, column, row);
-    if (tile->patch < TW_FIRST_BIN_TILE) {
-        double bank_m = area->patches[tile->patch].steps[0] * area->step_m;
+    if (tile->field < TW_FIRST_BIN_TILE) {
+        double bank_m = area->fields[tile->field].steps[0] * area->step_m;
         return (tw_range){bank_m, bank_m};
     }
     tw_vec first = {column, row};
@@ -94,6 +95,7 @@ static tw_range tile_range(const tw_area *area, uint32_t column, uint32_t row, t
 
 tw_range tw_area_bank_range(const tw_area *area, tw_box metres)
 {
+    assert(!tw_box_is_empty(metres));
     const tw_grid *grid = &area->header.grid;
     tw_box box = {tw_grid_from_metres(grid, (tw_vec){metres.min.x, metres.max.y}),
                   tw_grid_from_metres(grid, (tw_vec){metres.max.x, metres.min.y})};

@@ -23,6 +23,7 @@ static uint32_t steps_at(const tw_terrain *terrain, tw_vec at)
 
 void tw_terrain_pack(const tw_terrain *terrain, uint32_t tile, tw_packed_heights *packed)
 {
+    assert(terrain->heights && tile < tw_tile_count(&terrain->grid));
     tw_vec origin = tw_tile_origin(&terrain->grid, tile);
     padded_tile steps = {{0}};
     for (uint32_t y = 0; y < TW_TILE; y++) {

@@ -17,7 +17,7 @@ bool tw_area_read_field(const tw_area *area, uint32_t first_row, uint32_t row_co
     for (size_t row = first_row; row < first_row + row_count; row++, steps += grid->columns) {
         const tw_tile_entry *tile = &area->tiles[row / TW_TILE * area->tiles_across];
         for (uint32_t column = 0; column < grid->columns; column += TW_TILE, tile++)
-            memcpy(steps + column, &area->patches[tile->patch].steps[row % TW_TILE * TW_FIELD_TILE],
+            memcpy(steps + column, &area->fields[tile->field].steps[row % TW_TILE * TW_FIELD_TILE],
                    texels_left(grid->columns, column) * sizeof *steps);
     }
     return true;

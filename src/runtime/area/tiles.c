@@ -1,4 +1,4 @@
-/* Loading the sparse field into patches that are quick to sample. */
+/* Loading the sparse field into tiles that are quick to sample. */
 #include "runtime/area/area.h"
 #include "runtime/field/codec.h"
 
@@ -19,7 +19,7 @@ static bool lay_tiles(tw_area *area, uint8_t *covers)
         if (cover != TW_LAND && cover != TW_SEA && cover != TW_LAKE)
             return damaged(area, "a tile has an unknown cover");
         area->tiles[i] =
-            (tw_tile_entry){.patch = cover == TW_LAND ? TW_FIELD_TILE_DRY : TW_FIELD_TILE_DEEP,
+            (tw_tile_entry){.field = cover == TW_LAND ? TW_FIELD_TILE_DRY : TW_FIELD_TILE_DEEP,
                             .cover = cover & 3U,
                             .water = cover & 3U};
     }
@@ -68,11 +68,11 @@ static bool attach_bin(tw_area *area, uint32_t index)
         return false;
     tw_tile_entry *tile = &area->tiles[bin->tile];
     unsigned kinds = (1U << tile->cover) & ~(1U << TW_LAND);
-    if (tile->patch >= TW_FIRST_BIN_TILE ||
+    if (tile->field >= TW_FIRST_BIN_TILE ||
         !read_list(&area->network, bin, area->lists.items + start, &kinds))
         return false;
     area->list_starts[index + 1] = start + bin->river_count + bin->shore_count;
-    tile->patch = (TW_FIRST_BIN_TILE + index) & 0xFFFFFF;
+    tile->field = (TW_FIRST_BIN_TILE + index) & 0xFFFFFF;
     tile->water = (__builtin_popcount(kinds) == 1 ? (unsigned)__builtin_ctz(kinds) : TW_LAND) & 3;
     /* The ground is carved from the vectors, and must agree with every answer. */
     tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL;
@@ -100,40 +100,39 @@ static bool load_bins(tw_area *area)
            damaged(area, "its field doesn't fit its tiles");
 }
 
-static void unpack_patches(void *context, const void *records, size_t first, size_t count)
+static void unpack_fields(void *context, const void *records, size_t first, size_t count)
 {
-    tw_field_tile *patches = (tw_field_tile *)context + TW_FIRST_BIN_TILE + first;
+    tw_field_tile *fields = (tw_field_tile *)context + TW_FIRST_BIN_TILE + first;
     for (size_t i = 0; i < count; i++)
-        tw_field_unpack((const tw_packed_field *)records + i, patches[i].steps, TW_FIELD_TILE);
+        tw_field_unpack((const tw_packed_field *)records + i, fields[i].steps, TW_FIELD_TILE);
 }
 
-/* A patch on the area's east or south side keeps zeros there, which no sample gives any weight. */
+/* A tile on the area's east or south side keeps zeros there, which no sample gives any weight. */
 static void borrow_edges(tw_area *area, uint32_t tile)
 {
     const tw_tile_entry *at = &area->tiles[tile];
-    int16_t *steps = area->patches[at->patch].steps;
+    int16_t *steps = area->fields[at->field].steps;
     bool has_east = (tile + 1) % area->tiles_across != 0;
     bool has_south = tile + area->tiles_across < tw_tile_count(&area->header.grid);
     for (size_t y = 0; has_east && y < TW_TILE; y++)
-        steps[y * TW_FIELD_TILE + TW_TILE] = area->patches[at[1].patch].steps[y * TW_FIELD_TILE];
+        steps[y * TW_FIELD_TILE + TW_TILE] = area->fields[at[1].field].steps[y * TW_FIELD_TILE];
     if (has_south)
         memcpy(steps + (size_t)TW_TILE * TW_FIELD_TILE,
-               area->patches[at[area->tiles_across].patch].steps, TW_TILE * sizeof *steps);
+               area->fields[at[area->tiles_across].field].steps, TW_TILE * sizeof *steps);
     if (has_east && has_south)
         steps[TW_FIELD_TILE * TW_FIELD_TILE - 1] =
-            area->patches[at[area->tiles_across + 1].patch].steps[0];
+            area->fields[at[area->tiles_across + 1].field].steps[0];
 }
 
-static bool load_patches(tw_area *area)
+static bool load_fields(tw_area *area)
 {
-    area->patches = TW_NEW(&area->job, tw_field_tile, TW_FIRST_BIN_TILE + area->bins.count);
-    if (!area->patches ||
-        !tw_container_stream(&area->job, &area->file, "DIST", sizeof(tw_packed_field),
-                             unpack_patches, area->patches))
+    area->fields = TW_NEW(&area->job, tw_field_tile, TW_FIRST_BIN_TILE + area->bins.count);
+    if (!area->fields || !tw_container_stream(&area->job, &area->file, "DIST",
+                                              sizeof(tw_packed_field), unpack_fields, area->fields))
         return false;
     for (int i = 0; i < TW_FIELD_TILE * TW_FIELD_TILE; i++) {
-        area->patches[TW_FIELD_TILE_DRY].steps[i] = TW_CLAMP_STEPS;
-        area->patches[TW_FIELD_TILE_DEEP].steps[i] = -TW_CLAMP_STEPS;
+        area->fields[TW_FIELD_TILE_DRY].steps[i] = TW_CLAMP_STEPS;
+        area->fields[TW_FIELD_TILE_DEEP].steps[i] = -TW_CLAMP_STEPS;
     }
     for (size_t i = 0; i < area->bins.count; i++)
         borrow_edges(area, area->bins.items[i].tile);
@@ -142,7 +141,7 @@ static bool load_patches(tw_area *area)
 
 bool tw_area_load_tiles(tw_area *area)
 {
-    return load_covers(area) && load_bins(area) && load_patches(area);
+    return load_covers(area) && load_bins(area) && load_fields(area);
 }
 
 bool tw_area_flood_tiles(tw_area *area)
@@ -150,5 +149,5 @@ bool tw_area_flood_tiles(tw_area *area)
     size_t count = tw_tile_count(&area->header.grid);
     uint8_t *covers = TW_NEW(&area->job, uint8_t, count);
     return covers && lay_tiles(area, memset(covers, TW_SEA, count)) && load_bins(area) &&
-           load_patches(area);
+           load_fields(area);
 }

@@ -10,8 +10,6 @@
 
 #include "runtime/base/job.h"
 
-#include <assert.h>
-
 /* Bucket b holds members[starts[b]] up to members[starts[b + 1]], the last that was added first. */
 typedef struct {
     size_t count;

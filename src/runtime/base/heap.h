@@ -6,6 +6,7 @@
 /* Zero is an empty one. An entry is its key above its item. */
 typedef TW_LIST(uint64_t) tw_heap;
 
+/* False only if memory runs out. */
 static inline bool tw_heap_push(tw_job *job, tw_heap *heap, uint32_t key, uint32_t item)
 {
     if (!TW_RESERVE(job, heap, 1))
@@ -21,6 +22,7 @@ static inline bool tw_heap_push(tw_job *job, tw_heap *heap, uint32_t key, uint32
 /* The heap must not be empty. Returns the item. */
 static inline uint32_t tw_heap_pop(tw_heap *heap, uint32_t *key)
 {
+    assert(heap->count > 0);
     uint64_t *items = heap->items;
     uint64_t least = items[0];
     uint64_t last = items[--heap->count];

@@ -67,6 +67,7 @@ bool tw_job_end(tw_job *job, tw_error *error)
 
 bool tw_job_end_child(tw_job *child, tw_job *parent)
 {
+    assert(child != parent);
     return tw_job_end(child, parent->error.status == TW_OK ? &parent->error : NULL);
 }
 
@@ -98,7 +99,11 @@ void tw_release(tw_job *job, void *memory)
     if (!memory)
         return;
     tw_block *block = (tw_block *)memory - 1;
-    *(block->previous ? &block->previous->next : &job->blocks) = block->next;
+    assert(block->previous || job->blocks == block);
+    if (block->previous)
+        block->previous->next = block->next;
+    else
+        job->blocks = block->next;
     if (block->next)
         block->next->previous = block->previous;
     free_block(job, block);

@@ -7,6 +7,8 @@
 
 #include "thalweg/water.h"
 
+#include <assert.h>
+
 #define TW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
@@ -17,10 +19,12 @@
         size_t count, capacity;                                                                    \
     }
 
+/* Makes room for `more` items, which may move the list. */
 #define TW_RESERVE(job, list, more)                                                                \
     ((list)->capacity - (list)->count >= (more) ||                                                 \
      tw_grow(job, &(list)->items, &(list)->capacity, (list)->count, more, sizeof *(list)->items))
 
+/* Appends an item, which may move the list. */
 #define TW_PUSH(job, list, ...)                                                                    \
     (TW_RESERVE(job, list, 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
 
@@ -37,7 +41,10 @@ typedef struct {
     tw_error error;
 } tw_job;
 
+/* An empty job. A NULL allocator means malloc; one that is unsound gives a job that has failed. */
 tw_job tw_job_begin(const tw_allocator *allocator);
+
+/* An empty job with the same allocator and terms, whose memory is its own. */
 tw_job tw_job_child(const tw_job *parent);
 
 /* Frees the job's memory and copies its error, if `error` isn't NULL. True if it had none. */
@@ -48,8 +55,14 @@ bool tw_job_end_child(tw_job *child, tw_job *parent);
 
 /* Zeroed memory, valid even for a count of 0. */
 void *tw_alloc(tw_job *job, size_t count, size_t size);
+
+/* Frees one of this job's blocks early. NULL is allowed. */
 void tw_release(tw_job *job, void *memory);
+
+/* For TW_RESERVE. `items` is the address of the list's pointer. */
 bool tw_grow(tw_job *job, void *items, size_t *capacity, size_t count, size_t more, size_t size);
+
+/* As sprintf, into the job's memory. */
 char *tw_format(tw_job *job, const char *format, ...) TW_PRINTF(2);
 
 /* Copies `text` in the job's terms. Like snprintf, it returns the length that all of it takes. */
@@ -60,8 +73,11 @@ void tw_record_error(tw_job *job, tw_status status, const char *format, ...) TW_
 #define tw_fail(...) (tw_record_error(__VA_ARGS__), false)
 #define tw_fail_null(...) (tw_record_error(__VA_ARGS__), NULL)
 
+/* Adds a warning. False only if memory runs out. */
 bool tw_warn(tw_job *job, const char *format, ...) TW_PRINTF(2);
-bool tw_warn_again(tw_job *job, const tw_strings *warnings); /* of another job */
+
+/* Adds the warnings of another job. */
+bool tw_warn_again(tw_job *job, const tw_strings *warnings);
 
 /* Copies between structs that begin with their size, as far as both reach. `to` keeps its size. */
 void tw_copy_sized(void *to, const void *from);

@@ -1,4 +1,5 @@
 #include "runtime/base/noise.h"
+#include <assert.h>
 
 static inline double slope(uint32_t seed, int64_t column, int64_t row, uint32_t mask, double x,
                            double y)
@@ -14,6 +15,7 @@ static inline double ease(double t)
 
 double tw_noise(uint32_t seed, double x, double y, uint32_t period)
 {
+    assert((period & (period - 1)) == 0);
     int64_t column = tw_floor(x);
     int64_t row = tw_floor(y);
     uint32_t mask = period - 1;

@@ -12,6 +12,7 @@ static inline uint32_t tw_hash(uint32_t seed, uint32_t value)
     return (uint32_t)(x >> 32);
 }
 
+/* A seed of its own for each cell of a lattice. */
 static inline uint32_t tw_hash_cell(uint32_t seed, int64_t column, int64_t row)
 {
     return tw_hash(seed + (uint32_t)column * 0x9E3779B1U, (uint32_t)row);

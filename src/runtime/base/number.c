@@ -1,5 +1,6 @@
 #include "runtime/base/number.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -116,6 +117,7 @@ bool tw_parse_number(const char *text, size_t length, double *value)
 
 const char *tw_format_fixed(char room[TW_NUMBER_ROOM], double value, int decimals)
 {
+    assert(decimals >= 1 && decimals <= 9);
     double units = rint(fabs(value) * scale(1, decimals));
     if (!(units < 0x1p53)) {
         snprintf(room, TW_NUMBER_ROOM, "%.0f", value);

@@ -2,7 +2,7 @@
 
 #include "runtime/base/job.h"
 
-/* A setting, by the name of its field. `unit` follows a number, so it begins with a space. */
+/* An option, by the name of its field. `unit` follows a number, so it begins with a space. */
 typedef struct {
     const char *name, *unit;
     double value, least, most;

@@ -29,6 +29,7 @@ void tw_field_pack(const tw_tile_field *field, tw_packed_field *packed)
 
 void tw_field_unpack(const tw_packed_field *packed, int16_t *steps, size_t stride)
 {
+    assert(stride >= TW_TILE);
     uint16_t rises[TW_TILE_TEXELS];
     for (int i = 0; i < TW_TILE_TEXELS; i++)
         rises[i] = unzigzag((uint16_t)(packed->low[i] | packed->high[i] << 8));

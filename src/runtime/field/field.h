@@ -40,11 +40,13 @@ typedef struct {
     tw_texel texels[TW_TILE_TEXELS];
 } tw_tile_surface;
 
+/* The last may be partly empty. */
 static inline uint32_t tw_tiles_across(uint32_t texels)
 {
     return (texels + TW_TILE - 1) / TW_TILE;
 }
 
+/* Of the whole grid. */
 static inline size_t tw_tile_count(const tw_grid *grid)
 {
     return (size_t)tw_tiles_across(grid->columns) * tw_tiles_across(grid->rows);

@@ -27,6 +27,7 @@ static double south_of(const tw_cells *cells, int32_t row)
 
 uint32_t tw_cells_across(const tw_cells *cells, int32_t row)
 {
+    assert(row >= -cells->rows && row < cells->rows);
     double widest_lat = south_of(cells, row < 0 ? -1 - row : row);
     return (uint32_t)ceil(360 * tw_metres_per_degree(widest_lat).x / cells->pitch_m);
 }

@@ -28,8 +28,13 @@ typedef struct {
 
 typedef TW_LIST(tw_cell) tw_cell_list;
 
+/* The grid of a world whose areas are this wide. */
 tw_cells tw_cells_for(double area_size_m);
+
+/* How many cells a row has. */
 uint32_t tw_cells_across(const tw_cells *cells, int32_t row);
+
+/* True if the grid has such a cell. */
 bool tw_cells_hold(const tw_cells *cells, tw_cell cell);
 
 /* False beyond the polar limit. */
@@ -38,10 +43,13 @@ bool tw_cell_at(const tw_cells *cells, tw_vec degrees, tw_cell *cell);
 /* Appends, in order, the cells that share some ground with a window of degrees. */
 bool tw_cells_within(tw_job *job, const tw_cells *cells, tw_box window, tw_cell_list *list);
 
+/* In degrees. */
 tw_box tw_cell_box(const tw_cells *cells, tw_cell cell);
 
-/* The centre has four decimals, so that the name gives it exactly: N41.2075_E000.8380. */
+/* Of its area. It has four decimals, so that the name gives it exactly. */
 tw_vec tw_cell_center(const tw_cells *cells, tw_cell cell);
+
+/* Such as N41.2075_E000.8380. */
 void tw_cell_name(const tw_cells *cells, tw_cell cell, char name[TW_CELL_NAME_ROOM]);
 
 /* For qsort and bsearch, on anything that begins with a tw_cell: by row, and then by column. */

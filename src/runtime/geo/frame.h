@@ -9,6 +9,7 @@ typedef struct {
     double center_northing_m; /* from the equator */
 } tw_frame;
 
+/* The frame whose origin is at these degrees. */
 tw_frame tw_frame_at(tw_vec center);
 
 /* NaN for a latitude past a pole, and for the far side of the Earth. */

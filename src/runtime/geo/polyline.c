@@ -10,6 +10,7 @@ uint32_t tw_line_touches(const tw_vec *points, uint32_t count, tw_vec p, double 
 
 bool tw_line_round_corners(tw_job *job, tw_line *line)
 {
+    assert(line->count > 0);
     /* Two rounds leave corners of a few degrees. Each works in place, and so from the end. */
     for (int round = 0; round < 2; round++) {
         if (!TW_RESERVE(job, line, line->count))

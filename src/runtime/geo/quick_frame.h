@@ -17,6 +17,7 @@ typedef struct {
     tw_vec terms[TW_EAST_TERMS][TW_NORTH_TERMS];
 } tw_quick_frame;
 
+/* Fits the square that reaches this far from the centre. */
 tw_quick_frame tw_quick_frame_fit(const tw_frame *frame, double half_side_m);
 
 /* Within a hundredth of a millimetre of tw_frame_project, which it calls beyond its window. */

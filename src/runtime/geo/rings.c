@@ -70,6 +70,7 @@ const tw_ring *tw_rings_find(const tw_rings *rings, uint32_t point)
 
 static uint32_t band_at(const tw_ring_index *index, double y)
 {
+    assert(index->bands.count > 0);
     return (uint32_t)tw_clamp((y - index->south) * index->bands_per_unit, 0,
                               (uint32_t)index->bands.count - 1);
 }
@@ -123,6 +124,7 @@ const tw_ring *tw_ring_index_find(const tw_ring_index *index, tw_vec p)
 
 uint16_t tw_ring_index_row(const tw_ring_index *index, tw_vec start, double spacing)
 {
+    assert(spacing > 0);
     uint32_t inside = 0;
     uint32_t band = band_at(index, start.y);
     for (size_t i = index->bands.starts[band]; i < index->bands.starts[band + 1]; i++) {

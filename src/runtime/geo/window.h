@@ -4,6 +4,7 @@
 
 #include "runtime/geo/rings.h"
 
+/* True if the box meets it, as it is or a turn to either side. */
 bool tw_window_meets(tw_box window, tw_box box);
 
 /* A window that holds every place within `margin_m` of this one, on the ground. */

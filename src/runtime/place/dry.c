@@ -10,6 +10,7 @@ static const double FINEST_RADIUS = 1.0 / 512;
 
 static tw_vec corner_of(const tw_shape *shape, size_t i)
 {
+    assert(i < shape->count);
     return (tw_vec){shape->outline[2 * i], shape->outline[2 * i + 1]};
 }
 

@@ -22,10 +22,10 @@ static bool fail_to_read(tw_job *job, const char *path, int cause)
 
 static bool fail_to_write(tw_job *job, const char *path, int cause)
 {
-    const char *mend = cause == ENOSPC || cause == EDQUOT || cause == EFBIG
-                           ? "Free some space, or write elsewhere."
-                           : "Name a file in a folder that exists and is writable.";
-    return tw_fail(job, TW_ERROR_IO, "%s: can't write it: %s. %s", path, strerror(cause), mend);
+    const char *fix = cause == ENOSPC || cause == EDQUOT || cause == EFBIG
+                          ? "Free some space, or write elsewhere."
+                          : "Name a file in a folder that exists and is writable.";
+    return tw_fail(job, TW_ERROR_IO, "%s: can't write it: %s. %s", path, strerror(cause), fix);
 }
 
 FILE *tw_file_open(tw_job *job, const char *path)

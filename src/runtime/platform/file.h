@@ -15,12 +15,17 @@ FILE *tw_file_open(tw_job *job, const char *path);
 
 /* Reads to the end and closes the stream. A zero follows the bytes, so text is a C string. */
 bool tw_stream_read(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes);
+
+/* The same, for the file at a path. */
 bool tw_file_read(tw_job *job, const char *path, size_t limit, tw_bytes *bytes);
+
+/* Fails with the message for a file of over `limit` bytes. */
 bool tw_file_fail_too_large(tw_job *job, const char *path, size_t limit);
 
 /* True if both paths lead to one file, or would once it was made. */
 bool tw_same_file(const char *a, const char *b);
 
+/* True for a link to one, too. */
 bool tw_is_folder(const char *path);
 
 /* Succeeds if it is there already. */
@@ -43,6 +48,7 @@ typedef struct {
     const char *temporary; /* NULL while the file has no name */
 } tw_output;
 
+/* Begins a file that will replace `path`, which is untouched until the output is closed. */
 bool tw_output_open(tw_job *job, const char *path, tw_output *output);
 
 /* The signals that the calling thread holds back while files take their places. */
@@ -58,4 +64,5 @@ bool tw_outputs_close(tw_job *job, tw_output *outputs, size_t count);
 /* Reports a failed write now, while errno still holds its cause. */
 bool tw_output_flush(tw_job *job, tw_output *output);
 
+/* Opens an output, writes all of it and closes it. */
 bool tw_file_write(tw_job *job, const char *path, const void *data, size_t size);

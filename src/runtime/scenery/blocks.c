@@ -93,10 +93,10 @@ static void use_lot(tw_visit *visit, const tw_quad *lot, const block_style *styl
     }
 }
 
-void tw_visit_block(tw_visit *visit, const tw_quad *ground, double town, uint32_t seed)
+void tw_visit_block(tw_visit *visit, const tw_quad *land, double town, uint32_t seed)
 {
     block_style style = choose_style(town, seed);
-    tw_vec size = tw_quad_size(ground);
+    tw_vec size = tw_quad_size(land);
     int columns = (int)round(size.x / style.lot_m);
     int rows = (int)round(size.y / style.lot_m);
     /* Rounding makes a lot at most half as large again as its style says. */
@@ -106,8 +106,8 @@ void tw_visit_block(tw_visit *visit, const tw_quad *ground, double town, uint32_
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++) {
             tw_quad lot =
-                tw_quad_part(ground, (tw_box){{(double)column / columns, (double)row / rows},
-                                              {(column + 1.0) / columns, (row + 1.0) / rows}});
+                tw_quad_part(land, (tw_box){{(double)column / columns, (double)row / rows},
+                                            {(column + 1.0) / columns, (row + 1.0) / rows}});
             use_lot(visit, &lot, &style, tw_hash_cell(seed, column, row));
         }
     }

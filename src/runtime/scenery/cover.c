@@ -33,7 +33,7 @@ static double rough_bank_m(const tw_scenery *scenery, tw_vec at)
     uint32_t column = (uint32_t)(texel.x + 0.5);
     uint32_t row = (uint32_t)(texel.y + 0.5);
     return area->step_m *
-           area->patches[tw_tile_of(area, column, row)->patch].steps[tw_cell_index(column, row)];
+           area->fields[tw_tile_of(area, column, row)->field].steps[tw_cell_index(column, row)];
 }
 
 /* A farmed lowland, greener and more wooded by the water. */
@@ -61,6 +61,7 @@ typedef struct {
 /* `at` is in cells, from the middle of the first. */
 static stencil stencil_at(tw_vec at, uint32_t columns, uint32_t rows)
 {
+    assert(columns > 0 && rows > 0);
     at = (tw_vec){tw_clamp(at.x, 0, columns - 1), tw_clamp(at.y, 0, rows - 1)};
     uint32_t column = (uint32_t)at.x;
     uint32_t row = (uint32_t)at.y;
@@ -97,8 +98,8 @@ static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
     if (map_features->pixels.count == 0)
         return (tw_land_cover){0};
     tw_vec share = share_of_box(scenery->box, at);
-    uint32_t columns = map_features->ground.columns;
-    uint32_t rows = map_features->ground.rows;
+    uint32_t columns = map_features->imagery.columns;
+    uint32_t rows = map_features->imagery.rows;
     stencil s =
         stencil_at((tw_vec){share.x * columns - 0.5, (1 - share.y) * rows - 0.5}, columns, rows);
     const tw_imagery_pixel *p = map_features->pixels.items;
@@ -118,13 +119,13 @@ static tw_vec cell_position(const tw_scenery *scenery, size_t column, size_t row
                     tw_mix(scenery->box.min.y, scenery->box.max.y, (double)row / last)};
 }
 
-static tw_cover_cell country_cell(const tw_scenery *scenery, tw_vec at)
+static tw_cover_cell open_cell(const tw_scenery *scenery, tw_vec at)
 {
     tw_land_cover pictured = pictured_land(scenery, at);
     tw_land_cover invented = pictured.pictured < 1 ? invent_land(scenery, at) : pictured;
     if (scenery->ground) {
         double cell_m = (scenery->box.max.x - scenery->box.min.x) / (scenery->cover_side - 1);
-        invented = tw_land_cover_on_relief(scenery, at, cell_m, invented);
+        invented = tw_land_cover_on_terrain(scenery, at, cell_m, invented);
     }
     tw_color color = tw_color_mix(invented.open_color, pictured.open_color, pictured.pictured);
     return (tw_cover_cell){
@@ -153,12 +154,12 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
             double ragged =
                 1 + 0.36 * tw_noise_point_fractal(&spot, scenery->seed + 3, radius_m * 0.55, 4);
             double out = tw_distance(at, town->at) / radius_m * tw_max(ragged, 0.75);
-            double patchy = 0.2 * tw_noise_point_fractal(&spot, scenery->seed + 4, 2600, 3) *
+            double uneven = 0.2 * tw_noise_point_fractal(&spot, scenery->seed + 4, 2600, 3) *
                             tw_min(out + 0.3, 1);
             uint8_t *density = &scenery->cover[row * scenery->cover_side + column].town;
             *density =
                 (uint8_t)tw_max(*density, tw_share_to_byte(peak * (1 - out * 0.72) +
-                                                           patchy * tw_smoothstep(1.75, 1.3, out)));
+                                                           uneven * tw_smoothstep(1.75, 1.3, out)));
         }
     }
 }
@@ -166,14 +167,14 @@ static void add_town(tw_scenery *scenery, const tw_town *town)
 bool tw_cover_build(tw_scenery *scenery)
 {
     const tw_map_features *map_features = &scenery->map_features;
-    size_t side =
-        (size_t)tw_max(LEAST_SIDE, tw_max(map_features->ground.columns, map_features->ground.rows));
+    size_t side = (size_t)tw_max(LEAST_SIDE,
+                                 tw_max(map_features->imagery.columns, map_features->imagery.rows));
     scenery->cover_side = (uint32_t)side;
     scenery->cover = TW_NEW(&scenery->job, tw_cover_cell, side * side);
     if (!scenery->cover)
         return false;
     for (size_t i = 0; i < side * side; i++)
-        scenery->cover[i] = country_cell(scenery, cell_position(scenery, i % side, i / side));
+        scenery->cover[i] = open_cell(scenery, cell_position(scenery, i % side, i / side));
     for (size_t i = 0; i < map_features->towns.count; i++)
         add_town(scenery, &map_features->towns.items[i]);
     return true;

@@ -1,4 +1,4 @@
-/* What a plot is used for, and the trees of the open country. */
+/* What a plot is used for, and the trees of the open land. */
 #include "runtime/scenery/scenery.h"
 
 /* From the bank to the edge of a crown. */
@@ -14,7 +14,7 @@ static const double PLOT_LIE_M = 40;
 static const tw_color LEAVES[] = {TW_RGB(0x3A5C2C), TW_RGB(0x2F5029), TW_RGB(0x4A6A30),
                                   TW_RGB(0x35573A), TW_RGB(0x5A7034)};
 
-/* Each scales the country's colour. They average to about 1, so the far view keeps it. */
+/* Each scales the open colour. They average to about 1, so the far view keeps it. */
 static const tw_color CROPS[] = {
     {1.30F, 1.22F, 1.02F}, {1.22F, 1.17F, 0.92F}, {1.12F, 1.12F, 0.95F}, {1.00F, 1.02F, 0.95F},
     {0.88F, 1.00F, 0.84F}, {0.76F, 0.90F, 0.78F}, {0.72F, 0.80F, 0.80F}, {1.22F, 1.10F, 1.30F},
@@ -49,15 +49,15 @@ static bool wants_trees(const tw_visit *visit)
     return visit->least_m <= LARGEST_CROWN_M && tw_visit_wants(visit, TW_THING_TREE);
 }
 
-static void plant_wood(tw_visit *visit, const tw_quad *ground, uint32_t seed)
+static void plant_wood(tw_visit *visit, const tw_quad *land, uint32_t seed)
 {
-    tw_vec size = tw_quad_size(ground);
+    tw_vec size = tw_quad_size(land);
     int columns = (int)(size.x / WOOD_SPACING_M);
     int rows = (int)(size.y / WOOD_SPACING_M);
     for (int row = 0; row < rows && wants_trees(visit); row++) {
         for (int column = 0; column < columns; column++) {
             uint32_t own = tw_hash_cell(seed, column, row);
-            tw_vec at = tw_quad_at(ground, (column + tw_random(own, 8)) / columns,
+            tw_vec at = tw_quad_at(land, (column + tw_random(own, 8)) / columns,
                                    (row + tw_random(own, 9)) / rows);
             tw_visit_tree(visit, at, LARGEST_CROWN_M, own);
         }
@@ -65,13 +65,13 @@ static void plant_wood(tw_visit *visit, const tw_quad *ground, uint32_t seed)
 }
 
 /* Trees stand in clumps along some edges: a field's hedges, or a block's pavements. */
-static void plant_edges(tw_visit *visit, const tw_quad *ground, double lushness, double crown_m,
+static void plant_edges(tw_visit *visit, const tw_quad *land, double lushness, double crown_m,
                         uint32_t seed)
 {
     for (uint32_t edge = 0; edge < 4 && wants_trees(visit); edge++) {
         uint32_t hedge = tw_hash(seed, edge);
-        tw_vec from = ground->corners[edge];
-        tw_vec to = ground->corners[(edge + 1) % 4];
+        tw_vec from = land->corners[edge];
+        tw_vec to = land->corners[(edge + 1) % 4];
         int count = (int)(tw_distance(from, to) / HEDGE_SPACING_M);
         double fullness = 1.5 * pow(tw_random(hedge, 0), 4) + lushness;
         for (int i = 0; i < count; i++) {
@@ -84,7 +84,7 @@ static void plant_edges(tw_visit *visit, const tw_quad *ground, double lushness,
 }
 
 /* The plot less its roads, and a pavement or a verge beside each. */
-static tw_quad clear_ground(const tw_plot *plot, double verge_m)
+static tw_quad clear_land(const tw_plot *plot, double verge_m)
 {
     tw_vec size = tw_quad_size(&plot->quad);
     double in[4];
@@ -93,7 +93,7 @@ static tw_quad clear_ground(const tw_plot *plot, double verge_m)
     return tw_quad_part(&plot->quad, (tw_box){{in[3], in[0]}, {1 - in[1], 1 - in[2]}});
 }
 
-static void color_ground(tw_visit *visit, const tw_plot *plot, tw_thing_kind kind, tw_color color)
+static void color_plot(tw_visit *visit, const tw_plot *plot, tw_thing_kind kind, tw_color color)
 {
     tw_vec size = tw_quad_size(&plot->quad);
     tw_thing thing = {.kind = kind,
@@ -134,31 +134,31 @@ static bool is_village(const tw_visit *visit, const tw_plot *plot)
 
 static void make_wood(tw_visit *visit, const tw_plot *plot)
 {
-    tw_quad ground = clear_ground(plot, 1);
+    tw_quad land = clear_land(plot, 1);
     double shade = 0.92 + 0.16 * tw_random(plot->seed, 25);
-    color_ground(visit, plot, TW_THING_YARD, tw_color_scale(tw_wood_color(&plot->land), shade));
-    plant_wood(visit, &ground, plot->seed);
+    color_plot(visit, plot, TW_THING_YARD, tw_color_scale(tw_wood_color(&plot->land), shade));
+    plant_wood(visit, &land, plot->seed);
 }
 
 static void make_block(tw_visit *visit, const tw_plot *plot, double town)
 {
     bool leafy = tw_random(plot->crop, 29) < 0.55;
-    tw_quad kerb = clear_ground(plot, 1.5);
-    tw_quad ground = leafy ? clear_ground(plot, 1.5 + STREET_CROWN_M / 2) : kerb;
+    tw_quad kerb = clear_land(plot, 1.5);
+    tw_quad land = leafy ? clear_land(plot, 1.5 + STREET_CROWN_M / 2) : kerb;
     double shade = 0.84 + 0.1 * tw_random(plot->seed, 25) + 0.2 * tw_random(plot->crop, 25);
     tw_color color =
         tw_color_mix(tw_town_color(&plot->land), tw_wood_color(&plot->land), leafy ? 0.16 : 0);
-    color_ground(visit, plot, TW_THING_YARD, tw_color_scale(color, shade));
-    tw_visit_block(visit, &ground, town, plot->seed);
+    color_plot(visit, plot, TW_THING_YARD, tw_color_scale(color, shade));
+    tw_visit_block(visit, &land, town, plot->seed);
     if (leafy)
         plant_edges(visit, &kerb, 0, STREET_CROWN_M, plot->seed);
 }
 
 static void make_field(tw_visit *visit, const tw_plot *plot)
 {
-    tw_quad ground = clear_ground(plot, 2.5);
-    color_ground(visit, plot, TW_THING_FIELD, crop_color(plot));
-    plant_edges(visit, &ground, -0.55, LARGEST_CROWN_M, plot->seed);
+    tw_quad land = clear_land(plot, 2.5);
+    color_plot(visit, plot, TW_THING_FIELD, crop_color(plot));
+    plant_edges(visit, &land, -0.55, LARGEST_CROWN_M, plot->seed);
 }
 
 static void settle(tw_visit *visit, const tw_plot *plot)

@@ -19,12 +19,14 @@ typedef struct {
         ((hex) >> 16) / 255.0F, ((hex) >> 8 & 0xFF) / 255.0F, ((hex)&0xFF) / 255.0F                \
     }
 
+/* a where t is 0, and b where it is 1. */
 static inline tw_color tw_color_mix(tw_color a, tw_color b, double t)
 {
     return (tw_color){(float)tw_mix(a.r, b.r, t), (float)tw_mix(a.g, b.g, t),
                       (float)tw_mix(a.b, b.b, t)};
 }
 
+/* Darker, or over 1 lighter. */
 static inline tw_color tw_color_scale(tw_color a, double factor)
 {
     return tw_color_mix((tw_color){0, 0, 0}, a, factor);
@@ -33,7 +35,7 @@ static inline tw_color tw_color_scale(tw_color a, double factor)
 /* ---- Land cover ----------------------------------------------------------------------------- */
 
 typedef struct {
-    uint8_t red, green, blue; /* of open country */
+    uint8_t red, green, blue; /* of open land */
     uint8_t forest, town;
     uint8_t pictured; /* how far the colour is a picture's, which the detail must then respect */
 } tw_cover_cell;
@@ -73,17 +75,29 @@ typedef struct {
     double weights[3];
 } tw_noise_point;
 
+/* For a point of the area. */
 tw_noise_point tw_noise_point_at(const tw_scenery *scenery, tw_vec at);
+
+/* For a place on the Earth. */
 tw_noise_point tw_noise_point_of_degrees(tw_vec degrees);
+
+/* From about -1 to 1, with features `size_m` across. */
 double tw_noise_point_noise(const tw_noise_point *spot, uint32_t seed, double size_m);
+
+/* The same, with finer octaves. */
 double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double size_m,
                               int octaves);
 
+/* Fills in the scenery's grid of cover. */
 bool tw_cover_build(tw_scenery *scenery);
+
+/* Interpolated from that grid. */
 tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at);
 
-/* What the ground looks like there, were it all wooded or all built over. */
+/* What the land looks like, were it all wooded. */
 tw_color tw_wood_color(const tw_land_cover *land);
+
+/* The same, were it all built over. */
 tw_color tw_town_color(const tw_land_cover *land);
 
 /* ---- One visit ------------------------------------------------------------------------------ */
@@ -102,6 +116,7 @@ static inline tw_vec tw_quad_at(const tw_quad *quad, double u, double v)
     return tw_lerp(tw_lerp(c[0], c[1], u), tw_lerp(c[3], c[2], u), v);
 }
 
+/* The part between two values of u and two of v. */
 static inline tw_quad tw_quad_part(const tw_quad *quad, tw_box uv)
 {
     return (tw_quad){{tw_quad_at(quad, uv.min.x, uv.min.y), tw_quad_at(quad, uv.max.x, uv.min.y),
@@ -125,11 +140,13 @@ typedef struct {
     bool stopped;
 } tw_visit;
 
+/* False of every kind once the visitor has stopped. */
 static inline bool tw_visit_wants(const tw_visit *visit, tw_thing_kind kind)
 {
     return !visit->stopped && visit->kinds >> kind & 1;
 }
 
+/* True if the quad may come within the margin of the visit's box. */
 static inline bool tw_visit_meets(const tw_visit *visit, const tw_quad *quad, double margin_m)
 {
     return tw_boxes_meet(visit->box, tw_box_grow(tw_box_of(quad->corners, 4), margin_m));
@@ -139,6 +156,7 @@ static inline bool tw_visit_meets(const tw_visit *visit, const tw_quad *quad, do
  * or a span comes with its own base. */
 void tw_visit_emit(tw_visit *visit, tw_thing thing, const tw_quad *quad, tw_color color);
 
+/* Visits the lattice's roads, and all that stands between them. */
 void tw_visit_districts(tw_visit *visit);
 
 /* A piece of a district that is cut no further. */
@@ -151,14 +169,19 @@ typedef struct {
     tw_land_cover land;
 } tw_plot;
 
+/* True if a plot with this cover and seed is in town. */
 bool tw_plot_is_built(const tw_land_cover *land, uint32_t seed);
+
+/* Chooses what the plot is used for, and visits what stands on it. */
 void tw_visit_plot(tw_visit *visit, const tw_plot *given);
 
 /* A town's or a village's buildings and garden trees, on ground that is clear of the streets. */
-void tw_visit_block(tw_visit *visit, const tw_quad *ground, double town, uint32_t seed);
+void tw_visit_block(tw_visit *visit, const tw_quad *land, double town, uint32_t seed);
+
+/* Visits one tree, unless it can't stand there. */
 void tw_visit_tree(tw_visit *visit, tw_vec at, double most_crown_m, uint32_t seed);
 
-/* ---- Relief --------------------------------------------------------------------------------- */
+/* ---- Terrain -------------------------------------------------------------------------------- */
 
 /* The carved ground at the nearest point of the area. */
 double tw_base_at(const tw_scenery *scenery, tw_vec at);
@@ -171,14 +194,15 @@ typedef struct {
 /* From heights about `spacing_m` apart, or farther in a large quad. */
 tw_lie tw_lie_of(const tw_scenery *scenery, const tw_quad *quad, double spacing_m, bool carved);
 
+/* The seed decides, with odds that fall on steep or high ground. */
 bool tw_tree_can_grow(const tw_scenery *scenery, tw_vec at, uint32_t seed);
 
 /* As tw_shape_is_dry, and clear of the carved water too. */
 bool tw_is_clear_of_water(const tw_scenery *scenery, const tw_shape *shape, double margin_m);
 
 /* What becomes of a lowland's cover on the slope that is there, measured across `span_m`. */
-tw_land_cover tw_land_cover_on_relief(const tw_scenery *scenery, tw_vec at, double span_m,
-                                      tw_land_cover land);
+tw_land_cover tw_land_cover_on_terrain(const tw_scenery *scenery, tw_vec at, double span_m,
+                                       tw_land_cover land);
 
 /* ---- Roads ---------------------------------------------------------------------------------- */
 
@@ -188,11 +212,17 @@ typedef enum {
     TW_BRIDGE_ALWAYS,
 } tw_bridging;
 
+/* Visits the paving and bridges of one straight road. */
 void tw_visit_road(tw_visit *visit, tw_vec from, tw_vec to, double width_m, tw_bridging bridging,
                    tw_color color);
 
+/* Files the roads that came with the area. */
 bool tw_road_index_build(tw_scenery *scenery);
+
+/* Visits those. */
 void tw_visit_given_roads(tw_visit *visit);
+
+/* True if one of those may touch the quad. */
 bool tw_given_roads_meet(const tw_scenery *scenery, const tw_quad *quad);
 
 /* A road narrower than this share of the least extent is too faint to matter. */

@@ -142,9 +142,10 @@ tw_lie tw_lie_of(const tw_scenery *scenery, const tw_quad *quad, double spacing_
     return lie;
 }
 
-tw_land_cover tw_land_cover_on_relief(const tw_scenery *scenery, tw_vec at, double span_m,
-                                      tw_land_cover land)
+tw_land_cover tw_land_cover_on_terrain(const tw_scenery *scenery, tw_vec at, double span_m,
+                                       tw_land_cover land)
 {
+    assert(scenery->ground && span_m > 0);
     tw_vec east = {span_m / 2, 0};
     tw_vec north = {0, span_m / 2};
     tw_vec rise = {uncarved_at(scenery, tw_add(at, east)) - uncarved_at(scenery, tw_sub(at, east)),

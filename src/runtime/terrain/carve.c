@@ -82,6 +82,7 @@ static double surface_along(const tw_node *a, double t)
 
 static void meet_segment(carver *c, const tw_node *a)
 {
+    assert(a->role != TW_NOTHING);
     const tw_carving *rules = &c->ground->rules;
     double t = tw_nearest_along(a[0].at, a[1].at, c->at);
     double distance_m = tw_distance(c->at, tw_lerp(a[0].at, a[1].at, t));

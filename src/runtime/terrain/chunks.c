@@ -132,6 +132,7 @@ size_t tw_sheets_near(const tw_ground *ground, double x_m, double y_m, double ra
 
 const tw_chain *tw_chain_of_chunk(const tw_ground *ground, size_t chunk)
 {
+    assert(ground->chains.count > 0);
     size_t i;
     TW_SEARCH(i, ground->chains.count - 1, ground->chains.items[i + 1].first_chunk <= chunk);
     return &ground->chains.items[i];

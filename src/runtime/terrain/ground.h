@@ -84,14 +84,21 @@ struct tw_ground {
     TW_LIST(tw_box) chunk_boxes, chunk_groups;
 };
 
-/* The steps of opening, in order. */
+/* The first step of opening: links the reaches into chains of nodes. */
 bool tw_ground_link_chains(tw_ground *ground);
+
+/* The second: cuts the chains into chunks, and bounds each. */
 bool tw_ground_list_chunks(tw_ground *ground);
+
+/* The last: files the nodes and shores in the water grid. */
 bool tw_ground_fill_buckets(tw_ground *ground);
 
-/* The steps of one chain, whose nodes are in `line`. `junction` is the host's node at its end. */
+/* Fits the ends of a chain, whose nodes are in `line`, to the water that they meet. `junction` is
+ * the host's node at its end. */
 bool tw_chain_settle(const tw_ground *ground, tw_job *job, const tw_reach *last, bool leaves_river,
                      uint32_t junction, tw_nodes *line, tw_chain *chain);
+
+/* Draws the lines across a settled chain, adding nodes at its corners. */
 bool tw_chain_cross(const tw_ground *ground, tw_job *job, tw_nodes *line);
 
 /* Draws the lines across a stretch that has no corner. */
@@ -103,13 +110,16 @@ void tw_keep_lines_clear(tw_nodes *line);
 /* Between a line's nodes, or straight on past its ends. It has no line across. */
 tw_node tw_node_along(const tw_nodes *line, double along_m);
 
+/* Before the one at `index`. The line may move. */
 bool tw_insert_node(tw_job *job, tw_nodes *line, size_t index, tw_node node);
 
 /* How white the water is, from 0 to 1, a share `t` of the way down a segment. */
 double tw_segment_foam(const tw_node *a, double t);
 
+/* The chain that a chunk is cut from. */
 const tw_chain *tw_chain_of_chunk(const tw_ground *ground, size_t chunk);
 
+/* From the waterline to the top of the bank. */
 static inline double tw_bank_width_m(const tw_carving *rules, double depth_m)
 {
     return rules->bank_m + rules->bank_per_depth * depth_m;
@@ -142,6 +152,7 @@ static inline double tw_shore_reach_m(const tw_ground *ground)
     return tw_max(ground->rules.reach_m, ground->area->terrain.grid.texel_m);
 }
 
+/* The unit normal of its line across, downstream. */
 static inline tw_vec tw_node_ahead(const tw_node *node)
 {
     return (tw_vec){node->ahead_x, node->ahead_y};
@@ -173,6 +184,7 @@ typedef struct {
     double shore_m, still_m; /* the same two for lakes and the sea alone */
 } tw_probe;
 
+/* Carves one point. */
 tw_probe tw_ground_probe(const tw_ground *ground, tw_vec at);
 
 /* The height over the water's surface of a bed and its bank, at `bank_m` from the waterline. The
@@ -180,4 +192,5 @@ tw_probe tw_ground_probe(const tw_ground *ground, tw_vec at);
 double tw_ground_profile_m(const tw_carving *rules, const tw_probe *probe, double bank_m,
                            double floor_m);
 
+/* The bucket that holds a point, or the nearest. */
 size_t tw_bucket_at(const tw_water_grid *water, tw_vec at);

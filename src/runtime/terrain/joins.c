@@ -56,6 +56,7 @@ tw_node tw_node_along(const tw_nodes *line, double along_m)
 
 bool tw_insert_node(tw_job *job, tw_nodes *line, size_t index, tw_node node)
 {
+    assert(index <= line->count);
     if (!TW_RESERVE(job, line, 1))
         return false;
     memmove(line->items + index + 1, line->items + index, (line->count++ - index) * sizeof node);

@@ -17,7 +17,7 @@ tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vert
                     .indices = index_room,
                     .low_m = INFINITY,
                     .high_m = -INFINITY};
-    *maker = (tw_mesh_maker){mesh, job, vertex_room, index_room};
+    *maker = (tw_mesh_maker){mesh, job, vertex_room, index_room, vertices, triangles};
     return maker;
 }
 
@@ -31,6 +31,7 @@ void tw_mesh_free(tw_mesh *mesh)
 
 tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double height_m)
 {
+    assert(maker->mesh.vertex_count < maker->most_vertices);
     tw_mesh *mesh = &maker->mesh;
     tw_mesh_vertex *vertex = &maker->vertices[mesh->vertex_count++];
     *vertex = (tw_mesh_vertex){.position = {(float)(at.x - mesh->origin_x_m),
@@ -44,6 +45,8 @@ tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double heigh
 
 void tw_mesh_add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t c)
 {
+    assert(maker->mesh.index_count < 3 * maker->most_triangles);
+    assert(a < maker->most_vertices && b < maker->most_vertices && c < maker->most_vertices);
     uint32_t *corners = maker->indices + maker->mesh.index_count;
     corners[0] = a;
     corners[1] = b;

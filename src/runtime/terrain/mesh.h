@@ -15,13 +15,17 @@ typedef struct {
     tw_job job;   /* owns the rest, and this struct */
     tw_mesh_vertex *vertices;
     uint32_t *indices;
+    size_t most_vertices, most_triangles;
 } tw_mesh_maker;
 
 /* With room for that many. NULL if there is no memory, with `error` filled in. */
 tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vertices,
                              size_t triangles, tw_error *error);
 
+/* Adds an opaque one that faces up, for the caller to finish. `at` is in the area's metres. */
 tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double height_m);
+
+/* Anticlockwise from above. */
 void tw_mesh_add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t c);
 
 /* Of a surface that rises by `slope` for each metre east and north. */

@@ -167,6 +167,7 @@ static void stitch(tw_mesh_maker *maker)
 
 static const tw_node *segment_of_section(const tw_node *nodes, uint32_t count, uint32_t section)
 {
+    assert(count >= 2);
     size_t i;
     TW_SEARCH(i, count - 2, nodes[i + 1].section <= section);
     return &nodes[i];

@@ -198,7 +198,7 @@ static bool resample(tw_job *job, const mesh *m, const tw_image_window *window,
     uint8_t *to_seen = distances_to(job, window, is_seen);
     if (!to_seen || !TW_RESERVE(job, &map_features->pixels, (size_t)side * side))
         return false;
-    map_features->ground = (tw_imagery_header){side, side};
+    map_features->imagery = (tw_imagery_header){side, side};
     for (uint32_t y = 0; y < side; y++) {
         for (uint32_t x = 0; x < side; x++) {
             tw_vec share = {(x + 0.5) / side, (y + 0.5) / side};
