@@ -181,7 +181,7 @@ TEST(a_wide_lake_lasts_to_the_finest_level_and_drains_where_its_sill_is_breached
         for (int level = 1; level <= TW_FINEST_LEVEL; level++) {
             window w = make(&job, request_round(seed, level, pool.at, 32));
             const tw_lake *lake = lake_like(&w.land.network, &pool);
-            bool has_valley = tw_level_relief(tw_hash(seed, 0), level, pool.outlet) < -0.01;
+            bool has_valley = tw_level_noise(tw_hash(seed, 0), level, pool.outlet) < -0.01;
             assert_true(has_valley ? lake->level_m < before.level_m
                                    : lake->level_m <= before.level_m);
             assert_true(lake->area_m2 != before.area_m2 &&
@@ -310,7 +310,7 @@ static double untouched(const void *context, tw_vec at, double before)
     tw_crust crust = tw_crust_at(seed, at);
     for (int level = 1; level <= request->level; level++)
         crust.height_m +=
-            tw_level_relief_m(level, crust.ruggedness) * tw_level_relief(seed, level, at);
+            tw_level_amplitude_m(level, crust.ruggedness) * tw_level_noise(seed, level, at);
     return crust.height_m;
 }
 

@@ -6,6 +6,8 @@
 #include "runtime/base/heap.h"
 #include "sources/drape/draper.h"
 
+#include <assert.h>
+
 enum {
     PAGE = 32,          /* squares a side */
     FLOOR_STATIONS = 2, /* either way, since a station may be nearest to few squares or none */
@@ -53,6 +55,7 @@ tw_lattice_square *tw_corridor_square(const tw_corridor *c, int32_t x, int32_t y
 
 static tw_lattice_square *add_square(tw_corridor *c, tw_lattice_square square)
 {
+    assert(is_in_lattice(c, square.x, square.y));
     uint32_t **page = page_of(c, square.x, square.y);
     if (!*page)
         *page = TW_NEW(c->job, uint32_t, (size_t)PAGE * PAGE);
@@ -84,7 +87,7 @@ static void find_station(const tw_corridor *c, tw_lattice_square *square)
     square->away_m = (float)away_m;
 }
 
-static bool offer(tw_corridor *c, tw_heap *heap, tw_lattice_square offered)
+static bool queue_square(tw_corridor *c, tw_heap *heap, tw_lattice_square offered)
 {
     tw_lattice_square *known = tw_corridor_square(c, offered.x, offered.y);
     if (known && (known->is_done || known->station == offered.station))
@@ -100,11 +103,12 @@ static bool offer(tw_corridor *c, tw_heap *heap, tw_lattice_square offered)
                                  (uint32_t)(known - c->squares.items));
 }
 
-static bool offer_around(tw_corridor *c, tw_heap *heap, tw_lattice_square middle)
+static bool queue_around(tw_corridor *c, tw_heap *heap, tw_lattice_square middle)
 {
     for (int32_t y = middle.y - 1; y <= middle.y + 1; y++)
         for (int32_t x = middle.x - 1; x <= middle.x + 1; x++)
-            if (!offer(c, heap, (tw_lattice_square){x, y, middle.station, .goal = TW_NOWHERE}))
+            if (!queue_square(c, heap,
+                              (tw_lattice_square){x, y, middle.station, .goal = TW_NOWHERE}))
                 return false;
     return true;
 }
@@ -164,7 +168,7 @@ static bool spread(tw_corridor *c)
         tw_vec at = in_cells(c, c->draper->stations.items[i].at);
         tw_lattice_square middle = {
             .x = (int32_t)rint(at.x), .y = (int32_t)rint(at.y), .station = i};
-        ok = offer_around(c, &heap, middle);
+        ok = queue_around(c, &heap, middle);
     }
     for (uint32_t key; ok && heap.count > 0;) {
         tw_lattice_square *square = &c->squares.items[tw_heap_pop(&heap, &key)];
@@ -172,7 +176,7 @@ static bool spread(tw_corridor *c)
             continue;
         square->is_done = true;
         price(c, square);
-        ok = offer_around(c, &heap, *square);
+        ok = queue_around(c, &heap, *square);
     }
     return ok;
 }
@@ -199,7 +203,7 @@ static float highest_floor_above(const tw_draper *d, uint32_t index)
     return isnan(stations[index].ground_m) ? -INFINITY : highest_m;
 }
 
-static void take_off_floor(const tw_corridor *c)
+static void subtract_floor(const tw_corridor *c)
 {
     tw_station *stations = c->draper->stations.items;
     tw_lattice_square *end = c->squares.items + c->squares.count;
@@ -265,7 +269,7 @@ bool tw_corridor_survey(tw_job *job, const tw_draper *d, const tw_stem *stem, tw
     c->pages = TW_NEW(job, uint32_t *, (size_t)c->columns * (size_t)c->rows);
     if (!c->pages || !spread(c))
         return false;
-    take_off_floor(c);
+    subtract_floor(c);
     mark_other_rivers(c, stem, box);
     return true;
 }

@@ -82,11 +82,13 @@ typedef struct {
     TW_LIST(tw_lattice_square) squares;
 } tw_corridor;
 
+/* NaN in a void. */
 static inline double tw_draper_ground_m(const tw_draper *d, tw_vec at)
 {
     return tw_terrain_sample(d->terrain, tw_grid_from_metres(&d->terrain->grid, at));
 }
 
+/* Its middle. */
 static inline tw_vec tw_lattice_square_at(const tw_corridor *c, const tw_lattice_square *square)
 {
     return tw_add(c->origin, tw_scale((tw_vec){square->x, square->y}, c->draper->cell_m));
@@ -99,10 +101,11 @@ static inline bool tw_lattice_square_is_on_line(const tw_corridor *c,
     return square->away_m <= 0.9 * c->draper->cell_m;
 }
 
-static inline void tw_length_stat_add(tw_length_stat *tally, double value_m, double length_m)
+/* Counts a value that holds over that length. */
+static inline void tw_length_stat_add(tw_length_stat *stat, double value_m, double length_m)
 {
-    tally->sum_m2 += value_m * length_m;
-    tally->most_m = tw_max(tally->most_m, value_m);
+    stat->sum_m2 += value_m * length_m;
+    stat->most_m = tw_max(stat->most_m, value_m);
 }
 
 /* The steps, in order. What outlasts the draping is made in `keeper`. */
@@ -112,6 +115,7 @@ bool tw_draper_move_stem(tw_draper *d, tw_stem *stem);
 bool tw_draper_redraw(tw_draper *d, tw_job *keeper);
 bool tw_draper_set_heights(tw_draper *d, tw_job *keeper);
 
+/* TW_ON_LAND, TW_IN_SEA or a lake's index. */
 uint32_t tw_draper_water_at(const tw_draper *d, tw_vec at);
 
 /* The parts of moving a stem. Seeking adds its waypoints, and may set where it ends on its host. */

@@ -2,6 +2,8 @@
 #include "runtime/geo/polyline.h"
 #include "sources/drape/draper.h"
 
+#include <assert.h>
+
 /* The Gaussian's sigma hides the stairs of the lattice and those of the heights. */
 static const double SIGMA_CELLS = 2, SIGMA_TEXELS = 1, SIGMA_WIDTHS = 0.5;
 
@@ -81,6 +83,7 @@ static void spread_members(tw_stem_reach *members, uint32_t first, uint32_t from
 
 static bool join_host(tw_draper *d, const tw_stem *stem, uint32_t junction)
 {
+    assert(junction < stem->start); /* a host is drawn before those that join it */
     tw_stem_reach *below = &d->members.items[stem->joins];
     const tw_stem *host = &d->stems.items[below->stem];
     below->waypoint = junction;
@@ -196,6 +199,7 @@ static void smooth(const tw_draper *d, tw_stem *stem)
 /* Each reach begins abreast of where it did, until a tributary chooses a better place. */
 static void share_out(const tw_draper *d, const tw_stem *stem)
 {
+    assert(stem->end - stem->start >= stem->count);
     uint32_t at = stem->start;
     for (uint32_t i = 0; i < stem->count; i++) {
         tw_stem_reach *member = &d->members.items[stem->first + i];

@@ -38,7 +38,7 @@ static double detour_m(const tw_corridor *c, const tw_lattice_square *square, ui
            tw_distance(at, last_station(c->draper)->at);
 }
 
-static void offer_goal(const tw_corridor *c, tw_lattice_square *square, uint32_t waypoint)
+static void keep_nearer_goal(const tw_corridor *c, tw_lattice_square *square, uint32_t waypoint)
 {
     if (square->goal == TW_NOWHERE ||
         detour_m(c, square, waypoint) < detour_m(c, square, square->goal))
@@ -62,7 +62,7 @@ static void mark_goals(const tw_corridor *c, uint32_t joins)
     for (uint32_t i = members[above].waypoint + (joins - above); i <= last; i++)
         if (tw_distance(d->waypoints.items[i].at, last_station(d)->at) <=
             JUNCTION_CORRIDORS * d->corridor_m)
-            tw_corridor_visit(c, i, d->cell_m, offer_goal);
+            tw_corridor_visit(c, i, d->cell_m, keep_nearer_goal);
 }
 
 /* A river that goes on beyond the area must not begin or end inside it. */
@@ -120,8 +120,8 @@ static double cost_to_step(const tw_draper *d, const tw_lattice_square *from,
            SKIP_M * tw_max(passed_m - FREE_STEP_CELLS * d->cell_m, 0);
 }
 
-static bool reach_square(const tw_corridor *c, tw_heap *heap, tw_lattice_square *square,
-                         uint32_t from, double total_m2)
+static bool relax(const tw_corridor *c, tw_heap *heap, tw_lattice_square *square, uint32_t from,
+                  double total_m2)
 {
     if (!((float)total_m2 < square->total_m2))
         return true;
@@ -138,8 +138,7 @@ static bool step_from(const tw_corridor *c, tw_heap *heap, uint32_t index)
         tw_lattice_square *next =
             tw_corridor_square(c, square->x + TW_STEP_X[d], square->y + TW_STEP_Y[d]);
         if (next && !next->is_done &&
-            !reach_square(c, heap, next, index,
-                          square->total_m2 + cost_to_step(c->draper, square, next)))
+            !relax(c, heap, next, index, square->total_m2 + cost_to_step(c->draper, square, next)))
             return false;
     }
     return true;
@@ -154,7 +153,7 @@ static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
         tw_lattice_square *square = &c->squares.items[i];
         square->is_done = false;
         square->total_m2 = INFINITY;
-        ok = reach_square(c, &heap, square, TW_NOWHERE, cost_to_begin(c, square));
+        ok = relax(c, &heap, square, TW_NOWHERE, cost_to_begin(c, square));
     }
     double best_m2 = INFINITY;
     for (uint32_t key; ok && heap.count > 0;) {

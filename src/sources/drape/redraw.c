@@ -44,8 +44,8 @@ static void follow_twin(tw_vec head, tw_point *points, uint32_t count)
             tw_network_round(tw_add(points[i].at, tw_scale(shift, tw_smoothstep(count - 1, 0, i))));
 }
 
-static void take_values(const tw_point *drawn, uint32_t drawn_count, tw_point *points,
-                        uint32_t count)
+static void copy_drawn_values(const tw_point *drawn, uint32_t drawn_count, tw_point *points,
+                              uint32_t count)
 {
     double scale = tw_points_length_m(drawn, drawn_count) / tw_points_length_m(points, count);
     double along_m = 0;
@@ -65,7 +65,7 @@ static void take_values(const tw_point *drawn, uint32_t drawn_count, tw_point *p
 
 static void finish_reach(const tw_draper *d, tw_reach *reach, tw_point *points, uint32_t count)
 {
-    take_values(&d->network->points.items[reach->first], reach->count, points, count);
+    copy_drawn_values(&d->network->points.items[reach->first], reach->count, points, count);
     for (uint32_t i = 0; i < count; i++) {
         tw_vec drawn_flow = {points[i].flow_x_mps, points[i].flow_y_mps};
         tw_points_set_flow(points, count, i, tw_length(drawn_flow));

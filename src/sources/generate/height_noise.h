@@ -3,13 +3,16 @@
 
 #include "runtime/area/terrain.h"
 
+/* All its heights are 0. */
 bool tw_terrain_new(tw_job *job, tw_grid grid, tw_terrain *terrain);
 
+/* Of its cells. */
 static inline size_t tw_terrain_count(const tw_terrain *terrain)
 {
     return (size_t)terrain->grid.columns * terrain->grid.rows;
 }
 
+/* The middle of a cell, in metres. */
 static inline tw_vec tw_terrain_place(const tw_terrain *terrain, size_t cell)
 {
     size_t row = cell / terrain->grid.columns;
@@ -17,6 +20,7 @@ static inline tw_vec tw_terrain_place(const tw_terrain *terrain, size_t cell)
                              (tw_vec){(double)(cell % terrain->grid.columns), (double)row});
 }
 
+/* Beyond the edge, it is the height at the edge. */
 static inline double tw_terrain_at(const tw_terrain *terrain, tw_vec metres)
 {
     const tw_grid *grid = &terrain->grid;

@@ -119,11 +119,12 @@ static bool add_vertices(const drawer *d)
 }
 
 /* The larger river runs smoothly through a junction. All other ends run straight. */
-static void take_stream(drawer *d, uint32_t index)
+static void load_stream(drawer *d, uint32_t index)
 {
     const tw_stream *streams = d->all->streams.items;
     const tw_stream *stream = &streams[index];
     const tw_knot *all = d->all->knots.items;
+    assert(stream->count >= 2);
     d->knots = all + stream->first;
     d->last = stream->count - 1;
     d->before = stream->main == TW_NO_REACH
@@ -143,7 +144,7 @@ static bool add_reach(drawer *d, uint32_t index)
     const tw_stream *stream = &d->all->streams.items[index];
     tw_reach reach = {
         .id = index + 1, .first = (uint32_t)network->points.count, .end = stream->end};
-    take_stream(d, index);
+    load_stream(d, index);
     if (!add_offshore(d, d->from, 0) || !add_vertices(d) || !add_offshore(d, d->to, d->last))
         return false;
     reach.count = (uint32_t)network->points.count - reach.first;

@@ -149,7 +149,7 @@ static pool *root_of(pool *pools, uint32_t basin)
 }
 
 /* Basins that meet before either overflows become one pool. */
-static void flood(const pass_list *passes, pool *pools, uint32_t count)
+static void priority_flood(const pass_list *passes, pool *pools, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         pools[i] = (pool){i, i == OUTSIDE ? VOID_M : NAN};
@@ -193,7 +193,7 @@ bool tw_route_fill(tw_routing *routing)
     pass_list passes = {0};
     if (!pools || !find_passes(routing, labels, &passes) || !sort_passes(job, &passes))
         return false;
-    flood(&passes, pools, basin_count);
+    priority_flood(&passes, pools, basin_count);
 #pragma omp parallel for num_threads(routing->threads)
     for (size_t cell = 0; cell < routing->count; cell++)
         filled[cell] = (float)tw_max(pools[labels[cell] & ~IS_BASIN].level_m, filled[cell]);

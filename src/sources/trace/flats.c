@@ -43,9 +43,10 @@ static bool enlist(drainer *d, uint32_t cell)
 }
 
 /* Enlists the cell's flat neighbours, and notes those through which it could drain. */
-static bool look_around(drainer *d, uint32_t cell)
+static bool survey_neighbours(drainer *d, uint32_t cell)
 {
     tw_routing *r = d->routing;
+    assert(tw_flows_on(r, cell)); /* so it has all its neighbours */
     bool beside_higher = false;
     for (int k = 0; k < TW_DIRECTIONS; k++) {
         uint32_t next = tw_neighbour(r, cell, k);
@@ -125,7 +126,7 @@ static bool drain_flat(drainer *d, uint32_t start)
     d->cells.count = d->by_distance.count = 0;
     bool ok = enlist(d, start);
     for (size_t i = 0; ok && i < d->cells.count; i++)
-        ok = look_around(d, d->cells.items[i]);
+        ok = survey_neighbours(d, d->cells.items[i]);
     ok = ok && measure_from_higher(d);
     while (ok && d->front.count > 0) {
         uint32_t cost;

@@ -18,8 +18,9 @@ uint8_t tw_way_out(const tw_routing *routing, uint32_t cell)
     return (uint8_t)direction;
 }
 
-/* One direction at a time along the row, so that the compiler can take many cells at once. */
-static void descend_row(const tw_routing *r, uint32_t row)
+/* Steepest descent, one direction at a time along the row, so that the compiler can take many cells
+ * at once. */
+static void d8_row(const tw_routing *r, uint32_t row)
 {
     enum {
         RUN = 256
@@ -54,7 +55,7 @@ static void descend_row(const tw_routing *r, uint32_t row)
     }
 }
 
-static bool descend(tw_routing *r)
+static bool find_d8_directions(tw_routing *r)
 {
     const tw_site *site = r->site;
     r->directions = TW_NEW(r->job, uint8_t, r->count);
@@ -63,7 +64,7 @@ static bool descend(tw_routing *r)
 #pragma omp parallel for num_threads(r->threads)
     for (uint32_t row = 0; row < site->rows; row++) {
         if (row > 0 && row + 1 < site->rows)
-            descend_row(r, row);
+            d8_row(r, row);
         for (uint32_t cell = row * site->columns; cell < (row + 1) * site->columns; cell++)
             if (!tw_flows_on(r, cell))
                 r->directions[cell] =
@@ -72,7 +73,8 @@ static bool descend(tw_routing *r)
     return true;
 }
 
-/* Each walk goes down from a cell that nothing flows into, until it meets water yet to come. */
+/* Flow accumulation. Each walk goes down from a cell that nothing flows into, until it meets water
+ * yet to come. */
 bool tw_route_accumulate(const tw_routing *routing, float *amounts)
 {
     const uint8_t passed = UINT8_MAX;
@@ -113,6 +115,7 @@ static bool measure_catchments(tw_routing *r)
 static bool begin(tw_routing *routing, float *heights)
 {
     const tw_site *site = routing->site;
+    assert((uint64_t)site->columns * site->rows <= INT32_MAX); /* filling borrows the top bit */
     routing->count = (size_t)site->columns * site->rows;
     routing->heights = heights;
     routing->marks = TW_NEW(routing->job, uint8_t, routing->count);
@@ -144,7 +147,7 @@ bool tw_route(tw_job *job, const tw_site *site, float *heights, const tw_trace_r
               int threads, tw_routing *routing)
 {
     return tw_route_begin(job, site, heights, rules, threads, routing) && tw_route_fill(routing) &&
-           descend(routing) && tw_route_flats(routing) && measure_catchments(routing);
+           find_d8_directions(routing) && tw_route_flats(routing) && measure_catchments(routing);
 }
 
 size_t tw_route_sort_upstream(const tw_routing *routing, uint32_t *order)

@@ -95,7 +95,7 @@ static bool is_mirrored(const tw_site *site)
 }
 
 /* Points in the middle of a straight are left out, but for a few that let it bend with the map. */
-static bool keep(outliner *o)
+static bool add_ring(outliner *o)
 {
     const tw_routing *r = o->routing;
     const tw_line *line = &o->eased;
@@ -126,7 +126,7 @@ static bool outline_from(outliner *o, uint32_t cell)
     if (!tw_line_round_corners(r->job, &o->eased))
         return false;
     stretch_offing(r->site, &o->eased);
-    return keep(o);
+    return add_ring(o);
 }
 
 /* The outer shore comes first, since it passes the lake's first cell. */

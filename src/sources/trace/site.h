@@ -23,6 +23,8 @@ typedef struct {
 
 /* For cells that are the texels of the area's own grid. */
 bool tw_site_of_grid(tw_job *job, const tw_grid *grid, tw_site *site);
+
+/* For a heightmap's cells, with an area's grid that holds them all. */
 bool tw_site_of_dem(tw_job *job, const tw_dem *dem, tw_site *site);
 
 /* Carries on straight beyond the heightmap. */

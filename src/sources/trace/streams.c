@@ -99,6 +99,7 @@ static bool add_way_out(const follower *f, uint32_t cell)
 
 static uint32_t lake_of(const follower *f, uint32_t cell)
 {
+    assert(f->routing->marks[cell] & TW_IS_LAKE);
     while (!(f->routing->marks[cell] & TW_IS_STREAM))
         cell = tw_downstream(f->routing, cell);
     return index_at(&f->exits, cell);

@@ -121,7 +121,8 @@ static bool link_point(tw_level *level, uint32_t node)
     return true;
 }
 
-/* Its lot, if it lies in a hollow of the level's own relief, with room round it; otherwise 0. */
+/* Its lot, if it lies in a hollow of the level's own height noise, with room round it; otherwise 0.
+ */
 static uint32_t claim_to_lake(const tw_level *level, uint32_t node)
 {
     if (!is_new_river(level, node) || level->near_lake[node] ||
@@ -131,7 +132,7 @@ static uint32_t claim_to_lake(const tw_level *level, uint32_t node)
     double slope =
         (level->heights[node] - level->heights[level->receivers[node]]) / level->hex.spacing_m;
     return lot * 0x1p-32 < LAKE_SHARE[level->index] && slope < STEEPEST_OUTFLOW &&
-                   tw_level_relief(level->seed, level->index, tw_hex_place(&level->hex, node)) <
+                   tw_level_noise(level->seed, level->index, tw_hex_place(&level->hex, node)) <
                        -0.15
                ? lot
                : 0;

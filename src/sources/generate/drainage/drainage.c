@@ -11,13 +11,13 @@
  * valley. */
 static const double PARENT_CELLS = 6, PARENT_M = 200;
 
-/* Of the spacing: a level's relief on a plain, and what high mountains add. */
+/* Of the spacing: a level's noise on a plain, and what high mountains add. */
 static const double PLAIN_RELIEF = 0.045, MOUNTAIN_RELIEF = 0.24;
 
 /* Of a fall's drop, the least that the ground must show. */
 static const double REAL_DROP_SHARE = 0.6;
 
-double tw_level_relief(uint32_t seed, int level, tw_vec at)
+double tw_level_noise(uint32_t seed, int level, tw_vec at)
 {
     /* Turned, so that no level's noise lines up with another's. */
     for (int i = 0; i <= level; i++)
@@ -26,7 +26,7 @@ double tw_level_relief(uint32_t seed, int level, tw_vec at)
     return tw_noise(seed + 16 + (uint32_t)level, at.x, at.y, 0);
 }
 
-double tw_level_relief_m(int level, double ruggedness)
+double tw_level_amplitude_m(int level, double ruggedness)
 {
     return tw_level_spacing_m(level) * (PLAIN_RELIEF + MOUNTAIN_RELIEF * ruggedness) *
            (level >= 4 ? 0.6 : 1);
@@ -87,8 +87,8 @@ static void inherit_ground(const tw_level *parent, const tw_level *level)
         double ruggedness = tw_hex_sample(&parent->hex, parent->ruggedness, at);
         level->ruggedness[node] = (float)ruggedness;
         level->heights[node] =
-            (float)(height_m + tw_level_relief_m(level->index, ruggedness) *
-                                   tw_level_relief(level->seed, level->index, at));
+            (float)(height_m + tw_level_amplitude_m(level->index, ruggedness) *
+                                   tw_level_noise(level->seed, level->index, at));
     }
 }
 

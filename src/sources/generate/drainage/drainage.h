@@ -1,10 +1,10 @@
 /* Endless drainage, made coarse to fine on seven nested lattices.
  *
- * Each level takes its parent's rivers as lines, bends them by its own relief, and makes the ground
- * yield to them. It then grows streams from them into the land between, and cuts those in. Nothing
- * that a level does reaches more than a fixed number of its own cells, which is why a window can be
- * made alone. All is in metres from the world's origin, for tiles of TW_USUAL_TILE_M, and is scaled
- * last. */
+ * Each level takes its parent's rivers as lines, bends them by its own height noise, and makes the
+ * ground yield to them. It then grows streams from them into the land between, and cuts those in.
+ * Nothing that a level does reaches more than a fixed number of its own cells, which is why a
+ * window can be made alone. All is in metres from the world's origin, for tiles of TW_USUAL_TILE_M,
+ * and is scaled last. */
 #pragma once
 
 #include "runtime/base/noise.h"
@@ -20,7 +20,7 @@
 
 enum {
     TW_FINEST_LEVEL = 6,
-    TW_LONGEST_STREAM = 24, /* in cells of its level, and less over rough going */
+    TW_LONGEST_STREAM = 24, /* in cells of its level, and fewer where steps cost more */
     TW_PLATE_CELLS = 16,    /* between plates' middles. None reaches twice that from its own */
 };
 
@@ -104,8 +104,10 @@ typedef struct {
     tw_vec middle; /* of that plate */
 } tw_crust;
 
+/* It depends on nothing but the seed and the place. */
 tw_crust tw_crust_at(uint32_t seed, tw_vec at);
 
+/* Between neighbouring nodes. */
 static inline double tw_level_spacing_m(int level)
 {
     static const double tiles[] = {729, 243, 81, 27, 9, 3, 1};
@@ -121,8 +123,8 @@ static inline uint32_t tw_longest_stream(int level)
 }
 
 /* What a level adds to its parent's heights: noise of about -1 to 1, times this many metres. */
-double tw_level_relief(uint32_t seed, int level, tw_vec at);
-double tw_level_relief_m(int level, double ruggedness);
+double tw_level_noise(uint32_t seed, int level, tw_vec at);
+double tw_level_amplitude_m(int level, double ruggedness);
 
 /* In ordinary rain. */
 double tw_catchment_discharge_m3s(double catchment_m2);
@@ -139,6 +141,7 @@ static inline double tw_floor_m(const tw_river_point *point)
 /* Sets each `main`, which is stale once points have been added. */
 void tw_rivers_find_mains(const tw_river_points *rivers);
 
+/* Its bed's height, or its lake's level. */
 static inline float tw_river_height_m(const tw_level *level, const tw_river_point *point)
 {
     return point->lake == TW_NONE ? point->bed_m : level->lakes.items[point->lake].level_m;
@@ -146,6 +149,7 @@ static inline float tw_river_height_m(const tw_level *level, const tw_river_poin
 
 /* ---- Lakes ---------------------------------------------------------------------------------- */
 
+/* A lake at a point of a river, which spills towards the point `below`. */
 tw_pool tw_pool_at(const tw_level *level, tw_vec at, tw_vec below, float level_m, float below_m,
                    uint32_t seed);
 

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t columns, rows;
 } tw_hex;
 
+/* A window that holds the box, with a margin. */
 static inline tw_hex tw_hex_over(tw_box box, double spacing_m)
 {
     double row_m = spacing_m * TW_HEX_ROW_SHARE;
@@ -27,11 +28,13 @@ static inline tw_hex tw_hex_over(tw_box box, double spacing_m)
                     (uint32_t)(box.max.y / row_m - first.y + 4)};
 }
 
+/* Of its nodes. */
 static inline uint32_t tw_hex_count(const tw_hex *hex)
 {
     return hex->columns * hex->rows;
 }
 
+/* A node's column and row in the endless lattice. */
 static inline int64_t tw_hex_column(const tw_hex *hex, uint32_t node)
 {
     return hex->first_column + node % hex->columns;
@@ -42,6 +45,7 @@ static inline int64_t tw_hex_row(const tw_hex *hex, uint32_t node)
     return hex->first_row + node / hex->columns;
 }
 
+/* A node's place in metres, by its column and row in the window or by its index. */
 static inline tw_vec tw_hex_place_at(const tw_hex *hex, uint32_t column, uint32_t row)
 {
     return (tw_vec){((double)(hex->first_column + column) + (row % 2 ? 0.5 : 0)) * hex->spacing_m,
@@ -76,6 +80,7 @@ typedef struct {
     uint32_t column, row, end_column, end_row;
 } tw_hex_block;
 
+/* Clipped to the window. */
 static inline tw_hex_block tw_hex_block_of(const tw_hex *hex, tw_box box)
 {
     tw_vec step = {hex->spacing_m, hex->spacing_m * TW_HEX_ROW_SHARE};

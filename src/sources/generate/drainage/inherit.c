@@ -44,7 +44,7 @@ static tw_vec steer(const tw_river_points *rivers, tw_vec other, tw_vec end, uin
     return tw_add(end, tw_scale(tw_unit(way), tw_distance(other, end)));
 }
 
-/* It slides down this level's relief. A river can't turn within its own floor. */
+/* It slides down this level's height noise. A river can't turn within its own floor. */
 static tw_vec place_between(const heir *h, uint32_t index, double t)
 {
     const tw_river_points *rivers = &h->parent->rivers;
@@ -58,8 +58,8 @@ static tw_vec place_between(const heir *h, uint32_t index, double t)
     double freedom = tw_smoothstep(2 * floor_m, 9 * floor_m + 1, tw_length(span)) *
                      (to->main == index ? 1 : JOINING_FREEDOM);
     tw_vec aside = tw_scale(tw_left(span), MEANDER[h->level->index] * freedom);
-    double fall = tw_level_relief(h->level->seed, h->level->index, tw_sub(at, aside)) -
-                  tw_level_relief(h->level->seed, h->level->index, tw_add(at, aside));
+    double fall = tw_level_noise(h->level->seed, h->level->index, tw_sub(at, aside)) -
+                  tw_level_noise(h->level->seed, h->level->index, tw_add(at, aside));
     return tw_add(at, tw_scale(aside, tw_clamp(1.6 * fall, -1, 1)));
 }
 
@@ -95,8 +95,8 @@ static void share_drop(const heir *h, tw_river_point p[4])
     double to_m = p[3].lake == TW_NONE ? p[3].bed_m : level->lakes.items[p[3].lake].highest_m;
     double sums[4] = {0};
     for (int k = 1; k < 4; k++) {
-        double hardness = tw_level_relief(~level->seed, level->index,
-                                          tw_scale(tw_add(p[k - 1].at, p[k].at), 1.5));
+        double hardness =
+            tw_level_noise(~level->seed, level->index, tw_scale(tw_add(p[k - 1].at, p[k].at), 1.5));
         double weight = tw_max(1 + STEPPING[level->index] * 1.5 * hardness, 0.1);
         sums[k] = sums[k - 1] +
                   (p[k].lake != TW_NONE && p[k].lake == p[k - 1].lake ? 1e-9 : weight * weight);

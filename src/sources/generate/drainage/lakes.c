@@ -46,7 +46,7 @@ tw_pool tw_pool_at(const tw_level *level, tw_vec at, tw_vec below, float level_m
 
 void tw_pool_breach(tw_pool *pool, uint32_t seed, int level)
 {
-    double valley = tw_clamp(-3 * tw_level_relief(seed, level, pool->outlet), 0, 1);
+    double valley = tw_clamp(-3 * tw_level_noise(seed, level, pool->outlet), 0, 1);
     double share = 2 * tw_level_spacing_m(level) / tw_level_spacing_m(pool->level);
     pool->level_m =
         fmaxf(pool->level_m - (float)(valley * share) * (pool->highest_m - pool->lowest_m),

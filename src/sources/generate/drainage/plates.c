@@ -81,7 +81,7 @@ static bool is_sink(const tw_level *level, const tw_crust *crusts, uint32_t node
 }
 
 /* A priority flood: each depression is entered, and so is left, by the lowest point of its rim. */
-static bool flood(tw_level *level, const tw_crust *crusts, tw_heap *heap)
+static bool priority_flood(tw_level *level, const tw_crust *crusts, tw_heap *heap)
 {
     bool ok = true;
     while (ok && heap->count > 0) {
@@ -137,7 +137,7 @@ bool tw_level_from_plates(tw_level *level)
     bool ok = true;
     for (uint32_t node = 0; ok && node < count; node++)
         ok = !is_sink(level, crusts, node) || add_sink(level, node, &heap);
-    ok = ok && flood(level, crusts, &heap);
+    ok = ok && priority_flood(level, crusts, &heap);
     tw_release(level->job, crusts);
     return ok;
 }

@@ -1,12 +1,13 @@
 /* Growing a level's streams out from the water that it inherited, cheapest node first.
  *
  * Steepest descent would send them side by side down any flank. Here a stream is drawn to the
- * nearest valley whichever way that lies, by going that is mottled, and only prefers to run
+ * nearest valley whichever way that lies, at a cost that is mottled, and only prefers to run
  * downhill; the ground is then made to agree. No way may cost more than a limit, so none depends on
  * what lies far off. */
 #include "sources/generate/drainage/drainage.h"
 
-/* A step costs 1, and up to this much more for bad going, and this for running the wrong way. */
+/* A step costs 1, and up to this much more where the mottle is rough, and this for running the
+ * wrong way. */
 static const double MOTTLE_COST = 3.4, UPHILL_COST = 2.6;
 
 enum {
@@ -31,15 +32,15 @@ static void mottle(const tw_level *level, uint8_t *steps)
     for (uint32_t node = 0; node < tw_hex_count(&level->hex); node++) {
         int64_t column = tw_hex_column(&level->hex, node);
         int64_t row = tw_hex_row(&level->hex, node);
-        double going =
+        double roughness =
             ((double)tw_hash_cell(seed, column, row) + tw_hash_cell(~seed, column >> 1, row >> 1)) *
             0x1p-33;
-        steps[node] = (uint8_t)(UNIT * (1 + MOTTLE_COST * going * going));
+        steps[node] = (uint8_t)(UNIT * (1 + MOTTLE_COST * roughness * roughness));
     }
 }
 
 /* Of ways that cost the same, that from the earlier node wins, whichever was found first. */
-static bool offer(router *r, uint32_t node, uint32_t receiver, uint32_t cost)
+static bool relax(router *r, uint32_t node, uint32_t receiver, uint32_t cost)
 {
     uint32_t *receivers = r->level->receivers;
     if (cost == r->costs[node] && receiver < receivers[node])
@@ -72,7 +73,7 @@ static bool expand(router *r, uint32_t node)
             continue;
         double uphill = 0.5 - (heights[around[k]] - top_m) * per_m;
         double step = tw_min(r->steps[around[k]] + UNIT * UPHILL_COST * uphill * uphill, dearest);
-        if (!offer(r, around[k], node, r->costs[node] + (uint32_t)step))
+        if (!relax(r, around[k], node, r->costs[node] + (uint32_t)step))
             return false;
     }
     return true;

@@ -164,7 +164,7 @@ static double top_of_ranges(const eroder *e)
 }
 
 /* Scales the ranges to their height, and the uplift with them. The sea and the summits stay. */
-static void settle(eroder *e, double most)
+static void scale_ranges(eroder *e, double most)
 {
     double scale = tw_min(e->maker->recipe->top_m / tw_max(top_of_ranges(e), 1), most);
     e->rate_m = tw_min(e->rate_m * scale, FASTEST_UPLIFT * e->maker->recipe->top_m);
@@ -210,7 +210,7 @@ static bool lay_grid(eroder *e, uint32_t cells)
         return false;
     tw_terrain_shape(&e->land, shape_start, e, m->threads);
     tw_release(m->job, e->coarser.heights);
-    settle(e, 1);
+    scale_ranges(e, 1);
     return true;
 }
 
@@ -221,9 +221,9 @@ static bool erode_grid(eroder *e, uint32_t cells, int steps)
     bool ok = lay_grid(e, cells) && tw_site_of_grid(job, &e->land.grid, &e->site);
     for (int i = 0; ok && i < steps; i++) {
         ok = tw_terrain_soften(job, &e->land, 0.45, 1);
-        settle(e, 1);
+        scale_ranges(e, 1);
         ok = ok && work_upstream(e, wear);
-        settle(e, 1.25);
+        scale_ranges(e, 1.25);
     }
     return ok;
 }
@@ -265,7 +265,7 @@ bool tw_island_erode(const tw_island_maker *maker, tw_terrain *terrain)
                                       : LAST_STEPS);
     if (!ok || !round_lowlands(&e))
         return false;
-    settle(&e, INFINITY);
+    scale_ranges(&e, INFINITY);
     if (!work_upstream(&e, clear_bed))
         return false;
     *terrain = e.land;

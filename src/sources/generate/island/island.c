@@ -41,7 +41,10 @@ static float level_for_share(const tw_terrain *values, double share)
         size_t above = 0;
         for (size_t cell = 0; cell < tw_terrain_count(values); cell++)
             above += values->heights[cell] > level;
-        *((double)above > share * (double)tw_terrain_count(values) ? &low : &high) = level;
+        if ((double)above > share * (double)tw_terrain_count(values))
+            low = level;
+        else
+            high = level;
     }
     return high;
 }

@@ -14,6 +14,7 @@ typedef struct {
     tw_terrain summits; /* the least height that they ask for; far below the sea elsewhere */
 } tw_island_maker;
 
+/* Makes the whole terrain. */
 bool tw_island_heights(tw_job *job, const tw_recipe *recipe, uint32_t seed, int threads,
                        tw_terrain *terrain);
 

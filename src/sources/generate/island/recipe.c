@@ -66,7 +66,7 @@ static bool leave(const part *p, const char *key, const part *inner)
 }
 
 /* A value that is NaN beforehand is required. */
-static bool take_number(const part *p, number n)
+static bool read_number(const part *p, number n)
 {
     const json_t *given = given_at(p, n.key);
     if (!given)
@@ -82,21 +82,21 @@ static bool check_whole(const part *p, const char *key, double value)
     return value == floor(value) || wrong(p, key, "must be a whole number");
 }
 
-static bool take_numbers(const part *p, const number *numbers, size_t count)
+static bool read_numbers(const part *p, const number *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!take_number(p, numbers[i]))
+        if (!read_number(p, numbers[i]))
             return false;
     return true;
 }
 
-static bool take_section(const part *p, const char *key, const number *numbers, size_t count)
+static bool read_section(const part *p, const char *key, const number *numbers, size_t count)
 {
     part inner;
-    return enter(p, key, &inner) && take_numbers(&inner, numbers, count) && leave(p, key, &inner);
+    return enter(p, key, &inner) && read_numbers(&inner, numbers, count) && leave(p, key, &inner);
 }
 
-static bool take_place(const part *p, const char *key, tw_vec *at)
+static bool read_place(const part *p, const char *key, tw_vec *at)
 {
     tw_vec units = {NAN, NAN};
     json_unpack(json_object_get(p->object, key), "[FF!]", &units.x, &units.y);
@@ -109,7 +109,7 @@ static bool take_place(const part *p, const char *key, tw_vec *at)
 
 typedef bool item_reader(const part *item, const char *name, void *context);
 
-static bool take_each(const part *p, const char *key, item_reader *read, void *context)
+static bool read_each(const part *p, const char *key, item_reader *read, void *context)
 {
     part list;
     if (!enter(p, key, &list))
@@ -133,8 +133,8 @@ static bool read_lobe(const part *p, const char *name, void *context)
 {
     (void)name;
     tw_stroke_of_land stroke = {.radius_m = NAN, .uplift = 1};
-    if (!take_place(p, "from", &stroke.from) || !take_place(p, "to", &stroke.to) ||
-        !take_number(p, (number){"radius", &stroke.radius_m, 0.25, MAP_UNITS}))
+    if (!read_place(p, "from", &stroke.from) || !read_place(p, "to", &stroke.to) ||
+        !read_number(p, (number){"radius", &stroke.radius_m, 0.25, MAP_UNITS}))
         return false;
     stroke.radius_m *= p->unit_m;
     return TW_PUSH(p->job, (tw_strokes_of_land *)context, stroke);
@@ -144,20 +144,20 @@ static bool read_range(const part *p, const char *name, void *context)
 {
     tw_strokes_of_land *ranges = context;
     return read_lobe(p, name, ranges) &&
-           take_number(p, (number){"uplift", &ranges->items[ranges->count - 1].uplift, 0, 10});
+           read_number(p, (number){"uplift", &ranges->items[ranges->count - 1].uplift, 0, 10});
 }
 
-static bool take_summit_shape(const part *p, tw_summit *s)
+static bool read_summit_shape(const part *p, tw_summit *s)
 {
     const number numbers[] = {
         {"face_deg", &s->face_deg, 10, 75},   {"ridge_deg", &s->ridge_deg, 5, 60},
         {"scree_deg", &s->scree_deg, 10, 75}, {"crest_m", &s->crest_m, 0, 1000},
         {"roughness", &s->roughness, 0, 3},
     };
-    return take_numbers(p, numbers, TW_COUNT(numbers));
+    return read_numbers(p, numbers, TW_COUNT(numbers));
 }
 
-static bool take_ridges(const part *p, tw_summit *summit)
+static bool read_ridges(const part *p, tw_summit *summit)
 {
     const json_t *list = given_at(p, "ridges");
     summit->ridge_count = json_array_size(list);
@@ -181,26 +181,26 @@ static bool read_summit(const part *p, const char *name, void *context)
     tw_summit summit = r->usual;
     summit.name = name;
     summit.peak_m = NAN;
-    if (!take_place(p, "at", &summit.at) ||
-        !take_number(p, (number){"peak_m", &summit.peak_m, 10, 9000}))
+    if (!read_place(p, "at", &summit.at) ||
+        !read_number(p, (number){"peak_m", &summit.peak_m, 10, 9000}))
         return false;
     summit.hold_above_m = 0.6 * summit.peak_m;
-    return take_number(p, (number){"hold_above_m", &summit.hold_above_m, 0, 9000}) &&
-           take_summit_shape(p, &summit) && take_ridges(p, &summit) &&
+    return read_number(p, (number){"hold_above_m", &summit.hold_above_m, 0, 9000}) &&
+           read_summit_shape(p, &summit) && read_ridges(p, &summit) &&
            TW_PUSH(p->job, &r->recipe->summits, summit);
 }
 
-static bool take_summits(const part *p, tw_recipe *recipe)
+static bool read_summits(const part *p, tw_recipe *recipe)
 {
     summit_reader reader = {
         recipe,
         {.face_deg = NAN, .ridge_deg = NAN, .scree_deg = NAN, .crest_m = NAN, .roughness = NAN}};
     part usual;
-    return enter(p, "summit", &usual) && take_summit_shape(&usual, &reader.usual) &&
-           leave(p, "summit", &usual) && take_each(p, "summits", read_summit, &reader);
+    return enter(p, "summit", &usual) && read_summit_shape(&usual, &reader.usual) &&
+           leave(p, "summit", &usual) && read_each(p, "summits", read_summit, &reader);
 }
 
-static bool take_land(const part *p, tw_recipe *r)
+static bool read_land(const part *p, tw_recipe *r)
 {
     const number coast_numbers[] = {{"land_share", &r->land_share, 0.02, 0.75},
                                     {"roughness", &r->coast_roughness, 0, 2}};
@@ -210,15 +210,15 @@ static bool take_land(const part *p, tw_recipe *r)
     part coast;
     part ranges;
     return enter(p, "coast", &coast) &&
-           take_numbers(&coast, coast_numbers, TW_COUNT(coast_numbers)) &&
-           take_each(&coast, "lobes", read_lobe, &r->lobes) && leave(p, "coast", &coast) &&
+           read_numbers(&coast, coast_numbers, TW_COUNT(coast_numbers)) &&
+           read_each(&coast, "lobes", read_lobe, &r->lobes) && leave(p, "coast", &coast) &&
            (r->lobes.count > 0 || wrong(&coast, "lobes", "must hold at least one")) &&
            enter(p, "ranges", &ranges) &&
-           take_numbers(&ranges, range_numbers, TW_COUNT(range_numbers)) &&
-           take_each(&ranges, "lines", read_range, &r->ranges) && leave(p, "ranges", &ranges);
+           read_numbers(&ranges, range_numbers, TW_COUNT(range_numbers)) &&
+           read_each(&ranges, "lines", read_range, &r->ranges) && leave(p, "ranges", &ranges);
 }
 
-static bool take_water(const part *p, tw_recipe *r)
+static bool read_water(const part *p, tw_recipe *r)
 {
     const number lakes[] = {{"count", &r->lake_count, 0, 1000},
                             {"radius_m", &r->lake_radius_m, 10, 10e3},
@@ -231,13 +231,13 @@ static bool take_water(const part *p, tw_recipe *r)
                             {"fall_slope_deg", &r->water.fall_slope_deg, 1, 89}};
     const number snow[] = {{"line_m", &r->snow_line_m, 0, 10e3},
                            {"lower_on_ridges_m", &r->snow_lower_on_ridges_m, 0, 1000}};
-    return take_section(p, "lakes", lakes, TW_COUNT(lakes)) &&
+    return read_section(p, "lakes", lakes, TW_COUNT(lakes)) &&
            check_whole(p, "lakes.count", r->lake_count) &&
-           take_section(p, "snow", snow, TW_COUNT(snow)) &&
-           take_section(p, "water", water, TW_COUNT(water));
+           read_section(p, "snow", snow, TW_COUNT(snow)) &&
+           read_section(p, "water", water, TW_COUNT(water));
 }
 
-static bool take_recipe(part *p, tw_recipe *r)
+static bool read_recipe(part *p, tw_recipe *r)
 {
     *r = (tw_recipe){.size_m = NAN,
                      .cells = NAN,
@@ -251,11 +251,11 @@ static bool take_recipe(part *p, tw_recipe *r)
                      .water = TW_TRACE_RULES};
     r->water.sea_level_m = 0;
     const number map[] = {{"size_m", &r->size_m, 500, 200e3}, {"cells", &r->cells, 128, 4096}};
-    if (!take_section(p, "map", map, TW_COUNT(map)))
+    if (!read_section(p, "map", map, TW_COUNT(map)))
         return false;
     p->unit_m = r->size_m / MAP_UNITS;
-    return check_whole(p, "map.cells", r->cells) && take_land(p, r) && take_summits(p, r) &&
-           take_water(p, r) && leave(p, "", p);
+    return check_whole(p, "map.cells", r->cells) && read_land(p, r) && read_summits(p, r) &&
+           read_water(p, r) && leave(p, "", p);
 }
 
 /* A JSON merge patch: objects are merged key by key, null removes, and all else replaces. */
@@ -337,7 +337,7 @@ bool tw_recipe_read(tw_job *job, const tw_inputs *inputs, const char *path, cons
     *resolved = ok ? json_deep_copy(whole.object) : NULL;
     if (variant)
         whole.source = tw_format(job, "%s, with its variant %s", whole.source, variant);
-    ok = *resolved && whole.source && take_recipe(&whole, recipe);
+    ok = *resolved && whole.source && read_recipe(&whole, recipe);
     json_decref(file);
     json_decref(whole.object);
     if (ok)

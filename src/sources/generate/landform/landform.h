@@ -58,6 +58,7 @@ bool tw_scape_arroyo(tw_scape *s);
 bool tw_scape_fan(tw_scape *s);
 bool tw_scape_braided(tw_scape *s);
 
+/* Each pass turns some exposed walls to floor. */
 void tw_scape_erode(tw_scape *s, uint32_t passes);
 
 /* Heights and a network, with a texel for each tile. */
@@ -68,11 +69,13 @@ bool tw_scape_to_scene(const tw_scape *s, double tile_m, tw_scene *land);
 /* Sets the heading to that many eighths of a turn, anticlockwise from east. */
 void tw_scape_head(tw_scape *s, uint32_t eighths);
 
+/* The next random number. */
 static inline uint32_t tw_scape_draw(tw_scape *s)
 {
     return tw_hash(s->seed, s->draws++);
 }
 
+/* The next, spread evenly over that range. */
 static inline double tw_scape_between(tw_scape *s, double low, double high)
 {
     return tw_mix(low, high, tw_scape_draw(s) * 0x1p-32);
@@ -90,17 +93,20 @@ static inline tw_vec tw_scape_bearings(const tw_scape *s, tw_vec at)
     return tw_turn(tw_sub(at, s->middle), (tw_vec){s->heading.x, -s->heading.y});
 }
 
+/* Of its tiles. */
 static inline uint32_t tw_scape_count(const tw_scape *s)
 {
     return (uint32_t)(s->columns * s->rows);
 }
 
+/* A tile's column and row. */
 static inline tw_vec tw_scape_centre(const tw_scape *s, uint32_t tile)
 {
     uint32_t row = tile / (uint32_t)s->columns;
     return (tw_vec){tile % (uint32_t)s->columns, row};
 }
 
+/* Whether a tile is on the map. */
 static inline bool tw_scape_holds(const tw_scape *s, int x, int y)
 {
     return x >= 0 && y >= 0 && x < s->columns && y < s->rows;
@@ -113,6 +119,7 @@ static inline uint32_t tw_scape_tile(const tw_scape *s, tw_vec at)
            (uint32_t)tw_clamp(at.x + 0.5, 0, s->columns - 1);
 }
 
+/* `set` is made of the TW_ANY_ bits. */
 static inline bool tw_tile_is(uint8_t tile, unsigned set)
 {
     return set >> tile & 1;

@@ -100,6 +100,7 @@ static void reach(tw_scape *s, uint32_t tile, unsigned set)
     if (s->reached[tile] || !tw_tile_is(s->tiles[tile], set))
         return;
     s->reached[tile] = true;
+    assert(s->queue.count < s->queue.capacity);
     s->queue.items[s->queue.count++] = tile;
 }
 

@@ -41,6 +41,7 @@ bool tw_paths_measure_to_sea(tw_pathfinder *finder);
 bool tw_paths_search(tw_pathfinder *finder, uint32_t spring);
 bool tw_paths_lay(tw_pathfinder *finder);
 
+/* Whether a river that reaches this cell has arrived. */
 static inline bool tw_paths_ends_at(const tw_pathfinder *finder, uint32_t cell)
 {
     return finder->routing.marks[cell] & (TW_IS_SEA | TW_IS_LAKE | TW_IS_STREAM |

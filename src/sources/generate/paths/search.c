@@ -24,29 +24,22 @@ static bool is_passable(const tw_pathfinder *f, uint32_t cell)
     return tw_flows_on(&f->routing, cell) || tw_paths_ends_at(f, cell);
 }
 
-static bool offer_distance(tw_pathfinder *f, uint32_t cell, uint32_t distance)
-{
-    if (distance >= f->to_sea[cell])
-        return true;
-    f->to_sea[cell] = distance;
-    return TW_PUSH(f->routing.job, &f->path, cell);
-}
-
 /* Breadth first, with every step at the least cost, so that it never overestimates. */
 bool tw_paths_measure_to_sea(tw_pathfinder *finder)
 {
     const tw_routing *r = &finder->routing;
-    for (uint32_t cell = 0; cell < r->count; cell++)
-        finder->to_sea[cell] = UINT32_MAX;
     bool ok = true;
-    for (uint32_t cell = 0; ok && cell < r->count; cell++)
-        ok = !tw_paths_ends_at(finder, cell) || offer_distance(finder, cell, 0);
-    for (size_t i = 0; ok && i < finder->path.count; i++) {
-        uint32_t cell = finder->path.items[i];
-        for (int d = 0; ok && d < TW_DIRECTIONS; d++)
-            if (tw_has_neighbour(r, cell, d) && tw_flows_on(r, tw_neighbour(r, cell, d)))
-                ok = offer_distance(finder, tw_neighbour(r, cell, d),
-                                    finder->to_sea[cell] + STEP_COSTS[0]);
+    for (uint32_t cell = 0; ok && cell < r->count; cell++) {
+        finder->to_sea[cell] = tw_paths_ends_at(finder, cell) ? 0 : UINT32_MAX;
+        ok = finder->to_sea[cell] > 0 || TW_PUSH(r->job, &finder->path, cell);
+    }
+    tw_flood flood = tw_route_flood(r, &finder->path, 0);
+    for (uint32_t next; ok && tw_flood_next(&flood, &next);) {
+        if (finder->to_sea[next] != UINT32_MAX || !tw_flows_on(r, next))
+            continue;
+        finder->to_sea[next] =
+            finder->to_sea[tw_neighbour(r, next, tw_opposite(flood.direction))] + STEP_COSTS[0];
+        ok = TW_PUSH(r->job, &finder->path, next);
     }
     return ok;
 }
@@ -97,8 +90,8 @@ static bool expand(tw_pathfinder *f, uint32_t cell, double cell_m)
         uint32_t next = tw_neighbour(r, cell, d);
         if (f->visits[next] == 2 * f->search + 1 || !may_step(f, cell, d))
             continue;
-        double going = 1 + 0.9 * f->noise[next];
-        double steps = 1 + SHALLOW_STEPS * (1 - appeals[d]) * (0.2 + going * going) +
+        double mottle = 1 + 0.9 * f->noise[next];
+        double steps = 1 + SHALLOW_STEPS * (1 - appeals[d]) * (0.2 + mottle * mottle) +
                        climb_cost_m(f, cell, next) / (d % 2 ? cell_m * M_SQRT2 : cell_m);
         uint32_t cost = f->costs[cell] + (uint32_t)tw_min(steps * STEP_COSTS[d % 2], DEAREST_STEP);
         if (f->visits[next] == 2 * f->search && cost >= f->costs[next])
