@@ -62,14 +62,23 @@ static void assert_sits_in_ground(const char *name, tw_area *area, size_t places
     assert_int_equal(faults, 0);
 }
 
+static void assert_strangers_sit_in_ground(uint32_t seed)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_scene land = drape_strangers(&job, seed % TERRAIN_SORTS, seed, 300);
+    assert_sits_in_ground("draped", open_bytes(bake_land(&job, &land, 1)), 6);
+    tw_job_end(&job, NULL);
+}
+
 TEST(draped_rivers_sit_in_the_carved_ground)
 {
-    for (uint32_t seed = 0; seed < case_count(3, 300); seed++) {
-        tw_job job = tw_job_begin(NULL);
-        tw_scene land = drape_strangers(&job, seed % TERRAIN_SORTS, seed, 300);
-        assert_sits_in_ground("draped", open_bytes(bake_land(&job, &land, 1)), 6);
-        tw_job_end(&job, NULL);
-    }
+    for (uint32_t seed = 0; seed < case_count(3, 300); seed++)
+        assert_strangers_sit_in_ground(seed);
+}
+
+TEST(an_edge_turns_down_where_a_narrow_fall_lands_beside_it)
+{
+    assert_strangers_sit_in_ground(390);
 }
 
 TEST(the_rhine_sits_in_the_carved_ground)
@@ -98,6 +107,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_lines_on_any_ground_stay_joined_and_run_downhill),
         cmocka_unit_test(draped_rivers_sit_in_the_carved_ground),
+        cmocka_unit_test(an_edge_turns_down_where_a_narrow_fall_lands_beside_it),
         cmocka_unit_test(the_rhine_sits_in_the_carved_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

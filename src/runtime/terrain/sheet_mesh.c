@@ -59,45 +59,48 @@ static double opacity_of(const tw_fade *fade, double way, double along_m, double
     return tw_max(by_shore, ramp(fade->gone_m, fade->opaque_m, along_m));
 }
 
-/* The highest that an edge can lie there and not be seen. Other water dips at its own edge. */
-static double hidden_height(const weaver *w, const tw_probe *probe)
-{
-    bool by_water = probe->bank_m < tw_bank_width_m(&w->ground->rules, probe->depth_m);
-    return (by_water ? tw_max(probe->ground_m, probe->surface_m) : probe->ground_m) - TW_BURIAL_M;
-}
-
 typedef struct {
-    double hidden_m;
+    double hidden_m; /* the highest that an edge can lie and not be seen */
     tw_range levels;
 } surroundings;
 
-/* Along the edge, past the vertices before and after. */
-static void look_along(const weaver *w, tw_vec at, double leftward_m, surroundings *s)
+/* Along the edge, past the vertices before and after. True if it met water or a bank. */
+static bool look_along(const weaver *w, tw_vec at, double leftward_m, surroundings *s)
 {
+    bool met_water = false;
     at = tw_add(at, tw_scale(tw_left(w->ahead), leftward_m));
     for (int k = -2; k <= 2; k++) {
         tw_vec step = tw_scale(w->ahead, k * 0.6 * w->ground->rules.spacing_m);
         tw_probe probe = tw_ground_probe(w->ground, tw_add(at, step));
+        bool by_water = probe.bank_m < tw_bank_width_m(&w->ground->rules, probe.depth_m);
+        /* Other water dips at its own edge. */
+        double top_m = by_water ? tw_max(probe.ground_m, probe.surface_m) : probe.ground_m;
         if (fabs(leftward_m) <= EDGE_ASIDE_M)
-            s->hidden_m = fmin(s->hidden_m, hidden_height(w, &probe));
+            s->hidden_m = fmin(s->hidden_m, top_m - TW_BURIAL_M);
         s->levels = (tw_range){fmin(s->levels.least_m, probe.surface_m),
                                fmax(s->levels.most_m, probe.surface_m)};
+        met_water |= by_water;
     }
+    return met_water;
 }
 
 /* An edge lies just below its section where the bank is sure to hide it. On a steep face, whose lip
- * the terrain's triangles may cut off, or beside other water, it turns down into what is there. */
-static double edge_height(const weaver *w, tw_vec at, double surface_m)
+ * the terrain's triangles may cut off, or beside other water, it turns down into what is there.
+ * `side` is 1 on the left bank, and -1 on the right. */
+static double edge_height(const weaver *w, tw_vec at, int side, double surface_m)
 {
     surroundings s = {surface_m - TW_BURIAL_M, {surface_m, surface_m}};
     look_along(w, at, 0, &s);
-    look_along(w, at, EDGE_AROUND_M, &s);
-    look_along(w, at, -EDGE_AROUND_M, &s);
-    if (s.levels.most_m - s.levels.least_m < CALM_M)
-        return s.hidden_m;
-    look_along(w, at, EDGE_ASIDE_M, &s);
-    look_along(w, at, -EDGE_ASIDE_M, &s);
-    return s.hidden_m - TW_CUT_SHARE * (s.levels.most_m - s.levels.least_m - CALM_M);
+    look_along(w, at, -side * EDGE_AROUND_M, &s);
+    /* Other water that is level out there may still end in a narrow fall between those lines. */
+    bool is_beside_water = look_along(w, at, side * EDGE_AROUND_M, &s);
+    double calm_m = s.hidden_m;
+    if (is_beside_water || s.levels.most_m - s.levels.least_m >= CALM_M) {
+        look_along(w, at, EDGE_ASIDE_M, &s);
+        look_along(w, at, -EDGE_ASIDE_M, &s);
+    }
+    double rough_m = s.levels.most_m - s.levels.least_m - CALM_M;
+    return rough_m < 0 ? calm_m : s.hidden_m - TW_CUT_SHARE * rough_m;
 }
 
 /* On a wide river that wriggles, the waterline may lie past where a straight one's would. */
@@ -123,8 +126,8 @@ static double add_vertex(const weaver *w, int strand)
             out_to_waterline(w, at, position_of(w, strand == 1 ? 0 : TW_SHEET_STRANDS - 1), &probe);
     double surface_m = tw_mix(a[0].surface_m, a[1].surface_m, w->t);
     bool is_edge = strand == 0 || strand == TW_SHEET_STRANDS - 1;
-    tw_mesh_vertex *vertex =
-        tw_mesh_add_vertex(w->maker, at, is_edge ? edge_height(w, at, surface_m) : surface_m);
+    tw_mesh_vertex *vertex = tw_mesh_add_vertex(
+        w->maker, at, is_edge ? edge_height(w, at, strand ? 1 : -1, surface_m) : surface_m);
     tw_mesh_set_normal(vertex, tw_scale(w->ahead, (a[1].surface_m - a[0].surface_m) /
                                                       (a[1].along_m - a[0].along_m)));
     vertex->bank_m = (float)tw_min(probe.bank_m, w->ground->rules.reach_m);
