@@ -29,13 +29,18 @@ static tw_scene drape_strangers(tw_job *job, terrain_sort sort, uint32_t seed, d
     tw_scene land = trace_terrain(job, &own, &rules, 1);
     land.terrain = random_terrain(job, sort, seed, grid);
     add_lake(job, &land.network, seed);
+    double drawn_m = 0;
+    for (size_t i = 0; i < land.network.reaches.count; i++) {
+        const tw_reach *reach = &land.network.reaches.items[i];
+        drawn_m += tw_points_length_m(&land.network.points.items[reach->first], reach->count);
+    }
     tw_draped draped;
     assert_ok(tw_network_drape(job, &land.network, &land.terrain, tw_grid_box(&grid), corridor_m,
                                &draped) &&
                   tw_network_check(job, &land.network, "draped"),
               job->error);
-    /* In a corridor wider than the map, a river may shrink into any hollow. */
-    assert_true(draped.length_m > (corridor_m < grid.columns * grid.texel_m ? 1000 : 0));
+    assert_that(draped.length_m > tw_max(drawn_m / 2, 1000),
+                "seed %u: %.0f m of rivers became %.0f m", seed, drawn_m, draped.length_m);
     assert_true(draped.moved.most_m <= 2 * corridor_m);
     return land;
 }
@@ -46,6 +51,17 @@ TEST(any_lines_on_any_ground_stay_joined_and_run_downhill)
     for (uint32_t seed = 0; seed < case_count(30, 3000); seed++) {
         tw_job job = tw_job_begin(NULL);
         drape_strangers(&job, seed % TERRAIN_SORTS, seed, corridors_m[seed % 5]);
+        tw_job_end(&job, NULL);
+    }
+}
+
+/* Each of these has a hollow to which both ends of a long river could move. */
+TEST(no_river_shrinks_into_a_hollow)
+{
+    static const uint32_t seeds[] = {264, 349, 1494};
+    for (size_t i = 0; i < TW_COUNT(seeds); i++) {
+        tw_job job = tw_job_begin(NULL);
+        drape_strangers(&job, seeds[i] % TERRAIN_SORTS, seeds[i], 2000);
         tw_job_end(&job, NULL);
     }
 }
@@ -106,6 +122,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_lines_on_any_ground_stay_joined_and_run_downhill),
+        cmocka_unit_test(no_river_shrinks_into_a_hollow),
         cmocka_unit_test(draped_rivers_sit_in_the_carved_ground),
         cmocka_unit_test(an_edge_turns_down_where_a_narrow_fall_lands_beside_it),
         cmocka_unit_test(the_rhine_sits_in_the_carved_ground),

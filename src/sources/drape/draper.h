@@ -80,6 +80,7 @@ typedef struct {
     int32_t columns, rows;
     uint32_t **pages;
     TW_LIST(tw_lattice_square) squares;
+    double end_slack_m; /* how far from the drawn line a path may begin, or end on no host */
 } tw_corridor;
 
 /* NaN in a void. */

@@ -20,6 +20,10 @@ static const double LEAP_M = 10000;
 /* A junction moves by no more than this many corridors: one across its host, and one along. */
 static const double JUNCTION_CORRIDORS = 1.5;
 
+/* A path under this share of the drawn line's length has shrunk into a hollow, to which both its
+ * ends could move. */
+static const double LEAST_LENGTH_SHARE = 0.5;
+
 static const tw_station *last_station(const tw_draper *d)
 {
     return &d->stations.items[d->stations.count - 1];
@@ -68,8 +72,10 @@ static void mark_goals(const tw_corridor *c, uint32_t joins)
 /* A river that goes on beyond the area must not begin or end inside it. */
 static bool may_move_end(const tw_corridor *c, const tw_lattice_square *square, tw_vec drawn)
 {
-    return tw_lattice_square_is_on_line(c, square) || tw_box_holds(c->draper->area, drawn) ||
-           !tw_box_holds(c->draper->area, tw_lattice_square_at(c, square));
+    tw_box area = c->draper->area;
+    return tw_lattice_square_is_on_line(c, square) ||
+           (square->away_m <= c->end_slack_m &&
+            (tw_box_holds(area, drawn) || !tw_box_holds(area, tw_lattice_square_at(c, square))));
 }
 
 static double cost_to_begin(const tw_corridor *c, const tw_lattice_square *square)
@@ -144,11 +150,12 @@ static bool step_from(const tw_corridor *c, tw_heap *heap, uint32_t index)
     return true;
 }
 
-/* Dijkstra's search. `last` stays TW_NOWHERE if there is no path. */
+/* Dijkstra's search. `last` is TW_NOWHERE if there is no path. */
 static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
 {
     tw_heap heap = {0};
     bool ok = true;
+    *last = TW_NOWHERE;
     for (size_t i = 0; ok && i < c->squares.count; i++) {
         tw_lattice_square *square = &c->squares.items[i];
         square->is_done = false;
@@ -170,6 +177,16 @@ static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
         ok = step_from(c, &heap, index);
     }
     return ok;
+}
+
+static bool has_shrunk(const tw_corridor *c, uint32_t last)
+{
+    const tw_lattice_square *squares = c->squares.items;
+    double length_m = c->draper->cell_m; /* which the lattice may take off the ends */
+    for (const tw_lattice_square *s = &squares[last]; s->from != TW_NOWHERE; s = &squares[s->from])
+        length_m +=
+            tw_distance(tw_lattice_square_at(c, s), tw_lattice_square_at(c, &squares[s->from]));
+    return length_m < LEAST_LENGTH_SHARE * last_station(c->draper)->along_m;
 }
 
 static bool add_stations(tw_draper *d, uint32_t first, uint32_t last)
@@ -218,8 +235,13 @@ bool tw_corridor_seek(tw_corridor *c, tw_draper *d, const tw_stem *stem, uint32_
     uint32_t last = TW_NOWHERE;
     if (stem->joins != TW_NOWHERE)
         mark_goals(c, stem->joins);
-    if (!search(c, stem, &last))
-        return false;
+    /* If it shrinks, its ends are held ever closer to the drawn ones. */
+    for (c->end_slack_m = INFINITY;; c->end_slack_m = tw_min(c->end_slack_m, d->corridor_m) / 2) {
+        if (!search(c, stem, &last))
+            return false;
+        if (last == TW_NOWHERE || c->end_slack_m < d->cell_m || !has_shrunk(c, last))
+            break;
+    }
     if (last != TW_NOWHERE && c->squares.items[last].goal != TW_NOWHERE)
         *junction = c->squares.items[last].goal;
     return last == TW_NOWHERE || follow(c, d, stem, last);
