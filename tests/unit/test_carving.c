@@ -168,6 +168,33 @@ TEST(water_sits_in_random_ground)
     }
 }
 
+static double at_210(double x, double y)
+{
+    (void)x, (void)y;
+    return 210;
+}
+
+/* A creek doubles back, and a fall crosses its first arm to land in the second. */
+TEST(an_edge_turns_down_where_a_narrow_fall_lands_beside_it)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_scene land = plain_land(&job, at_210);
+    DRAW_REACH(&job, &land, {418.603, 172.957, 203.032, 0.8, 0.112},
+               {438.61, 153.273, 202.19, 0.8, 0.115}, {466.119, 128.668, 202.19, 0.8, 0.115},
+               {453.344, 146.25, 202.19, 0.8, 0.144});
+    DRAW_REACH(&job, &land, {438.531, 127.51, 249.91, 0.8, 0.155},
+               {453.344, 146.25, 202.19, 0.8, 0.155});
+    DRAW_REACH(&job, &land, {453.344, 146.25, 202.19, 0.859, 0.182},
+               {464.667, 165, 202.173, 0.859, 0.182});
+    join_reaches(&job, &land, 0, 2);
+    join_reaches(&job, &land, 1, 2);
+    carved c = carve(&job, &land, NULL);
+    audit found = {0};
+    audit_square(c.area, c.ground, (tw_vec){453, 146}, &found);
+    assert_sound("a fall across a creek", &found);
+    close_carved(&c);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +205,7 @@ int main(void)
         cmocka_unit_test(the_water_is_where_the_queries_say_and_the_ground_has_no_steps),
         cmocka_unit_test(an_area_with_no_heights_has_no_ground),
         cmocka_unit_test(water_sits_in_random_ground),
+        cmocka_unit_test(an_edge_turns_down_where_a_narrow_fall_lands_beside_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

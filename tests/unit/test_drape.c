@@ -92,7 +92,7 @@ TEST(draped_rivers_sit_in_the_carved_ground)
         assert_strangers_sit_in_ground(seed);
 }
 
-TEST(an_edge_turns_down_where_a_narrow_fall_lands_beside_it)
+TEST(rivers_that_double_back_under_a_cliff_sit_in_it_too)
 {
     assert_strangers_sit_in_ground(390);
 }
@@ -124,7 +124,7 @@ int main(void)
         cmocka_unit_test(any_lines_on_any_ground_stay_joined_and_run_downhill),
         cmocka_unit_test(no_river_shrinks_into_a_hollow),
         cmocka_unit_test(draped_rivers_sit_in_the_carved_ground),
-        cmocka_unit_test(an_edge_turns_down_where_a_narrow_fall_lands_beside_it),
+        cmocka_unit_test(rivers_that_double_back_under_a_cliff_sit_in_it_too),
         cmocka_unit_test(the_rhine_sits_in_the_carved_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
