@@ -1,5 +1,8 @@
 /* One stem's new line: sought, joined to its host, smoothed, and shared out among its reaches. */
+#include "runtime/geo/polyline.h"
 #include "sources/drape/draper.h"
+
+#include <assert.h>
 
 /* The Gaussian's sigma hides the stairs of the lattice and those of the heights. */
 static const double SIGMA_CELLS = 2, SIGMA_TEXELS = 1, SIGMA_WIDTHS = 0.5;
@@ -80,6 +83,7 @@ static void spread_members(tw_stem_reach *members, uint32_t first, uint32_t from
 
 static bool join_host(tw_draper *d, const tw_stem *stem, uint32_t junction)
 {
+    assert(junction < stem->start); /* a host is drawn before those that join it */
     tw_stem_reach *below = &d->members.items[stem->joins];
     const tw_stem *host = &d->stems.items[below->stem];
     below->waypoint = junction;
@@ -168,12 +172,9 @@ static float distance_to_drawn_m(const tw_draper *d, const tw_waypoint *point)
     const tw_station *stations = d->stations.items;
     double least_m = INFINITY;
     for (uint32_t i = point->station > NEAR_STATIONS ? point->station - NEAR_STATIONS : 0;
-         i < point->station + NEAR_STATIONS && i + 1 < d->stations.count; i++) {
-        tw_vec a = stations[i].at;
-        tw_vec b = stations[i + 1].at;
-        least_m = tw_min(least_m,
-                         tw_distance(point->at, tw_lerp(a, b, tw_nearest_along(a, b, point->at))));
-    }
+         i < point->station + NEAR_STATIONS && i + 1 < d->stations.count; i++)
+        least_m =
+            tw_min(least_m, tw_segment_distance(stations[i].at, stations[i + 1].at, point->at));
     return (float)least_m;
 }
 
@@ -198,6 +199,7 @@ static void smooth(const tw_draper *d, tw_stem *stem)
 /* Each reach begins abreast of where it did, until a tributary chooses a better place. */
 static void share_out(const tw_draper *d, const tw_stem *stem)
 {
+    assert(stem->end - stem->start >= stem->count);
     uint32_t at = stem->start;
     for (uint32_t i = 0; i < stem->count; i++) {
         tw_stem_reach *member = &d->members.items[stem->first + i];

@@ -20,6 +20,10 @@ static const double LEAP_M = 10000;
 /* A junction moves by no more than this many corridors: one across its host, and one along. */
 static const double JUNCTION_CORRIDORS = 1.5;
 
+/* A path under this share of the drawn line's length has shrunk into a hollow, to which both its
+ * ends could move. */
+static const double LEAST_LENGTH_SHARE = 0.5;
+
 static const tw_station *last_station(const tw_draper *d)
 {
     return &d->stations.items[d->stations.count - 1];
@@ -38,7 +42,7 @@ static double detour_m(const tw_corridor *c, const tw_lattice_square *square, ui
            tw_distance(at, last_station(c->draper)->at);
 }
 
-static void offer_goal(const tw_corridor *c, tw_lattice_square *square, uint32_t waypoint)
+static void keep_nearer_goal(const tw_corridor *c, tw_lattice_square *square, uint32_t waypoint)
 {
     if (square->goal == TW_NOWHERE ||
         detour_m(c, square, waypoint) < detour_m(c, square, square->goal))
@@ -62,14 +66,16 @@ static void mark_goals(const tw_corridor *c, uint32_t joins)
     for (uint32_t i = members[above].waypoint + (joins - above); i <= last; i++)
         if (tw_distance(d->waypoints.items[i].at, last_station(d)->at) <=
             JUNCTION_CORRIDORS * d->corridor_m)
-            tw_corridor_visit(c, i, d->cell_m, offer_goal);
+            tw_corridor_visit(c, i, d->cell_m, keep_nearer_goal);
 }
 
 /* A river that goes on beyond the area must not begin or end inside it. */
 static bool may_move_end(const tw_corridor *c, const tw_lattice_square *square, tw_vec drawn)
 {
-    return tw_lattice_square_is_on_line(c, square) || tw_box_holds(c->draper->area, drawn) ||
-           !tw_box_holds(c->draper->area, tw_lattice_square_at(c, square));
+    tw_box area = c->draper->area;
+    return tw_lattice_square_is_on_line(c, square) ||
+           (square->away_m <= c->end_slack_m &&
+            (tw_box_holds(area, drawn) || !tw_box_holds(area, tw_lattice_square_at(c, square))));
 }
 
 static double cost_to_begin(const tw_corridor *c, const tw_lattice_square *square)
@@ -120,8 +126,8 @@ static double cost_to_step(const tw_draper *d, const tw_lattice_square *from,
            SKIP_M * tw_max(passed_m - FREE_STEP_CELLS * d->cell_m, 0);
 }
 
-static bool reach_square(const tw_corridor *c, tw_heap *heap, tw_lattice_square *square,
-                         uint32_t from, double total_m2)
+static bool relax(const tw_corridor *c, tw_heap *heap, tw_lattice_square *square, uint32_t from,
+                  double total_m2)
 {
     if (!((float)total_m2 < square->total_m2))
         return true;
@@ -138,23 +144,23 @@ static bool step_from(const tw_corridor *c, tw_heap *heap, uint32_t index)
         tw_lattice_square *next =
             tw_corridor_square(c, square->x + TW_STEP_X[d], square->y + TW_STEP_Y[d]);
         if (next && !next->is_done &&
-            !reach_square(c, heap, next, index,
-                          square->total_m2 + cost_to_step(c->draper, square, next)))
+            !relax(c, heap, next, index, square->total_m2 + cost_to_step(c->draper, square, next)))
             return false;
     }
     return true;
 }
 
-/* Dijkstra's search. `last` stays TW_NOWHERE if there is no path. */
+/* Dijkstra's search. `last` is TW_NOWHERE if there is no path. */
 static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
 {
     tw_heap heap = {0};
     bool ok = true;
+    *last = TW_NOWHERE;
     for (size_t i = 0; ok && i < c->squares.count; i++) {
         tw_lattice_square *square = &c->squares.items[i];
         square->is_done = false;
         square->total_m2 = INFINITY;
-        ok = reach_square(c, &heap, square, TW_NOWHERE, cost_to_begin(c, square));
+        ok = relax(c, &heap, square, TW_NOWHERE, cost_to_begin(c, square));
     }
     double best_m2 = INFINITY;
     for (uint32_t key; ok && heap.count > 0;) {
@@ -171,6 +177,16 @@ static bool search(const tw_corridor *c, const tw_stem *stem, uint32_t *last)
         ok = step_from(c, &heap, index);
     }
     return ok;
+}
+
+static bool has_shrunk(const tw_corridor *c, uint32_t last)
+{
+    const tw_lattice_square *squares = c->squares.items;
+    double length_m = c->draper->cell_m; /* which the lattice may take off the ends */
+    for (const tw_lattice_square *s = &squares[last]; s->from != TW_NOWHERE; s = &squares[s->from])
+        length_m +=
+            tw_distance(tw_lattice_square_at(c, s), tw_lattice_square_at(c, &squares[s->from]));
+    return length_m < LEAST_LENGTH_SHARE * last_station(c->draper)->along_m;
 }
 
 static bool add_stations(tw_draper *d, uint32_t first, uint32_t last)
@@ -219,8 +235,13 @@ bool tw_corridor_seek(tw_corridor *c, tw_draper *d, const tw_stem *stem, uint32_
     uint32_t last = TW_NOWHERE;
     if (stem->joins != TW_NOWHERE)
         mark_goals(c, stem->joins);
-    if (!search(c, stem, &last))
-        return false;
+    /* If it shrinks, its ends are held ever closer to the drawn ones. */
+    for (c->end_slack_m = INFINITY;; c->end_slack_m = tw_min(c->end_slack_m, d->corridor_m) / 2) {
+        if (!search(c, stem, &last))
+            return false;
+        if (last == TW_NOWHERE || c->end_slack_m < d->cell_m || !has_shrunk(c, last))
+            break;
+    }
     if (last != TW_NOWHERE && c->squares.items[last].goal != TW_NOWHERE)
         *junction = c->squares.items[last].goal;
     return last == TW_NOWHERE || follow(c, d, stem, last);
