@@ -9,11 +9,11 @@ typedef struct {
     uint8_t *pixels;
 } tw_picture;
 
-/* A black one, which the job owns. */
-static inline bool tw_picture_new(tw_job *job, uint32_t width, uint32_t height, uint32_t channels,
+/* A black one. */
+static inline bool tw_picture_new(tw_job *owner, uint32_t width, uint32_t height, uint32_t channels,
                                   tw_picture *picture)
 {
     *picture =
-        (tw_picture){width, height, channels, tw_alloc(job, (size_t)width * height, channels)};
+        (tw_picture){width, height, channels, tw_alloc(owner, (size_t)width * height, channels)};
     return picture->pixels != NULL;
 }

@@ -18,7 +18,7 @@
 /* Fills `calls` with one pointer for each of `names`. `package` is for the message if that fails.
  * The library stays loaded. This is inline so that libthalweg, which opens none, needs no dlopen.
  */
-static inline bool tw_library_load(tw_job *job, const char *library, const char *package,
+static inline bool tw_library_load(tw_job *owner, const char *library, const char *package,
                                    const char *names, void *calls)
 {
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
@@ -28,6 +28,6 @@ static inline bool tw_library_load(tw_job *job, const char *library, const char 
         address = dlsym(handle, names);
         memcpy(slot, &address, sizeof address);
     }
-    return address || tw_fail(job, TW_ERROR_SYSTEM, "%s. Install it; on Debian: apt install %s",
+    return address || tw_fail(owner, TW_ERROR_SYSTEM, "%s. Install it; on Debian: apt install %s",
                               dlerror(), package);
 }
