@@ -84,7 +84,7 @@ tw_sources(sources bake/world export render app)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(thalweg_tools STATIC ${sources})
 target_link_libraries(thalweg_tools PUBLIC thalweg_bake_static thalweg_inner)
-file(GLOB render_shaders CONFIGURE_DEPENDS shaders/render/*.glsl)
+file(GLOB render_shaders CONFIGURE_DEPENDS shaders/*/*.glsl)
 file(GLOB engine_templates CONFIGURE_DEPENDS assets/engines/*/*.*)
 set(sample data/hydrorivers/bangkok)
 tw_embed(thalweg_tools ${render_shaders} ${engine_templates} assets/font.ttf

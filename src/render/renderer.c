@@ -1,6 +1,6 @@
 #include "gpu/context.h"
-#include "render/gl/patterns.h"
-#include "render/passes.h"
+#include "render/draw/patterns.h"
+#include "render/state.h"
 
 const tw_style TW_DEFAULT_STYLE = {.river_color = {0x25, 0x72, 0x70},
                                    .sea_color = {0x1A, 0x56, 0x8C},

@@ -1,8 +1,8 @@
 /* Still pictures, with no window. They are always of high quality, with every patch built. */
 #pragma once
 
-#include "render/gl/target.h"
-#include "render/renderer.h"
+#include "gpu/target.h"
+#include "render/render.h"
 
 typedef struct {
     tw_job *job;

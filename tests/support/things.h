@@ -1,7 +1,7 @@
 /* Scenery as lists of things. Any failure fails the test. */
 #pragma once
 
-#include "render/renderer.h"
+#include "render/render.h"
 #include "support/testing.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "app/cli/flags.h"
 #include "app/fly/tour.h"
-#include "render/renderer.h"
+#include "render/render.h"
 
 typedef struct {
     const tw_area *area; /* in a world, the one where the camera starts */

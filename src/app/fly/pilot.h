@@ -3,7 +3,7 @@
 
 #include "app/fly/tour.h"
 #include "app/fly/window.h"
-#include "render/renderer.h"
+#include "render/render.h"
 
 typedef struct {
     tw_flight flight;

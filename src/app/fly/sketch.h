@@ -1,7 +1,7 @@
 /* Text, boxes and pictures drawn flat over the view. Positions are pixels from the top left. */
 #pragma once
 
-#include "render/gl/gl.h"
+#include "gpu/gl.h"
 
 typedef struct tw_sketch tw_sketch;
 

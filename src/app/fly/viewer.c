@@ -1,7 +1,7 @@
 #include "app/fly/viewer.h"
 
 #include "app/fly/display.h"
-#include "render/gl/target.h"
+#include "gpu/target.h"
 #include "runtime/platform/clock.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Plants and stones, each drawn as a picture that faces the eye. */
 #pragma once
 
-#include "render/gl/mesh.h"
+#include "render/draw/mesh.h"
 
 /* The rows of their texture. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* The patches that are on the GPU, and a thread that builds those that are wanted. */
 #pragma once
 
-#include "render/gl/gl.h"
+#include "gpu/gl.h"
 #include "render/tiles/flat_tile.h"
 #include "render/tiles/terrain_tile.h"
 

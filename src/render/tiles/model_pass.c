@@ -1,6 +1,6 @@
 /* Buildings, trees and bridges. The vertex shader fades each by its size on the screen. */
-#include "render/passes.h"
 #include "runtime/base/search.h"
+#include "render/state.h"
 
 static double least_extent_m(const tw_renderer *renderer, const tw_shown_tile *square, tw_box box)
 {

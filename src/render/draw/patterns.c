@@ -1,4 +1,4 @@
-#include "render/gl/patterns.h"
+#include "render/draw/patterns.h"
 
 #include "runtime/base/noise.h"
 

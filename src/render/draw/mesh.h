@@ -1,7 +1,7 @@
 /* The library's meshes, on the GPU. */
 #pragma once
 
-#include "render/gl/gl.h"
+#include "gpu/gl.h"
 
 typedef struct {
     GLuint vertex_array, buffers[3];

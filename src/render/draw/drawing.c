@@ -1,5 +1,5 @@
 /* Putting the renderer's programs together. scripts/check-shaders does the same. */
-#include "render/passes.h"
+#include "render/state.h"
 #include "runtime/base/embedded.h"
 
 TW_EMBEDDED(flat_vert_glsl);

@@ -1,6 +1,6 @@
 /* Drawing an area that has heights. Water is opaque, and paints its own bed where it is shallow, so
  * nothing is blended twice where sheets overlap. */
-#include "render/passes.h"
+#include "render/state.h"
 #include "runtime/platform/clock.h"
 
 /* What a frame may spend on loading the rivers' sheets and the falls. */

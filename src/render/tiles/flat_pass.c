@@ -1,6 +1,6 @@
 /* The ground. A software renderer runs both sides of every branch, so the cells that can't show
  * water are drawn by a shader that knows nothing of it. */
-#include "render/passes.h"
+#include "render/state.h"
 
 enum {
     CELLS = TW_FLAT_TILE_CELLS * TW_FLAT_TILE_CELLS

@@ -1,4 +1,4 @@
-#include "render/gl/target.h"
+#include "gpu/target.h"
 
 enum {
     SAMPLES = 4

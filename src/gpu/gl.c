@@ -1,4 +1,4 @@
-#include "render/gl/gl.h"
+#include "gpu/gl.h"
 
 #include "runtime/base/embedded.h"
 

@@ -1,5 +1,5 @@
 /* The uniforms that every shader shares: the Frame block of shaders/render/common.glsl. */
-#include "render/passes.h"
+#include "render/state.h"
 
 #include <cglm/cam.h>
 

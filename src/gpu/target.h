@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/raster/picture.h"
-#include "render/gl/gl.h"
+#include "gpu/gl.h"
 
 typedef struct {
     uint32_t width, height;

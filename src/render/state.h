@@ -1,7 +1,7 @@
 /* The renderer's insides, shared by its passes. */
 #pragma once
 
-#include "render/renderer.h"
+#include "render/render.h"
 #include "render/view/globe.h"
 #include "render/water/falls.h"
 #include "render/water/sheets.h"

@@ -1,4 +1,4 @@
-#include "render/gl/mesh.h"
+#include "render/draw/mesh.h"
 
 static void fill(GLenum target, GLuint buffer, size_t bytes, const void *data)
 {

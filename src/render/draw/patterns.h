@@ -1,7 +1,7 @@
 /* The repeating textures that give the shaders their detail. */
 #pragma once
 
-#include "render/gl/gl.h"
+#include "gpu/gl.h"
 
 /* Red and green are the slopes of ripples; blue and alpha are two kinds of blotch. */
 GLuint tw_grain_texture(tw_job *job);
