@@ -61,33 +61,51 @@ if(THALWEG_RUNTIME_ONLY)
   return()
 endif()
 
-# libthalweg-bake: makes areas.
 include(cmake/Dependencies.cmake)
-tw_sources(sources io sources gpu bake)
+
+# The OpenGL helpers, which the baker and the renderer each take a copy of.
+tw_sources(sources gpu)
+add_library(thalweg_gpu OBJECT ${sources} "${TW_GLAD_DIR}/src/gl.c")
+target_include_directories(thalweg_gpu SYSTEM PUBLIC "${TW_GLAD_DIR}/include"
+  PRIVATE ${TW_HEADERS_INCLUDE_DIRS})
+target_link_libraries(thalweg_gpu PUBLIC thalweg_rules ${CMAKE_DL_LIBS})
+
+# libthalweg-render: draws areas, with no window, command line or baker. See src/render/render.h.
+tw_sources(sources render)
+add_library(thalweg_render STATIC ${sources})
+set_target_properties(thalweg_render PROPERTIES OUTPUT_NAME thalweg-render)
+file(GLOB render_shaders CONFIGURE_DEPENDS shaders/render/*.glsl)
+tw_embed(thalweg_render ${render_shaders})
+target_include_directories(thalweg_render SYSTEM PRIVATE ${TW_HEADERS_INCLUDE_DIRS})
+target_link_libraries(thalweg_render PUBLIC thalweg_static thalweg_gpu PRIVATE OpenMP::OpenMP_C)
+
+# libthalweg-bake: makes areas.
+tw_sources(sources io sources bake)
 list(FILTER sources EXCLUDE REGEX "/src/bake/world/")
-tw_add_library(thalweg_bake bake ${sources} "${TW_GLAD_DIR}/src/gl.c")
+tw_add_library(thalweg_bake bake ${sources})
 tw_embed(thalweg_bake_objects assets/world_coast.bin assets/island.json shaders/bake.comp.glsl)
 target_link_libraries(thalweg_bake_objects PRIVATE thalweg_inner)
-target_link_libraries(thalweg_bake_static INTERFACE thalweg_static)
+target_link_libraries(thalweg_bake_static PRIVATE $<BUILD_INTERFACE:thalweg_gpu>
+  INTERFACE thalweg_static)
 # The baker calls inner functions that libthalweg.so doesn't export, so it has a hidden copy.
-target_link_libraries(thalweg_bake_shared PRIVATE thalweg_static INTERFACE thalweg_shared)
+target_link_libraries(thalweg_bake_shared PRIVATE thalweg_gpu thalweg_static
+  INTERFACE thalweg_shared)
 target_link_options(thalweg_bake_shared PRIVATE LINKER:--exclude-libs,ALL)
 
 # What code needs to use the baker's inner headers.
 add_library(thalweg_inner INTERFACE)
-target_include_directories(thalweg_inner SYSTEM INTERFACE "${TW_GLAD_DIR}/include")
-target_link_libraries(thalweg_inner INTERFACE thalweg_rules thalweg_on_demand
+target_link_libraries(thalweg_inner INTERFACE thalweg_gpu thalweg_on_demand
   PkgConfig::TW_BAKE thalweg_zstd OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 # The program, less its main(), so that tests can reach the exports and the viewer.
-tw_sources(sources bake/world export render app)
+tw_sources(sources bake/world export app)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(thalweg_tools STATIC ${sources})
-target_link_libraries(thalweg_tools PUBLIC thalweg_bake_static thalweg_inner)
-file(GLOB render_shaders CONFIGURE_DEPENDS shaders/*/*.glsl)
+target_link_libraries(thalweg_tools PUBLIC thalweg_render thalweg_bake_static thalweg_inner)
+file(GLOB fly_shaders CONFIGURE_DEPENDS shaders/fly/*.glsl)
 file(GLOB engine_templates CONFIGURE_DEPENDS assets/engines/*/*.*)
 set(sample data/hydrorivers/bangkok)
-tw_embed(thalweg_tools ${render_shaders} ${engine_templates} assets/font.ttf
+tw_embed(thalweg_tools ${fly_shaders} ${engine_templates} assets/font.ttf
   ${sample}_standin.shp ${sample}_standin.shx ${sample}_standin.dbf
   ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
 

@@ -45,6 +45,10 @@ foreach(file IN LISTS files)
   tw_add_test(unit/${name} test_${name})
 endforeach()
 
+# For e2e/layout: a program that links the renderer and nothing else.
+add_executable(draw render/draw.c)
+target_link_libraries(draw PRIVATE thalweg_render)
+
 file(GLOB files CONFIGURE_DEPENDS e2e/test_*.py)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   # A plain program can't link to a sanitized library.

@@ -1,3 +1,4 @@
+#version 330 core
 uniform sampler2D picture;
 
 in vec2 place;

@@ -20,19 +20,19 @@ float distance_to(vec3 ray, float height)
 vec2 cloud_at(vec2 from_eye, float level, float span)
 {
     vec2 place = cloud_place(from_eye);
-    float blur = log2(span * weather.z * 512.0 + 1e-3);
+    float blur = log2(span * cloud_scale * 512.0 + 1e-3);
     vec3 cloud = textureLod(cloud_map, place, blur).rgb;
     vec4 billow = textureLod(grain_map, place * 19.0 + level * vec2(0.13, -0.1), blur + 2.6);
 #if QUALITY == 2
     billow += 0.45 * (textureLod(grain_map, place * 53.0 + level * vec2(-0.3, 0.36), blur + 3.2) - 0.5);
 #endif
     vec2 slope = (cloud.gb - 0.5) * 2.0 + (billow.xy - 0.5) * 1.2;
-    return vec2(cloud.r - weather.w + 0.17 * (billow.b - 0.5) + 0.04 * (billow.a - 0.5), clamp(0.6 - 0.7 * dot(slope, sun.xy), 0.1, 1.1));
+    return vec2(cloud.r - cloud_threshold + 0.17 * (billow.b - 0.5) + 0.04 * (billow.a - 0.5), clamp(0.6 - 0.7 * dot(slope, sun.xy), 0.1, 1.1));
 }
 
 float pixel_span(vec3 ray, float far)
 {
-    return max(far, 1.0) * forward.w * inversesqrt(abs(ray.z) + 0.02);
+    return max(far, 1.0) * pixel_angle * inversesqrt(abs(ray.z) + 0.02);
 }
 
 vec4 lit_cloud(float lit, float solid, float far)

@@ -1,25 +1,50 @@
-// What every shader of the viewer begins with: the frame's uniforms, light, haze and clouds.
+// What every shader of the renderer begins with: the frame's uniforms, light, haze and clouds.
 // Positions are metres from the eye, with z up. Colours are lit as their squares.
 
-// Filled by src/render/frame.c.
+struct Box {
+    vec2 from, to;
+};
+
+// Filled by src/render/uniforms.c. Each vec3 has a scalar after it, so that there is no padding.
 layout(std140) uniform Frame {
     mat4 eye_to_clip;
-    vec4 right, up; // reaching to the edge of the picture
-    vec4 forward;   // w: metres a pixel, for each metre of distance
-    vec4 sun;
-    vec4 eye;  // where it is in the area; w: the size in pixels at which a model is gone
-    vec4 area; // xy: half its size; z: the overlay; w: a texel
-    vec4 river_color, sea_color;
-    vec4 weather; // xy: the eye in the cloud map; z: that map's scale; w: the thickness of no cloud
-    vec4 clock;   // xy: seconds of drift for the two sets of ripples; z: the second's share
+    Box gaps[32];               // a WORLD's cells that have nothing to draw: see along_graticule
+    vec3 right;                 // reaching to the edge of the picture
+    float pixel_angle;          // metres a pixel, for each metre of distance
+    vec3 up;                    // reaching to the top of the picture
+    float least_model_pixels;   // the size at which a model is gone
+    vec3 forward;
+    float texel_side;           // of the area's field
+    vec3 sun;
+    float cloud_scale;          // periods of the cloud map in a metre
+    vec3 eye;                   // in the area; on TERRAIN, its height is over floor_height
+    float cloud_threshold;      // the map's thickness at which cloud begins
+    vec3 river_color;
+    float second_ripples_share; // the first set has the rest
+    vec3 sea_color;
+    bool shows_mask;
+    vec2 area_half_size;
+    vec2 eye_in_clouds;         // in the cloud map
+    vec2 true_north;            // over a WORLD
+    float first_ripples_drift, second_ripples_drift; // in seconds
+
     // Only over a WORLD:
-    vec4 globe;    // xy: true north; z: the curvature of the eye's parallel
-    vec4 reach;    // x: the range; y: the widest fade; z: the count of gaps
-    vec4 gaps[32]; // west, south, east, north: see along_graticule
-    // Only over a TERRAIN, where eye.z is measured from its floor:
-    vec4 land;    // x: that floor; y: the snow line; z: the tree line
-    vec4 sea;     // x: its level; y: 1 if it goes on past the edge; z: the clouds' base; w: how much lower snow lies on ridges
-    vec4 streams; // x: the clock; y: how far sheets are drawn; z: how far trees are; w: the share of their own range that lesser sprites get
+    float parallel_curvature; // of the eye's own
+    float world_range;        // nothing is drawn beyond it
+    float widest_fade;        // towards a gap
+    int gap_count;
+
+    // Only on TERRAIN:
+    float floor_height;
+    float snow_line, snow_lower_on_ridges, tree_line;
+    float sea_level;
+    float sea_goes_on; // 1 if it does, past the area's edge
+    float cloud_base;  // over the floor
+    // The one clock, as a share of its period. A pattern moves by a whole number of times this, and
+    // by nothing else, so it neither shears nor jumps when the clock wraps.
+    float water_clock;
+    float sheet_range, tree_range; // how far off the rivers' sheets and the trees are drawn
+    float undergrowth_share;       // of their own range, that lesser plants and stones get
 };
 
 uniform sampler2D grain_map, cloud_map;
@@ -27,7 +52,7 @@ uniform sampler2D grain_map, cloud_map;
 const float EARTH_RADIUS = 6371e3;
 const float CLOUD_DEPTH = 620.0;
 #ifdef TERRAIN
-#define CLOUD_BASE sea.z
+#define CLOUD_BASE cloud_base
 #else
 const float CLOUD_BASE = 1900.0;
 #endif
@@ -36,18 +61,6 @@ vec3 on_earth(vec2 from_eye, float height)
 {
     return vec3(from_eye, height - eye.z - dot(from_eye, from_eye) / (2.0 * EARTH_RADIUS));
 }
-
-// From a square's own frame to the picture's.
-#ifdef WORLD
-uniform vec4 turn;
-
-vec2 turned(vec2 v)
-{
-    return vec2(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x);
-}
-#else
-#define turned(v) (v)
-#endif
 
 // Eases from 1 down to 0. GLSL leaves a smoothstep with its edges reversed undefined.
 float fade_out(float from, float to, float value)
@@ -76,7 +89,7 @@ vec3 skylight()
 
 vec3 haze_color(vec3 ray)
 {
-    float towards = max(dot(ray, sun.xyz), 0.0);
+    float towards = max(dot(ray, sun), 0.0);
     towards *= towards;
     return mix(vec3(0.3, 0.29, 0.37), vec3(0.53, 0.67, 0.79), daylight()) +
            sunlight() * towards * towards * mix(0.42, 0.2, daylight());
@@ -105,30 +118,30 @@ vec3 haze_amount(vec3 position, float height)
 // z: how much shorter the parallel is here. Near the eye, parallels are circles round one point.
 vec3 along_graticule(vec2 from_eye)
 {
-    vec2 p = vec2(from_eye.x * globe.y - from_eye.y * globe.x, dot(from_eye, globe.xy));
-    float shrink = length(vec2(0.0, 1.0) - globe.z * p);
-    float east = p.x / (1.0 - globe.z * p.y), t = globe.z * east * globe.z * east;
+    vec2 p = vec2(from_eye.x * true_north.y - from_eye.y * true_north.x, dot(from_eye, true_north));
+    float shrink = length(vec2(0.0, 1.0) - parallel_curvature * p);
+    float east = p.x / (1.0 - parallel_curvature * p.y), t = parallel_curvature * east * parallel_curvature * east;
     // A series for the arctangent, which a GPU's own is too rough to give near the equator.
     east *= (15.0 + 4.0 * t) / (15.0 + 9.0 * t);
-    return vec3(east, (2.0 * p.y - globe.z * dot(p, p)) / (1.0 + shrink), shrink);
+    return vec3(east, (2.0 * p.y - parallel_curvature * dot(p, p)) / (1.0 + shrink), shrink);
 }
 
-// The ground fades at the end of the range, and towards each cell that has nothing to draw.
+// The land fades at the end of the range, and towards each cell that has nothing to draw.
 float inside_area(vec3 position)
 {
     vec3 at = along_graticule(position.xy);
-    float clear = reach.y;
-    for (int i = 0; i < int(reach.z); i++)
-        clear = min(clear, length((at.xy - clamp(at.xy, gaps[i].xy, gaps[i].zw)) * vec2(at.z, 1.0)));
-    return smoothstep(0.0, min(reach.y, 0.3 * length(position)), clear) *
-           fade_out(0.6 * reach.x, reach.x, length(position.xy));
+    float clear = widest_fade;
+    for (int i = 0; i < gap_count; i++)
+        clear = min(clear, length((at.xy - clamp(at.xy, gaps[i].from, gaps[i].to)) * vec2(at.z, 1.0)));
+    return smoothstep(0.0, min(widest_fade, 0.3 * length(position)), clear) *
+           fade_out(0.6 * world_range, world_range, length(position.xy));
 }
 #else
 // The edge fades over a band that narrows as the eye comes near, so that a corner can be visited.
 float inside_area(vec3 position)
 {
-    vec2 band = min(0.28 * area.xy, 0.3 * length(position));
-    vec2 within = smoothstep(0.0, 1.0, (area.xy - abs(eye.xy + position.xy)) / band);
+    vec2 band = min(0.28 * area_half_size, 0.3 * length(position));
+    vec2 within = smoothstep(0.0, 1.0, (area_half_size - abs(eye.xy + position.xy)) / band);
     return within.x * within.y;
 }
 #endif
@@ -146,7 +159,7 @@ vec3 sky_color(vec3 ray, float rise)
 
 vec2 cloud_place(vec2 from_eye)
 {
-    return weather.xy + from_eye * weather.z;
+    return eye_in_clouds + from_eye * cloud_scale;
 }
 
 vec2 cloud_shadow_place(vec2 from_eye)
@@ -161,7 +174,7 @@ vec2 cloud_shadow_at(vec3 position)
 
 float sun_through_clouds(vec2 place)
 {
-    return 1.0 - 0.8 * smoothstep(-0.015, 0.06, textureLod(cloud_map, place, 0.0).r - weather.w);
+    return 1.0 - 0.8 * smoothstep(-0.015, 0.06, textureLod(cloud_map, place, 0.0).r - cloud_threshold);
 }
 
 // Rolls the highlights off, and undoes the squaring.

@@ -1,7 +1,4 @@
-// The ground: as LAND alone, with its WATER, or under an OVERLAY. Alpha is the share of water.
-uniform sampler2D ground_map, bank_map, sample_map;
-uniform vec4 square, part;
-
+// A flat tile: as LAND alone, with its WATER, or under an OVERLAY. Alpha is the share of water.
 in vec3 position;
 in vec2 in_source, in_pattern, shadow_place;
 in vec3 haze, hidden;
@@ -18,9 +15,9 @@ vec2 texel_place(float side)
     return (in_source * (side - 1.0) + 0.5) / side;
 }
 
-// Several lookups along the pixel's length keep the ground sharp at a low angle. A software
+// Several lookups along the pixel's length keep the land sharp at a low angle. A software
 // renderer's own anisotropic filter is tens of times slower than this.
-vec4 painted_ground()
+vec4 painted_land()
 {
     const int TAPS = QUALITY == 0 ? 1 : QUALITY == 1 ? 3 : 6;
     vec2 place = texel_place(256.0);
@@ -32,7 +29,7 @@ vec4 painted_ground()
     float level = 0.5 * log2(max(area_covered * area_covered / length_squared, narrowest)) + 7.75;
     vec4 sum = vec4(0.0);
     for (int i = 0; i < TAPS; i++)
-        sum += textureLod(ground_map, place + longer * ((float(i) + 0.5) / float(TAPS) - 0.5), level);
+        sum += textureLod(tile_map, place + longer * ((float(i) + 0.5) / float(TAPS) - 0.5), level);
     return sum / float(TAPS);
 }
 
@@ -57,8 +54,8 @@ struct Water {
 
 Water find_water()
 {
-    vec2 place = texel_place(part.w);
-    float spacing = square.w / (part.w - 1.0);
+    vec2 place = texel_place(samples_a_side);
+    float spacing = source_side / (samples_a_side - 1.0);
     vec4 look = texture(sample_map, place);
     Water water;
     water.bank = texture(bank_map, place).r;
@@ -68,7 +65,7 @@ Water find_water()
 
     // The field has a crease down a river's middle, where its own slope says nothing of the pixel.
     vec2 across = vec2(-water.flow.y, water.flow.x) / (length(water.flow) + 0.02);
-    vec2 step = vec2(dot(dFdx(in_source), across), dot(dFdy(in_source), across)) * square.w;
+    vec2 step = vec2(dot(dFdx(in_source), across), dot(dFdy(in_source), across)) * source_side;
     water.pixel = max(length(vec2(dFdx(water.bank), dFdy(water.bank))), length(step)) + 1e-4;
 
     // A river thinner than a pixel is drawn wider and fainter, so that it stays one calm line.
@@ -84,10 +81,10 @@ Water find_water()
 vec2 ripples(vec2 flow, float repeats)
 {
     vec2 drift = flow / PERIOD;
-    vec2 first = texture(grain_map, (in_pattern - drift * clock.x) * repeats).xy;
-    vec2 second = texture(grain_map, (in_pattern - drift * clock.y) * repeats + 0.37).xy;
-    float evenness = inversesqrt(clock.z * clock.z + (1.0 - clock.z) * (1.0 - clock.z));
-    return (mix(first, second, clock.z) - 0.5) * evenness;
+    vec2 first = texture(grain_map, (in_pattern - drift * first_ripples_drift) * repeats).xy;
+    vec2 second = texture(grain_map, (in_pattern - drift * second_ripples_drift) * repeats + 0.37).xy;
+    float evenness = inversesqrt(second_ripples_share * second_ripples_share + (1.0 - second_ripples_share) * (1.0 - second_ripples_share));
+    return (mix(first, second, second_ripples_share) - 0.5) * evenness;
 }
 
 vec3 water_color(Water water, vec3 light, float sunny)
@@ -107,17 +104,17 @@ vec3 water_color(Water water, vec3 light, float sunny)
     float depth = max(-water.bank, 0.0);
     float shallow = 1.0 / (1.0 + depth * depth / (1500.0 * swell.b) + water.pixel / 30.0);
     float open = water.blend * depth / (depth + 900.0);
-    vec3 body = mix(river_color.rgb, sea_color.rgb, water.blend * (0.55 + 0.62 * open));
+    vec3 body = mix(river_color, sea_color, water.blend * (0.55 + 0.62 * open));
     body = mix(body, body * 1.35 + vec3(0.06, 0.08, 0.05), 0.7 * shallow);
     body *= mix(light, skylight() + sunlight() * sun.z, 0.35) * (0.72 + 0.56 * swell.b - 0.9 * dot(slope, sun.xy) - 1.1 * dot(slope, ray.xy));
 
     // Ripples too small to see still spread the sun's image, and blunt the sky's at a low angle.
-    float distant = length(position) * forward.w;
+    float distant = length(position) * pixel_angle;
     distant /= distant + 0.6;
     float grazing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = 0.025 + mix(0.8, 0.4, distant) * pow(grazing, mix(5.0, 4.0, distant));
     float sharpness = mix(700.0, 70.0 / ruffled, distant);
-    float glint = exp(sharpness * (dot(mirrored, sun.xyz) - 1.0)) * sharpness * 0.006 * (1.0 + 8.0 * fresnel);
+    float glint = exp(sharpness * (dot(mirrored, sun) - 1.0)) * sharpness * 0.006 * (1.0 + 8.0 * fresnel);
     return mix(body, sky_color(mirrored, abs(mirrored.z) + 0.1 * distant), fresnel) + sunlight() * glint * sunny;
 }
 #endif
@@ -125,9 +122,9 @@ vec3 water_color(Water water, vec3 light, float sunny)
 #ifdef OVERLAY
 vec3 overlaid(vec3 color, Water water)
 {
-    if (area.z > 1.5)
+    if (shows_mask)
         return vec3(water.share * water.share);
-    float level = water.bank / (2.048 * area.w); // a contour each 100 m, at the default texel
+    float level = water.bank / (2.048 * texel_side); // a contour each 100 m, at the default texel
     float line = fade_out(0.0, 1.2, abs(fract(level + 0.5) - 0.5) / (fwidth(level) + 1e-4));
     vec3 tint = water.bank < 0.0 ? vec3(0.02, 0.15, 0.9) : vec3(1.0, 0.3, 0.02);
     float near = 1.0 - min(abs(level) / 20.4, 1.0);
@@ -137,7 +134,7 @@ vec3 overlaid(vec3 color, Water water)
 
 void main()
 {
-    vec4 painted = painted_ground();
+    vec4 painted = painted_land();
     float sunny = painted.a * sun_through_clouds(shadow_place);
     vec3 light = skylight() + sunlight() * sunny * sqrt(max(sun.z, 0.0)) * 0.87;
     vec3 color = land_color(painted.rgb);
@@ -157,7 +154,7 @@ void main()
     bool shown = inside > 0.0;
 #else
     float inside = inside_area(position);
-    vec2 beyond = abs(eye.xy + position.xy) - area.xy;
+    vec2 beyond = abs(eye.xy + position.xy) - area_half_size;
     bool shown = max(beyond.x, beyond.y) <= 0.0;
 #endif
     color = mix(beyond_color(normalize(position)), color, inside);

@@ -12,7 +12,7 @@ void main()
     position = from_eye(vertex);
     place = pattern_place(vertex);
     air = air_before(position);
-    in_tile = vec4(tile_place(vertex), sun_through_clouds(cloud_shadow_at(position)), float(vertex.z < sea.x + 0.01));
+    in_tile = vec4(tile_place(vertex), sun_through_clouds(cloud_shadow_at(position)), float(vertex.z < sea_level + 0.01));
     shore = vec2(-bank_and_depth.x, bank_and_depth.y);
 #ifdef OCEAN
     gl_Position = to_clip(position, 0.0);

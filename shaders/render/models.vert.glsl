@@ -1,6 +1,4 @@
 // A vertex of a building, a tree or a bridge: see tw_vertex.
-uniform vec4 square, part; // as for the ground
-
 layout(location = 0) in vec4 vertex; // w: its thing's extent
 layout(location = 1) in vec2 anchor;
 layout(location = 2) in vec4 paint;
@@ -15,19 +13,19 @@ const float WALL = 1.0, LEAVES = 2.0;
 
 void main()
 {
-    // While a patch is being built, a part of a larger one stands in for it.
-    vec2 within = ((anchor + 0.5) / 65536.0 - part.xy) / part.z;
+    // While a tile is being built, a part of a larger one stands in for it.
+    vec2 within = ((anchor + 0.5) / 65536.0 - part_corner) / part_side;
     bool belongs = all(greaterThanEqual(within, vec2(0.0))) && all(lessThan(within, vec2(1.0)));
 
-    // With distance, a model sinks into its own picture on the ground.
-    float pixels = vertex.w / (length(vec3(square.xy + turned(within) * square.z, eye.z)) * forward.w);
-    float grown = smoothstep(eye.w, 1.7 * eye.w, pixels);
-    vec3 position = on_earth(square.xy + turned(vertex.xy - part.xy * square.w), vertex.z * grown);
+    // With distance, a model sinks into its own picture on the tile.
+    float pixels = vertex.w / (length(vec3(tile_from_eye + turned(within) * tile_side, eye.z)) * pixel_angle);
+    float grown = smoothstep(least_model_pixels, 1.7 * least_model_pixels, pixels);
+    vec3 position = on_earth(tile_from_eye + turned(vertex.xy - part_corner * source_side), vertex.z * grown);
     vec3 ray = normalize(position);
 
     vec3 normal = vec3(turned(facing_and_glazing.xy), facing_and_glazing.z);
     float material = round(paint.a * 255.0);
-    float facing = dot(normal, sun.xyz);
+    float facing = dot(normal, sun);
     facing = material == LEAVES ? max(0.75 * facing + 0.3, 0.0) : max(facing, 0.0);
     // Low down, the neighbours take much of the light.
     float clear = mix(0.55 + 0.45 * min(vertex.z / 14.0, 1.0), 1.0, max(normal.z, 0.0));

@@ -6,7 +6,7 @@ out vec4 result;
 // `repeats` is a whole number of them in the clock's period.
 vec4 carried(float width, float repeats)
 {
-    return texture(grain_map, vec2(flow.x / width, (flow.y / SHEET_PERIOD - CLOCK) * repeats)) - 0.5;
+    return texture(grain_map, vec2(flow.x / width, (flow.y / SHEET_PERIOD - water_clock) * repeats)) - 0.5;
 }
 
 void main()
@@ -22,7 +22,7 @@ void main()
 
     vec4 stones = texture(stone_map, (place.xy + slope * min(depth, 0.5) * 0.5 / PERIOD) * 1103.0);
     float seen_through = depth * (2.0 + 0.3 * min(-bank, 3.0)) + 0.1 * fade_out(-0.2, 0.4, bank) + 0.004 * far;
-    vec3 body = under_water(gravel_color(stones), river_color.rgb * mix(vec3(0.62, 0.56, 0.52), vec3(2.5, 1.6, 1.6), foam), max(seen_through, 0.0));
+    vec3 body = under_water(gravel_color(stones), river_color * mix(vec3(0.62, 0.56, 0.52), vec3(2.5, 1.6, 1.6), foam), max(seen_through, 0.0));
     body *= light_on(up, 0.25 + 0.75 * sunny) * (1.0 + 1.6 * slope.y);
     vec3 color = with_reflections(body, position, normal, sunny, 0.8);
 
@@ -37,6 +37,6 @@ void main()
     float edge = mix(0.55, 0.0, smoothstep(70.0, 200.0, far));
     // Where it gives way to other water its sides go first, so that it ends in a tongue.
     float opacity = pow(clamp(flow.w, 0.0, 1.0), 1.5 + 12.0 * water.w * water.w);
-    float share = clamp(0.5 + (edge - bank) / pixel, 0.0, 1.0) * opacity * fade_out(0.86 * streams.y, streams.y + 1e-3, far);
+    float share = clamp(0.5 + (edge - bank) / pixel, 0.0, 1.0) * opacity * fade_out(0.86 * sheet_range, sheet_range + 1e-3, far);
     result = vec4(finish(color, air, 1.0), share);
 }

@@ -4,6 +4,6 @@ out vec3 sight;
 void main()
 {
     vec2 at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
-    sight = forward.xyz + at.x * right.xyz + at.y * up.xyz;
+    sight = forward + at.x * right + at.y * up;
     gl_Position = vec4(at, 0.0, 1.0);
 }

@@ -1,4 +1,4 @@
-// The foam and spray of a fall. Each pattern moves by a whole number of times the CLOCK.
+// The foam and spray of a fall. Each pattern moves by a whole number of times the water_clock.
 in vec4 at, air;
 in vec3 white;
 out vec4 result;
@@ -15,13 +15,13 @@ void main()
     float out_by = length(at.xy);
     vec2 way = at.xy / (out_by + 1e-4);
     float reach = 0.78 + 1.1 * (textureLod(grain_map, 0.11 * way + at.z, 2.0).b - 0.5);
-    vec4 boils = noise_at(0.3 * way + at.z + vec2(0.35 * out_by - 40.0 * CLOCK, 0.0));
-    vec4 froth = noise_at(0.9 * at.xy + 0.15 * boils.xy + vec2(11.0, 7.0) * CLOCK);
+    vec4 boils = noise_at(0.3 * way + at.z + vec2(0.35 * out_by - 40.0 * water_clock, 0.0));
+    vec4 froth = noise_at(0.9 * at.xy + 0.15 * boils.xy + vec2(11.0, 7.0) * water_clock);
     float grain = boils.b + 0.5 * froth.a + 0.7 * froth.b;
     float cover = smoothstep(0.0, 0.45, 1.0 - out_by / reach + 0.9 * grain) * fade_out(0.8, 1.0, out_by);
     vec3 color = white * mix(vec3(0.5, 0.78, 0.8), vec3(1.05 + 0.4 * grain), cover);
 #elif defined(VEIL)
-    float across = at.x * at.z, fallen = at.y / SHEET_PERIOD - CLOCK;
+    float across = at.x * at.z, fallen = at.y / SHEET_PERIOD - water_clock;
     vec4 ropes = noise_at(vec2(across / 11.0, fallen * 24.0)), drops = noise_at(vec2(across / 3.1, fallen * 112.0));
     float grain = 1.1 * ropes.b + 0.5 * ropes.a + 0.6 * drops.b + 0.35 * drops.a;
     float cover = 0.8 * smoothstep(0.0, 0.85, 0.75 * (1.0 - at.x * at.x) + 1.7 * grain - 0.12) * fade_out(0.7, 1.0, abs(at.x));

@@ -15,7 +15,7 @@ out vec3 white;
 void main()
 {
     vec3 position = from_eye(vertex);
-    float far = length(position), drop = fall.y, pixel = far * forward.w;
+    float far = length(position), drop = fall.y, pixel = far * pixel_angle;
     float pull = 0.02 * max(far - 40.0, 0.0);
     at = own;
 #if defined(POOL)
@@ -34,11 +34,11 @@ void main()
     at.w *= smoothstep(4.0, 9.0, drop / pixel) * smoothstep(0.2, 0.65, -down.z) * smoothstep(2.0, 9.0, far);
     pull += 0.4 + 1.2 * more;
 #else
-    float age = fract(own.z + 32.0 * CLOCK), radius = puff * (0.45 + 0.9 * age);
+    float age = fract(own.z + 32.0 * water_clock), radius = puff * (0.45 + 0.9 * age);
     position += puff * vec3(way.xy * (0.15 + 0.7 * age), 0.1 + 1.1 * age);
     at.z = own.z * 7.0 + 0.2 * age;
     at.w *= smoothstep(0.0, 0.15, age) * (1.0 - age) * smoothstep(16.0, 32.0, drop / pixel) * smoothstep(radius, 2.5 * radius, length(position));
-    position += (normalize(right.xyz) * own.x + normalize(up.xyz) * own.y) * radius;
+    position += (normalize(right) * own.x + normalize(up) * own.y) * radius;
     pull += radius;
 #endif
     air = air_before(position);

@@ -17,17 +17,17 @@ void main()
     vec3 position = from_eye(foot.xyz);
 
     // Each shrinks away at a distance of its own, so that a wood thins out and has no edge.
-    float limit = min(range * streams.w, streams.z) * (0.55 + 0.45 * fract(variety * 7.3));
+    float limit = min(range * undergrowth_share, tree_range) * (0.55 + 0.45 * fract(variety * 7.3));
     float size = foot.w * fade_out(0.8 * limit, limit, length(position));
     position.z += 0.48 * size;
     vec3 ray = normalize(position);
-    vec3 across = normalize(vec3(ray.y, -ray.x, 0.0) + 1e-5 * right.xyz);
+    vec3 across = normalize(vec3(ray.y, -ray.x, 0.0) + 1e-5 * right);
     vec3 above = ray.z < 0.0 ? cross(across, ray) : vec3(0.0, 0.0, 1.0);
 
     float view = floor(asin(clamp(-ray.z, 0.0, 1.0)) * 1.9099 + 0.3 + 0.4 * variety);
     float mirror = fract(variety * 31.0) < 0.5 ? -1.0 : 1.0;
     in_map = (vec2(view + 0.5 + (corner.x - 0.5) * mirror, kind_and_variety.x + corner.y)) / vec2(VIEWS, KINDS);
-    to_sun = vec3(dot(sun.xyz, across) * mirror, dot(sun.xyz, above), dot(sun.xyz, cross(across, above)));
+    to_sun = vec3(dot(sun, across) * mirror, dot(sun, above), dot(sun, cross(across, above)));
 
     vec4 air = air_before(position);
     vec3 color = paint.rgb * paint.rgb * air.a;

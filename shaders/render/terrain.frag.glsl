@@ -79,7 +79,7 @@ vec3 grass_color(Detail d, float height, float moist)
     vec3 meadow = mix(vec3(0.075, 0.145, 0.03), vec3(0.19, 0.205, 0.058), parched);
     vec3 alpine = mix(vec3(0.095, 0.125, 0.04), vec3(0.2, 0.165, 0.08), parched);
     vec3 desert = mix(vec3(0.33, 0.22, 0.115), vec3(0.47, 0.34, 0.19), parched);
-    vec3 green = mix(meadow, alpine, ramp(0.85 * land.z, land.y + 1.0, height));
+    vec3 green = mix(meadow, alpine, ramp(0.85 * tree_line, snow_line + 1.0, height));
     return mix(green, desert, DRY) * (1.0 + mix(0.75, 0.25, DRY) * d.blades + 0.35 * d.close);
 }
 
@@ -110,29 +110,29 @@ Ground ground_at(vec3 normal, float forest, float far)
     float height = place.z * PERIOD, bank = in_tile.w;
     float rough = (d.broad.height - 0.5) + 0.8 * (d.middle.height - 0.5) + 0.4 * d.close + 0.15 * (d.fine.height - 0.5);
     float steep = 1.0 - normal.z;
-    float barren = ramp(land.z, land.y + 1.0, height);
+    float barren = ramp(tree_line, snow_line + 1.0, height);
     // Grass clings to the ledges of a cliff.
     float ledge = max(dot(d.middle.tilt + d.broad.tilt, vec3(-normal.xy, length(normal.xy))), 0.0) * (1.0 - barren);
     float rock = ramp(0.25, 0.29, min(steep, 0.3 + 0.3 * steep) - 0.3 * ledge + 0.3 * rough + 0.04 * carved.w + 0.17 * barren + 0.1 * DRY - 0.1 * forest + 1.3 * steep * ramp_out(3.0, 22.0, bank));
 
-    float crowns = ramp(0.3 * streams.z, streams.z + 1.0, far);
+    float crowns = ramp(0.3 * tree_range, tree_range + 1.0, far);
     float wooded = ramp(0.3, 0.6, forest + 0.5 * (d.middle.cells - 0.5) + 0.4 * rough) * ramp(1.5, 6.0, bank);
     vec3 color = mix(grass_color(d, height, ramp_out(2.0, 25.0, bank)), forest_color(d, crowns), wooded);
     color = mix(color * (1.0 - 0.9 * min(steep, 0.5)), rock_color(d), rock);
 
     // Gravel lines the water, and sand the sea; both are dark where they are wet.
-    float beach = ramp_out(0.8, 2.2, height - sea.x + 2.0 * rough) * ramp_out(15.0, 60.0, bank) * (1.0 - rock);
+    float beach = ramp_out(0.8, 2.2, height - sea_level + 2.0 * rough) * ramp_out(15.0, 60.0, bank) * (1.0 - rock);
     color = mix(color, vec3(0.46, 0.39, 0.26) * (0.9 + 0.2 * d.fine.height), beach);
 #ifdef FAR
     float shingle = 0.0;
 #else
-    float shingle = ramp_out(0.5, 0.9, bank - 2.2 * (d.close + d.middle.height - 0.5) - 0.9 * d.fine.cells) * ramp_out(4.0, 16.0, tile.y);
+    float shingle = ramp_out(0.5, 0.9, bank - 2.2 * (d.close + d.middle.height - 0.5) - 0.9 * d.fine.cells) * ramp_out(4.0, 16.0, tile_spacing);
     color = mix(color, gravel_color(vec4(0.0, 0.0, d.fine.height, d.fine.cells)), shingle * (1.0 - 0.7 * rock) * (1.0 - beach));
-    color *= 1.0 - 0.45 * ramp_out(0.3, 0.9 + 9.0 * rock, bank + (1.0 + 9.0 * rock) * d.close) * ramp_out(4.0, 16.0, tile.y);
+    color *= 1.0 - 0.45 * ramp_out(0.3, 0.9 + 9.0 * rock, bank + (1.0 + 9.0 * rock) * d.close) * ramp_out(4.0, 16.0, tile_spacing);
 #endif
 
     // Snow lies lower on ridges, and slides off what is steep.
-    float over = height - land.y + sea.w * max(carved.w, 0.0) + min(0.06 * land.y, 160.0) * rough;
+    float over = height - snow_line + snow_lower_on_ridges * max(carved.w, 0.0) + min(0.06 * snow_line, 160.0) * rough;
     float snow = ramp(-4.0, 4.0, over) * ramp_out(0.27, 0.32, steep + 0.3 * rough - 0.1 * ramp(0.0, 800.0, over)) * ramp(0.3, 1.2, bank);
     color = mix(color, vec3(0.74, 0.77, 0.82), snow);
 
@@ -148,24 +148,24 @@ float field_share()
 {
     float half_width = field.z, bank = field.w;
     float pixel = max(length(vec4(dFdx(field.xy), dFdy(field.xy))), 1e-3);
-    float from_middle = max(length(field.xy), bank + half_width - 0.72 * tile.y);
+    float from_middle = max(length(field.xy), bank + half_width - 0.72 * tile_spacing);
     float thin = (min(from_middle + 0.5 * pixel, half_width) - max(from_middle - 0.5 * pixel, -half_width)) / pixel;
     float broad = 0.5 - bank / max(fwidth(bank), 1e-3);
-    return mix(clamp(thin, 0.0, 1.0), clamp(broad, 0.0, 1.0), ramp(0.7, 1.2, half_width / tile.y));
+    return mix(clamp(thin, 0.0, 1.0), clamp(broad, 0.0, 1.0), ramp(0.7, 1.2, half_width / tile_spacing));
 }
 
 vec3 far_water_color(vec3 normal, float sunny)
 {
-    vec3 own = place.z * PERIOD < sea.x + 0.5 ? sea_color.rgb : river_color.rgb;
+    vec3 own = place.z * PERIOD < sea_level + 0.5 ? sea_color : river_color;
     vec3 body = own * 0.8 * light_on(vec3(0.0, 0.0, 1.0), 0.3 + 0.7 * sunny);
     vec3 color = mix(body, skylight() * 1.6, 0.08 + 0.4 * sight.y);
-    return mix(color, foam_color(sunny), 0.75 * ramp(0.15, 0.6, length(normal.xy)) * ramp_out(1.0, 1.5, field.z / tile.y));
+    return mix(color, foam_color(sunny), 0.75 * ramp(0.15, 0.6, length(normal.xy)) * ramp_out(1.0, 1.5, field.z / tile_spacing));
 }
 
 #ifdef OVERLAY
 vec3 with_contours(vec3 color)
 {
-    float level = field.w / (2.048 * area.w);
+    float level = field.w / (2.048 * texel_side);
     float line = ramp_out(0.0, 1.2, abs(fract(level + 0.5) - 0.5) / (fwidth(level) + 1e-4));
     float near = 1.0 - min(abs(level) / 20.4, 1.0);
     vec3 tint = field.w < 0.0 ? vec3(0.02, 0.15, 0.9) : vec3(1.0, 0.3, 0.02);

@@ -1,6 +1,6 @@
 // What the shaders of an area with heights share. It follows common.glsl in both stages.
-uniform vec4 origin; // of the mesh. xy: from the eye; zw: within the patterns' period
-uniform vec4 tile;   // x: its side; y: the spacing of its vertices
+uniform vec2 mesh_from_eye, mesh_in_pattern; // its origin, from the eye and in the patterns' period
+uniform float tile_side, tile_spacing;       // the second is of its vertices
 uniform sampler2D stone_map, tile_map, sprite_map;
 
 const float PERIOD = 8192.0; // metres; patterns repeat a whole number of times in it
@@ -16,17 +16,17 @@ const float DRY = 0.0;
 
 vec3 from_eye(vec3 vertex)
 {
-    return on_earth(origin.xy + vertex.xy, vertex.z - land.x);
+    return on_earth(mesh_from_eye + vertex.xy, vertex.z - floor_height);
 }
 
 vec3 pattern_place(vec3 vertex)
 {
-    return vec3(origin.zw + vertex.xy, vertex.z) / PERIOD;
+    return vec3(mesh_in_pattern + vertex.xy, vertex.z) / PERIOD;
 }
 
 vec2 tile_place(vec3 vertex)
 {
-    return (vertex.xy / tile.x * 64.0 + 0.5) / 65.0;
+    return (vertex.xy / tile_side * 64.0 + 0.5) / 65.0;
 }
 
 // Depth goes by 1/distance close by, where triangles are large, and by its logarithm far off, so
@@ -50,11 +50,11 @@ vec4 open_air(vec3 position)
 vec4 air_before(vec3 position)
 {
     vec3 ray = normalize(position);
-    vec2 band = min(0.07 * area.xy, 0.1 * length(position));
-    vec2 within = smoothstep(0.0, 1.0, (area.xy - abs(eye.xy + position.xy)) / band);
+    vec2 band = min(0.07 * area_half_size, 0.1 * length(position));
+    vec2 within = smoothstep(0.0, 1.0, (area_half_size - abs(eye.xy + position.xy)) / band);
     float rise = ray.z + sqrt(2.0 * eye.z / EARTH_RADIUS);
     vec3 behind = rise > 0.0 ? sky_color(ray, rise) : beyond_color(ray);
-    return mix(vec4(behind, 0.0), open_air(position), max(within.x * within.y, sea.y));
+    return mix(vec4(behind, 0.0), open_air(position), max(within.x * within.y, sea_goes_on));
 }
 
 // ---- Light ----
@@ -62,7 +62,7 @@ vec4 air_before(vec3 position)
 vec3 light_on(vec3 normal, float sunny)
 {
     vec3 bounced = sunlight() * vec3(0.11, 0.11, 0.08) * sun.z;
-    return mix(bounced, skylight() * 1.1, 0.55 + 0.45 * normal.z) + sunlight() * (1.25 * sunny * max(dot(normal, sun.xyz), 0.0));
+    return mix(bounced, skylight() * 1.1, 0.55 + 0.45 * normal.z) + sunlight() * (1.25 * sunny * max(dot(normal, sun), 0.0));
 }
 
 vec3 foam_color(float sunny)
@@ -73,20 +73,17 @@ vec3 foam_color(float sunny)
 // `share` is how much of the pixel is water.
 vec3 finish(vec3 color, vec4 air, float share)
 {
-    return area.z > 1.5 ? vec3(share) : to_screen(color * air.a + air.rgb);
+    return shows_mask ? vec3(share) : to_screen(color * air.a + air.rgb);
 }
 
 // ---- Water ----
 
-// The one clock, as a share of its period. A pattern moves by a whole number of times this, and by
-// nothing else, so it neither shears nor jumps when the clock wraps.
-#define CLOCK streams.x
 const float SHEET_PERIOD = 256.0; // seconds: TW_SHEET_PERIOD_S
 
 // 0 where the rivers' sheets draw the water, and 1 where the field does.
 float beyond_sheets(float far)
 {
-    return smoothstep(0.72 * streams.y, 0.86 * streams.y + 1e-3, far);
+    return smoothstep(0.72 * sheet_range, 0.86 * sheet_range + 1e-3, far);
 }
 
 vec3 gravel_color(vec4 stone)
@@ -112,7 +109,7 @@ vec3 with_reflections(vec3 body, vec3 position, vec3 normal, float sunny, float 
     vec3 ray = normalize(position);
     float grazing = clamp(1.0 + dot(ray, normal), 0.0, 1.0);
     grazing *= grazing;
-    float glint = max(60.0 * dot(reflect(ray, normal), sun.xyz) - 59.0, 0.0);
+    float glint = max(60.0 * dot(reflect(ray, normal), sun) - 59.0, 0.0);
     return mix(body, skylight() * vec3(1.2, 1.55, 1.85), 0.03 + (0.55 - 0.3 * inland) * grazing * grazing) + 0.7 * glint * glint * sunny;
 }
 #else
@@ -120,7 +117,7 @@ vec3 with_reflections(vec3 body, vec3 position, vec3 normal, float sunny, float 
 {
     vec3 ray = normalize(position);
     vec3 mirrored = reflect(ray, normal);
-    float distant = length(position) * forward.w;
+    float distant = length(position) * pixel_angle;
     distant /= distant + 0.6;
     float grazing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = 0.035 + mix(0.8, 0.4, distant) * grazing * grazing * grazing * grazing;
@@ -128,7 +125,7 @@ vec3 with_reflections(vec3 body, vec3 position, vec3 normal, float sunny, float 
     vec3 sky = sky_color(mirrored, abs(mirrored.z) + 0.1 * distant);
     sky = mix(sky, hills, inland * (1.0 - distant) * fade_out(0.05, 0.3, mirrored.z));
     float sharpness = mix(900.0, 80.0, distant);
-    float glint = exp(sharpness * (dot(mirrored, sun.xyz) - 1.0)) * sharpness * 0.005 * (1.0 + 8.0 * fresnel);
+    float glint = exp(sharpness * (dot(mirrored, sun) - 1.0)) * sharpness * 0.005 * (1.0 + 8.0 * fresnel);
     return mix(body, sky, fresnel) + sunlight() * glint * sunny;
 }
 #endif

@@ -19,8 +19,8 @@ void main()
     air = air_before(position);
     field = nearest_water;
     // The map's normals are finer than the mesh's, but know nothing of the carving.
-    float knows_better = max(fade_out(23.0, 26.0, bank_and_depth.x), step(2.0 * tile.y, area.w));
-    carved = vec4(facing.xy, knows_better * fade_out(6.0, 20.0, tile.y), more.z);
+    float knows_better = max(fade_out(23.0, 26.0, bank_and_depth.x), step(2.0 * tile_spacing, texel_side));
+    carved = vec4(facing.xy, knows_better * fade_out(6.0, 20.0, tile_spacing), more.z);
     in_tile = vec4(tile_place(vertex), sun_through_clouds(cloud_shadow_at(position)), max(bank_and_depth.x, field.w));
     gl_Position = to_clip(position, 0.0);
 }

@@ -1,9 +1,5 @@
 #include "gpu/gl.h"
 
-#include "runtime/base/embedded.h"
-
-TW_EMBEDDED(common_glsl);
-
 GLuint tw_gl_texture(GLenum format, uint32_t width, uint32_t height, const void *pixels,
                      unsigned flags)
 {
@@ -30,33 +26,20 @@ void tw_gl_bind_texture(GLuint unit, GLuint texture)
     glBindTexture(GL_TEXTURE_2D, texture);
 }
 
-GLuint tw_gl_program(tw_job *job, const char *name, const char *defines, const void *vertex,
-                     const void *fragment, const char *const *samplers)
+void tw_gl_set_float(GLuint program, const char *name, double value)
 {
-    const char *version = "#version 330 core\n";
-    const void *common = tw_embedded_common_glsl.data;
-    tw_shader shaders[] = {{GL_VERTEX_SHADER, {version, defines, common, vertex}},
-                           {GL_FRAGMENT_SHADER, {version, defines, common, fragment}}};
-    GLuint program = tw_program_build(job, name, shaders, TW_COUNT(shaders));
-    glUseProgram(program);
-    for (GLint unit = 0; program && samplers[unit]; unit++)
-        glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
-    return program;
+    glUniform1f(glGetUniformLocation(program, name), (float)value);
 }
 
-void tw_gl_set(GLuint program, const char *name, double x, double y, double z, double w)
+void tw_gl_set_vec(GLuint program, const char *name, tw_vec value)
 {
-    glUniform4f(glGetUniformLocation(program, name), (float)x, (float)y, (float)z, (float)w);
-}
-
-const void *tw_gl_offset(size_t bytes)
-{
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr)
+    glUniform2f(glGetUniformLocation(program, name), (float)value.x, (float)value.y);
 }
 
 void tw_gl_attribute(GLuint index, GLint size, GLenum type, bool normalized, size_t stride,
                      size_t offset)
 {
     glEnableVertexAttribArray(index);
-    glVertexAttribPointer(index, size, type, normalized, (GLsizei)stride, tw_gl_offset(offset));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+    glVertexAttribPointer(index, size, type, normalized, (GLsizei)stride, (const void *)offset);
 }

@@ -87,7 +87,7 @@ static bool extract(tw_job *job, const tw_picture *all, uint32_t first, uint32_t
 }
 
 bool tw_framebuffer_read(tw_job *job, uint32_t width, uint32_t height, tw_picture *color,
-                         tw_picture *water)
+                         tw_picture *alpha)
 {
     tw_picture all;
     if (!tw_picture_new(job, width, height, 4, &all))
@@ -95,13 +95,13 @@ bool tw_framebuffer_read(tw_job *job, uint32_t width, uint32_t height, tw_pictur
     glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, all.pixels);
     bool ok = tw_gpu_check(job, "reading the picture") &&
               (!color || extract(job, &all, 0, 3, color)) &&
-              (!water || extract(job, &all, 3, 1, water));
+              (!alpha || extract(job, &all, 3, 1, alpha));
     tw_release(job, all.pixels);
     return ok;
 }
 
-bool tw_target_read(tw_job *job, const tw_target *target, tw_picture *color, tw_picture *water)
+bool tw_target_read(tw_job *job, const tw_target *target, tw_picture *color, tw_picture *alpha)
 {
     resolve(target);
-    return tw_framebuffer_read(job, target->width, target->height, color, water);
+    return tw_framebuffer_read(job, target->width, target->height, color, alpha);
 }

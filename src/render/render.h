@@ -1,8 +1,24 @@
-/* Draws an area or a world with the current OpenGL 3.3 context. */
+/* The renderer: all that a program needs to draw an area or a world with OpenGL 3.3. It knows no
+ * window, command line or baker.
+ *
+ * Use a tw_renderer where there is a context already, and a tw_studio for still pictures where
+ * there is none. tests/render/draw.c is a whole program. */
 #pragma once
 
-#include "render/tiles/selection.h"
-#include "render/view/atlas.h"
+#include "gpu/target.h"
+#include "render/view/area_view.h" /* an area in view, and the height of its surface */
+#include "render/view/globe.h"     /* cameras, in an area's frame or over a world */
+
+/* ---- What to draw --------------------------------------------------------------------------- */
+
+/* The area or the world must outlive its renderer. */
+typedef struct {
+    const tw_area *area; /* unused if there is a world */
+    tw_world *world;     /* or NULL. Its cache needs room for TW_MOST_AREA_VIEWS */
+    uint32_t seed;       /* of the scenery */
+    /* NULL, or draws a small map of each area of the world as that is loaded, on any thread. */
+    bool (*draw_map)(tw_job *job, const tw_area *area, tw_picture *map);
+} tw_subject;
 
 typedef enum {
     TW_QUALITY_LOW,
@@ -34,17 +50,19 @@ typedef struct {
     double haste; /* 0 draws with what is built so far; n waits for all, at 1/n of the detail */
 } tw_shot;
 
+/* ---- With the caller's context -------------------------------------------------------------- */
+
 typedef struct tw_renderer tw_renderer;
 
-/* The job owns the struct, and takes any later error. The area or world must outlive the renderer.
+/* A renderer for the current context, or NULL. The job owns the struct, and takes any later error.
  */
-tw_renderer *tw_renderer_open(tw_job *job, const tw_area *area, uint32_t seed, tw_quality quality);
-tw_renderer *tw_renderer_open_world(tw_job *job, tw_world *world, uint32_t seed,
-                                    tw_quality quality);
-void tw_renderer_close(tw_renderer *renderer); /* NULL is allowed */
+tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality quality);
+
+/* Its context must be current. NULL is allowed. */
+void tw_renderer_close(tw_renderer *renderer);
 
 /* Draws into the lower left of the bound framebuffer, which needs depth. Its alpha becomes the
- * share of each pixel in which the ground is water, whatever is drawn over that. */
+ * share of each pixel that is water. On flat land that ignores whatever stands in front. */
 bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot);
 
 /* What the last picture of a world had to hand. It lasts until the next. */
@@ -55,3 +73,20 @@ size_t tw_renderer_planted_trees(const tw_renderer *renderer);
 
 /* Visits each building, tree and span of which the last picture drew a model. */
 void tw_renderer_visit_drawn(const tw_renderer *renderer, tw_thing_visitor *visit, void *user);
+
+/* ---- With no window ------------------------------------------------------------------------- */
+
+/* A context, a renderer and a target. Its pictures are of high quality, with every tile built. */
+typedef struct {
+    tw_job *job;
+    tw_gpu *gpu;
+    tw_renderer *renderer;
+    tw_target target;
+} tw_studio;
+
+/* Makes a new context current. Close the studio even if this fails. */
+bool tw_studio_open(tw_job *job, tw_subject subject, tw_studio *studio);
+void tw_studio_close(tw_studio *studio);
+
+/* Takes an RGB picture, and one of the water's share of each pixel. Either may be NULL. */
+bool tw_studio_shoot(tw_studio *studio, tw_shot shot, tw_picture *color, tw_picture *water);

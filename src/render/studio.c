@@ -1,17 +1,9 @@
-#include "render/studio.h"
+#include "render/render.h"
 
-bool tw_studio_open(tw_job *job, const tw_area *area, uint32_t seed, tw_studio *studio)
+bool tw_studio_open(tw_job *job, tw_subject subject, tw_studio *studio)
 {
     *studio = (tw_studio){.job = job, .gpu = tw_gpu_open(job, 3, 3, true)};
-    studio->renderer = studio->gpu ? tw_renderer_open(job, area, seed, TW_QUALITY_HIGH) : NULL;
-    return studio->renderer != NULL;
-}
-
-bool tw_studio_open_world(tw_job *job, tw_world *world, uint32_t seed, tw_studio *studio)
-{
-    *studio = (tw_studio){.job = job, .gpu = tw_gpu_open(job, 3, 3, true)};
-    studio->renderer =
-        studio->gpu ? tw_renderer_open_world(job, world, seed, TW_QUALITY_HIGH) : NULL;
+    studio->renderer = studio->gpu ? tw_renderer_open(job, subject, TW_QUALITY_HIGH) : NULL;
     return studio->renderer != NULL;
 }
 

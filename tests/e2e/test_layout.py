@@ -5,6 +5,7 @@ import re
 import subprocess
 import unittest
 
+from made import MadeCase, Reach
 from support import ROOT, SANITIZED, THALWEG, Case, thalweg
 
 # A folder includes only itself and those before it.
@@ -17,10 +18,11 @@ FOLDERS = """
     sources/generate/drainage sources/generate/landform
     gpu bake/kernel bake bake/world
     export
-    render/gl render/view render/models render/tiles render/water render
+    render/view render/draw render/sky render/models render/tiles render/water render
     app/fly app/survey app/cli app/cli/commands
 """.split()
 MOST_FILES_A_FOLDER = 32
+RENDER_HEADER = "render/render.h"
 SRC = ROOT / "src"
 
 GAME = r"""
@@ -57,12 +59,24 @@ class Includes(Case):
         for folder, file, name in includes():
             self.assertIn(folder, FOLDERS)
             self.assertNotIn("..", name, f"{folder}/{file}")
+            if name == RENDER_HEADER and folder.startswith("render"):
+                continue
             self.assertNotIn(name.rpartition("/")[0], FOLDERS[FOLDERS.index(folder) + 1:],
                              f"{folder}/{file} includes {name}")
 
     def test_libthalweg_knows_nothing_of_baking(self):
         self.assertEqual([i for i in includes()
                           if i[0].startswith("runtime") and "bake.h" in i[2]], [])
+
+    def test_the_renderer_includes_only_the_runtime_and_opengl(self):
+        allowed = r"(render|gpu|runtime|cglm|glad|EGL)/|(assert|glob|pthread|stdlib|string)\.h$"
+        self.assertEqual([i for i in includes()
+                          if i[0].startswith(("render", "gpu")) and not re.match(allowed, i[2])], [])
+
+    def test_the_renderer_is_used_through_one_header(self):
+        self.assertEqual({name for folder, _, name in includes()
+                          if name.startswith("render/") and not folder.startswith("render")},
+                         {RENDER_HEADER})
 
     def test_no_folder_is_crowded(self):
         for folder in FOLDERS:
@@ -94,6 +108,17 @@ class Includes(Case):
                                      f"-I{ROOT}/include", "-", input=f'#include "{header}"'), "")
 
 
+class Renderer(MadeCase):
+    def test_a_program_that_links_only_the_renderer_draws_a_river(self):
+        """The picture is 2 km across, and the river 13.9 * 900 ** 0.5 = 417 m."""
+        area = self.bake([Reach(1, [(0, 9000), (0, -9000)], 900, endorheic=1)], "--no-sea")
+        draw = THALWEG.parent / "tests/draw"
+        water, red, green, blue = map(float, run(draw, area.path).split())
+        self.assertAlmostEqual(water, 417 / 2000, delta=0.01)
+        self.assertGreater(green, max(red, blue))
+        self.assertNotRegex(run("nm", draw), "(?i)tw_bake|tw_cli|json_|geos|sdl_")
+
+
 @unittest.skipIf(SANITIZED, "the sanitizers add their own libraries and state")
 class Libraries(Case):
     def test_a_game_links_only_libthalweg_zstd_and_libm(self):
@@ -104,7 +129,7 @@ class Libraries(Case):
         self.assertEqual(run(self.folder / "game", self.folder / "area"), "sea\n")
 
     def test_the_libraries_never_print_or_exit(self):
-        for library in "libthalweg.a", "libthalweg-bake.a":
+        for library in "libthalweg.a", "libthalweg-bake.a", "libthalweg-render.a":
             used = set(run("nm", "--undefined-only", THALWEG.with_name(library)).split())
             self.assertEqual(used & {"printf", "puts", "perror", "stdout", "stderr", "exit",
                                      "abort", "__assert_fail"}, set(), library)

@@ -4,7 +4,7 @@ stage *open_stage(tw_area *area)
 {
     stage *s = test_malloc(sizeof *s);
     *s = (stage){.job = tw_job_begin(NULL), .area = area};
-    assert_ok(tw_studio_open(&s->job, area, 0, &s->studio), s->job.error);
+    assert_ok(tw_studio_open(&s->job, (tw_subject){.area = area}, &s->studio), s->job.error);
     return s;
 }
 

@@ -1,7 +1,7 @@
 /* Pictures from the renderer, and reading them. Any failure fails the test. */
 #pragma once
 
-#include "render/studio.h"
+#include "render/render.h"
 #include "support/testing.h"
 
 /* One area in a studio. It points into itself, so it is on the heap. */

@@ -1,6 +1,7 @@
 /* Scenery as lists of things. Any failure fails the test. */
 #pragma once
 
+#include "render/models/things.h"
 #include "render/render.h"
 #include "support/testing.h"
 

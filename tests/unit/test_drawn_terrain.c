@@ -8,7 +8,7 @@
 static const double FRAME_S = 0.05, CLIFF_M = 60;
 
 static stage *valley;
-static tw_terrain_view country;
+static tw_terrain_view hills;
 static tw_tour tour;
 static tw_fall_info fall = {.size = sizeof fall};
 
@@ -34,16 +34,16 @@ static tw_area *make_valley(void)
 static int set_up(void **state __attribute__((unused)))
 {
     valley = open_stage(make_valley());
-    bool ok = tw_terrain_view_open(&valley->job, valley->area, 0, &country) &&
+    bool ok = tw_terrain_view_open(&valley->job, valley->area, 0, &hills) &&
               tw_tour_plan(&valley->job, valley->area, &tour) &&
               tw_area_fall(valley->area, 0, &fall);
-    tour.ground = country.ground;
+    tour.ground = hills.ground;
     return !ok;
 }
 
 static int tear_down(void **state __attribute__((unused)))
 {
-    tw_terrain_view_close(&country);
+    tw_terrain_view_close(&hills);
     close_stage(valley);
     return 0;
 }
@@ -51,7 +51,7 @@ static int tear_down(void **state __attribute__((unused)))
 static double surface_at(tw_vec at)
 {
     tw_levels levels = {.size = sizeof levels};
-    tw_levels_at(country.ground, at.x, at.y, &levels);
+    tw_levels_at(hills.ground, at.x, at.y, &levels);
     return fmax(levels.ground_m, levels.level_m);
 }
 
@@ -180,7 +180,7 @@ static size_t count_loaded(const tw_loaded_sheets *rivers)
 
 static size_t stream(tw_loaded_sheets *rivers, double y_m, double until_ms)
 {
-    assert_true(tw_loaded_sheets_update(&valley->job, rivers, &country, (tw_vec){0, y_m},
+    assert_true(tw_loaded_sheets_update(&valley->job, rivers, &hills, (tw_vec){0, y_m},
                                         (tw_vec3){0, 0, 1}, until_ms));
     return count_loaded(rivers);
 }
@@ -188,8 +188,8 @@ static size_t stream(tw_loaded_sheets *rivers, double y_m, double until_ms)
 TEST(sheets_load_at_520_m_and_stay_until_660_m)
 {
     tw_loaded_sheets rivers = {0};
-    size_t near = tw_sheets_near(country.ground, 0, -700, 520, NULL, 0);
-    assert_true(near > 2 && near < tw_sheets_near(country.ground, 0, -700, 660, NULL, 0));
+    size_t near = tw_sheets_near(hills.ground, 0, -700, 520, NULL, 0);
+    assert_true(near > 2 && near < tw_sheets_near(hills.ground, 0, -700, 660, NULL, 0));
     /* With no time to spare, they come one a frame, and the field draws the rest meanwhile. */
     for (size_t frame = 1; frame <= near; frame++) {
         assert_int_equal(stream(&rivers, -700, 0), frame);
@@ -197,7 +197,7 @@ TEST(sheets_load_at_520_m_and_stay_until_660_m)
     }
     assert_int_equal(stream(&rivers, -700, INFINITY), near);
     assert_int_equal(stream(&rivers, -839, INFINITY), near);
-    size_t left = tw_sheets_near(country.ground, 0, -1200, 660, NULL, 0);
+    size_t left = tw_sheets_near(hills.ground, 0, -1200, 660, NULL, 0);
     assert_true(left < near);
     assert_int_equal(stream(&rivers, -1200, INFINITY), left);
     tw_loaded_sheets_close(&rivers);
@@ -223,7 +223,7 @@ TEST(flight_into_a_cliff_stays_above_the_ground)
     }
     for (int i = 0; i <= 80; i++) {
         tw_camera camera = tw_tour_camera(&tour, i);
-        assert_true(camera.altitude_m > tw_surface_m(valley->area, country.ground, camera.at) + 10);
+        assert_true(camera.altitude_m > tw_surface_m(valley->area, hills.ground, camera.at) + 10);
     }
 }
 
@@ -247,7 +247,7 @@ TEST(every_named_view_shows_water_from_above_the_ground)
         tw_shot shot = bare_shot((tw_vec){0, 0}, 0, 0, 0);
         shot.camera = tw_view_camera(valley->area, &tour, view);
         assert_true(shot.camera.altitude_m >
-                    tw_surface_m(valley->area, country.ground, shot.camera.at) + 2);
+                    tw_surface_m(valley->area, hills.ground, shot.camera.at) + 2);
         photo p = take(valley, shot);
         double pixels = 0;
         for (size_t i = 0; i < (size_t)128 * 128; i++)

@@ -100,9 +100,10 @@ TEST(the_rivers_colour_changes_nothing_but_the_river)
     tw_things expected = things_drawn(&s->job, s->studio.renderer);
     for (size_t i = 0; i < TW_COUNT(PAINTS); i++) {
         memcpy(shot.style.river_color, PAINTS[i], sizeof PAINTS[i]);
-        /* A renderer of its own has no patch that was built under another colour. */
+        /* A renderer of its own has no tile that was built under another colour. */
         tw_renderer_close(s->studio.renderer);
-        s->studio.renderer = tw_renderer_open(&s->job, s->area, 0, TW_QUALITY_HIGH);
+        s->studio.renderer =
+            tw_renderer_open(&s->job, (tw_subject){.area = s->area}, TW_QUALITY_HIGH);
         assert_ok(s->studio.renderer, s->job.error);
         photo painted = take(s, shot);
         tw_things drawn = things_drawn(&s->job, s->studio.renderer);

@@ -1,6 +1,7 @@
 /* The viewer over a world: borders that don't show, and areas that load behind the picture. */
 #include "app/cli/cli.h"
 #include "app/fly/flight.h"
+#include "render/models/things.h"
 #include "runtime/platform/file.h"
 #include "support/photos.h"
 
@@ -81,7 +82,7 @@ static void open_world(const char *bbox, const char *size, const char *sample)
     tw_job_end(&cli.job, NULL);
     render_thread = pthread_self();
     assert_ok(world = tw_world_open(path, TW_MOST_AREA_VIEWS + 3, &counted, &job.error), job.error);
-    assert_ok(tw_studio_open_world(&job, world, 0, &studio), job.error);
+    assert_ok(tw_studio_open(&job, (tw_subject){.world = world}, &studio), job.error);
 }
 
 static void close_world(void)
@@ -321,10 +322,10 @@ static const tw_area_view *draw_until_loaded(tw_camera camera)
     for (;; usleep(2000)) {
         assert_ok(tw_renderer_draw(studio.renderer, &shot), job.error);
         assert_int_equal(job.warnings.count, 0);
-        const tw_area_view *sheet =
+        const tw_area_view *view =
             tw_area_view_at(tw_renderer_surroundings(studio.renderer), camera.at);
-        if (sheet)
-            return sheet;
+        if (view)
+            return view;
     }
 }
 
@@ -339,10 +340,10 @@ TEST(a_long_flight_loads_behind_the_picture_and_stops_at_the_edge)
     double last_lon = NAN;
     for (int step = 0; step < 70; step++) {
         tw_flight_step(&flight, &(tw_controls){.forward = 1}, 1);
-        const tw_area_view *sheet = draw_until_loaded(flight.camera);
-        visited += sheet->info.center_lon != last_lon;
-        last_lon = sheet->info.center_lon;
-        assert_in_range(tw_renderer_surroundings(studio.renderer)->sheet_count, 1, 5);
+        const tw_area_view *view = draw_until_loaded(flight.camera);
+        visited += view->info.center_lon != last_lon;
+        last_lon = view->info.center_lon;
+        assert_in_range(tw_renderer_surroundings(studio.renderer)->view_count, 1, 5);
     }
     tw_world_info info = {.size = sizeof info};
     tw_world_describe(world, &info);
@@ -355,7 +356,7 @@ TEST(a_long_flight_loads_behind_the_picture_and_stops_at_the_edge)
     close_world();
 }
 
-/* A circuit of a parallel turns a rolled sheet as it does Foucault's pendulum. */
+/* A circuit of a parallel turns a rolled frame as it does Foucault's pendulum. */
 TEST(the_rolling_frame_keeps_distances_and_turns_with_the_meridians)
 {
     tw_rolling_frame frame = {0};

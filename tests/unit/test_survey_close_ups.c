@@ -12,11 +12,11 @@ typedef struct {
     tw_ground *ground;
     tw_courses courses;
     tw_sites sites;
-} country;
+} region;
 
-static void open_country(terrain_sort sort, uint32_t seed, country *c)
+static void open_region(terrain_sort sort, uint32_t seed, region *c)
 {
-    *c = (country){.job = tw_job_begin(NULL)};
+    *c = (region){.job = tw_job_begin(NULL)};
     tw_terrain terrain = random_terrain(&c->job, sort, seed, (tw_grid){96, 96, 20});
     c->area = trace_area(&terrain, NULL);
     c->ground = tw_ground_open(c->area, NULL, &c->job.error);
@@ -25,14 +25,14 @@ static void open_country(terrain_sort sort, uint32_t seed, country *c)
               c->job.error);
 }
 
-static void close_country(country *c)
+static void close_region(region *c)
 {
     tw_ground_close(c->ground);
     tw_area_close(c->area);
     tw_job_end(&c->job, NULL);
 }
 
-static tw_close_up plan_of(country *c, const tw_survey_site *site)
+static tw_close_up plan_of(region *c, const tw_survey_site *site)
 {
     tw_close_up plan;
     assert_ok(tw_close_up_plan(&c->job, &c->courses, c->ground, site, &plan), c->job.error);
@@ -40,7 +40,7 @@ static tw_close_up plan_of(country *c, const tw_survey_site *site)
 }
 
 /* One with a full probe: 26 m, and both ends. */
-static tw_survey_site an_inflow(country *c)
+static tw_survey_site an_inflow(region *c)
 {
     for (const tw_survey_site *s = c->sites.items; s < c->sites.items + c->sites.count; s++)
         if (s->kind == TW_SITE_LAKE_INFLOW && plan_of(c, s).probes.count == 66)
@@ -48,7 +48,7 @@ static tw_survey_site an_inflow(country *c)
     fail_at(__FILE__, __LINE__, "no river enters a lake");
 }
 
-static void inspect(country *c, tw_sites *sites)
+static void inspect(region *c, tw_sites *sites)
 {
     char folder[] = "/tmp/thalweg-survey-XXXXXX";
     assert_non_null(mkdtemp(folder));
@@ -58,7 +58,7 @@ static void inspect(country *c, tw_sites *sites)
     assert_int_equal(rmdir(folder), 0);
 }
 
-static bool has_site(const country *c, tw_site_kind kind, size_t reach)
+static bool has_site(const region *c, tw_site_kind kind, size_t reach)
 {
     for (size_t i = 0; i < c->sites.count; i++)
         if (c->sites.items[i].kind == kind && c->sites.items[i].reach == reach)
@@ -66,7 +66,7 @@ static bool has_site(const country *c, tw_site_kind kind, size_t reach)
     return false;
 }
 
-static void check_sites_are_complete(const country *c)
+static void check_sites_are_complete(const region *c)
 {
     const tw_network *network = &c->area->network;
     for (size_t i = 0; i < network->reaches.count; i++) {
@@ -83,7 +83,7 @@ static void check_sites_are_complete(const country *c)
         assert_true(lake.outflow < 0 || has_site(c, TW_SITE_LAKE_OUTFLOW, (size_t)lake.outflow));
 }
 
-static void check_fall_camera(const country *c, const tw_survey_site *site, const tw_camera *camera)
+static void check_fall_camera(const region *c, const tw_survey_site *site, const tw_camera *camera)
 {
     tw_fall_info fall = {.size = sizeof fall};
     assert_true(tw_area_fall(c->area, site->fall, &fall));
@@ -92,7 +92,7 @@ static void check_fall_camera(const country *c, const tw_survey_site *site, cons
     tw_vec foot = {fall.foot[0], fall.foot[1]};
     tw_lens lens = tw_lens_of(camera, 100, 100);
     tw_vec aim =
-        tw_lens_project_at(&lens, tw_lerp(foot, lip, 0.35), fall.foot[2] + 0.35 * fall.drop_m);
+        tw_lens_project(&lens, tw_lerp(foot, lip, 0.35), fall.foot[2] + 0.35 * fall.drop_m);
     assert_near(tw_distance(aim, (tw_vec){50, 50}), 0, 0.1);
     if (!tw_box_holds(tw_box_grow(tw_grid_box(&c->area->header.grid), -1), camera->at))
         return;
@@ -106,8 +106,8 @@ TEST(every_join_is_found_and_every_probe_is_over_water)
 {
     unsigned kinds = 0;
     for (terrain_sort sort = 0; sort < TERRAIN_SORTS; sort++) {
-        country c;
-        open_country(sort, 1, &c);
+        region c;
+        open_region(sort, 1, &c);
         check_sites_are_complete(&c);
         for (const tw_survey_site *s = c.sites.items; s < c.sites.items + c.sites.count; s++) {
             tw_close_up plan = plan_of(&c, s);
@@ -123,13 +123,13 @@ TEST(every_join_is_found_and_every_probe_is_over_water)
                             probe->at.y, TW_SITE_NAMES[s->kind]);
             }
         }
-        close_country(&c);
+        close_region(&c);
     }
     assert_int_equal(kinds, (1U << TW_SITE_KINDS) - 1);
 }
 
 /* In a picture of nothing but water, but for a disc round the probe at the shore. */
-static tw_survey_site judged_with_gap(country *c, double gap_m)
+static tw_survey_site judged_with_gap(region *c, double gap_m)
 {
     tw_survey_site site = an_inflow(c);
     tw_close_up plan = plan_of(c, &site);
@@ -149,21 +149,21 @@ static tw_survey_site judged_with_gap(country *c, double gap_m)
 
 TEST(a_metre_without_water_fails_and_less_does_not)
 {
-    country c;
-    open_country(HILLS, 1, &c);
+    region c;
+    open_region(HILLS, 1, &c);
     assert_int_equal(judged_with_gap(&c, 0.6).dry_runs.count, 0);
     tw_survey_site site = judged_with_gap(&c, 1);
     assert_int_equal(site.dry_runs.count, 1);
     assert_near(site.dry_runs.items[0].length_m, 1.2, 1e-9);
     assert_near(tw_distance(site.dry_runs.items[0].at, site.at), 0.4, 0.01);
-    close_country(&c);
+    close_region(&c);
 }
 
 /* No file could hold this, since the checker would refuse it. */
 TEST(a_river_that_stops_short_of_its_lake_is_caught_in_the_picture)
 {
-    country c;
-    open_country(HILLS, 1, &c);
+    region c;
+    open_region(HILLS, 1, &c);
     tw_survey_site site = an_inflow(&c);
     tw_sites one = {&site, 1, 1};
     inspect(&c, &one);
@@ -186,7 +186,7 @@ TEST(a_river_that_stops_short_of_its_lake_is_caught_in_the_picture)
         dry_m += site.dry_runs.items[i].length_m;
     /* The channel's round end and the lake's bank each take a little of it. */
     assert_that(dry_m > gap_m / 2 && dry_m < gap_m, "%g m of %g m is dry", dry_m, gap_m);
-    close_country(&c);
+    close_region(&c);
 }
 
 TEST(a_sample_is_spread_over_the_area)

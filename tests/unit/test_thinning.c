@@ -94,22 +94,21 @@ static void compare_tiles(terrain_sort sort, uint32_t seed, tally *sum)
     dice d = {seed};
     tw_terrain terrain = random_terrain(&job, sort, seed, (tw_grid){64, 64, 16});
     tw_area *area = trace_area(&terrain, NULL);
-    tw_terrain_view country;
-    assert_ok(tw_terrain_view_open(&job, area, 0, &country), job.error);
-    country.slack = SLACK;
+    tw_terrain_view view;
+    assert_ok(tw_terrain_view_open(&job, area, 0, &view), job.error);
+    view.slack = SLACK;
     for (int side_m = 32; side_m <= 2048; side_m *= 4) {
         tw_vec min = {side_m * floor(roll(&d, -500, 500) / side_m),
                       side_m * floor(roll(&d, -500, 500) / side_m)};
         tw_box box = {min, {min.x + side_m, min.y + side_m}};
-        tw_terrain_tile_content *tile =
-            tw_terrain_tile_build(&job, &country, (tw_vec3){0, 0, 1}, box);
+        tw_terrain_tile_content *tile = tw_terrain_tile_build(&job, &view, (tw_vec3){0, 0, 1}, box);
         assert_ok(tile, job.error);
         if (!tile->is_drowned)
             compare(tile, tile->ground, &tile->drawn_ground, &d, sum);
         compare(tile, tile->still_water, &tile->drawn_water, &d, sum);
         tw_terrain_tile_discard(tile);
     }
-    tw_terrain_view_close(&country);
+    tw_terrain_view_close(&view);
     tw_area_close(area);
     tw_job_end(&job, NULL);
 }

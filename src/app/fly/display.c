@@ -1,12 +1,12 @@
 #include "app/fly/display.h"
 
 #include "export/preview.h"
-#include "render/view/globe.h"
 
 #include <stdio.h>
 
 enum {
-    TEXT_BYTES = 256
+    TEXT_BYTES = 256,
+    MAP_PIXELS = 192,
 };
 
 static const tw_ink WHITE = {255, 255, 255, 255}, PANEL = {12, 22, 30, 150},
@@ -23,14 +23,17 @@ static const char HELP_USES[] =
     "hide the display, full screen\nquit\n"
     "sticks and triggers; A lands, Y tours";
 
+bool tw_display_draw_map(tw_job *job, const tw_area *area, tw_picture *map)
+{
+    return tw_draw_map(job, area, MAP_PIXELS, map);
+}
+
 bool tw_display_open(tw_job *job, const tw_area *area, tw_display *display)
 {
-    *display = (tw_display){
-        .area = area, .info.size = sizeof display->info, .sketch = tw_sketch_open(job)};
-    tw_area_describe(area, &display->info);
+    *display = (tw_display){.area = area, .info = tw_info_of(area), .sketch = tw_sketch_open(job)};
     display->credits = display->info.credits;
     tw_picture map;
-    if (!display->sketch || !tw_draw_map(job, area, TW_MAP_PIXELS, &map))
+    if (!display->sketch || !tw_display_draw_map(job, area, &map))
         return false;
     display->map = tw_gl_texture(GL_RGB8, map.width, map.height, map.pixels, 0);
     return true;
@@ -43,16 +46,15 @@ void tw_display_close(tw_display *display)
         glDeleteTextures(1, &display->map);
 }
 
-void tw_display_show_area(tw_display *display, const tw_area_view *sheet)
+void tw_display_show_area(tw_display *display, const tw_area_view *view)
 {
-    display->area = sheet ? sheet->area : NULL;
-    if (!sheet || (sheet->info.center_lat == display->info.center_lat &&
-                   sheet->info.center_lon == display->info.center_lon))
+    display->area = view ? view->area : NULL;
+    if (!view || (view->info.center_lat == display->info.center_lat &&
+                  view->info.center_lon == display->info.center_lon))
         return;
-    display->info = sheet->info;
+    display->info = view->info;
     glDeleteTextures(1, &display->map);
-    display->map =
-        tw_gl_texture(GL_RGB8, sheet->map.width, sheet->map.height, sheet->map.pixels, 0);
+    display->map = tw_gl_texture(GL_RGB8, view->map.width, view->map.height, view->map.pixels, 0);
 }
 
 /* The camera in the frame of the area on show. */

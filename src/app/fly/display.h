@@ -3,7 +3,7 @@
 
 #include "app/fly/flight.h"
 #include "app/fly/sketch.h"
-#include "render/view/area_view.h"
+#include "render/render.h"
 
 typedef struct {
     const tw_area *area; /* NULL over a gap in a world */
@@ -20,12 +20,16 @@ typedef struct {
     bool help;
 } tw_readings;
 
-/* Close it even if this fails. */
+/* For a tw_subject's `draw_map`. */
+bool tw_display_draw_map(tw_job *job, const tw_area *area, tw_picture *map);
+
+/* Begins by showing that area. Close it even if this fails. */
 bool tw_display_open(tw_job *job, const tw_area *area, tw_display *display);
 void tw_display_close(tw_display *display);
 
-/* In a world, changes to the sheet beneath the craft, which may be NULL. */
-void tw_display_show_area(tw_display *display, const tw_area_view *sheet);
+/* In a world, changes to the area beneath the craft, which may be NULL. */
+void tw_display_show_area(tw_display *display, const tw_area_view *view);
 
+/* Draws over the bound framebuffer, which is that size. */
 void tw_display_draw(const tw_display *display, const tw_readings *readings, uint32_t width,
                      uint32_t height);

@@ -1,8 +1,5 @@
 #include "app/fly/flight.h"
 
-#include "render/view/globe.h"
-#include "render/view/terrain_view.h"
-
 /* The ground that the craft needs dry, and how low it hovers where it can't have that. */
 static const double CRAFT_RADIUS_M = 6, HOVER_M = 8;
 
@@ -75,8 +72,7 @@ static void descend(tw_flight *flight, double seconds)
  * further out, and then it stays there. */
 static tw_vec move_near_area(const tw_area *area, tw_vec from, tw_vec by)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(area, &info);
+    tw_area_info info = tw_info_of(area);
     tw_vec limit = {0.75 * info.columns * info.texel_m, 0.75 * info.rows * info.texel_m};
     return tw_box_nearest(tw_box_add((tw_box){tw_scale(limit, -1), limit}, from), tw_add(from, by));
 }
@@ -143,8 +139,7 @@ static void fly(tw_flight *flight, const tw_controls *controls, double seconds)
 static void stand(tw_flight *flight)
 {
     if (!flight->world) {
-        tw_area_info info = {.size = sizeof info};
-        tw_area_describe(flight->area, &info);
+        tw_area_info info = tw_info_of(flight->area);
         flight->camera.at = tw_held_inside(&info, flight->camera.at);
     }
     flight->camera.altitude_m = surface_m(flight) + TW_EYE_M;

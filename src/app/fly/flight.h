@@ -1,7 +1,7 @@
 /* The craft: how it answers its controls, and where it may land. */
 #pragma once
 
-#include "render/view/camera.h"
+#include "render/render.h"
 
 #define TW_LANDED_M 2.0
 #define TW_EYE_M 1.7 /* on foot */
@@ -42,4 +42,5 @@ double tw_flight_height_m(const tw_flight *flight);
 /* Stands on the ground beneath, or takes to the air again. */
 void tw_flight_toggle_walking(tw_flight *flight);
 
+/* Moves the craft on by that long. */
 void tw_flight_step(tw_flight *flight, const tw_controls *controls, double seconds);

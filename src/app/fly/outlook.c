@@ -1,6 +1,5 @@
 /* The named views of an area that has heights. They assume no size, and no river. */
 #include "app/fly/tour.h"
-#include "render/view/area_view.h"
 
 enum {
     SIGHT_STEPS = 48,
@@ -9,13 +8,6 @@ enum {
 
 /* The default sun is behind a camera that faces this way. */
 static const double SUNLIT_HEADING_DEG = 55;
-
-static tw_camera facing(tw_vec at, double height_m, tw_vec3 target)
-{
-    tw_vec way = tw_sub((tw_vec){target.x, target.y}, at);
-    return (tw_camera){at, height_m, tw_heading_of(way),
-                       atan2(target.z - height_m, tw_length(way)) / TW_RADIANS_PER_DEGREE};
-}
 
 /* The least height over `at` that is clear of the ground, and from which no hill hides the target.
  */
@@ -47,7 +39,7 @@ static tw_camera look_at(const tw_tour *tour, tw_vec3 target, double far_m, doub
                       (tw_kind_at(tour->area, at.x, at.y) == TW_OUTSIDE);
         if (cost < least) {
             least = cost;
-            best = facing(at, height_m, target);
+            best = tw_camera_facing(at, height_m, target);
         }
     }
     return best;
@@ -131,8 +123,7 @@ static tw_camera view_over_river(const tw_tour *tour, size_t first, double far_m
 
 tw_camera tw_outlook(const tw_tour *tour, tw_view view)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(tour->area, &info);
+    tw_area_info info = tw_info_of(tour->area);
     tw_vec half = tw_half_size_m(&info);
     double size_m = 2 * tw_max(half.x, half.y);
     if (view == TW_VIEW_FALL && info.fall_count > 0)

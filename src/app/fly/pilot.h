@@ -3,7 +3,6 @@
 
 #include "app/fly/tour.h"
 #include "app/fly/window.h"
-#include "render/render.h"
 
 typedef struct {
     tw_flight flight;
@@ -18,8 +17,10 @@ typedef struct {
     double notice_until_s;
 } tw_pilot;
 
+/* One that is flying freely, with the shot's camera, style and time. */
 tw_pilot tw_pilot_of(const tw_area *area, const tw_tour *tour, const tw_shot *start);
 
+/* Acts on the input, and moves on by that long. */
 void tw_pilot_step(tw_pilot *pilot, const tw_user_input *input, double seconds);
 
 /* Shows a message for a few seconds. */

@@ -32,10 +32,9 @@ struct tw_sketch {
 tw_sketch *tw_sketch_open(tw_job *job)
 {
     tw_sketch *sketch = TW_NEW(job, tw_sketch, 1);
-    GLuint program =
-        sketch ? tw_gl_program(job, "sketch", "", tw_embedded_sketch_vert_glsl.data,
-                               tw_embedded_sketch_frag_glsl.data, (const char *[]){"picture", NULL})
-               : 0;
+    const tw_shader shaders[] = {{GL_VERTEX_SHADER, {tw_embedded_sketch_vert_glsl.data}},
+                                 {GL_FRAGMENT_SHADER, {tw_embedded_sketch_frag_glsl.data}}};
+    GLuint program = sketch ? tw_program_build(job, "sketch", shaders, TW_COUNT(shaders)) : 0;
     if (!program)
         return NULL;
     sketch->job = job;
@@ -85,7 +84,7 @@ void tw_sketch_begin(tw_sketch *sketch, uint32_t width, uint32_t height, double 
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glUseProgram(sketch->program);
-    tw_gl_set(sketch->program, "screen", width, height, 0, 0);
+    tw_gl_set_vec(sketch->program, "screen_size", (tw_vec){width, height});
     glBindVertexArray(sketch->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, sketch->buffer);
 }

@@ -17,6 +17,7 @@ void tw_sketch_close(tw_sketch *sketch); /* NULL is allowed */
 void tw_sketch_begin(tw_sketch *sketch, uint32_t width, uint32_t height, double line_height);
 void tw_sketch_end(tw_sketch *sketch);
 
+/* Solid shapes, and a whole texture stretched over a box. */
 void tw_sketch_box(tw_sketch *sketch, tw_box box, tw_ink ink);
 void tw_sketch_triangle(tw_sketch *sketch, const tw_vec corners[3], tw_ink ink);
 void tw_sketch_picture(tw_sketch *sketch, tw_box box, GLuint texture);

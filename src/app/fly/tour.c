@@ -1,7 +1,6 @@
 #include "app/fly/tour.h"
 
-#include "render/view/terrain_view.h"
-
+#include <assert.h>
 #include <stdlib.h>
 
 static const double TOUR_LENGTH_M = 42e3;
@@ -73,8 +72,7 @@ bool tw_tour_plan(tw_job *job, const tw_area *area, tw_tour *tour)
     if (!walk_upstream(job, area, &line, &length_m))
         return false;
     if (line.count < 2 || length_m == 0) {
-        tw_area_info info = {.size = sizeof info};
-        tw_area_describe(area, &info);
+        tw_area_info info = tw_info_of(area);
         length_m = tw_min(TOUR_LENGTH_M, info.rows * info.texel_m / 2);
         line.count = 0;
         if (!TW_PUSH(job, &line, (tw_vec){0, length_m / 2}) ||
@@ -149,6 +147,7 @@ bool tw_has_view(const tw_tour *tour, tw_view view)
 
 tw_camera tw_view_camera(const tw_area *area, const tw_tour *tour, tw_view view)
 {
+    assert(tw_has_view(tour, view));
     if (tour->ground)
         return tw_outlook(tour, view);
     /* `at` is in degrees. */

@@ -1,7 +1,7 @@
 /* Places to look from: a tour down the largest river, and the named views. */
 #pragma once
 
-#include "render/view/camera.h"
+#include "render/render.h"
 
 typedef struct {
     tw_line river; /* the stretch that is followed, in even steps downstream */
@@ -16,6 +16,7 @@ bool tw_tour_plan(tw_job *job, const tw_area *area, tw_tour *tour);
 
 #define TW_TOUR_S 80.0
 
+/* The camera that far into the tour. */
 tw_camera tw_tour_camera(const tw_tour *tour, double time_s);
 
 typedef enum {

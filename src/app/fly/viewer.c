@@ -1,7 +1,7 @@
 #include "app/fly/viewer.h"
 
 #include "app/fly/display.h"
-#include "gpu/target.h"
+#include "io/raster/picture.h"
 #include "runtime/platform/clock.h"
 
 #include <stdio.h>
@@ -15,7 +15,7 @@ static const double SCALE_STEP = 1.125, PACE_PERIOD_MS = 500;
 /* After a stall the craft doesn't leap. */
 static const double LONGEST_STEP_S = 0.25;
 
-/* The first frame, and the first after a jump, wait for patches this much too coarse. */
+/* The first frame, and the first after a jump, wait for tiles this much too coarse. */
 static const double FIRST_HASTE = 4;
 
 typedef struct {
@@ -49,8 +49,8 @@ static bool open_viewer(viewer *v)
     v->log->quality = spare ? TW_QUALITY_LOW : (o->auto_quality ? TW_QUALITY_HIGH : o->quality);
     v->log->renderer = tw_format(v->job, "%s", tw_gpu_name());
     v->log->windowed = v->window != NULL;
-    v->renderer = o->world ? tw_renderer_open_world(v->job, o->world, o->seed, v->log->quality)
-                           : tw_renderer_open(v->job, o->area, o->seed, v->log->quality);
+    tw_subject subject = {o->area, o->world, o->seed, tw_display_draw_map};
+    v->renderer = tw_renderer_open(v->job, subject, v->log->quality);
     return v->renderer && tw_display_open(v->job, o->area, &v->display);
 }
 
@@ -109,10 +109,10 @@ static void save_screenshot(viewer *v, uint32_t width, uint32_t height)
 static void find_area_beneath(viewer *v)
 {
     tw_flight *flight = &v->pilot.flight;
-    const tw_area_view *sheet =
+    const tw_area_view *view =
         tw_area_view_at(tw_renderer_surroundings(v->renderer), flight->camera.at);
-    flight->area = sheet ? sheet->area : NULL;
-    tw_display_show_area(&v->display, sheet);
+    flight->area = view ? view->area : NULL;
+    tw_display_show_area(&v->display, view);
 }
 
 static bool draw_frame(viewer *v, uint32_t actions, double haste)

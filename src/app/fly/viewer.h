@@ -26,4 +26,5 @@ typedef struct {
     tw_strings screenshots;
 } tw_viewer_log;
 
+/* Flies until the user quits or the benchmark ends. The job owns what the log points to. */
 bool tw_viewer_run(tw_job *job, const tw_viewer_options *options, tw_viewer_log *log);

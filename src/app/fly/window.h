@@ -37,8 +37,11 @@ bool tw_display_may_exist(void);
 tw_window *tw_window_open(tw_job *job, uint32_t width, uint32_t height, bool wait_for_screen);
 void tw_window_close(tw_window *window); /* NULL is allowed */
 
+/* The sticks as they are now, and what was pressed since the last call. */
 tw_user_input tw_window_poll(tw_window *window);
 
 /* In pixels, which on a dense screen are more than the window's size. */
 void tw_window_size(const tw_window *window, uint32_t *width, uint32_t *height);
+
+/* Shows what has been drawn. */
 void tw_window_show(const tw_window *window);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "app/survey/survey.h"
-#include "io/raster/picture.h"
 
 typedef struct {
     tw_vec at;
@@ -20,6 +19,7 @@ typedef struct {
     bool aslant; /* and not from overhead */
 } tw_close_up;
 
+/* Lays a site's probes, which the job owns, and places its eye. */
 bool tw_close_up_plan(tw_job *job, const tw_courses *courses, const tw_ground *ground,
                       const tw_survey_site *site, tw_close_up *plan);
 

@@ -1,5 +1,7 @@
 #include "app/survey/course.h"
 
+#include "render/render.h"
+
 static tw_reach_info reach_of(const tw_area *area, size_t index)
 {
     tw_reach_info reach = {.size = sizeof reach};
@@ -20,9 +22,14 @@ static void measure_reach(const tw_courses *c, size_t index)
     for (size_t i = 1; i < reach.point_count; i++)
         c->reaches[index].length_m +=
             tw_distance(point_of(c->area, index, i - 1).at, point_of(c->area, index, i).at);
-    int64_t *above = reach.next >= 0 ? &c->reaches[reach.next].above : NULL;
-    if (above && (*above < 0 || reach.width_m > reach_of(c->area, (size_t)*above).width_m))
-        *above = (int64_t)index;
+    if (reach.next < 0)
+        return;
+    tw_course_reach *next = &c->reaches[reach.next];
+    bool is_first = next->inflow_count++ == 0;
+    if (is_first || reach.width_m > reach_of(c->area, (size_t)next->above).width_m)
+        next->above = (int64_t)index;
+    if (is_first || reach.width_m < next->narrowest_inflow_m)
+        next->narrowest_inflow_m = reach.width_m;
 }
 
 static bool copy_shores(tw_job *job, tw_courses *c)
@@ -40,8 +47,7 @@ static bool copy_shores(tw_job *job, tw_courses *c)
 
 bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(area, &info);
+    tw_area_info info = tw_info_of(area);
     *courses =
         (tw_courses){.area = area, .reaches = TW_NEW(job, tw_course_reach, info.reach_count)};
     if (!courses->reaches)

@@ -5,6 +5,8 @@
 
 typedef struct {
     int64_t above; /* the widest reach that flows into it, or -1 */
+    uint32_t inflow_count;
+    double narrowest_inflow_m;
     double length_m;
     bool drains_lake;
 } tw_course_reach;
@@ -17,6 +19,7 @@ typedef struct {
     tw_ring_index index;
 } tw_courses;
 
+/* The job owns all that it holds. */
 bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses);
 
 /* TW_LAKE or TW_SEA, and otherwise TW_RIVER. The outlines decide, as they do for the carving: the

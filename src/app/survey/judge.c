@@ -14,7 +14,7 @@ bool tw_close_up_sees(const tw_ground *ground, const tw_camera *camera,
                       const tw_survey_probe *probe)
 {
     tw_lens lens = tw_lens_of(camera, 1, 1);
-    tw_vec pixel = tw_lens_project_at(&lens, probe->at, probe->height_m);
+    tw_vec pixel = tw_lens_project(&lens, probe->at, probe->height_m);
     if (!(pixel.x >= 0 && pixel.x < 1 && pixel.y >= 0 && pixel.y < 1))
         return false;
     double length_m =
@@ -53,7 +53,7 @@ typedef struct {
 
 static tw_vec pixel_of(const judge *j, const tw_survey_probe *probe)
 {
-    return tw_lens_project_at(&j->lens, probe->at, probe->height_m);
+    return tw_lens_project(&j->lens, probe->at, probe->height_m);
 }
 
 static bool end_run(judge *j, const tw_survey_probe *end)
@@ -75,8 +75,8 @@ static double thickness_pixels(const judge *j, const tw_survey_probe *probe)
     if (other == j->plan->probes.items + j->plan->probes.count)
         return 0;
     tw_vec half = tw_scale(tw_left(tw_unit(tw_sub(other->at, probe->at))), probe->width_m / 2);
-    tw_vec across = tw_sub(tw_lens_project_at(&j->lens, tw_add(probe->at, half), probe->height_m),
-                           tw_lens_project_at(&j->lens, tw_sub(probe->at, half), probe->height_m));
+    tw_vec across = tw_sub(tw_lens_project(&j->lens, tw_add(probe->at, half), probe->height_m),
+                           tw_lens_project(&j->lens, tw_sub(probe->at, half), probe->height_m));
     return fabs(tw_cross(across, tw_unit(tw_sub(pixel_of(j, other), pixel_of(j, probe)))));
 }
 
@@ -94,7 +94,10 @@ static bool read_probe(judge *j, const tw_survey_probe *probe)
     if ((!dry || !probe->follows) && !end_run(j, probe))
         return false;
     j->dry_count += dry;
-    *(seen ? &j->site->walked_m : &j->site->unseen_m) += j->plan->stride_m;
+    if (seen)
+        j->site->walked_m += j->plan->stride_m;
+    else
+        j->site->unseen_m += j->plan->stride_m;
     /* A fall's picture is kept clean, to be looked at. */
     if (seen && !j->plan->aslant)
         tw_survey_mark(j->color, pixel_of(j, probe), false);

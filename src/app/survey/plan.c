@@ -143,8 +143,7 @@ static bool plan_join(const planner *p, const tw_survey_site *site)
 /* `side` is 1 for the left bank, and -1 for the right. The eye is no lower than the foot. */
 static tw_camera camera_below(const planner *p, const tw_fall_info *fall, double side, int lifts)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(p->courses->area, &info);
+    tw_area_info info = tw_info_of(p->courses->area);
     tw_vec corner = tw_scale((tw_vec){info.columns, info.rows}, info.texel_m / 2);
     tw_vec lip = {fall->lip[0], fall->lip[1]};
     tw_vec foot = {fall->foot[0], fall->foot[1]};
@@ -154,10 +153,9 @@ static tw_camera camera_below(const planner *p, const tw_fall_info *fall, double
                                 tw_add(foot, tw_turn(offset, tw_unit(tw_sub(foot, lip)))));
     double eye_m =
         fmax(surface_m(p->ground, eye), fall->foot[2]) + EYE_M + lifts * LIFT_SHARE * offset.x;
-    tw_vec to_aim = tw_sub(tw_lerp(foot, lip, AIM_SHARE), eye);
-    double rise_m = tw_mix(fall->foot[2], fall->lip[2], AIM_SHARE) - eye_m;
-    return (tw_camera){eye, eye_m, tw_heading_of(to_aim),
-                       atan2(rise_m, tw_length(to_aim)) / TW_RADIANS_PER_DEGREE};
+    tw_vec aim = tw_lerp(foot, lip, AIM_SHARE);
+    double aim_m = tw_mix(fall->foot[2], fall->lip[2], AIM_SHARE);
+    return tw_camera_facing(eye, eye_m, (tw_vec3){aim.x, aim.y, aim_m});
 }
 
 static double share_seen(const planner *p, const tw_camera *camera)

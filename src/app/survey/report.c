@@ -1,4 +1,4 @@
-/* A survey's findings, as a contact sheet and as JSON. */
+/* A survey's findings, as a web page and as JSON. */
 #include "app/survey/survey.h"
 #include "io/text/json.h"
 #include "runtime/platform/file.h"
@@ -56,11 +56,10 @@ static void put_tally(FILE *page, const tw_site_counts *tally)
     fputs(".</p>\n", page);
 }
 
-static bool write_sheet(tw_job *job, const tw_area *area, const char *title, const char *path,
-                        const tw_sites *sites, const tw_site_counts *tally)
+static bool write_page(tw_job *job, const tw_area *area, const char *title, const char *path,
+                       const tw_sites *sites, const tw_site_counts *tally)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(area, &info);
+    tw_area_info info = tw_info_of(area);
     tw_output output;
     if (!tw_output_open(job, path, &output))
         return false;
@@ -96,8 +95,7 @@ static json_t *camera_json(const tw_camera *camera)
 
 static json_t *site_json(const tw_area *area, const tw_survey_site *site)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(area, &info);
+    tw_area_info info = tw_info_of(area);
     json_t *runs = json_array();
     for (size_t i = 0; i < site->dry_runs.count; i++) {
         tw_dry_run run = site->dry_runs.items[i];
@@ -139,9 +137,9 @@ const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title
         job, json_pack("{sI so* so}", "dry_runs", (json_int_t)tw_survey_dry_runs(sites), "kinds",
                        tally ? tally_json(tally) : NULL, "sites", list));
     const char *json_path = tw_format(job, "%s/survey.json", folder);
-    const char *sheet_path = tw_format(job, "%s/index.html", folder);
-    bool ok = json && json_path && sheet_path &&
-              write_sheet(job, area, title, sheet_path, sites, tally) &&
+    const char *page_path = tw_format(job, "%s/index.html", folder);
+    bool ok = json && json_path && page_path &&
+              write_page(job, area, title, page_path, sites, tally) &&
               tw_file_write(job, json_path, json, strlen(json));
     return ok ? json : NULL;
 }

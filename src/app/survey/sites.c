@@ -1,9 +1,16 @@
+/* Finding where a survey looks. Flat land is photographed from afar, so there the field decides
+ * what is lake or sea, and a site is at a point of the line. Terrain is photographed from close by,
+ * so there the outlines decide, and a site is on the shore itself. */
 #include "app/survey/survey.h"
+#include "runtime/base/search.h"
 
 const char *const TW_SITE_NAMES[] = {"mouth", "confluence", "lake_inflow", "lake_outflow", "fall"};
 
-/* A picture's side, in widths of the river, and of the widest that meets it. */
+/* A flat picture's side, in widths of the river, and of the widest that meets it. */
 static const double SIDE_WIDTHS = 12, SIDE_WIDEST = 5;
+
+/* On terrain a shore is found to the first of these, and joins within the second are one. */
+static const double SHORE_TOLERANCE_M = 0.02, SAME_JOIN_M = 10;
 
 enum {
     SEA_SEARCH_SIDE = 128
@@ -11,129 +18,140 @@ enum {
 
 typedef struct {
     tw_job *job;
-    const tw_area *area;
+    tw_courses courses;
     tw_sites *sites;
-    bool has_sea;
+    bool on_terrain, has_sea;
 } finder;
 
-static tw_vec position_of(const tw_reach_point *point)
+static tw_survey_site site_at_point(const finder *f, size_t reach, size_t index, double along_m)
 {
-    return (tw_vec){point->x_m, point->y_m};
+    tw_reach_point point = {.size = sizeof point};
+    tw_area_reach_point(f->courses.area, reach, index, &point);
+    tw_vec at = {point.x_m, point.y_m};
+    return (tw_survey_site){.reach = reach,
+                            .along_m = along_m,
+                            .at = at,
+                            .side_m = SIDE_WIDTHS * point.width_m,
+                            .overrun_to = at};
 }
 
-/* A line that wavers along a shore meets it many times in one picture. */
-static bool add_site(const finder *f, tw_survey_site site)
+/* A line that wavers along a shore meets it many times in one picture, which is one site. */
+static bool add_site(const finder *f, tw_site_kind kind, tw_survey_site site)
 {
-    for (size_t i = 0; i < f->sites->count && site.kind != TW_SITE_CONFLUENCE; i++) {
+    tw_reach_info reach = {.size = sizeof reach};
+    tw_area_reach(f->courses.area, site.reach, &reach);
+    site.kind = kind;
+    site.reach_id = reach.id;
+    if (f->on_terrain)
+        site.at = tw_course_at(&f->courses, site.reach, site.along_m).at;
+    bool is_shore = kind != TW_SITE_CONFLUENCE && kind != TW_SITE_FALL;
+    for (size_t i = 0; is_shore && i < f->sites->count; i++) {
         const tw_survey_site *other = &f->sites->items[i];
-        if (other->kind == site.kind && other->reach_id == site.reach_id &&
-            tw_distance(other->at, site.at) < site.side_m / 3)
+        if (other->kind == kind && other->reach_id == site.reach_id &&
+            (f->on_terrain
+                 ? other->reach == site.reach && site.along_m - other->along_m < SAME_JOIN_M
+                 : tw_distance(other->at, site.at) < site.side_m / 3))
             return true;
     }
-    return tw_kind_at(f->area, site.at.x, site.at.y) == TW_OUTSIDE ||
+    return tw_kind_at(f->courses.area, site.at.x, site.at.y) == TW_OUTSIDE ||
            TW_PUSH(f->job, f->sites, site);
 }
 
-static tw_survey_site site_at(tw_site_kind kind, const tw_reach_info *reach,
-                              const tw_reach_point *point)
+/* Dry land counts as river here: that is what the survey is to find. */
+static tw_kind water_at(const finder *f, tw_vec at)
 {
-    return (tw_survey_site){.kind = kind,
-                            .reach_id = reach->id,
-                            .at = position_of(point),
-                            .side_m = SIDE_WIDTHS * point->width_m,
-                            .overrun_to = position_of(point)};
-}
-
-/* Dry ground counts as river here: that is what the survey is to find. */
-static tw_kind still_water_at(const finder *f, const tw_reach_point *point)
-{
-    tw_kind kind = tw_kind_at(f->area, point->x_m, point->y_m);
+    if (f->on_terrain)
+        return tw_still_water_at(&f->courses, at);
+    tw_kind kind = tw_kind_at(f->courses.area, at.x, at.y);
     return kind == TW_LAND ? TW_RIVER : kind;
 }
 
-static bool add_crossing(const finder *f, const tw_reach_info *reach, const tw_reach_point *point,
-                         tw_kind from, tw_kind to)
+/* The river runs from water of one kind at `from_m` into another by the site. */
+static bool add_crossing(const finder *f, tw_kind from, tw_kind to, double from_m,
+                         tw_survey_site site)
 {
-    if (from == TW_RIVER && (to == TW_SEA || to == TW_LAKE))
-        return add_site(f,
-                        site_at(to == TW_SEA ? TW_SITE_MOUTH : TW_SITE_LAKE_INFLOW, reach, point));
-    return from != TW_LAKE || to != TW_RIVER ||
-           add_site(f, site_at(TW_SITE_LAKE_OUTFLOW, reach, point));
-}
-
-static bool add_end(const finder *f, const tw_reach_info *reach, const tw_reach_point *before,
-                    const tw_reach_point *last)
-{
-    if (reach->end == TW_END_LAKE)
-        return add_crossing(f, reach, last, still_water_at(f, last), TW_LAKE);
-    tw_survey_site site = site_at(TW_SITE_MOUTH, reach, last);
-    /* A river may cross a lagoon, and so meet the sea long before its mouth. */
-    if (reach->end == TW_END_SEA)
-        return add_site(f, site);
-    site.overrun_to =
-        tw_add(site.at, tw_scale(tw_unit(tw_sub(site.at, position_of(before))), site.side_m / 3));
-    return reach->end != TW_END_STRANDED || !f->has_sea || add_site(f, site);
+    bool enters = from == TW_RIVER && (to == TW_LAKE || to == TW_SEA);
+    bool leaves = from == TW_LAKE && (to == TW_RIVER || (to == TW_SEA && f->on_terrain));
+    if (!enters && !leaves)
+        return true;
+    if (f->on_terrain) {
+        double at_m;
+        TW_BISECT(at_m, from_m, site.along_m, SHORE_TOLERANCE_M,
+                  water_at(f, tw_course_at(&f->courses, site.reach, at_m).at) != from);
+    }
+    tw_site_kind entry = to == TW_LAKE ? TW_SITE_LAKE_INFLOW : TW_SITE_MOUTH;
+    return add_site(f, leaves ? TW_SITE_LAKE_OUTFLOW : entry, site);
 }
 
 static bool add_shores(const finder *f, size_t index, const tw_reach_info *reach)
 {
-    tw_reach_point before = {.size = sizeof before};
-    tw_reach_point point = before;
-    tw_area_reach_point(f->area, index, 0, &point);
-    for (size_t i = 1; i < reach->point_count; i++) {
-        before = point;
-        tw_area_reach_point(f->area, index, i, &point);
-        if (!add_crossing(f, reach, &point, still_water_at(f, &before), still_water_at(f, &point)))
+    tw_survey_site here = site_at_point(f, index, 0, 0);
+    tw_survey_site before = here;
+    bool starts_in_lake = f->on_terrain && f->courses.reaches[index].drains_lake;
+    tw_kind water = starts_in_lake ? TW_LAKE : water_at(f, here.at);
+    for (size_t i = 0; i < reach->point_count; i++) {
+        before = here;
+        here = site_at_point(f, index, i, before.along_m);
+        here.along_m += tw_distance(before.at, here.at);
+        tw_kind next = water_at(f, here.at);
+        if (!add_crossing(f, water, next, before.along_m, here))
             return false;
+        water = next;
     }
-    return add_end(f, reach, &before, &point);
+    /* An end that claims to be in a lake or the sea is a site even if it isn't. */
+    if (reach->end == TW_END_LAKE)
+        return add_crossing(f, water, TW_LAKE, here.along_m, here);
+    bool is_stranded = reach->end == TW_END_STRANDED && f->has_sea;
+    if (is_stranded)
+        here.overrun_to =
+            tw_add(here.at, tw_scale(tw_unit(tw_sub(here.at, before.at)), here.side_m / 3));
+    /* On flat land a river may cross a lagoon, and so meet the sea long before its mouth. */
+    bool is_mouth =
+        (is_stranded || reach->end == TW_END_SEA) && (water == TW_RIVER || !f->on_terrain);
+    return !is_mouth || add_site(f, TW_SITE_MOUTH, here);
 }
 
-typedef struct {
-    uint32_t count;
-    double narrowest_m;
-} inflows;
-
-static bool add_confluence(const finder *f, size_t index, const tw_reach_info *reach, inflows in)
+static bool add_confluence(const finder *f, size_t index)
 {
-    tw_reach_point start = {.size = sizeof start};
-    tw_area_reach_point(f->area, index, 0, &start);
-    tw_survey_site site = site_at(TW_SITE_CONFLUENCE, reach, &start);
-    site.side_m = tw_max(SIDE_WIDTHS * in.narrowest_m, SIDE_WIDEST * start.width_m);
-    return in.count < 2 || add_site(f, site);
+    const tw_course_reach *reach = &f->courses.reaches[index];
+    tw_survey_site site = site_at_point(f, index, 0, 0);
+    double width_m = tw_course_at(&f->courses, index, 0).width_m;
+    site.side_m = tw_max(SIDE_WIDTHS * reach->narrowest_inflow_m, SIDE_WIDEST * width_m);
+    return reach->inflow_count < 2 || add_site(f, TW_SITE_CONFLUENCE, site);
 }
 
 /* In an area baked with no sea, a mouth has nothing to miss. */
-static bool has_sea(const tw_area *area, const tw_area_info *info)
+static bool has_sea(const finder *f, const tw_area_info *info)
 {
-    for (int row = 0; row < SEA_SEARCH_SIDE; row++)
-        for (int column = 0; column < SEA_SEARCH_SIDE; column++)
-            if (tw_kind_at(
-                    area, ((column + 0.5) / SEA_SEARCH_SIDE - 0.5) * info->columns * info->texel_m,
-                    ((row + 0.5) / SEA_SEARCH_SIDE - 0.5) * info->rows * info->texel_m) == TW_SEA)
-                return true;
-    return false;
+    const tw_rings *shores = &f->courses.shores;
+    bool found = false;
+    for (size_t i = 0; f->on_terrain && i < shores->rings.count; i++)
+        found |= shores->rings.items[i].tag == TW_SEA;
+    for (int row = 0; !f->on_terrain && row < SEA_SEARCH_SIDE; row++)
+        for (int column = 0; !found && column < SEA_SEARCH_SIDE; column++) {
+            tw_vec at = {((column + 0.5) / SEA_SEARCH_SIDE - 0.5) * info->columns * info->texel_m,
+                         ((row + 0.5) / SEA_SEARCH_SIDE - 0.5) * info->rows * info->texel_m};
+            found = water_at(f, at) == TW_SEA;
+        }
+    return found;
 }
 
 bool tw_survey_find_sites(tw_job *job, const tw_area *area, tw_sites *sites)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(area, &info);
-    if (info.has_heights)
-        return tw_survey_find_close_sites(job, area, sites);
-    finder f = {job, area, sites, has_sea(area, &info)};
-    inflows *in = TW_NEW(job, inflows, info.reach_count);
-    bool ok = in != NULL;
+    tw_area_info info = tw_info_of(area);
+    finder f = {.job = job, .sites = sites, .on_terrain = info.has_heights};
+    bool ok = tw_courses_open(job, area, &f.courses);
+    f.has_sea = ok && has_sea(&f, &info);
     tw_reach_info reach = {.size = sizeof reach};
-    for (size_t i = 0; ok && tw_area_reach(area, i, &reach); i++) {
-        if (reach.next >= 0) {
-            inflows *next = &in[reach.next];
-            next->narrowest_m =
-                next->count++ ? tw_min(next->narrowest_m, reach.width_m) : reach.width_m;
-        }
-        ok = add_shores(&f, i, &reach);
-    }
     for (size_t i = 0; ok && tw_area_reach(area, i, &reach); i++)
-        ok = add_confluence(&f, i, &reach, in[i]);
+        ok = add_shores(&f, i, &reach);
+    tw_fall_info fall = {.size = sizeof fall};
+    for (size_t i = 0; ok && tw_area_fall(area, i, &fall); i++) {
+        tw_survey_site site = {
+            .reach = fall.reach, .fall = i, .along_m = fall.along_m + fall.run_m};
+        ok = add_site(&f, TW_SITE_FALL, site);
+    }
+    for (size_t i = 0; ok && i < info.reach_count; i++)
+        ok = add_confluence(&f, i);
     return ok;
 }

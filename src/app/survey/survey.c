@@ -2,7 +2,6 @@
 #include "app/survey/survey.h"
 
 #include "app/survey/close_up.h"
-#include "render/studio.h"
 
 #include <string.h>
 
@@ -38,7 +37,7 @@ void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry)
 static bool step_on(walker *w, tw_vec at, double stride_m)
 {
     tw_survey_site *site = w->site;
-    tw_vec pixel = tw_lens_project(&w->lens, at);
+    tw_vec pixel = tw_lens_project(&w->lens, at, 0);
     bool seen = tw_box_holds((tw_box){{0, 0}, {PICTURE_PIXELS - 1, PICTURE_PIXELS - 1}}, pixel) &&
                 tw_kind_at(w->area, at.x, at.y) != TW_OUTSIDE;
     bool dry =
@@ -131,8 +130,7 @@ static bool inspect_site(surveyor *s, const char *folder, tw_survey_site *site)
 
 static bool open_ground(tw_job *job, surveyor *s)
 {
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(s->area, &info);
+    tw_area_info info = tw_info_of(s->area);
     if (!info.has_heights)
         return true;
     s->ground = tw_ground_open(s->area, NULL, &job->error);
@@ -142,7 +140,7 @@ static bool open_ground(tw_job *job, surveyor *s)
 bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_sites *sites)
 {
     surveyor s = {.area = area};
-    bool ok = tw_studio_open(job, area, 0, &s.studio) && open_ground(job, &s);
+    bool ok = tw_studio_open(job, (tw_subject){.area = area}, &s.studio) && open_ground(job, &s);
     for (size_t i = 0; ok && i < sites->count; i++) {
         tw_survey_site *site = &sites->items[i];
         site->picture = tw_format(job, "%03zu-%s.png", i + 1, TW_SITE_NAMES[site->kind]);

@@ -3,7 +3,7 @@
 
 #include "app/survey/course.h"
 #include "io/raster/picture.h"
-#include "render/view/camera.h"
+#include "render/render.h"
 
 typedef enum {
     TW_SITE_MOUTH,
@@ -24,15 +24,13 @@ typedef struct {
 typedef struct {
     tw_site_kind kind;
     int64_t reach_id;
+    size_t reach, fall; /* indices */
+    double along_m;     /* from the reach's head */
     tw_vec at;
 
     /* On flat land: */
-    double side_m;     /* of the ground in its picture */
+    double side_m;     /* of the land in its picture */
     tw_vec overrun_to; /* for a mouth that found no sea, where the walk goes on to; else `at` */
-
-    /* On land with heights: */
-    size_t reach, fall; /* indices */
-    double along_m;     /* from the reach's head */
 
     const char *picture; /* its name in the folder */
     tw_camera camera;
@@ -43,10 +41,8 @@ typedef struct {
 
 typedef TW_LIST(tw_survey_site) tw_sites;
 
+/* Lists the sites: shores reach by reach, then falls, then confluences. */
 bool tw_survey_find_sites(tw_job *job, const tw_area *area, tw_sites *sites);
-
-/* What that calls for an area with heights. */
-bool tw_survey_find_close_sites(tw_job *job, const tw_area *area, tw_sites *sites);
 
 typedef struct {
     size_t found[TW_SITE_KINDS], surveyed[TW_SITE_KINDS];
@@ -61,6 +57,7 @@ bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_
 /* A white dot for a point that was read, or a red blot for one that was dry. */
 void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry);
 
+/* How many there are in all. */
 size_t tw_survey_dry_runs(const tw_sites *sites);
 
 /* Writes index.html and survey.json into the folder, and returns that JSON. `tally` is NULL for a

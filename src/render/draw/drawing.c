@@ -1,7 +1,9 @@
-/* Putting the renderer's programs together. scripts/check-shaders does the same. */
-#include "render/state.h"
+#include "render/draw/drawing.h"
+
 #include "runtime/base/embedded.h"
 
+TW_EMBEDDED(common_glsl);
+TW_EMBEDDED(flat_glsl);
 TW_EMBEDDED(flat_vert_glsl);
 TW_EMBEDDED(flat_frag_glsl);
 TW_EMBEDDED(screen_vert_glsl);
@@ -48,31 +50,66 @@ static const recipe RECIPES[TW_PROGRAM_COUNT] = {
     [TW_PROGRAM_MIST] = {"mist", "MIST", STAGES(spray, spray)},
 };
 
-static GLuint build_program(const tw_renderer *renderer, const recipe *r)
+/* Few enough to keep a software renderer's threads fed, and enough to be worth their waking. */
+static const size_t BATCH_TRIANGLES = 6000;
+
+/* scripts/check-shaders puts them together in the same way. */
+static GLuint build_program(const tw_drawing *d, const recipe *r)
 {
-    static const char *const flat_samplers[] = {"grain_map", "cloud_map",  "ground_map",
-                                                "bank_map",  "sample_map", NULL};
-    static const char *const country_samplers[] = {"grain_map", "cloud_map",  "tile_map",
-                                                   "stone_map", "sprite_map", NULL};
-    tw_job *job = renderer->job;
-    bool in_country = renderer->alone.country != NULL;
-    const char *shared = in_country ? (const char *)tw_embedded_terrain_glsl.data : "";
-    const char *defines =
-        tw_format(job, "%s#define %s\n%s%s%s", renderer->quality->defines, r->define,
-                  renderer->atlas ? "#define WORLD\n" : "", in_country ? "#define TERRAIN\n" : "",
-                  renderer->country.is_dry ? "#define DESERT\n" : "");
-    const char *vertex = tw_format(job, "%s%s", shared, (const char *)r->vertex->data);
-    const char *fragment = tw_format(job, "%s%s", shared, (const char *)r->fragment->data);
-    if (!defines || !vertex || !fragment)
-        return 0;
-    return tw_gl_program(job, r->name, defines, vertex, fragment,
-                         in_country ? country_samplers : flat_samplers);
+    static const char *const SAMPLERS[TW_UNIT_COUNT] = {
+        "grain_map", "cloud_map", "stone_map", "sprite_map", "tile_map", "bank_map", "sample_map"};
+    const char *head = tw_format(
+        d->job, "#version 330 core\n%s#define %s\n%s%s%s%s%s", d->quality->defines, r->define,
+        d->in_world ? "#define WORLD\n" : "", d->terrain ? "#define TERRAIN\n" : "",
+        d->terrain && d->terrain->is_dry ? "#define DESERT\n" : "",
+        (const char *)tw_embedded_common_glsl.data,
+        (const char *)(d->terrain ? tw_embedded_terrain_glsl : tw_embedded_flat_glsl).data);
+    tw_shader shaders[] = {{GL_VERTEX_SHADER, {head, r->vertex->data}},
+                           {GL_FRAGMENT_SHADER, {head, r->fragment->data}}};
+    GLuint program = head ? tw_program_build(d->job, r->name, shaders, TW_COUNT(shaders)) : 0;
+    glUseProgram(program);
+    for (GLint unit = 0; program && unit < TW_UNIT_COUNT; unit++)
+        glUniform1i(glGetUniformLocation(program, SAMPLERS[unit]), unit);
+    return program;
 }
 
-GLuint tw_use_program(tw_renderer *renderer, tw_program_name name)
+GLuint tw_use_program(tw_drawing *d, tw_program_name name)
 {
-    if (!renderer->programs[name] && renderer->job->error.status == TW_OK)
-        renderer->programs[name] = build_program(renderer, &RECIPES[name]);
-    glUseProgram(renderer->programs[name]);
-    return renderer->programs[name];
+    if (!d->programs[name] && d->job->error.status == TW_OK)
+        d->programs[name] = build_program(d, &RECIPES[name]);
+    glUseProgram(d->programs[name]);
+    return d->programs[name];
+}
+
+/* llvmpipe does vertices on this thread, and its others shade no pixel until it is flushed. */
+void tw_hand_over(tw_drawing *d)
+{
+    if (d->is_software)
+        glFlush();
+    d->batched_triangles = 0;
+}
+
+void tw_draw_triangles(tw_drawing *d, const tw_mesh_on_gpu *mesh, size_t index_count)
+{
+    assert(index_count % 3 == 0 && index_count <= (size_t)mesh->index_count);
+    glBindVertexArray(mesh->vertex_array);
+    glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT, NULL);
+    d->batched_triangles += index_count / 3;
+    if (d->batched_triangles > BATCH_TRIANGLES)
+        tw_hand_over(d);
+}
+
+static double wrapped(double metres)
+{
+    return metres - floor(metres / TW_PATTERN_PERIOD_M) * TW_PATTERN_PERIOD_M;
+}
+
+void tw_draw_mesh(tw_drawing *d, GLuint program, const tw_mesh_on_gpu *mesh)
+{
+    if (!program || mesh->index_count == 0)
+        return;
+    tw_vec origin = mesh->origin;
+    tw_gl_set_vec(program, "mesh_from_eye", tw_sub(origin, d->lens.camera.at));
+    tw_gl_set_vec(program, "mesh_in_pattern", (tw_vec){wrapped(origin.x), wrapped(origin.y)});
+    tw_draw_triangles(d, mesh, (size_t)mesh->index_count);
 }

@@ -80,18 +80,6 @@ static double pebbles(double x, double y)
     return highest;
 }
 
-static float *sample(tw_job *job, pattern *value, int side)
-{
-    float *values = TW_NEW(job, float, (size_t)side *(size_t)side);
-    if (!values)
-        return NULL;
-#pragma omp parallel for
-    for (int y = 0; y < side; y++)
-        for (int x = 0; x < side; x++)
-            values[y * side + x] = (float)value((double)x / side, (double)y / side);
-    return values;
-}
-
 /* Writes the rise over two texels east, and then north. The side is a power of two. */
 static void put_slopes(const float *values, int side, int i, double scale, uint8_t *slopes)
 {
@@ -103,53 +91,48 @@ static void put_slopes(const float *values, int side, int i, double scale, uint8
         tw_share_to_byte(0.5 + scale * (values[(i + side) & all] - values[(i - side) & all]));
 }
 
-static GLuint finish(tw_job *scratch, tw_job *job, const void *pixels, uint32_t side)
+/* A pattern, and the channels that take its value and its two slopes; -1 for none. */
+typedef struct {
+    pattern *value;
+    int value_channel, slope_channel;
+    double slope_scale;
+} layer;
+
+static GLuint texture_of(tw_job *job, int side, const layer *layers, size_t count)
 {
-    GLuint texture =
-        scratch->error.status == TW_OK
-            ? tw_gl_texture(GL_RGBA8, side, side, pixels, TW_TEXTURE_MIPMAPS | TW_TEXTURE_REPEATS)
-            : 0;
-    tw_job_end_child(scratch, job);
+    float *values = tw_alloc(job, (size_t)side * (size_t)side, sizeof *values);
+    uint8_t(*pixels)[4] = tw_alloc(job, (size_t)side * (size_t)side, 4);
+    if (!values || !pixels)
+        return 0;
+    for (const layer *l = layers; l < layers + count; l++) {
+#pragma omp parallel for
+        for (int y = 0; y < side; y++)
+            for (int x = 0; x < side; x++)
+                values[y * side + x] = (float)l->value((double)x / side, (double)y / side);
+        for (int i = 0; l->value_channel >= 0 && i < side * side; i++)
+            pixels[i][l->value_channel] = tw_share_to_byte(values[i]);
+        for (int i = 0; l->slope_channel >= 0 && i < side * side; i++)
+            put_slopes(values, side, i, l->slope_scale, &pixels[i][l->slope_channel]);
+    }
+    GLuint texture = tw_gl_texture(GL_RGBA8, (uint32_t)side, (uint32_t)side, pixels,
+                                   TW_TEXTURE_MIPMAPS | TW_TEXTURE_REPEATS);
+    tw_release(job, values);
+    tw_release(job, pixels);
     return texture;
 }
 
 GLuint tw_grain_texture(tw_job *job)
 {
-    tw_job scratch = tw_job_child(job);
-    const float *heights = sample(&scratch, ripples, GRAIN_SIDE);
-    const float *coarse = sample(&scratch, blotches, GRAIN_SIDE);
-    const float *fine = sample(&scratch, leaves, GRAIN_SIDE);
-    uint8_t(*pixels)[4] = tw_alloc(&scratch, (size_t)GRAIN_SIDE * GRAIN_SIDE, 4);
-    for (int i = 0; heights && coarse && fine && pixels && i < GRAIN_SIDE * GRAIN_SIDE; i++) {
-        put_slopes(heights, GRAIN_SIDE, i, 1.6, pixels[i]);
-        pixels[i][2] = tw_share_to_byte(coarse[i]);
-        pixels[i][3] = tw_share_to_byte(fine[i]);
-    }
-    return finish(&scratch, job, pixels, GRAIN_SIDE);
+    const layer layers[] = {{ripples, -1, 0, 1.6}, {blotches, 2, -1, 0}, {leaves, 3, -1, 0}};
+    return texture_of(job, GRAIN_SIDE, layers, TW_COUNT(layers));
 }
 
 GLuint tw_cloud_texture(tw_job *job)
 {
-    tw_job scratch = tw_job_child(job);
-    const float *thickness = sample(&scratch, clouds, CLOUD_SIDE);
-    uint8_t(*pixels)[4] = tw_alloc(&scratch, (size_t)CLOUD_SIDE * CLOUD_SIDE, 4);
-    for (int i = 0; thickness && pixels && i < CLOUD_SIDE * CLOUD_SIDE; i++) {
-        pixels[i][0] = tw_share_to_byte(thickness[i]);
-        put_slopes(thickness, CLOUD_SIDE, i, 4, &pixels[i][1]);
-    }
-    return finish(&scratch, job, pixels, CLOUD_SIDE);
+    return texture_of(job, CLOUD_SIDE, &(layer){clouds, 0, 1, 4}, 1);
 }
 
 GLuint tw_stone_texture(tw_job *job)
 {
-    tw_job scratch = tw_job_child(job);
-    const float *heights = sample(&scratch, crags, STONE_SIDE);
-    const float *domes = sample(&scratch, pebbles, STONE_SIDE);
-    uint8_t(*pixels)[4] = tw_alloc(&scratch, (size_t)STONE_SIDE * STONE_SIDE, 4);
-    for (int i = 0; heights && domes && pixels && i < STONE_SIDE * STONE_SIDE; i++) {
-        put_slopes(heights, STONE_SIDE, i, 3.6, pixels[i]);
-        pixels[i][2] = tw_share_to_byte(heights[i]);
-        pixels[i][3] = tw_share_to_byte(domes[i]);
-    }
-    return finish(&scratch, job, pixels, STONE_SIDE);
+    return texture_of(job, STONE_SIDE, (layer[]){{crags, 2, 0, 3.6}, {pebbles, 3, -1, 0}}, 2);
 }

@@ -1,6 +1,7 @@
-/* Triangles for a patch's buildings, trees and bridges. They go in one buffer, because a software
+/* Triangles for a tile's buildings, trees and bridges. They go in one buffer, because a software
  * renderer pays for each instance of an instanced draw about as much as for a whole house. */
-#include "render/tiles/flat_tile.h"
+#include "render/models/things.h"
+
 #include "runtime/base/noise.h"
 
 enum {
@@ -38,6 +39,7 @@ static uint32_t add_vertex(builder *b, tw_vec3 at, tw_vec3 normal)
     double scale =
         INT8_MAX /
         tw_max(sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z), 1e-9);
+    assert(b->models->vertices.count < b->models->vertices.capacity);
     tw_vertex *v = &b->models->vertices.items[b->models->vertices.count];
     *v = b->pen;
     v->position[0] = (float)(at.x - b->origin.x);
@@ -47,14 +49,6 @@ static uint32_t add_vertex(builder *b, tw_vec3 at, tw_vec3 normal)
     v->normal[1] = (int8_t)(normal.y * scale);
     v->normal[2] = (int8_t)(normal.z * scale);
     return (uint32_t)b->models->vertices.count++;
-}
-
-static void add_triangle(builder *b, uint32_t first, uint32_t second, uint32_t third)
-{
-    tw_indices *indices = &b->models->indices;
-    indices->items[indices->count++] = first;
-    indices->items[indices->count++] = second;
-    indices->items[indices->count++] = third;
 }
 
 /* A flat polygon, anticlockwise from outside. */
@@ -68,7 +62,7 @@ static void add_face(builder *b, const tw_vec3 *p, uint32_t count)
         b->pen.along_m = (float)tw_length((tw_vec){p[i].x - p[0].x, p[i].y - p[0].y});
         add_vertex(b, p[i], normal);
         if (i >= 2)
-            add_triangle(b, first, first + i - 1, first + i);
+            tw_add_triangle(&b->models->indices, first, first + i - 1, first + i);
     }
 }
 
@@ -186,8 +180,8 @@ static void add_crown(builder *b, const tw_thing *tree, uint32_t rings, uint32_t
                               tree->height_m + half_m * (rise - 1)),
                        normal);
         uint32_t next = own - k % around + (k + 1) % around;
-        add_triangle(b, ring == 0 ? top : next - around, own, next);
-        add_triangle(b, ring == rings - 1 ? bottom : own + around, next, own);
+        tw_add_triangle(&b->models->indices, ring == 0 ? top : next - around, own, next);
+        tw_add_triangle(&b->models->indices, ring == rings - 1 ? bottom : own + around, next, own);
     }
 }
 
@@ -227,4 +221,19 @@ bool tw_model_things(tw_job *job, tw_box box, bool in_detail, tw_models *models)
             return false;
     }
     return true;
+}
+
+tw_mesh_on_gpu tw_models_upload(const tw_models *models, tw_vec origin)
+{
+    size_t stride = sizeof(tw_vertex);
+    tw_mesh_on_gpu mesh =
+        tw_mesh_begin_upload(origin, models->vertices.items, models->vertices.count * stride,
+                             models->indices.items, models->indices.count);
+    tw_gl_attribute(0, 4, GL_FLOAT, false, stride, offsetof(tw_vertex, position));
+    tw_gl_attribute(1, 2, GL_UNSIGNED_SHORT, false, stride, offsetof(tw_vertex, anchor));
+    tw_gl_attribute(2, 4, GL_UNSIGNED_BYTE, true, stride, offsetof(tw_vertex, color));
+    tw_gl_attribute(3, 4, GL_BYTE, true, stride, offsetof(tw_vertex, normal));
+    tw_gl_attribute(4, 1, GL_FLOAT, false, stride, offsetof(tw_vertex, along_m));
+    glBindVertexArray(0);
+    return mesh;
 }

@@ -1,5 +1,7 @@
 #include "render/tiles/canvas.h"
 
+#include <assert.h>
+
 /* A pixel is inside an edge by x * normal.x + y * normal.y + offset. */
 typedef struct {
     tw_vec normal;
@@ -43,7 +45,7 @@ static int last_pixel(double to)
 }
 
 /* What each edge cuts off is taken away, which is exact for a strip thinner than a pixel. */
-static void fill_row(tw_canvas *raster, int y, tw_box box, const edge *edges, int count,
+static void fill_row(tw_canvas *canvas, int y, tw_box box, const edge *edges, int count,
                      pigment ink)
 {
     double cut[TW_MAX_CORNERS];
@@ -62,12 +64,13 @@ static void fill_row(tw_canvas *raster, int y, tw_box box, const edge *edges, in
         double coverage = 1;
         for (int i = 0; (x < solid.min.x || x > solid.max.x) && i < count; i++)
             coverage -= tw_max(cut[i] - x * edges[i].normal.x, 0);
-        blend(raster->pixels[y][x], &ink, tw_max(coverage, 0));
+        blend(canvas->pixels[y][x], &ink, tw_max(coverage, 0));
     }
 }
 
-void tw_canvas_polygon(tw_canvas *raster, const tw_vec *corners, int count, const tw_paint *paint)
+void tw_canvas_polygon(tw_canvas *canvas, const tw_vec *corners, int count, const tw_paint *paint)
 {
+    assert(count <= TW_MAX_CORNERS);
     edge edges[TW_MAX_CORNERS];
     for (int i = 0; i < count; i++) {
         tw_vec normal = tw_unit(tw_left(tw_sub(corners[i + 1 < count ? i + 1 : 0], corners[i])));
@@ -78,10 +81,10 @@ void tw_canvas_polygon(tw_canvas *raster, const tw_vec *corners, int count, cons
     pigment ink = ink_of(paint, 1);
     tw_box box = tw_box_grow(tw_box_of(corners, (size_t)count), 0.5);
     for (int y = first_pixel(box.min.y), last = last_pixel(box.max.y); y <= last; y++)
-        fill_row(raster, y, box, edges, count, ink);
+        fill_row(canvas, y, box, edges, count, ink);
 }
 
-void tw_canvas_disc(tw_canvas *raster, tw_vec center, double radius, tw_vec light,
+void tw_canvas_disc(tw_canvas *canvas, tw_vec center, double radius, tw_vec light,
                     const tw_paint *paint)
 {
     tw_box box = tw_box_grow((tw_box){center, center}, radius + 0.5);
@@ -93,7 +96,7 @@ void tw_canvas_disc(tw_canvas *raster, tw_vec center, double radius, tw_vec ligh
             if (coverage <= 0)
                 continue;
             pigment ink = ink_of(paint, 1 + tw_dot(offset, light));
-            blend(raster->pixels[y][x], &ink, coverage);
+            blend(canvas->pixels[y][x], &ink, coverage);
         }
     }
 }

@@ -19,8 +19,8 @@ typedef struct {
 } tw_paint;
 
 /* The corners are convex and anticlockwise. */
-void tw_canvas_polygon(tw_canvas *raster, const tw_vec *corners, int count, const tw_paint *paint);
+void tw_canvas_polygon(tw_canvas *canvas, const tw_vec *corners, int count, const tw_paint *paint);
 
 /* The colour is brighter towards `light` and darker away from it, by that share at the rim. */
-void tw_canvas_disc(tw_canvas *raster, tw_vec center, double radius, tw_vec light,
+void tw_canvas_disc(tw_canvas *canvas, tw_vec center, double radius, tw_vec light,
                     const tw_paint *paint);

@@ -1,5 +1,5 @@
-/* A patch's water, asked of the area as a game would ask. Patches are aligned to the area's texels,
- * so from near at hand the samples reproduce the field exactly. */
+/* A flat tile's water, asked of the area as a game would ask. Tiles are aligned to the area's
+ * texels, so from near at hand the samples reproduce the field exactly. */
 #include "render/tiles/flat_tile.h"
 #include "runtime/area/water_near.h"
 
@@ -20,10 +20,10 @@ static const double LEAST_HALF_WIDTH_SAMPLES = 0.6;
 static const tw_water_sample STILL = {128, 128, 0, UINT8_MAX};
 
 /* Returns how far the water must be widened to stay unbroken. */
-static double describe(const tw_area_view *sheet, tw_vec at, double spacing_m,
+static double describe(const tw_area_view *view, tw_vec at, double spacing_m,
                        tw_water_sample *sample)
 {
-    tw_water water = tw_water_near(sheet->area, at, sheet->info.texel_m);
+    tw_water water = tw_water_near(view->area, at, view->info.texel_m);
     bool is_river = water.kind == TW_RIVER;
     double half_width = is_river ? water.width_m / 2 / spacing_m : INFINITY;
     *sample = (tw_water_sample){tw_to_byte(128 + 32 * water.flow_x_mps),
@@ -45,27 +45,27 @@ static uint64_t cells_touching(uint32_t column, uint32_t row, uint32_t per_cell)
     return cells;
 }
 
-static void take_sample(const tw_area_view *sheet, tw_box box, uint32_t column, uint32_t row,
+static void take_sample(const tw_area_view *view, tw_box box, uint32_t column, uint32_t row,
                         tw_flat_tile_water *water)
 {
-    const tw_area_info *info = &sheet->info;
+    const tw_area_info *info = &view->info;
     double spacing_m = (box.max.x - box.min.x) / (water->side - 1);
     tw_vec half = tw_half_size_m(info);
     tw_vec at = {tw_clamp(box.min.x + column * spacing_m, -half.x, half.x),
                  tw_clamp(box.min.y + row * spacing_m, -half.y, half.y)};
     size_t i = (size_t)row * water->side + column;
-    double bank_m = tw_bank_at(sheet->area, at.x, at.y);
+    double bank_m = tw_bank_at(view->area, at.x, at.y);
     water->samples[i] = STILL;
     if (bank_m < tw_min(SKIRT_SAMPLES * spacing_m + SHORE_M, info->clamp_m - info->step_m)) {
-        bank_m -= describe(sheet, at, spacing_m, &water->samples[i]);
+        bank_m -= describe(view, at, spacing_m, &water->samples[i]);
         water->wet_cells |= cells_touching(column, row, (water->side - 1) / TW_FLAT_TILE_CELLS);
     }
     water->bank_m[i] = (float)bank_m;
 }
 
-bool tw_sample_water(tw_job *job, const tw_area_view *sheet, tw_box box, tw_flat_tile_water *water)
+bool tw_sample_water(tw_job *job, const tw_area_view *view, tw_box box, tw_flat_tile_water *water)
 {
-    double texels = (box.max.x - box.min.x) / sheet->info.texel_m;
+    double texels = (box.max.x - box.min.x) / view->info.texel_m;
     uint32_t side = (uint32_t)tw_clamp(round(2 * texels), LEAST_CELLS, MOST_CELLS) + 1;
     *water = (tw_flat_tile_water){side, TW_NEW(job, float, (size_t)side *side),
                                   TW_NEW(job, tw_water_sample, (size_t)side * side), 0};
@@ -73,6 +73,6 @@ bool tw_sample_water(tw_job *job, const tw_area_view *sheet, tw_box box, tw_flat
         return false;
     for (uint32_t row = 0; row < side; row++)
         for (uint32_t column = 0; column < side; column++)
-            take_sample(sheet, box, column, row, water);
+            take_sample(view, box, column, row, water);
     return true;
 }

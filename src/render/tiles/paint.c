@@ -1,5 +1,6 @@
-/* A patch's picture of the ground: land cover, plots, roads, shadows, and the tops of whatever
+/* A flat tile's picture: land cover, plots, roads, shadows, and the tops of whatever
  * stands there. A model that fades with distance sinks into its own picture, so nothing pops. */
+#include "render/sky/sky.h"
 #include "render/tiles/flat_tile.h"
 #include "runtime/base/noise.h"
 
@@ -11,7 +12,7 @@ static const double FURROW_SPACING_M = 7, FIELD_BORDER_M = 1.2, DASH_M = 9, MARK
 typedef struct {
     const tw_scenery *scenery;
     tw_vec3 sun;
-    tw_canvas *raster;
+    tw_canvas *canvas;
     tw_vec origin;
     double pixel_m;
 } painter;
@@ -36,7 +37,7 @@ static void fill_part(const painter *p, const tw_thing *thing, tw_box uv, tw_pai
                         in_pixels(p, tw_thing_at(thing, uv.max.x, uv.min.y)),
                         in_pixels(p, tw_thing_at(thing, uv.max.x, uv.max.y)),
                         in_pixels(p, tw_thing_at(thing, uv.min.x, uv.max.y))};
-    tw_canvas_polygon(p->raster, corners, 4, &paint);
+    tw_canvas_polygon(p->canvas, corners, 4, &paint);
 }
 
 static const tw_box WHOLE = {{0, 0}, {1, 1}};
@@ -57,7 +58,7 @@ static void paint_cover(const painter *p)
             tw_scenery_cover(p->scenery, p->origin.x + x * p->pixel_m, p->origin.y + y * p->pixel_m,
                              &cover);
             for (int k = 0; k < block * block; k++) {
-                uint8_t *pixel = p->raster->pixels[y + k / block][x + k % block];
+                uint8_t *pixel = p->canvas->pixels[y + k / block][x + k % block];
                 for (int c = 0; c < 3; c++)
                     pixel[c] = (uint8_t)(cover.color[c] * UINT8_MAX);
                 pixel[3] = UINT8_MAX;
@@ -156,7 +157,7 @@ static void paint_swept_shadow(const painter *p, const tw_thing *thing, tw_vec n
             outline[count++] = in_pixels(p, tw_add(corner, leaves_far ? far : near));
     }
     if (count <= TW_MAX_CORNERS)
-        tw_canvas_polygon(p->raster, outline, count, &SHADOW);
+        tw_canvas_polygon(p->canvas, outline, count, &SHADOW);
 }
 
 static void paint_shadow(const painter *p, const tw_thing *thing)
@@ -168,11 +169,11 @@ static void paint_shadow(const painter *p, const tw_thing *thing)
     else if (thing->kind == TW_THING_BRIDGE)
         paint_swept_shadow(p, thing, offset, offset);
     else if (thing->kind == TW_THING_TREE)
-        tw_canvas_disc(p->raster, in_pixels(p, crown), 0.5 * thing->extent_m / p->pixel_m,
+        tw_canvas_disc(p->canvas, in_pixels(p, crown), 0.5 * thing->extent_m / p->pixel_m,
                        (tw_vec){0, 0}, &SHADOW);
 }
 
-/* Where a crown is many pixels across, its model hides it from above; from the side, the ground
+/* Where a crown is many pixels across, its model hides it from above; from the side, the land
  * under it should show. */
 static void paint_top(const painter *p, const tw_thing *thing)
 {
@@ -181,17 +182,17 @@ static void paint_top(const painter *p, const tw_thing *thing)
     if (thing->kind == TW_THING_BUILDING)
         fill_part(p, thing, WHOLE, paint);
     else if (thing->kind == TW_THING_TREE && pixels < 16)
-        tw_canvas_disc(p->raster, in_pixels(p, (tw_vec){thing->x_m, thing->y_m}), 0.47 * pixels,
+        tw_canvas_disc(p->canvas, in_pixels(p, (tw_vec){thing->x_m, thing->y_m}), 0.47 * pixels,
                        (tw_vec){0.35 * p->sun.x, 0.35 * p->sun.y}, &paint);
 }
 
 void tw_paint_flat(const tw_scenery *scenery, tw_vec3 sun, tw_box box, const tw_things *things,
-                   tw_canvas *raster)
+                   tw_canvas *canvas)
 {
     static void (*const layers[])(const painter *, const tw_thing *) = {paint_plot, paint_road,
                                                                         paint_shadow, paint_top};
     /* The outer pixels are centred on the edges, so that neighbours meet without a seam. */
-    painter p = {scenery, sun, raster, box.min, (box.max.x - box.min.x) / (TW_CANVAS_SIDE - 1)};
+    painter p = {scenery, sun, canvas, box.min, (box.max.x - box.min.x) / (TW_CANVAS_SIDE - 1)};
     paint_cover(&p);
     for (size_t layer = 0; layer < TW_COUNT(layers); layer++)
         for (size_t i = 0; i < things->count; i++)

@@ -1,6 +1,6 @@
 /* What stands on a tile. Each layer has one chance in each square of a grid that is fixed to the
  * area, so every level of tile has the same things in the same places. */
-#include "render/tiles/flat_tile.h"
+#include "render/sky/sky.h"
 #include "render/tiles/terrain_tile.h"
 #include "runtime/base/noise.h"
 
@@ -11,7 +11,7 @@ static const double STEEPEST_FOOTING = 1.5;
 
 /* The ground at a chance. */
 typedef struct {
-    const tw_terrain_view *country;
+    const tw_terrain_view *terrain;
     uint32_t luck;
     double height_m, bank_m;
     double steepness; /* the sine of its slope */
@@ -44,12 +44,12 @@ static bool make(const site *s, tw_sprite_kind kind, double size_m, const uint8_
 /* 0 up to the tree line, and 1 at the snow. */
 static double bleakness(const site *s)
 {
-    return tw_smoothstep(s->country->tree_line_m, s->country->snow_line_m + 1, s->height_m);
+    return tw_smoothstep(s->terrain->tree_line_m, s->terrain->snow_line_m + 1, s->height_m);
 }
 
 static bool is_beach(const site *s)
 {
-    return s->country->has_sea && s->height_m < s->country->info.sea_level_m + 2.5;
+    return s->terrain->has_sea && s->height_m < s->terrain->info.sea_level_m + 2.5;
 }
 
 /* Broad leaves give way to needles with height, and all are stunted near the tree line. */
@@ -57,9 +57,9 @@ static bool choose_tree(const site *s, tw_sprite *sprite)
 {
     static const uint8_t NEEDLES[2][3] = {{52, 82, 52}, {84, 108, 52}};
     static const uint8_t LEAVES[2][3] = {{64, 98, 46}, {104, 124, 54}};
-    double up = s->height_m / tw_max(s->country->tree_line_m, 1);
+    double up = s->height_m / tw_max(s->terrain->tree_line_m, 1);
     double stray = up < 0.95 && s->steepness < 0.6 && !is_beach(s) ? 0.012 : 0;
-    if (s->country->is_dry || roll(s, 0) > tw_smoothstep(0.2, 0.9, s->forest) * 0.9 + stray)
+    if (s->terrain->is_dry || roll(s, 0) > tw_smoothstep(0.2, 0.9, s->forest) * 0.9 + stray)
         return false;
     double size_m = tw_mix(11, 25, roll(s, 1)) * (1 - 0.5 * tw_smoothstep(0.8, 1.05, up));
     if (roll(s, 2) > tw_smoothstep(0.05, 0.65, up) * 0.85 + 0.12)
@@ -71,7 +71,7 @@ static bool choose_bush(const site *s, tw_sprite *sprite)
 {
     static const uint8_t COLORS[2][2][3] = {{{66, 102, 48}, {112, 134, 58}},
                                             {{104, 112, 76}, {142, 134, 88}}};
-    bool dry = s->country->is_dry;
+    bool dry = s->terrain->is_dry;
     double odds = 0.025 + 0.22 * tw_smoothstep(12, 3, s->bank_m) + s->forest * (1 - s->forest);
     return roll(s, 0) < odds * (1 - bleakness(s)) && s->steepness < 0.72 && !is_beach(s) &&
            make(s, TW_SPRITE_BUSH, tw_mix(1, dry ? 1.8 : 3.4, roll(s, 1) * roll(s, 2)), COLORS[dry],
@@ -85,9 +85,9 @@ static bool choose_boulder(const site *s, tw_sprite *sprite)
 {
     double odds = 0.012 + 0.12 * bleakness(s) + 0.1 * tw_smoothstep(0.45, 0.65, s->steepness) +
                   0.5 * tw_smoothstep(4, 1, s->bank_m);
-    return roll(s, 0) < odds && s->steepness < 0.75 && s->height_m < s->country->snow_line_m &&
+    return roll(s, 0) < odds && s->steepness < 0.75 && s->height_m < s->terrain->snow_line_m &&
            make(s, TW_SPRITE_BOULDER, tw_mix(0.6, 3.2, pow(roll(s, 1), 4)),
-                STONE_COLORS[s->country->is_dry], sprite);
+                STONE_COLORS[s->terrain->is_dry], sprite);
 }
 
 static bool choose_cobbles(const site *s, tw_sprite *sprite)
@@ -95,7 +95,7 @@ static bool choose_cobbles(const site *s, tw_sprite *sprite)
     return roll(s, 0) < 0.004 + 0.75 * tw_smoothstep(1.5, 0.4, s->bank_m) && s->steepness < 0.7 &&
            !is_beach(s) &&
            make(s, roll(s, 2) < 0.35 ? TW_SPRITE_BOULDER : TW_SPRITE_COBBLES,
-                tw_mix(0.35, 1.1, roll(s, 1) * roll(s, 3)), STONE_COLORS[s->country->is_dry],
+                tw_mix(0.35, 1.1, roll(s, 1) * roll(s, 3)), STONE_COLORS[s->terrain->is_dry],
                 sprite);
 }
 
@@ -104,7 +104,7 @@ static bool choose_grass(const site *s, tw_sprite *sprite)
     static const uint8_t BLADES[2][2][3] = {{{76, 110, 46}, {116, 130, 60}},
                                             {{160, 142, 92}, {190, 170, 112}}};
     static const uint8_t PETALS[2][3] = {{236, 214, 60}, {232, 236, 214}};
-    bool dry = s->country->is_dry;
+    bool dry = s->terrain->is_dry;
     double odds = (dry ? 0.03 : 0.85 - 0.5 * s->forest) * (1 - tw_min(1.3 * bleakness(s), 1)) *
                   tw_smoothstep(0.72, 0.55, s->steepness);
     bool flowers = !dry && roll(s, 2) < 0.05 * (1 - s->forest);
@@ -152,11 +152,11 @@ static double meshed_slope(const tw_terrain_tile_content *tile, tw_vec in_cells)
            TW_TERRAIN_TILE_CELLS / side_of(tile);
 }
 
-static site site_within(const tw_terrain_view *country, const tw_terrain_tile_content *tile,
+static site site_within(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile,
                         tw_vec in_cells)
 {
     const tw_terrain_tile_texel *texel = texel_at(tile, in_cells);
-    return (site){country, .height_m = between(tile->heights, in_cells),
+    return (site){terrain, .height_m = between(tile->heights, in_cells),
                   .bank_m = between(tile->banks, in_cells),
                   .steepness =
                       tw_length((tw_vec){texel->normal_x - 128, texel->normal_y - 128}) / 127,
@@ -164,13 +164,13 @@ static site site_within(const tw_terrain_view *country, const tw_terrain_tile_co
 }
 
 /* For a tree that only casts its shadow on the tile. */
-static site site_beyond(const tw_terrain_view *country, tw_vec at)
+static site site_beyond(const tw_terrain_view *terrain, tw_vec at)
 {
-    double height_m = tw_terrain_view_height_m(country, at);
-    double slope = hypot(tw_terrain_view_height_m(country, (tw_vec){at.x + 1, at.y}) - height_m,
-                         tw_terrain_view_height_m(country, (tw_vec){at.x, at.y + 1}) - height_m);
-    return (site){country, .height_m = height_m, .steepness = slope / hypot(1, slope),
-                  .forest = tw_terrain_view_forest(country, at, height_m, slope, 1)};
+    double height_m = tw_terrain_view_height_m(terrain, at);
+    double slope = hypot(tw_terrain_view_height_m(terrain, (tw_vec){at.x + 1, at.y}) - height_m,
+                         tw_terrain_view_height_m(terrain, (tw_vec){at.x, at.y + 1}) - height_m);
+    return (site){terrain, .height_m = height_m, .steepness = slope / hypot(1, slope),
+                  .forest = tw_terrain_view_forest(terrain, at, height_m, slope, 1)};
 }
 
 /* A shadow is a blot that tapers from the foot to where the top's falls. */
@@ -202,7 +202,7 @@ static void cast_shadow(tw_terrain_tile_content *tile, tw_vec3 sun, tw_vec at,
 
 typedef struct {
     tw_job *job;
-    const tw_terrain_view *country;
+    const tw_terrain_view *terrain;
     tw_vec3 sun;
     tw_terrain_tile_content *tile;
     const tw_terrain_tile_content *unshaded; /* as it was before any tree's shadow */
@@ -211,7 +211,7 @@ typedef struct {
 static bool try_chance(const planter *p, const layer *l, int64_t column, int64_t row)
 {
     tw_terrain_tile_content *tile = p->tile;
-    uint32_t luck = tw_hash_cell(tw_hash(p->country->seed, (uint32_t)(l - LAYERS)), column, row);
+    uint32_t luck = tw_hash_cell(tw_hash(p->terrain->seed, (uint32_t)(l - LAYERS)), column, row);
     tw_vec at = {((double)column + tw_random(luck, 0)) * l->grid_m,
                  ((double)row + tw_random(luck, 1)) * l->grid_m};
     double spacing_m = side_of(tile) / TW_TERRAIN_TILE_CELLS;
@@ -222,7 +222,7 @@ static bool try_chance(const planter *p, const layer *l, int64_t column, int64_t
         return true;
     if (within && meshed_slope(tile, in_cells) > STEEPEST_FOOTING)
         return true;
-    site s = within ? site_within(p->country, tile, in_cells) : site_beyond(p->country, at);
+    site s = within ? site_within(p->terrain, tile, in_cells) : site_beyond(p->terrain, at);
     s.luck = luck;
     tw_sprite sprite;
     if (isnan(s.height_m) || (within && s.bank_m < l->clearance_m - spacing_m) ||
@@ -231,7 +231,7 @@ static bool try_chance(const planter *p, const layer *l, int64_t column, int64_t
     /* A creek can pass between the vertices, and a steep one scours its sides. */
     double clearance_m = l->clearance_m * (1 + 3 * s.steepness * s.steepness);
     if (s.bank_m < clearance_m + spacing_m &&
-        !(tw_bank_at(p->country->area, at.x, at.y) >= clearance_m))
+        !(tw_bank_at(p->terrain->area, at.x, at.y) >= clearance_m))
         return true;
     if (within) {
         sprite.sunshine = texel_at(l == LAYERS ? p->unshaded : tile, in_cells)->sunshine;
@@ -263,11 +263,11 @@ static bool plant_layer(const planter *p, const layer *l)
     return true;
 }
 
-bool tw_terrain_tile_plant(tw_job *job, const tw_terrain_view *country, tw_vec3 sun,
+bool tw_terrain_tile_plant(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun,
                            tw_terrain_tile_content *tile)
 {
     tw_terrain_tile_content unshaded = *tile;
-    planter p = {job, country, sun, tile, &unshaded};
+    planter p = {job, terrain, sun, tile, &unshaded};
     for (const layer *l = LAYERS; l < LAYERS + TW_COUNT(LAYERS) && !tile->is_drowned; l++) {
         if (side_of(tile) <= l->largest_tile_m && !plant_layer(&p, l))
             return false;

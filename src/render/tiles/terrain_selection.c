@@ -20,7 +20,7 @@ typedef struct {
     tw_tile_cache *cache;
     const tw_selection *selection;
     double split_sides;
-    tw_shown_tiles *squares;
+    tw_shown_tiles *tiles;
     bool is_whole; /* nothing that was wanted is missing */
 } selector;
 
@@ -29,15 +29,9 @@ static const tw_lens *lens_of(const selector *sel)
     return &sel->selection->sightings->lens;
 }
 
-static tw_tile_key quarter_key(tw_tile_key key, uint32_t k)
-{
-    return (tw_tile_key){key.sheet, key.level + 1, 2 * key.column + (k & 1),
-                         2 * key.row + (k >> 1)};
-}
-
 static bool is_in_area(tw_tile_key key)
 {
-    tw_box shown = tw_box_overlap(tw_tile_box(key), key.sheet->drawn);
+    tw_box shown = tw_box_overlap(tw_tile_box(key), key.view->drawn);
     return shown.min.x < shown.max.x && shown.min.y < shown.max.y;
 }
 
@@ -46,64 +40,63 @@ static bool is_seen(const selector *sel, tw_tile_key key, tw_height_range span)
 {
     tw_box box = tw_tile_box(key);
     double doubt_m = (box.max.x - box.min.x) / TW_TERRAIN_TILE_CELLS * 2;
-    return tw_lens_sees_between(lens_of(sel), tw_box_grow(box, TW_TALLEST_SPRITE_M / 3),
-                                span.low_m - doubt_m, span.high_m + doubt_m + TW_TALLEST_SPRITE_M);
+    return tw_lens_sees(lens_of(sel), tw_box_grow(box, TW_TALLEST_SPRITE_M / 3),
+                        span.low_m - doubt_m, span.high_m + doubt_m + TW_TALLEST_SPRITE_M);
 }
 
 /* In its own sides. */
-static double distance_to(const selector *sel, const tw_flat_tile_on_gpu *patch)
+static double distance_to(const selector *sel, const tw_tile *tile)
 {
-    double side_m = patch->box.max.x - patch->box.min.x;
-    double nearest_m = tw_terrain_tile_distance_m(&patch->tile, patch->box, lens_of(sel));
-    return side_m <= tw_terrain_tile_least_m(&patch->key.sheet->info) ? INFINITY
-                                                                      : nearest_m / side_m;
+    double side_m = tile->box.max.x - tile->box.min.x;
+    double nearest_m = tw_terrain_tile_distance_m(&tile->terrain, tile->box, lens_of(sel));
+    return side_m <= tw_terrain_tile_least_m(&tile->key.view->info) ? INFINITY : nearest_m / side_m;
 }
 
 typedef struct {
-    const tw_flat_tile_on_gpu *patch;
+    const tw_tile *tile;
     bool seen;
 } quarter;
 
 /* True if all that are in sight are there. */
-static bool want_quarters(selector *sel, const tw_flat_tile_on_gpu *patch, double distance,
-                          bool seen, quarter quarters[4])
+static bool want_quarters(selector *sel, const tw_tile *tile, double distance, bool seen,
+                          quarter quarters[4])
 {
     bool ready = true;
     for (uint32_t k = 0; k < 4; k++) {
-        tw_tile_key key = quarter_key(patch->key, k);
+        tw_tile_key key = tw_tile_quarter(tile->key, k);
         quarter *q = &quarters[k];
-        *q = (quarter){NULL, seen && is_seen(sel, key, patch->tile.quarters[k])};
+        *q = (quarter){NULL, seen && is_seen(sel, key, tile->terrain.quarters[k])};
         if (!is_in_area(key) || (sel->selection->wait && !q->seen))
             continue;
         tw_tile_cache_want(sel->cache, key, distance + (q->seen ? 0 : sel->split_sides));
-        q->patch = tw_tile_cache_find(sel->cache, key);
-        ready &= q->patch || !q->seen;
+        q->tile = tw_tile_cache_find(sel->cache, key);
+        ready &= q->tile || !q->seen;
     }
     sel->is_whole &= ready;
     return ready;
 }
 
-static bool descend(selector *sel, const tw_flat_tile_on_gpu *patch, bool seen)
+static bool descend(selector *sel, const tw_tile *tile, bool seen)
 {
-    double distance = distance_to(sel, patch);
+    double distance = distance_to(sel, tile);
     double limit = seen ? sel->split_sides : LEAST_SPLIT_SIDES;
-    if (patch->box.max.x - patch->box.min.x <= NEAR_TILE_M)
+    if (tile->box.max.x - tile->box.min.x <= NEAR_TILE_M)
         limit = tw_max(limit, 1);
     quarter quarters[4] = {0};
     bool splits = distance < limit * (sel->selection->wait ? 1 : FORESIGHT) &&
-                  want_quarters(sel, patch, distance, seen, quarters) && distance < limit;
+                  want_quarters(sel, tile, distance, seen, quarters) && distance < limit;
     if (!splits && seen &&
-        !TW_PUSH(sel->job, sel->squares,
-                 (tw_shown_tile){patch->key, patch->box, sel->selection->sightings, patch}))
+        !TW_PUSH(sel->job, sel->tiles,
+                 (tw_shown_tile){tile->key, tile->box, sel->selection->sightings, tile}))
         return false;
     if (!splits && sel->selection->wait)
         return true;
-    tw_vec middle = tw_box_middle(patch->box);
+    tw_vec middle = tw_box_middle(tile->box);
     tw_vec eye = lens_of(sel)->camera.at;
     uint32_t nearest = (eye.x > middle.x ? 1U : 0) | (eye.y > middle.y ? 2U : 0);
     for (uint32_t i = 0; i < 4; i++) {
         const quarter *q = &quarters[i ^ nearest];
-        if (q->patch && !descend(sel, q->patch, splits && q->seen))
+        if (q->tile && !descend(sel, q->tile, splits && q->seen))
             return false;
     }
     return true;
@@ -116,17 +109,17 @@ double tw_split_sides(double coarseness, const tw_lens *lens)
 }
 
 /* A tile's heights say whether its quarters are needed, so waiting goes down a level at a time. */
-bool tw_select_tiles(tw_job *job, tw_tile_cache *cache, const tw_selection *selection,
-                     tw_shown_tiles *squares)
+bool tw_select_terrain_tiles(tw_job *job, tw_tile_cache *cache, const tw_selection *selection,
+                             tw_shown_tiles *tiles)
 {
     double sides = tw_split_sides(selection->coarseness, &selection->sightings->lens);
-    selector sel = {job, cache, selection, sides, squares, false};
-    tw_tile_key key = {.sheet = selection->sightings->sheet};
+    selector sel = {job, cache, selection, sides, tiles, false};
+    tw_tile_key key = {.view = selection->sightings->view};
     for (bool again = true; again;) {
-        squares->count = 0;
+        tiles->count = 0;
         tw_tile_cache_begin(cache, selection->sun);
         tw_tile_cache_want(cache, key, -INFINITY);
-        const tw_flat_tile_on_gpu *root = tw_tile_cache_find(cache, key);
+        const tw_tile *root = tw_tile_cache_find(cache, key);
         sel.is_whole = root != NULL;
         bool ok = !root || descend(&sel, root, true);
         bool wait = selection->wait || !root;

@@ -41,18 +41,18 @@ typedef struct {
     double bank_m, half_m;
 } answer;
 
-static answer ask_field(const tw_terrain_view *country, const tw_terrain_tile_content *tile,
+static answer ask_field(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile,
                         tw_vec at)
 {
     double spacing_m = spacing_of(tile);
-    tw_vec inside = tw_held_inside(&country->info, at);
+    tw_vec inside = tw_held_inside(&terrain->info, at);
     tw_water water = {.size = sizeof water};
-    tw_kind kind = tw_water_at(country->area, inside.x, inside.y, &water);
+    tw_kind kind = tw_water_at(terrain->area, inside.x, inside.y, &water);
     tw_vec inward = tw_scale((tw_vec){water.bank_x, water.bank_y}, kind == TW_LAND ? 1 : -1);
     if (kind == TW_LAND && water.bank_m < NEAR_WATER_SPACINGS * spacing_m &&
         tile->still_water->index_count > 0) {
         tw_vec across = tw_add(inside, tw_scale(inward, water.bank_m + 0.1));
-        kind = tw_kind_at(country->area, across.x, across.y);
+        kind = tw_kind_at(terrain->area, across.x, across.y);
     }
     double half_m = water.reach >= 0 ? water.width_m / 2 : 0;
     return (answer){at, inward, water.bank_m,
@@ -68,28 +68,28 @@ static bool serves(const answer *a, tw_vec at, double spacing_m)
 }
 
 /* `recent` has the last answer in each column. */
-static tw_vertex_extra field_at(const tw_terrain_view *country, const tw_terrain_tile_content *tile,
+static tw_vertex_extra field_at(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile,
                                 tw_vec at, answer *recent)
 {
     double spacing_m = spacing_of(tile);
     answer *a = recent + lround((at.x - tile->box.min.x) / spacing_m);
     if (!serves(a, at, spacing_m))
-        *a = a > recent && serves(a - 1, at, spacing_m) ? a[-1] : ask_field(country, tile, at);
+        *a = a > recent && serves(a - 1, at, spacing_m) ? a[-1] : ask_field(terrain, tile, at);
     double bank_m = a->bank_m - tw_dot(a->inward, tw_sub(at, a->at));
     tw_vec way = tw_scale(a->inward, bank_m + a->half_m);
     return (tw_vertex_extra){{(float)way.x, (float)way.y, (float)a->half_m, (float)bank_m}};
 }
 
 /* From -1 in a gully to 1 on a ridge. */
-static double ridge_at(const tw_terrain_view *country, tw_vec at, double spacing_m)
+static double ridge_at(const tw_terrain_view *terrain, tw_vec at, double spacing_m)
 {
     double reach_m =
-        tw_max(tw_max(RIDGE_REACH_TEXELS * country->info.texel_m, LEAST_RIDGE_REACH_M), spacing_m);
+        tw_max(tw_max(RIDGE_REACH_TEXELS * terrain->info.texel_m, LEAST_RIDGE_REACH_M), spacing_m);
     double around_m = 0;
     for (int k = 0; k < 4; k++)
         around_m += tw_terrain_view_height_m(
-            country, tw_box_corner(tw_box_grow((tw_box){at, at}, reach_m), k));
-    return tw_clamp((tw_terrain_view_height_m(country, at) - around_m / 4) / reach_m / RIDGE_SLOPE,
+            terrain, tw_box_corner(tw_box_grow((tw_box){at, at}, reach_m), k));
+    return tw_clamp((tw_terrain_view_height_m(terrain, at) - around_m / 4) / reach_m / RIDGE_SLOPE,
                     -1, 1);
 }
 
@@ -97,12 +97,13 @@ static void note_vertex(tw_terrain_tile_content *tile, const tw_mesh_vertex *ver
 {
     long x = lround(vertex->position[0] / spacing_of(tile));
     long y = lround(vertex->position[1] / spacing_of(tile));
+    assert(x >= 0 && x < SIDE && y >= 0 && y < SIDE);
     tile->heights[y][x] = fmaxf(tile->heights[y][x], vertex->position[2]); /* not its skirt's */
     tile->banks[y][x] = bank_m;
 }
 
 /* The ground has no use for a sheet's `foam`, which carries how much of a ridge it is. */
-static bool describe_vertices(tw_job *job, const tw_terrain_view *country,
+static bool describe_vertices(tw_job *job, const tw_terrain_view *terrain,
                               tw_terrain_tile_content *tile)
 {
     const tw_mesh *mesh = tile->ground;
@@ -117,8 +118,8 @@ static bool describe_vertices(tw_job *job, const tw_terrain_view *country,
         tw_mesh_vertex *v = &vertices[i];
         *v = mesh->vertices[i];
         tw_vec at = tw_add(tile->box.min, (tw_vec){v->position[0], v->position[1]});
-        v->foam = (float)ridge_at(country, at, spacing_of(tile));
-        tile->field[i] = field_at(country, tile, at, recent);
+        v->foam = (float)ridge_at(terrain, at, spacing_of(tile));
+        tile->field[i] = field_at(terrain, tile, at, recent);
         tile->is_drowned &= tile->field[i].values[3] < -spacing_of(tile) && v->depth_m > 0;
         note_vertex(tile, v, tile->field[i].values[3]);
     }
@@ -135,7 +136,7 @@ static void widen_span(tw_height_range *span, double height_m)
 }
 
 /* A quarter with no vertex may yet have a sliver of ground in a finer tile. */
-static void measure_quarters(const tw_terrain_view *country, tw_terrain_tile_content *tile)
+static void measure_quarters(const tw_terrain_view *terrain, tw_terrain_tile_content *tile)
 {
     enum {
         HALF = TW_TERRAIN_TILE_CELLS / 2
@@ -146,7 +147,7 @@ static void measure_quarters(const tw_terrain_view *country, tw_terrain_tile_con
             for (int x = 0; x <= HALF; x++)
                 widen_span(&span, tile->heights[(k >> 1) * HALF + y][(k & 1) * HALF + x]);
         if (isnan(span.low_m))
-            span = (tw_height_range){country->floor_m, country->summit_m};
+            span = (tw_height_range){terrain->floor_m, terrain->summit_m};
         if (tile->still_water->vertex_count > 0 && span.high_m < tile->still_water->high_m)
             widen_span(&span, tile->still_water->high_m);
         tile->quarters[k] = span;
@@ -154,7 +155,7 @@ static void measure_quarters(const tw_terrain_view *country, tw_terrain_tile_con
 }
 
 /* Sunshine and forest change slowly, so they are found at the vertices and spread between them. */
-static void paint_texel(const tw_terrain_view *country, tw_vec3 sun, const double *height_m, int x,
+static void paint_texel(const tw_terrain_view *terrain, tw_vec3 sun, const double *height_m, int x,
                         int y, tw_terrain_tile_content *tile)
 {
     double spacing_m = spacing_of(tile);
@@ -167,9 +168,9 @@ static void paint_texel(const tw_terrain_view *country, tw_vec3 sun, const doubl
     texel->normal_y = tw_to_byte(128 + scale * slope.y);
     if (x % 2 || y % 2)
         return;
-    texel->sunshine = tw_share_to_byte(tw_terrain_view_sunshine(country, at, sun, spacing_m));
+    texel->sunshine = tw_share_to_byte(tw_terrain_view_sunshine(terrain, at, sun, spacing_m));
     texel->forest = tw_share_to_byte(
-        tw_terrain_view_forest(country, at, *height_m, tw_length(slope), spacing_m));
+        tw_terrain_view_forest(terrain, at, *height_m, tw_length(slope), spacing_m));
 }
 
 static void spread_texel(int x, int y, tw_terrain_tile_content *tile)
@@ -185,24 +186,24 @@ static void spread_texel(int x, int y, tw_terrain_tile_content *tile)
     tile->map[y][x].forest = (uint8_t)(forest / 4);
 }
 
-static void paint_map(const tw_terrain_view *country, tw_vec3 sun, tw_terrain_tile_content *tile)
+static void paint_map(const tw_terrain_view *terrain, tw_vec3 sun, tw_terrain_tile_content *tile)
 {
     double heights[FRAMED * FRAMED];
     for (int y = 0; y < FRAMED; y++)
         for (int x = 0; x < FRAMED; x++)
             heights[y * FRAMED + x] = tw_terrain_view_height_m(
-                country,
+                terrain,
                 tw_add(tile->box.min, tw_scale((tw_vec){x - 1, y - 1}, spacing_of(tile) / 2)));
     for (int y = 0; y < TW_TERRAIN_TILE_MAP_SIDE; y++)
         for (int x = 0; x < TW_TERRAIN_TILE_MAP_SIDE; x++)
-            paint_texel(country, sun, &heights[(y + 1) * FRAMED + x + 1], x, y, tile);
+            paint_texel(terrain, sun, &heights[(y + 1) * FRAMED + x + 1], x, y, tile);
     for (int i = 0; i < TW_TERRAIN_TILE_MAP_SIDE * TW_TERRAIN_TILE_MAP_SIDE; i++)
         spread_texel(i % TW_TERRAIN_TILE_MAP_SIDE, i / TW_TERRAIN_TILE_MAP_SIDE, tile);
 }
 
 /* Deep enough to close the crack beside a tile that is two levels coarser or finer, and no deeper:
  * a software renderer pays even for the pixels that are hidden. */
-static double skirt_for(const tw_terrain_view *country, const tw_terrain_tile_content *tile)
+static double skirt_for(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile)
 {
     static const int CORNERS[] = {0, 1, 3, 2, 0};
     double bend_m = 0;
@@ -212,7 +213,7 @@ static double skirt_for(const tw_terrain_view *country, const tw_terrain_tile_co
             tw_vec at = tw_lerp(tw_box_corner(tile->box, CORNERS[side]),
                                 tw_box_corner(tile->box, CORNERS[side + 1]),
                                 (double)i / TW_TERRAIN_TILE_CELLS);
-            heights[i] = tw_height_at(country->ground, at.x, at.y);
+            heights[i] = tw_height_at(terrain->ground, at.x, at.y);
         }
         for (int i = 0; i < TW_TERRAIN_TILE_CELLS; i++)
             bend_m = fmax(bend_m, fabs(heights[i] - tw_mix(heights[i & ~3], heights[(i & ~3) + 4],
@@ -221,7 +222,7 @@ static double skirt_for(const tw_terrain_view *country, const tw_terrain_tile_co
     return 1.5 * bend_m + LEAST_SKIRT_M + LEAST_SKIRT_SPACINGS * spacing_of(tile);
 }
 
-tw_terrain_tile_content *tw_terrain_tile_build(tw_job *job, const tw_terrain_view *country,
+tw_terrain_tile_content *tw_terrain_tile_build(tw_job *job, const tw_terrain_view *terrain,
                                                tw_vec3 sun, tw_box box)
 {
     tw_terrain_tile_content *tile = TW_NEW(job, tw_terrain_tile_content, 1);
@@ -232,14 +233,14 @@ tw_terrain_tile_content *tw_terrain_tile_build(tw_job *job, const tw_terrain_vie
         tile->heights[i / SIDE][i % SIDE] = NAN;
     tw_mesh_square square = {
         sizeof square,           box.min.x, box.min.y, box.max.x - box.min.x, TW_TERRAIN_TILE_CELLS,
-        skirt_for(country, tile)};
-    tile->ground = tw_ground_mesh(country->ground, &square, &tile->still_water, &job->error);
-    if (tile->ground && describe_vertices(job, country, tile) &&
-        tw_thin_mesh(job, spacing_of(tile), country->slack, tile->field, &tile->drawn_ground) &&
-        tw_thin_mesh(job, spacing_of(tile), country->slack, NULL, &tile->drawn_water)) {
-        measure_quarters(country, tile);
-        paint_map(country, sun, tile);
-        if (tw_terrain_tile_plant(job, country, sun, tile))
+        skirt_for(terrain, tile)};
+    tile->ground = tw_ground_mesh(terrain->ground, &square, &tile->still_water, &job->error);
+    if (tile->ground && describe_vertices(job, terrain, tile) &&
+        tw_thin_mesh(job, spacing_of(tile), terrain->slack, tile->field, &tile->drawn_ground) &&
+        tw_thin_mesh(job, spacing_of(tile), terrain->slack, NULL, &tile->drawn_water)) {
+        measure_quarters(terrain, tile);
+        paint_map(terrain, sun, tile);
+        if (tw_terrain_tile_plant(job, terrain, sun, tile))
             return tile;
     }
     tw_terrain_tile_discard(tile);
@@ -282,8 +283,7 @@ double tw_terrain_tile_distance_m(const tw_terrain_tile_on_gpu *tile, tw_box box
     for (int k = 0; k < 4; k++) {
         tw_box quarter = tw_box_of((tw_vec[]){tw_box_middle(box), tw_box_corner(box, k)}, 2);
         tw_height_range span = tile->quarters[k];
-        nearest_m =
-            tw_min(nearest_m, tw_lens_distance_between_m(lens, quarter, span.low_m, span.high_m));
+        nearest_m = tw_min(nearest_m, tw_lens_distance_m(lens, quarter, span.low_m, span.high_m));
     }
     return nearest_m;
 }

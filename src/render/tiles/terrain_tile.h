@@ -1,4 +1,4 @@
-/* A tile is a patch of a country: a square of carved terrain, the lakes and sea on it, and what
+/* A tile of terrain: a square of carved ground, the lakes and sea on it, and what
  * grows there. It is worked out on the CPU, on any thread. */
 #pragma once
 
@@ -50,12 +50,12 @@ double tw_terrain_tile_root_m(const tw_area_info *info);
 double tw_terrain_tile_least_m(const tw_area_info *info);
 
 /* The job owns the content, except what tw_terrain_tile_discard frees. NULL on failure. */
-tw_terrain_tile_content *tw_terrain_tile_build(tw_job *job, const tw_terrain_view *country,
+tw_terrain_tile_content *tw_terrain_tile_build(tw_job *job, const tw_terrain_view *terrain,
                                                tw_vec3 sun, tw_box box);
 void tw_terrain_tile_discard(tw_terrain_tile_content *content); /* NULL is allowed */
 
 /* The part of building that stands sprites on the tile, and paints their shadows on its map. */
-bool tw_terrain_tile_plant(tw_job *job, const tw_terrain_view *country, tw_vec3 sun,
+bool tw_terrain_tile_plant(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun,
                            tw_terrain_tile_content *tile);
 
 /* Its sprites, less the layers whose range falls short of that distance. */
@@ -64,6 +64,7 @@ tw_mesh_on_gpu tw_sprites_within(const tw_terrain_tile_on_gpu *tile, double dist
 /* No larger tile has sprites. */
 #define TW_PLANTED_TILE_M 512.0
 
+/* The content may be discarded afterwards. */
 tw_terrain_tile_on_gpu tw_terrain_tile_upload(tw_job *job, const tw_terrain_tile_content *content);
 void tw_terrain_tile_unload(tw_terrain_tile_on_gpu *tile); /* a zeroed one is allowed */
 

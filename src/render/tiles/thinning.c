@@ -32,6 +32,7 @@ typedef struct {
 
 static knot *knot_at(thinner *t, int x, int y)
 {
+    assert(x >= 0 && x < SIDE && y >= 0 && y < SIDE);
     return &t->knots[y * SIDE + x];
 }
 
@@ -124,13 +125,6 @@ static size_t outline_of(thinner *t, block b, const knot **outline)
     return count;
 }
 
-static void add_triangle(thinner *t, uint32_t a, uint32_t b, uint32_t c)
-{
-    t->indices.items[t->indices.count++] = a;
-    t->indices.items[t->indices.count++] = b;
-    t->indices.items[t->indices.count++] = c;
-}
-
 static bool is_rim(const thinner *t, const knot *from, const knot *to)
 {
     div_t a = div((int)(from - t->knots), SIDE);
@@ -145,17 +139,17 @@ static void draw_block(thinner *t, block b)
     if (count == 4) {
         /* Along the lower diagonal, as the mesh itself is cut. */
         int first = k[0]->height_m + k[2]->height_m > k[1]->height_m + k[3]->height_m;
-        add_triangle(t, k[first]->top, k[first + 1]->top, k[first + 2]->top);
-        add_triangle(t, k[first]->top, k[first + 2]->top, k[first + 3]->top);
+        tw_add_triangle(&t->indices, k[first]->top, k[first + 1]->top, k[first + 2]->top);
+        tw_add_triangle(&t->indices, k[first]->top, k[first + 2]->top, k[first + 3]->top);
     }
     const knot *middle = knot_at(t, b.x + b.side / 2, b.y + b.side / 2);
     for (size_t i = 0; i < count; i++) {
         if (count > 4)
-            add_triangle(t, middle->top, k[i]->top, k[i + 1]->top);
+            tw_add_triangle(&t->indices, middle->top, k[i]->top, k[i + 1]->top);
         if (k[i]->hem == k[i]->top || !is_rim(t, k[i], k[i + 1]))
             continue;
-        add_triangle(t, k[i]->top, k[i]->hem, k[i + 1]->hem);
-        add_triangle(t, k[i]->top, k[i + 1]->hem, k[i + 1]->top);
+        tw_add_triangle(&t->indices, k[i]->top, k[i]->hem, k[i + 1]->hem);
+        tw_add_triangle(&t->indices, k[i]->top, k[i + 1]->hem, k[i + 1]->top);
     }
 }
 

@@ -1,40 +1,45 @@
-/* The patches that are on the GPU, and a thread that builds those that are wanted. */
+/* The tiles that are on the GPU, and building those that are wanted in the background. */
 #pragma once
 
-#include "gpu/gl.h"
 #include "render/tiles/flat_tile.h"
 #include "render/tiles/terrain_tile.h"
+#include "render/view/loader.h"
 
-/* Level 0 is the one patch that holds the sheet's whole area. */
+/* Level 0 is the one tile that holds the whole area. */
 typedef struct {
-    const tw_area_view *sheet;
+    const tw_area_view *view;
     uint32_t level, column, row;
 } tw_tile_key;
 
 typedef struct {
     tw_tile_key key;
     tw_box box;
-    GLuint ground, bank, samples; /* textures */
-    uint32_t water_side;
-    uint64_t wet_cells;
-    GLuint vertex_array, buffers[2];
-    tw_things things; /* as in tw_models */
-    tw_indices ends;
-    tw_terrain_tile_on_gpu tile; /* in place of all those, in a country */
-} tw_flat_tile_on_gpu;
+    tw_flat_tile_on_gpu flat; /* one of these is filled, and the other is zero */
+    tw_terrain_tile_on_gpu terrain;
+} tw_tile;
 
 typedef struct tw_tile_cache tw_tile_cache;
 
 /* Call everything from the thread that has the OpenGL context. The job owns the cache's struct. */
-tw_tile_cache *tw_tile_cache_open(tw_job *job);
+tw_tile_cache *tw_tile_cache_open(tw_job *job, tw_loader *loader);
+
+/* Stop the loader first. NULL is allowed. */
 void tw_tile_cache_close(tw_tile_cache *cache);
 
+/* The square that it covers. */
 tw_box tw_tile_box(tw_tile_key key);
 
-/* Between frames, drops a sheet's patches. False if one is being built, and so still needs it. */
-bool tw_tile_cache_forget(tw_tile_cache *cache, const tw_area_view *sheet);
+/* `k` is in the order of tw_box_corner. */
+static inline tw_tile_key tw_tile_quarter(tw_tile_key key, uint32_t k)
+{
+    return (tw_tile_key){key.view, key.level + 1, 2 * key.column + (k & 1), 2 * key.row + (k >> 1)};
+}
 
-/* A frame is: begin, want patches, update, find them. Patches that were shaded by another sun are
+/* A tw_area_view_release: drops an area's tiles. False if one is being built, and so needs it. */
+bool tw_tile_cache_forget(void *context, const tw_area_view *view);
+
+/* A frame is: begin, want tiles, update, find them. The loader's lock is held from
+ * the first to the update. Tiles that were shaded by another sun are
  * built again, and serve until then. */
 void tw_tile_cache_begin(tw_tile_cache *cache, tw_vec3 sun);
 
@@ -48,4 +53,4 @@ bool tw_tile_cache_update(tw_tile_cache *cache, bool wait);
 bool tw_tile_cache_is_full(const tw_tile_cache *cache);
 
 /* NULL if it isn't there yet. The pointer lasts until the next frame begins. */
-const tw_flat_tile_on_gpu *tw_tile_cache_find(tw_tile_cache *cache, tw_tile_key key);
+const tw_tile *tw_tile_cache_find(tw_tile_cache *cache, tw_tile_key key);

@@ -1,5 +1,7 @@
 #include "render/view/camera.h"
 
+#include <assert.h>
+
 tw_vec tw_heading_vector(double heading_deg)
 {
     return (tw_vec){sin(heading_deg * TW_RADIANS_PER_DEGREE),
@@ -11,8 +13,16 @@ double tw_heading_of(tw_vec direction)
     return atan2(direction.x, direction.y) / TW_RADIANS_PER_DEGREE;
 }
 
+tw_camera tw_camera_facing(tw_vec at, double height_m, tw_vec3 target)
+{
+    tw_vec way = tw_sub((tw_vec){target.x, target.y}, at);
+    return (tw_camera){at, height_m, tw_heading_of(way),
+                       atan2(target.z - height_m, tw_length(way)) / TW_RADIANS_PER_DEGREE};
+}
+
 tw_lens tw_lens_of(const tw_camera *camera, uint32_t width, uint32_t height)
 {
+    assert(width > 0 && height > 0);
     tw_vec ahead = tw_heading_vector(camera->heading_deg);
     double rise = sin(camera->pitch_deg * TW_RADIANS_PER_DEGREE);
     double run = cos(camera->pitch_deg * TW_RADIANS_PER_DEGREE);
@@ -43,12 +53,7 @@ static double drop_m(tw_vec offset)
     return tw_dot(offset, offset) / (2 * TW_EARTH_RADIUS_M);
 }
 
-tw_vec tw_lens_project(const tw_lens *lens, tw_vec ground)
-{
-    return tw_lens_project_at(lens, ground, 0);
-}
-
-tw_vec tw_lens_project_at(const tw_lens *lens, tw_vec at, double height_m)
+tw_vec tw_lens_project(const tw_lens *lens, tw_vec at, double height_m)
 {
     tw_vec offset = tw_sub(at, lens->camera.at);
     tw_vec3 p = in_view(lens, offset, height_m - drop_m(offset));
@@ -58,17 +63,10 @@ tw_vec tw_lens_project_at(const tw_lens *lens, tw_vec at, double height_m)
 
 static tw_vec offset_to_box(const tw_lens *lens, tw_box box)
 {
-    tw_vec at = lens->camera.at;
-    return tw_sub(
-        (tw_vec){tw_clamp(at.x, box.min.x, box.max.x), tw_clamp(at.y, box.min.y, box.max.y)}, at);
+    return tw_sub(tw_box_nearest(box, lens->camera.at), lens->camera.at);
 }
 
-double tw_lens_distance_m(const tw_lens *lens, tw_box box)
-{
-    return hypot(tw_length(offset_to_box(lens, box)), lens->camera.altitude_m);
-}
-
-double tw_lens_distance_between_m(const tw_lens *lens, tw_box box, double low_m, double high_m)
+double tw_lens_distance_m(const tw_lens *lens, tw_box box, double low_m, double high_m)
 {
     double eye_m = lens->camera.altitude_m;
     return hypot(tw_length(offset_to_box(lens, box)), eye_m - tw_clamp(eye_m, low_m, high_m));
@@ -79,14 +77,14 @@ double tw_horizon_m(double height_m)
     return sqrt(2 * TW_EARTH_RADIUS_M * height_m);
 }
 
-bool tw_lens_sees(const tw_lens *lens, tw_box box, double height_m)
+bool tw_lens_sees_flat(const tw_lens *lens, tw_box box, double height_m)
 {
     return !(tw_length(offset_to_box(lens, box)) >
              tw_horizon_m(lens->camera.altitude_m) + tw_horizon_m(height_m)) &&
-           tw_lens_sees_between(lens, box, 0, height_m);
+           tw_lens_sees(lens, box, 0, height_m);
 }
 
-bool tw_lens_sees_between(const tw_lens *lens, tw_box box, double low_m, double high_m)
+bool tw_lens_sees(const tw_lens *lens, tw_box box, double low_m, double high_m)
 {
     tw_vec nearest = offset_to_box(lens, box);
     unsigned beyond = ~0U; /* a bit for each side of the picture that every corner is beyond */

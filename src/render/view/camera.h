@@ -4,7 +4,7 @@
 
 #include "runtime/geo/vec.h"
 
-/* The mean radius. Ground at a distance d lies d^2 / 2R below the level of that under the eye. */
+/* The mean radius. Land at a distance d lies d^2 / 2R below the level of that under the eye. */
 #define TW_EARTH_RADIUS_M 6371e3
 
 /* The tangent of half the vertical field of view, which is 53 degrees. */
@@ -21,6 +21,7 @@ typedef struct {
     double x, y, z;
 } tw_vec3;
 
+/* True if they are exactly equal. */
 static inline bool tw_is_same_way(tw_vec3 a, tw_vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;
@@ -35,25 +36,27 @@ typedef struct {
     double pixel_angle; /* metres a pixel, for each metre of distance */
 } tw_lens;
 
+/* Both sizes are at least 1. */
 tw_lens tw_lens_of(const tw_camera *camera, uint32_t width, uint32_t height);
 
-/* The unit vector over the ground along a heading, and back. */
+/* The unit level vector along a heading, and back. */
 tw_vec tw_heading_vector(double heading_deg);
 double tw_heading_of(tw_vec direction);
 
-/* Where a point of the ground falls, in pixels from the top left corner; NaN if behind the eye. */
-tw_vec tw_lens_project(const tw_lens *lens, tw_vec ground);
+/* The camera at a place and height that looks at the target. */
+tw_camera tw_camera_facing(tw_vec at, double height_m, tw_vec3 target);
+
+/* Where a point falls, in pixels from the top left corner; NaN if it is behind the eye. */
+tw_vec tw_lens_project(const tw_lens *lens, tw_vec at, double height_m);
 
 /* How far off the horizon is, from that high. */
 double tw_horizon_m(double height_m);
 
-/* False if nothing of the box, from the ground up to `height_m`, can be in the picture. */
-bool tw_lens_sees(const tw_lens *lens, tw_box box, double height_m);
+/* False if nothing of the box, between those heights, can be in the picture. */
+bool tw_lens_sees(const tw_lens *lens, tw_box box, double low_m, double high_m);
 
-/* From the eye to the nearest ground in the box. */
-double tw_lens_distance_m(const tw_lens *lens, tw_box box);
+/* From the eye to the nearest of the box, between those heights. */
+double tw_lens_distance_m(const tw_lens *lens, tw_box box, double low_m, double high_m);
 
-/* The last three, for ground that has heights. The horizon hides nothing from these. */
-tw_vec tw_lens_project_at(const tw_lens *lens, tw_vec at, double height_m);
-bool tw_lens_sees_between(const tw_lens *lens, tw_box box, double low_m, double high_m);
-double tw_lens_distance_between_m(const tw_lens *lens, tw_box box, double low_m, double high_m);
+/* As tw_lens_sees from height 0 up, on flat land, where the horizon hides what is past it. */
+bool tw_lens_sees_flat(const tw_lens *lens, tw_box box, double height_m);

@@ -10,13 +10,14 @@
 /* The heading of true north in an area's frame, at a place in degrees. */
 double tw_north_in_area(const tw_area *area, tw_vec place);
 
+/* A camera in an area's frame as one in degrees, and back. */
 tw_camera tw_camera_on_globe(const tw_area *area, tw_camera in_area);
 tw_camera tw_camera_in_area(const tw_area *area, tw_camera on_globe);
 
 /* The place some metres east and north of another. */
 tw_vec tw_place_moved(tw_vec place, tw_vec by_m);
 
-/* A flat frame that is rolled along under the eye, as a sheet of paper would be. Clouds and ripples
+/* A flat frame that is rolled along under the eye, as paper would be. Clouds and ripples
  * are laid out in it, so they have no seam at a border and never jump. Zero is one not yet begun.
  */
 typedef struct {

@@ -23,6 +23,6 @@ typedef TW_LIST(tw_shown_fall) tw_shown_falls;
 
 /* Zero is a set that has not been filled. It builds the parts that have come into sight, until
  * `until_ms` by tw_now_ms. */
-bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_terrain_view *country,
+bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_terrain_view *terrain,
                      const tw_lens *lens, tw_vec3 sun, double until_ms);
 void tw_falls_close(tw_shown_falls *falls);

@@ -71,13 +71,14 @@ static tw_river_chunk *most_urgent(tw_loaded_sheets *r, tw_vec eye, tw_vec3 sun)
     return best;
 }
 
-static void shade(const tw_terrain_view *country, const tw_mesh *mesh, tw_vec3 sun,
+static void shade(const tw_terrain_view *terrain, const tw_mesh *mesh, tw_vec3 sun,
                   tw_vertex_extra *extras)
 {
+    assert(mesh->vertex_count % TW_SHEET_STRANDS == 0);
     for (size_t i = 0; i < mesh->vertex_count; i += TW_SHEET_STRANDS) {
         const float *middle = mesh->vertices[i + TW_SHEET_STRANDS / 2].position;
         tw_vec at = {mesh->origin_x_m + middle[0], mesh->origin_y_m + middle[1]};
-        float sunshine = (float)tw_terrain_view_sunshine(country, at, sun, 1);
+        float sunshine = (float)tw_terrain_view_sunshine(terrain, at, sun, 1);
         const float *right = mesh->vertices[i].position;
         const float *left = mesh->vertices[i + TW_SHEET_STRANDS - 1].position;
         tw_vec leftward = tw_unit((tw_vec){left[0] - right[0], left[1] - right[1]});
@@ -87,12 +88,12 @@ static void shade(const tw_terrain_view *country, const tw_mesh *mesh, tw_vec3 s
     }
 }
 
-static bool load(tw_job *job, const tw_terrain_view *country, tw_vec3 sun, tw_river_chunk *chunk)
+static bool load(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, tw_river_chunk *chunk)
 {
-    tw_mesh *mesh = tw_sheet_mesh(country->ground, chunk->number, &job->error);
+    tw_mesh *mesh = tw_sheet_mesh(terrain->ground, chunk->number, &job->error);
     tw_vertex_extra *extras = mesh ? TW_NEW(job, tw_vertex_extra, mesh->vertex_count) : NULL;
     if (extras) {
-        shade(country, mesh, sun, extras);
+        shade(terrain, mesh, sun, extras);
         tw_mesh_unload(&chunk->mesh);
         chunk->mesh = tw_mesh_upload(mesh, extras);
         chunk->span = (tw_height_range){mesh->low_m, mesh->high_m};
@@ -104,15 +105,15 @@ static bool load(tw_job *job, const tw_terrain_view *country, tw_vec3 sun, tw_ri
     return extras != NULL;
 }
 
-bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *country,
+bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *terrain,
                              tw_vec eye, tw_vec3 sun, double until_ms)
 {
-    if (!list_near(job, rivers, country->ground, eye) || !merge(job, rivers, country->ground))
+    if (!list_near(job, rivers, terrain->ground, eye) || !merge(job, rivers, terrain->ground))
         return false;
     double mark_ms = tw_now_ms();
     bool has_time = true;
     for (tw_river_chunk *chunk; (chunk = most_urgent(rivers, eye, sun)) != NULL && has_time;) {
-        if (!load(job, country, sun, chunk))
+        if (!load(job, terrain, sun, chunk))
             return false;
         double took_ms = tw_lap_ms(&mark_ms);
         has_time = mark_ms + took_ms < until_ms;

@@ -25,6 +25,6 @@ typedef struct {
 
 /* Zero is an empty set. It loads the nearest first, and begins no chunk that is likely to end after
  * `until_ms`, by tw_now_ms; but if any is missing, it loads one. */
-bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *country,
+bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *terrain,
                              tw_vec eye, tw_vec3 sun, double until_ms);
 void tw_loaded_sheets_close(tw_loaded_sheets *rivers);

@@ -1,5 +1,5 @@
 #include "app/cli/viewing.h"
-#include "render/studio.h"
+#include "io/raster/picture.h"
 
 typedef struct {
     const char *output, *mask;
@@ -40,12 +40,11 @@ static bool shoot(tw_cli *cli, const request *r, tw_viewing *viewing)
     tw_studio studio;
     tw_picture color;
     tw_picture water;
-    bool ok =
-        (viewing->world ? tw_studio_open_world(&cli->job, viewing->world, viewing->seed, &studio)
-                        : tw_studio_open(&cli->job, viewing->area, viewing->seed, &studio)) &&
-        tw_studio_shoot(&studio, viewing->shot, &color, &water) &&
-        (!r->mask || tw_png_write(&cli->job, r->mask, &water)) &&
-        tw_png_write(&cli->job, r->output, &color) && print_result(cli, r, &studio, viewing);
+    tw_subject subject = {viewing->area, viewing->world, .seed = viewing->seed};
+    bool ok = tw_studio_open(&cli->job, subject, &studio) &&
+              tw_studio_shoot(&studio, viewing->shot, &color, &water) &&
+              (!r->mask || tw_png_write(&cli->job, r->mask, &water)) &&
+              tw_png_write(&cli->job, r->output, &color) && print_result(cli, r, &studio, viewing);
     tw_studio_close(&studio);
     return ok;
 }

@@ -1,8 +1,6 @@
-#include "render/view/atlas.h"
+#include "render/view/world_view.h"
 
-#include "export/preview.h"
-
-#include <pthread.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +8,7 @@
  * and a cell is loaded 20 km before it can show. */
 static const double RANGE_SIDES = 1.25, LOADING_SIDES = 1.35, FADE_SIDES = 0.14;
 
-/* A sheet is drawn this far past its cell, so that no crack opens between two frames. An area
+/* An area is drawn this far past its cell, so that no crack opens between two frames. An area
  * overhangs its cell by four times as much. */
 static const double OVERLAP_SIDES = 0.005;
 
@@ -106,20 +104,17 @@ typedef struct {
     tw_cell_info cell;
     double distance_m; /* infinite once it is out of range */
     tw_job job;        /* holds the map, or why it failed */
-    tw_area_view sheet;
+    tw_area_view view;
 } slot;
 
-struct tw_atlas {
+struct tw_world_view {
     tw_job *job;
-    tw_world *world;
-    uint32_t seed;
-    double side_m;
+    tw_loader *loader;
+    tw_subject subject;
     tw_area_view_release *release;
     void *user;
-    pthread_t loader;
-    pthread_mutex_t lock; /* never held while a file is read */
-    pthread_cond_t changed;
-    bool closing;
+    double side_m;
+    double within_m; /* nothing further off is loaded for now */
     slot slots[SLOTS];
 };
 
@@ -136,128 +131,101 @@ static tw_box drawn_part(const tw_area *area, const tw_cell_info *cell, double s
     return tw_box_grow(box, OVERLAP_SIDES * side_m);
 }
 
-static bool load(const tw_atlas *atlas, slot *s)
+static bool load(const tw_world_view *world, slot *s)
 {
+    assert(s->state == BUSY && !s->view.area);
     s->job = tw_job_begin(NULL);
-    tw_area_view *sheet = &s->sheet;
-    *sheet = (tw_area_view){
-        .area = tw_world_take(atlas->world, s->cell.center_lat, s->cell.center_lon, &s->job.error),
-        .info.size = sizeof sheet->info,
-        .in_world = true,
-        .cell = bounds_of(&s->cell)};
-    if (!sheet->area)
+    tw_area_view *view = &s->view;
+    *view = (tw_area_view){.area = tw_world_take(world->subject.world, s->cell.center_lat,
+                                                 s->cell.center_lon, &s->job.error),
+                           .in_world = true,
+                           .cell = bounds_of(&s->cell)};
+    if (!view->area)
         return false;
-    tw_area_describe(sheet->area, &sheet->info);
-    sheet->drawn = drawn_part(sheet->area, &s->cell, atlas->side_m);
-    sheet->scenery = tw_scenery_open_shared(sheet->area, atlas->seed, &s->job.error);
-    return sheet->scenery && tw_draw_map(&s->job, sheet->area, TW_MAP_PIXELS, &sheet->map);
+    view->info = tw_info_of(view->area);
+    view->drawn = drawn_part(view->area, &s->cell, world->side_m);
+    view->scenery = tw_scenery_open_shared(view->area, world->subject.seed, &s->job.error);
+    return view->scenery &&
+           (!world->subject.draw_map || world->subject.draw_map(&s->job, view->area, &view->map));
 }
 
-static void unload(const tw_atlas *atlas, slot *s)
+static void unload(const tw_world_view *world, slot *s)
 {
-    tw_scenery_close(s->sheet.scenery);
-    tw_world_give_back(atlas->world, s->sheet.area);
+    tw_scenery_close(s->view.scenery);
+    tw_world_give_back(world->subject.world, s->view.area);
     tw_job_end(&s->job, NULL);
     s->job = tw_job_begin(NULL);
-    s->sheet = (tw_area_view){0};
+    s->view = (tw_area_view){0};
 }
 
 /* Unloading comes first, to make room; then the nearest that is wanted. */
-static slot *most_urgent(tw_atlas *atlas, double within_m)
+static slot *most_urgent(tw_world_view *world)
 {
     slot *best = NULL;
-    for (slot *s = atlas->slots; s < atlas->slots + SLOTS; s++) {
+    for (slot *s = world->slots; s < world->slots + SLOTS; s++) {
         if (s->state == RETIRED)
             return s;
-        if (s->state == WANTED && s->distance_m <= within_m &&
+        if (s->state == WANTED && s->distance_m <= world->within_m &&
             (!best || s->distance_m < best->distance_m))
             best = s;
     }
     return best;
 }
 
-/* Loads or unloads one sheet, without the lock meanwhile. False if there is nothing to do. */
-static bool work_once(tw_atlas *atlas, double within_m)
+/* The loader's chore: loads or unloads one area. */
+static bool work_once(void *context)
 {
-    slot *s = most_urgent(atlas, within_m);
+    tw_world_view *world = context;
+    slot *s = most_urgent(world);
     if (!s)
         return false;
     slot_state next = FREE;
     bool retired = s->state == RETIRED;
     s->state = BUSY;
-    pthread_mutex_unlock(&atlas->lock);
+    tw_loader_unlock(world->loader);
     if (retired)
-        unload(atlas, s);
+        unload(world, s);
     else
-        next = load(atlas, s) ? READY : FAILED;
-    pthread_mutex_lock(&atlas->lock);
+        next = load(world, s) ? READY : FAILED;
+    tw_loader_lock(world->loader);
     s->state = next;
-    pthread_cond_broadcast(&atlas->changed);
     return true;
 }
 
-static void *run_loader(void *context)
+tw_world_view *tw_world_view_open(tw_job *job, tw_loader *loader, tw_subject subject,
+                                  tw_area_view_release *release, void *user)
 {
-    tw_atlas *atlas = context;
-    pthread_mutex_lock(&atlas->lock);
-    while (!atlas->closing)
-        if (!work_once(atlas, INFINITY))
-            pthread_cond_wait(&atlas->changed, &atlas->lock);
-    pthread_mutex_unlock(&atlas->lock);
-    return NULL;
-}
-
-tw_atlas *tw_atlas_open(tw_job *job, tw_world *world, uint32_t seed, tw_area_view_release *release,
-                        void *user)
-{
-    tw_atlas *atlas = TW_NEW(job, tw_atlas, 1);
-    if (!atlas)
+    tw_world_view *world = TW_NEW(job, tw_world_view, 1);
+    if (!world)
         return NULL;
     tw_world_info info = {.size = sizeof info};
-    tw_world_describe(world, &info);
-    *atlas = (tw_atlas){.job = job,
-                        .world = world,
-                        .seed = seed,
-                        .side_m = info.size_m,
-                        .release = release,
-                        .user = user};
-    pthread_mutex_init(&atlas->lock, NULL);
-    pthread_cond_init(&atlas->changed, NULL);
-    int failure = pthread_create(&atlas->loader, NULL, run_loader, atlas);
-    return failure
-               ? tw_fail_null(job, TW_ERROR_SYSTEM, "can't start a thread: %s.", strerror(failure))
-               : atlas;
+    tw_world_describe(subject.world, &info);
+    *world = (tw_world_view){
+        job, loader, subject, release, user, .side_m = info.size_m, .within_m = INFINITY};
+    tw_loader_add(loader, work_once, world);
+    return world;
 }
 
-void tw_atlas_close(tw_atlas *atlas)
+void tw_world_view_close(tw_world_view *world)
 {
-    if (!atlas)
-        return;
-    pthread_mutex_lock(&atlas->lock);
-    atlas->closing = true;
-    pthread_cond_broadcast(&atlas->changed);
-    pthread_mutex_unlock(&atlas->lock);
-    pthread_join(atlas->loader, NULL);
-    for (size_t i = 0; i < SLOTS; i++)
-        unload(atlas, &atlas->slots[i]);
-    pthread_cond_destroy(&atlas->changed);
-    pthread_mutex_destroy(&atlas->lock);
+    for (size_t i = 0; world && i < SLOTS; i++)
+        unload(world, &world->slots[i]);
 }
 
 /* ---- Looking round -------------------------------------------------------------------------- */
 
-static slot *slot_of(tw_atlas *atlas, const tw_cell_info *cell)
+static slot *slot_of(tw_world_view *world, const tw_cell_info *cell)
 {
-    for (slot *s = atlas->slots; s < atlas->slots + SLOTS; s++)
+    for (slot *s = world->slots; s < world->slots + SLOTS; s++)
         if (s->state != FREE && s->state != RETIRED && strcmp(s->cell.name, cell->name) == 0)
             return s;
     return NULL;
 }
 
-static void want(tw_atlas *atlas, const near_cell *cell)
+static void want(tw_world_view *world, const near_cell *cell)
 {
-    slot *s = slot_of(atlas, &cell->info);
-    for (slot *other = atlas->slots; !s && other < atlas->slots + SLOTS; other++)
+    slot *s = slot_of(world, &cell->info);
+    for (slot *other = world->slots; !s && other < world->slots + SLOTS; other++)
         if (other->state == FREE) {
             s = other;
             s->state = WANTED;
@@ -268,92 +236,74 @@ static void want(tw_atlas *atlas, const near_cell *cell)
 }
 
 /* A cell that finds no free slot is asked for again by the next look. */
-static void choose(tw_atlas *atlas, const near_cells *near)
+static void choose(tw_world_view *world, const near_cells *near)
 {
     for (size_t i = 0; i < SLOTS; i++)
-        atlas->slots[i].distance_m = INFINITY;
+        world->slots[i].distance_m = INFINITY;
     for (size_t i = 0, wanted = 0; i < near->count && wanted < SLOTS; i++) {
         tw_cell_state state = near->items[i].info.state;
         if (state == TW_CELL_BAKED || state == TW_CELL_OPEN_SEA) {
-            want(atlas, &near->items[i]);
+            want(world, &near->items[i]);
             wanted++;
         }
     }
-    for (slot *s = atlas->slots; s < atlas->slots + SLOTS; s++) {
+    for (slot *s = world->slots; s < world->slots + SLOTS; s++) {
         if (isfinite(s->distance_m))
             continue;
         if (s->state == WANTED)
             s->state = FREE;
-        else if (s->state == FAILED ||
-                 (s->state == READY && atlas->release(atlas->user, &s->sheet)))
+        else if (s->state == FAILED || (s->state == READY && world->release(world->user, &s->view)))
             s->state = RETIRED;
     }
-    pthread_cond_broadcast(&atlas->changed);
 }
 
-static void load_now(tw_atlas *atlas, double within_m)
+static void load_now(tw_world_view *world, double within_m)
 {
-    pthread_mutex_unlock(&atlas->lock);
-#pragma omp parallel
-    {
-        pthread_mutex_lock(&atlas->lock);
-        while (work_once(atlas, within_m))
-            continue;
-        pthread_mutex_unlock(&atlas->lock);
-    }
-    pthread_mutex_lock(&atlas->lock);
-    for (const slot *s = atlas->slots; s < atlas->slots + SLOTS; s++)
+    world->within_m = within_m;
+    tw_loader_hurry(world->loader, work_once, world);
+    world->within_m = INFINITY;
+    for (const slot *s = world->slots; s < world->slots + SLOTS; s++)
         while (s->state == BUSY && (s->distance_m <= within_m || isinf(s->distance_m)))
-            pthread_cond_wait(&atlas->changed, &atlas->lock);
+            tw_loader_wait(world->loader);
 }
 
 /* An area that can't be read is a gap, and no reason to end a flight. */
-static void report_failure(tw_atlas *atlas, slot *s)
+static void report_failure(tw_world_view *world, slot *s)
 {
-    const tw_strings *said = &atlas->job->warnings;
+    const tw_strings *said = &world->job->warnings;
     bool is_news = s->job.error.status != TW_OK;
     for (size_t i = 0; is_news && i < said->count; i++)
         is_news = strcmp(said->items[i], s->job.error.message) != 0;
     if (is_news)
-        tw_warn(atlas->job, "%s", s->job.error.message);
+        tw_warn(world->job, "%s", s->job.error.message);
 }
 
-static void list_surroundings(tw_atlas *atlas, const near_cells *near, tw_surroundings *around)
+static void list_surroundings(tw_world_view *world, const near_cells *near, tw_surroundings *around)
 {
-    *around = (tw_surroundings){.range_m = RANGE_SIDES * atlas->side_m,
-                                .fade_m = FADE_SIDES * atlas->side_m};
+    *around = (tw_surroundings){.range_m = RANGE_SIDES * world->side_m,
+                                .fade_m = FADE_SIDES * world->side_m};
     for (const near_cell *cell = near->items; cell < near->items + near->count; cell++) {
-        slot *s = slot_of(atlas, &cell->info);
+        slot *s = slot_of(world, &cell->info);
         if (s && s->state == FAILED)
-            report_failure(atlas, s);
+            report_failure(world, s);
         if (s && s->state == READY)
-            around->sheets[around->sheet_count++] = &s->sheet;
+            around->views[around->view_count++] = &s->view;
         else if (around->gap_count < TW_MOST_GAPS)
             around->gaps[around->gap_count++] = cell->from_eye;
     }
 }
 
-void tw_atlas_look(tw_atlas *atlas, tw_vec place, double wait_m, tw_surroundings *around)
+void tw_world_view_look(tw_world_view *world, tw_vec place, double wait_m, tw_surroundings *around)
 {
     near_cells near;
-    find_cells(atlas->world, place, LOADING_SIDES * atlas->side_m, &near);
-    pthread_mutex_lock(&atlas->lock);
-    choose(atlas, &near);
+    find_cells(world->subject.world, place, LOADING_SIDES * world->side_m, &near);
+    tw_loader_lock(world->loader);
+    choose(world, &near);
     /* After a jump, the first round may only empty the slots that the second fills. */
     for (int round = 0; round < 2 && wait_m >= 0; round++) {
-        load_now(atlas, wait_m + FADE_SIDES * atlas->side_m);
-        choose(atlas, &near);
+        load_now(world, wait_m + FADE_SIDES * world->side_m);
+        choose(world, &near);
     }
-    list_surroundings(atlas, &near, around);
-    pthread_mutex_unlock(&atlas->lock);
-}
-
-const tw_area_view *tw_area_view_at(const tw_surroundings *around, tw_vec place)
-{
-    for (size_t i = 0; i < around->sheet_count; i++) {
-        tw_box cell = around->sheets[i]->cell;
-        if (tw_box_holds(cell, (tw_vec){tw_longitude_near(place.x, cell.min.x), place.y}))
-            return around->sheets[i];
-    }
-    return NULL;
+    list_surroundings(world, &near, around);
+    tw_loader_unlock(world->loader);
 }

@@ -1,0 +1,52 @@
+/* Models of the scenery's buildings, trees and bridges, on flat land. */
+#pragma once
+
+#include "render/draw/mesh.h"
+
+/* No model stands taller, or reaches further from its middle. */
+#define TW_TALLEST_MODEL_M 220.0
+#define TW_WIDEST_MODEL_M 70.0
+
+typedef TW_LIST(tw_thing) tw_things;
+
+typedef enum {
+    TW_MATERIAL_PLAIN,
+    TW_MATERIAL_WALL,
+    TW_MATERIAL_LEAVES,
+} tw_material;
+
+typedef struct {
+    float position[3];  /* from the tile's south-west corner */
+    float extent_m;     /* of its thing, which sets how far off that fades */
+    uint16_t anchor[2]; /* its thing's middle, in 65,536ths of the tile */
+    uint8_t color[3], material;
+    int8_t normal[3];
+    int8_t glazing; /* of a wall: from small windows at 0 to all glass at 127 */
+    float along_m;  /* on a wall */
+} tw_vertex;
+
+typedef struct {
+    TW_LIST(tw_vertex) vertices;
+    tw_indices indices;
+    tw_things things; /* largest first, so that drawing a first part leaves out the smallest */
+    tw_indices ends;  /* by thing: where its indices end */
+} tw_models;
+
+/* Adds the triangles of `models->things`, which stand in the box. */
+bool tw_model_things(tw_job *job, tw_box box, bool in_detail, tw_models *models);
+
+/* With the attributes of shaders/render/models.vert.glsl. */
+tw_mesh_on_gpu tw_models_upload(const tw_models *models, tw_vec origin);
+
+/* Any corner: they are counted round and round. */
+static inline tw_vec tw_thing_corner(const tw_thing *thing, int i)
+{
+    return (tw_vec){thing->corners[i % 4][0], thing->corners[i % 4][1]};
+}
+
+/* A place within a thing's corners: u along its first edge, and v across. */
+static inline tw_vec tw_thing_at(const tw_thing *thing, double u, double v)
+{
+    return tw_lerp(tw_lerp(tw_thing_corner(thing, 0), tw_thing_corner(thing, 1), u),
+                   tw_lerp(tw_thing_corner(thing, 3), tw_thing_corner(thing, 2), u), v);
+}
