@@ -1,0 +1,149 @@
+/* The uniforms that every shader shares. */
+#include "render/sky/sky.h"
+#include "render/state.h"
+
+#include <cglm/cam.h>
+
+/* Ripples drift for this long, then fade as another set takes over, so they never stretch. */
+static const double RIPPLE_CYCLE_S = 4;
+
+/* The Frame block of shaders/render/common.glsl, which explains it. In this order, std140 has no
+ * padding. */
+typedef struct {
+    // clang-format off
+    mat4 eye_to_clip;
+    struct { vec2 from, to; } gaps[TW_MOST_GAPS];
+    vec3 right;       float pixel_angle;
+    vec3 up;          float least_model_pixels;
+    vec3 forward;     float texel_side;
+    vec3 sun;         float cloud_scale;
+    vec3 eye;         float cloud_threshold;
+    vec3 river_color; float second_ripples_share;
+    vec3 sea_color;   int32_t shows_mask;
+    // clang-format on
+    vec2 area_half_size, eye_in_clouds, true_north;
+    float first_ripples_drift, second_ripples_drift;
+    float parallel_curvature, world_range, widest_fade;
+    int32_t gap_count;
+    float floor_height, snow_line, snow_lower_on_ridges, tree_line, sea_level, sea_goes_on;
+    float cloud_base, water_clock, sheet_range, tree_range, undergrowth_share;
+} frame_block;
+
+static void set_vec2(vec2 to, tw_vec v)
+{
+    to[0] = (float)v.x;
+    to[1] = (float)v.y;
+}
+
+static void set_vec3(vec3 to, tw_vec3 v, double scale)
+{
+    glm_vec3_copy((vec3){(float)(v.x * scale), (float)(v.y * scale), (float)(v.z * scale)}, to);
+}
+
+/* The shaders light colours as their squares, which is near enough to linear light. */
+static void set_color(vec3 to, const uint8_t color[3])
+{
+    for (int c = 0; c < 3; c++)
+        to[c] = (float)pow(color[c] / 255.0, 2);
+}
+
+static double fraction(double value)
+{
+    return value - floor(value);
+}
+
+/* On flat land only models test depth against each other, so the near plane can keep just clear of
+ * the tallest. On terrain the shaders work depth out for themselves. */
+static void set_lens(const tw_lens *lens, frame_block *block)
+{
+    double altitude_m = lens->camera.altitude_m;
+    double near_m =
+        tw_max(tw_clamp(0.03 * altitude_m, 0.3, 4), 0.4 * (altitude_m - TW_TALLEST_MODEL_M));
+    vec3 above;
+    mat4 view;
+    mat4 projection;
+    set_vec3(above, lens->up, 1);
+    set_vec3(block->right, lens->right, lens->half_width);
+    set_vec3(block->up, lens->up, TW_HALF_VIEW);
+    set_vec3(block->forward, lens->forward, 1);
+    set_vec3(block->eye, (tw_vec3){lens->camera.at.x, lens->camera.at.y, altitude_m}, 1);
+    block->pixel_angle = (float)lens->pixel_angle;
+    glm_look((vec3){0, 0, 0}, block->forward, above, view);
+    glm_perspective((float)(2 * atan(TW_HALF_VIEW)), (float)lens->width / (float)lens->height,
+                    (float)near_m, (float)TW_EARTH_RADIUS_M, projection);
+    glm_mat4_mul(projection, view, block->eye_to_clip);
+}
+
+/* Gaps are given in metres along the eye's own parallel and meridian. Those past the horizon are
+ * left out, since every vertex is measured against each. */
+static void set_world(const tw_renderer *renderer, frame_block *block)
+{
+    const tw_surroundings *around = &renderer->around;
+    const tw_camera *camera = &renderer->drawing.shot.camera;
+    tw_vec degree_m = tw_metres_per_degree(camera->at.y);
+    for (size_t i = 0; i < around->gap_count; i++) {
+        tw_box gap = {tw_mul(around->gaps[i].min, degree_m), tw_mul(around->gaps[i].max, degree_m)};
+        if (tw_length(tw_box_nearest(gap, (tw_vec){0, 0})) <
+            tw_horizon_m(camera->altitude_m) + around->fade_m) {
+            set_vec2(block->gaps[block->gap_count].from, gap.min);
+            set_vec2(block->gaps[block->gap_count++].to, gap.max);
+        }
+    }
+    set_vec2(block->true_north, tw_heading_vector(renderer->rolling.north_deg));
+    block->parallel_curvature =
+        (float)(sin(camera->at.y * TW_RADIANS_PER_DEGREE) * TW_RADIANS_PER_DEGREE / degree_m.x);
+    block->world_range = (float)around->range_m;
+    block->widest_fade = (float)around->fade_m;
+}
+
+/* The haze and the horizon go by the height over the terrain's floor, which must be positive. */
+static void set_terrain(const tw_renderer *renderer, frame_block *block)
+{
+    const tw_drawing *d = &renderer->drawing;
+    const tw_terrain_view *terrain = d->terrain;
+    double floor_m = tw_min(terrain->floor_m, d->lens.camera.altitude_m - 1);
+    block->eye[2] = (float)(d->lens.camera.altitude_m - floor_m);
+    block->floor_height = (float)floor_m;
+    block->snow_line = (float)terrain->snow_line_m;
+    block->snow_lower_on_ridges = (float)terrain->snow_lower_on_ridges_m;
+    block->tree_line = (float)terrain->tree_line_m;
+    block->sea_level = (float)(terrain->has_sea ? terrain->info.sea_level_m : -TW_EARTH_RADIUS_M);
+    block->sea_goes_on = terrain->is_island;
+    block->cloud_base = (float)(tw_cloud_base_m(d) - floor_m);
+    block->water_clock = (float)fraction(d->shot.time_s / TW_SHEET_PERIOD_S);
+    block->sheet_range = (float)renderer->water.rivers.whole_m;
+    block->tree_range = (float)tw_sprite_range_m(d);
+    block->undergrowth_share = (float)d->quality->undergrowth_share;
+}
+
+/* Time is wrapped here, in doubles, so that it is as exact after a day as at first. */
+void tw_upload_frame_uniforms(const tw_renderer *renderer)
+{
+    const tw_drawing *d = &renderer->drawing;
+    const tw_style *style = &d->shot.style;
+    const tw_area_info *info =
+        renderer->around.view_count ? &renderer->around.views[0]->info : &renderer->alone.info;
+    tw_vec in_clouds = tw_eye_in_clouds(d);
+    double phase = fraction(d->shot.time_s / RIPPLE_CYCLE_S);
+    frame_block block = {
+        .least_model_pixels = (float)d->quality->least_model_pixels,
+        .texel_side = (float)info->texel_m,
+        .shows_mask = style->overlay == TW_OVERLAY_MASK,
+        .eye_in_clouds = {(float)fraction(in_clouds.x), (float)fraction(in_clouds.y)},
+        .cloud_scale = (float)(1 / TW_CLOUD_PERIOD_M),
+        .cloud_threshold = (float)(style->cloud_cover > 0 ? 0.66 - 0.42 * style->cloud_cover : 2),
+        .first_ripples_drift = (float)((phase - 0.5) * RIPPLE_CYCLE_S),
+        .second_ripples_drift = (float)((fraction(phase + 0.5) - 0.5) * RIPPLE_CYCLE_S),
+        .second_ripples_share = (float)fabs(2 * phase - 1)};
+    set_lens(&d->lens, &block);
+    set_vec3(block.sun, d->sun, 1);
+    set_vec2(block.area_half_size, tw_half_size_m(info));
+    set_color(block.river_color, style->river_color);
+    set_color(block.sea_color, style->sea_color);
+    if (d->in_world)
+        set_world(renderer, &block);
+    if (d->terrain)
+        set_terrain(renderer, &block);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_uniforms);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+}
