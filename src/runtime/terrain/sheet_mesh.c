@@ -6,6 +6,9 @@
  * this far, for other water to which those corners give way. */
 static const double EDGE_ASIDE_M = 0.9, EDGE_AROUND_M = 2.2;
 
+/* Clear of the sheet itself. */
+static const double EDGE_OUTSIDE_M = 0.1;
+
 /* While all the water beside it is within this of its level, the bank is sure to hide it. */
 static const double CALM_M = 0.25;
 
@@ -92,15 +95,16 @@ static double edge_height(const weaver *w, tw_vec at, int side, double surface_m
     surroundings s = {surface_m - TW_BURIAL_M, {surface_m, surface_m}};
     look_along(w, at, 0, &s);
     look_along(w, at, -side * EDGE_AROUND_M, &s);
-    /* Other water that is level out there may still end in a narrow fall between those lines. */
     bool is_beside_water = look_along(w, at, side * EDGE_AROUND_M, &s);
     double calm_m = s.hidden_m;
-    if (is_beside_water || s.levels.most_m - s.levels.least_m >= CALM_M) {
-        look_along(w, at, EDGE_ASIDE_M, &s);
-        look_along(w, at, -EDGE_ASIDE_M, &s);
-    }
-    double rough_m = s.levels.most_m - s.levels.least_m - CALM_M;
-    return rough_m < 0 ? calm_m : s.hidden_m - TW_CUT_SHARE * rough_m;
+    /* A probe under two sheets gives the lower, so a fall that crosses shows only just outside. */
+    if (is_beside_water && s.levels.most_m - s.levels.least_m < CALM_M)
+        look_along(w, at, side * EDGE_OUTSIDE_M, &s);
+    if (s.levels.most_m - s.levels.least_m < CALM_M)
+        return calm_m;
+    look_along(w, at, EDGE_ASIDE_M, &s);
+    look_along(w, at, -EDGE_ASIDE_M, &s);
+    return s.hidden_m - TW_CUT_SHARE * (s.levels.most_m - s.levels.least_m - CALM_M);
 }
 
 /* On a wide river that wriggles, the waterline may lie past where a straight one's would. */
