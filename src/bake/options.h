@@ -1,3 +1,4 @@
+/* The defaults and the limits of a bake's options. */
 #pragma once
 
 #include "runtime/base/job.h"
@@ -8,4 +9,6 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
 
 /* 0 asks for every core. */
 int tw_bake_threads(uint32_t asked);
+
+/* Checks the two options that every source takes. */
 bool tw_bake_check_machine(tw_job *job, tw_backend backend, uint32_t threads);

@@ -155,7 +155,7 @@ tw_gpu *tw_gpu_open(tw_job *job, int major, int minor, bool allow_software)
         return gpu;
     tw_gpu_close(gpu);
     return tw_fail_null(job, TW_ERROR_SYSTEM, "no driver offers OpenGL %d.%d through EGL. %s",
-                        major, minor, TW_OPENGL_MEND);
+                        major, minor, TW_OPENGL_ADVICE);
 }
 
 /* The display isn't terminated: EGL shares it with the rest of the process. */

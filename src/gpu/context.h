@@ -5,7 +5,7 @@
 
 #include <glad/gl.h>
 
-#define TW_OPENGL_MEND                                                                             \
+#define TW_OPENGL_ADVICE                                                                           \
     "Install your GPU's driver, or Mesa's software one; on Debian: apt install libegl1 "           \
     "libegl-mesa0 libgl1-mesa-dri"
 
@@ -25,7 +25,8 @@ void tw_gpu_close(tw_gpu *gpu);
 void tw_gpu_leave(tw_gpu *gpu);
 bool tw_gpu_enter(tw_gpu *gpu);
 
-/* These three are about the current context, whoever made it. */
+/* These three are about the current context, whoever made it. The last fails if OpenGL has an
+ * error waiting, and names what the caller was `doing`. */
 const char *tw_gpu_name(void);
 bool tw_gpu_is_software(void);
 bool tw_gpu_check(tw_job *job, const char *doing);

@@ -1,3 +1,4 @@
+/* Building OpenGL programs from embedded sources. */
 #pragma once
 
 #include "gpu/context.h"

@@ -94,7 +94,7 @@ static bool create(tw_job *job, tw_window *w, uint32_t width, uint32_t height)
     return (w->context && gladLoadGL((GLADloadfunc)(GLADapiproc)w->sdl.SDL_GL_GetProcAddress)) ||
            tw_fail(job, TW_ERROR_SYSTEM,
                    "the display offers no OpenGL 3.3 (%s). %s libgl1 libglx-mesa0",
-                   w->sdl.SDL_GetError(), TW_OPENGL_MEND);
+                   w->sdl.SDL_GetError(), TW_OPENGL_ADVICE);
 }
 
 tw_window *tw_window_open(tw_job *job, uint32_t width, uint32_t height, bool wait_for_screen)

@@ -2,11 +2,12 @@
  */
 #include "bake/kernel/bins.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
-    BLOCK_TILES = 16, /* a side of the squares that threads share out; a power of two */
-    LONG_LIST = 64,   /* a tile's list that is worth thinning */
+    BAND_TILES = 16, /* the rows that a thread takes at once; a power of two */
+    LONG_LIST = 64,  /* a tile's list that is worth thinning */
     PROBES_A_SIDE = 4,
     PROBES = PROBES_A_SIDE * PROBES_A_SIDE,
 };
@@ -21,11 +22,12 @@ typedef struct {
     uint32_t column, row, side; /* in tiles */
 } square;
 
-/* A run of the block's stack: rivers, then shores. */
+/* A run of the band's stack: rivers, then shores. */
 typedef struct {
     size_t first, rivers, shores;
 } candidates;
 
+/* One band of rows, and what has been found in it. */
 typedef struct {
     tw_job job;
     const tw_bins *all;
@@ -33,7 +35,7 @@ typedef struct {
     TW_LIST(tw_vec) offsets; /* from each candidate to the square's centre */
     TW_LIST(tw_bin) bins;
     tw_indices lists;
-} block;
+} band;
 
 static tw_segment segment_between(const tw_grid *grid, tw_vec from, tw_vec to, tw_kind kind)
 {
@@ -172,6 +174,7 @@ static inline void probe(const tw_segment *s, square q, float squares[restrict P
  * by more than its diagonal. */
 static size_t thin_out(const tw_segment *segments, uint32_t *listed, size_t count, square q)
 {
+    assert(count > 0 && q.side == 1);
     float squares[PROBES];
     float bounds[PROBES];
     probe(&segments[listed[0]], q, bounds);
@@ -198,8 +201,8 @@ static size_t thin_out(const tw_segment *segments, uint32_t *listed, size_t coun
     return kept_count;
 }
 
-static size_t choose(block *b, const tw_segment *segments, const uint32_t *listed, size_t count,
-                     square q, uint32_t *kept, double *least)
+static size_t keep_winners(band *b, const tw_segment *segments, const uint32_t *listed,
+                           size_t count, square q, uint32_t *kept, double *least)
 {
     count = cull(segments, listed, count, q, b->offsets.items, kept, least);
     return q.side == 1 && count > LONG_LIST ? thin_out(segments, kept, count, q) : count;
@@ -217,8 +220,9 @@ static void fill_cover(const tw_bins *all, square q)
                q.side < across - q.column ? q.side : across - q.column);
 }
 
-static bool add_bin(block *b, square q, candidates c, double least)
+static bool add_bin(band *b, square q, candidates c, double least)
 {
+    assert(q.side == 1 && c.rivers + c.shores > 0);
     const uint32_t *listed = b->stack.items + c.first;
     tw_bin bin = {.tile = q.row * tw_tiles_across(b->all->grid.columns) + q.column,
                   .river_count = (uint32_t)c.rivers,
@@ -235,7 +239,7 @@ static bool add_bin(block *b, square q, candidates c, double least)
 }
 
 /* `covered` says that a larger square, with no shore near, has filled in the covers. */
-static bool visit(block *b, square q, candidates from, bool covered)
+static bool visit(band *b, square q, candidates from, bool covered)
 {
     const tw_bins *all = b->all;
     if (q.column >= tw_tiles_across(all->grid.columns) || q.row >= tw_tiles_across(all->grid.rows))
@@ -247,9 +251,9 @@ static bool visit(block *b, square q, candidates from, bool covered)
     uint32_t *kept = b->stack.items + b->stack.count;
     double least = INFINITY;
     candidates c = {.first = b->stack.count};
-    c.rivers = choose(b, all->rivers, listed, from.rivers, q, kept, &least);
+    c.rivers = keep_winners(b, all->rivers, listed, from.rivers, q, kept, &least);
     c.shores =
-        choose(b, all->shores, listed + from.rivers, from.shores, q, kept + c.rivers, &least);
+        keep_winners(b, all->shores, listed + from.rivers, from.shores, q, kept + c.rivers, &least);
     if (!covered && (c.shores == 0 || q.side == 1))
         fill_cover(all, q);
     if (c.rivers + c.shores == 0)
@@ -270,7 +274,7 @@ static inline double reach_of(const tw_segment *s, square q)
 }
 
 /* A cheap first cut: the segments that may come within the clamp of a band of rows. */
-static bool list_in_band(block *b, const tw_segment *segments, size_t count, square q,
+static bool list_in_band(band *b, const tw_segment *segments, size_t count, square q,
                          size_t *listed)
 {
     size_t before = b->stack.count;
@@ -284,11 +288,12 @@ static bool list_in_band(block *b, const tw_segment *segments, size_t count, squ
     return true;
 }
 
-/* And the same across the band. The stack must have room. */
-static size_t list_in_square(block *b, const tw_segment *segments, size_t first, size_t count,
+/* And the same across the band. */
+static size_t list_in_square(band *b, const tw_segment *segments, size_t first, size_t count,
                              square q)
 {
     size_t before = b->stack.count;
+    assert(b->stack.capacity - before >= count);
     for (size_t i = first; i < first + count; i++) {
         const tw_segment *s = &segments[b->stack.items[i]];
         b->stack.items[b->stack.count] = b->stack.items[i];
@@ -297,37 +302,37 @@ static size_t list_in_square(block *b, const tw_segment *segments, size_t first,
     return b->stack.count - before;
 }
 
-static bool bin_square(block *b, square q, candidates band)
+static bool bin_square(band *b, square q, candidates all)
 {
-    candidates c = {.first = b->stack.count = band.rivers + band.shores};
+    candidates c = {.first = b->stack.count = all.rivers + all.shores};
     if (!TW_RESERVE(&b->job, &b->stack, c.first + 1))
         return false;
-    c.rivers = list_in_square(b, b->all->rivers, 0, band.rivers, q);
-    c.shores = list_in_square(b, b->all->shores, band.rivers, band.shores, q);
+    c.rivers = list_in_square(b, b->all->rivers, 0, all.rivers, q);
+    c.shores = list_in_square(b, b->all->shores, all.rivers, all.shores, q);
     return visit(b, q, c, false);
 }
 
-static void bin_band(block *b, uint32_t row)
+static void bin_band(band *b, uint32_t row)
 {
     const tw_bins *all = b->all;
-    square q = {0, row, BLOCK_TILES};
+    square q = {0, row, BAND_TILES};
     candidates c = {0};
     bool ok = list_in_band(b, all->rivers, all->network->points.count, q, &c.rivers) &&
               list_in_band(b, all->shores, all->network->shores.points.count, q, &c.shores) &&
               TW_RESERVE(&b->job, &b->offsets, c.rivers + c.shores);
-    for (; ok && q.column < tw_tiles_across(all->grid.columns); q.column += BLOCK_TILES)
+    for (; ok && q.column < tw_tiles_across(all->grid.columns); q.column += BAND_TILES)
         ok = bin_square(b, q, c);
     tw_release(&b->job, b->stack.items);
     tw_release(&b->job, b->offsets.items);
 }
 
-static bool gather(tw_job *job, const block *blocks, size_t count, tw_bins *all)
+static bool gather(tw_job *job, const band *bands, size_t count, tw_bins *all)
 {
     size_t bin_count = 0;
     size_t list_count = 0;
     for (size_t i = 0; i < count; i++) {
-        bin_count += blocks[i].bins.count;
-        list_count += blocks[i].lists.count;
+        bin_count += bands[i].bins.count;
+        list_count += bands[i].lists.count;
     }
     if (list_count > TW_MAX_FILE_BYTES / sizeof(uint32_t))
         return tw_fail(job, TW_ERROR_LIMIT,
@@ -335,7 +340,7 @@ static bool gather(tw_job *job, const block *blocks, size_t count, tw_bins *all)
                        "`min_width_m`, or lower `resolution`.");
     if (!TW_RESERVE(job, &all->bins, bin_count) || !TW_RESERVE(job, &all->lists, list_count))
         return false;
-    for (const block *b = blocks; b < blocks + count; b++) {
+    for (const band *b = bands; b < bands + count; b++) {
         for (size_t i = 0; i < b->bins.count; i++)
             all->bins.items[all->bins.count++] = b->bins.items[i];
         for (size_t i = 0; i < b->lists.count; i++)
@@ -363,18 +368,18 @@ bool tw_bins_build(tw_job *job, const tw_network *network, const tw_grid *grid, 
 {
     *bins = (tw_bins){
         .grid = *grid, .network = network, .covers = TW_NEW(job, uint8_t, tw_tile_count(grid))};
-    uint32_t bands = (tw_tiles_across(grid->rows) + BLOCK_TILES - 1) / BLOCK_TILES;
-    block *blocks = TW_NEW(job, block, bands);
-    if (!bins->covers || !blocks || !make_segments(job, bins) ||
+    uint32_t count = (tw_tiles_across(grid->rows) + BAND_TILES - 1) / BAND_TILES;
+    band *bands = TW_NEW(job, band, count);
+    if (!bins->covers || !bands || !make_segments(job, bins) ||
         !tw_ring_index_build(job, &network->shores, &bins->shore_index))
         return false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (uint32_t i = 0; i < bands; i++) {
-        blocks[i] = (block){.job = tw_job_child(job), .all = bins};
-        bin_band(&blocks[i], i * BLOCK_TILES);
+    for (uint32_t i = 0; i < count; i++) {
+        bands[i] = (band){.job = tw_job_child(job), .all = bins};
+        bin_band(&bands[i], i * BAND_TILES);
     }
-    bool ok = gather(job, blocks, bands, bins);
-    for (uint32_t i = 0; i < bands; i++)
-        ok &= tw_job_end_child(&blocks[i].job, job);
+    bool ok = gather(job, bands, count, bins);
+    for (uint32_t i = 0; i < count; i++)
+        ok &= tw_job_end_child(&bands[i].job, job);
     return ok && find_starts(job, bins);
 }

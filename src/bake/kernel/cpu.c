@@ -3,6 +3,7 @@
  * the same. */
 #include "bake/kernel/kernel.h"
 
+#include <assert.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -11,17 +12,17 @@
 /* Far enough that a tile with nothing listed is clamped. */
 static const float FAR_TEXELS = 1e9F;
 
-/* A tile is drawn in patches, each from only those of its strokes that can win there. */
+/* A tile is drawn in blocks, each from only those of its strokes that can win there. */
 enum {
-    PATCH_COLUMNS = 8,
-    PATCH_ROWS = 4,
-    PATCHES = TW_TILE_TEXELS / (PATCH_COLUMNS * PATCH_ROWS),
+    BLOCK_COLUMNS = 8,
+    BLOCK_ROWS = 4,
+    BLOCKS = TW_TILE_TEXELS / (BLOCK_COLUMNS * BLOCK_ROWS),
     HELD_STROKES = 32, /* the bits in a word; a longer list is drawn in parts */
 };
 
-static const float PATCH_CENTER_X[PATCHES] = {3.5F, 11.5F, 3.5F, 11.5F, 3.5F, 11.5F, 3.5F, 11.5F};
-static const float PATCH_CENTER_Y[PATCHES] = {1.5F, 1.5F, 5.5F, 5.5F, 9.5F, 9.5F, 13.5F, 13.5F};
-static const float PATCH_HALF_WIDTH = 3.5F, PATCH_HALF_HEIGHT = 1.5F;
+static const float BLOCK_CENTER_X[BLOCKS] = {3.5F, 11.5F, 3.5F, 11.5F, 3.5F, 11.5F, 3.5F, 11.5F};
+static const float BLOCK_CENTER_Y[BLOCKS] = {1.5F, 1.5F, 5.5F, 5.5F, 9.5F, 9.5F, 13.5F, 13.5F};
+static const float BLOCK_HALF_WIDTH = 3.5F, BLOCK_HALF_HEIGHT = 1.5F;
 
 static const uint32_t COLUMN_BITS[TW_TILE] = {1,   2,   4,    8,    16,   32,   64,    128,
                                               256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
@@ -36,17 +37,17 @@ typedef struct {
     alignas(32) uint32_t source[TW_TILE_TEXELS];
 } nearest;
 
-/* For each patch, a plane that a stroke's distance is nowhere below. */
+/* For each block, a plane that a stroke's distance is nowhere below. */
 typedef struct {
-    alignas(32) float level[PATCHES];                   /* at the centre */
-    alignas(32) float rise_x[PATCHES], rise_y[PATCHES]; /* from there to the sides */
+    alignas(32) float level[BLOCKS];                  /* at the centre */
+    alignas(32) float rise_x[BLOCKS], rise_y[BLOCKS]; /* from there to the sides */
 } floors;
 
-/* For each patch, the stroke that is nearest its centre, a field to an array. */
+/* For each block, the stroke that is nearest its centre, a field to an array. */
 typedef struct {
-    alignas(32) float level[PATCHES];
-    alignas(32) float direction_x[PATCHES], direction_y[PATCHES], aside[PATCHES];
-    alignas(32) float from[PATCHES], to[PATCHES], least_half[PATCHES];
+    alignas(32) float level[BLOCKS];
+    alignas(32) float direction_x[BLOCKS], direction_y[BLOCKS], aside[BLOCKS];
+    alignas(32) float from[BLOCKS], to[BLOCKS], least_half[BLOCKS];
 } favourites;
 
 INLINE float least(float a, float b)
@@ -94,16 +95,16 @@ INLINE void survey_stroke(tw_stroke s, floors *restrict under, favourites *restr
     float least_half = least(s.half, end_half);
     float most_half = most(s.half, end_half);
 #pragma omp simd
-    for (int p = 0; p < PATCHES; p++) {
-        offset o = offset_from(s, PATCH_CENTER_X[p], PATCH_CENTER_Y[p]);
+    for (int p = 0; p < BLOCKS; p++) {
+        offset o = offset_from(s, BLOCK_CENTER_X[p], BLOCK_CENTER_Y[p]);
         float length = length_of(o);
         float per_length = 1 / most(length, SLACK_TEXELS / 16);
         float level = length - most_half - SLACK_TEXELS;
         under->level[p] = level;
         under->rise_x[p] =
-            (o.beyond * s.direction_x - o.aside * s.direction_y) * per_length * PATCH_HALF_WIDTH;
+            (o.beyond * s.direction_x - o.aside * s.direction_y) * per_length * BLOCK_HALF_WIDTH;
         under->rise_y[p] =
-            (o.beyond * s.direction_y + o.aside * s.direction_x) * per_length * PATCH_HALF_HEIGHT;
+            (o.beyond * s.direction_y + o.aside * s.direction_x) * per_length * BLOCK_HALF_HEIGHT;
         uint32_t wins = 0U - (level < best->level[p]);
         best->level[p] = least(level, best->level[p]);
         copy_masked(&best->direction_x[p], &s.direction_x, wins);
@@ -115,36 +116,36 @@ INLINE void survey_stroke(tw_stroke s, floors *restrict under, favourites *restr
     }
 }
 
-/* The most that the field can be at each corner of each patch. */
-INLINE void find_ceilings(const favourites *best, float ceilings[restrict 4][PATCHES])
+/* The most that the field can be at each corner of each block. */
+INLINE void find_ceilings(const favourites *best, float ceilings[restrict 4][BLOCKS])
 {
     for (int k = 0; k < 4; k++) {
-        float x = k & 1 ? PATCH_HALF_WIDTH : -PATCH_HALF_WIDTH;
-        float y = k & 2 ? PATCH_HALF_HEIGHT : -PATCH_HALF_HEIGHT;
-        for (int p = 0; p < PATCHES; p++) {
+        float x = k & 1 ? BLOCK_HALF_WIDTH : -BLOCK_HALF_WIDTH;
+        float y = k & 2 ? BLOCK_HALF_HEIGHT : -BLOCK_HALF_HEIGHT;
+        for (int p = 0; p < BLOCKS; p++) {
             tw_stroke s = {best->direction_x[p], best->direction_y[p], best->aside[p],
                            best->from[p], .to = best->to[p]};
             ceilings[k][p] =
-                length_of(offset_from(s, PATCH_CENTER_X[p] + x, PATCH_CENTER_Y[p] + y)) -
+                length_of(offset_from(s, BLOCK_CENTER_X[p] + x, BLOCK_CENTER_Y[p] + y)) -
                 best->least_half[p];
         }
     }
 }
 
-/* Sets a bit for each stroke that can win in each patch, by the rule of `cull` in bins.c. */
-INLINE void choose_strokes(const tw_stroke *strokes, uint32_t count, uint32_t chosen[PATCHES])
+/* Sets a bit for each stroke that can win in each block, by the rule of `cull` in bins.c. */
+INLINE void choose_strokes(const tw_stroke *strokes, uint32_t count, uint32_t chosen[BLOCKS])
 {
     floors under[HELD_STROKES];
     favourites best = {0};
-    alignas(32) float ceilings[4][PATCHES];
-    for (int p = 0; p < PATCHES; p++)
+    alignas(32) float ceilings[4][BLOCKS];
+    for (int p = 0; p < BLOCKS; p++)
         best.level[p] = INFINITY;
     for (uint32_t i = 0; i < count; i++)
         survey_stroke(strokes[i], &under[i], &best);
     find_ceilings(&best, ceilings);
     for (uint32_t i = 0; i < count; i++) {
 #pragma omp simd
-        for (int p = 0; p < PATCHES; p++) {
+        for (int p = 0; p < BLOCKS; p++) {
             float x = under[i].rise_x[p];
             float y = under[i].rise_y[p];
             float margin = most(most(ceilings[0][p] + x, ceilings[1][p] - x) + y,
@@ -154,16 +155,16 @@ INLINE void choose_strokes(const tw_stroke *strokes, uint32_t count, uint32_t ch
     }
 }
 
-INLINE void draw_stroke(tw_stroke s, int patch, bool with_sources, nearest *restrict best)
+INLINE void draw_stroke(tw_stroke s, int block, bool with_sources, nearest *restrict best)
 {
     float per_length = 1 / most(s.to - s.from, 1e-6F);
-    int corner = patch / 2 * PATCH_ROWS * TW_TILE + patch % 2 * PATCH_COLUMNS;
-    float left = PATCH_CENTER_X[patch] - PATCH_HALF_WIDTH;
-    float top = PATCH_CENTER_Y[patch] - PATCH_HALF_HEIGHT;
+    int corner = block / 2 * BLOCK_ROWS * TW_TILE + block % 2 * BLOCK_COLUMNS;
+    float left = BLOCK_CENTER_X[block] - BLOCK_HALF_WIDTH;
+    float top = BLOCK_CENTER_Y[block] - BLOCK_HALF_HEIGHT;
 #pragma GCC unroll 4
-    for (int y = 0; y < PATCH_ROWS; y++) {
+    for (int y = 0; y < BLOCK_ROWS; y++) {
 #pragma omp simd
-        for (int x = 0; x < PATCH_COLUMNS; x++) {
+        for (int x = 0; x < BLOCK_COLUMNS; x++) {
             int i = corner + y * TW_TILE + x;
             offset o = offset_from(s, left + (float)x, top + (float)y);
             float distance = length_of(o) - (s.half + s.widening * (o.on_line - s.from));
@@ -178,16 +179,17 @@ INLINE void draw_stroke(tw_stroke s, int patch, bool with_sources, nearest *rest
     }
 }
 
-INLINE void draw_patches(const tw_stroke *strokes, uint32_t count, bool with_sources, nearest *best)
+INLINE void draw_blocks(const tw_stroke *strokes, uint32_t count, bool with_sources, nearest *best)
 {
-    alignas(32) uint32_t chosen[PATCHES] = {0};
+    assert(count <= HELD_STROKES);
+    alignas(32) uint32_t chosen[BLOCKS] = {0};
     choose_strokes(strokes, count, chosen);
-    for (int patch = 0; patch < PATCHES; patch++) {
-        for (uint32_t left = chosen[patch]; left; left &= left - 1) {
+    for (int block = 0; block < BLOCKS; block++) {
+        for (uint32_t left = chosen[block]; left; left &= left - 1) {
             if (with_sources)
-                draw_stroke(strokes[__builtin_ctz(left)], patch, true, best);
+                draw_stroke(strokes[__builtin_ctz(left)], block, true, best);
             else
-                draw_stroke(strokes[__builtin_ctz(left)], patch, false, best);
+                draw_stroke(strokes[__builtin_ctz(left)], block, false, best);
         }
     }
 }
@@ -202,7 +204,7 @@ INLINE void draw_strokes(const tw_bins *bins, const tw_tile_task *task, tw_vec o
         uint32_t count = 0;
         while (count < HELD_STROKES && first < end)
             strokes[count++] = tw_stroke_of(bins, task, origin, first++);
-        draw_patches(strokes, count, task->surface >= 0, best);
+        draw_blocks(strokes, count, task->surface >= 0, best);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "bake/kernel/kernel.h"
 
+#include <assert.h>
+
 /* The area's fastest water sets the unit of flow, but still areas need one too. */
 static const double LEAST_FULL_SPEED_MPS = 0.1;
 
@@ -50,6 +52,7 @@ static bool may_hold_shore(const tw_bins *bins, const tw_tile_task *task, tw_vec
 
 tw_tile_task tw_tile_task_of(const tw_bins *bins, size_t bin)
 {
+    assert(bin < bins->bins.count);
     const tw_bin *b = &bins->bins.items[bin];
     bool has_surface = b->flags & TW_BIN_SURFACE;
     tw_tile_task task = {.first_stroke = bins->list_starts[bin],

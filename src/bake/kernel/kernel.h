@@ -20,6 +20,7 @@ typedef struct {
     float flow_x, flow_y, blend, unused;
 } tw_look;
 
+/* What a kernel is told of one tile. */
 typedef struct {
     uint32_t first_stroke, river_count, shore_count;
     uint32_t cover;
@@ -27,6 +28,7 @@ typedef struct {
     uint16_t still_rows[TW_TILE]; /* a bit for each texel that is inside a shore */
 } tw_tile_task;
 
+/* What the kernels read, and the tiles that they fill. */
 typedef struct {
     const tw_bins *bins;
     double flow_step_mps;
@@ -35,9 +37,13 @@ typedef struct {
     tw_tile_surface *surfaces; /* by bin that has one */
 } tw_field_canvas;
 
+/* Chooses the unit of flow, and makes room for the tiles. */
 bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_field_canvas *canvas);
+
+/* Decides, in doubles, which of the tile's texels lie inside a shore. */
 tw_tile_task tw_tile_task_of(const tw_bins *bins, size_t bin);
 
+/* One entry of the task's list, measured from `origin`, the tile's first texel. */
 static inline tw_stroke tw_stroke_of(const tw_bins *bins, const tw_tile_task *task, tw_vec origin,
                                      uint32_t index)
 {
@@ -57,6 +63,7 @@ static inline tw_stroke tw_stroke_of(const tw_bins *bins, const tw_tile_task *ta
                        .source = is_river ? point : s->kind};
 }
 
+/* Fills every tile of the canvas. The bytes are the same with AVX2 or without. */
 void tw_kernel_cpu(const tw_field_canvas *canvas, int threads, bool allow_avx2);
 
 /* One context, program and set of buffers, on which any number of threads take turns. */
@@ -66,7 +73,10 @@ struct tw_gpu;
 /* Takes over a current OpenGL 4.3 context, even on failure, and lets go of the thread. */
 tw_gpu_kernel *tw_gpu_kernel_open(tw_job *job, struct tw_gpu *context);
 void tw_gpu_kernel_close(tw_gpu_kernel *kernel);
+
+/* The renderer's name, and its time so far by its own timer. */
 const char *tw_gpu_kernel_name(const tw_gpu_kernel *kernel);
 double tw_gpu_kernel_ms(tw_gpu_kernel *kernel);
 
+/* Fills every tile of the canvas, to within a step of the CPU's. */
 bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_field_canvas *canvas, int threads);

@@ -16,5 +16,6 @@ typedef struct {
     uint8_t pixels[TW_THUMBNAIL_SIDE][TW_THUMBNAIL_SIDE];
 } tw_thumbnail;
 
+/* `cell` is in degrees, and the network in `frame`. */
 bool tw_thumbnail_draw(tw_job *job, const tw_network *network, const tw_frame *frame, tw_box cell,
                        tw_thumbnail *thumbnail);

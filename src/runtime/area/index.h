@@ -29,6 +29,7 @@ typedef struct {
 /* True if the folder has an index, sound or not. */
 bool tw_is_world(const char *folder);
 
+/* Reads and checks the index. It looks at no area. */
 bool tw_world_index_load(tw_job *job, const char *folder, tw_world_index *index);
 
 /* Where a cell's area lies, or would. */

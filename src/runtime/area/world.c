@@ -2,6 +2,7 @@
 #include "runtime/area/area.h"
 #include "runtime/area/index.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -170,6 +171,7 @@ static slot *slot_for(const tw_world *world, const tw_cell_record *record)
 /* Lets go of the lock meanwhile, so that other threads can take what is cached. */
 static void refill(tw_job *job, tw_world *world, const tw_cell_record *record, slot *s)
 {
+    assert(s->takers == 0);
     tw_area *dropped = s->area;
     *s = (slot){.record = record, .takers = 1};
     pthread_mutex_unlock(&world->lock);
@@ -180,7 +182,7 @@ static void refill(tw_job *job, tw_world *world, const tw_cell_record *record, s
     pthread_cond_broadcast(&world->read);
 }
 
-static const tw_area *take(tw_job *job, tw_world *world, const tw_cell_record *record)
+static const tw_area *take_from_cache(tw_job *job, tw_world *world, const tw_cell_record *record)
 {
     pthread_mutex_lock(&world->lock);
     slot *s;
@@ -221,7 +223,7 @@ const tw_area *tw_world_take(tw_world *world, double lat, double lon, tw_error *
 {
     tw_job job = tw_job_child(&world->job);
     const tw_cell_record *record = record_to_take(&job, world, (tw_vec){lon, lat});
-    const tw_area *area = record ? take(&job, world, record) : NULL;
+    const tw_area *area = record ? take_from_cache(&job, world, record) : NULL;
     tw_job_end(&job, area ? NULL : error);
     return area;
 }

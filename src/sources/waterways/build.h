@@ -1,5 +1,4 @@
-/* The steps from a table to a network. Each refuses what makes no sense, and says how to mend it.
- */
+/* The steps from a table to a network. Each refuses what makes no sense, and says how to fix it. */
 #pragma once
 
 #include "sources/waterways/lookup.h"
@@ -25,6 +24,11 @@ typedef struct {
 bool tw_refuse_reach(const tw_builder *b, uint32_t reach, const char *format, ...) TW_PRINTF(3);
 bool tw_refuse_water(const tw_builder *b, uint32_t water, const char *format, ...) TW_PRINTF(3);
 
+/* The rings of the sea and the lakes, and the lakes that have levels. */
 bool tw_build_shores(tw_builder *b);
+
+/* What each reach begins and ends in: links, inflows and outflows. */
 bool tw_build_joins(const tw_builder *b);
+
+/* Puts the falls on the points of their reaches, or finds them if the table lists none. */
 bool tw_build_falls(const tw_builder *b);

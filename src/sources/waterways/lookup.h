@@ -14,6 +14,8 @@ typedef TW_LIST(tw_named) tw_names;
 
 /* Returns one whose id is repeated, or NULL. */
 const tw_named *tw_names_sort(tw_names *names);
+
+/* The index that has this id in a sorted list, or TW_NOT_FOUND. */
 uint32_t tw_names_find(const tw_names *names, int64_t id);
 
 /* Unsorted. */

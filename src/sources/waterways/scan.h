@@ -25,6 +25,7 @@ typedef struct {
 /* Names the file, the line and the thing in hand. */
 bool tw_scan_fail(const tw_scanner *s, const char *format, ...) TW_PRINTF(2);
 
+/* Scans each member that it knows into its target, and warns of the first that it doesn't. */
 bool tw_scan_object(tw_scanner *s, const tw_json_member *members, size_t count);
 
 /* Scans every item with the same target. */
@@ -33,6 +34,7 @@ bool tw_scan_list(tw_scanner *s, tw_scan *item, void *target);
 /* From `least` to `most` numbers, which `form` spells out. */
 bool tw_scan_row(tw_scanner *s, double *values, size_t least, size_t most, const char *form);
 
+/* A text that must be one of `names`. */
 bool tw_scan_choice(tw_scanner *s, const char *const *names, size_t count, size_t *index);
 
 tw_scan tw_scan_number; /* double */
