@@ -16,8 +16,8 @@ from typing import Any
 Command = Sequence[str | Path]
 
 
-def run(command: Command) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, check=True, capture_output=True, text=True)
+def run(command: Command, folder: Path | None = None) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, check=True, capture_output=True, text=True, cwd=folder)
 
 
 @dataclass
@@ -58,16 +58,20 @@ def childrens_cpu_ms() -> float:
     return (usage.ru_utime + usage.ru_stime) * 1000
 
 
+def time_once(command: Command, timing: Timing, folder: Path | None = None) -> None:
+    start, start_cpu_ms = time.perf_counter(), childrens_cpu_ms()
+    output = run(command, folder).stdout
+    timing.wall_ms.append((time.perf_counter() - start) * 1000)
+    timing.cpu_ms.append(childrens_cpu_ms() - start_cpu_ms)
+    timing.reports.append(json.loads(output))
+
+
 def take_turns(commands: Sequence[Command], runs: int) -> list[Timing]:
     """In turn, so that a busy spell slows all alike. Finding the peaks also warms the caches."""
     timings = [Timing(peak_mib_of(run_under_time(command))) for command in commands]
     for _ in range(runs):
         for command, timing in zip(commands, timings):
-            start, start_cpu_ms = time.perf_counter(), childrens_cpu_ms()
-            output = run(command).stdout
-            timing.wall_ms.append((time.perf_counter() - start) * 1000)
-            timing.cpu_ms.append(childrens_cpu_ms() - start_cpu_ms)
-            timing.reports.append(json.loads(output))
+            time_once(command, timing)
     return timings
 
 

@@ -17,10 +17,12 @@ import landforms
 import made_rivers
 import planet
 import query
+import released
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
-BENCHMARKS = ("bake", "continent", "drainage", "generate", "landforms", "planet", "query", "trace")
+BENCHMARKS = ("bake", "continent", "drainage", "generate", "landforms", "planet", "query",
+              "released", "trace")
 
 
 def count(text: str) -> int:
@@ -56,6 +58,11 @@ def run_bake(args: argparse.Namespace, folder: Path) -> None:
 
 def run_query(args: argparse.Namespace, folder: Path) -> None:
     query.compare(args.program, chosen_input(args), args.runs, folder)
+
+
+def run_released(args: argparse.Namespace, folder: Path) -> None:
+    old = args.released or released.build_release(ROOT)
+    released.compare(args.program, old, chosen_input(args), args.runs, folder)
 
 
 def run_continent(args: argparse.Namespace, folder: Path) -> None:
@@ -103,6 +110,10 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
     command.set_defaults(run=run_query)
+
+    command = commands.add_parser("released", parents=[source], help="beside the last release")
+    command.add_argument("--released", type=Path, help="its program (built from git's history)")
+    command.set_defaults(run=run_released)
 
     command = commands.add_parser("trace", parents=[shared], help="a heightmap, beside GRASS")
     command.set_defaults(run=run_trace)

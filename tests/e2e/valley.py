@@ -56,6 +56,16 @@ def write_ground(path, system="EPSG:4326", transform=(74.8, 0.1, 0, 47.2, 0, -0.
     return path
 
 
+def write_slope(path):
+    """Heights that fall to the river and to the sea, in 100 m cells."""
+    y, x = np.mgrid[12e3:-12e3:-100, -12e3:12e3:100]
+    heights = gdal.GetDriverByName("GTiff").Create(str(path), *x.shape, 1, gdal.GDT_Float32)
+    heights.SetSpatialRef(FRAME.system)
+    heights.SetGeoTransform((-12e3, 100, 0, 12e3, 0, -100))
+    heights.WriteArray(np.maximum(y + 7000, 0) * (0.005 + abs(x) * 1e-6))
+    return path
+
+
 def bake_words(folder, resolution):
     """Writes the inputs, and returns the command that bakes them, less its output."""
     layers = [word for name in LAYERS if name != "land"

@@ -1,0 +1,561 @@
+/* libthalweg: open a baked area and ask where its water is.
+ *
+ * An area is immutable, so any number of threads may ask at once. Asking allocates nothing.
+ * Positions are metres from the area's centre, x east and y north.
+ *
+ * Structs that begin with `size` may grow at their end in later releases. Set it before a call:
+ *
+ *     tw_water water = {.size = sizeof water};
+ */
+#ifndef THALWEG_WATER_H
+#define THALWEG_WATER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define TW_API __attribute__((visibility("default")))
+#else
+#define TW_API
+#endif
+
+/* The release, as "major.minor.patch". */
+TW_API const char *tw_version(void);
+
+/* ---- Errors and memory ---------------------------------------------------------------------- */
+
+typedef enum tw_status {
+    TW_OK = 0,
+    TW_ERROR_ARGUMENT = 1, /* an option is missing or out of range */
+    TW_ERROR_IO = 2,       /* a file can't be opened, read or written */
+    TW_ERROR_FORMAT = 3,   /* a file isn't of the kind that was asked for */
+    TW_ERROR_DAMAGED = 4,  /* a file is cut short, altered or inconsistent */
+    TW_ERROR_VERSION = 5,  /* a file needs a newer release */
+    TW_ERROR_LIMIT = 6,    /* an input is past a documented limit */
+    TW_ERROR_MEMORY = 7,
+    TW_ERROR_SYSTEM = 8,  /* OpenGL, or a library loaded on demand, is missing or failed */
+    TW_ERROR_NO_DATA = 9, /* the input is sound, but holds nothing for these options */
+} tw_status;
+
+/* Filled by a call that fails; pass NULL to ignore it. This struct never grows. */
+typedef struct tw_error {
+    tw_status status;
+    char message[1020]; /* names the file, the cause and the mend */
+} tw_error;
+
+/* Where memory comes from. Blocks must be aligned as malloc's are. */
+typedef struct tw_allocator {
+    size_t size;
+    void *(*allocate)(void *user, size_t bytes); /* NULL when there is none */
+    void (*release)(void *user, void *block);
+    void *user;
+} tw_allocator;
+
+/* ---- Areas ---------------------------------------------------------------------------------- */
+
+typedef struct tw_area tw_area;
+
+/* Return NULL on failure; otherwise the caller closes the area. A NULL `allocator` means malloc.
+ * `bytes` is copied, and may be freed at once. */
+TW_API tw_area *tw_area_open(const char *path, const tw_allocator *allocator, tw_error *error);
+TW_API tw_area *tw_area_open_memory(const void *bytes, size_t size, const tw_allocator *allocator,
+                                    tw_error *error);
+TW_API void tw_area_close(tw_area *area); /* NULL is allowed */
+
+typedef struct tw_area_info {
+    size_t size;
+    uint32_t format_version;
+    uint32_t columns, rows;
+    bool on_earth; /* if not, it has no latitudes or longitudes */
+    double center_lat, center_lon;
+    double texel_m;
+    double step_m;        /* the unit of the stored field */
+    double clamp_m;       /* distances stop here, and are then lower bounds */
+    double flow_step_mps; /* the unit of tw_texel's flow */
+    size_t reach_count;
+    const char *credits; /* lines of UTF-8 to show with the data; the area owns them */
+    const char *report;  /* JSON on how it was baked; the area owns it */
+    bool has_heights;    /* if not, its ground is flat */
+    double sea_level_m;
+    size_t lake_count, fall_count, shore_count;
+} tw_area_info;
+
+TW_API void tw_area_describe(const tw_area *area, tw_area_info *info);
+
+/* Between WGS 84 degrees and the area's metres. Both give NaN where there is no answer. */
+TW_API void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m);
+TW_API void tw_area_to_lat_lon(const tw_area *area, double x_m, double y_m, double *lat,
+                               double *lon);
+
+/* ---- Asking --------------------------------------------------------------------------------- */
+
+typedef enum tw_kind {
+    TW_LAND = 0,
+    TW_RIVER = 1,
+    TW_LAKE = 2,
+    TW_SEA = 3,
+    TW_OUTSIDE = 4, /* beyond the area, or not a number: nothing is known */
+} tw_kind;
+
+/* "land", "river", "lake", "sea" or "outside". */
+TW_API const char *tw_kind_name(tw_kind kind);
+
+/* False outside the area too: where that matters, ask for the kind. */
+TW_API bool tw_is_water(const tw_area *area, double x_m, double y_m);
+TW_API tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m);
+
+/* Metres to the nearest bank of any water: negative in water, NaN outside the area. */
+TW_API double tw_bank_at(const tw_area *area, double x_m, double y_m);
+
+typedef struct tw_water {
+    size_t size;
+    tw_kind kind;
+    double bank_m;
+    double bank_x, bank_y;         /* unit vector to that bank; zero if it is past the clamp */
+    double flow_x_mps, flow_y_mps; /* zero on land and in still water */
+    double blend;                  /* 0 in a river, rising to 1 where it meets the sea */
+    int64_t reach;                 /* index of the nearest reach; -1 if it is past the clamp */
+    int64_t reach_id;              /* that reach's id in the source, such as HYRIV_ID */
+    double width_m, discharge_m3s; /* of that reach, at its nearest point */
+} tw_water;
+
+/* Everything about one point. Slower than the calls above, and agrees with them. */
+TW_API tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water);
+TW_API tw_kind tw_water_at_lat_lon(const tw_area *area, double lat, double lon, tw_water *water);
+
+/* Many points at once. Each array is the caller's, holds `count` items and overlaps no other. */
+typedef struct tw_batch {
+    size_t size;
+    size_t count;
+    const double *x_m, *y_m; /* the points, in metres */
+    const double *lat, *lon; /* or in degrees */
+
+    /* The answers, as in tw_water. Leave NULL those that aren't wanted: these three are quick, */
+    bool *is_water;
+    uint8_t *kind; /* a tw_kind */
+    double *bank_m;
+    /* and any of these costs a search of the nearby segments. */
+    double *bank_x, *bank_y;
+    double *flow_x_mps, *flow_y_mps, *blend;
+    int64_t *reach, *reach_id;
+    double *width_m, *discharge_m3s;
+} tw_batch;
+
+/* Gives exactly what the calls for one point give. False, with nothing written, unless the points
+ * come as one whole pair of arrays. */
+TW_API bool tw_water_batch(const tw_area *area, const tw_batch *batch);
+
+/* ---- The ground ----------------------------------------------------------------------------- */
+
+/* As the source had it, before any carving. NaN where it had no data, or the area has no heights.
+ */
+TW_API double tw_uncarved_height_at(const tw_area *area, double x_m, double y_m);
+
+typedef struct tw_carving {
+    size_t size;
+    double spacing_m;              /* 2: between the sections of a sheet */
+    double surface_drop_m;         /* 0.3: from the network's height to a river's surface */
+    double reach_m;                /* 26: from the centre line; more for a wider river */
+    double bank_m, bank_per_depth; /* a bank is 0.8 + 1.2 * depth wide */
+    double freeboard_m;            /* 0.35: from the surface to the top of the bank */
+    double cut_slope, levee_slope; /* 0.6 and 0.5: the most that ground rises and falls past it */
+} tw_carving;
+
+/* Fills the first `size` bytes with the defaults. */
+TW_API void tw_carving_init(tw_carving *carving, size_t size);
+
+/* An area's heights, with its water carved into them. It is immutable, and the area must outlive
+ * it. `carving` is NULL for the defaults. Fails with TW_ERROR_NO_DATA if the area has no heights.
+ */
+typedef struct tw_ground tw_ground;
+
+TW_API tw_ground *tw_ground_open(const tw_area *area, const tw_carving *carving, tw_error *error);
+TW_API void tw_ground_close(tw_ground *ground); /* NULL is allowed */
+
+/* Of the carved ground, which in water is the bed. NaN outside the area, and where there is no
+ * data. */
+TW_API double tw_height_at(const tw_ground *ground, double x_m, double y_m);
+
+typedef struct tw_levels {
+    size_t size;
+    double ground_m, uncarved_m;
+    double level_m; /* of the water's surface; NaN on land */
+    double depth_m; /* 0 on land */
+} tw_levels;
+
+TW_API void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels);
+
+#define TW_SLOPE_SQUARE_M 2.0
+
+/* Rise over run of the carved ground. Lines that far apart cut the frame into squares, and each has
+ * one slope, from its corners. NaN outside the area, and where there is no data. */
+TW_API double tw_slope_at(const tw_ground *ground, double x_m, double y_m);
+
+#define TW_LEAST_SIGHT_STEP_M 0.01
+
+/* An eye and a landmark. Each stands on the ground, or on the water if there is any. */
+typedef struct tw_sight {
+    size_t size;
+    double eye_x_m, eye_y_m;
+    double x_m, y_m, height_m; /* of the landmark */
+    double eye_height_m;       /* 1.7 */
+    double ray_spacing_m;      /* 5: a ray aims at the middle of each such band of the landmark */
+    double step_m;             /* 15: between tests of the land along a ray, from the eye */
+    bool curved;               /* false: whether the land falls away as the Earth does */
+} tw_sight;
+
+/* Fills the first `size` bytes with the defaults. */
+TW_API void tw_sight_init(tw_sight *sight, size_t size);
+
+/* How many metres of the landmark, from its top down, neither ground nor water hides. NaN if either
+ * end is where there are no heights, a height is negative, or a spacing is under the least above.
+ */
+TW_API double tw_visible_m(const tw_ground *ground, const tw_sight *sight);
+
+/* ---- Meshes --------------------------------------------------------------------------------- */
+
+/* This struct never grows. */
+typedef struct tw_mesh_vertex {
+    float position[3]; /* east and north of the mesh's origin, and height */
+    float normal[3];
+    float bank_m;  /* as tw_bank_at, but no farther than the carving's reach */
+    float depth_m; /* of the water here */
+    /* The rest are of a river's sheet. */
+    float across_m; /* leftward from its middle */
+    float time_s;   /* that water takes to get here, less the mesh's own `time_s` */
+    float foam;     /* from 0 to 1 */
+    float opacity;  /* below 1 only where it gives way to other water, which lies just beneath */
+} tw_mesh_vertex;
+
+/* The library makes these, so they may grow at their end. Each is the caller's to free. */
+typedef struct tw_mesh {
+    double origin_x_m, origin_y_m;
+    const tw_mesh_vertex *vertices;
+    size_t vertex_count;
+    const uint32_t *indices; /* triangles, anticlockwise from above */
+    size_t index_count;
+    double low_m, high_m;
+    double time_s; /* a whole number of TW_SHEET_PERIOD_S */
+} tw_mesh;
+
+TW_API void tw_mesh_free(tw_mesh *mesh); /* NULL is allowed */
+
+#define TW_MAX_MESH_CELLS 1024
+
+typedef struct tw_mesh_square {
+    size_t size;
+    double min_x_m, min_y_m, side_m;
+    uint32_t cells; /* a side. Near water, they should be 1 m each */
+    double skirt_m; /* hangs from its rim, to hide cracks beside a coarser square; 0 for none */
+} tw_mesh_square;
+
+/* Meshes a square of the ground, and unless `still_water` is NULL the lakes and sea on it. Either
+ * may come out empty. Squares of the same spacing meet exactly. NULL on failure. */
+TW_API tw_mesh *tw_ground_mesh(const tw_ground *ground, const tw_mesh_square *square,
+                               tw_mesh **still_water, tw_error *error);
+
+/* Rivers are linked into chains, and each chain is one opaque sheet, cut into chunks of up to 64
+ * sections. A section has this many vertices, from the right bank to the left. Chunks are numbered
+ * from 0, downstream, and a chain comes after the one that it joins: draw them in that order. */
+#define TW_SHEET_STRANDS 5
+
+/* Animate a sheet by a pattern of (time_s - clock) that repeats in this time, and wrap the clock.
+ */
+#define TW_SHEET_PERIOD_S 256.0
+
+typedef struct tw_sheet_info {
+    size_t size;
+    size_t chain;
+    double min_x_m, min_y_m, max_x_m, max_y_m; /* hold all of it */
+} tw_sheet_info;
+
+/* Fills up to `capacity` of the chunks within a radius, in order, and returns how many there are.
+ */
+TW_API size_t tw_sheets_near(const tw_ground *ground, double x_m, double y_m, double radius_m,
+                             size_t *chunks, size_t capacity);
+TW_API bool tw_sheet_describe(const tw_ground *ground, size_t chunk, tw_sheet_info *info);
+TW_API tw_mesh *tw_sheet_mesh(const tw_ground *ground, size_t chunk, tw_error *error);
+
+/* ---- Placing -------------------------------------------------------------------------------- */
+
+/* A circle, a rectangle or a polygon, turned about a point. Leave at zero what doesn't apply. */
+typedef struct tw_footprint {
+    size_t size;
+    double x_m, y_m;
+    double angle_rad; /* anticlockwise */
+    double radius_m;  /* a circle; with either of the shapes below, it rounds them outward */
+    double length_m, width_m; /* a rectangle, whose length runs east before it is turned */
+    const double *outline;    /* or a polygon: x, y pairs, relative to the point */
+    size_t outline_count;     /* of pairs */
+    double margin_m;          /* how far all of it must be from any bank */
+    const tw_ground *ground;  /* the area's; needed only for the next */
+    double max_slope;         /* the most that tw_slope_at may be under it; 0 for no limit */
+} tw_footprint;
+
+/* True only if tw_bank_at is at least the margin at every point of the footprint. It may say false
+ * of one that is within a 250th of a texel of failing, and does of one that is partly outside the
+ * area or isn't finite. A limit on slope holds at every point too, and there the doubt is 1.5 m;
+ * its cost grows with the footprint's area. */
+TW_API bool tw_is_dry(const tw_area *area, const tw_footprint *footprint);
+
+/* Finds the nearest point, no farther than `limit_m`, to which a footprint can move, unturned, and
+ * be dry. It may be `tolerance_m` farther than the very nearest, and a gap with less play than that
+ * may be missed. A tolerance under a 100th of a texel is raised to that. False if there is none. */
+TW_API bool tw_nearest_dry_site(const tw_area *area, const tw_footprint *footprint, double limit_m,
+                                double tolerance_m, double *x_m, double *y_m);
+
+/* Finds the stretches of a straight line that come within `margin_m` of water (0 for the water
+ * itself). Fills up to `capacity` of them, as metres from the line's start, and returns how many
+ * there are. Their ends are good to a 1000th of a texel, and a stretch or a gap shorter than that
+ * may be missed. What lies outside the area is not water. */
+TW_API size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m,
+                                double to_x_m, double to_y_m, double margin_m, double *enter_m,
+                                double *leave_m, size_t capacity);
+
+/* Points strewn evenly at random, such as for reeds, trees or boats. */
+typedef struct tw_scattering {
+    size_t size;
+    double min_x_m, min_y_m, max_x_m, max_y_m; /* the north and east sides are left out */
+    uint32_t seed;
+    double per_hectare;            /* up to 1e8, which is one a square centimetre */
+    double min_bank_m, max_bank_m; /* the range of tw_bank_at to keep; either may be infinite */
+
+    size_t capacity; /* of each of the caller's arrays below; leave NULL those that aren't wanted */
+    double *x_m, *y_m;
+    uint32_t *variety; /* random bits of each point's own, for choosing a model */
+
+    const tw_ground *ground; /* the area's; needed only for the next two */
+    double max_slope;        /* the most of tw_slope_at to keep; 0 for no limit */
+    double *ground_m;        /* one more array, for tw_height_at */
+} tw_scattering;
+
+/* Fills up to `capacity` points, and returns how many there are. The seed and the density fix them
+ * all: the box, range and slope only choose among them, so boxes side by side join with no seam. */
+TW_API size_t tw_scatter(const tw_area *area, const tw_scattering *scattering);
+
+/* ---- Scenery -------------------------------------------------------------------------------- */
+
+/* Fields, roads, buildings and trees for an area, none of them in the water. It depends only on the
+ * area and the seed, and is immutable. The area must outlive it. */
+typedef struct tw_scenery tw_scenery;
+
+TW_API tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error);
+TW_API void tw_scenery_close(tw_scenery *scenery); /* NULL is allowed */
+
+/* Scenery that is laid out on the Earth and not on the area, so that a world's areas share it:
+ * fields and roads run on across a border. Fails for an area with no place on Earth. */
+TW_API tw_scenery *tw_scenery_open_shared(const tw_area *area, uint32_t seed, tw_error *error);
+
+/* Scenery for land with heights. Buildings, roads and fields keep to ground no steeper than
+ * `max_slope`, as rise over run; 0 means 0.27, which is 15 degrees. Steeper ground is wooded, short
+ * of cliffs, and nothing stands above the tree line. The ground must outlive it. */
+TW_API tw_scenery *tw_scenery_open_on(const tw_ground *ground, uint32_t seed, double max_slope,
+                                      tw_error *error);
+
+/* The "snow_line_m" of the area's report. Failing that, it is estimated from the latitude; and off
+ * the Earth, infinite. The tree line is 78% of the way up to it from sea level. */
+TW_API double tw_snow_line_m(const tw_area *area);
+
+/* The land as seen from far above. Shares and colours run from 0 to 1. */
+typedef struct tw_cover {
+    size_t size;
+    float color[3]; /* sRGB */
+    float forest, town;
+} tw_cover;
+
+TW_API void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
+
+typedef enum tw_thing_kind {
+    TW_THING_BUILDING = 0,
+    TW_THING_TREE = 1,
+    TW_THING_ROAD = 2,
+    TW_THING_BRIDGE = 3, /* one span of a deck */
+    TW_THING_FIELD = 4,  /* this and the next are colours on the ground, and run under the water */
+    TW_THING_YARD = 5,   /* the ground of a block, a village or a wood */
+} tw_thing_kind;
+
+typedef struct tw_thing {
+    size_t size;
+    tw_thing_kind kind;
+    uint32_t variety; /* random bits of its own, for choosing a model */
+    double x_m, y_m;  /* its middle */
+    /* Anticlockwise x, y pairs. The first edge runs along a road or a roof's ridge. A tree's are
+     * the square round its crown. */
+    double corners[4][2];
+    float extent_m;     /* how large it looks: about its width, and more if it is tall */
+    float height_m;     /* of a building's walls, a tree, or a span at its start */
+    float top_height_m; /* of a roof's ridge, or a span at its end */
+    float color[3];     /* sRGB */
+    float strength;     /* of a field or yard that stands for many smaller ones; otherwise 1 */
+    /* What its heights count from: the lowest ground under a building, and the ground at the middle
+     * of anything else. It is 0 unless the scenery came from tw_scenery_open_on. */
+    double base_m;
+} tw_thing;
+
+typedef struct tw_scenery_request {
+    size_t size;
+    double min_x_m, min_y_m, max_x_m, max_y_m;
+    double least_extent_m; /* smaller things are left out, or merged; 0 for everything */
+    uint32_t kinds;        /* 1 << kind for each that is wanted; 0 for all */
+} tw_scenery_request;
+
+/* `thing` lasts until the visitor returns. Return false to stop. */
+typedef bool tw_thing_visitor(void *user, const tw_thing *thing);
+
+/* Visits every thing that may touch the box, once, allocating nothing. False if it was stopped. */
+TW_API bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *request,
+                             tw_thing_visitor *visit, void *user);
+
+/* ---- The rivers as lines -------------------------------------------------------------------- */
+
+typedef enum tw_end {
+    TW_END_JOIN = 0, /* flows on into another reach */
+    TW_END_SEA = 1,
+    TW_END_LAKE = 2,
+    TW_END_SINK = 3,     /* an inland basin with no outlet */
+    TW_END_EDGE = 4,     /* leaves the area or the data */
+    TW_END_STRANDED = 5, /* a sea mouth that found no sea */
+} tw_end;
+
+typedef struct tw_reach_info {
+    size_t size;
+    int64_t id;
+    int64_t next; /* index of the reach it flows into (the first, if it splits), or -1 */
+    tw_end end;
+    bool in_area; /* the others lie just outside, near enough to count at the edge */
+    size_t point_count;
+    double width_m, discharge_m3s;
+    int64_t lake; /* index of the lake it ends in; -1 if none, or if that lake has no level */
+} tw_reach_info;
+
+typedef struct tw_reach_point {
+    size_t size;
+    double x_m, y_m;
+    double height_m, width_m, depth_m, discharge_m3s;
+    double blend;
+} tw_reach_point;
+
+/* Points run downstream. Both return false for an index that is out of range. */
+TW_API bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info);
+TW_API bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index,
+                                tw_reach_point *point);
+
+/* A closed outline of the sea or of a lake, with the water on its left. */
+typedef struct tw_shore_info {
+    size_t size;
+    tw_kind kind;
+    const double *points; /* x, y pairs, whose last repeats the first; the area owns them */
+    size_t point_count;
+} tw_shore_info;
+
+/* Only lakes that have a level are listed: those of an area that was made from heights. */
+typedef struct tw_lake_info {
+    size_t size;
+    int64_t id;
+    double level_m, max_depth_m, area_m2;
+    int64_t outflow;                 /* index of the reach that drains it, or -1 */
+    size_t first_shore, shore_count; /* its outline, and then its islands */
+} tw_lake_info;
+
+typedef enum tw_fall_cause {
+    TW_FALL_STEP = 0,
+    TW_FALL_HANGING_TRIBUTARY = 1,
+    TW_FALL_LAKE_OUTLET = 2,
+    TW_FALL_SEA_CLIFF = 3,
+} tw_fall_cause;
+
+/* "step", "hanging tributary", "lake outlet" or "sea cliff". */
+TW_API const char *tw_fall_cause_name(tw_fall_cause cause);
+
+typedef struct tw_fall_info {
+    size_t size;
+    size_t reach; /* its index */
+    tw_fall_cause cause;
+    double lip[3], foot[3]; /* x, y and height */
+    double along_m;         /* from the reach's head to the lip */
+    double run_m, drop_m, width_m;
+} tw_fall_info;
+
+/* Each returns false for an index that is out of range. */
+TW_API bool tw_area_shore(const tw_area *area, size_t shore, tw_shore_info *info);
+TW_API bool tw_area_lake(const tw_area *area, size_t lake, tw_lake_info *info);
+TW_API bool tw_area_fall(const tw_area *area, size_t fall, tw_fall_info *info);
+
+/* ---- The water as textures ------------------------------------------------------------------ */
+
+/* Copies rows of the field, north first, in units of step_m. `steps` holds columns * row_count.
+ * Returns false if the rows aren't all in the area. */
+TW_API bool tw_area_read_field(const tw_area *area, uint32_t first_row, uint32_t row_count,
+                               int16_t *steps);
+
+/* What the nearest water is like. It carries on 3 texels past the bank, so that filtering is clean,
+ * and is all zero beyond. Only the field says what is wet. This struct never grows. */
+typedef struct tw_texel {
+    uint8_t kind;          /* a tw_kind */
+    int8_t flow_x, flow_y; /* east and north, in units of flow_step_mps */
+    uint8_t blend;         /* 0 to 255 */
+} tw_texel;
+
+/* Unpacks all columns * rows texels, north first. This call allocates while it works. */
+TW_API bool tw_area_read_surface(const tw_area *area, tw_texel *texels, tw_error *error);
+
+/* ---- Worlds --------------------------------------------------------------------------------- */
+
+/* A folder of areas that `thalweg world` baked. The Earth is cut into cells, and each cell has an
+ * area that overlaps its neighbours'. Any number of threads may call these at once. */
+typedef struct tw_world tw_world;
+
+/* Reads the index alone. At most `cache_areas` areas are ever open; 0 means 16. Returns NULL on
+ * failure; otherwise the caller closes the world, which closes every area that it handed out. */
+TW_API tw_world *tw_world_open(const char *folder, size_t cache_areas,
+                               const tw_allocator *allocator, tw_error *error);
+TW_API void tw_world_close(tw_world *world); /* NULL is allowed */
+
+typedef struct tw_world_info {
+    size_t size;
+    double size_m; /* of each area */
+    uint32_t resolution;
+    size_t cell_count;
+    size_t open_count;   /* the areas that are in memory now */
+    const char *backend; /* "cpu" or "gpu" */
+    const char *credits; /* the world owns them */
+} tw_world_info;
+
+TW_API void tw_world_describe(tw_world *world, tw_world_info *info);
+
+typedef enum tw_cell_state {
+    TW_CELL_OUTSIDE = 0,  /* the world doesn't cover it */
+    TW_CELL_BAKED = 1,    /* it has a file */
+    TW_CELL_OPEN_SEA = 2, /* it needs none */
+    TW_CELL_MISSING = 3,  /* its bake failed, or hasn't been reached */
+} tw_cell_state;
+
+typedef struct tw_cell_info {
+    size_t size;
+    tw_cell_state state;
+    char name[24];                 /* such as N41.2075_E000.8380; its file is areas/NAME.thalweg */
+    double center_lat, center_lon; /* of its area */
+    double south, west, north, east; /* the places that it answers for */
+    size_t reach_count;              /* of those that touch its area */
+} tw_cell_info;
+
+/* These two open no file. The first is false beyond 84 degrees, where there are no cells. The
+ * second lists the world's own, from the south-west, and is false from `cell_count` on. */
+TW_API bool tw_world_cell_at(const tw_world *world, double lat, double lon, tw_cell_info *cell);
+TW_API bool tw_world_cell(const tw_world *world, size_t index, tw_cell_info *cell);
+
+/* The area that answers for a place, read now unless it is cached. Open sea gets an area too.
+ * Give back each one that was taken, and never close it. Returns NULL with TW_ERROR_NO_DATA outside
+ * the world, TW_ERROR_IO for a missing cell, and TW_ERROR_LIMIT if the whole cache is taken. */
+TW_API const tw_area *tw_world_take(tw_world *world, double lat, double lon, tw_error *error);
+TW_API void tw_world_give_back(tw_world *world, const tw_area *area); /* NULL is allowed */
+
+#ifdef __cplusplus
+}
+#endif
+#endif
