@@ -99,6 +99,10 @@ typedef struct tw_bake_options {
     double corridor_m; /* 2 km: how far from `rivers` their valleys are sought; 0 moves nothing */
 
     const tw_term *terms; /* NULL leaves the messages as they are */
+
+    /* Of the sea that `rivers` on a `heightmap` run down to. NaN, the default, is the level that
+     * the heights show, or else 0. */
+    double sea_level_m;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

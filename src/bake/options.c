@@ -1,6 +1,7 @@
 #include "bake/options.h"
 
 #include "runtime/area/format.h"
+#include "runtime/area/terrain.h"
 #include "runtime/base/range.h"
 
 #include <omp.h>
@@ -16,6 +17,7 @@ static const tw_bake_options DEFAULTS = {
     .max_extension_m = 25e3, /* real gaps between mouth and coast are under 13 km or over 34 */
     .smooth_m = 460,         /* one stair of HydroRIVERS' 15 arc-second grid */
     .corridor_m = 2000,      /* HydroRIVERS' lines can lie this far from their valleys */
+    .sea_level_m = NAN,
     .ground_south = NAN,
     .ground_west = NAN,
     .ground_north = NAN,
@@ -51,6 +53,8 @@ static bool check_ranges(tw_job *job, const tw_bake_options *o)
         {"`max_extension_m`", " m", o->max_extension_m, 0, 200e3},
         {"`smooth_m`", " m", o->smooth_m, 0, 10e3},
         {"`corridor_m`", " m", o->corridor_m, 0, 10e3},
+        {"`sea_level_m`", " m", isnan(o->sea_level_m) ? 0 : o->sea_level_m, -TW_MAX_HEIGHT_M,
+         TW_MAX_HEIGHT_M},
     };
     return tw_check_ranges(job, ranges, TW_COUNT(ranges)) &&
            tw_bake_check_machine(job, o->backend, o->threads);
@@ -86,8 +90,8 @@ static bool has_river_options(const tw_bake_options *o)
            o->towns || o->roads || o->ground || o->sea_from_ground || o->discharge_field ||
            o->width_field || o->width_m != 0 || o->width_coefficient != d->width_coefficient ||
            o->min_width_m != d->min_width_m || o->max_extension_m != d->max_extension_m ||
-           o->smooth_m != d->smooth_m || o->corridor_m != d->corridor_m || o->size_m != d->size_m ||
-           o->resolution != d->resolution;
+           o->smooth_m != d->smooth_m || o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) ||
+           o->size_m != d->size_m || o->resolution != d->resolution;
 }
 
 static bool check_for_table(tw_job *job, const tw_bake_options *o)
@@ -127,6 +131,9 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
         1)
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "give only one of `discharge_field`, `width_field` and `width_m`.");
+    if (!isnan(options->sea_level_m) && (!options->heightmap || options->no_sea))
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "`sea_level_m` needs `heightmap`, and doesn't go with `no_sea`.");
     return check_ranges(job, options) && check_ground(job, options);
 }
 

@@ -8,6 +8,9 @@ TW_EMBEDDED(world_coast_bin);
 
 static const double LONGITUDE_STEPS = 99999;
 
+/* A narrower hole in the land is a lagoon. Other maps draw a wider one's shore within this. */
+static const double INLAND_SEA_DEG = 1;
+
 typedef struct {
     char magic[8];
     uint32_t ring_count, reserved;
@@ -23,6 +26,12 @@ typedef struct {
 static tw_vec degrees_of(const coast_header *header, int32_t x, int32_t y)
 {
     return (tw_vec){-180 + 360.0 * x / LONGITUDE_STEPS, header->lat_origin + y * header->lat_step};
+}
+
+static tw_box box_of(const coast_header *header, const coast_ring *ring)
+{
+    return (tw_box){degrees_of(header, ring->min_x, ring->min_y),
+                    degrees_of(header, ring->max_x, ring->max_y)};
 }
 
 static int32_t take_signed_varint(const uint8_t **at)
@@ -58,12 +67,24 @@ bool tw_world_coast_rings(tw_job *job, tw_box window, tw_rings *rings)
     tw_line line = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < header->ring_count; i++, ring++) {
-        tw_box box = {degrees_of(header, ring->min_x, ring->min_y),
-                      degrees_of(header, ring->max_x, ring->max_y)};
-        if (tw_window_meets(window, box))
+        if (tw_window_meets(window, box_of(header, ring)))
             ok = decode_ring(job, header, ring, &line) &&
                  tw_rings_keep_near(job, rings, &line, ring->polygon, window);
     }
     tw_release(job, line.items);
     return ok;
+}
+
+bool tw_world_has_inland_sea(tw_vec degrees)
+{
+    const coast_header *header = (const void *)tw_embedded_world_coast_bin.data;
+    const coast_ring *rings = (const void *)(header + 1);
+    tw_box near = tw_box_grow((tw_box){degrees, degrees}, INLAND_SEA_DEG);
+    for (uint32_t i = 1; i < header->ring_count; i++) {
+        tw_box box = box_of(header, &rings[i]);
+        bool is_hole = rings[i].polygon == rings[i - 1].polygon;
+        if (is_hole && box.max.x - box.min.x > INLAND_SEA_DEG && tw_window_meets(near, box))
+            return true;
+    }
+    return false;
 }

@@ -7,3 +7,6 @@
 
 /* Appends the rings that meet the window, tagged by polygon. See tw_rings_keep_near. */
 bool tw_world_coast_rings(tw_job *job, tw_box window, tw_rings *rings);
+
+/* Whether a place is on or near a sea that this land encloses. The Caspian is the only one. */
+bool tw_world_has_inland_sea(tw_vec degrees);

@@ -20,3 +20,8 @@ typedef struct {
  * was drawn. The network must have no splits, and keeps its reaches and links. */
 bool tw_network_drape(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
                       double corridor_m, tw_draped *draped);
+
+/* The level of the network's sea, where the heights show a surface there that isn't at 0; or if it
+ * is an inland sea, that of its shore. Otherwise NaN. */
+bool tw_sea_level_in_heights(tw_job *job, tw_network *network, const tw_terrain *terrain,
+                             bool is_inland, float *level_m);

@@ -1,4 +1,4 @@
-/* The level that the heights suggest for each lake. */
+/* The level that the heights suggest for each lake, and for the sea. */
 #include "sources/drape/draper.h"
 
 #include <stdlib.h>
@@ -12,6 +12,19 @@ static const double LEVEL_WITHIN_M = 1;
 
 /* Otherwise the water stands near the lowest of its shore, but above the odd pit or the outlet. */
 static const double SHORE_SHARE = 0.1;
+
+/* A sea's floor may be nearly level, so its surface must be quite so: within this, over this share
+ * of its samples, and over this many. */
+static const double SEA_LEVEL_WITHIN_M = 0.05, SEA_LEVEL_SHARE = 1.0 / 3, LEAST_SEA_SAMPLES = 8;
+
+/* Under the Dead Sea, a level stands for no data. */
+static const double LOWEST_SEA_M = -450;
+
+/* A level under 0 is an ocean's floor, unless this share of the land lies halfway down to it. */
+static const double LOW_LAND_SHARE = 0.03;
+
+/* A drawn coast strays on to both the land and the floor. */
+static const double SEA_SHORE_SHARE = 0.25;
 
 typedef TW_LIST(float) height_list;
 
@@ -71,7 +84,6 @@ static bool sample_shore(const tw_draper *d, const tw_vec *ring, uint32_t count,
             if (!sample(d, tw_lerp(ring[i - 1], ring[i], (double)k / pieces), heights))
                 return false;
     }
-    sort(heights);
     return true;
 }
 
@@ -86,6 +98,7 @@ static bool measure(const tw_draper *d, uint32_t index, height_list *inside, hei
     if (!sample_inside(d, index, tw_box_of(outline, ring.count), inside) ||
         !sample_shore(d, outline, ring.count, shore))
         return false;
+    sort(shore);
     bool is_level = quantile(inside, 0.75) - quantile(inside, 0.25) <= LEVEL_WITHIN_M;
     lake->level_m = is_level ? quantile(inside, 0.5) : quantile(shore, SHORE_SHARE);
     lake->max_depth_m = fmaxf(lake->level_m - quantile(inside, 0), 0);
@@ -116,4 +129,54 @@ bool tw_draper_list_lakes(tw_draper *d, tw_job *keeper)
         if (!measure(d, i, &inside, &shore))
             return false;
     return true;
+}
+
+/* The middle of the most heights that are level with each other. NaN if they are too few. */
+static float commonest(const height_list *sorted)
+{
+    size_t most = 0;
+    float level_m = NAN;
+    for (size_t first = 0, past = 0; first < sorted->count; first++) {
+        while (past < sorted->count &&
+               sorted->items[past] - sorted->items[first] <= SEA_LEVEL_WITHIN_M)
+            past++;
+        if (past - first > most) {
+            most = past - first;
+            level_m = sorted->items[first + most / 2];
+        }
+    }
+    return (double)most >= tw_max(SEA_LEVEL_SHARE * (double)sorted->count, LEAST_SEA_SAMPLES)
+               ? level_m
+               : NAN;
+}
+
+bool tw_sea_level_in_heights(tw_job *job, tw_network *network, const tw_terrain *terrain,
+                             bool is_inland, float *level_m)
+{
+    tw_job scratch = tw_job_child(job);
+    const tw_rings *shores = &network->shores;
+    tw_draper d = {&scratch, network, terrain, .cell_m = terrain->grid.texel_m};
+    height_list inside = {0};
+    height_list land = {0};
+    height_list shore = {0};
+    bool ok = tw_ring_index_build(&scratch, shores, &d.shores) &&
+              sample_inside(&d, TW_IN_SEA, tw_grid_box(&terrain->grid), &inside) &&
+              sample_inside(&d, TW_ON_LAND, tw_grid_box(&terrain->grid), &land);
+    for (size_t i = 0; ok && is_inland && i < shores->rings.count; i++) {
+        tw_ring ring = shores->rings.items[i];
+        ok = ring.tag != TW_SEA ||
+             sample_shore(&d, &shores->points.items[ring.first], ring.count, &shore);
+    }
+    sort(&shore);
+    float surface_m = commonest(&inside);
+    size_t low = 0;
+    for (size_t i = 0; i < land.count; i++)
+        low += land.items[i] > surface_m + SEA_LEVEL_WITHIN_M && land.items[i] < surface_m / 2;
+    bool is_floor =
+        surface_m < 0 && !is_inland && (double)low <= LOW_LAND_SHARE * (double)land.count;
+    /* Many heightmaps have 0 for any sea, so that tells nothing of an inland one. */
+    bool is_shown = !is_floor && surface_m > LOWEST_SEA_M && fabsf(surface_m) > SEA_LEVEL_WITHIN_M;
+    *level_m = is_shown ? surface_m : quantile(&shore, SEA_SHORE_SHARE);
+    *level_m = *level_m > LOWEST_SEA_M ? roundf(*level_m * 100) / 100 + 0.0F : NAN;
+    return tw_job_end_child(&scratch, job) && ok;
 }

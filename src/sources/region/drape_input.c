@@ -1,4 +1,5 @@
 /* The heights under real rivers: reading them for one area, and laying the rivers on them. */
+#include "io/vector/world_coast.h"
 #include "sources/heightmap.h"
 #include "sources/region/region.h"
 #include "sources/trace/site.h"
@@ -72,6 +73,7 @@ static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, in
             "coordinate system (gdal_edit -a_srs), or find its own with `thalweg trace`.",
             dem->path);
     tw_grid grid = choose_grid(&region->grid, cell_m_at(dem, center));
+    drape_input->sea_level_m = region->options->sea_level_m;
     drape_input->corridor_m = region->options->corridor_m;
     drape_input->margin =
         (uint32_t)ceil(tw_min((draft->import.margin_m + drape_input->corridor_m) / grid.texel_m,
@@ -108,12 +110,36 @@ static void crop_to_area(tw_drape_input *drape_input)
     drape_input->margin = 0;
 }
 
+/* As it was given, or as the heights show it, or 0. */
+static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *network)
+{
+    const tw_drape_input *input = &draft->drape_input;
+    if (!isnan(input->sea_level_m)) {
+        network->sea_level_m = (float)input->sea_level_m;
+        return true;
+    }
+    bool is_inland = tw_world_has_inland_sea(draft->import.frame.center);
+    float level_m;
+    if (!tw_sea_level_in_heights(job, network, &input->terrain, is_inland, &level_m))
+        return false;
+    if (isnan(level_m))
+        return !is_inland || network->mouths.count == 0 ||
+               tw_warn(job,
+                       "%s doesn't show how high the inland sea lies, so it is put at 0 m; give "
+                       "`sea_level_m`",
+                       input->path);
+    network->sea_level_m = level_m;
+    return tw_warn(job, "the sea is put at %g m, as %s shows it; give `sea_level_m` to choose",
+                   level_m, input->path);
+}
+
 bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene)
 {
     tw_drape_input *drape_input = &draft->drape_input;
     if (!drape_input->terrain.heights)
         return true;
     if (!tw_network_check(job, &scene->network, scene->name) ||
+        !set_sea_level(job, draft, &scene->network) ||
         !tw_network_drape(job, &scene->network, &drape_input->terrain, draft->import.area,
                           drape_input->corridor_m, &drape_input->draped))
         return false;

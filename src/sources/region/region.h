@@ -26,6 +26,7 @@ typedef struct {
     tw_terrain terrain; /* its heights are NULL if none were given */
     uint32_t margin;    /* texels past the area on each side */
     double corridor_m;
+    double sea_level_m; /* NaN if none was given */
     tw_draped draped;
 } tw_drape_input;
 

@@ -1,6 +1,8 @@
 /* Carrying mouths on to the map's coast, which rarely lies where the river data's does. */
 #include "sources/rivers/rivers.h"
 
+#include "io/vector/world_coast.h"
+
 /* A heading is taken over two of HydroRIVERS' steps, so that it isn't just the last stair's. */
 static const double HEADING_LENGTH_M = 920;
 
@@ -12,14 +14,14 @@ enum {
     OFFSHORE_TURNS = 18, /* of 10 degrees, to the left and the right by turns */
 };
 
-/* Within a mouth's reach, a degree is as good as constant in length. */
-static tw_vec nearest_shore(const tw_rings *sea, tw_vec mouth)
+/* Of `count` rings. Within a mouth's reach, a degree is as good as constant in length. */
+static tw_vec nearest_shore(const tw_rings *shores, size_t first, size_t count, tw_vec mouth)
 {
     tw_vec scale = tw_metres_per_degree(mouth.y);
     tw_vec best = {INFINITY, INFINITY};
-    for (size_t r = 0; r < sea->rings.count; r++) {
-        const tw_vec *at = &sea->points.items[sea->rings.items[r].first];
-        for (uint32_t i = 1; i < sea->rings.items[r].count; i++) {
+    for (size_t r = first; r < first + count; r++) {
+        const tw_vec *at = &shores->points.items[shores->rings.items[r].first];
+        for (uint32_t i = 1; i < shores->rings.items[r].count; i++) {
             tw_vec a = tw_mul(tw_sub(at[i - 1], mouth), scale);
             tw_vec b = tw_mul(tw_sub(at[i], mouth), scale);
             tw_vec offset = tw_lerp(a, b, tw_nearest_along(a, b, (tw_vec){0, 0}));
@@ -126,7 +128,7 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
     tw_mouth mouth = {.at = last_drawn(rivers, river), .reach = index};
     mouth.reaches_sea = tw_ring_index_find(sea, mouth.at) != NULL;
     if (!mouth.reaches_sea && sea->rings->rings.count > 0) {
-        tw_vec shore = nearest_shore(sea->rings, mouth.at);
+        tw_vec shore = nearest_shore(sea->rings, 0, sea->rings->rings.count, mouth.at);
         double gap_m = tw_ground_distance(mouth.at, shore);
         mouth.reaches_sea = gap_m <= max_extension_m;
         mouth.extended_m = mouth.reaches_sea ? round(gap_m * 1000) / 1000 : 0;
@@ -147,6 +149,66 @@ bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, 
         if (!tw_box_holds(window, last_drawn(rivers, river)))
             river->end = TW_END_EDGE; /* the sea around it isn't known */
         else if (!extend_mouth(job, rivers, i, sea, rules->max_extension_m))
+            return false;
+    }
+    return true;
+}
+
+/* A lake, if it is larger than the gap; or a sea that land encloses, in this window or in truth. */
+static bool may_end_basin(const tw_rings *shores, const tw_ring *ring, tw_box sea_window,
+                          tw_vec shore, double gap_m)
+{
+    tw_box box = tw_box_of(&shores->points.items[ring->first], ring->count);
+    bool is_large = gap_m <= tw_ground_distance(box.min, box.max);
+    if (ring->tag == TW_LAKE)
+        return is_large;
+    tw_box inner = tw_box_grow(sea_window, -1e-6);
+    bool is_enclosed = tw_box_holds(inner, box.min) && tw_box_holds(inner, box.max) &&
+                       tw_ring_area_m2(shores, *ring) > 0; /* and so it is no island */
+    return (is_enclosed && is_large) || tw_world_has_inland_sea(shore);
+}
+
+static bool extend_sink(tw_job *job, tw_rivers *rivers, uint32_t index, const tw_ring_index *waters,
+                        tw_box sea_window, double max_extension_m)
+{
+    const tw_rings *shores = waters->rings;
+    tw_river *river = &rivers->kept.items[index];
+    tw_mouth mouth = {.at = last_drawn(rivers, river), .reach = index};
+    const tw_ring *around = tw_ring_index_find(waters, mouth.at);
+    const tw_ring *goal =
+        around && may_end_basin(shores, around, sea_window, mouth.at, 0) ? around : NULL;
+    tw_vec shore = mouth.at;
+    for (size_t i = 0; !around && i < shores->rings.count; i++) {
+        tw_vec nearest = nearest_shore(shores, i, 1, mouth.at);
+        double gap_m = tw_ground_distance(mouth.at, nearest);
+        if (gap_m <= (goal ? mouth.extended_m : max_extension_m) &&
+            may_end_basin(shores, &shores->rings.items[i], sea_window, nearest, gap_m)) {
+            goal = &shores->rings.items[i];
+            shore = nearest;
+            mouth.extended_m = round(gap_m * 1000) / 1000;
+        }
+    }
+    if (mouth.extended_m > 0 && !carry_to(job, rivers, &mouth, shore, waters))
+        return false;
+    /* A sink that lies in a lake is given that end once it is projected. */
+    if (!goal || goal->tag == TW_LAKE)
+        return true;
+    mouth.reaches_sea = true;
+    river->end = TW_END_SEA;
+    return TW_PUSH(job, &rivers->mouths, mouth);
+}
+
+bool tw_rivers_extend_sinks(tw_job *job, tw_rivers *rivers, const tw_rings *shores, tw_box window,
+                            tw_box sea_window, const tw_river_rules *rules)
+{
+    tw_ring_index waters = {0};
+    for (uint32_t i = 0; i < rivers->kept.count; i++) {
+        const tw_river *river = &rivers->kept.items[i];
+        if (river->end != TW_END_SINK || !river->endorheic || river->drawn.count == 0 ||
+            !tw_box_holds(window, last_drawn(rivers, river)))
+            continue;
+        if ((!waters.rings && !tw_ring_index_build(job, shores, &waters)) ||
+            !extend_sink(job, rivers, i, &waters, sea_window, rules->max_extension_m))
             return false;
     }
     return true;

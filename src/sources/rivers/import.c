@@ -36,7 +36,7 @@ static double half_window_m(const tw_import *import, double widest_m, int extens
 {
     widest_m = ceil(widest_m / 500) * 500;
     return import->area.max.x + import->margin_m + 2 * widest_m +
-           (import->no_sea ? 0 : extensions * import->rules.max_extension_m) +
+           (import->no_sea && !import->lakes ? 0 : extensions * import->rules.max_extension_m) +
            tw_smoothing_reach_m(&import->rules, widest_m);
 }
 
@@ -230,6 +230,8 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
     return merge_waters(job, import, imported, &sea, &shores) &&
            tw_ring_index_build(job, &sea, &index) &&
            tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
+           tw_rivers_extend_sinks(job, rivers, &shores, imported->river_window,
+                                  imported->sea_window, &import->rules) &&
            (!import->lakes || settle_in_lakes(job, &shores, rivers)) &&
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&
            tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,

@@ -71,6 +71,7 @@ static bool keep_downstream(const keeper *k, const tw_river_row *row)
                           .main = TW_NO_RIVER,
                           .twin = TW_NO_RIVER,
                           .reversed = row->reversed,
+                          .endorheic = row->endorheic && !closes_cycle,
                           .end = closes_cycle ? TW_END_SINK : end_of(row, below)};
         if (!TW_PUSH(k->job, &rivers->kept, river))
             return false;

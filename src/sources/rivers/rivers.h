@@ -31,6 +31,7 @@ typedef struct {
     uint32_t main;       /* the largest that flows into it, which is the same stem */
     uint32_t twin;       /* if it branches off where a larger river begins, that one */
     bool reversed;       /* its line was drawn upstream */
+    bool endorheic;      /* its data says that its basin drains to no ocean */
     bool bridged;        /* its parts lie far apart */
     tw_end end;          /* a mouth is TW_END_STRANDED until it is carried to the sea */
     tw_point_span drawn; /* in tw_rivers.drawn; empty unless it is near the area */
@@ -88,6 +89,11 @@ bool tw_rivers_draw(tw_job *job, const tw_catalogue *catalogue, tw_box window, t
 /* Carries each mouth inside the window on to the nearest sea, if that is near enough. */
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
                       const tw_river_rules *rules);
+
+/* Carries the end of each inland basin on to an inland sea or a lake, but never to the ocean.
+ * `shores` were clipped to `sea_window`. */
+bool tw_rivers_extend_sinks(tw_job *job, tw_rivers *rivers, const tw_rings *shores, tw_box window,
+                            tw_box sea_window, const tw_river_rules *rules);
 
 /* How far along a river its smoothed shape can depend on its line. */
 double tw_smoothing_reach_m(const tw_river_rules *rules, double widest_m);

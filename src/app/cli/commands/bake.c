@@ -81,6 +81,8 @@ static bool parse(tw_cli *cli, request *r)
          "a table of reaches and lakes, in place of --rivers"},
         {"--dem", &TW_FILE, &r->heightmap.path,
          "a heightmap to lay the rivers on; for a table, an area will do"},
+        {"--sea-level", &TW_HEIGHT, &r->options.sea_level_m,
+         "with --dem: the sea's height (as the heights show, or 0)"},
         {"--corridor", &TW_LENGTH, &r->options.corridor_m,
          "how far a river may move to its valley (2km)"},
         {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
