@@ -41,6 +41,11 @@ typedef struct tw_heightmap {
     double nodata; /* a height that marks no data, besides what the file declares */
 } tw_heightmap;
 
+/* These two defaults suit HydroRIVERS, and give way where they don't suit the data. Each is a hair
+ * over its round number, so that setting that very number can be told from leaving it alone. */
+#define TW_DEFAULT_MIN_WIDTH_M 60.000000001
+#define TW_DEFAULT_SMOOTH_M 460.000000001
+
 /* The caller owns everything pointed to, and may free it once tw_bake returns. */
 typedef struct tw_bake_options {
     size_t size;
@@ -56,9 +61,12 @@ typedef struct tw_bake_options {
     bool no_sea;
 
     double width_coefficient; /* 13.9: width in metres is this times the root of discharge */
-    double min_width_m;       /* 60: narrower rivers are dropped */
-    double max_extension_m;   /* 25 km: the farthest that a mouth is carried to the sea */
-    double smooth_m;          /* 460: the Gaussian's sigma; 0 keeps the lines as drawn */
+    /* Narrower rivers are dropped. Left alone, it is 60, but keeps all of a known survey. */
+    double min_width_m;
+    double max_extension_m; /* 25 km: the farthest that a mouth is carried to the sea */
+    /* The Gaussian's sigma; 0 keeps the lines as drawn. Left alone, it smooths only staircases on a
+     * grid, by one step of it: 460 for HydroRIVERS. */
+    double smooth_m;
 
     tw_backend backend;
     uint32_t threads;    /* 0 for every core */

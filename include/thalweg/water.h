@@ -463,7 +463,7 @@ typedef struct tw_reach_info {
     tw_end end;
     bool in_area; /* the others lie just outside, near enough to count at the edge */
     size_t point_count;
-    double width_m, discharge_m3s;
+    double width_m, discharge_m3s; /* independent; the discharge is 0 if the source has none */
     int64_t lake; /* index of the lake it ends in; -1 if none, or if that lake has no level */
 } tw_reach_info;
 
@@ -480,6 +480,12 @@ TW_API bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info
 /* Gives one of a reach's points, which run downstream. False if either index is out of range. */
 TW_API bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index,
                                 tw_reach_point *point);
+
+/* The reaches that one is linked to: those that it flows into, of which a split has several, and
+ * those that flow into it. Count `index` up from 0 until they return -1. They never lead round in a
+ * circle. A lake that has a level is crossed by its `outflow`, and not by a link. */
+TW_API int64_t tw_area_reach_downstream(const tw_area *area, size_t reach, size_t index);
+TW_API int64_t tw_area_reach_upstream(const tw_area *area, size_t reach, size_t index);
 
 /* A closed outline of the sea or of a lake, with the water on its left. */
 typedef struct tw_shore_info {

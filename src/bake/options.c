@@ -13,10 +13,10 @@ static const tw_bake_options DEFAULTS = {
     .size_m = 200e3,
     .resolution = 4096,
     .width_coefficient = 13.9, /* makes the Chao Phraya's 828 m3/s 400 m wide in Bangkok */
-    .min_width_m = 60,
+    .min_width_m = TW_DEFAULT_MIN_WIDTH_M,
     .max_extension_m = 25e3, /* real gaps between mouth and coast are under 13 km or over 34 */
-    .smooth_m = 460,         /* one stair of HydroRIVERS' 15 arc-second grid */
-    .corridor_m = 2000,      /* HydroRIVERS' lines can lie this far from their valleys */
+    .smooth_m = TW_DEFAULT_SMOOTH_M,
+    .corridor_m = 2000, /* HydroRIVERS' lines can lie this far from their valleys */
     .sea_level_m = NAN,
     .ground_south = NAN,
     .ground_west = NAN,
@@ -89,9 +89,10 @@ static bool has_river_options(const tw_bake_options *o)
     return o->rivers || o->more_rivers_count || o->land || o->sea || o->no_sea || o->lakes ||
            o->towns || o->roads || o->ground || o->sea_from_ground || o->discharge_field ||
            o->width_field || o->width_m != 0 || o->width_coefficient != d->width_coefficient ||
-           o->min_width_m != d->min_width_m || o->max_extension_m != d->max_extension_m ||
-           o->smooth_m != d->smooth_m || o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) ||
-           o->size_m != d->size_m || o->resolution != d->resolution;
+           (float)o->min_width_m != (float)d->min_width_m ||
+           o->max_extension_m != d->max_extension_m || (float)o->smooth_m != (float)d->smooth_m ||
+           o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) || o->size_m != d->size_m ||
+           o->resolution != d->resolution;
 }
 
 static bool check_for_table(tw_job *job, const tw_bake_options *o)

@@ -20,8 +20,11 @@ static double length_between(const tw_point *points, uint32_t from, uint32_t to,
 static bool is_tributary(const tw_network *network, uint32_t index, const tw_point *end)
 {
     tw_links links = tw_network_links_from(network, index);
-    return links.count > 0 &&
-           tw_reach_head(network, links.items->to)->discharge_m3s > 2 * end->discharge_m3s;
+    if (links.count == 0)
+        return false;
+    const tw_point *host = tw_reach_head(network, links.items->to);
+    return host->discharge_m3s > 0 ? host->discharge_m3s > 2 * end->discharge_m3s
+                                   : host->width_m > M_SQRT2 * end->width_m;
 }
 
 static tw_fall_cause cause_of(const finder *f, const tw_fall *fall)

@@ -85,7 +85,9 @@ class Mouths(MadeCase):
         reaches = area.reaches()
         self.assertEqual([reaches[1]["end"], reaches[2]["end"]], ["sink", "edge"])
         self.assertEqual(area.kinds([(0, -9500), (5000, -9500)]), ["land", "land"])
-        self.assertEqual((area.report["mouths"], area.report["warnings"]), ([], []))
+        [warning] = area.report["warnings"]
+        self.assertEqual(area.report["mouths"], [])
+        self.assertIn("1 of the reaches are cut off by the edge of the data", warning)
 
     def test_a_mouth_that_finds_no_sea_is_warned_of(self):
         for end_y, flags in (15100, []), (-7900, ["--max-extension", "2km"]):

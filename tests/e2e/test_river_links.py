@@ -94,8 +94,10 @@ class SharedEnds(Links):
     def test_a_line_that_ends_on_the_side_of_another(self):
         area = self.unlinked([Reach(1, [(0, 9e3), (0, 0), (-3e3, -9e3)]),
                               Reach(2, [(9e3, 0), (0, 0)])])
-        self.assertEqual((irregular(area)["unjoined"], ends(area)[2]), (1, "edge"))
-        self.assertIn("split the lines", area.stderr)
+        reaches = area.reaches()
+        self.assertEqual((irregular(area)["unjoined"], len(reaches)), (1, 3))
+        self.assertEqual(reaches[1]["next_id"], reaches[2]["next_id"])
+        self.assert_close(reaches[2]["line"][-1], reaches[reaches[2]["next_id"]]["line"][0], 0)
 
 
 class Directions(Links):

@@ -71,9 +71,12 @@ static void ask(const tw_area *area, const tw_area_info *info)
         }
     tw_reach_info reach = {.size = sizeof reach};
     tw_reach_point point = {.size = sizeof point};
-    for (size_t i = 0; tw_area_reach(area, i, &reach); i++)
+    for (size_t i = 0; tw_area_reach(area, i, &reach); i++) {
         fuzz_require(tw_area_reach_point(area, i, reach.point_count - 1, &point),
                      "a reach has its last point");
+        fuzz_require(reach.next < 0 || tw_area_reach_upstream(area, (size_t)reach.next, 0) >= 0,
+                     "a link is listed from both its ends");
+    }
 }
 
 static void ask_of_levels(const tw_area *area)

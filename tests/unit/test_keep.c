@@ -15,7 +15,8 @@ static void make_rows(dice *d, tw_river_row *rows)
     for (uint32_t i = 0; i < ROWS; i++) {
         int64_t next_id = roll_below(d, 20) == 0 ? ROWS + 1 : roll_below(d, i + 1);
         double discharge_m3s = i == 0 ? 100 : roll_below(d, 25);
-        rows[i] = (tw_river_row){i + 1, next_id, discharge_m3s, i, .endorheic = roll_below(d, 2)};
+        rows[i] = (tw_river_row){i + 1, next_id, discharge_m3s, .record = i,
+                                 .endorheic = roll_below(d, 2)};
     }
 }
 
@@ -28,7 +29,7 @@ static tw_river_table shuffled(tw_job *job, dice *d, const tw_river_row *rows)
         table.rows.items[other] = rows[i];
     }
     tw_river_files files = tw_river_files_begin(job);
-    assert_ok(tw_table_link(&files, &table), job->error);
+    assert_ok(tw_table_link(&files, &table, NULL), job->error);
     return table;
 }
 

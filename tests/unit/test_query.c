@@ -211,6 +211,29 @@ TEST(nothing_is_known_outside_the_area)
     close_scene(&s);
 }
 
+TEST(a_reach_lists_its_links_upstream_and_down)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_network network = {0};
+    const tw_vec ends[][2] = {
+        {{-50, 90}, {0, 0}}, {{50, 90}, {0, 0}}, {{0, 0}, {-50, -90}}, {{0, 0}, {50, -90}}};
+    for (size_t i = 0; i < TW_COUNT(ends); i++)
+        add_straight_river(&job, &network, ends[i][0], ends[i][1], 20);
+    for (uint32_t i = 0; i < 4; i++)
+        join_rivers(&job, &network, i / 2, 3 - i % 2);
+    tw_area *area = bake_area(&network, &(tw_grid){32, 32, 10}, TW_BACKEND_CPU);
+    const int64_t down[] = {3, 2, -1};
+    const int64_t up[] = {0, 1, -1};
+    for (size_t reach = 0; reach < 5; reach++) {
+        for (size_t i = 0; i < 3; i++) {
+            assert_int_equal(tw_area_reach_downstream(area, reach, i), reach < 2 ? down[i] : -1);
+            assert_int_equal(tw_area_reach_upstream(area, reach, i), reach / 2 == 1 ? up[i] : -1);
+        }
+    }
+    tw_area_close(area);
+    tw_job_end(&job, NULL);
+}
+
 TEST(an_older_callers_struct_is_filled_only_to_its_size)
 {
     scene s = {.job = tw_job_begin(NULL), .grid = {20, 20, 10}};
@@ -236,6 +259,7 @@ int main(void)
         cmocka_unit_test(a_60_m_river_is_unbroken_at_every_angle_and_offset),
         cmocka_unit_test(so_is_a_river_a_tenth_of_a_texel_wide),
         cmocka_unit_test(nothing_is_known_outside_the_area),
+        cmocka_unit_test(a_reach_lists_its_links_upstream_and_down),
         cmocka_unit_test(an_older_callers_struct_is_filled_only_to_its_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

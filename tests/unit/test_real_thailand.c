@@ -14,7 +14,7 @@ TEST(keeping_what_lies_downstream_fills_the_gaps)
     tw_rivers rivers;
     assert_ok(tw_hydrorivers_read(&job, &(tw_inputs){0}, path, &(tw_sizing){0}, 0, &table, &count),
               job.error);
-    assert_ok(tw_table_link(&files, &table), job.error);
+    assert_ok(tw_table_link(&files, &table, NULL), job.error);
     assert_ok(tw_rivers_keep(&job, &table, &rules, &rivers), job.error);
 
     size_t wide_enough = 0;

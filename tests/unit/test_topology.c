@@ -38,6 +38,17 @@ TEST(a_reach_lists_all_its_links)
     assert_int_equal(tw_network_links_from(&network, 6).count, 0);
 }
 
+TEST(and_all_that_lead_to_it)
+{
+    tw_network network = braid();
+    tw_buckets inflows;
+    assert_ok(tw_network_inflows(&job, &network, &inflows), job.error);
+    const uint32_t starts[] = {0, 0, 0, 0, 3, 4, 5, 7};
+    const uint32_t members[] = {0, 1, 2, 3, 3, 4, 5};
+    assert_memory_equal(inflows.starts, starts, sizeof starts);
+    assert_memory_equal(inflows.members, members, sizeof members);
+}
+
 TEST(the_main_stem_is_the_largest_or_the_first_of_equals)
 {
     tw_network network = braid();
@@ -115,6 +126,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(a_reach_lists_all_its_links),
+        CASE(and_all_that_lead_to_it),
         CASE(the_main_stem_is_the_largest_or_the_first_of_equals),
         CASE(every_reach_is_sorted_after_those_that_feed_it),
         CASE(a_cycle_and_all_below_it_are_left_out),

@@ -81,7 +81,9 @@ static void describe_below(const tw_display *display, tw_vec at, char *text)
 {
     tw_water water = {.size = sizeof water};
     tw_kind kind = tw_water_at(display->area, at.x, at.y, &water);
-    if (kind == TW_RIVER)
+    if (kind == TW_RIVER && water.discharge_m3s == 0)
+        snprintf(text, TEXT_BYTES, "river, %.0f m wide", water.width_m);
+    else if (kind == TW_RIVER)
         snprintf(text, TEXT_BYTES, "river, %.0f m wide, %.0f m\u00B3/s", water.width_m,
                  water.discharge_m3s);
     else if (kind == TW_LAND && water.bank_m < display->info.clamp_m)

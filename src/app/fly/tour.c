@@ -36,7 +36,9 @@ static int64_t largest_reach(const tw_area *area, int64_t below)
     tw_reach_info reach = {.size = sizeof reach};
     for (size_t i = 0; tw_area_reach(area, i, &reach); i++) {
         int64_t next = reach_after(area, &reach);
-        double rank = reach.discharge_m3s * (reach.end == TW_END_SEA ? 10 : 1);
+        /* With no discharge, the width decides. */
+        double size = reach.discharge_m3s > 0 ? reach.discharge_m3s : reach.width_m * 1e-9;
+        double rank = size * (reach.end == TW_END_SEA ? 10 : 1);
         if (reach.in_area && next == below && rank > most) {
             most = rank;
             best = (int64_t)i;

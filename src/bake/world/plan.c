@@ -18,7 +18,7 @@ typedef struct {
 /* A mouth may be carried out of the rivers' extent. */
 static tw_box reach_of_rivers(const tw_region *region)
 {
-    tw_box extent = region->catalogue.extent;
+    tw_box extent = region->catalogue.rivers.extent;
     double extension_m = region->import.no_sea ? 0 : region->import.rules.max_extension_m;
     return tw_window_grow(extent, extension_m);
 }
@@ -26,7 +26,7 @@ static tw_box reach_of_rivers(const tw_region *region)
 bool tw_plan_cells(tw_job *job, const tw_region *region, const tw_cells *cells,
                    const tw_box *bounds, tw_cell_list *planned)
 {
-    tw_box extent = region->catalogue.extent;
+    tw_box extent = region->catalogue.rivers.extent;
     if (bounds && !tw_window_meets(*bounds, reach_of_rivers(region)))
         return tw_fail(job, TW_ERROR_NO_DATA,
                        "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, "

@@ -34,13 +34,19 @@ static uint64_t hash_polygons(uint64_t hash, const tw_rings *polygons)
     return HASH_LIST(hash, polygons->points);
 }
 
-static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers)
+static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers, const tw_river_rules *rules)
 {
     for (size_t i = 0; i < rivers->kept.count; i++) {
         const tw_river *r = &rivers->kept.items[i];
         const double river[] = {(double)r->id, r->discharge_m3s, r->width_m, r->next,
                                 r->main,       r->twin,          r->end,     r->drawn.count};
         hash = tw_hash_bytes(hash, river, sizeof river);
+        /* Only where they aren't HydroRIVERS', so that its worlds stay up to date. */
+        const double form[] = {r->stair_m, tw_river_smooth_m(rules, r), r->is_measured, r->covered,
+                               r->cut_above};
+        if (r->drawn.count > 0 && (r->stair_m != TW_HYDRORIVERS_STAIR_M || r->is_measured ||
+                                   r->covered || r->cut_above || r->twin != TW_NO_RIVER))
+            hash = tw_hash_bytes(hash, form, sizeof form);
     }
     return HASH_LIST(hash, rivers->drawn);
 }
@@ -58,7 +64,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     const tw_imported *imported = &draft->imported;
     uint64_t hash = tw_hash_bytes(0, TW_VERSION, sizeof TW_VERSION);
     hash = tw_hash_bytes(hash, &imported->sea_window, sizeof imported->sea_window);
-    hash = hash_rivers(hash, &imported->rivers);
+    hash = hash_rivers(hash, &imported->rivers, &draft->import.rules);
     hash = hash_polygons(hash, &imported->polygons);
     hash = hash_polygons(hash, &imported->lakes);
     return hash_map_features(hash, &draft->map_features);

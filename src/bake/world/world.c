@@ -113,7 +113,7 @@ static bool fill_store(baker *b)
     tw_job_end(&scratch, NULL);
     b->job->error = b->store.job.error;
     return b->job->error.status == TW_OK && tw_warn_again(b->job, &b->store.job.warnings) &&
-           tw_warn_of_irregularities(b->job, &b->run.region.catalogue.found);
+           tw_warn_of_irregularities(b->job, &b->run.region.catalogue.found, false);
 }
 
 static void note_failure(baker *b, tw_cell cell, const char *message)

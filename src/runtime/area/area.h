@@ -3,7 +3,7 @@
 
 #include "runtime/area/terrain.h"
 #include "runtime/geo/quick_frame.h"
-#include "runtime/network/network.h"
+#include "runtime/network/topology.h"
 
 /* A tile's field with the first row and column of its neighbours, so that a sample needs one tile.
  */
@@ -42,6 +42,7 @@ struct tw_area {
     double step_m;
     const char *credits, *report;
     tw_network network;
+    tw_buckets inflows; /* by reach: those that are linked to it */
     tw_terrain terrain;
 
     uint32_t tiles_across;

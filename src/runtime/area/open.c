@@ -101,6 +101,7 @@ static tw_area *load(tw_job *job, const char *name, tw_bytes bytes, tw_error *er
         if (tw_container_open(&area->job, name, bytes, KNOWN_TAGS, &area->file) &&
             load_header(area) && load_texts(area) &&
             load_network(&area->job, &area->file, &area->network) &&
+            tw_network_inflows(&area->job, &area->network, &area->inflows) &&
             tw_terrain_load(&area->job, &area->file, &area->header.grid, &area->terrain) &&
             tw_area_load_tiles(area))
             return area;

@@ -21,6 +21,22 @@ bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info)
     return true;
 }
 
+int64_t tw_area_reach_downstream(const tw_area *area, size_t reach, size_t index)
+{
+    if (reach >= area->network.reaches.count)
+        return -1;
+    tw_links links = tw_network_links_from(&area->network, (uint32_t)reach);
+    return index < links.count ? (int64_t)links.items[index].to : -1;
+}
+
+int64_t tw_area_reach_upstream(const tw_area *area, size_t reach, size_t index)
+{
+    if (reach >= area->network.reaches.count)
+        return -1;
+    const uint32_t *start = &area->inflows.starts[reach];
+    return index < start[1] - start[0] ? (int64_t)area->inflows.members[start[0] + index] : -1;
+}
+
 bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index, tw_reach_point *point)
 {
     const tw_network *network = &area->network;

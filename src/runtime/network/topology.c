@@ -28,6 +28,15 @@ tw_kin *tw_network_kin(tw_job *job, const tw_network *network, tw_is_larger *by_
     return kin;
 }
 
+bool tw_network_inflows(tw_job *job, const tw_network *network, tw_buckets *inflows)
+{
+    *inflows = (tw_buckets){.count = network->reaches.count};
+    while (tw_buckets_next_pass(job, inflows))
+        for (size_t i = network->links.count; i-- > 0;)
+            tw_buckets_add(inflows, network->links.items[i].to, network->links.items[i].from);
+    return inflows->members != NULL;
+}
+
 /* The links from a reach; or, made in `spare`, one to the outflow of the lake that it ends in. */
 static tw_links ways_down(const tw_network *network, uint32_t reach, tw_link *spare)
 {

@@ -1,6 +1,7 @@
 /* Who flows into whom: main stems, an order from the springs down, and Strahler's orders. */
 #pragma once
 
+#include "runtime/base/buckets.h"
 #include "runtime/network/network.h"
 
 /* Whether, of some `lines`, the one at index `a` is larger than the one at `b`. */
@@ -31,6 +32,9 @@ typedef struct {
  * `by_tail` a junction's inflows. Both are given the network. */
 tw_kin *tw_network_kin(tw_job *job, const tw_network *network, tw_is_larger *by_head,
                        tw_is_larger *by_tail);
+
+/* Fills a bucket for each reach of a checked network with those that are linked to it, in order. */
+bool tw_network_inflows(tw_job *job, const tw_network *network, tw_buckets *inflows);
 
 /* Lists the reaches, each after all that feed it by a link or through a lake. Those in or below a
  * cycle are left out. */

@@ -18,12 +18,17 @@ static const tw_reach *reach_at(const tw_draper *d, uint32_t index)
 static bool carries_more(const void *network, uint32_t a, uint32_t b)
 {
     const tw_reach *reaches = ((const tw_network *)network)->reaches.items;
+    if (reaches[a].discharge_m3s == reaches[b].discharge_m3s)
+        return reaches[a].width_m > reaches[b].width_m;
     return reaches[a].discharge_m3s > reaches[b].discharge_m3s;
 }
 
+/* The largest first. Those with no discharge come last, by their widths. */
 static bool queue_stem(const tw_draper *d, tw_heap *queue, uint32_t last)
 {
-    return tw_heap_push(d->job, queue, ~tw_key_of_float(reach_at(d, last)->discharge_m3s), last);
+    const tw_reach *reach = reach_at(d, last);
+    float size = reach->discharge_m3s > 0 ? reach->discharge_m3s : -1 / reach->width_m;
+    return tw_heap_push(d->job, queue, ~tw_key_of_float(size), last);
 }
 
 static bool add_stem(tw_draper *d, const tw_kin *all, uint32_t last, tw_heap *queue)
@@ -62,7 +67,7 @@ static int compare_heads(const void *first, const void *second)
     return (a->member > b->member) - (a->member < b->member);
 }
 
-/* No link leads to a branch: it only begins where a larger river's reach does. */
+/* A split's lesser arm begins a stem, where a reach of a larger one does. */
 static bool find_twins(const tw_draper *d)
 {
     tw_stem_reach *members = d->members.items;

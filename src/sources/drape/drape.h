@@ -17,7 +17,7 @@ typedef struct {
 } tw_draped;
 
 /* The terrain may reach beyond the area. No line is sought farther than `corridor_m` from where it
- * was drawn. The network must have no splits, and keeps its reaches and links. */
+ * was drawn. The network keeps its reaches and links. */
 bool tw_network_drape(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
                       double corridor_m, tw_draped *draped);
 

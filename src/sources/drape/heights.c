@@ -4,6 +4,7 @@
  * the largest, each is tied to the levels that it must meet: its host's, the lakes' and the sea's.
  */
 #include "runtime/base/heap.h"
+#include "runtime/network/topology.h"
 #include "sources/drape/draper.h"
 
 /* A metre of water above the ground counts as this many below it. Heightmaps dam a valley far more
@@ -43,11 +44,6 @@ typedef struct {
     bool *is_settled;  /* by lake */
 } leveller;
 
-static tw_point *head_of(const tw_network *network, uint32_t reach)
-{
-    return &network->points.items[network->reaches.items[reach].first];
-}
-
 static bool load_stem(leveller *l, const tw_stem *stem)
 {
     const tw_draper *d = l->d;
@@ -55,7 +51,7 @@ static bool load_stem(leveller *l, const tw_stem *stem)
     l->line.count = 0;
     for (uint32_t i = stem->first; i < stem->first + stem->count; i++) {
         uint32_t reach = d->members.items[i].reach;
-        tw_point *points = head_of(d->network, reach);
+        tw_point *points = tw_reach_head(d->network, reach);
         for (uint32_t k = 0; k < d->network->reaches.items[reach].count; k++) {
             along_m += k > 0 ? tw_distance(points[k - 1].at, points[k].at) : 0;
             sample s = {.point = &points[k],
@@ -213,7 +209,7 @@ static void tie_end(const leveller *l, const tw_stem *stem)
         last->tie_m = network->sea_level_m;
     if (stem->joins == TW_NOWHERE)
         return;
-    const tw_point *junction = head_of(network, l->d->members.items[stem->joins].reach);
+    const tw_point *junction = tw_reach_head(network, l->d->members.items[stem->joins].reach);
     for (size_t i = l->line.count; i-- > 0;) {
         l->line.items[i].tie_m = junction->height_m;
         if (last->along_m - l->line.items[i].along_m >= junction->width_m / 2)
@@ -276,7 +272,7 @@ static void tie_head(const leveller *l, uint32_t twin)
     sample *line = l->line.items;
     if (twin == TW_NO_REACH || !isnan(line->tie_m))
         return;
-    line->tie_m = head_of(l->d->network, twin)->height_m;
+    line->tie_m = tw_reach_head(l->d->network, twin)->height_m;
     for (size_t i = 1; i < l->line.count; i++)
         line->tie_m = fmaxf(line->tie_m, line[i].tie_m);
 }
@@ -292,6 +288,28 @@ static bool tie_stem(leveller *l, const tw_stem *stem)
     hold_above_ties(line, l->line.count);
     hold_below_ties(line, l->line.count, l->d->network->sea_level_m);
     store_stem(l);
+    return true;
+}
+
+/* An arm may be unable to run down from its split, if it meets higher water further on. The rivers
+ * above it back up, as they would. */
+static bool back_up_at_splits(const tw_draper *d)
+{
+    const tw_network *network = d->network;
+    tw_indices sorted;
+    if (!tw_network_sort_downstream(d->job, network, &sorted))
+        return false;
+    for (size_t i = sorted.count; i-- > 0;) {
+        uint32_t reach = sorted.items[i];
+        tw_links links = tw_network_links_from(network, reach);
+        float level_m = -INFINITY;
+        for (size_t k = 0; k < links.count; k++)
+            level_m = fmaxf(level_m, tw_reach_head(network, links.items[k].to)->height_m);
+        tw_point *points = tw_reach_head(network, reach);
+        for (uint32_t k = network->reaches.items[reach].count; k-- > 0;)
+            if (points[k].height_m < level_m)
+                points[k].height_m = level_m;
+    }
     return true;
 }
 
@@ -320,7 +338,7 @@ static bool finish_lakes(const tw_draper *d, tw_job *keeper)
             network->lakes.items[i].level_m = network->sea_level_m;
     for (uint32_t i = 0; i < network->reaches.count; i++) {
         const tw_reach *reach = &network->reaches.items[i];
-        uint32_t water = tw_draper_water_at(d, head_of(network, i)[reach->count - 1].at);
+        uint32_t water = tw_draper_water_at(d, tw_reach_head(network, i)[reach->count - 1].at);
         if (reach->end == TW_END_LAKE && water < network->lakes.count &&
             !TW_PUSH(keeper, &network->inflows, (tw_link){i, water}))
             return false;
@@ -337,8 +355,17 @@ bool tw_draper_set_heights(tw_draper *d, tw_job *keeper)
         l.ceilings_m[i] = NAN;
     for (size_t i = d->stems.count; ok && i-- > 0;)
         ok = fit_stem(&l, &d->stems.items[i]);
+    bool has_arms = false;
     for (size_t i = 0; ok && i < d->stems.count; i++) {
         ok = tie_stem(&l, &d->stems.items[i]);
+        has_arms |= d->members.items[d->stems.items[i].first].twin != TW_NO_REACH;
+    }
+    /* An arm may have come before the river that it leaves, and must follow it again. */
+    for (size_t i = 0; ok && has_arms && i < d->stems.count; i++)
+        ok = tie_stem(&l, &d->stems.items[i]);
+    ok = ok && back_up_at_splits(d);
+    for (size_t i = 0; ok && i < d->stems.count; i++) {
+        ok = load_stem(&l, &d->stems.items[i]);
         if (ok)
             tally_stem(&l);
     }

@@ -3,10 +3,23 @@
 #include "io/vector/world_coast.h"
 #include "runtime/platform/clock.h"
 
+static tw_river_rules rules_of(const tw_bake_options *o)
+{
+    bool min_width_is_given = o->min_width_m != TW_DEFAULT_MIN_WIDTH_M;
+    bool smooth_is_given = o->smooth_m != TW_DEFAULT_SMOOTH_M;
+    return (tw_river_rules){.width_coefficient = o->width_coefficient,
+                            .min_width_m =
+                                min_width_is_given ? o->min_width_m : round(o->min_width_m),
+                            .max_extension_m = o->max_extension_m,
+                            .smooth_m = smooth_is_given ? o->smooth_m : round(o->smooth_m),
+                            .fall_back_width_m = o->width_m,
+                            .min_width_is_given = min_width_is_given,
+                            .smooth_is_given = smooth_is_given};
+}
+
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 {
     const char *sea = options->sea_from_ground ? options->ground : options->sea;
-    double min_width_m = options->width_m > 0 ? options->width_m : options->min_width_m;
     return (tw_import){.inputs = {options->files, options->file_count, NULL},
                        .rivers = options->rivers,
                        .more_rivers = options->more_rivers,
@@ -18,8 +31,7 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                        .coast_is_land = !sea,
                        .coast_is_picture = options->sea_from_ground,
                        .no_sea = options->no_sea,
-                       .rules = {options->width_coefficient, min_width_m, options->max_extension_m,
-                                 options->smooth_m},
+                       .rules = rules_of(options),
                        .frame = tw_frame_at((tw_vec){tw_longitude_near(options->center_lon, 0),
                                                      options->center_lat}),
                        .area = tw_grid_box(grid),

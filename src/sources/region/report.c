@@ -5,18 +5,20 @@
 static json_t *irregular_json(const tw_irregularities *found)
 {
     json_t *counts = json_object();
-    for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++)
-        json_object_set_new(counts, which->key,
-                            json_integer((json_int_t)tw_irregularity_count(found, which)));
+    for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++) {
+        size_t count = tw_irregularity_count(found, which);
+        if (count > 0 || !which->in_area)
+            json_object_set_new(counts, which->key, json_integer((json_int_t)count));
+    }
     return counts;
 }
 
-static json_t *settings_json(const tw_river_rules *rules)
+static json_t *settings_json(const tw_river_rules *rules, double smooth_m)
 {
     return json_pack(
         "{so so so so}", "width_coefficient", tw_json_number(rules->width_coefficient, 6),
         "min_width_m", tw_json_number(rules->min_width_m, 6), "max_extension_m",
-        tw_json_number(rules->max_extension_m, 6), "smooth_m", tw_json_number(rules->smooth_m, 6));
+        tw_json_number(rules->max_extension_m, 6), "smooth_m", tw_json_number(smooth_m, 6));
 }
 
 static json_t *stat_json(tw_length_stat stat, double length_m)
@@ -55,6 +57,6 @@ json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
             "kept", (json_int_t)tw_reaches_in_area(network),
         "irregular", irregular_json(&imported->found),
         "terrain", heights->terrain.heights ? terrain_json(heights, network) : NULL,
-        "settings", settings_json(&draft->import.rules));
+        "settings", settings_json(&draft->import.rules, imported->rivers.most_smooth_m));
     // clang-format on
 }

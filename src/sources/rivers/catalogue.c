@@ -43,7 +43,9 @@ static uint32_t renumber(const tw_indices *chosen, uint32_t index)
 bool tw_catalogue_choose(tw_job *job, const tw_catalogue *catalogue, tw_box window,
                          tw_rivers *rivers)
 {
-    *rivers = (tw_rivers){.widest_m = catalogue->rivers.widest_m};
+    *rivers = (tw_rivers){.widest_m = catalogue->rivers.widest_m,
+                          .most_smooth_m = catalogue->rivers.most_smooth_m,
+                          .extent = catalogue->rivers.extent};
     tw_indices chosen = {0};
     if (!tw_box_index_find(job, &catalogue->index, window, &chosen) ||
         !TW_RESERVE(job, &rivers->kept, chosen.count + 1))

@@ -4,6 +4,8 @@
 #include "runtime/geo/polyline.h"
 #include "sources/rivers/rivers.h"
 
+#include <string.h>
+
 /* About two metres. */
 static const double TOUCHING_DEG = 2e-5;
 
@@ -58,6 +60,7 @@ static bool runs_upstream(const tw_rivers *rivers, uint32_t index)
     const tw_river *river = &rivers->kept.items[index];
     uint32_t below = tw_river_if_drawn(rivers, river->next);
     uint32_t other = below != TW_NO_RIVER ? below : tw_river_if_drawn(rivers, river->main);
+    other = other != TW_NO_RIVER ? other : tw_river_if_drawn(rivers, river->twin);
     if (other == TW_NO_RIVER)
         return false;
     tw_ends own = ends_of(rivers, index);
@@ -89,24 +92,6 @@ static uint32_t point_after(const tw_rivers *rivers, tw_point_span line, tw_vec 
     return tw_line_touches(at, line.count, p, TOUCHING_DEG);
 }
 
-/* Where lines aren't split at their junctions, a tributary must not be taken for a mouth. */
-static size_t stop_at_other_rivers(tw_rivers *rivers)
-{
-    size_t count = 0;
-    for (uint32_t i = 0; i < rivers->kept.count; i++) {
-        tw_river *river = &rivers->kept.items[i];
-        for (uint32_t k = 0;
-             river->end == TW_END_STRANDED && river->drawn.count && k < rivers->kept.count; k++) {
-            if (k != i && rivers->kept.items[k].drawn.count &&
-                point_after(rivers, rivers->kept.items[k].drawn, ends_of(rivers, i).end)) {
-                river->end = TW_END_EDGE;
-                count++;
-            }
-        }
-    }
-    return count;
-}
-
 /* Pieces of a reach from clips that overlap share a stretch, which the lower one keeps. */
 static void trim_overlaps(tw_rivers *rivers)
 {
@@ -124,6 +109,29 @@ static void trim_overlaps(tw_rivers *rivers)
     }
 }
 
+/* An arm that begins short of its split is copied, with the split for its first point. */
+static bool reach_back(tw_job *job, tw_rivers *rivers)
+{
+    tw_line *drawn = &rivers->drawn;
+    for (uint32_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *arm = &rivers->kept.items[i];
+        if (arm->drawn.count == 0 || tw_river_if_drawn(rivers, arm->twin) == TW_NO_RIVER)
+            continue;
+        tw_vec split = ends_of(rivers, arm->twin).start;
+        if (tw_equal(split, ends_of(rivers, i).start))
+            continue;
+        arm->gap_m += (float)tw_ground_distance(split, ends_of(rivers, i).start);
+        if (!TW_RESERVE(job, drawn, arm->drawn.count + 2))
+            return false;
+        tw_vec *copy = &drawn->items[drawn->count];
+        copy[0] = split;
+        memcpy(copy + 1, &drawn->items[arm->drawn.first], arm->drawn.count * sizeof *copy);
+        arm->drawn = (tw_point_span){(uint32_t)drawn->count, arm->drawn.count + 1};
+        drawn->count += arm->drawn.count + 1; /* with room for close_gaps */
+    }
+    return true;
+}
+
 /* Clipping or rounding may have parted a reach from the next. Returns how many gaps were wide. */
 static size_t close_gaps(tw_rivers *rivers)
 {
@@ -134,7 +142,10 @@ static size_t close_gaps(tw_rivers *rivers)
             continue;
         tw_vec *end = &rivers->drawn.items[river->drawn.first + river->drawn.count - 1];
         end[1] = ends_of(rivers, river->next).start;
-        river->drawn.count += !tw_equal(end[0], end[1]);
+        if (tw_equal(end[0], end[1]))
+            continue;
+        river->drawn.count++;
+        river->gap_m += (float)tw_ground_distance(end[0], end[1]);
         wide += tw_distance(end[0], end[1]) > TW_WIDE_GAP_DEG;
     }
     return wide;
@@ -151,10 +162,10 @@ bool tw_rivers_draw(tw_job *job, const tw_catalogue *catalogue, tw_box window, t
                        &rivers->drawn, found))
             return false;
     trim_overlaps(rivers);
-    if (found->linked_by_ends)
-        found->unjoined = stop_at_other_rivers(rivers);
-    else
+    if (!found->linked_by_ends)
         found->reversed = turn_downstream(rivers);
+    if (!reach_back(job, rivers))
+        return false;
     found->bridged += close_gaps(rivers);
     return true;
 }

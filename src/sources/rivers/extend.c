@@ -9,6 +9,13 @@ static const double HEADING_LENGTH_M = 920;
 /* How much of the gap a river may run on along its old heading before it bends to the sea. */
 static const double MAX_LEAD = 0.3;
 
+/* A surveyed line that stops this near to the sea has met it, give or take the coast's accuracy. */
+static const double AT_SHORE_M = 100, AT_SHORE_WIDTHS = 5;
+
+/* From further off it must be heading that way, and be large beside the gap. A 60 m river is
+ * carried 6 km at most, and then only if it is 12 km long. */
+static const double LEAST_HEADING_COSINE = 0.25, MOST_GAP_WIDTHS = 100, MOST_GAP_OF_LENGTH = 0.5;
+
 enum {
     CURVE_PIECES = 64,
     OFFSHORE_TURNS = 18, /* of 10 degrees, to the left and the right by turns */
@@ -50,6 +57,55 @@ static tw_vec point_upstream(const tw_rivers *rivers, uint32_t index, tw_vec mou
         }
     }
     return p;
+}
+
+/* Whether its stem runs back so far. */
+static bool is_as_long_as(const tw_rivers *rivers, uint32_t index, double length_m)
+{
+    for (; index != TW_NO_RIVER && length_m > 0;) {
+        const tw_river *river = &rivers->kept.items[index];
+        const tw_vec *line = &rivers->drawn.items[river->drawn.first];
+        for (uint32_t i = 1; i < river->drawn.count; i++)
+            length_m -= tw_ground_distance(line[i - 1], line[i]);
+        /* An arm goes on up the river that it left. */
+        river = tw_river_is_arm(river) ? &rivers->kept.items[river->twin] : river;
+        index = tw_river_if_drawn(rivers, river->main);
+    }
+    return length_m <= 0;
+}
+
+static bool crosses_a_river(const tw_rivers *rivers, tw_vec from, tw_vec to)
+{
+    tw_vec way = tw_sub(to, from);
+    for (size_t r = 0; r < rivers->kept.count; r++) {
+        tw_point_span line = rivers->kept.items[r].drawn;
+        for (uint32_t i = line.first + 1; i < line.first + line.count; i++) {
+            tw_vec a = tw_sub(rivers->drawn.items[i - 1], from);
+            tw_vec b = tw_sub(rivers->drawn.items[i], from);
+            if ((tw_cross(way, a) > 0) == (tw_cross(way, b) > 0))
+                continue;
+            double share = tw_cross(a, b) / tw_cross(way, tw_sub(b, a));
+            if (share > 0.01 && share < 0.99)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Surveyed lines also stop at culverts, at borders and where the mapper did. */
+static bool looks_like_a_mouth(const tw_rivers *rivers, const tw_mouth *mouth, tw_vec shore)
+{
+    double width_m = rivers->kept.items[mouth->reach].width_m;
+    double gap_m = tw_ground_distance(mouth->at, shore);
+    if (gap_m <= tw_max(AT_SHORE_M, AT_SHORE_WIDTHS * width_m))
+        return true;
+    tw_vec scale = tw_metres_per_degree(mouth->at.y);
+    tw_vec heading = tw_sub(mouth->at, point_upstream(rivers, mouth->reach, mouth->at));
+    return gap_m <= MOST_GAP_WIDTHS * width_m &&
+           tw_dot(tw_unit(tw_mul(heading, scale)),
+                  tw_unit(tw_mul(tw_sub(shore, mouth->at), scale))) > LEAST_HEADING_COSINE &&
+           is_as_long_as(rivers, mouth->reach, gap_m / MOST_GAP_OF_LENGTH) &&
+           !crosses_a_river(rivers, mouth->at, shore);
 }
 
 static tw_vec bezier(const tw_vec control[4], double t)
@@ -127,13 +183,20 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
     tw_river *river = &rivers->kept.items[index];
     tw_mouth mouth = {.at = last_drawn(rivers, river), .reach = index};
     mouth.reaches_sea = tw_ring_index_find(sea, mouth.at) != NULL;
+    bool is_mouth = mouth.reaches_sea || tw_river_is_coarse(river);
     if (!mouth.reaches_sea && sea->rings->rings.count > 0) {
         tw_vec shore = nearest_shore(sea->rings, 0, sea->rings->rings.count, mouth.at);
         double gap_m = tw_ground_distance(mouth.at, shore);
-        mouth.reaches_sea = gap_m <= max_extension_m;
+        is_mouth = is_mouth || looks_like_a_mouth(rivers, &mouth, shore);
+        mouth.reaches_sea = is_mouth && gap_m <= max_extension_m;
         mouth.extended_m = mouth.reaches_sea ? round(gap_m * 1000) / 1000 : 0;
         if (mouth.extended_m > 0 && !carry_to(job, rivers, &mouth, shore, sea))
             return false;
+    }
+    if (!is_mouth) {
+        river->end = TW_END_SINK;
+        river->is_dead_end = true;
+        return true;
     }
     river->end = mouth.reaches_sea ? TW_END_SEA : TW_END_STRANDED;
     return TW_PUSH(job, &rivers->mouths, mouth);
@@ -144,7 +207,14 @@ bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, 
 {
     for (uint32_t i = 0; i < rivers->kept.count; i++) {
         tw_river *river = &rivers->kept.items[i];
-        if (river->end != TW_END_STRANDED || river->drawn.count == 0)
+        if (river->drawn.count == 0 || river->covered)
+            continue;
+        /* What passed for a clip's edge is a mouth after all, if a surveyed line ends in the sea.
+         */
+        if (river->end == TW_END_EDGE && !tw_river_is_coarse(river) &&
+            tw_ring_index_find(sea, last_drawn(rivers, river)))
+            river->end = TW_END_STRANDED;
+        if (river->end != TW_END_STRANDED)
             continue;
         if (!tw_box_holds(window, last_drawn(rivers, river)))
             river->end = TW_END_EDGE; /* the sea around it isn't known */

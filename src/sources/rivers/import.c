@@ -6,6 +6,7 @@
 #include "sources/rivers/lakes.h"
 #include "sources/rivers/link.h"
 #include "sources/rivers/merge.h"
+#include "sources/rivers/sea_probe.h"
 
 #include <inttypes.h>
 
@@ -23,7 +24,8 @@ static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_cat
         ok = tw_river_files_add(files, &import->inputs, import->more_rivers[i], &import->sizing,
                                 &table);
     catalogue->read_count = table.rows.count;
-    ok = ok && tw_table_link(files, &table) &&
+    const tw_sea_finder sea = {tw_import_probe_sea, import};
+    ok = ok && tw_table_link(files, &table, import->no_sea ? NULL : &sea) &&
          tw_rivers_keep(files->job, &table, &import->rules, &catalogue->rivers);
     catalogue->found = table.found;
     tw_release(files->job, table.rows.items);
@@ -32,18 +34,18 @@ static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_cat
 
 /* A mouth far outside may be carried into the area, and its nearest sea may lie as far again. The
  * widest river is rounded up, so that a small change to it doesn't touch every area of a world. */
-static double half_window_m(const tw_import *import, double widest_m, int extensions)
+static double half_window_m(const tw_import *import, const tw_rivers *rivers, int extensions)
 {
-    widest_m = ceil(widest_m / 500) * 500;
+    double widest_m = ceil(rivers->widest_m / 500) * 500;
     return import->area.max.x + import->margin_m + 2 * widest_m +
            (import->no_sea && !import->lakes ? 0 : extensions * import->rules.max_extension_m) +
-           tw_smoothing_reach_m(&import->rules, widest_m);
+           tw_smoothing_reach_m(rivers->most_smooth_m, widest_m);
 }
 
-static bool choose_window(tw_job *job, const tw_import *import, double widest_m, int extensions,
-                          tw_box *window)
+static bool choose_window(tw_job *job, const tw_import *import, const tw_rivers *rivers,
+                          int extensions, tw_box *window)
 {
-    return tw_frame_window(&import->frame, half_window_m(import, widest_m, extensions), window) ||
+    return tw_frame_window(&import->frame, half_window_m(import, rivers, extensions), window) ||
            tw_fail(job, TW_ERROR_LIMIT,
                    "the area and its surroundings come too near the pole. Move `center_lat` and "
                    "`center_lon`, or "
@@ -68,14 +70,14 @@ static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, t
 static bool choose_catalogue_window(tw_job *job, const tw_import *import, const tw_box *cover,
                                     tw_catalogue *catalogue)
 {
-    double widest_m = catalogue->rivers.widest_m;
+    const tw_rivers *rivers = &catalogue->rivers;
     if (!cover)
-        return choose_window(job, import, widest_m, 1, &catalogue->window) &&
-               check_overlap(job, import, catalogue->extent, catalogue->window);
+        return choose_window(job, import, rivers, 1, &catalogue->window) &&
+               check_overlap(job, import, catalogue->rivers.extent, catalogue->window);
     /* From a cell's corner to its centre, and on to the corner of its window, with some to spare.
      */
     catalogue->window =
-        tw_window_grow(*cover, 2 * (import->area.max.x + half_window_m(import, widest_m, 2)));
+        tw_window_grow(*cover, 2 * (import->area.max.x + half_window_m(import, rivers, 2)));
     return true;
 }
 
@@ -85,7 +87,7 @@ bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
     *catalogue = (tw_catalogue){0};
     tw_river_files files = tw_river_files_begin(job);
     bool ok = choose_rivers(&files, import, catalogue);
-    catalogue->extent = files.extent;
+    catalogue->rivers.extent = files.extent;
     ok = ok && choose_catalogue_window(job, import, cover, catalogue) &&
          tw_catalogue_load(&files, catalogue);
     tw_river_files_close(&files);
@@ -159,12 +161,12 @@ bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *ca
 {
     *imported = (tw_imported){.read_count = catalogue->read_count,
                               .kept_count = catalogue->rivers.kept.count};
-    double widest_m = catalogue->rivers.widest_m;
-    return choose_window(job, import, widest_m, 1, &imported->river_window) &&
-           choose_window(job, import, widest_m, 2, &imported->sea_window) &&
+    const tw_rivers *rivers = &catalogue->rivers;
+    return choose_window(job, import, rivers, 1, &imported->river_window) &&
+           choose_window(job, import, rivers, 2, &imported->sea_window) &&
            tw_rivers_draw(job, catalogue, imported->river_window, &imported->rivers,
                           &imported->found) &&
-           tw_warn_of_irregularities(job, &imported->found) &&
+           tw_warn_of_irregularities(job, &imported->found, false) &&
            (import->no_sea || import->coast_is_picture || read_coast(job, import, imported)) &&
            (!import->lakes || read_lakes(job, import, imported));
 }
@@ -235,6 +237,7 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
            (!import->lakes || settle_in_lakes(job, &shores, rivers)) &&
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&
            tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
-                                import->margin_m, network) &&
+                                import->margin_m, network, &imported->found) &&
+           tw_warn_of_irregularities(job, &imported->found, true) &&
            warn_of_stranded(job, import, network);
 }

@@ -1,15 +1,17 @@
 #include "sources/rivers/irregular.h"
 
-#define COUNT(name, warning)                                                                       \
-    {                                                                                              \
-#name, warning, offsetof(tw_irregularities, name)                                          \
-    }
+// clang-format off
+#define COUNT(name, warning) {#name, warning, offsetof(tw_irregularities, name), false}
+#define IN_AREA(name, warning) {#name, warning, offsetof(tw_irregularities, name), true}
+// clang-format on
 
 const tw_irregularity TW_IRREGULARITIES[] = {
     COUNT(linked_by_ends, "are joined by their shared ends, for want of HYRIV_ID and NEXT_DOWN"),
     COUNT(estimated_discharge, "have no discharge, so it is estimated from ORD_FLOW or UPLAND_SKM, "
                                "and their widths are rough; see `discharge_field`"),
-    COUNT(no_discharge, "have an empty or negative discharge, taken as 0"),
+    COUNT(
+        no_discharge,
+        "have no width, and an empty or negative discharge; `width_m` gives such reaches a width"),
     COUNT(zero_discharge, NULL),
     COUNT(no_line, "have no line, and leave gaps"),
     COUNT(duplicates, NULL),
@@ -17,12 +19,17 @@ const tw_irregularity TW_IRREGULARITIES[] = {
     COUNT(reversed, "seem to be drawn upstream, and were turned round"),
     COUNT(splits, NULL),
     COUNT(cycles, "close a circle, so each ends as a sink"),
-    COUNT(unjoined, "end on the side of another, and may not meet it once smoothed; split the "
-                    "lines at their junctions"),
+    COUNT(unjoined, NULL),
     COUNT(multipart, NULL),
     COUNT(bridged, "have a gap of over a kilometre, crossed by a straight channel; if their parts "
                    "are separate rivers, remove NEXT_DOWN"),
-    {NULL, NULL, 0},
+    IN_AREA(covered, "run in tunnels or culverts, and are left out"),
+    IN_AREA(gaps_closed, NULL),
+    IN_AREA(added_m, NULL),
+    IN_AREA(dead_ends, "stop on land, where no mouth is likely, and end there as sinks"),
+    IN_AREA(cut_off, "are cut off by the edge of the data, inside the area; give `rivers` that "
+                     "cover all of it"),
+    {NULL, NULL, 0, false},
 };
 
 size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregularity *which)
@@ -30,13 +37,16 @@ size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregulari
     return *(const size_t *)(const void *)((const char *)found + which->offset);
 }
 
-bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found)
+bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool in_area)
 {
     for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++) {
         size_t count = tw_irregularity_count(found, which);
-        if (count > 0 && which->warning &&
+        if (count > 0 && which->warning && which->in_area == in_area &&
             !tw_warn(job, "%zu of the reaches %s", count, which->warning))
             return false;
     }
-    return true;
+    return !in_area || found->added_m == 0 ||
+           tw_warn(job,
+                   "%zu m of channel was added to the data, to close gaps and to reach the sea",
+                   found->added_m);
 }

@@ -7,6 +7,7 @@ typedef struct {
     const char *key;     /* in the report */
     const char *warning; /* follows the count; NULL if it is nothing to worry about */
     size_t offset;       /* in tw_irregularities */
+    bool in_area;        /* it is counted as an area is shaped, and reported only if it isn't 0 */
 } tw_irregularity;
 
 extern const tw_irregularity TW_IRREGULARITIES[]; /* ends with a NULL key */
@@ -14,5 +15,5 @@ extern const tw_irregularity TW_IRREGULARITIES[]; /* ends with a NULL key */
 /* One of the counts. */
 size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregularity *which);
 
-/* Gives one warning for each count that has one, and isn't 0. */
-bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found);
+/* Gives one warning for each count that has one, and isn't 0: those of the area, or the others. */
+bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool in_area);

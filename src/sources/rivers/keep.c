@@ -1,44 +1,46 @@
 /* Which reaches are kept, how wide they are, and which stem each belongs to. */
 #include "runtime/base/search.h"
 #include "runtime/network/topology.h"
+#include "sources/rivers/link.h"
 #include "sources/rivers/rivers.h"
 
-#include <assert.h>
 #include <inttypes.h>
 
 /* Eight times the Amazon's. Anything wider is a mistake in the data or the settings. */
 static const double MAX_WIDTH_M = 50e3;
 
-/* With a minimum width of 0, a dry reach still needs some. */
-static const double LEAST_WIDTH_M = 0.01;
+/* With a minimum width of 0, a dry reach still needs some; and with none, enough to be seen. */
+static const double LEAST_WIDTH_M = 0.01, DRY_WIDTH_M = 1;
 
 typedef struct {
     tw_job *job;
     tw_river_table *table;
     const tw_river_rules *rules;
     uint32_t *kept_as; /* by row: its index in `kept`, plus one */
+    tw_indices rows;   /* by river */
     tw_rivers *rivers;
 } keeper;
 
+static bool takes_fall_back(const tw_river_rules *rules, const tw_river_row *row)
+{
+    return rules->fall_back_width_m > 0 && !(row->width_m > 0) && !(row->discharge_m3s > 0);
+}
+
+/* A measured width wins, then the width law, and then the fall-back. */
 static double width_of(const tw_river_rules *rules, const tw_river_row *row)
 {
-    return rules->width_coefficient * sqrt(row->discharge_m3s);
+    if (row->width_m > 0)
+        return row->width_m;
+    return row->discharge_m3s > 0 ? rules->width_coefficient * sqrt(row->discharge_m3s)
+                                  : rules->fall_back_width_m;
 }
 
-/* The first row with that id: a reach that is in pieces begins there. */
-static const tw_river_row *row_with_id(const tw_river_table *table, int64_t id)
+static double min_width_of(const tw_river_rules *rules, const tw_river_row *row)
 {
-    size_t i;
-    TW_SEARCH(i, table->rows.count, table->rows.items[i].id < id);
-    return i < table->rows.count && table->rows.items[i].id == id ? &table->rows.items[i] : NULL;
-}
-
-static const tw_river_row *row_below(const tw_river_table *table, const tw_river_row *row)
-{
-    assert(row->meaning != TW_NEXT_UNKNOWN);
-    if (row->meaning == TW_NEXT_ROW)
-        return &table->rows.items[row->next];
-    return row->next ? row_with_id(table, row->next) : NULL;
+    if ((row->uncut && !rules->min_width_is_given) || takes_fall_back(rules, row))
+        return 0;
+    /* A measured width that equals the minimum is a float, and must not fall a hair short. */
+    return row->width_m > 0 ? (float)rules->min_width_m : rules->min_width_m;
 }
 
 static tw_end end_of(const tw_river_row *row, const tw_river_row *below)
@@ -49,12 +51,12 @@ static tw_end end_of(const tw_river_row *row, const tw_river_row *below)
 }
 
 /* Discharge often falls downstream, so cutting reach by reach would leave gaps. */
-static bool keep_downstream(const keeper *k, const tw_river_row *row)
+static bool keep_downstream(keeper *k, const tw_river_row *row)
 {
     tw_rivers *rivers = k->rivers;
     uint32_t first = (uint32_t)rivers->kept.count;
     while (row && !k->kept_as[row - k->table->rows.items]) {
-        const tw_river_row *below = row_below(k->table, row);
+        const tw_river_row *below = tw_row_below(k->table, row);
         uint32_t index = (uint32_t)rivers->kept.count;
         k->kept_as[row - k->table->rows.items] = index + 1;
         uint32_t met = below ? k->kept_as[below - k->table->rows.items] : 0;
@@ -62,30 +64,74 @@ static bool keep_downstream(const keeper *k, const tw_river_row *row)
         bool closes_cycle = met > first;
         k->table->found.cycles += closes_cycle;
         below = closes_cycle ? NULL : below;
-        double least_m = tw_max(k->rules->min_width_m, LEAST_WIDTH_M);
         tw_river river = {.id = row->id,
-                          .discharge_m3s = row->discharge_m3s,
-                          .width_m = tw_max(width_of(k->rules, row), least_m),
+                          .discharge_m3s = row->discharge_m3s > 0 ? row->discharge_m3s : 0,
+                          .width_m = width_of(k->rules, row),
                           .record = row->record,
                           .next = !below ? TW_NO_RIVER : (met ? met - 1 : index + 1),
                           .main = TW_NO_RIVER,
                           .twin = TW_NO_RIVER,
+                          .stair_m = row->stair_m,
+                          .is_measured = row->width_m > 0 || takes_fall_back(k->rules, row),
+                          .covered = row->covered,
+                          .cut_above = row->cut_above,
                           .reversed = row->reversed,
                           .endorheic = row->endorheic && !closes_cycle,
                           .end = closes_cycle ? TW_END_SINK : end_of(row, below)};
-        if (!TW_PUSH(k->job, &rivers->kept, river))
+        if (!TW_PUSH(k->job, &rivers->kept, river) ||
+            !TW_PUSH(k->job, &k->rows, (uint32_t)(row - k->table->rows.items)))
             return false;
         row = below;
     }
     return true;
 }
 
-static void keep_forks(const keeper *k)
+/* The first of the forks whose twin is that row or a later one. */
+static size_t first_fork(const tw_river_table *table, uint32_t twin)
 {
-    for (size_t i = 0; i < k->table->forks.count; i++) {
-        tw_fork fork = k->table->forks.items[i];
+    size_t low;
+    TW_SEARCH(low, table->forks.count, table->forks.items[low].twin < twin);
+    return low;
+}
+
+/* Every arm of a kept river is kept, however narrow. The list grows as it is read. */
+static bool keep_arms(keeper *k)
+{
+    const tw_river_table *table = k->table;
+    for (size_t i = 0; i < k->rivers->kept.count; i++) {
+        uint32_t next = k->rivers->kept.items[i].next;
+        if (next == TW_NO_RIVER)
+            continue;
+        uint32_t twin = k->rows.items[next];
+        for (size_t f = first_fork(table, twin);
+             f < table->forks.count && table->forks.items[f].twin == twin; f++)
+            if (!keep_downstream(k, &table->rows.items[table->forks.items[f].branch]))
+                return false;
+    }
+    for (size_t i = 0; i < table->forks.count; i++) {
+        tw_fork fork = table->forks.items[i];
         if (k->kept_as[fork.branch] && k->kept_as[fork.twin])
             k->rivers->kept.items[k->kept_as[fork.branch] - 1].twin = k->kept_as[fork.twin] - 1;
+    }
+    return tw_rivers_share_splits(k->job, k->rivers, &k->table->found);
+}
+
+/* A width that comes of the law follows the discharge as it was shared, and is no less than the
+ * minimum. A measured one stays as it is. */
+static void set_widths(const keeper *k)
+{
+    tw_rivers *rivers = k->rivers;
+    for (size_t i = 0; i < rivers->kept.count; i++) {
+        tw_river *river = &rivers->kept.items[i];
+        const tw_river_row *row = &k->table->rows.items[k->rows.items[i]];
+        if (!river->is_measured) {
+            bool is_dry = river->discharge_m3s == 0 && row->uncut;
+            river->width_m = tw_max(k->rules->width_coefficient * sqrt(river->discharge_m3s),
+                                    tw_max(min_width_of(k->rules, row), is_dry ? DRY_WIDTH_M : 0));
+        }
+        river->width_m = tw_max(river->width_m, LEAST_WIDTH_M);
+        rivers->widest_m = tw_max(rivers->widest_m, river->width_m);
+        rivers->most_smooth_m = tw_max(rivers->most_smooth_m, tw_river_smooth_m(k->rules, river));
     }
 }
 
@@ -93,6 +139,8 @@ static bool is_larger(const void *kept, uint32_t first, uint32_t second)
 {
     const tw_river *a = (const tw_river *)kept + first;
     const tw_river *b = (const tw_river *)kept + second;
+    if (a->width_m != b->width_m && (a->discharge_m3s == 0 || b->discharge_m3s == 0))
+        return a->width_m > b->width_m;
     return a->discharge_m3s != b->discharge_m3s ? a->discharge_m3s > b->discharge_m3s
                                                 : a->id < b->id;
 }
@@ -101,7 +149,7 @@ static void chain_stems(tw_rivers *rivers)
 {
     tw_river *kept = rivers->kept.items;
     for (uint32_t i = 0; i < rivers->kept.count; i++)
-        if (kept[i].next != TW_NO_RIVER)
+        if (kept[i].next != TW_NO_RIVER && kept[i].next != kept[i].twin)
             tw_main_stem_add(&kept[kept[i].next].main, i, is_larger, kept);
 }
 
@@ -110,15 +158,15 @@ static bool check_widest(const keeper *k, const tw_river_row *widest)
     if (!widest)
         return tw_fail(k->job, TW_ERROR_FORMAT, "%s: it has no rows. Export it again.",
                        k->table->path);
-    double width_m = k->rivers->widest_m = width_of(k->rules, widest);
-    if (width_m < k->rules->min_width_m)
+    double width_m = width_of(k->rules, widest);
+    if (k->rivers->kept.count == 0)
         return tw_fail(k->job, TW_ERROR_NO_DATA,
                        "%s: no reach is %g m wide; the widest is %.1f m. Lower `min_width_m`.",
                        k->table->path, k->rules->min_width_m, floor(width_m * 10) / 10);
     return width_m <= MAX_WIDTH_M ||
            tw_fail(k->job, TW_ERROR_LIMIT,
                    "%s: reach %" PRId64 " would be %.3g km wide, and the limit is %g km. Check "
-                   "its discharge and `width_coefficient`.",
+                   "its width, or its discharge and `width_coefficient`.",
                    k->table->path, widest->id, width_m / 1000, MAX_WIDTH_M / 1000);
 }
 
@@ -126,19 +174,26 @@ bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *ru
                     tw_rivers *rivers)
 {
     *rivers = (tw_rivers){0};
-    keeper k = {job, table, rules, TW_NEW(job, uint32_t, table->rows.count), rivers};
+    keeper k = {job, table, rules, TW_NEW(job, uint32_t, table->rows.count), .rivers = rivers};
     if (!k.kept_as)
         return false;
     const tw_river_row *widest = NULL;
+    double widest_m = -1;
     for (size_t i = 0; i < table->rows.count; i++) {
         const tw_river_row *row = &table->rows.items[i];
-        if (!widest || row->discharge_m3s > widest->discharge_m3s)
+        double width_m = width_of(rules, row);
+        if (width_m > widest_m) {
             widest = row;
-        if (width_of(rules, row) >= rules->min_width_m && !keep_downstream(&k, row))
+            widest_m = width_m;
+        }
+        if (width_m >= min_width_of(rules, row) && !keep_downstream(&k, row))
             return false;
     }
-    keep_forks(&k);
-    tw_release(job, k.kept_as);
+    if (!check_widest(&k, widest) || (table->forks.count > 0 && !keep_arms(&k)))
+        return false;
+    set_widths(&k);
     chain_stems(rivers);
-    return check_widest(&k, widest);
+    tw_release(job, k.kept_as);
+    tw_release(job, k.rows.items);
+    return true;
 }

@@ -2,6 +2,9 @@
 #include "sources/rivers/link.h"
 
 #include "runtime/geo/frame.h"
+#include "sources/rivers/junctions.h"
+#include "sources/rivers/rivers.h"
+#include "sources/rivers/stairs.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,27 +18,11 @@ static const double FAR_APART_DEG = 0.25;
 /* Exporting may round a discharge by this much of itself, or by half a cubic metre. */
 static const double SAME_DISCHARGE = 0.001;
 
-bool tw_outline_read(tw_river_files *files, uint32_t record, tw_line *line, tw_outline *outline)
+double tw_row_rank(const tw_river_row *row)
 {
-    line->count = 0;
-    *outline = (tw_outline){.box = TW_EMPTY_BOX};
-    if (!tw_river_line(files, record, line))
-        return false;
-    if (line->count < 2)
-        return true;
-    tw_vec *points = line->items;
-    for (size_t i = 0; i < line->count; i++) {
-        points[i].x = tw_longitude_near(points[i].x, i ? points[i - 1].x : 0);
-        tw_vec before = points[i ? i - 1 : 0];
-        double step = tw_distance(before, points[i]);
-        outline->length += step;
-        if (step > 0)
-            outline->middle =
-                tw_lerp(outline->middle, tw_lerp(before, points[i], 0.5), step / outline->length);
-    }
-    outline->ends = (tw_ends){points[0], points[line->count - 1]};
-    outline->box = tw_box_of(points, line->count);
-    return true;
+    if (row->discharge_m3s > 0)
+        return row->discharge_m3s;
+    return row->width_m > 0 ? tw_usual_discharge_m3s(row->width_m) : 0;
 }
 
 static int by_id_then_record(const void *a, const void *b)
@@ -73,7 +60,7 @@ static bool covers(const tw_outline *a, const tw_outline *b)
 
 static bool carry_the_same(const tw_river_row *a, const tw_river_row *b)
 {
-    return fabs(a->discharge_m3s - b->discharge_m3s) <= 0.5 + SAME_DISCHARGE * a->discharge_m3s;
+    return fabs(tw_row_rank(a) - tw_row_rank(b)) <= 0.5 + SAME_DISCHARGE * tw_row_rank(a);
 }
 
 /* Keeps whichever is not covered by another. */
@@ -120,7 +107,7 @@ static bool gather(tw_river_files *files, const tw_river_table *table, const tw_
 
 static bool is_next_piece(const namesakes *group, size_t above, size_t below)
 {
-    tw_vec gap = tw_sub(group->outlines[below].ends.start, group->outlines[above].ends.end);
+    tw_vec gap = tw_sub(group->outlines[below].tips[0], group->outlines[above].tips[1]);
     return carry_the_same(&group->rows[above], &group->rows[below]) &&
            hypot(tw_longitude_near(gap.x, 0), gap.y) < FAR_APART_DEG;
 }
@@ -132,7 +119,7 @@ static bool put_in_order(tw_job *job, const namesakes *group, tw_river_table *ta
     tw_ends ends[TW_MAX_CHAINED];
     size_t order[TW_MAX_CHAINED];
     for (size_t i = 0; i < group->count; i++)
-        ends[i] = group->outlines[i].ends;
+        ends[i] = (tw_ends){group->outlines[i].tips[0], group->outlines[i].tips[1]};
     tw_chain_order(ends, group->count, order);
     for (size_t i = 0; i < group->count; i++) {
         tw_river_row *row = &table->rows.items[first + i];
@@ -198,13 +185,36 @@ static bool split_multiparts(tw_river_files *files, tw_river_table *table)
     return true;
 }
 
-bool tw_table_link(tw_river_files *files, tw_river_table *table)
+static int by_twin_then_branch(const void *first, const void *second)
 {
+    const tw_fork *a = first;
+    const tw_fork *b = second;
+    if (a->twin != b->twin)
+        return a->twin > b->twin ? 1 : -1;
+    return (a->branch > b->branch) - (a->branch < b->branch);
+}
+
+bool tw_table_link(tw_river_files *files, tw_river_table *table, const tw_sea_finder *sea)
+{
+    bool all_stairs;
+    if (!tw_table_find_stairs(files, table, &all_stairs))
+        return false;
     sort_rows(table);
     if (!merge_namesakes(files, table))
         return false;
-    for (size_t i = 0; i < table->rows.count; i++)
-        if (table->rows.items[i].meaning == TW_NEXT_UNKNOWN)
-            return split_multiparts(files, table) && tw_table_link_by_ends(files, table);
-    return true;
+    bool is_unknown = false;
+    bool is_surveyed = false;
+    for (size_t i = 0; i < table->rows.count; i++) {
+        is_unknown |= table->rows.items[i].meaning == TW_NEXT_UNKNOWN;
+        is_surveyed |= table->rows.items[i].stair_m == 0;
+    }
+    bool ok = true;
+    if (is_unknown)
+        ok = split_multiparts(files, table) && tw_table_link_by_ends(files, table, sea, all_stairs);
+    else if (is_surveyed || table->branches.count > 0)
+        ok = tw_table_link_by_ids(files, table);
+    table->found.splits = table->forks.count;
+    if (table->forks.count > 0)
+        qsort(table->forks.items, table->forks.count, sizeof(tw_fork), by_twin_then_branch);
+    return ok;
 }

@@ -4,18 +4,26 @@
 #include "io/vector/river_files.h"
 #include "runtime/geo/chain.h"
 
-/* Sorts the rows by id, drops duplicates, and leaves no row's `next` unknown. */
-bool tw_table_link(tw_river_files *files, tw_river_table *table);
-
-/* The part of that which works from the ends of the lines alone. */
-bool tw_table_link_by_ends(tw_river_files *files, tw_river_table *table);
-
+/* A place in degrees, and whether the sea lies there. */
 typedef struct {
-    tw_ends ends;
-    tw_box box;    /* empty if it has no line */
-    double length; /* in degrees */
-    tw_vec middle; /* its centre of mass */
-} tw_outline;
+    tw_vec at;
+    uint32_t owner;
+    bool in_sea;
+} tw_sea_probe;
 
-/* Reads a record's line into `line`, with no jump at the 180th meridian, and measures it. */
-bool tw_outline_read(tw_river_files *files, uint32_t record, tw_line *line, tw_outline *outline);
+/* Answers for probes that are in order of longitude. */
+typedef struct {
+    bool (*find)(tw_job *job, const void *context, tw_sea_probe *probes, size_t count);
+    const void *context;
+} tw_sea_finder;
+
+/* Sorts the rows by id and drops duplicates. It leaves no row's `next` unknown: where a river
+ * splits that is the largest arm, and the table's forks list the others in the order of their
+ * twins. `sea` may be NULL. */
+bool tw_table_link(tw_river_files *files, tw_river_table *table, const tw_sea_finder *sea);
+
+/* The row that one of a linked table flows into, or NULL. */
+const tw_river_row *tw_row_below(const tw_river_table *table, const tw_river_row *row);
+
+/* Ranks a row among others: its discharge, or else what a river of its width usually carries. */
+double tw_row_rank(const tw_river_row *row);

@@ -8,6 +8,16 @@ static const double SHORE_PIECE_M = 2000;
 /* Even a reach with no recorded discharge shows which way it flows. */
 static const double MIN_SPEED_MPS = 0.1;
 
+/* A measured width and a discharge may be at odds. */
+static const double MAX_SPEED_MPS = 4;
+
+/* A gap under this is only rounding. */
+static const double LEAST_GAP_M = 2;
+
+/* A dead end this near to a side of the data's box, as a share of its size, was cut off there. And
+ * a river that is cut off this near to a side of the area is as good as whole. */
+static const double NEAR_SIDE = 0.01;
+
 typedef struct {
     tw_job *job;
     const tw_rivers *rivers;
@@ -15,6 +25,7 @@ typedef struct {
     tw_box area;
     double margin_m;
     tw_network *network;
+    tw_irregularities *found;
     uint32_t *reach_of; /* by river: its index in the network, plus one */
 } projector;
 
@@ -24,10 +35,21 @@ static double depth_of(double discharge_m3s)
     return 0.27 * pow(discharge_m3s, 0.39);
 }
 
-/* The discharge over a channel of that depth and of the default width, 13.9 Q^0.5. */
-static double speed_of(double discharge_m3s)
+/* Where only the width is known, the depth and the speed are those of a usual river that wide. */
+static double usual_discharge_m3s(const tw_river *river)
 {
-    return tw_max(pow(discharge_m3s, 0.11) / (13.9 * 0.27), MIN_SPEED_MPS);
+    return river->is_measured && river->discharge_m3s == 0 ? tw_usual_discharge_m3s(river->width_m)
+                                                           : river->discharge_m3s;
+}
+
+/* The discharge over a channel of that depth, and of the measured width or else the usual one. */
+static double speed_of(const tw_river *river)
+{
+    double discharge_m3s = usual_discharge_m3s(river);
+    double speed_mps = river->is_measured
+                           ? discharge_m3s / (river->width_m * depth_of(discharge_m3s))
+                           : pow(discharge_m3s, 0.11) / (TW_USUAL_WIDTH_COEFFICIENT * 0.27);
+    return tw_clamp(speed_mps, MIN_SPEED_MPS, MAX_SPEED_MPS);
 }
 
 static tw_vec project(const projector *p, tw_vec degrees)
@@ -54,7 +76,7 @@ static bool add_reach(const projector *p, uint32_t index)
     if (!TW_RESERVE(p->job, &network->points, count))
         return false;
     tw_point *points = &network->points.items[network->points.count];
-    float depth_m = (float)depth_of(river->discharge_m3s);
+    float depth_m = (float)depth_of(usual_discharge_m3s(river));
     for (uint32_t i = 0; i < count; i++)
         points[i] =
             (tw_point){.at = project(p, course[i].at),
@@ -65,7 +87,11 @@ static bool add_reach(const projector *p, uint32_t index)
                        .reach = (uint32_t)network->reaches.count};
     if (!tw_points_meet_box(points, count, p->area, p->margin_m))
         return true;
-    double speed_mps = speed_of(river->discharge_m3s);
+    if (river->covered) {
+        p->found->covered += tw_points_meet_box(points, count, p->area, 0);
+        return true;
+    }
+    double speed_mps = speed_of(river);
     for (uint32_t i = 0; i < count; i++)
         tw_points_set_flow(points, count, i, speed_mps);
     tw_reach reach = {.id = river->id,
@@ -81,17 +107,36 @@ static bool add_reach(const projector *p, uint32_t index)
     return TW_PUSH(p->job, &network->reaches, reach);
 }
 
+/* Each river is linked to every arm of the junction below it, the largest first. */
 static bool add_links(const projector *p)
 {
-    for (uint32_t i = 0; i < p->rivers->kept.count; i++) {
-        uint32_t next = p->rivers->kept.items[i].next;
-        if (!p->reach_of[i] || next == TW_NO_RIVER)
+    tw_network *network = p->network;
+    const tw_river *kept = p->rivers->kept.items;
+    uint32_t count = (uint32_t)p->rivers->kept.count;
+    uint32_t *next_arm = TW_NEW(p->job, uint32_t, count); /* at the same junction, plus one */
+    if (!next_arm)
+        return false;
+    for (uint32_t i = count; i-- > 0;) {
+        if (p->reach_of[i] && tw_river_is_arm(&kept[i]) &&
+            tw_river_if_drawn(p->rivers, kept[i].twin) != TW_NO_RIVER &&
+            kept[i].main == TW_NO_RIVER) {
+            next_arm[i] = next_arm[kept[i].twin];
+            next_arm[kept[i].twin] = i + 1;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!p->reach_of[i] || kept[i].next == TW_NO_RIVER)
             continue;
-        tw_link link = {p->reach_of[i] - 1, p->reach_of[next] - 1};
-        if (!p->reach_of[next])
-            p->network->reaches.items[link.from].end = TW_END_EDGE;
-        else if (!TW_PUSH(p->job, &p->network->links, link))
-            return false;
+        size_t before = network->links.count;
+        uint32_t from = p->reach_of[i] - 1;
+        bool is_loop = kept[i].next == kept[i].twin;
+        for (uint32_t arm = kept[i].next + 1; arm; arm = is_loop ? 0 : next_arm[arm - 1])
+            if (p->reach_of[arm - 1] &&
+                !TW_PUSH(p->job, &network->links, (tw_link){from, p->reach_of[arm - 1] - 1}))
+                return false;
+        if (network->links.count == before)
+            network->reaches.items[from].end =
+                kept[kept[i].next].covered ? TW_END_SINK : TW_END_EDGE;
     }
     return true;
 }
@@ -104,6 +149,9 @@ static bool add_mouths(const projector *p)
             continue;
         mouth.at = project(p, mouth.at);
         mouth.reach = p->reach_of[mouth.reach] - 1;
+        if (!tw_river_is_coarse(&p->rivers->kept.items[p->rivers->mouths.items[i].reach]) &&
+            p->network->reaches.items[mouth.reach].in_area)
+            p->found->added_m += (size_t)round(mouth.extended_m);
         if (!TW_PUSH(p->job, &p->network->mouths, mouth))
             return false;
     }
@@ -126,26 +174,55 @@ static bool add_shore(const projector *p, const tw_vec *ring, uint32_t count, ui
     return tw_rings_close(p->job, &p->network->shores, kind);
 }
 
-static bool end_sinks_in_lakes(tw_job *job, tw_network *network)
+static bool is_well_inside(tw_box box, tw_vec at)
 {
+    tw_vec margin = tw_scale(tw_sub(box.max, box.min), NEAR_SIDE);
+    return at.x > box.min.x + margin.x && at.x < box.max.x - margin.x &&
+           at.y > box.min.y + margin.y && at.y < box.max.y - margin.y;
+}
+
+/* Says how each river ends that is on no way to the sea, and counts what the area lacks. */
+static bool settle_ends(const projector *p)
+{
+    tw_network *network = p->network;
+    tw_box extent = p->rivers->extent;
     tw_ring_index index;
-    if (!tw_ring_index_build(job, &network->shores, &index))
+    if (!tw_ring_index_build(p->job, &network->shores, &index))
         return false;
-    for (uint32_t i = 0; i < network->reaches.count; i++) {
-        tw_reach *reach = &network->reaches.items[i];
-        const tw_ring *around = tw_ring_index_find(&index, tw_reach_tail(network, i)->at);
+    for (uint32_t i = 0; i < p->rivers->kept.count; i++) {
+        const tw_river *river = &p->rivers->kept.items[i];
+        if (!p->reach_of[i])
+            continue;
+        tw_reach *reach = &network->reaches.items[p->reach_of[i] - 1];
+        tw_vec head = tw_reach_head(network, p->reach_of[i] - 1)->at;
+        tw_vec tail = tw_reach_tail(network, p->reach_of[i] - 1)->at;
+        const tw_ring *around = tw_ring_index_find(&index, tail);
+        tw_vec last = p->rivers->courses.items[river->course.first + river->course.count - 1].at;
+        last.x = tw_longitude_near(last.x, tw_box_middle(extent).x);
         if (reach->end == TW_END_SINK && around && around->tag == TW_LAKE)
             reach->end = TW_END_LAKE;
+        else if (river->is_dead_end && !is_well_inside(extent, last))
+            reach->end = TW_END_EDGE;
+
+        bool stops = river->next == TW_NO_RIVER && !around && is_well_inside(p->area, tail);
+        p->found->dead_ends += stops && river->is_dead_end && reach->end == TW_END_SINK;
+        p->found->cut_off += (stops && reach->end == TW_END_EDGE) ||
+                             (river->cut_above && is_well_inside(p->area, head));
+        if (reach->in_area && river->gap_m > LEAST_GAP_M && !tw_river_is_coarse(river)) {
+            p->found->gaps_closed++;
+            p->found->added_m += (size_t)roundf(river->gap_m);
+        }
     }
     return true;
 }
 
 bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
-                          const tw_frame *frame, tw_box area, double margin_m, tw_network *network)
+                          const tw_frame *frame, tw_box area, double margin_m, tw_network *network,
+                          tw_irregularities *found)
 {
     *network = (tw_network){0};
-    projector p = {
-        job, rivers, frame, area, margin_m, network, TW_NEW(job, uint32_t, rivers->kept.count)};
+    projector p = {job,      rivers,  frame, area,
+                   margin_m, network, found, TW_NEW(job, uint32_t, rivers->kept.count)};
     bool ok = p.reach_of != NULL;
     for (uint32_t i = 0; ok && i < rivers->kept.count; i++)
         ok = rivers->kept.items[i].course.count == 0 || add_reach(&p, i);
@@ -157,5 +234,5 @@ bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *
         ok = (ring.tag == TW_LAKE && !tw_boxes_meet(near, tw_box_of(points, ring.count))) ||
              add_shore(&p, points, ring.count, ring.tag);
     }
-    return ok && add_links(&p) && add_mouths(&p) && end_sinks_in_lakes(job, network);
+    return ok && add_links(&p) && add_mouths(&p) && settle_ends(&p);
 }

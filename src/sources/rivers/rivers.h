@@ -14,8 +14,17 @@
 /* How far above the shore a river begins to take on the sea's look. */
 #define TW_BLEND_LENGTH_M 2500.0
 
+/* The usual width of a river in metres, over the root of its discharge. */
+#define TW_USUAL_WIDTH_COEFFICIENT 13.9
+
+/* Lines on a grid this coarse are like HydroRIVERS', whose ends may lie far from the true coast. */
+#define TW_COARSE_STAIR_M 400
+
 typedef struct {
     double width_coefficient, min_width_m, max_extension_m, smooth_m;
+    double fall_back_width_m; /* for rows with neither a width nor a discharge; 0 for none */
+    bool min_width_is_given;  /* so it holds for uncut rows too */
+    bool smooth_is_given;     /* so it holds for every line, in place of its own stair */
 } tw_river_rules;
 
 typedef struct {
@@ -25,11 +34,18 @@ typedef struct {
 /* A reach that is kept. */
 typedef struct {
     int64_t id;
-    double discharge_m3s, width_m;
+    double discharge_m3s; /* 0 if it isn't known */
+    double width_m;
     uint32_t record;
-    uint32_t next;       /* the river it flows into */
+    uint32_t next;       /* the river it flows into; of a split, the largest arm */
     uint32_t main;       /* the largest that flows into it, which is the same stem */
     uint32_t twin;       /* if it branches off where a larger river begins, that one */
+    float gap_m;         /* that was added to its line, to meet the next */
+    uint16_t stair_m;    /* see tw_river_row */
+    bool is_measured;    /* its width was given, and doesn't come of its discharge */
+    bool covered;        /* it is shaped like the rest, and then left out */
+    bool cut_above;      /* it begins on the edge of a clip */
+    bool is_dead_end;    /* it stops for no known reason, and is no mouth */
     bool reversed;       /* its line was drawn upstream */
     bool endorheic;      /* its data says that its basin drains to no ocean */
     bool bridged;        /* its parts lie far apart */
@@ -46,7 +62,8 @@ typedef struct {
 
 typedef struct {
     TW_LIST(tw_river) kept;
-    double widest_m;
+    double widest_m, most_smooth_m;   /* of all that are kept, near the area or not */
+    tw_box extent;                    /* of the files */
     tw_line drawn;                    /* the source's lines, with the mouths' extensions */
     TW_LIST(tw_course_point) courses; /* the smoothed lines */
     TW_LIST(tw_mouth) mouths;         /* in degrees; `reach` is an index of `kept` */
@@ -56,7 +73,6 @@ typedef struct {
 typedef struct {
     size_t read_count;
     tw_irregularities found;
-    tw_box extent; /* of the files */
     tw_box window;
     tw_rivers rivers;
     tw_indices loaded; /* those that have their lines */
@@ -70,10 +86,38 @@ static inline uint32_t tw_river_if_drawn(const tw_rivers *rivers, uint32_t index
     return index != TW_NO_RIVER && rivers->kept.items[index].drawn.count ? index : TW_NO_RIVER;
 }
 
+/* Whether it is a lesser arm of a split, and no mere loop back to where it began. */
+static inline bool tw_river_is_arm(const tw_river *river)
+{
+    return river->twin != TW_NO_RIVER && river->twin != river->next;
+}
+
+/* Whether HydroRIVERS' rules suit its line. */
+static inline bool tw_river_is_coarse(const tw_river *river)
+{
+    return river->stair_m >= TW_COARSE_STAIR_M;
+}
+
+/* The sigma that its line is smoothed with: one stair, unless the rules say otherwise. */
+static inline double tw_river_smooth_m(const tw_river_rules *rules, const tw_river *river)
+{
+    return rules->smooth_is_given ? rules->smooth_m : river->stair_m;
+}
+
+/* What a river of that width usually carries. It serves to rank rivers and to guess their depth and
+ * speed, and is never stored. */
+static inline double tw_usual_discharge_m3s(double width_m)
+{
+    return pow(width_m / TW_USUAL_WIDTH_COEFFICIENT, 2);
+}
+
 /* Sizes every row, and keeps those that are wide enough with all that lies downstream of them.
  * The table must be linked: see sources/rivers/link.h. */
 bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *rules,
                     tw_rivers *rivers);
+
+/* The part of that which cuts the circles that arms make, and shares out the discharge. */
+bool tw_rivers_share_splits(tw_job *job, tw_rivers *rivers, tw_irregularities *found);
 
 /* Reads the lines of the catalogue's rivers that meet its window. */
 bool tw_catalogue_load(tw_river_files *files, tw_catalogue *catalogue);
@@ -86,7 +130,8 @@ bool tw_catalogue_choose(tw_job *job, const tw_catalogue *catalogue, tw_box wind
 bool tw_rivers_draw(tw_job *job, const tw_catalogue *catalogue, tw_box window, tw_rivers *rivers,
                     tw_irregularities *found);
 
-/* Carries each mouth inside the window on to the nearest sea, if that is near enough. */
+/* Carries each mouth inside the window on to the nearest sea, if that is near enough. The end of
+ * a line that isn't coarse is a mouth only if it looks like one. */
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
                       const tw_river_rules *rules);
 
@@ -96,12 +141,14 @@ bool tw_rivers_extend_sinks(tw_job *job, tw_rivers *rivers, const tw_rings *shor
                             tw_box sea_window, const tw_river_rules *rules);
 
 /* How far along a river its smoothed shape can depend on its line. */
-double tw_smoothing_reach_m(const tw_river_rules *rules, double widest_m);
+double tw_smoothing_reach_m(double smooth_m, double widest_m);
 
 /* Gives each drawn river its course. */
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                       const tw_river_rules *rules);
 
-/* Projects the sea, and the lakes and rivers that come within `margin_m` of the area. */
+/* Projects the sea, and the lakes and rivers that come within `margin_m` of the area. It counts in
+ * `found` what was added to the area's rivers, and what is missing from them. */
 bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
-                          const tw_frame *frame, tw_box area, double margin_m, tw_network *network);
+                          const tw_frame *frame, tw_box area, double margin_m, tw_network *network,
+                          tw_irregularities *found);

@@ -20,7 +20,9 @@ typedef struct {
     tw_job *job;
     tw_rivers *rivers;
     const tw_ring_index *sea;
-    double sigma_m, step_m;
+    const tw_river_rules *rules;
+    double sigma_m, step_m;       /* of the stem in hand */
+    bool heeds_width;             /* it is smoothed more where it is wide */
     tw_indices stem;              /* its rivers, from the lowest up */
     TW_LIST(tw_course_point) raw; /* its line, resampled */
 } smoother;
@@ -31,10 +33,15 @@ static double sigma_for(double smooth_m, double width_m)
     return smooth_m > 0 ? tw_max(smooth_m, width_m / 2) : 0;
 }
 
-double tw_smoothing_reach_m(const tw_river_rules *rules, double widest_m)
+static double step_for(double smooth_m)
+{
+    return smooth_m > 0 ? tw_clamp(smooth_m / 4, MIN_STEP_M, MAX_STEP_M) : MAX_STEP_M;
+}
+
+double tw_smoothing_reach_m(double smooth_m, double widest_m)
 {
     /* Once along a tributary to its junction, and once along the parent from there. */
-    return 2 * KERNEL_SIGMAS * sigma_for(rules->smooth_m, widest_m) + TW_BLEND_LENGTH_M;
+    return 2 * KERNEL_SIGMAS * sigma_for(smooth_m, widest_m) + TW_BLEND_LENGTH_M;
 }
 
 /* Adds evenly spaced points after the line's first, up to and including its last. They depend on
@@ -129,7 +136,7 @@ static tw_course_point smooth_point(const smoother *s, size_t i)
 {
     tw_course_point point = blur(s, (ptrdiff_t)i, s->sigma_m);
     double sigma_m = sigma_for(s->sigma_m, point.width_m);
-    return sigma_m > s->sigma_m ? blur(s, (ptrdiff_t)i, sigma_m) : point;
+    return s->heeds_width && sigma_m > s->sigma_m ? blur(s, (ptrdiff_t)i, sigma_m) : point;
 }
 
 /* The share of the way from a dry point to one in the sea at which the shore lies. */
@@ -164,11 +171,25 @@ static void measure_to_sea(const tw_ring_index *sea, tw_course_point *course, si
         pass_on_distance(sea, &course[i - 1], &course[i]);
 }
 
+/* The river above in the same stem. Lines that are smoothed differently are stems apart. */
+static uint32_t stem_above(const smoother *s, uint32_t index)
+{
+    const tw_river *kept = s->rivers->kept.items;
+    uint32_t main = tw_river_if_drawn(s->rivers, kept[index].main);
+    return main != TW_NO_RIVER && tw_river_smooth_m(s->rules, &kept[main]) ==
+                                      tw_river_smooth_m(s->rules, &kept[index])
+               ? main
+               : TW_NO_RIVER;
+}
+
 static bool resample_stem(smoother *s, uint32_t lowest)
 {
     tw_river *kept = s->rivers->kept.items;
     s->stem.count = s->raw.count = 0;
-    for (uint32_t i = lowest; i != TW_NO_RIVER; i = tw_river_if_drawn(s->rivers, kept[i].main))
+    s->sigma_m = tw_river_smooth_m(s->rules, &kept[lowest]);
+    s->step_m = step_for(s->sigma_m);
+    s->heeds_width = s->rules->smooth_is_given || tw_river_is_coarse(&kept[lowest]);
+    for (uint32_t i = lowest; i != TW_NO_RIVER; i = stem_above(s, i))
         if (!TW_PUSH(s->job, &s->stem, i))
             return false;
     for (size_t i = s->stem.count; i-- > 0;)
@@ -207,7 +228,8 @@ static bool find_unsmoothed_stems(const smoother *s, uint32_t index, tw_indices 
     const tw_river *kept = s->rivers->kept.items;
     while (index != TW_NO_RIVER && kept[index].course.count == 0) {
         uint32_t next = tw_river_if_drawn(s->rivers, kept[index].next);
-        if ((next == TW_NO_RIVER || kept[next].main != index) && !TW_PUSH(s->job, lowest, index))
+        if ((next == TW_NO_RIVER || stem_above(s, next) != index) &&
+            !TW_PUSH(s->job, lowest, index))
             return false;
         index = next;
     }
@@ -218,9 +240,10 @@ static bool find_unsmoothed_stems(const smoother *s, uint32_t index, tw_indices 
 static void pin_branch(tw_rivers *rivers, const tw_river *branch)
 {
     tw_course_point *course = &rivers->courses.items[branch->course.first];
-    tw_vec shift =
-        tw_sub(rivers->courses.items[rivers->kept.items[branch->twin].course.first].at, course->at);
-    for (uint32_t i = 0; i + 1 < branch->course.count; i++)
+    tw_vec split = rivers->courses.items[rivers->kept.items[branch->twin].course.first].at;
+    tw_vec shift = tw_sub(split, course->at);
+    course->at = split;
+    for (uint32_t i = 1; i + 1 < branch->course.count; i++)
         course[i].at =
             tw_add(course[i].at, tw_scale(shift, tw_smoothstep(branch->course.count - 1, 0, i)));
 }
@@ -231,11 +254,12 @@ static bool check_point_count(const smoother *s)
     double most = 0;
     for (size_t i = 0; i < s->rivers->kept.count; i++) {
         tw_point_span drawn = s->rivers->kept.items[i].drawn;
+        double sigma_m = tw_river_smooth_m(s->rules, &s->rivers->kept.items[i]);
         for (uint32_t k = 1; k < drawn.count; k++) {
             const tw_vec *point = &s->rivers->drawn.items[drawn.first + k];
-            most += tw_ground_distance(point[-1], *point) / s->step_m;
+            most += tw_ground_distance(point[-1], *point) / step_for(sigma_m);
         }
-        most += s->sigma_m > 0 && drawn.count > 0 ? 2 : drawn.count;
+        most += sigma_m > 0 && drawn.count > 0 ? 2 : drawn.count;
     }
     return most <= MAX_COURSE_POINTS ||
            tw_fail(s->job, TW_ERROR_LIMIT,
@@ -246,12 +270,7 @@ static bool check_point_count(const smoother *s)
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                       const tw_river_rules *rules)
 {
-    double step_m = tw_clamp(rules->smooth_m / 4, MIN_STEP_M, MAX_STEP_M);
-    smoother s = {.job = job,
-                  .rivers = rivers,
-                  .sea = sea,
-                  .sigma_m = rules->smooth_m,
-                  .step_m = rules->smooth_m > 0 ? step_m : MAX_STEP_M};
+    smoother s = {.job = job, .rivers = rivers, .sea = sea, .rules = rules};
     if (!check_point_count(&s))
         return false;
     tw_indices lowest = {0};
@@ -264,7 +283,8 @@ bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
     }
     for (const tw_river *river = rivers->kept.items;
          river < rivers->kept.items + rivers->kept.count; river++)
-        if (river->course.count > 0 && tw_river_if_drawn(rivers, river->twin) != TW_NO_RIVER)
+        if (river->course.count > 0 && river->main == TW_NO_RIVER &&
+            tw_river_if_drawn(rivers, river->twin) != TW_NO_RIVER)
             pin_branch(rivers, river);
     return true;
 }

@@ -92,7 +92,9 @@ static void print_words(const char *typed, const tw_answer *answer)
     printf("%s: %s", typed, tw_kind_name(water->kind));
     if (water->kind != TW_OUTSIDE)
         printf(", %s%.1f m from the bank", answer->past_clamp ? "over " : "", fabs(water->bank_m));
-    if (water->kind == TW_RIVER)
+    if (water->kind == TW_RIVER && water->discharge_m3s == 0)
+        printf(" (reach %" PRId64 ", %.*f m wide)", water->reach_id, decimals, water->width_m);
+    else if (water->kind == TW_RIVER)
         printf(" (reach %" PRId64 ", %.*f m wide, %.*f m3/s)", water->reach_id, decimals,
                water->width_m, 2 * decimals, water->discharge_m3s);
     if (answer->has_levels && water->kind != TW_OUTSIDE)
