@@ -15,7 +15,11 @@ static void make_rows(dice *d, tw_river_row *rows)
     for (uint32_t i = 0; i < ROWS; i++) {
         int64_t next_id = roll_below(d, 20) == 0 ? ROWS + 1 : roll_below(d, i + 1);
         double discharge_m3s = i == 0 ? 100 : roll_below(d, 25);
-        rows[i] = (tw_river_row){i + 1, next_id, discharge_m3s, .record = i,
+        rows[i] = (tw_river_row){i + 1,
+                                 next_id,
+                                 discharge_m3s,
+                                 .record = i,
+                                 .stair_m = TW_HYDRORIVERS_STAIR_M,
                                  .endorheic = roll_below(d, 2)};
     }
 }

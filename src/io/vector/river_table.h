@@ -44,7 +44,7 @@ typedef struct {
 /* What was irregular in the data. docs/rivers.md says how each is treated. */
 typedef struct {
     size_t linked_by_ends, estimated_discharge, no_discharge, zero_discharge, no_line;
-    size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged;
+    size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged, no_width;
     size_t covered, gaps_closed, added_m, dead_ends, cut_off; /* in the area */
 } tw_irregularities;
 

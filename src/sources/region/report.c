@@ -7,7 +7,7 @@ static json_t *irregular_json(const tw_irregularities *found)
     json_t *counts = json_object();
     for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++) {
         size_t count = tw_irregularity_count(found, which);
-        if (count > 0 || !which->in_area)
+        if (count > 0 || which->is_always_listed)
             json_object_set_new(counts, which->key, json_integer((json_int_t)count));
     }
     return counts;

@@ -45,6 +45,7 @@ bool tw_catalogue_choose(tw_job *job, const tw_catalogue *catalogue, tw_box wind
 {
     *rivers = (tw_rivers){.widest_m = catalogue->rivers.widest_m,
                           .most_smooth_m = catalogue->rivers.most_smooth_m,
+                          .linked_by_ends = catalogue->rivers.linked_by_ends,
                           .extent = catalogue->rivers.extent};
     tw_indices chosen = {0};
     if (!tw_box_index_find(job, &catalogue->index, window, &chosen) ||

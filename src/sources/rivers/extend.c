@@ -183,7 +183,9 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
     tw_river *river = &rivers->kept.items[index];
     tw_mouth mouth = {.at = last_drawn(rivers, river), .reach = index};
     mouth.reaches_sea = tw_ring_index_find(sea, mouth.at) != NULL;
-    bool is_mouth = mouth.reaches_sea || tw_river_is_coarse(river);
+    /* With no sea to judge it by, the data is taken at its word. */
+    bool is_mouth = mouth.reaches_sea || tw_river_is_coarse(river) ||
+                    (sea->rings->rings.count == 0 && !rivers->linked_by_ends);
     if (!mouth.reaches_sea && sea->rings->rings.count > 0) {
         tw_vec shore = nearest_shore(sea->rings, 0, sea->rings->rings.count, mouth.at);
         double gap_m = tw_ground_distance(mouth.at, shore);

@@ -1,17 +1,18 @@
 #include "sources/rivers/irregular.h"
 
 // clang-format off
-#define COUNT(name, warning) {#name, warning, offsetof(tw_irregularities, name), false}
-#define IN_AREA(name, warning) {#name, warning, offsetof(tw_irregularities, name), true}
+#define ROW(name, warning, ...) {#name, warning, offsetof(tw_irregularities, name), __VA_ARGS__}
+#define COUNT(name, warning) ROW(name, warning, .is_always_listed = true)
+#define IF_ANY(name, warning) ROW(name, warning, .in_area = false)
+#define IN_AREA(name, warning) ROW(name, warning, .in_area = true)
 // clang-format on
 
 const tw_irregularity TW_IRREGULARITIES[] = {
     COUNT(linked_by_ends, "are joined by their shared ends, for want of HYRIV_ID and NEXT_DOWN"),
     COUNT(estimated_discharge, "have no discharge, so it is estimated from ORD_FLOW or UPLAND_SKM, "
                                "and their widths are rough; see `discharge_field`"),
-    COUNT(
-        no_discharge,
-        "have no width, and an empty or negative discharge; `width_m` gives such reaches a width"),
+    COUNT(no_discharge, "have an empty or negative discharge, taken as 0"),
+    IF_ANY(no_width, "have no width; give `width_m` for those"),
     COUNT(zero_discharge, NULL),
     COUNT(no_line, "have no line, and leave gaps"),
     COUNT(duplicates, NULL),
@@ -29,7 +30,7 @@ const tw_irregularity TW_IRREGULARITIES[] = {
     IN_AREA(dead_ends, "stop on land, where no mouth is likely, and end there as sinks"),
     IN_AREA(cut_off, "are cut off by the edge of the data, inside the area; give `rivers` that "
                      "cover all of it"),
-    {NULL, NULL, 0, false},
+    {0},
 };
 
 size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregularity *which)

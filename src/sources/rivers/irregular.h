@@ -4,10 +4,11 @@
 #include "io/vector/river_table.h"
 
 typedef struct {
-    const char *key;     /* in the report */
-    const char *warning; /* follows the count; NULL if it is nothing to worry about */
-    size_t offset;       /* in tw_irregularities */
-    bool in_area;        /* it is counted as an area is shaped, and reported only if it isn't 0 */
+    const char *key;       /* in the report */
+    const char *warning;   /* follows the count; NULL if it is nothing to worry about */
+    size_t offset;         /* in tw_irregularities */
+    bool is_always_listed; /* in the report; the others are only if they aren't 0 */
+    bool in_area;          /* it is counted as an area is shaped */
 } tw_irregularity;
 
 extern const tw_irregularity TW_IRREGULARITIES[]; /* ends with a NULL key */

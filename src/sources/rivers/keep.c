@@ -12,12 +12,18 @@ static const double MAX_WIDTH_M = 50e3;
 /* With a minimum width of 0, a dry reach still needs some; and with none, enough to be seen. */
 static const double LEAST_WIDTH_M = 0.01, DRY_WIDTH_M = 1;
 
+/* A row that is kept. Rivers are four times the size, and are made once their count is known. */
+typedef struct {
+    uint32_t row, next, twin;
+    bool closes_cycle;
+} choice;
+
 typedef struct {
     tw_job *job;
     tw_river_table *table;
     const tw_river_rules *rules;
-    uint32_t *kept_as; /* by row: its index in `kept`, plus one */
-    tw_indices rows;   /* by river */
+    uint32_t *kept_as; /* by row: its index in `chosen`, plus one */
+    TW_LIST(choice) chosen;
     tw_rivers *rivers;
 } keeper;
 
@@ -43,43 +49,23 @@ static double min_width_of(const tw_river_rules *rules, const tw_river_row *row)
     return row->width_m > 0 ? (float)rules->min_width_m : rules->min_width_m;
 }
 
-static tw_end end_of(const tw_river_row *row, const tw_river_row *below)
-{
-    if (row->meaning != TW_NEXT_ID || row->next != 0)
-        return below ? TW_END_JOIN : TW_END_EDGE;
-    return row->endorheic ? TW_END_SINK : TW_END_STRANDED;
-}
-
 /* Discharge often falls downstream, so cutting reach by reach would leave gaps. */
 static bool keep_downstream(keeper *k, const tw_river_row *row)
 {
-    tw_rivers *rivers = k->rivers;
-    uint32_t first = (uint32_t)rivers->kept.count;
+    uint32_t first = (uint32_t)k->chosen.count;
     while (row && !k->kept_as[row - k->table->rows.items]) {
         const tw_river_row *below = tw_row_below(k->table, row);
-        uint32_t index = (uint32_t)rivers->kept.count;
+        uint32_t index = (uint32_t)k->chosen.count;
         k->kept_as[row - k->table->rows.items] = index + 1;
         uint32_t met = below ? k->kept_as[below - k->table->rows.items] : 0;
         /* A river that comes round to itself ends there, as a sink. */
         bool closes_cycle = met > first;
         k->table->found.cycles += closes_cycle;
         below = closes_cycle ? NULL : below;
-        tw_river river = {.id = row->id,
-                          .discharge_m3s = row->discharge_m3s > 0 ? row->discharge_m3s : 0,
-                          .width_m = width_of(k->rules, row),
-                          .record = row->record,
-                          .next = !below ? TW_NO_RIVER : (met ? met - 1 : index + 1),
-                          .main = TW_NO_RIVER,
-                          .twin = TW_NO_RIVER,
-                          .stair_m = row->stair_m,
-                          .is_measured = row->width_m > 0 || takes_fall_back(k->rules, row),
-                          .covered = row->covered,
-                          .cut_above = row->cut_above,
-                          .reversed = row->reversed,
-                          .endorheic = row->endorheic && !closes_cycle,
-                          .end = closes_cycle ? TW_END_SINK : end_of(row, below)};
-        if (!TW_PUSH(k->job, &rivers->kept, river) ||
-            !TW_PUSH(k->job, &k->rows, (uint32_t)(row - k->table->rows.items)))
+        uint32_t next = !below ? TW_NO_RIVER : (met ? met - 1 : index + 1);
+        if (!TW_PUSH(
+                k->job, &k->chosen,
+                (choice){(uint32_t)(row - k->table->rows.items), next, TW_NO_RIVER, closes_cycle}))
             return false;
         row = below;
     }
@@ -98,11 +84,11 @@ static size_t first_fork(const tw_river_table *table, uint32_t twin)
 static bool keep_arms(keeper *k)
 {
     const tw_river_table *table = k->table;
-    for (size_t i = 0; i < k->rivers->kept.count; i++) {
-        uint32_t next = k->rivers->kept.items[i].next;
+    for (size_t i = 0; i < k->chosen.count; i++) {
+        uint32_t next = k->chosen.items[i].next;
         if (next == TW_NO_RIVER)
             continue;
-        uint32_t twin = k->rows.items[next];
+        uint32_t twin = k->chosen.items[next].row;
         for (size_t f = first_fork(table, twin);
              f < table->forks.count && table->forks.items[f].twin == twin; f++)
             if (!keep_downstream(k, &table->rows.items[table->forks.items[f].branch]))
@@ -111,9 +97,45 @@ static bool keep_arms(keeper *k)
     for (size_t i = 0; i < table->forks.count; i++) {
         tw_fork fork = table->forks.items[i];
         if (k->kept_as[fork.branch] && k->kept_as[fork.twin])
-            k->rivers->kept.items[k->kept_as[fork.branch] - 1].twin = k->kept_as[fork.twin] - 1;
+            k->chosen.items[k->kept_as[fork.branch] - 1].twin = k->kept_as[fork.twin] - 1;
     }
-    return tw_rivers_share_splits(k->job, k->rivers, &k->table->found);
+    return true;
+}
+
+static tw_end end_of(const tw_river_row *row, choice chosen)
+{
+    if (chosen.next != TW_NO_RIVER || chosen.closes_cycle)
+        return chosen.closes_cycle ? TW_END_SINK : TW_END_JOIN;
+    if (row->meaning != TW_NEXT_ID || row->next != 0)
+        return TW_END_EDGE;
+    return row->endorheic ? TW_END_SINK : TW_END_STRANDED;
+}
+
+static bool make_rivers(const keeper *k)
+{
+    tw_rivers *rivers = k->rivers;
+    if (!TW_RESERVE(k->job, &rivers->kept, k->chosen.count))
+        return false;
+    for (size_t i = 0; i < k->chosen.count; i++) {
+        choice chosen = k->chosen.items[i];
+        const tw_river_row *row = &k->table->rows.items[chosen.row];
+        rivers->kept.items[rivers->kept.count++] =
+            (tw_river){.id = row->id,
+                       .discharge_m3s = row->discharge_m3s > 0 ? row->discharge_m3s : 0,
+                       .width_m = width_of(k->rules, row),
+                       .record = row->record,
+                       .next = chosen.next,
+                       .main = TW_NO_RIVER,
+                       .twin = chosen.twin,
+                       .stair_m = row->stair_m,
+                       .is_measured = row->width_m > 0 || takes_fall_back(k->rules, row),
+                       .covered = row->covered,
+                       .cut_above = row->cut_above,
+                       .reversed = row->reversed,
+                       .endorheic = row->endorheic && !chosen.closes_cycle,
+                       .end = end_of(row, chosen)};
+    }
+    return true;
 }
 
 /* A width that comes of the law follows the discharge as it was shared, and is no less than the
@@ -123,7 +145,7 @@ static void set_widths(const keeper *k)
     tw_rivers *rivers = k->rivers;
     for (size_t i = 0; i < rivers->kept.count; i++) {
         tw_river *river = &rivers->kept.items[i];
-        const tw_river_row *row = &k->table->rows.items[k->rows.items[i]];
+        const tw_river_row *row = &k->table->rows.items[k->chosen.items[i].row];
         if (!river->is_measured) {
             bool is_dry = river->discharge_m3s == 0 && row->uncut;
             river->width_m = tw_max(k->rules->width_coefficient * sqrt(river->discharge_m3s),
@@ -159,21 +181,22 @@ static bool check_widest(const keeper *k, const tw_river_row *widest)
         return tw_fail(k->job, TW_ERROR_FORMAT, "%s: it has no rows. Export it again.",
                        k->table->path);
     double width_m = width_of(k->rules, widest);
-    if (k->rivers->kept.count == 0)
+    if (k->chosen.count == 0)
         return tw_fail(k->job, TW_ERROR_NO_DATA,
                        "%s: no reach is %g m wide; the widest is %.1f m. Lower `min_width_m`.",
                        k->table->path, k->rules->min_width_m, floor(width_m * 10) / 10);
     return width_m <= MAX_WIDTH_M ||
            tw_fail(k->job, TW_ERROR_LIMIT,
-                   "%s: reach %" PRId64 " would be %.3g km wide, and the limit is %g km. Check "
-                   "its width, or its discharge and `width_coefficient`.",
-                   k->table->path, widest->id, width_m / 1000, MAX_WIDTH_M / 1000);
+                   "%s: reach %" PRId64
+                   " would be %.3g km wide, and the limit is %g km. Check its %s.",
+                   k->table->path, widest->id, width_m / 1000, MAX_WIDTH_M / 1000,
+                   widest->width_m > 0 ? "width" : "discharge and `width_coefficient`");
 }
 
 bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *rules,
                     tw_rivers *rivers)
 {
-    *rivers = (tw_rivers){0};
+    *rivers = (tw_rivers){.linked_by_ends = table->found.linked_by_ends > 0};
     keeper k = {job, table, rules, TW_NEW(job, uint32_t, table->rows.count), .rivers = rivers};
     if (!k.kept_as)
         return false;
@@ -189,11 +212,19 @@ bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *ru
         if (width_m >= min_width_of(rules, row) && !keep_downstream(&k, row))
             return false;
     }
-    if (!check_widest(&k, widest) || (table->forks.count > 0 && !keep_arms(&k)))
+    bool has_splits = table->forks.count > 0;
+    if (!check_widest(&k, widest) || (has_splits && !keep_arms(&k)))
+        return false;
+    tw_release(job, k.kept_as);
+    /* Where the data goes by width, that is what a row with no size lacks. */
+    if (widest->width_m > 0 && !(widest->discharge_m3s > 0)) {
+        table->found.no_width = table->found.no_discharge;
+        table->found.no_discharge = 0;
+    }
+    if (!make_rivers(&k) || (has_splits && !tw_rivers_share_splits(job, rivers, &table->found)))
         return false;
     set_widths(&k);
     chain_stems(rivers);
-    tw_release(job, k.kept_as);
-    tw_release(job, k.rows.items);
+    tw_release(job, k.chosen.items);
     return true;
 }

@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
     TW_LIST(tw_river) kept;
     double widest_m, most_smooth_m;   /* of all that are kept, near the area or not */
+    bool linked_by_ends;              /* so the data didn't say which ends are mouths */
     tw_box extent;                    /* of the files */
     tw_line drawn;                    /* the source's lines, with the mouths' extensions */
     TW_LIST(tw_course_point) courses; /* the smoothed lines */
