@@ -46,10 +46,13 @@ typedef struct tw_heightmap {
 #define TW_DEFAULT_MIN_WIDTH_M 60.000000001
 #define TW_DEFAULT_SMOOTH_M 460.000000001
 
-/* The caller owns everything pointed to, and may free it once tw_bake returns. */
+/* The caller owns everything pointed to, and may free it once tw_bake returns.
+ *
+ * A file of features is a shapefile, GeoJSON, GeoPackage, geodatabase, FlatGeobuf, KML or
+ * OpenStreetMap file, or a zip or folder with one. "FILE:LAYER" names a layer. */
 typedef struct tw_bake_options {
     size_t size;
-    const char *rivers;            /* a shapefile or GeoJSON, or a zip or folder with one */
+    const char *rivers;            /* lines; it may be NULL if there are `lakes` */
     double center_lat, center_lon; /* WGS 84 degrees */
     double size_m;                 /* 200 km */
     uint32_t resolution;           /* 4096 texels a side */
@@ -70,7 +73,7 @@ typedef struct tw_bake_options {
 
     tw_backend backend;
     uint32_t threads;    /* 0 for every core */
-    const char *credits; /* stored in the area; NULL credits HydroRIVERS */
+    const char *credits; /* in place of the rivers' own; each other input adds its line */
 
     const tw_memory_file *files; /* a path is looked up here before the disk */
     size_t file_count;
@@ -90,10 +93,10 @@ typedef struct tw_bake_options {
     const char *const *more_rivers; /* merged with `rivers` */
     size_t more_rivers_count;
 
-    /* At most one of these three, for rivers that have no DIS_AV_CMS. */
-    const char *discharge_field; /* a column of m3/s */
-    const char *width_field;     /* a column of metres */
-    double width_m;              /* one width for all, in place of min_width_m too; 0 for none */
+    /* A river takes its own width, or else the one that its discharge gives, or else `width_m`. */
+    const char *discharge_field; /* a column of m3/s, in place of a known dataset's */
+    const char *width_field;     /* the same, of metres */
+    double width_m;              /* 0 for none */
 
     /* A waterways table, in place of `rivers`. Of the fields above it takes only the centre, which
      * it doesn't need, and those from `backend` to `allocator`. */
@@ -111,6 +114,17 @@ typedef struct tw_bake_options {
     /* Of the sea that `rivers` on a `heightmap` run down to. NaN, the default, is the level that
      * the heights show, or else 0. */
     double sea_level_m;
+
+    /* Columns of the rivers, in place of a known dataset's. */
+    const char *id_field;         /* whole numbers */
+    const char *downstream_field; /* the id or ids that a reach flows into; blank or 0 at its end */
+    const char *direction_field;  /* negative, "upstream" or "against" if drawn against the flow */
+    bool drawn_upstream;          /* every line is */
+
+    /* Further files, each merged with the one that it is named after. */
+    const char *const *more_lakes, *const *more_land, *const *more_sea;
+    const char *const *more_roads, *const *more_towns;
+    size_t more_lakes_count, more_land_count, more_sea_count, more_roads_count, more_towns_count;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

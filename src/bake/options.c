@@ -92,7 +92,8 @@ static bool has_river_options(const tw_bake_options *o)
            (float)o->min_width_m != (float)d->min_width_m ||
            o->max_extension_m != d->max_extension_m || (float)o->smooth_m != (float)d->smooth_m ||
            o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) || o->size_m != d->size_m ||
-           o->resolution != d->resolution;
+           o->resolution != d->resolution || o->id_field || o->downstream_field ||
+           o->direction_field || o->drawn_upstream;
 }
 
 static bool check_for_table(tw_job *job, const tw_bake_options *o)
@@ -112,14 +113,26 @@ static bool check_for_table(tw_job *job, const tw_bake_options *o)
     return check_ranges(job, &all) && check_ground(job, o);
 }
 
+/* Whatever asks if there are lakes, say, then needs to look only at the first file. */
+static bool check_lists(tw_job *job, const tw_bake_options *o)
+{
+    bool lacks_first = (o->more_rivers_count && !o->rivers) || (o->more_lakes_count && !o->lakes) ||
+                       (o->more_land_count && !o->land) || (o->more_sea_count && !o->sea) ||
+                       (o->more_roads_count && !o->roads) || (o->more_towns_count && !o->towns);
+    return !lacks_first || tw_fail(job, TW_ERROR_ARGUMENT,
+                                   "a list of more files was given without the first of them.");
+}
+
 bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_options *options)
 {
     *options = DEFAULTS;
     if (given)
         tw_copy_sized(options, given);
+    if (!check_lists(job, options))
+        return false;
     if (options->waterways)
         return check_for_table(job, options);
-    if (!options->rivers)
+    if (!options->rivers && !options->lakes)
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "no rivers were named. Start from tw_bake_defaults(), and set `rivers`.");
     if ((options->land != NULL) + (options->sea != NULL) + options->no_sea +
@@ -127,11 +140,9 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
         1)
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "give only one of `land`, `sea`, `sea_from_ground` and `no_sea`.");
-    if ((options->discharge_field != NULL) + (options->width_field != NULL) +
-            (options->width_m != 0) >
-        1)
+    if (options->direction_field && options->drawn_upstream)
         return tw_fail(job, TW_ERROR_ARGUMENT,
-                       "give only one of `discharge_field`, `width_field` and `width_m`.");
+                       "give only one of `direction_field` and `drawn_upstream`.");
     if (!isnan(options->sea_level_m) && (!options->heightmap || options->no_sea))
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "`sea_level_m` needs `heightmap`, and doesn't go with `no_sea`.");

@@ -231,7 +231,8 @@ static bool write_words(const heightmap *map, tw_scanline_writer *write, bool ha
                           has_alpha ? 2 : 1,
                           16,
                           has_alpha ? read_grey_and_alpha : read_grey,
-                          map};
+                          map,
+                          map->export->info.credits};
     tw_output output;
     if (!tw_export_open(map->export, &output))
         return false;

@@ -19,6 +19,7 @@ static bool write_image(const tw_export *export, tw_scanline_writer *write, tw_s
         return false;
     image.columns = export->info.columns;
     image.rows = export->info.rows;
+    image.credits = export->info.credits;
     write(export->job, &image, &output);
     return tw_export_close(export, &output);
 }

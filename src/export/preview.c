@@ -1,6 +1,7 @@
 #include "export/preview.h"
 
 #include "export/export.h"
+#include "io/write/scanlines.h"
 #include "runtime/area/water_near.h"
 
 enum {
@@ -99,9 +100,23 @@ bool tw_draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, tw_pict
     return draw_map(job, area, longer_side, 1, map);
 }
 
+static void read_row(const void *source, uint32_t row, uint16_t *samples)
+{
+    const tw_picture *map = source;
+    size_t count = (size_t)map->width * map->channels;
+    for (size_t i = 0; i < count; i++)
+        samples[i] = map->pixels[row * count + i];
+}
+
 bool tw_export_preview(const tw_export *export)
 {
     tw_picture map;
-    return draw_map(export->job, export->area, PREVIEW_PIXELS, export->threads, &map) &&
-           tw_png_write(export->job, export->path, &map);
+    tw_output output;
+    if (!draw_map(export->job, export->area, PREVIEW_PIXELS, export->threads, &map) ||
+        !tw_output_open(export->job, export->path, &output))
+        return false;
+    tw_scanlines image = {map.width, map.height, map.channels,        8,
+                          read_row,  &map,       export->info.credits};
+    tw_scanlines_to_png(export->job, &image, &output);
+    return tw_output_close(export->job, &output);
 }

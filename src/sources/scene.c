@@ -1,6 +1,6 @@
 #include "sources/scene.h"
 
-#include <string.h>
+#include "io/file/credit.h"
 
 size_t tw_reaches_in_area(const tw_network *network)
 {
@@ -10,8 +10,12 @@ size_t tw_reaches_in_area(const tw_network *network)
     return count;
 }
 
-const char *tw_credit_by_name(tw_job *job, const char *what, const char *path)
+bool tw_scene_credit(tw_job *job, const tw_inputs *inputs, const char *what, const char *path,
+                     tw_scene *scene)
 {
-    const char *slash = strrchr(path, '/');
-    return tw_format(job, "%s: %s", what, slash ? slash + 1 : path);
+    tw_strings lines = {0};
+    bool ok = tw_credits_add(job, scene->credits ? scene->credits : "", &lines) &&
+              tw_credit_input(job, inputs, what, path, NULL, &lines);
+    scene->credits = ok ? tw_credits_text(job, &lines) : NULL;
+    return scene->credits != NULL;
 }

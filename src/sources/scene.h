@@ -1,6 +1,7 @@
 /* The one description of a place: what every source makes, and all that the baker takes. */
 #pragma once
 
+#include "io/file/input.h"
 #include "runtime/area/map_features.h"
 #include "runtime/area/terrain.h"
 #include "runtime/network/network.h"
@@ -31,5 +32,6 @@ typedef struct {
 /* A network may also hold reaches that pass just outside. */
 size_t tw_reaches_in_area(const tw_network *network);
 
-/* "Heights: alps.tif", for an input that has no better credit than its file's name. */
-const char *tw_credit_by_name(tw_job *job, const char *what, const char *path);
+/* Adds an input's line to the scene's credits, as tw_credit_input makes it. */
+bool tw_scene_credit(tw_job *job, const tw_inputs *inputs, const char *what, const char *path,
+                     tw_scene *scene);

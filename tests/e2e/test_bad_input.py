@@ -45,9 +45,8 @@ class Refused(Input):
                 self.assert_refused(rivers, part)
 
     def test_another_format(self):
-        for name in "r.gpkg", "r.gdb", "r.kml":
-            path = self.converted(name)
-            self.assert_refused(path, f"ogr2ogr converted.shp '{path}'")
+        path = self.converted("r.dxf")
+        self.assert_refused(path, path, "ogr2ogr")
 
     def test_a_folder_with_no_rivers(self):
         (self.folder / "unzipped").mkdir()

@@ -188,8 +188,6 @@ class Sizes(Forms):
         self.assert_same_rivers(self.baked(path, "--width-field", "WIDE"), self.clean)
         self.assert_refused(path, "--discharge-field", "ENDORHEIC, Flow, Wide")
         self.assert_refused(path, "no Flux column", flags=["--discharge-field", "Flux"])
-        self.assert_refused(path, "only one of", flags=["--width", 90, "--width-field", "Wide"],
-                            status=2)
 
     def test_one_width_even_the_minimum(self):
         area = self.baked(self.geojson(BASIN, ["DIS_AV_CMS"]), "--width", "60m")

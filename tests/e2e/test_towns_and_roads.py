@@ -112,8 +112,8 @@ class Towns(SettingCase):
             (collection(*POINTS, crs=unknown), "Old Grid", "ogr2ogr -t_srs"),
             (collection(feature("Point", (660000, 1500000))), "feature 1", "-s_srs"),
             (collection(POINTS[0], feature("Point", [100.5])), "feature 2", "two numbers"),
-            (collection(feature("LineString", square(100, 13, 1))), "LineString", "must be points"),
-            (collection(*POINTS).replace("12345", "NaN"), "line 20", "valid JSON"),
+            (collection(feature("LineString", square(100, 13, 1))), "Line String", "must be points"),
+            (collection(*POINTS).replace("12345", "12 345"), "damaged", "line"),
             ('{"type": "Topology"}', "no GeoJSON geometry"),
         ]:
             with self.subTest(content):

@@ -3,6 +3,16 @@
 #include "sources/rivers/rivers.h"
 #include "support/testing.h"
 
+static bool begin(void *maker, const tw_columns *columns, size_t count)
+{
+    return tw_rows_begin(maker, "Thailand", columns, count);
+}
+
+static bool add_row(void *maker, const tw_feature *row)
+{
+    return tw_rows_add(maker, row, (uint32_t)row->number - 1);
+}
+
 TEST(keeping_what_lies_downstream_fills_the_gaps)
 {
     tw_job job = tw_job_begin(NULL);
@@ -10,9 +20,11 @@ TEST(keeping_what_lies_downstream_fills_the_gaps)
     tw_river_rules rules = {.width_coefficient = 13.9, .min_width_m = 60};
     tw_river_table table = {0};
     tw_river_files files = tw_river_files_begin(&job);
-    size_t count;
+    tw_row_maker maker = {&job, &(tw_river_reading){0}, .table = &table};
+    tw_feature_query query = {path, TW_THEME_RIVERS, .visit = add_row, .context = &maker,
+                              .begin = begin};
     tw_rivers rivers;
-    assert_ok(tw_hydrorivers_read(&job, &(tw_inputs){0}, path, &(tw_sizing){0}, 0, &table, &count),
+    assert_ok(tw_features_read_table(&job, &(tw_inputs){0}, &query, &(tw_feature_file){0}),
               job.error);
     assert_ok(tw_table_link(&files, &table, NULL), job.error);
     assert_ok(tw_rivers_keep(&job, &table, &rules, &rivers), job.error);

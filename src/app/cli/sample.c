@@ -1,6 +1,5 @@
 #include "app/cli/sample.h"
 
-#include "io/vector/river_table.h"
 #include "runtime/base/embedded.h"
 
 #include <math.h>
@@ -19,7 +18,8 @@ static const char STANDIN_CREDIT[] =
     "Rivers: World Data Bank II lines from GSHHG (LGPL), standing in for HydroRIVERS; they lie "
     "about 0.5 km off in Bangkok and up to 6.7 km off north of it.\n"
     "Discharges after HydroRIVERS, www.hydrosheds.org (Lehner and Grill 2013).";
-static const char COAST_CREDIT[] = "\nCoast: GSHHG (Wessel and Smith 1996), LGPL.";
+static const char COAST_CREDIT[] = "GSHHG (Wessel and Smith 1996), LGPL.";
+static const char TOWNS_CREDIT[] = "written for Thalweg's sample by a model, and approximate.";
 
 static tw_memory_file memory_file(const char *path, tw_bytes bytes)
 {
@@ -35,6 +35,8 @@ static bool offer_files(tw_cli *cli, tw_bake_options *options)
         memory_file("sample:bangkok_land.shp", tw_embedded_bangkok_land_shp),
         memory_file("sample:bangkok_land.shx", tw_embedded_bangkok_land_shx),
         memory_file("sample:bangkok_towns.csv", tw_embedded_bangkok_towns_csv),
+        {"sample:bangkok_land.credit", COAST_CREDIT, strlen(COAST_CREDIT)},
+        {"sample:bangkok_towns.credit", TOWNS_CREDIT, strlen(TOWNS_CREDIT)},
     };
     void *lasting = tw_alloc(&cli->job, 1, sizeof files);
     options->files = lasting ? memcpy(lasting, files, sizeof files) : NULL;
@@ -42,23 +44,16 @@ static bool offer_files(tw_cli *cli, tw_bake_options *options)
     return lasting != NULL;
 }
 
-/* A credit that was given replaces HydroRIVERS', but never that of the sample's own data. */
-static const char *credits_for(tw_job *job, const tw_bake_options *options, bool own_coast)
-{
-    const char *given = options->credits;
-    const char *coast = own_coast ? COAST_CREDIT : "";
-    if (options->rivers)
-        return tw_format(job, "%s%s", given ? given : TW_HYDRORIVERS_CREDIT, coast);
-    return tw_format(job, "%s%s%s%s", given ? given : "", given ? "\n" : "", STANDIN_CREDIT, coast);
-}
-
 bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
 {
     bool own_coast =
         !options->land && !options->sea && !options->no_sea && !options->sea_from_ground;
-    options->credits = credits_for(&cli->job, options, own_coast);
-    if (!options->rivers)
+    if (!options->rivers) {
+        /* A credit that was given never replaces that of the sample's own data. */
+        const char *given = options->credits ? options->credits : "";
+        options->credits = tw_format(&cli->job, "%s\n%s", given, STANDIN_CREDIT);
         options->rivers = "sample:bangkok_standin.shp";
+    }
     if (own_coast)
         options->land = "sample:bangkok_land.shp";
     if (!options->towns)
@@ -67,7 +62,7 @@ bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
         options->center_lat = CENTER_LAT;
         options->center_lon = CENTER_LON;
     }
-    return options->credits && offer_files(cli, options);
+    return cli->job.error.status == TW_OK && offer_files(cli, options);
 }
 
 bool tw_sample_open(tw_cli *cli)

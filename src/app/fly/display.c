@@ -3,6 +3,7 @@
 #include "export/preview.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     TEXT_BYTES = 256,
@@ -28,12 +29,23 @@ bool tw_display_draw_map(tw_job *job, const tw_area *area, tw_picture *map)
     return tw_draw_map(job, area, MAP_PIXELS, map);
 }
 
+/* A licence's notice belongs with the data, and would fill the screen. */
+static const char *without_notices(tw_job *job, const char *credits)
+{
+    char *text = tw_format(job, "%s", credits);
+    for (char *at; text && (at = strstr(text, "\nNotice: ")) != NULL;) {
+        const char *rest = at + 1 + strcspn(at + 1, "\n");
+        memmove(at, rest, strlen(rest) + 1);
+    }
+    return text;
+}
+
 bool tw_display_open(tw_job *job, const tw_area *area, tw_display *display)
 {
     *display = (tw_display){.area = area, .info = tw_info_of(area), .sketch = tw_sketch_open(job)};
-    display->credits = display->info.credits;
+    display->credits = without_notices(job, display->info.credits);
     tw_picture map;
-    if (!display->sketch || !tw_display_draw_map(job, area, &map))
+    if (!display->sketch || !display->credits || !tw_display_draw_map(job, area, &map))
         return false;
     display->map = tw_gl_texture(GL_RGB8, map.width, map.height, map.pixels, 0);
     return true;

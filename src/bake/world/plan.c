@@ -31,8 +31,7 @@ bool tw_plan_cells(tw_job *job, const tw_region *region, const tw_cells *cells,
         return tw_fail(job, TW_ERROR_NO_DATA,
                        "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, "
                        "outside --bbox. Give it as south, west, north and east.",
-                       region->import.rivers, extent.min.y, extent.max.y, extent.min.x,
-                       extent.max.x);
+                       region->import.name, extent.min.y, extent.max.y, extent.min.x, extent.max.x);
     if (!tw_cells_within(job, cells, bounds ? *bounds : reach_of_rivers(region), planned))
         return false;
     if (planned->count == 0)

@@ -106,12 +106,15 @@ static bool fill_store(baker *b)
     b->store.window = b->run.region.catalogue.window;
     b->run.region.import.inputs.store = &b->store;
     tw_job scratch = tw_job_child(b->job);
-    tw_draft draft;
+    tw_draft draft = {0};
     if (folder->planned.items)
         tw_draft_read(&scratch, &b->run.region,
                       tw_cell_center(&folder->index.cells, folder->planned.items[0]), 1, &draft);
-    tw_job_end(&scratch, NULL);
     b->job->error = b->store.job.error;
+    if (draft.credits)
+        b->run.folder.index.credits = b->run.region.credits =
+            tw_format(b->job, "%s", draft.credits);
+    tw_job_end(&scratch, NULL);
     return b->job->error.status == TW_OK && tw_warn_again(b->job, &b->store.job.warnings) &&
            tw_warn_of_irregularities(b->job, &b->run.region.catalogue.found, false);
 }

@@ -2,13 +2,13 @@
 #include "io/text/points.h"
 #include "io/vector/feature_reader.h"
 
-static tw_property property_in(const tw_csv_row *row, size_t column)
+static tw_cell_value cell_in(const tw_csv_row *row, size_t column)
 {
-    return (tw_property){column < row->cells.count ? row->cells.items[column] : (tw_slice){"", 0},
-                         NAN};
+    return (tw_cell_value){column < row->cells.count ? row->cells.items[column] : (tw_slice){"", 0},
+                           NAN};
 }
 
-static bool read_row(tw_feature_reader *reader, const tw_points *table, const size_t *columns,
+static bool read_row(tw_feature_reader *reader, const tw_points *table, size_t population,
                      const tw_csv_row *row)
 {
     tw_feature *feature = &reader->feature;
@@ -18,8 +18,7 @@ static bool read_row(tw_feature_reader *reader, const tw_points *table, const si
         return tw_fail(reader->job, TW_ERROR_FORMAT, "%s: line %zu: %s.", reader->query->path,
                        row->line, fault);
     feature->number = row->line;
-    for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)
-        feature->properties[i] = property_in(row, columns[i]);
+    feature->population = cell_in(row, population);
     return TW_PUSH(reader->job, &feature->points, at) && tw_feature_end_part(reader, 0) &&
            tw_feature_deliver(reader);
 }
@@ -30,13 +29,14 @@ bool tw_csv_features(tw_feature_reader *reader, tw_slice text)
     tw_points table;
     if (!tw_points_parse(reader->job, query->path, text, &table))
         return false;
-    size_t columns[TW_MAX_PROPERTIES];
-    for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)
-        columns[i] = query->names[i] ? tw_points_column(&table, query->names[i]) : SIZE_MAX;
     reader->feature = (tw_feature){.sort = TW_POINTS, .unit = "line"};
+    if (!tw_feature_begin_layer(reader, "", 0))
+        return false;
+    size_t population =
+        tw_points_column(&table, reader->feature.dataset->names[TW_COLUMN_POPULATION]);
     tw_csv_row row = {0};
     while (tw_csv_next(reader->job, &table.csv, &row))
-        if (!read_row(reader, &table, columns, &row))
+        if (!read_row(reader, &table, population, &row))
             return false;
     return reader->job->error.status == TW_OK;
 }

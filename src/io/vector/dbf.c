@@ -3,10 +3,10 @@
 #include "runtime/base/number.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     SCAN_BYTES = 1 << 17, /* over the 65,535 bytes of the longest row, and within a core's cache */
-    NAMES_SHOWN = 40,
 };
 
 static bool fail_cut(tw_job *job, const tw_dbf *table)
@@ -46,28 +46,17 @@ void tw_dbf_close(tw_dbf *table)
     table->handle = NULL;
 }
 
-tw_dbf_column tw_dbf_find(const tw_dbf *table, const char *name)
+bool tw_dbf_column_names(tw_job *job, const tw_dbf *table, tw_strings *names)
 {
-    int i = DBFGetFieldIndex(table->handle, name);
-    if (i < 0)
-        return (tw_dbf_column){.name = name};
-    char type = DBFGetNativeFieldType(table->handle, i);
-    return (tw_dbf_column){name, (size_t)table->handle->panFieldOffset[i],
-                           (size_t)table->handle->panFieldSize[i], type == 'N' || type == 'F'};
-}
-
-const char *tw_dbf_column_names(tw_job *job, const tw_dbf *table)
-{
-    int count = DBFGetFieldCount(table->handle);
-    const char *names = count ? "" : "none";
-    for (int i = 0; names && i < count; i++) {
-        if (i == NAMES_SHOWN)
-            return tw_format(job, "%s and %d more", names, count - i);
-        char name[XBASE_FLDNAME_LEN_READ + 1];
-        DBFGetFieldInfo(table->handle, i, name, NULL, NULL);
-        names = tw_format(job, "%s%s%s", names, i ? ", " : "", name);
+    size_t count = (size_t)DBFGetFieldCount(table->handle);
+    char *name = tw_alloc(job, count, XBASE_FLDNAME_LEN_READ + 1);
+    if (!name || !TW_RESERVE(job, names, count))
+        return false;
+    for (size_t i = 0; i < count; i++, name += XBASE_FLDNAME_LEN_READ + 1) {
+        DBFGetFieldInfo(table->handle, (int)i, name, NULL, NULL);
+        names->items[names->count++] = name;
     }
-    return names;
+    return true;
 }
 
 bool tw_dbf_scan(tw_job *job, const tw_dbf *table, tw_dbf_visitor *visit, void *context)
@@ -87,17 +76,16 @@ bool tw_dbf_scan(tw_job *job, const tw_dbf *table, tw_dbf_visitor *visit, void *
     return ok;
 }
 
-bool tw_dbf_number(tw_job *job, const tw_dbf *table, size_t index, const char *row,
-                   const tw_dbf_column *column, double *value)
+tw_cell_value tw_dbf_cell(const tw_dbf *table, const char *row, size_t column)
 {
-    const char *text = row + column->offset;
-    size_t length = column->width;
-    if (tw_parse_number(text, length, value))
-        return true;
-    tw_trim(&text, &length);
-    *value = NAN;
+    const DBFInfo *info = table->handle;
+    tw_slice text = {row + info->panFieldOffset[column], (size_t)info->panFieldSize[column]};
+    char type = info->pachFieldType[column];
+    double number;
+    if ((type == 'N' || type == 'F') && tw_parse_number(text.text, text.length, &number))
+        return (tw_cell_value){text, number};
+    tw_trim(&text.text, &text.length);
+    text.length = strnlen(text.text, text.length);
     /* A number that is missing is written as blanks or as asterisks. */
-    return length == 0 || text[0] == '*' ||
-           tw_fail(job, TW_ERROR_FORMAT, "%s: in row %zu, %s is '%.*s'. It must be a number.",
-                   table->path, index + 1, column->name, (int)length, text);
+    return text.length == 0 || text.text[0] == '*' ? TW_EMPTY_CELL : (tw_cell_value){text, NAN};
 }

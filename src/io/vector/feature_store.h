@@ -9,7 +9,6 @@ typedef struct tw_feature_store {
     struct tw_stored_file *files;
 } tw_feature_store;
 
-/* Does what reading the file would, warnings included. Queries of one file for the same sorts must
- * ask for the same properties. */
+/* Does what reading the file would, warnings included. */
 bool tw_feature_store_read(tw_job *job, const tw_inputs *inputs, const tw_feature_query *query,
-                           tw_box *extent);
+                           tw_feature_file *summary);

@@ -1,8 +1,10 @@
 #include "io/vector/feature_reader.h"
 
+#include "io/file/credit.h"
 #include "io/vector/feature_store.h"
 #include "io/vector/locate.h"
 #include "io/vector/shapefile.h"
+#include "io/vector/tidy_json.h"
 #include "runtime/geo/frame.h"
 #include "runtime/geo/window.h"
 
@@ -14,6 +16,55 @@ static const size_t MAX_TEXT_BYTES = (size_t)1 << 30;
 static const double LEAP_DEG = 350;
 static const double TALL_DEG = 30;
 static const double ROUNDING_DEG = 1e-3;
+
+enum {
+    BOX_SAMPLES = 4 /* a side */
+};
+
+/* A projected box bulges in degrees, so more than its corners are sampled. */
+tw_box tw_box_in_degrees(const tw_projection *projection, tw_box box)
+{
+    if (!projection->transform)
+        return box;
+    tw_box degrees = TW_EMPTY_BOX;
+    for (int k = 0; k < BOX_SAMPLES * BOX_SAMPLES; k++) {
+        int row = k / BOX_SAMPLES;
+        tw_vec at = {tw_mix(box.min.x, box.max.x, k % BOX_SAMPLES / (BOX_SAMPLES - 1.0)),
+                     tw_mix(box.min.y, box.max.y, row / (BOX_SAMPLES - 1.0))};
+        at = tw_projection_to_degrees(projection, at);
+        /* The corner of a box round the whole world may lie off it. */
+        if (!tw_box_holds(TW_DEGREES, at))
+            return TW_DEGREES;
+        degrees = tw_box_add(degrees, at);
+    }
+    return degrees;
+}
+
+bool tw_feature_begin_layer(tw_feature_reader *reader, const char *layer_name, size_t count)
+{
+    const tw_feature_query *query = reader->query;
+    tw_columns_bind(&reader->columns, query->theme, layer_name, query->given_names);
+    const tw_dataset *dataset = reader->feature.dataset = reader->columns.dataset;
+    reader->feature.population = TW_EMPTY_CELL;
+    reader->file.credit = dataset->credit ? dataset->credit : reader->file.credit;
+    return !query->begin || query->begin(query->context, &reader->columns, count);
+}
+
+bool tw_feature_admit(tw_feature_reader *reader)
+{
+    const tw_columns *columns = &reader->columns;
+    tw_theme theme = reader->query->theme;
+    /* A river's tunnel still links what lies above it to what lies below. */
+    if (!tw_columns_classify(columns, &reader->feature.class) ||
+        (theme != TW_THEME_RIVERS && tw_columns_say_tunnel(columns))) {
+        reader->file.left_out_count++;
+        return false;
+    }
+    if (theme == TW_THEME_TOWNS)
+        reader->feature.population = tw_columns_cell(columns, TW_COLUMN_POPULATION);
+    reader->admitted_count++;
+    return true;
+}
 
 bool tw_feature_end_part(tw_feature_reader *reader, uint32_t tag)
 {
@@ -53,7 +104,7 @@ bool tw_feature_deliver(tw_feature_reader *reader)
         unwrap_ring(&feature->points.items[feature->parts.items[i].first],
                     feature->parts.items[i].count);
     tw_box box = tw_box_of(feature->points.items, feature->points.count);
-    reader->extent = tw_box_join(reader->extent, box);
+    reader->file.extent = tw_box_join(reader->file.extent, box);
     bool ok = !tw_window_meets(query->window, box) || query->visit(query->context, feature);
     feature->points.count = feature->parts.count = 0;
     return ok;
@@ -66,53 +117,87 @@ static bool may_be_table(const char *path, tw_slice text)
            text.text[0] != '[' && !memchr(text.text, '\0', text.length);
 }
 
-static bool read_text(tw_feature_reader *reader)
+/* Any name may hide GeoJSON or a table, which are read whole. */
+static bool read_by_content(tw_feature_reader *reader)
 {
+    tw_job *job = reader->job;
     const tw_feature_query *query = reader->query;
     tw_bytes bytes;
     tw_slice text;
-    if (!tw_input_read(reader->job, reader->inputs, query->path, MAX_TEXT_BYTES, &bytes) ||
-        !tw_text_decode(reader->job, query->path, bytes, &text))
+    if (!tw_input_read(job, reader->inputs, query->path, MAX_TEXT_BYTES, &bytes) ||
+        !tw_text_decode(job, query->path, bytes, &text))
         return false;
-    bool takes_table = query->sorts & TW_POINTS;
-    bool ok;
-    if (tw_is_geojson(text))
-        ok = tw_geojson_features(reader, text);
-    else if (takes_table && may_be_table(query->path, text))
-        ok = tw_csv_features(reader, text);
-    else
-        ok =
-            tw_fail(reader->job, TW_ERROR_FORMAT,
-                    "%s: it isn't a shapefile%s or GeoJSON. Convert it: ogr2ogr converted.shp '%s'",
-                    query->path, takes_table ? ", CSV" : "", query->path);
-    tw_release(reader->job, (void *)bytes.data);
+    tw_tidy_json json = {0};
+    bool is_json = tw_is_json(text);
+    bool is_table = !is_json && query->theme == TW_THEME_TOWNS && may_be_table(query->path, text);
+    bool ok = is_json ? tw_json_tidy(job, query->path, text, &json)
+                      : !is_table || tw_csv_features(reader, text);
+    tw_release(job, (void *)bytes.data);
+    ok = ok && (is_table || tw_gdal_features(reader, is_json ? &json : NULL));
+    tw_release(job, json.text.items);
+    tw_release(job, json.has_shape.items);
     return ok;
 }
 
+static bool read_file(tw_feature_reader *reader)
+{
+    const char *path = reader->query->path;
+    if (tw_names_shapefile(reader->inputs, path))
+        return tw_shapefile_features(reader);
+    return tw_names_gdal_format(path) ? tw_gdal_features(reader, NULL) : read_by_content(reader);
+}
+
+static bool read_with(bool (*read)(tw_feature_reader *), tw_feature_reader reader,
+                      tw_feature_file *file)
+{
+    reader.file.extent = TW_EMPTY_BOX;
+    bool ok = read(&reader);
+    tw_release(reader.job, reader.feature.points.items);
+    tw_release(reader.job, reader.feature.parts.items);
+    *file = reader.file;
+    return ok && (reader.admitted_count > 0 || file->left_out_count == 0 ||
+                  reader.query->theme == TW_THEME_RIVERS ||
+                  tw_warn(reader.job,
+                          "every feature read from %s is left out, by its class or for lying in a "
+                          "tunnel",
+                          reader.query->path));
+}
+
 bool tw_features_read(tw_job *job, const tw_inputs *inputs, const tw_feature_query *query,
-                      tw_box *extent)
+                      tw_feature_file *file)
 {
     if (inputs->store)
-        return tw_feature_store_read(job, inputs, query, extent);
+        return tw_feature_store_read(job, inputs, query, file);
     tw_feature_query located = *query;
-    located.path = tw_locate(job, inputs, query->path, query->sorts);
-    if (!located.path)
-        return false;
-    tw_feature_reader reader = {job, inputs, &located, .extent = TW_EMPTY_BOX};
-    bool ok = tw_names_shapefile(inputs, located.path) ? tw_shapefile_features(&reader)
-                                                       : read_text(&reader);
-    tw_release(job, reader.feature.points.items);
-    tw_release(job, reader.feature.parts.items);
-    *extent = reader.extent;
-    return ok;
+    const char *layer;
+    located.path = tw_locate(job, inputs, query->path, query->theme, &layer);
+    return located.path &&
+           read_with(read_file, (tw_feature_reader){job, inputs, &located, .layer = layer}, file);
+}
+
+bool tw_features_read_table(tw_job *job, const tw_inputs *inputs, const tw_feature_query *query,
+                            tw_feature_file *file)
+{
+    return read_with(tw_dbf_features, (tw_feature_reader){job, inputs, .query = query}, file);
+}
+
+bool tw_features_credit(tw_job *job, const tw_inputs *inputs, const tw_feature_query *query,
+                        const tw_feature_file *file, tw_strings *credits)
+{
+    return tw_credit_input(job, inputs, TW_THEMES[query->theme].title, query->path, file->credit,
+                           credits);
 }
 
 bool tw_feature_rings(tw_job *job, const tw_feature *feature, tw_box window, tw_rings *rings)
 {
+    /* A file's own tags may repeat those of the file before it. */
+    uint32_t tag = (uint32_t)rings->rings.count;
+    const tw_ring *parts = feature->parts.items;
     for (size_t i = 0; i < feature->parts.count; i++) {
-        tw_ring part = feature->parts.items[i];
-        tw_line ring = {feature->points.items + part.first, part.count, part.count};
-        if (!tw_rings_keep_near(job, rings, &ring, part.tag, window))
+        if (i > 0 && parts[i].tag != parts[i - 1].tag)
+            tag = (uint32_t)rings->rings.count;
+        tw_line ring = {feature->points.items + parts[i].first, parts[i].count, parts[i].count};
+        if (!tw_rings_keep_near(job, rings, &ring, tag, window))
             return false;
     }
     return true;

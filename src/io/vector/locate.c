@@ -16,6 +16,8 @@ enum {
     NAMES_SHOWN = 4
 };
 
+static const char *const GDAL_EXTENSIONS[] = {".gpkg", ".fgb", ".kml", ".kmz", ".osm", ".pbf"};
+
 static bool list_folder(tw_job *job, const char *folder, int depth, tw_strings *paths)
 {
     DIR *dir = opendir(folder);
@@ -64,9 +66,7 @@ static int alphabetically(const void *a, const void *b)
 static const char *fail_several(tw_job *job, const char *path, const tw_strings *found)
 {
     qsort(found->items, found->count, sizeof *found->items, alphabetically);
-    const char *names = found->items[0];
-    for (size_t i = 1; names && i < found->count && i < NAMES_SHOWN; i++)
-        names = tw_format(job, "%s, %s", names, found->items[i]);
+    const char *names = tw_names_text(job, found, NAMES_SHOWN);
     return names ? tw_fail_null(job, TW_ERROR_FORMAT,
                                 "%s: %zu files in it might do. Name one, such as: %s", path,
                                 found->count, names)
@@ -96,30 +96,99 @@ static bool filter_by_sorts(tw_job *job, const tw_strings *shapefiles, unsigned 
     return job->error.status == TW_OK;
 }
 
-const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, unsigned sorts)
+/* A geodatabase is a folder, which a zip need not list, so it is found by its first table. */
+static bool filter_geodatabases(tw_job *job, const tw_strings *paths, tw_strings *found)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        const char *table = strcasestr(path, ".gdb/a00000001.gdbtable");
+        if (!table)
+            continue;
+        path = tw_format(job, "%.*s", (int)(table + strlen(".gdb") - path), path);
+        if (!path || !TW_PUSH(job, found, path))
+            return false;
+    }
+    return true;
+}
+
+static bool find_candidates(tw_job *job, const char *path, const tw_strings *paths, tw_theme theme,
+                            tw_strings *found)
+{
+    size_t outer_length = strlen(path) - 1;
+    tw_strings shapefiles = {0};
+    if (!filter(job, paths, outer_length, ".shp", &shapefiles) ||
+        !filter_by_sorts(job, &shapefiles, TW_THEMES[theme].sorts, found) ||
+        (found->count == 0 && !filter(job, paths, outer_length, ".geojson", found)))
+        return false;
+    if (found->count > 0)
+        return true;
+    for (size_t i = 0; i < TW_COUNT(GDAL_EXTENSIONS); i++)
+        if (!filter(job, paths, outer_length, GDAL_EXTENSIONS[i], found))
+            return false;
+    if (!filter_geodatabases(job, paths, found))
+        return false;
+    /* Last, a shapefile of the wrong sort, whose reader will say so. */
+    if (found->count == 0)
+        *found = shapefiles;
+    return found->count > 0 ||
+           tw_fail(job, TW_ERROR_FORMAT,
+                   "%s: there is no .shp or .geojson in it, and no GeoPackage, geodatabase, "
+                   "FlatGeobuf, KML or OpenStreetMap file. Name the file itself.",
+                   path);
+}
+
+static const char *find_inside(tw_job *job, const tw_inputs *inputs, const char *path,
+                               tw_theme theme)
 {
     bool is_zip = *path && tw_zip_prefix(path) == strlen(path);
     if (tw_input_is_in_memory(inputs, path) || (!is_zip && !tw_is_folder(path)))
         return path;
     tw_strings paths = {0};
-    if (!(is_zip ? tw_zip_list(job, path, &paths) : list_folder(job, path, 1, &paths)))
-        return NULL;
-    tw_strings shapefiles = {0};
     tw_strings found = {0};
-    if (!filter(job, &paths, strlen(path) - 1, ".shp", &shapefiles) ||
-        !filter_by_sorts(job, &shapefiles, sorts, &found) ||
-        (found.count == 0 && !filter(job, &paths, strlen(path) - 1, ".geojson", &found)))
+    if (!(is_zip ? tw_zip_list(job, path, &paths) : list_folder(job, path, 1, &paths)) ||
+        !find_candidates(job, path, &paths, theme, &found))
         return NULL;
-    /* Last, a shapefile of the wrong sort, whose reader will say so. */
-    if (found.count == 0)
-        found = shapefiles;
-    if (found.count == 0)
-        return tw_fail_null(
-            job, TW_ERROR_FORMAT,
-            "%s: there is no .shp or .geojson in it. If it is a geodatabase, convert it: "
-            "ogr2ogr converted.shp '%s'",
-            path, path);
-    return found.count == 1 ? found.items[0] : fail_several(job, path, &found);
+    tw_strings stems = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        const char *slash = strrchr(found.items[i], '/');
+        const char *name = slash ? slash + 1 : found.items[i];
+        const char *stem = tw_format(job, "%.*s", (int)(tw_path_extension(name) - name), name);
+        if (!stem || !TW_PUSH(job, &stems, stem))
+            return NULL;
+    }
+    size_t chosen = tw_theme_choose(theme, &stems);
+    return chosen < found.count ? found.items[chosen] : fail_several(job, path, &found);
+}
+
+bool tw_names_gdal_format(const char *path)
+{
+    for (size_t i = 0; i < TW_COUNT(GDAL_EXTENSIONS); i++)
+        if (strcasecmp(tw_path_extension(path), GDAL_EXTENSIONS[i]) == 0)
+            return true;
+    return strcasecmp(tw_path_extension(path), ".gdb") == 0;
+}
+
+const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, tw_theme theme,
+                      const char **layer)
+{
+    /* A colon may as well be a part of the file's name, or of the layer's. */
+    *layer = NULL;
+    const char *colon = strchr(path, ':');
+    for (colon = colon && !tw_input_exists(inputs, path) ? colon : NULL; colon && !*layer;
+         colon = strchr(colon + 1, ':')) {
+        const char *file = tw_format(job, "%.*s", (int)(colon - path), path);
+        if (!file)
+            return NULL;
+        if (tw_input_exists(inputs, file) || tw_names_gdal_format(file)) {
+            path = file;
+            *layer = colon + 1;
+        }
+    }
+    path = find_inside(job, inputs, path, theme);
+    if (path && *layer && tw_names_shapefile(inputs, path))
+        return tw_fail_null(job, TW_ERROR_FORMAT, "%s: a shapefile has no layers. Leave out ':%s'.",
+                            path, *layer);
+    return path;
 }
 
 const char *tw_locate_in_zip(tw_job *job, const tw_inputs *inputs, const char *path,

@@ -2,10 +2,16 @@
 #pragma once
 
 #include "io/file/input.h"
+#include "io/vector/theme.h"
 
-/* The one shapefile of those tw_shape_sorts inside it, or failing that its one GeoJSON file. Any
- * other path is returned as it is. */
-const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, unsigned sorts);
+/* The file inside it that holds the theme: a shapefile, or failing that GeoJSON, or failing that
+ * one of GDAL's other formats. Any other path is returned as it is. A ":LAYER" at the end of the
+ * path is taken off and put in `layer`, which is otherwise NULL. */
+const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, tw_theme theme,
+                      const char **layer);
+
+/* Whether its extension is that of a format that GDAL reads as it is. */
+bool tw_names_gdal_format(const char *path);
 
 /* The one file in a zip that has one of those extensions, which end with NULL. Any path but a zip's
  * is returned as it is. `what` is for the message. */

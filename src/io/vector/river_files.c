@@ -1,11 +1,11 @@
 #include "io/vector/river_files.h"
 
 #include "io/vector/locate.h"
-#include "runtime/base/number.h"
+#include "runtime/geo/box_index.h"
 #include "runtime/geo/chain.h"
 #include "runtime/geo/frame.h"
 
-static const char DEMAND[] = "rivers must be lines";
+#include <stdlib.h>
 
 tw_river_files tw_river_files_begin(tw_job *job)
 {
@@ -46,46 +46,6 @@ static bool append_joined(tw_river_files *files, tw_line *line)
     return true;
 }
 
-static bool add_shapefile(tw_river_files *files, const tw_inputs *inputs, const char *path,
-                          const tw_sizing *sizing, tw_river_file *file, tw_river_table *table)
-{
-    tw_job *job = files->job;
-    if (!tw_shapefile_open(job, inputs, path, TW_LINES, DEMAND, &file->shapes))
-        return false;
-    const char *dbf_path = tw_input_sibling(job, inputs, file->shapes.path, ".dbf");
-    size_t count;
-    if (!dbf_path ||
-        !tw_hydrorivers_read(job, inputs, dbf_path, sizing, file->first_record, table, &count))
-        return false;
-    table->path = table->path ? table->path : dbf_path;
-    files->record_count += (uint32_t)count;
-    files->extent = tw_box_join(files->extent, file->shapes.extent);
-    return tw_shapefile_matches_table(job, &file->shapes, dbf_path, count);
-}
-
-typedef struct {
-    tw_row_maker maker;
-    tw_river_files *files;
-    tw_river_file *file;
-    const tw_feature *feature;
-} feature_reader;
-
-static bool read_property(void *context, int column, double *value)
-{
-    feature_reader *r = context;
-    tw_property property = r->feature->properties[column];
-    *value = property.number;
-    if (column == TW_COLUMN_SIZE)
-        tw_river_note_text(&r->maker, property.text, r->feature->unit, r->feature->number);
-    return property.text.length == 0 ||
-           tw_parse_number(property.text.text, property.text.length, value) ||
-           tw_fail(r->maker.job, TW_ERROR_FORMAT,
-                   "%s: in %s %zu, %s is '%.*s'. It must be a number.", r->maker.path,
-                   r->feature->unit, r->feature->number,
-                   tw_river_column_name(r->maker.sizing, column),
-                   (int)tw_min((double)property.text.length, 60), property.text.text);
-}
-
 static bool append_points(tw_job *job, const tw_line *from, tw_ring part, tw_line *to)
 {
     if (!TW_RESERVE(job, to, part.count))
@@ -108,57 +68,89 @@ static bool store_record(tw_job *job, const tw_feature *feature, size_t first, s
     return TW_PUSH(job, &file->ends, (uint32_t)file->parts.count);
 }
 
+typedef struct {
+    tw_river_files *files;
+    const tw_inputs *inputs;
+    tw_row_maker maker;
+    tw_feature_query query;
+    tw_river_file *file;
+    size_t row_count; /* of a shapefile's table */
+} file_reader;
+
+static bool begin_layer(void *context, const tw_columns *columns, size_t count)
+{
+    file_reader *r = context;
+    r->row_count = count;
+    return tw_rows_begin(&r->maker, r->query.path, columns, count);
+}
+
+static bool add_row(void *context, const tw_feature *row)
+{
+    file_reader *r = context;
+    return tw_rows_add(&r->maker, row, r->file->first_record + (uint32_t)row->number - 1);
+}
+
 static bool add_feature(void *context, const tw_feature *feature)
 {
-    feature_reader *r = context;
-    r->feature = feature;
-    return tw_river_row_add(&r->maker, feature->unit, feature->number, r->files->record_count++) &&
-           store_record(r->maker.job, feature, 0, feature->parts.count, r->file);
+    file_reader *r = context;
+    return tw_rows_add(&r->maker, feature, r->files->record_count++) &&
+           store_record(r->files->job, feature, 0, feature->parts.count, r->file);
 }
 
-static bool add_features(tw_river_files *files, const tw_inputs *inputs, const char *path,
-                         const tw_sizing *sizing, tw_river_file *file, tw_river_table *table)
+static bool add_shapefile(file_reader *r, const char *path, tw_feature_file *summary)
 {
-    feature_reader r = {.maker = {.job = files->job,
-                                  .path = path,
-                                  .sizing = sizing,
-                                  .table = table,
-                                  .cell = read_property,
-                                  .context = &r},
-                        .files = files,
-                        .file = file};
-    const char *column_names = "none";
-    tw_feature_query query = {.path = path,
-                              .sorts = TW_LINES,
-                              .demand = DEMAND,
-                              .window = TW_DEGREES,
-                              .visits_empty = true,
-                              .visit = add_feature,
-                              .context = &r,
-                              .property_names = &column_names};
-    const char *names[TW_RIVER_COLUMNS][2] = {{0}};
-    for (int i = 0; i < TW_RIVER_COLUMNS; i++) {
-        names[i][0] = tw_river_column_name(sizing, i);
-        query.names[i] = names[i];
-    }
-    tw_box extent;
-    if (!tw_features_read(files->job, inputs, &query, &extent))
+    tw_job *job = r->files->job;
+    tw_shapefile *shapes = &r->file->shapes;
+    if (!tw_shapefile_open(job, r->inputs, path, TW_THEME_RIVERS, shapes))
         return false;
-    table->path = table->path ? table->path : path;
-    files->extent = tw_box_join(files->extent, extent);
-    return tw_river_rows_finish(&r.maker, column_names);
+    r->query.path = tw_input_sibling(job, r->inputs, shapes->path, ".dbf");
+    r->query.visit = add_row;
+    if (!r->query.path || !tw_features_read_table(job, r->inputs, &r->query, summary))
+        return false;
+    r->files->record_count += (uint32_t)r->row_count;
+    summary->extent = shapes->extent;
+    return tw_shapefile_matches_table(job, shapes, r->query.path, r->row_count);
 }
 
-bool tw_river_files_add(tw_river_files *files, const tw_inputs *inputs, const char *path,
-                        const tw_sizing *sizing, tw_river_table *table)
+static bool add_file(file_reader *r, const char *path, tw_strings *credits)
 {
-    path = tw_locate(files->job, inputs, path, TW_LINES);
-    if (!path ||
+    tw_river_files *files = r->files;
+    const char *layer;
+    const char *located = tw_locate(files->job, r->inputs, path, TW_THEME_RIVERS, &layer);
+    if (!located ||
         !TW_PUSH(files->job, &files->files, (tw_river_file){.first_record = files->record_count}))
         return false;
-    tw_river_file *file = &files->files.items[files->files.count - 1];
-    return (tw_names_shapefile(inputs, path) ? add_shapefile : add_features)(files, inputs, path,
-                                                                             sizing, file, table);
+    r->file = &files->files.items[files->files.count - 1];
+    r->query.path = path;
+    r->query.visit = add_feature;
+    tw_feature_file summary;
+    if (!(tw_names_shapefile(r->inputs, located)
+              ? add_shapefile(r, located, &summary)
+              : tw_features_read(files->job, r->inputs, &r->query, &summary)))
+        return false;
+    files->extent = tw_box_join(files->extent, summary.extent);
+    r->query.path = path;
+    return tw_rows_end_file(&r->maker, &summary) &&
+           tw_features_credit(files->job, r->inputs, &r->query, &summary, credits);
+}
+
+bool tw_river_files_read(tw_river_files *files, const tw_inputs *inputs, const tw_strings *paths,
+                         const tw_river_reading *reading, tw_river_table *table,
+                         tw_strings *credits)
+{
+    file_reader r = {files, inputs, .maker = {files->job, reading, .table = table}};
+    r.query = (tw_feature_query){.theme = TW_THEME_RIVERS,
+                                 .window = TW_DEGREES,
+                                 .context = &r,
+                                 .visits_empty = true,
+                                 .given_names = reading->names,
+                                 .begin = begin_layer};
+    for (size_t i = 0; i < paths->count; i++)
+        if (!add_file(&r, paths->items[i], credits))
+            return false;
+    table->path = table->path ? table->path : paths->items[0];
+    files->turned = r.maker.turned;
+    return tw_rows_finish(&r.maker);
 }
 
 /* Makes `record` count from that file's first. */
@@ -202,11 +194,36 @@ static bool load_record(tw_job *job, const tw_river_file *file, uint32_t record,
     return true;
 }
 
+static void turn_round(tw_feature *feature)
+{
+    tw_vec *points = feature->points.items;
+    for (size_t i = 0, k = feature->points.count; i + 1 < k--; i++) {
+        tw_vec point = points[i];
+        points[i] = points[k];
+        points[k] = point;
+    }
+    tw_ring *parts = feature->parts.items;
+    for (size_t i = 0, k = feature->parts.count; i + 1 < k--; i++) {
+        tw_ring part = parts[i];
+        parts[i] = parts[k];
+        parts[k] = part;
+    }
+    for (size_t i = 0; i < feature->parts.count; i++)
+        parts[i].first = (uint32_t)feature->points.count - parts[i].first - parts[i].count;
+}
+
 bool tw_river_line(tw_river_files *files, uint32_t record, tw_line *line)
 {
+    const tw_indices *turned = &files->turned;
+    bool is_turned = turned->count > 0 && bsearch(&record, turned->items, turned->count,
+                                                  sizeof record, tw_index_compare);
     const tw_river_file *file = file_of(files, &record);
     files->parts.points.count = files->parts.parts.count = 0;
-    return load_record(files->job, file, record, &files->parts) && append_joined(files, line);
+    if (!load_record(files->job, file, record, &files->parts))
+        return false;
+    if (is_turned)
+        turn_round(&files->parts);
+    return append_joined(files, line);
 }
 
 bool tw_river_files_split(tw_river_files *files)

@@ -1,8 +1,8 @@
 /* The files of rivers, as one table and its lines. A shapefile's lines are read only when they are
- * asked for, so that a continent costs little memory; GeoJSON's are read at once. */
+ * asked for, so that a continent costs little memory; other files' are read at once. */
 #pragma once
 
-#include "io/vector/river_table.h"
+#include "io/vector/river_rows.h"
 #include "io/vector/shapefile.h"
 
 /* About a kilometre. A clip that shaves a bend off a reach leaves less of a gap. */
@@ -21,21 +21,24 @@ typedef struct {
     TW_LIST(tw_river_file) files;
     uint32_t record_count;
     tw_box extent;
-    tw_feature parts; /* of the record that was read last */
-    double gap_deg;   /* the widest that was bridged between them */
+    tw_indices turned; /* the records that their files draw upstream, in order */
+    tw_feature parts;  /* of the record that was read last */
+    double gap_deg;    /* the widest that was bridged between them */
 } tw_river_files;
 
 tw_river_files tw_river_files_begin(tw_job *job);
 void tw_river_files_close(tw_river_files *files);
 
-/* Opens one more file, and appends its rows. */
-bool tw_river_files_add(tw_river_files *files, const tw_inputs *inputs, const char *path,
-                        const tw_sizing *sizing, tw_river_table *table);
+/* Opens the files, and makes their rows, in the order of their records. Adds their credits. */
+bool tw_river_files_read(tw_river_files *files, const tw_inputs *inputs, const tw_strings *paths,
+                         const tw_river_reading *reading, tw_river_table *table,
+                         tw_strings *credits);
 
 /* Empty for a record with no line. */
 bool tw_river_box(const tw_river_files *files, uint32_t record, tw_box *box);
 
-/* Appends a record's points, with its parts joined into one line. */
+/* Appends a record's points, with its parts joined into one line. It runs downstream, as far as its
+ * file says. */
 bool tw_river_line(tw_river_files *files, uint32_t record, tw_line *line);
 
 /* Makes a new record of each part of the record that was read last. */

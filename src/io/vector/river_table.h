@@ -1,11 +1,7 @@
-/* The columns that decide which rivers there are: HydroRIVERS' own, or what stands in for them. */
+/* The reaches of all the files of rivers, without their lines. */
 #pragma once
 
-#include "io/vector/features.h"
-
-#define TW_HYDRORIVERS_CREDIT                                                                      \
-    "Rivers: HydroRIVERS, www.hydrosheds.org (Lehner and Grill 2013, Hydrological Processes "      \
-    "27(15), 2171-2186)."
+#include "runtime/base/job.h"
 
 /* HydroRIVERS' grid is of 15 arc-seconds. */
 #define TW_HYDRORIVERS_STAIR_M 460
@@ -60,49 +56,3 @@ typedef struct {
     TW_LIST(tw_fork) forks;
     tw_irregularities found;
 } tw_river_table;
-
-/* Where a reach's size comes from. With none of the last three, it is HydroRIVERS' discharge. */
-typedef struct {
-    double width_coefficient;
-    const char *discharge_field, *width_field;
-    double width_m;
-} tw_sizing;
-
-enum {
-    TW_COLUMN_ID,
-    TW_COLUMN_NEXT,
-    TW_COLUMN_SIZE,
-    TW_COLUMN_ENDORHEIC,
-    TW_COLUMN_FLOW_CLASS,
-    TW_COLUMN_UPLAND,
-    TW_RIVER_COLUMNS,
-};
-
-/* Turns one file's cells into rows. Its reader fills in all down to `context`. */
-typedef struct {
-    tw_job *job;
-    const char *path;
-    const tw_sizing *sizing;
-    tw_river_table *table;
-    bool (*cell)(void *context, int column, double *value); /* of the current row; NaN if empty */
-    void *context;
-    size_t rows, sized, sinks_told;
-    unsigned spellings;   /* of the sizes that are stored as text */
-    const char *doubtful; /* the first such as "1,200", and where it is */
-} tw_row_maker;
-
-const char *tw_river_column_name(const tw_sizing *sizing, int column);
-
-/* Notes how a size that is stored as text is spelt, to tell decimal marks from thousands. */
-void tw_river_note_text(tw_row_maker *maker, tw_slice text, const char *unit, size_t number);
-
-/* `unit` and `number` say where the row is, for messages. */
-bool tw_river_row_add(tw_row_maker *maker, const char *unit, size_t number, uint32_t record);
-
-/* Call after a file's last row. `column_names` is for the message if none of them gave a size. */
-bool tw_river_rows_finish(const tw_row_maker *maker, const char *column_names);
-
-/* Appends the rows of a shapefile's table, and counts its records, deleted ones included. */
-bool tw_hydrorivers_read(tw_job *job, const tw_inputs *inputs, const char *dbf_path,
-                         const tw_sizing *sizing, uint32_t first_record, tw_river_table *table,
-                         size_t *record_count);

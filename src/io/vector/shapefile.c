@@ -1,6 +1,7 @@
 #include "io/vector/shapefile.h"
 
 #include "io/crs/prj.h"
+#include "io/vector/feature_reader.h"
 #include "io/vector/shx.h"
 
 #include <string.h>
@@ -8,7 +9,6 @@
 enum {
     MAX_SHAPE_BYTES = 160000000, /* 10 million points; shapelib takes over three times as much */
     RECORD_HEADER_BYTES = 8,
-    BOX_SAMPLES = 4, /* a side, to find the degrees of a projected box */
 };
 
 static bool fail_damaged(tw_job *job, const tw_shapefile *file, size_t record)
@@ -18,32 +18,13 @@ static bool fail_damaged(tw_job *job, const tw_shapefile *file, size_t record)
                    file->path, record + 1);
 }
 
-/* A projected box bulges in degrees, so more than its corners are sampled. */
-static tw_box box_in_degrees(const tw_shapefile *file, tw_box box)
-{
-    if (!file->projection.transform)
-        return box;
-    tw_box degrees = TW_EMPTY_BOX;
-    for (int k = 0; k < BOX_SAMPLES * BOX_SAMPLES; k++) {
-        int row = k / BOX_SAMPLES;
-        tw_vec at = {tw_mix(box.min.x, box.max.x, k % BOX_SAMPLES / (BOX_SAMPLES - 1.0)),
-                     tw_mix(box.min.y, box.max.y, row / (BOX_SAMPLES - 1.0))};
-        at = tw_projection_to_degrees(&file->projection, at);
-        /* The corner of a box round the whole world may lie off it. */
-        if (!tw_box_holds(TW_DEGREES, at))
-            return TW_DEGREES;
-        degrees = tw_box_add(degrees, at);
-    }
-    return degrees;
-}
-
 static bool open_projection(tw_job *job, const tw_inputs *inputs, tw_shapefile *file)
 {
     const char *path = tw_input_sibling(job, inputs, file->path, ".prj");
     const char *text = path ? tw_prj_read(job, inputs, path) : NULL;
     if (!text || !tw_prj_open(job, path, text, &file->projection))
         return false;
-    file->extent = file->count ? box_in_degrees(file, file->extent) : TW_EMPTY_BOX;
+    file->extent = file->count ? tw_box_in_degrees(&file->projection, file->extent) : TW_EMPTY_BOX;
     return file->count == 0 || tw_box_holds_box(TW_DEGREES, file->extent) ||
            tw_fail(job, TW_ERROR_FORMAT,
                    "%s: its coordinates aren't degrees, and no .prj says what they are. Put its "
@@ -63,11 +44,11 @@ tw_shape_sort tw_shape_sort_of(int type)
     return plain == SHPT_POLYGON ? TW_POLYGONS : 0;
 }
 
-static bool check_sort(tw_job *job, const tw_shapefile *file, unsigned sorts, const char *demand)
+static bool check_sort(tw_job *job, const tw_shapefile *file, tw_theme theme)
 {
-    return (file->sort & sorts) ||
+    return (file->sort & TW_THEMES[theme].sorts) ||
            tw_fail(job, TW_ERROR_FORMAT, "%s: its shapes are of type %s, but %s.", file->path,
-                   SHPTypeName(file->handle->nShapeType), demand);
+                   SHPTypeName(file->handle->nShapeType), TW_THEMES[theme].demand);
 }
 
 static bool is_part_of_shapefile(const char *path)
@@ -104,8 +85,8 @@ static bool open_parts(tw_job *job, const tw_inputs *inputs, const char *path, t
                    file->path);
 }
 
-bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, unsigned sorts,
-                       const char *demand, tw_shapefile *file)
+bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, tw_theme theme,
+                       tw_shapefile *file)
 {
     *file = (tw_shapefile){0};
     if (!open_parts(job, inputs, path, file))
@@ -116,7 +97,7 @@ bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, u
     file->extent = (tw_box){{info->adBoundsMin[0], info->adBoundsMin[1]},
                             {info->adBoundsMax[0], info->adBoundsMax[1]}};
     SHPSetFastModeReadObject(file->handle, true);
-    if (check_sort(job, file, sorts, demand) && open_projection(job, inputs, file))
+    if (check_sort(job, file, theme) && open_projection(job, inputs, file))
         return true;
     tw_shapefile_close(file);
     return false;
@@ -159,12 +140,12 @@ bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_b
         return true;
     if (type != file->handle->nShapeType || !read_box(stream, type, box))
         return fail_damaged(job, file, record);
-    *box = box_in_degrees(file, *box);
+    *box = tw_box_in_degrees(&file->projection, *box);
     if (!tw_box_holds_box(TW_DEGREES, *box))
         return fail_damaged(job, file, record);
     /* A large projected shape may bulge between the samples. */
     if (file->projection.transform)
-        *box = tw_box_grow(*box, tw_distance(box->min, box->max) / BOX_SAMPLES);
+        *box = tw_box_grow(*box, tw_distance(box->min, box->max) / 4);
     return true;
 }
 

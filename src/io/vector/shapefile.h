@@ -20,15 +20,17 @@ tw_shape_sort tw_shape_sort_of(int type);
 /* Whether the path is a part of a shapefile, or their common stem. */
 bool tw_names_shapefile(const tw_inputs *inputs, const char *path);
 
-/* `path` may name any of the shapefile's parts. `sorts` and `demand` are as in a tw_feature_query.
- */
-bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, unsigned sorts,
-                       const char *demand, tw_shapefile *file);
+/* `path` may name any of the shapefile's parts. Its shapes must suit the theme. */
+bool tw_shapefile_open(tw_job *job, const tw_inputs *inputs, const char *path, tw_theme theme,
+                       tw_shapefile *file);
+
+/* One that isn't open is allowed. */
 void tw_shapefile_close(tw_shapefile *file);
 
 /* Reads a record's box and nothing more. It is empty for a null shape. */
 bool tw_shapefile_box(tw_job *job, const tw_shapefile *file, size_t record, tw_box *box);
 
+/* Fails unless the table has a row for each shape. */
 bool tw_shapefile_matches_table(tw_job *job, const tw_shapefile *file, const char *dbf_path,
                                 size_t row_count);
 

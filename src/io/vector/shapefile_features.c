@@ -1,8 +1,7 @@
-/* The records of a shapefile, as features. */
+/* The records of a shapefile, or the rows of its table alone, as features. */
 #include "io/vector/dbf.h"
 #include "io/vector/feature_reader.h"
 #include "io/vector/shapefile.h"
-#include "runtime/base/number.h"
 #include "runtime/geo/window.h"
 
 #include <string.h>
@@ -11,36 +10,43 @@ typedef struct {
     tw_feature_reader *reader;
     tw_shapefile file;
     tw_dbf table; /* closed if there is no .dbf; it alone says which records are deleted */
-    tw_dbf_column columns[TW_MAX_PROPERTIES];
+    const char *row;
 } source;
 
-static bool open_table(source *s)
+static tw_cell_value read_cell(void *context, size_t column)
 {
-    const tw_feature_reader *r = s->reader;
-    const char *path = tw_input_sibling(r->job, r->inputs, s->file.path, ".dbf");
-    if (!path || !tw_input_exists(r->inputs, path))
-        return path != NULL;
-    if (!tw_dbf_open(r->job, r->inputs, path, &s->table))
-        return false;
-    for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)
-        for (const char *const *name = r->query->names[i]; name && *name && !s->columns[i].width;
-             name++)
-            s->columns[i] = tw_dbf_find(&s->table, *name);
-    return tw_shapefile_matches_table(r->job, &s->file, path, s->table.row_count);
+    const source *s = context;
+    return tw_dbf_cell(&s->table, s->row, column);
 }
 
-static tw_property property_in(const char *row, const tw_dbf_column *column)
+/* `path` is that of the table, or NULL if there is none. */
+static bool begin(source *s, const char *path)
 {
-    tw_property property = {{row + column->offset, column->width}, NAN};
-    tw_slice *text = &property.text;
-    text->length = strnlen(text->text, text->length);
-    tw_trim(&text->text, &text->length);
-    /* A number that is missing is written as blanks or as asterisks. */
-    if (text->length > 0 && text->text[0] == '*')
-        text->length = 0;
-    if (!column->is_numeric || !tw_parse_number(text->text, text->length, &property.number))
-        property.number = NAN;
-    return property;
+    tw_feature_reader *r = s->reader;
+    r->columns = (tw_columns){.read = read_cell, .row = s};
+    const char *slash = strrchr(r->query->path, '/');
+    return (!path || (tw_dbf_open(r->job, r->inputs, path, &s->table) &&
+                      tw_dbf_column_names(r->job, &s->table, &r->columns.names))) &&
+           tw_feature_begin_layer(r, slash ? slash + 1 : r->query->path, s->table.row_count);
+}
+
+static bool read_row(void *context, size_t record, const char *row)
+{
+    source *s = context;
+    tw_feature_reader *reader = s->reader;
+    s->row = row;
+    reader->feature.number = record + 1;
+    return !tw_feature_admit(reader) ||
+           reader->query->visit(reader->query->context, &reader->feature);
+}
+
+bool tw_dbf_features(tw_feature_reader *reader)
+{
+    source s = {.reader = reader};
+    reader->feature.unit = "row";
+    bool ok = begin(&s, reader->query->path) && tw_dbf_scan(reader->job, &s.table, read_row, &s);
+    tw_dbf_close(&s.table);
+    return ok;
 }
 
 static bool read_record(void *context, size_t record, const char *row)
@@ -50,19 +56,23 @@ static bool read_record(void *context, size_t record, const char *row)
     tw_box box;
     if (!tw_shapefile_box(reader->job, &s->file, record, &box))
         return false;
-    if (!tw_window_meets(reader->query->window, box))
-        return true;
+    s->row = row;
     reader->feature.number = record + 1;
-    for (size_t i = 0; i < TW_MAX_PROPERTIES; i++)
-        reader->feature.properties[i] = property_in(row, &s->columns[i]);
+    if (!tw_feature_admit(reader) || !tw_window_meets(reader->query->window, box))
+        return true;
     return tw_shapefile_parts(reader->job, &s->file, record, &reader->feature) &&
            tw_feature_deliver(reader);
 }
 
 static bool read_records(source *s)
 {
+    const tw_feature_reader *r = s->reader;
+    const char *path = tw_input_sibling(r->job, r->inputs, s->file.path, ".dbf");
+    if (!path || !begin(s, tw_input_exists(r->inputs, path) ? path : NULL))
+        return false;
     if (s->table.handle)
-        return tw_dbf_scan(s->reader->job, &s->table, read_record, s);
+        return tw_shapefile_matches_table(r->job, &s->file, path, s->table.row_count) &&
+               tw_dbf_scan(r->job, &s->table, read_record, s);
     for (size_t record = 0; record < s->file.count; record++)
         if (!read_record(s, record, ""))
             return false;
@@ -71,14 +81,13 @@ static bool read_records(source *s)
 
 bool tw_shapefile_features(tw_feature_reader *reader)
 {
-    const tw_feature_query *query = reader->query;
     source s = {.reader = reader};
-    if (!tw_shapefile_open(reader->job, reader->inputs, query->path, query->sorts, query->demand,
+    if (!tw_shapefile_open(reader->job, reader->inputs, reader->query->path, reader->query->theme,
                            &s.file))
         return false;
     reader->feature = (tw_feature){.sort = s.file.sort, .unit = "record"};
-    bool ok = open_table(&s) && read_records(&s);
-    reader->extent = s.file.extent;
+    bool ok = read_records(&s);
+    reader->file.extent = s.file.extent;
     tw_dbf_close(&s.table);
     tw_shapefile_close(&s.file);
     return ok;

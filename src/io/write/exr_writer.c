@@ -4,6 +4,7 @@
 #include "runtime/platform/on_demand.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <tinyexr.h>
 
 #define CALLS(X) X(SaveEXRImageToMemory)
@@ -32,7 +33,14 @@ static bool encode(const exr_calls *call, const tw_scanlines *image, void *halve
 {
     int type = TINYEXR_PIXELTYPE_HALF;
     unsigned char *plane = halves;
-    EXRHeader header = {.num_channels = 1,
+    /* OpenEXR's standard attribute for who holds the rights. */
+    EXRAttribute owner = {.name = "owner",
+                          .type = "string",
+                          .value = (unsigned char *)image->credits,
+                          .size = image->credits ? (int)strlen(image->credits) : 0};
+    EXRHeader header = {.num_custom_attributes = owner.size > 0,
+                        .custom_attributes = &owner,
+                        .num_channels = 1,
                         .channels = &(EXRChannelInfo){.name = "R"},
                         .pixel_types = &type,
                         .requested_pixel_types = &type,

@@ -24,6 +24,12 @@ static void write_header(png_structp png, png_infop info, const tw_scanlines *im
     /* Trying every filter on every row would take longer than the compression. */
     png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_UP);
     png_set_compression_level(png, DEFLATE_LEVEL);
+    if (image->credits)
+        png_set_text(png, info,
+                     &(png_text){.compression = PNG_ITXT_COMPRESSION_NONE,
+                                 .key = (char *)"Copyright",
+                                 .text = (char *)image->credits},
+                     1);
     png_write_info(png, info);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     /* Fills columns * channels samples. Row 0 is the top. */
     void (*read)(const void *source, uint32_t row, uint16_t *samples);
     const void *source;
+    const char *credits; /* or NULL; stored by the formats that can hold text */
 } tw_scanlines;
 
 typedef bool tw_scanline_writer(tw_job *job, const tw_scanlines *image, const tw_output *output);

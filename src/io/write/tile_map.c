@@ -66,7 +66,7 @@ static void read_picture(const void *source, uint32_t row, uint16_t *samples)
 static bool write_picture(tw_job *job, const tw_tile_map_info *map, const char *path)
 {
     uint32_t pixels = tile_pixels(map);
-    tw_scanlines image = {map->columns * pixels, map->rows * pixels, 3, 8, read_picture, map};
+    tw_scanlines image = {map->columns * pixels, map->rows * pixels, 3, 8, read_picture, map, NULL};
     tw_output output;
     if (!tw_output_open(job, path, &output))
         return false;
@@ -145,7 +145,8 @@ static bool write_tiled(tw_job *job, const tw_tile_map_info *map, const char *pa
         return false;
     if (!tw_output_open(job, picture_path, &outputs[1]))
         return tw_output_close(job, &outputs[0]);
-    tw_scanlines image = {SET_TILES * SET_TILE_PIXELS, SET_TILE_PIXELS, 3, 8, read_tile_set, NULL};
+    tw_scanlines image = {
+        SET_TILES * SET_TILE_PIXELS, SET_TILE_PIXELS, 3, 8, read_tile_set, NULL, NULL};
     print_tiled_map(map, tile_set, outputs[0].stream);
     if (tw_output_flush(job, &outputs[0]))
         tw_scanlines_to_png(job, &image, &outputs[1]);

@@ -2,59 +2,24 @@
 #include "runtime/geo/window.h"
 #include "sources/features/map_features.h"
 
-#include <string.h>
-
 static const double MAX_PIECE_M = 500;
 
 /* 400 MB of them. */
 static const size_t MAX_PIECES = 10000000;
 
-static const char *const CLASS_NAMES[] = {"highway", "fclass", "class", "type", NULL};
-
-typedef struct {
-    const char *prefix; /* so "primary" also takes "primary_link" */
-    float width_m;      /* lanes of about 3.5 m, with shoulders; 0 for what carries no cars */
-    bool is_main;
-} road_class;
-
-/* OpenStreetMap's, and Natural Earth's from "major highway" to "road". */
-static const road_class CLASSES[] = {
-    {"motorway", 24, true},     {"trunk", 18, true},         {"primary", 14, true},
-    {"secondary", 11, true},    {"major highway", 24, true}, {"beltway", 18, true},
-    {"bypass", 14, true},       {"road", 7, false},          {"tertiary", 9, false},
-    {"unclassified", 7, false}, {"residential", 7, false},   {"minor", 7, false},
-    {"unknown", 7, false},      {"busway", 7, false},        {"living_street", 6, false},
-    {"service", 5, false},      {"track", 4, false},         {"footway", 0, false},
-    {"path", 0, false},         {"pedestrian", 0, false},    {"steps", 0, false},
-    {"cycleway", 0, false},     {"bridleway", 0, false},     {"corridor", 0, false},
-    {"platform", 0, false},     {"elevator", 0, false},      {"proposed", 0, false},
-    {"construction", 0, false}, {"abandoned", 0, false},     {"ferry", 0, false},
-    {"rail", 0, false},
-};
-
-static const road_class UNKNOWN = {"", 7, false};
+static const tw_class UNKNOWN = {.size = 7};
 
 /* For a file that has no classes at all. */
-static const road_class UNCLASSED = {"", 12, true};
+static const tw_class UNCLASSED = {.size = 12, .is_main = true};
 
 typedef struct {
     tw_job *job;
     const tw_import *import;
     tw_feature_query query;
     tw_map_features *map_features;
-    const road_class *class; /* of the feature in hand */
+    const tw_class *class; /* of the feature in hand */
     size_t known_count, unknown_count;
 } road_reader;
-
-static const road_class *class_of(tw_slice name)
-{
-    for (size_t i = 0; i < TW_COUNT(CLASSES); i++) {
-        size_t length = strlen(CLASSES[i].prefix);
-        if (name.length >= length && strncasecmp(name.text, CLASSES[i].prefix, length) == 0)
-            return &CLASSES[i];
-    }
-    return &UNKNOWN;
-}
 
 /* Narrows `span`, a range of shares of a segment, to where one coordinate is within its limits. */
 static tw_vec narrow(tw_vec span, double from, double to, double least, double most)
@@ -80,7 +45,7 @@ static bool add_piece(const road_reader *r, tw_vec from, tw_vec to)
                        r->query.path, MAX_PIECES);
     return TW_PUSH(r->job, &r->map_features->roads,
                    (tw_road){tw_lerp(from, to, span.x), tw_lerp(to, from, 1 - span.y),
-                             r->class->width_m, r->class->is_main});
+                             r->class->size, r->class->is_main});
 }
 
 /* Halving in degrees keeps a long segment on its course, and soon drops the part that is far off.
@@ -113,9 +78,10 @@ static bool add_line(const road_reader *r, const tw_vec *points, uint32_t count)
 static bool add_feature(void *context, const tw_feature *feature)
 {
     road_reader *r = context;
-    r->class = class_of(feature->properties[0].text);
-    *(r->class == &UNKNOWN ? &r->unknown_count : &r->known_count) += 1;
-    for (size_t i = 0; r->class->width_m > 0 && i < feature->parts.count; i++) {
+    r->class = feature->class ? feature->class : &UNKNOWN;
+    r->known_count += feature->class != NULL;
+    r->unknown_count += feature->class == NULL;
+    for (size_t i = 0; i < feature->parts.count; i++) {
         tw_ring part = feature->parts.items[i];
         if (!add_line(r, &feature->points.items[part.first], part.count))
             return false;
@@ -123,28 +89,35 @@ static bool add_feature(void *context, const tw_feature *feature)
     return true;
 }
 
-static bool settle_unknown(const road_reader *r)
+/* The file's roads begin at `first`. */
+static bool settle_unknown(const road_reader *r, const tw_feature_file *file, size_t first)
 {
-    for (size_t i = 0; r->known_count == 0 && i < r->map_features->roads.count; i++) {
-        r->map_features->roads.items[i].width_m = UNCLASSED.width_m;
+    if (r->known_count > 0 || file->left_out_count > 0)
+        return r->unknown_count == 0 ||
+               tw_warn(r->job,
+                       "%zu of the roads in %s are of no known class, and count as lesser streets",
+                       r->unknown_count, r->query.path);
+    for (size_t i = first; i < r->map_features->roads.count; i++) {
+        r->map_features->roads.items[i].width_m = UNCLASSED.size;
         r->map_features->roads.items[i].is_main = UNCLASSED.is_main;
     }
-    return r->known_count == 0 || r->unknown_count == 0 ||
-           tw_warn(r->job,
-                   "%zu of the roads in %s are of no known class, and count as lesser streets",
-                   r->unknown_count, r->query.path);
+    return true;
 }
 
-bool tw_import_roads(tw_job *job, const tw_import *import, const char *path,
-                     tw_map_features *map_features)
+bool tw_import_roads(tw_job *job, const tw_import *import, tw_map_features *map_features,
+                     tw_strings *credits)
 {
-    road_reader r = {.job = job, .import = import, .map_features = map_features};
-    r.query = (tw_feature_query){.path = path,
-                                 .sorts = TW_LINES,
-                                 .demand = "roads must be lines",
-                                 .names = {CLASS_NAMES},
-                                 .visit = add_feature,
-                                 .context = &r};
-    return tw_import_features(job, import, MAX_PIECE_M, &r.query, &map_features->roads.count) &&
-           settle_unknown(&r);
+    for (size_t i = 0; i < import->roads.count; i++) {
+        road_reader r = {.job = job, .import = import, .map_features = map_features};
+        r.query = (tw_feature_query){import->roads.items[i], TW_THEME_ROADS, .visit = add_feature,
+                                     .context = &r};
+        size_t first = map_features->roads.count;
+        tw_feature_file file;
+        if (!tw_import_features(job, import, MAX_PIECE_M, &r.query, &map_features->roads.count,
+                                &file) ||
+            !settle_unknown(&r, &file, first) ||
+            !tw_features_credit(job, &import->inputs, &r.query, &file, credits))
+            return false;
+    }
+    return true;
 }

@@ -14,9 +14,6 @@ static const double DEFAULT_POPULATION = 10e3;
 /* A straight line in degrees bends in the frame, but by under a metre in this length. */
 static const double OUTLINE_PIECE_M = 2000;
 
-static const char *const POPULATION_NAMES[] = {"population", "pop",       "pop_max",     "pop_est",
-                                               "pop_total",  "total_pop", "inhabitants", NULL};
-
 typedef struct {
     tw_job *job;
     const tw_import *import;
@@ -92,9 +89,12 @@ static bool parse_population(tw_slice text, double *population)
 /* NaN or negative where it isn't known: gazetteers write -99. */
 static bool read_population(const town_reader *r, const tw_feature *feature, double *population)
 {
-    tw_slice text = feature->properties[0].text;
-    *population = feature->properties[0].number;
-    if (isnan(*population) && !is_blank(text) && !parse_population(text, population))
+    tw_slice text = feature->population.text;
+    *population = feature->population.number;
+    bool is_clear = !isnan(*population) || is_blank(text) || parse_population(text, population);
+    if (feature->dataset->is_free_text && (!is_clear || *population > TW_MAX_POPULATION))
+        *population = NAN;
+    else if (!is_clear)
         return tw_fail(r->job, TW_ERROR_FORMAT,
                        "%s: in %s %zu, the population '%.*s' is unclear. Write it in plain digits, "
                        "such as 25000.",
@@ -112,6 +112,9 @@ static bool add_points(town_reader *r, const tw_feature *feature)
     double population;
     if (!read_population(r, feature, &population))
         return false;
+    /* Geofabrik writes 0 where a place has no population. */
+    if (feature->class && !(population > 0))
+        population = feature->class->size;
     bool is_known = population >= 0;
     double share = (is_known ? population : DEFAULT_POPULATION) / (double)feature->points.count;
     for (size_t i = 0; i < feature->points.count; i++) {
@@ -161,21 +164,23 @@ static bool add_outlines(const town_reader *r)
     return ok;
 }
 
-bool tw_import_towns(tw_job *job, const tw_import *import, const char *path,
-                     tw_map_features *map_features)
+bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_features,
+                     tw_strings *credits)
 {
     town_reader r = {.job = job, .import = import, .map_features = map_features};
-    r.query = (tw_feature_query){.path = path,
-                                 .sorts = TW_POINTS | TW_POLYGONS,
-                                 .demand = "towns must be points or polygons",
-                                 .names = {POPULATION_NAMES},
-                                 .visit = add_feature,
-                                 .context = &r};
-    return tw_import_features(job, import, TOWN_REACH_M, &r.query, &r.kept_count) &&
-           add_outlines(&r) &&
-           (r.unsized_count == 0 ||
-            tw_warn(job,
-                    "%zu of the towns in %s have no population, and get %.0f; give it in a column "
-                    "named population",
-                    r.unsized_count, path, DEFAULT_POPULATION));
+    for (size_t i = 0; i < import->towns.count; i++) {
+        r.query = (tw_feature_query){import->towns.items[i], TW_THEME_TOWNS, .visit = add_feature,
+                                     .context = &r};
+        r.unsized_count = 0;
+        tw_feature_file file;
+        if (!tw_import_features(job, import, TOWN_REACH_M, &r.query, &r.kept_count, &file) ||
+            !tw_features_credit(job, &import->inputs, &r.query, &file, credits) ||
+            (r.unsized_count > 0 &&
+             !tw_warn(job,
+                      "%zu of the towns in %s have no population, and get %.0f; give it in a "
+                      "column named population",
+                      r.unsized_count, r.query.path, DEFAULT_POPULATION)))
+            return false;
+    }
+    return add_outlines(&r);
 }

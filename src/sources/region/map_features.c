@@ -51,8 +51,8 @@ static bool read_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
 
 bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
 {
-    const tw_bake_options *o = region->options;
-    return (!o->ground || read_imagery(job, region, draft)) &&
-           (!o->towns || tw_import_towns(job, &draft->import, o->towns, &draft->map_features)) &&
-           (!o->roads || tw_import_roads(job, &draft->import, o->roads, &draft->map_features));
+    tw_strings *credits = &draft->imported.credits;
+    return (!region->options->ground || read_imagery(job, region, draft)) &&
+           tw_import_towns(job, &draft->import, &draft->map_features, credits) &&
+           tw_import_roads(job, &draft->import, &draft->map_features, credits);
 }

@@ -1,5 +1,6 @@
 #include "sources/region/region.h"
 
+#include "io/file/credit.h"
 #include "io/vector/world_coast.h"
 #include "runtime/platform/clock.h"
 
@@ -19,16 +20,16 @@ static tw_river_rules rules_of(const tw_bake_options *o)
 
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 {
-    const char *sea = options->sea_from_ground ? options->ground : options->sea;
     return (tw_import){.inputs = {options->files, options->file_count, NULL},
-                       .rivers = options->rivers,
-                       .more_rivers = options->more_rivers,
-                       .more_rivers_count = options->more_rivers_count,
-                       .sizing = {options->width_coefficient, options->discharge_field,
-                                  options->width_field, options->width_m},
-                       .lakes = options->lakes,
-                       .coast = sea ? sea : options->land,
-                       .coast_is_land = !sea,
+                       .name = options->rivers ? options->rivers : options->lakes,
+                       .reading = {{[TW_COLUMN_ID] = options->id_field,
+                                    [TW_COLUMN_NEXT] = options->downstream_field,
+                                    [TW_COLUMN_DIRECTION] = options->direction_field,
+                                    [TW_COLUMN_WIDTH] = options->width_field,
+                                    [TW_COLUMN_DISCHARGE] = options->discharge_field},
+                                   options->drawn_upstream,
+                                   options->width_m > 0},
+                       .coast_is_land = !options->sea && !options->sea_from_ground,
                        .coast_is_picture = options->sea_from_ground,
                        .no_sea = options->no_sea,
                        .rules = rules_of(options),
@@ -38,25 +39,55 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                        .margin_m = (TW_CLAMP_TEXELS + TW_MIN_WIDTH_TEXELS) * grid->texel_m};
 }
 
-/* Either may be the NULL of a failure. */
-static const char *add_line(tw_job *job, const char *text, const char *line)
+static bool list(tw_job *job, const char *first, const char *const *more, size_t more_count,
+                 tw_strings *paths)
 {
-    return text && line ? tw_format(job, "%s\n%s", text, line) : NULL;
+    for (size_t i = 0; first && i <= more_count; i++)
+        if (!TW_PUSH(job, paths, i ? more[i - 1] : first))
+            return false;
+    return true;
 }
 
-static const char *credits_of(tw_job *job, const tw_bake_options *o, const tw_import *import)
+static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
 {
-    const char *credits = o->credits ? o->credits : TW_HYDRORIVERS_CREDIT;
-    if (!import->coast && !import->no_sea)
-        credits = add_line(job, credits, TW_WORLD_COAST_CREDIT);
-    if (o->ground)
-        credits = add_line(job, credits,
-                           o->ground_credit ? tw_format(job, "Ground: %s", o->ground_credit)
-                                            : tw_credit_by_name(job, "Ground", o->ground));
+    return list(job, o->rivers, o->more_rivers, o->more_rivers_count, &import->rivers) &&
+           list(job, o->lakes, o->more_lakes, o->more_lakes_count, &import->lakes) &&
+           list(job, o->land, o->more_land, o->more_land_count, &import->coast) &&
+           list(job, o->sea, o->more_sea, o->more_sea_count, &import->coast) &&
+           list(job, o->sea_from_ground ? o->ground : NULL, NULL, 0, &import->coast) &&
+           list(job, o->roads, o->more_roads, o->more_roads_count, &import->roads) &&
+           list(job, o->towns, o->more_towns, o->more_towns_count, &import->towns);
+}
+
+static bool credit_region(tw_job *job, tw_region *region)
+{
+    const tw_bake_options *o = region->options;
+    const tw_import *import = &region->import;
     tw_heightmap map = {.size = sizeof map};
     if (o->heightmap)
         tw_copy_sized(&map, o->heightmap);
-    return map.path ? add_line(job, credits, tw_credit_by_name(job, "Heights", map.path)) : credits;
+    const char *ground = o->ground_credit ? tw_format(job, "Ground: %s", o->ground_credit) : "";
+    tw_strings lines = {0};
+    bool ok =
+        (o->credits ? tw_credits_add(job, o->credits, &lines)
+                    : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&
+        (import->coast.count || import->no_sea ||
+         tw_credits_add(job, TW_WORLD_COAST_CREDIT, &lines)) &&
+        ground && tw_credits_add(job, ground, &lines) &&
+        (!o->ground || o->ground_credit ||
+         tw_credit_input(job, &import->inputs, "Ground", o->ground, NULL, &lines)) &&
+        (!map.path || tw_credit_input(job, &import->inputs, "Heights", map.path, NULL, &lines));
+    region->credits = ok ? tw_credits_text(job, &lines) : NULL;
+    return region->credits != NULL;
+}
+
+static bool credit_draft(tw_job *job, const tw_region *region, tw_draft *draft)
+{
+    tw_strings lines = {0};
+    bool ok = tw_credits_add(job, region->credits, &lines) &&
+              tw_credits_merge(job, &draft->imported.credits, &lines);
+    draft->credits = ok ? tw_credits_text(job, &lines) : NULL;
+    return draft->credits != NULL;
 }
 
 bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *cover,
@@ -69,10 +100,9 @@ bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *c
                           .grid = grid,
                           .import = import_of(options, &grid)};
     size_t earlier = job->warnings.count;
-    region->credits = credits_of(job, options, &region->import);
-    bool ok = region->credits &&
+    bool ok = list_files(job, options, &region->import) &&
               tw_import_rivers(job, &region->import, cover, &region->catalogue) &&
-              tw_imagery_open(job, region);
+              tw_imagery_open(job, region) && credit_region(job, region);
     for (size_t i = earlier; ok && i < job->warnings.count; i++)
         ok = TW_PUSH(job, &region->warnings, job->warnings.items[i]);
     return ok;
@@ -90,7 +120,7 @@ bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int thre
     draft->import.frame = tw_frame_at(center);
     return (!region->for_world || tw_warn_again(job, &region->warnings)) &&
            tw_import_read(job, &draft->import, &region->catalogue, &draft->imported) &&
-           tw_map_features_read(job, region, draft) &&
+           tw_map_features_read(job, region, draft) && credit_draft(job, region, draft) &&
            tw_drape_input_read(job, region, threads, draft);
 }
 
@@ -100,14 +130,14 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
                         .on_earth = true,
                         .center = draft->import.frame.center,
                         .map_features = draft->map_features,
-                        .name = draft->import.rivers,
-                        .credits = region->credits,
+                        .name = draft->import.name,
+                        .credits = draft->credits,
                         .is_excerpt = true};
     if (!tw_import_shape(job, &draft->import, &draft->imported, &scene->network) ||
         !tw_drape_input_drape(job, draft, scene))
         return false;
     scene->report = tw_draft_report(draft, &scene->network);
-    return tw_reaches_in_area(&scene->network) > 0 ||
+    return tw_reaches_in_area(&scene->network) > 0 || draft->import.rivers.count == 0 ||
            tw_warn(job, "no river %g m wide or more touches the area",
                    draft->import.rules.min_width_m);
 }

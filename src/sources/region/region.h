@@ -16,7 +16,7 @@ typedef struct {
     tw_import import;
     tw_catalogue catalogue;
     tw_geo_picture imagery;
-    const char *credits;
+    const char *credits; /* but for the files that only a draft reads */
     tw_strings warnings; /* of opening these, which every area repeats */
 } tw_region;
 
@@ -36,6 +36,7 @@ typedef struct {
     tw_imported imported;
     tw_map_features map_features;
     tw_drape_input drape_input;
+    const char *credits; /* of every input, and so the same for every draft */
 } tw_draft;
 
 /* `cover` is the degrees of a world; NULL for the one area of the options. Close the region even if

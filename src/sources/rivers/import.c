@@ -19,10 +19,8 @@ enum {
 static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_catalogue *catalogue)
 {
     tw_river_table table = {0};
-    bool ok = tw_river_files_add(files, &import->inputs, import->rivers, &import->sizing, &table);
-    for (size_t i = 0; ok && i < import->more_rivers_count; i++)
-        ok = tw_river_files_add(files, &import->inputs, import->more_rivers[i], &import->sizing,
-                                &table);
+    bool ok = tw_river_files_read(files, &import->inputs, &import->rivers, &import->reading, &table,
+                                  &catalogue->credits);
     catalogue->read_count = table.rows.count;
     const tw_sea_finder sea = {tw_import_probe_sea, import};
     ok = ok && tw_table_link(files, &table, import->no_sea ? NULL : &sea) &&
@@ -38,7 +36,8 @@ static double half_window_m(const tw_import *import, const tw_rivers *rivers, in
 {
     double widest_m = ceil(rivers->widest_m / 500) * 500;
     return import->area.max.x + import->margin_m + 2 * widest_m +
-           (import->no_sea && !import->lakes ? 0 : extensions * import->rules.max_extension_m) +
+           (import->no_sea && !import->lakes.count ? 0
+                                                   : extensions * import->rules.max_extension_m) +
            tw_smoothing_reach_m(rivers->most_smooth_m, widest_m);
 }
 
@@ -54,7 +53,7 @@ static bool choose_window(tw_job *job, const tw_import *import, const tw_rivers 
 
 static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, tw_box window)
 {
-    if (tw_window_meets(window, extent))
+    if (import->rivers.count == 0 || tw_window_meets(window, extent))
         return true;
     tw_vec center = import->frame.center;
     tw_vec other_way = {center.y, center.x};
@@ -63,7 +62,7 @@ static bool check_overlap(tw_job *job, const tw_import *import, tw_box extent, t
         job, TW_ERROR_NO_DATA,
         "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, far "
         "from %g,%g. %s",
-        import->rivers, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y, center.x,
+        import->name, extent.min.y, extent.max.y, extent.min.x, extent.max.x, center.y, center.x,
         swapped ? "Swap `center_lat` and `center_lon`." : "Move `center_lat` and `center_lon`.");
 }
 
@@ -86,7 +85,7 @@ bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
 {
     *catalogue = (tw_catalogue){0};
     tw_river_files files = tw_river_files_begin(job);
-    bool ok = choose_rivers(&files, import, catalogue);
+    bool ok = import->rivers.count == 0 || choose_rivers(&files, import, catalogue);
     catalogue->rivers.extent = files.extent;
     ok = ok && choose_catalogue_window(job, import, cover, catalogue) &&
          tw_catalogue_load(&files, catalogue);
@@ -102,7 +101,7 @@ static bool warn_if_land_falls_short(tw_job *job, const tw_import *import, tw_bo
                    tw_window_meets((tw_box){area.max, area.max}, extent);
     return covered || !import->coast_is_land ||
            tw_warn(job, "the area runs past the extent of %s, and all beyond it is taken for sea",
-                   import->coast);
+                   import->coast.items[0]);
 }
 
 typedef struct {
@@ -123,37 +122,43 @@ static bool add_polygon(void *context, const tw_feature *feature)
     return tw_feature_rings(r->job, feature, r->window, r->rings);
 }
 
-static bool read_polygons(const tw_import *import, polygon_reader reader, tw_box *extent)
+/* Widens `extent` to hold the file's. */
+static bool read_polygons(const tw_import *import, tw_theme theme, polygon_reader reader,
+                          tw_imported *imported, tw_box *extent)
 {
-    tw_feature_query query = {.path = reader.path,
-                              .sorts = TW_POLYGONS,
-                              .demand = "land, sea and lakes must be polygons",
-                              .window = reader.window,
-                              .visit = add_polygon,
-                              .context = &reader};
-    return tw_features_read(reader.job, &import->inputs, &query, extent);
+    tw_feature_query query = {reader.path, theme, reader.window, add_polygon, .context = &reader};
+    tw_feature_file file;
+    if (!tw_features_read(reader.job, &import->inputs, &query, &file))
+        return false;
+    *extent = tw_box_join(*extent, file.extent);
+    return tw_features_credit(reader.job, &import->inputs, &query, &file, &imported->credits);
 }
 
 static bool read_coast(tw_job *job, const tw_import *import, tw_imported *imported)
 {
-    if (!import->coast)
+    if (import->coast.count == 0)
         return tw_world_coast_rings(job, imported->sea_window, &imported->polygons);
-    tw_box extent;
-    return read_polygons(
-               import,
-               (polygon_reader){job, import->coast, imported->sea_window, &imported->polygons},
-               &extent) &&
-           warn_if_land_falls_short(job, import, extent);
+    tw_theme theme = import->coast_is_land ? TW_THEME_LAND : TW_THEME_SEA;
+    tw_box extent = TW_EMPTY_BOX;
+    for (size_t i = 0; i < import->coast.count; i++) {
+        polygon_reader r = {job, import->coast.items[i], imported->sea_window, &imported->polygons};
+        if (!read_polygons(import, theme, r, imported, &extent))
+            return false;
+    }
+    return warn_if_land_falls_short(job, import, extent);
 }
 
 static bool read_lakes(tw_job *job, const tw_import *import, tw_imported *imported)
 {
-    tw_box extent;
-    return read_polygons(
-               import, (polygon_reader){job, import->lakes, imported->sea_window, &imported->lakes},
-               &extent) &&
-           (imported->lakes.rings.count > 0 ||
-            tw_warn(job, "%s has no lake near the area", import->lakes));
+    for (size_t i = 0; i < import->lakes.count; i++) {
+        polygon_reader r = {job, import->lakes.items[i], imported->sea_window, &imported->lakes};
+        size_t before = imported->lakes.rings.count;
+        if (!read_polygons(import, TW_THEME_LAKES, r, imported, &(tw_box){0}) ||
+            (imported->lakes.rings.count == before &&
+             !tw_warn(job, "%s has no lake near the area", r.path)))
+            return false;
+    }
+    return true;
 }
 
 bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *catalogue,
@@ -168,7 +173,7 @@ bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *ca
                           &imported->found) &&
            tw_warn_of_irregularities(job, &imported->found, false) &&
            (import->no_sea || import->coast_is_picture || read_coast(job, import, imported)) &&
-           (!import->lakes || read_lakes(job, import, imported));
+           read_lakes(job, import, imported);
 }
 
 static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_network *network)
@@ -192,7 +197,7 @@ static bool merge_waters(tw_job *job, const tw_import *import, const tw_imported
                          tw_rings *sea, tw_rings *shores)
 {
     tw_merge coast = {.polygons = &imported->polygons,
-                      .source = import->coast ? import->coast : "the built-in coast",
+                      .source = import->coast.count ? import->coast.items[0] : "the built-in coast",
                       .window = imported->sea_window,
                       .invert = import->coast_is_land,
                       .tag = TW_SEA};
@@ -200,8 +205,8 @@ static bool merge_waters(tw_job *job, const tw_import *import, const tw_imported
     if (!import->no_sea && !tw_polygons_merge(job, &coast, sea))
         return false;
     *shores = *sea;
-    return !import->lakes ||
-           tw_lakes_merge(job, &imported->lakes, import->lakes, imported->sea_window, sea, shores);
+    return import->lakes.count == 0 || tw_lakes_merge(job, &imported->lakes, import->lakes.items[0],
+                                                      imported->sea_window, sea, shores);
 }
 
 /* A river that finds no sea but ends in a lake has lost nothing. */
@@ -234,7 +239,7 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
            tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
            tw_rivers_extend_sinks(job, rivers, &shores, imported->river_window,
                                   imported->sea_window, &import->rules) &&
-           (!import->lakes || settle_in_lakes(job, &shores, rivers)) &&
+           (import->lakes.count == 0 || settle_in_lakes(job, &shores, rivers)) &&
            tw_rivers_smooth(job, rivers, &index, &import->rules) &&
            tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
                                 import->margin_m, network, &imported->found) &&

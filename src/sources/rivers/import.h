@@ -5,12 +5,10 @@
 
 typedef struct {
     tw_inputs inputs;
-    const char *rivers;
-    const char *const *more_rivers;
-    size_t more_rivers_count;
-    tw_sizing sizing;
-    const char *lakes; /* polygons, or NULL */
-    const char *coast; /* polygons; NULL for the built-in world's land */
+    tw_strings rivers, lakes, towns, roads;
+    tw_strings coast; /* none for the built-in world's land */
+    const char *name; /* of the first file of rivers, or else of lakes, for messages */
+    tw_river_reading reading;
     bool coast_is_land;
     bool coast_is_picture; /* then it is for the caller to trace, into `polygons` */
     bool no_sea;
@@ -27,6 +25,7 @@ typedef struct {
     tw_rivers rivers;
     tw_rings polygons, lakes;
     tw_box river_window, sea_window;
+    tw_strings credits; /* of the files of features, but for the rivers */
 } tw_imported;
 
 /* Reads the rivers that the import's own area needs; or given `cover`, those that any area of a

@@ -74,6 +74,7 @@ typedef struct {
 typedef struct {
     size_t read_count;
     tw_irregularities found;
+    tw_strings credits; /* of the files */
     tw_box window;
     tw_rivers rivers;
     tw_indices loaded; /* those that have their lines */

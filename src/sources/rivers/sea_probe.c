@@ -42,16 +42,18 @@ bool tw_import_probe_sea(tw_job *job, const void *context, tw_sea_probe *probes,
     prober p = {&scratch, probes, count, .window = TW_EMPTY_BOX};
     for (size_t i = 0; i < count; i++)
         p.window = tw_box_add(p.window, probes[i].at);
-    bool is_built_in = !import->coast || import->coast_is_picture;
-    tw_box extent = TW_DEGREES;
-    tw_feature_query query = {.path = import->coast,
-                              .sorts = TW_POLYGONS,
-                              .demand = "land, sea and lakes must be polygons",
-                              .window = p.window,
-                              .visit = visit_polygon,
-                              .context = &p};
-    bool ok = is_built_in ? tw_world_coast_rings(&scratch, p.window, &p.rings) && mark_inside(&p)
-                          : tw_features_read(&scratch, &import->inputs, &query, &extent);
+    bool is_built_in = import->coast.count == 0 || import->coast_is_picture;
+    tw_box extent = is_built_in ? TW_DEGREES : TW_EMPTY_BOX;
+    bool ok =
+        !is_built_in || (tw_world_coast_rings(&scratch, p.window, &p.rings) && mark_inside(&p));
+    for (size_t i = 0; ok && !is_built_in && i < import->coast.count; i++) {
+        tw_feature_query query = {import->coast.items[i],
+                                  import->coast_is_land ? TW_THEME_LAND : TW_THEME_SEA, p.window,
+                                  visit_polygon, .context = &p};
+        tw_feature_file file;
+        ok = tw_features_read(&scratch, &import->inputs, &query, &file);
+        extent = ok ? tw_box_join(extent, file.extent) : extent;
+    }
     for (size_t i = 0; (is_built_in || import->coast_is_land) && i < count; i++)
         probes[i].in_sea =
             !probes[i].in_sea && tw_window_meets((tw_box){probes[i].at, probes[i].at}, extent);

@@ -45,9 +45,9 @@ static bool trace(tw_job *job, const tw_trace_options *options, const tw_trace_r
     scene->center = site.center;
     scene->name = dem->path;
     scene->report = json_pack("{so}", "settings", rules_json(rules));
-    scene->credits =
-        options->credits ? options->credits : tw_credit_by_name(job, "Heights", dem->path);
-    return scene->credits &&
+    scene->credits = options->credits;
+    const tw_inputs inputs = {options->files, options->file_count, NULL};
+    return (scene->credits || tw_scene_credit(job, &inputs, "Heights", dem->path, scene)) &&
            (scene->network.reaches.count > 0 ||
             tw_warn(job, "no stream was found; lower `stream_area_km2` and `stream_cells`"));
 }

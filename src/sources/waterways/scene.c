@@ -1,4 +1,5 @@
 /* The scene of a waterways table: choosing its grid and its place, and giving it heights. */
+#include "io/file/credit.h"
 #include "runtime/area/area.h"
 #include "runtime/platform/clock.h"
 #include "sources/heightmap.h"
@@ -209,6 +210,19 @@ static bool read_table(tw_job *job, const tw_inputs *inputs, const char *path, t
     return true;
 }
 
+/* An area passes on the credits of its own inputs. */
+static bool credit_heights(tw_job *job, const tw_inputs *inputs, const height_source *from,
+                           tw_scene *scene)
+{
+    if (!from->area)
+        return tw_scene_credit(job, inputs, "Heights", from->dem.path, scene);
+    tw_strings lines = {0};
+    bool ok = tw_credits_add(job, scene->credits, &lines) &&
+              tw_credits_add(job, from->area->credits, &lines);
+    scene->credits = ok ? tw_credits_text(job, &lines) : NULL;
+    return scene->credits != NULL;
+}
+
 static bool make_scene(tw_job *job, const tw_bake_options *o, height_source *from, int threads,
                        tw_scene *scene)
 {
@@ -222,11 +236,12 @@ static bool make_scene(tw_job *job, const tw_bake_options *o, height_source *fro
 
     scene->name = o->waterways;
     scene->credits = o->credits ? o->credits : table.credits;
-    if (!scene->credits)
-        scene->credits = tw_credit_by_name(job, "Waterways", table.path);
+    if ((!scene->credits && !tw_scene_credit(job, &inputs, "Waterways", table.path, scene)) ||
+        (from->path && !credit_heights(job, &inputs, from, scene)))
+        return false;
     choose_place(o, &table, from, scene);
     tw_grid extent;
-    return scene->credits && choose_extent(&table, o->waterways_size_m, from, &extent) &&
+    return choose_extent(&table, o->waterways_size_m, from, &extent) &&
            choose_grid(&table, extent, o->waterways_resolution, &scene->grid) &&
            tw_table_to_network(&table, &extent, &scene->network) &&
            (!o->heightmap || take_heights(job, from, threads, scene));

@@ -64,8 +64,9 @@ static bool adapt_to_table(tw_cli *cli, char **words, request *r)
 
 static bool require_rivers(tw_cli *cli, const tw_bake_options *options)
 {
-    return tw_cli_require(cli, options->rivers,
-                          "--rivers FILE, or --sample bangkok, or --waterways FILE") &&
+    return tw_cli_require(
+               cli, options->rivers || options->lakes,
+               "--rivers FILE, or --lakes FILE, or --sample bangkok, or --waterways FILE") &&
            tw_cli_require(cli, !isnan(options->center_lat), "--center LAT,LON");
 }
 

@@ -60,12 +60,12 @@ bool tw_scene_of_paths(tw_job *job, const tw_generate_options *options, const tw
                find_paths(job, options->seed, &paths, &site, scene->terrain.heights, scene);
     }
     tw_dem dem;
-    bool ok = tw_heightmap_read(job, &(tw_inputs){options->files, options->file_count, NULL},
-                                paths.heightmap, &dem) &&
+    const tw_inputs inputs = {options->files, options->file_count, NULL};
+    bool ok = tw_heightmap_read(job, &inputs, paths.heightmap, &dem) &&
               tw_site_of_dem(job, &dem, &site) &&
               find_paths(job, options->seed, &paths, &site, dem.heights, scene) &&
               tw_dem_resample(job, &dem, site.center, &site.grid, threads, &scene->terrain);
-    scene->credits = ok ? tw_credit_by_name(job, "Heights", dem.path) : NULL;
+    ok = ok && tw_scene_credit(job, &inputs, "Heights", dem.path, scene);
     tw_dem_close(&dem);
-    return scene->credits != NULL;
+    return ok;
 }

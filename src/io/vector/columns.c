@@ -1,0 +1,121 @@
+#include "io/vector/columns.h"
+
+#include "runtime/base/number.h"
+
+#include <math.h>
+#include <string.h>
+
+static void add_place(tw_bound_column *bound, tw_cell_place place, const char *name)
+{
+    bound->name = bound->count ? bound->name : name;
+    if (bound->count < TW_MAX_NAMESAKES)
+        bound->places[bound->count++] = place;
+}
+
+/* GDAL gives a few of OpenStreetMap's tags columns of their own, and lists the rest in one. */
+static void bind_name(const tw_strings *columns, const char *name, tw_bound_column *bound)
+{
+    size_t before = bound->count;
+    for (size_t i = 0; i < columns->count; i++)
+        if (tw_column_is_named(columns->items[i], name, strlen(name)))
+            add_place(bound, (tw_cell_place){i, NULL}, name);
+    for (size_t i = 0; bound->count == before && i < columns->count; i++)
+        if (strcasecmp(columns->items[i], "other_tags") == 0)
+            add_place(bound, (tw_cell_place){i, name}, name);
+}
+
+void tw_columns_bind(tw_columns *columns, tw_theme theme, const char *layer_name,
+                     const char *const *given)
+{
+    columns->dataset = tw_dataset_recognise(theme, layer_name, &columns->names);
+    for (int i = 0; i < TW_COLUMN_COUNT; i++) {
+        const char *const *names =
+            given && given[i] ? TW_NAMES(given[i]) : columns->dataset->names[i];
+        columns->bound[i] = (tw_bound_column){.name = names ? *names : NULL};
+        for (; names && *names; names++)
+            bind_name(&columns->names, *names, &columns->bound[i]);
+    }
+}
+
+/* Tags are listed as "key"=>"value","key"=>"value", with inner quotes escaped. */
+static tw_cell_value tag_in(tw_slice tags, const char *key)
+{
+    static const char joint[] = "\"=>\"";
+    const char *end = tags.text + tags.length;
+    size_t length = strlen(key);
+    for (const char *at = tags.text; (at = memmem(at, (size_t)(end - at), joint, strlen(joint)));) {
+        const char *value = at + strlen(joint);
+        const char *close = value;
+        while (close < end && *close != '"')
+            close += *close == '\\' && close + 1 < end ? 2 : 1;
+        if ((size_t)(at - tags.text) > length && *(at - length - 1) == '"' &&
+            memcmp(at - length, key, length) == 0)
+            return (tw_cell_value){{value, (size_t)(close - value)}, NAN};
+        at = close;
+    }
+    return TW_EMPTY_CELL;
+}
+
+static tw_cell_value cell_at(const tw_columns *columns, tw_cell_place place)
+{
+    tw_cell_value cell = columns->read(columns->row, place.column);
+    return place.tag ? tag_in(cell.text, place.tag) : cell;
+}
+
+tw_cell_value tw_columns_cell(const tw_columns *columns, tw_column column)
+{
+    const tw_bound_column *bound = &columns->bound[column];
+    for (size_t i = 0; i < bound->count; i++) {
+        tw_cell_value cell = cell_at(columns, bound->places[i]);
+        if (cell.text.length > 0)
+            return cell;
+    }
+    return TW_EMPTY_CELL;
+}
+
+static bool begins_with(tw_slice text, const char *word)
+{
+    return text.length >= strlen(word) && strncasecmp(text.text, word, strlen(word)) == 0;
+}
+
+bool tw_begins_with_any(tw_slice text, const char *const *words)
+{
+    while (*words && !begins_with(text, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* Where OSMnx has joined ways of several classes, it lists them, and the first will do. */
+static tw_slice from_first_word(tw_slice text)
+{
+    while (text.length > 0 && strchr("[ '\"", text.text[0]))
+        text = (tw_slice){text.text + 1, text.length - 1};
+    return text;
+}
+
+bool tw_columns_classify(const tw_columns *columns, const tw_class **class)
+{
+    const tw_dataset *dataset = columns->dataset;
+    const tw_bound_column *bound = &columns->bound[TW_COLUMN_CLASS];
+    bool is_classed = false;
+    for (size_t i = 0; i < bound->count; i++) {
+        tw_slice word = from_first_word(cell_at(columns, bound->places[i]).text);
+        for (*class = dataset->classes; word.length > 0 && (*class)->prefix; ++*class)
+            if (begins_with(word, (*class)->prefix))
+                return (*class)->size > 0;
+        /* Among raw tags only the first name is a class: `type` may be that of anything. */
+        is_classed |= word.length > 0 && (i == 0 || !bound->places[i].tag);
+    }
+    *class = NULL;
+    return bound->count == 0 || dataset->intake == TW_TAKE_ANY ||
+           (dataset->intake == TW_TAKE_CLASSED && is_classed);
+}
+
+/* Geofabrik writes T or F. A passage under a building is at the level of the ground. */
+bool tw_columns_say_tunnel(const tw_columns *columns)
+{
+    tw_cell_value cell = tw_columns_cell(columns, TW_COLUMN_TUNNEL);
+    tw_slice word = from_first_word(cell.text);
+    return cell.number > 0 ||
+           tw_begins_with_any(word, TW_NAMES("y", "t", "1", "culvert", "flooded", "siphon"));
+}
