@@ -100,7 +100,9 @@ class Resuming(WorldCase):
                             "min_width": "100m", "max_extension": "100m", "credits": "Ours",
                             "land": None}.items():
             with self.subTest(name):
-                self.assert_same_bytes(self.world(**{name: value}).bake(),
+                loses_nothing = name in ("resolution", "smooth", "credits")
+                flags = [] if loses_nothing else ["--allow-loss"]
+                self.assert_same_bytes(self.world(**{name: value}).bake(*flags),
                                        self.world(name, **{name: value}).bake())
 
     def test_a_lost_or_damaged_file_is_made_again(self):

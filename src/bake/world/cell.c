@@ -2,10 +2,10 @@
 
 #include "bake/baker.h"
 #include "bake/world/stamp.h"
+#include "runtime/area/area.h"
 #include "runtime/platform/clock.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     tw_job *job;
@@ -14,6 +14,7 @@ typedef struct {
     tw_draft draft;
     tw_scene scene;
     tw_stamp stamp;
+    tw_thumbnail *thumbnail;
     tw_cell_result *result;
     double mark_ms;
 } cell_baker;
@@ -28,15 +29,50 @@ static bool holds_these_bytes(const char *path, uint64_t hash)
     return same;
 }
 
-static bool is_up_to_date(cell_baker *b)
+static bool begin(tw_job *job, const tw_world_run *run, tw_cell cell, cell_baker *b)
 {
-    tw_stamp old;
-    if (!tw_stamp_read(b->stamp_path, &old, NULL) || old.settings != b->stamp.settings ||
-        old.inputs != b->stamp.inputs || tw_cell_compare(&old, &b->stamp) != 0 ||
-        (old.record.state == TW_CELL_BAKED && !holds_these_bytes(b->area_path, old.file)))
+    const tw_world_folder *folder = &run->folder;
+    *b = (cell_baker){.job = job,
+                      .run = run,
+                      .area_path = tw_cell_path(job, folder->path, &folder->cells, cell),
+                      .stamp_path = tw_stamp_path(job, folder->path, &folder->cells, cell),
+                      .stamp = {.record.cell = cell,
+                                .settings = folder->settings,
+                                .size_m = folder->header.size_m,
+                                .resolution = folder->header.resolution},
+                      .thumbnail = TW_NEW(job, tw_thumbnail, 1),
+                      .mark_ms = tw_now_ms()};
+    return b->area_path && b->stamp_path && b->thumbnail;
+}
+
+static bool read_draft(cell_baker *b)
+{
+    const tw_region *region = &b->run->region;
+    tw_vec center = tw_cell_center(&b->run->folder.cells, b->stamp.record.cell);
+    if (!tw_draft_read(b->job, region, center, 1, &b->draft))
         return false;
-    b->stamp = old;
+    b->stamp.inputs =
+        tw_hash_bytes(tw_hash_inputs(&b->draft), b->draft.credits, strlen(b->draft.credits));
     return true;
+}
+
+/* Reads the cell's stamp and thumbnail, if they were made with these settings. `is_ours` says that
+ * its origin is this run's too. */
+static bool read_stamp(cell_baker *b, tw_stamp *old, bool *is_ours)
+{
+    tw_job scratch = tw_job_child(b->job);
+    tw_origin origin;
+    bool ok = tw_stamp_read(&scratch, b->stamp_path, old, &origin, b->thumbnail) &&
+              old->settings == b->stamp.settings && tw_cell_compare(old, &b->stamp) == 0;
+    *is_ours = ok && tw_origins_equal(&origin, &b->run->folder.origin);
+    tw_job_end(&scratch, NULL);
+    return ok;
+}
+
+static bool write_stamp(const cell_baker *b)
+{
+    return tw_stamp_write(b->job, b->stamp_path, &b->stamp, &b->run->folder.origin,
+                          b->stamp.record.state == TW_CELL_BAKED ? b->thumbnail : NULL);
 }
 
 static bool any_shore_meets(const tw_rings *shores, tw_box box)
@@ -62,29 +98,20 @@ static bool is_open_sea(tw_job *job, const tw_import *import, const tw_network *
     return around && around->tag == TW_SEA;
 }
 
-static bool record_open_sea(cell_baker *b)
-{
-    b->stamp.record.state = TW_CELL_OPEN_SEA;
-    unlink(b->area_path);
-    return tw_stamp_write(b->job, b->stamp_path, &b->stamp, NULL);
-}
-
 static bool bake_and_write(cell_baker *b)
 {
     tw_job *job = b->job;
     tw_baked_info info = {0};
-    tw_thumbnail *thumbnail = TW_NEW(job, tw_thumbnail, 1);
-    if (!thumbnail || !tw_scene_bake(job, &b->scene, b->run->filler, 1, &info))
+    if (!tw_scene_bake(job, &b->scene, b->run->filler, 1, &info))
         return false;
     b->stamp.record.state = TW_CELL_BAKED;
     b->stamp.record.reach_count = (uint32_t)tw_reaches_in_area(&b->scene.network);
     b->stamp.file = tw_hash_bytes(0, info.bytes, info.byte_count);
     b->result->field_ms = info.field_ms;
     b->result->bytes = info.byte_count;
-    tw_box box = tw_cell_box(&b->run->folder.index.cells, b->stamp.record.cell);
-    return tw_thumbnail_draw(job, &b->scene.network, &b->draft.import.frame, box, thumbnail) &&
-           tw_file_write(job, b->area_path, info.bytes, info.byte_count) &&
-           tw_stamp_write(job, b->stamp_path, &b->stamp, thumbnail);
+    tw_box box = tw_cell_box(&b->run->folder.cells, b->stamp.record.cell);
+    return tw_thumbnail_draw(job, &b->scene.network, &b->draft.import.frame, box, b->thumbnail) &&
+           tw_file_write(job, b->area_path, info.bytes, info.byte_count);
 }
 
 static bool has_stranded_mouth(const tw_import *import, const tw_network *network)
@@ -99,44 +126,78 @@ static bool has_stranded_mouth(const tw_import *import, const tw_network *networ
 
 static bool update(cell_baker *b)
 {
-    const tw_region *region = &b->run->region;
     tw_cell_result *result = b->result;
-    tw_vec center = tw_cell_center(&b->run->folder.index.cells, b->stamp.record.cell);
-    if (!tw_draft_read(b->job, region, center, 1, &b->draft))
+    tw_stamp old;
+    bool is_ours;
+    bool is_whole = read_stamp(b, &old, &is_ours) && (old.record.state == TW_CELL_OPEN_SEA ||
+                                                      holds_these_bytes(b->area_path, old.file));
+    bool is_current = is_whole && tw_cell_list_has(&b->run->current, b->stamp.record.cell);
+    if (!is_current && !read_draft(b))
         return false;
-    b->stamp.inputs =
-        tw_hash_bytes(tw_hash_inputs(&b->draft), region->credits, strlen(region->credits));
-    result->unchanged = is_up_to_date(b);
+    result->unchanged = is_current || (is_whole && old.inputs == b->stamp.inputs);
     result->read_ms = tw_lap_ms(&b->mark_ms);
-    if (result->unchanged)
-        return true;
-    if (!tw_draft_shape(b->job, region, &b->draft, &b->scene))
+    if (result->unchanged) {
+        b->stamp.record = old.record;
+        b->stamp.inputs = old.inputs;
+        b->stamp.file = old.file;
+        return is_ours || write_stamp(b);
+    }
+
+    if (!tw_draft_shape(b->job, &b->run->region, &b->draft, &b->scene))
         return false;
     result->has_stranded_mouth = has_stranded_mouth(&b->draft.import, &b->scene.network);
     result->shape_ms = tw_lap_ms(&b->mark_ms);
-    bool ok = is_open_sea(b->job, &b->draft.import, &b->scene.network) ? record_open_sea(b)
-                                                                       : bake_and_write(b);
+    b->stamp.record.state = TW_CELL_OPEN_SEA;
+    bool ok = (is_open_sea(b->job, &b->draft.import, &b->scene.network) || bake_and_write(b)) &&
+              write_stamp(b);
     result->write_ms = tw_lap_ms(&b->mark_ms) - result->field_ms;
     return ok;
 }
 
 bool tw_cell_bake(tw_job *job, const tw_world_run *run, tw_cell cell, tw_cell_result *result)
 {
-    const tw_world_folder *folder = &run->folder;
     *result = (tw_cell_result){.state = TW_CELL_MISSING};
-    cell_baker b = {.job = job,
-                    .run = run,
-                    .area_path = tw_cell_path(job, folder->path, &folder->index.cells, cell),
-                    .stamp_path = tw_stamp_path(job, folder->path, &folder->index.cells, cell),
-                    .stamp = {.record.cell = cell, .settings = folder->settings},
-                    .result = result,
-                    .mark_ms = tw_now_ms()};
-    if (!b.area_path || !b.stamp_path)
+    cell_baker b;
+    if (!begin(job, run, cell, &b))
         return false;
+    b.result = result;
     if (update(&b))
         result->state = (tw_cell_state)b.stamp.record.state;
-    else
-        unlink(b.stamp_path);
     json_decref(b.scene.report);
     return result->state != TW_CELL_MISSING;
+}
+
+bool tw_cell_loss(tw_job *job, const tw_world_folder *folder, tw_cell_record held,
+                  const tw_scene *scene, tw_loss *loss)
+{
+    tw_contents before = {0};
+    tw_map_features features;
+    tw_area *area = NULL;
+    if (held.state != TW_CELL_OPEN_SEA) {
+        const char *path = tw_cell_path(job, folder->path, &folder->cells, held.cell);
+        area = path ? tw_area_open(path, NULL, &job->error) : NULL;
+        if (!area)
+            return false;
+        before = (tw_contents){&area->network, &features};
+    }
+    tw_contents after = scene ? (tw_contents){&scene->network, &scene->map_features} : before;
+    bool ok = (!area || tw_area_load_map_features(job, area, &features)) &&
+              tw_loss_measure(job, &folder->cells, held.cell, before, after, loss);
+    tw_area_close(area);
+    return ok;
+}
+
+void tw_cell_foresee(tw_job *job, const tw_world_run *run, tw_cell_record held,
+                     tw_cell_preview *preview)
+{
+    cell_baker b;
+    tw_stamp old;
+    bool is_ours;
+    if (!begin(job, run, held.cell, &b) || !read_draft(&b))
+        return;
+    preview->is_current = read_stamp(&b, &old, &is_ours) && old.inputs == b.stamp.inputs;
+    preview->is_compared = !preview->is_current &&
+                           tw_draft_shape(job, &run->region, &b.draft, &b.scene) &&
+                           tw_cell_loss(job, &run->folder, held, &b.scene, &preview->loss);
+    json_decref(b.scene.report);
 }

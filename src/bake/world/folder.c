@@ -1,41 +1,37 @@
 #include "bake/world/folder.h"
 
+#include "bake/world/census.h"
 #include "bake/world/overview.h"
 #include "bake/world/stamp.h"
+#include "io/file/credit.h"
 #include "io/write/container_writer.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-/* No run that is alive holds a temporary file for this long. */
-enum {
-    ABANDONED_S = 3600
-};
-
-static const char *const SUBFOLDERS[] = {TW_STAMPS_NAME, TW_AREAS_NAME};
-
-/* The world as its stamps have it at one moment. */
+/* The index that a run would write now. */
 typedef struct {
+    tw_census census;
     tw_world_index index;
-    uint64_t hash; /* of all those stamps */
-    size_t strays; /* areas of other settings */
-} census;
+    tw_origins origins;   /* in the order that the cells first name them */
+    tw_indices origin_of; /* by cell */
+    size_t unbaked;       /* planned cells that have never been baked on this grid */
+    size_t dropped;       /* areas of another resolution, outside the plan */
+    size_t unlike;        /* areas of other settings, outside the plan */
+    bool is_written;
+} listing;
 
 /* The stamps' folder is made first, so it marks a world that another run has only just begun. */
 bool tw_folder_check(tw_job *job, const char *path)
 {
     bool is_empty = true;
-    DIR *listing = opendir(path);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+    DIR *names = opendir(path);
+    for (const struct dirent *entry; names && (entry = readdir(names));)
         is_empty &= entry->d_name[0] == '.' || strcmp(entry->d_name, "lost+found") == 0;
-    if (listing)
-        closedir(listing);
+    if (names)
+        closedir(names);
     const char *stamps = tw_format(job, "%s/" TW_STAMPS_NAME, path);
     if (!stamps || is_empty || tw_is_folder(stamps))
         return stamps != NULL;
@@ -48,132 +44,178 @@ bool tw_folder_check(tw_job *job, const char *path)
                    "%s holds other files, and isn't a world. Name a new or empty folder.", path);
 }
 
-static void sweep(const char *path, bool alone)
+bool tw_folder_join(tw_job *job, tw_world_folder *folder, uint64_t key)
 {
-    DIR *listing = opendir(path);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        struct stat status;
-        if (fnmatch(TW_TEMPORARY_PATTERN, entry->d_name, 0) == 0 &&
-            fstatat(dirfd(listing), entry->d_name, &status, 0) == 0 &&
-            (alone || time(NULL) - status.st_mtime > ABANDONED_S))
-            unlinkat(dirfd(listing), entry->d_name, 0);
+    return tw_folder_make(job, folder->path) && tw_lock_join(job, folder->path, key, &folder->lock);
+}
+
+static void sweep(const char *path)
+{
+    DIR *names = path ? opendir(path) : NULL;
+    for (const struct dirent *entry; names && (entry = readdir(names));)
+        if (fnmatch(TW_TEMPORARY_PATTERN, entry->d_name, 0) == 0)
+            unlinkat(dirfd(names), entry->d_name, 0);
+    if (names)
+        closedir(names);
+}
+
+void tw_folder_leave(tw_job *job, const tw_world_folder *folder)
+{
+    tw_lock_take_turn(&folder->lock);
+    if (tw_lock_is_alone(&folder->lock)) {
+        sweep(folder->path);
+        sweep(tw_format(job, "%s/" TW_STAMPS_NAME, folder->path));
+        sweep(tw_format(job, "%s/" TW_AREAS_NAME, folder->path));
     }
-    if (listing)
-        closedir(listing);
+    tw_lock_leave(&folder->lock);
 }
 
-static bool count_stamp(tw_job *job, const tw_world_folder *folder, const char *name, census *c)
+static bool changes_grid(const tw_world_folder *folder, const tw_census *census)
 {
-    const tw_cells *cells = &folder->index.cells;
-    const char *path = tw_format(job, "%s/" TW_STAMPS_NAME "/%s", folder->path, name);
-    tw_stamp stamp;
-    if (!path || !tw_stamp_read(path, &stamp, NULL))
-        return path != NULL;
-    char own_name[TW_CELL_NAME_ROOM] = "";
-    if (stamp.settings == folder->settings && tw_cells_hold(cells, stamp.record.cell))
-        tw_cell_name(cells, stamp.record.cell, own_name);
-    if (strcmp(name, own_name) != 0) {
-        c->strays += stamp.record.state == TW_CELL_BAKED;
-        return true;
-    }
-    c->hash += tw_hash_bytes(0, &stamp, sizeof stamp);
-    return TW_PUSH(job, &c->index.records, stamp.record);
+    return census->listed_count > 0 && (census->listed.size_m != folder->header.size_m ||
+                                        census->listed.resolution != folder->header.resolution);
 }
 
-static void sort_records(tw_world_index *index)
+/* Leaves in the census the cells that have something to give, and the planned ones. */
+static bool apply_plan(tw_job *job, const tw_world_folder *folder, listing *l)
 {
-    qsort(index->records.items, index->records.count, sizeof(tw_cell_record), tw_cell_compare);
-}
-
-static bool add_missing(tw_job *job, const tw_cell_list *planned, tw_world_index *index)
-{
-    size_t stamped = index->records.count;
-    if (!TW_RESERVE(job, &index->records, planned->count + 1))
+    tw_census *census = &l->census;
+    uint32_t own;
+    if (!tw_census_origin(job, census, &folder->origin, &own))
         return false;
-    sort_records(index);
-    for (const tw_cell *cell = planned->items; cell < planned->items + planned->count; cell++)
-        if (!bsearch(cell, index->records.items, stamped, sizeof(tw_cell_record), tw_cell_compare))
-            index->records.items[index->records.count++] =
-                (tw_cell_record){*cell, TW_CELL_MISSING, 0};
-    sort_records(index);
+    size_t kept = 0;
+    for (size_t i = 0; i < census->cells.count; i++) {
+        tw_census_cell cell = census->cells.items[i];
+        const tw_origin *origin = &census->origins.items[cell.origin];
+        bool is_planned = tw_cell_list_has(&folder->planned, cell.record.cell);
+        if (cell.record.state == TW_CELL_MISSING)
+            continue;
+        if (changes_grid(folder, census) && cell.resolution != folder->header.resolution) {
+            l->dropped += !is_planned && cell.record.state == TW_CELL_BAKED;
+            continue;
+        }
+        l->unlike += !is_planned && cell.record.state == TW_CELL_BAKED && *origin->files &&
+                     strcmp(origin->settings, folder->origin.settings) != 0;
+        census->cells.items[kept++] = cell;
+    }
+    census->cells.count = kept;
+    for (size_t i = 0; i < folder->planned.count; i++) {
+        tw_census_cell cell = {{folder->planned.items[i], TW_CELL_MISSING, 0}, 0, own};
+        if (!tw_census_find(census, kept, cell.record.cell) && !TW_PUSH(job, &census->cells, cell))
+            return false;
+    }
+    l->unbaked = census->cells.count - kept;
+    tw_census_sort(census);
     return true;
 }
 
-static bool take_census(tw_job *job, const tw_world_folder *folder, census *c)
+/* Only the origins that some cell has are kept, and credited. So a world that was updated has the
+ * bytes of one that was baked afresh. */
+static bool make_listing(tw_job *job, const tw_world_folder *folder, listing *l)
 {
-    *c = (census){.index = folder->index};
-    const char *path = tw_format(job, "%s/" TW_STAMPS_NAME, folder->path);
-    DIR *listing = path ? opendir(path) : NULL;
-    if (!listing)
-        return tw_fail(job, TW_ERROR_IO, "%s: can't list its stamps. Check its permissions.",
-                       folder->path);
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(listing));)
-        ok = entry->d_name[0] == '.' || count_stamp(job, folder, entry->d_name, c);
-    closedir(listing);
-    return ok && add_missing(job, &folder->planned, &c->index);
+    *l = (listing){
+        .index = {.header = folder->header, .gpu_name = folder->gpu_name, .cells = folder->cells}};
+    if (!tw_census_take(job, folder->path, &folder->header, &l->census) ||
+        !apply_plan(job, folder, l))
+        return false;
+    uint32_t *numbers = TW_NEW(job, uint32_t, l->census.origins.count); /* from 1 */
+    tw_strings credits = {0};
+    for (size_t i = 0; numbers && i < l->census.cells.count; i++) {
+        const tw_census_cell *cell = &l->census.cells.items[i];
+        const tw_origin *origin = &l->census.origins.items[cell->origin];
+        if (!numbers[cell->origin]) {
+            if (!TW_PUSH(job, &l->origins, *origin) ||
+                !tw_credits_add(job, origin->credits, &credits))
+                return false;
+            numbers[cell->origin] = (uint32_t)l->origins.count;
+        }
+        if (!TW_PUSH(job, &l->index.records, cell->record) ||
+            !TW_PUSH(job, &l->origin_of, numbers[cell->origin] - 1))
+            return false;
+    }
+    l->index.credits = tw_credits_text(job, &credits);
+    return numbers && l->index.credits;
 }
 
-static bool write_index(tw_job *job, const char *folder, const tw_world_index *index)
+static bool write_index(tw_job *job, const tw_world_folder *folder, listing *l)
 {
+    tw_bytes origins;
+    if (!make_listing(job, folder, l) ||
+        !tw_origins_pack(job, l->origins.items, l->origins.count, &origins))
+        return false;
+    if (changes_grid(folder, &l->census) && l->unbaked > 0)
+        return true;
+    const tw_world_index *index = &l->index;
     const tw_section_source sections[] = {
         {"WRLD", &index->header, sizeof index->header, 1, 0},
         {"CRED", index->credits, 1, strlen(index->credits), 0},
         {"GPUN", index->gpu_name, 1, strlen(index->gpu_name), 0},
         TW_LIST_SECTION("CELL", index->records),
+        {"ORGN", origins.data, 1, origins.size, 0},
+        TW_LIST_SECTION("CORG", l->origin_of),
     };
-    const char *path = tw_format(job, "%s/" TW_INDEX_NAME, folder);
+    const char *path = tw_format(job, "%s/" TW_INDEX_NAME, folder->path);
     tw_bytes bytes;
-    return path && tw_container_write(job, sections, TW_COUNT(sections), 1, &bytes) &&
-           tw_file_write(job, path, bytes.data, bytes.size);
+    l->is_written = path && tw_container_write(job, sections, TW_COUNT(sections), 1, &bytes) &&
+                    tw_file_write(job, path, bytes.data, bytes.size);
+    return l->is_written;
 }
 
-bool tw_folder_begin(tw_job *job, const tw_world_folder *folder, bool alone)
+bool tw_folder_begin(tw_job *job, const tw_world_folder *folder)
 {
-    if (!tw_folder_make(job, folder->path))
+    const char *stamps = tw_format(job, "%s/" TW_STAMPS_NAME, folder->path);
+    const char *areas = tw_format(job, "%s/" TW_AREAS_NAME, folder->path);
+    if (!stamps || !areas || !tw_folder_make(job, stamps) || !tw_folder_make(job, areas))
         return false;
-    sweep(folder->path, alone);
-    for (size_t i = 0; i < TW_COUNT(SUBFOLDERS); i++) {
-        const char *path = tw_format(job, "%s/%s", folder->path, SUBFOLDERS[i]);
-        if (!path || !tw_folder_make(job, path))
-            return false;
-        sweep(path, alone);
-    }
-    census c;
-    return take_census(job, folder, &c) && write_index(job, folder->path, &c.index);
+    listing l;
+    tw_lock_take_turn(&folder->lock);
+    bool ok = write_index(job, folder, &l);
+    tw_lock_end_turn(&folder->lock);
+    return ok;
 }
 
-/* What this run writes may land on top of another's later news, so it looks again afterwards. It
- * can stop once the stamps are as it said; or once it sees them change, since whoever is changing
- * them has yet to come here. */
-static bool publish(tw_job *job, const tw_world_folder *folder, census *c)
+static bool warn_of_others(tw_job *job, const tw_world_folder *folder, const listing *l)
 {
-    if (!take_census(job, folder, c))
-        return false;
-    for (census after;;) {
-        if (!write_index(job, folder->path, &c->index) ||
-            !tw_overview_write(job, folder->path, &c->index) || !take_census(job, folder, &after))
-            return false;
-        if (after.hash == c->hash)
-            return true;
-        if (!take_census(job, folder, c))
-            return false;
-        if (after.hash != c->hash)
-            return true;
-    }
+    size_t strays = l->census.strays + l->dropped;
+    if (!l->is_written)
+        return tw_warn(job, "%s keeps its old index until the other %zu areas are baked",
+                       folder->path, l->unbaked);
+    return (strays == 0 ||
+            tw_warn(job,
+                    "%zu areas in %s have another size or resolution; they are left there, but "
+                    "are not in the index",
+                    strays, folder->path)) &&
+           (l->unlike == 0 || tw_warn(job,
+                                      "%zu areas in %s were baked with other settings, and stay "
+                                      "as they are; they may not meet the new ones exactly",
+                                      l->unlike, folder->path));
 }
 
-bool tw_folder_finish(tw_job *job, const tw_world_folder *folder, size_t *missing)
+bool tw_folder_finish(tw_job *job, const tw_world_folder *folder, const tw_cell_list *share,
+                      size_t *missing)
 {
-    census c;
-    if (!publish(job, folder, &c))
+    listing l;
+    tw_lock_take_turn(&folder->lock);
+    bool ok = write_index(job, folder, &l) &&
+              (!l.is_written || tw_overview_write(job, folder->path, &l.index));
+    tw_lock_end_turn(&folder->lock);
+    if (!ok)
         return false;
     *missing = 0;
-    for (size_t i = 0; i < c.index.records.count; i++)
-        *missing += c.index.records.items[i].state == TW_CELL_MISSING;
-    return c.strays == 0 || *missing > 0 ||
-           tw_warn(job,
-                   "%zu areas in %s were baked with other settings; they are left there, but are "
-                   "not in the index",
-                   c.strays, folder->path);
+    for (size_t i = 0; i < l.index.records.count; i++) {
+        const tw_cell_record *record = &l.index.records.items[i];
+        *missing += record->state != TW_CELL_OPEN_SEA &&
+                    !tw_cell_has_file(folder->path, &folder->cells, record->cell);
+    }
+    *missing = l.is_written ? *missing : l.unbaked;
+
+    /* Where land has become open sea, the file had to stay for as long as the index named it. */
+    for (size_t i = 0; l.is_written && i < share->count; i++) {
+        const tw_census_cell *cell =
+            tw_census_find(&l.census, l.census.cells.count, share->items[i]);
+        const char *path = tw_cell_path(job, folder->path, &folder->cells, share->items[i]);
+        if (path && cell->record.state == TW_CELL_OPEN_SEA)
+            unlink(path);
+    }
+    return warn_of_others(job, folder, &l);
 }

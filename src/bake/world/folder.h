@@ -1,22 +1,35 @@
-/* A world's folder. Each run writes only its own cells, and the index and the overview are always
- * made anew from all the stamps, so runs need no lock and no word with each other. */
+/* A world's folder. Each run writes only its own cells, and makes the index and the overview anew
+ * from all that it finds there, so shards need no word with each other. */
 #pragma once
 
+#include "bake/world/lock.h"
+#include "bake/world/origin.h"
 #include "runtime/area/index.h"
 
+/* The folder, and what one run means to put in it. */
 typedef struct {
     const char *path;
-    tw_world_index index; /* less its records */
-    uint64_t settings;    /* areas whose stamps have others aren't part of this world */
+    tw_world_header header;
+    const char *gpu_name; /* "" for the CPU */
+    tw_cells cells;
     tw_cell_list planned; /* by all the shards together, in order */
+    tw_origin origin;
+    uint64_t settings; /* a hash of those that sway an area's bytes */
+    tw_world_lock lock;
 } tw_world_folder;
 
 /* Refuses a folder that holds something other than a world. One that doesn't exist will do. */
 bool tw_folder_check(tw_job *job, const char *path);
 
-/* Makes the folder if need be, and writes an index of what is there so far. With no other run at
- * work, `alone`, all that a killed one left behind can go. */
-bool tw_folder_begin(tw_job *job, const tw_world_folder *folder, bool alone);
+/* Makes the folder if need be, and joins the runs at work in it, which must have the same `key`.
+ * After a success, leave it: the last run to do so sweeps up what any killed one left behind. */
+bool tw_folder_join(tw_job *job, tw_world_folder *folder, uint64_t key);
+void tw_folder_leave(tw_job *job, const tw_world_folder *folder);
 
-/* Brings the index and the overview up to date, and counts the planned cells that have no area. */
-bool tw_folder_finish(tw_job *job, const tw_world_folder *folder, size_t *missing);
+/* Adds the planned cells to the index. Nothing leaves it. */
+bool tw_folder_begin(tw_job *job, const tw_world_folder *folder);
+
+/* Brings the index and the overview up to date, and counts the cells that have no area. An index of
+ * another size or resolution stays as it is until every planned cell is baked. */
+bool tw_folder_finish(tw_job *job, const tw_world_folder *folder, const tw_cell_list *share,
+                      size_t *missing);

@@ -2,6 +2,7 @@
 
 #include "bake/world/stamp.h"
 #include "io/raster/picture.h"
+#include "runtime/area/area.h"
 
 enum {
     LONGEST_SIDE = 2048
@@ -101,6 +102,25 @@ static void paint(const map *m, tw_box box, const tw_thumbnail *thumbnail, const
     }
 }
 
+/* From the cell's stamp, or if that is lost from its area. False if both are. */
+static bool find_thumbnail(const tw_job *parent, const char *folder, const tw_cells *cells,
+                           tw_cell cell, tw_thumbnail *thumbnail)
+{
+    tw_job job = tw_job_child(parent);
+    const char *path = tw_stamp_path(&job, folder, cells, cell);
+    tw_stamp stamp;
+    bool found = path && tw_stamp_read(&job, path, &stamp, NULL, thumbnail) &&
+                 stamp.record.state == TW_CELL_BAKED;
+    tw_area *area =
+        found ? NULL : tw_area_open(tw_cell_path(&job, folder, cells, cell), NULL, NULL);
+    if (area)
+        found = tw_thumbnail_draw(&job, &area->network, &area->frame, tw_cell_box(cells, cell),
+                                  thumbnail);
+    tw_area_close(area);
+    tw_job_end(&job, NULL);
+    return found;
+}
+
 bool tw_overview_write(tw_job *job, const char *folder, const tw_world_index *index)
 {
     double seam_lon = choose_seam(index);
@@ -111,11 +131,8 @@ bool tw_overview_write(tw_job *job, const char *folder, const tw_world_index *in
     paint(&m, m.box, NULL, OUTSIDE);
     for (size_t i = 0; i < index->records.count; i++) {
         const tw_cell_record *record = &index->records.items[i];
-        const char *path = tw_stamp_path(job, folder, &index->cells, record->cell);
-        tw_stamp stamp;
-        if (!path)
-            return false;
-        bool has_map = record->state == TW_CELL_BAKED && tw_stamp_read(path, &stamp, thumbnail);
+        bool has_map = record->state == TW_CELL_BAKED &&
+                       find_thumbnail(job, folder, &index->cells, record->cell, thumbnail);
         paint(&m, box_from(index, i, seam_lon), has_map ? thumbnail : NULL,
               record->state == TW_CELL_OPEN_SEA ? TW_MAP_SEA : MISSING);
     }

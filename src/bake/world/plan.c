@@ -15,8 +15,7 @@ typedef struct {
     size_t rivers;
 } weighed_cell;
 
-/* A mouth may be carried out of the rivers' extent. */
-static tw_box reach_of_rivers(const tw_region *region)
+tw_box tw_plan_reach(const tw_region *region)
 {
     tw_box extent = region->catalogue.rivers.extent;
     double extension_m = region->import.no_sea ? 0 : region->import.rules.max_extension_m;
@@ -27,12 +26,12 @@ bool tw_plan_cells(tw_job *job, const tw_region *region, const tw_cells *cells,
                    const tw_box *bounds, tw_cell_list *planned)
 {
     tw_box extent = region->catalogue.rivers.extent;
-    if (bounds && !tw_window_meets(*bounds, reach_of_rivers(region)))
+    if (bounds && !tw_window_meets(*bounds, tw_plan_reach(region)))
         return tw_fail(job, TW_ERROR_NO_DATA,
                        "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, "
                        "outside --bbox. Give it as south, west, north and east.",
                        region->import.name, extent.min.y, extent.max.y, extent.min.x, extent.max.x);
-    if (!tw_cells_within(job, cells, bounds ? *bounds : reach_of_rivers(region), planned))
+    if (!tw_cells_within(job, cells, bounds ? *bounds : tw_plan_reach(region), planned))
         return false;
     if (planned->count == 0)
         return tw_fail(job, TW_ERROR_NO_DATA,

@@ -4,6 +4,9 @@
 #include "runtime/geo/cells.h"
 #include "sources/region/region.h"
 
+/* The degrees of the rivers' extent, and as far beyond as a mouth may be carried. */
+tw_box tw_plan_reach(const tw_region *region);
+
 /* The cells within `bounds`, or if that is NULL within the rivers' own extent. */
 bool tw_plan_cells(tw_job *job, const tw_region *region, const tw_cells *cells,
                    const tw_box *bounds, tw_cell_list *planned);

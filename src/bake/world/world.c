@@ -2,6 +2,7 @@
 
 #include "bake/options.h"
 #include "bake/world/cell.h"
+#include "bake/world/guard.h"
 #include "bake/world/plan.h"
 #include "bake/world/stamp.h"
 #include "io/vector/feature_store.h"
@@ -86,15 +87,14 @@ static bool plan(baker *b)
     const tw_region *region = &b->run.region;
     const char *gpu_name = b->result->gpu_name;
     tw_world_folder *folder = &b->run.folder;
-    *folder = (tw_world_folder){
-        .path = request->folder,
-        .index = {.header = {b->options.size_m, b->options.resolution, gpu_name != NULL},
-                  .credits = region->credits,
-                  .gpu_name = gpu_name ? gpu_name : "",
-                  .cells = tw_cells_for(b->options.size_m)},
-        .settings = tw_hash_settings(region, gpu_name != NULL)};
-    return tw_plan_cells(b->job, region, &folder->index.cells, request->bounds, &folder->planned) &&
-           tw_plan_share(b->job, region, &folder->index.cells, &folder->planned, request->shard,
+    *folder =
+        (tw_world_folder){.path = request->folder,
+                          .header = {b->options.size_m, b->options.resolution, gpu_name != NULL},
+                          .gpu_name = gpu_name ? gpu_name : "",
+                          .cells = tw_cells_for(b->options.size_m),
+                          .settings = tw_hash_settings(region, gpu_name != NULL)};
+    return tw_plan_cells(b->job, region, &folder->cells, request->bounds, &folder->planned) &&
+           tw_plan_share(b->job, region, &folder->cells, &folder->planned, request->shard,
                          request->shard_count, &b->share);
 }
 
@@ -109,11 +109,10 @@ static bool fill_store(baker *b)
     tw_draft draft = {0};
     if (folder->planned.items)
         tw_draft_read(&scratch, &b->run.region,
-                      tw_cell_center(&folder->index.cells, folder->planned.items[0]), 1, &draft);
+                      tw_cell_center(&folder->cells, folder->planned.items[0]), 1, &draft);
     b->job->error = b->store.job.error;
     if (draft.credits)
-        b->run.folder.index.credits = b->run.region.credits =
-            tw_format(b->job, "%s", draft.credits);
+        b->run.region.credits = tw_format(b->job, "%s", draft.credits);
     tw_job_end(&scratch, NULL);
     return b->job->error.status == TW_OK && tw_warn_again(b->job, &b->store.job.warnings) &&
            tw_warn_of_irregularities(b->job, &b->run.region.catalogue.found, false);
@@ -122,7 +121,7 @@ static bool fill_store(baker *b)
 static void note_failure(baker *b, tw_cell cell, const char *message)
 {
     char name[TW_CELL_NAME_ROOM];
-    tw_cell_name(&b->run.folder.index.cells, cell, name);
+    tw_cell_name(&b->run.folder.cells, cell, name);
     tw_world_failure failure = {tw_format(b->job, "%s", name), tw_format(b->job, "%s", message)};
     if (failure.area && failure.message)
         (void)TW_PUSH(b->job, &b->result->failures, failure);
@@ -184,8 +183,36 @@ static bool prepare(baker *b)
     const tw_box *cover = b->request->bounds ? b->request->bounds : &TW_DEGREES;
     bool ok = accept_options(b) && tw_folder_check(b->job, b->request->folder) && open_filler(b) &&
               tw_region_open(b->job, &b->options, cover, &b->run.region) && plan(b) &&
-              fill_store(b);
+              fill_store(b) && tw_origin_of(b->job, &b->run.region, &b->run.folder.origin);
     b->result->read_ms = tw_lap_ms(&mark_ms);
+    return ok;
+}
+
+/* Runs that agree in this would bake any cell alike, as far as can be told without baking it. */
+static uint64_t key_of(const tw_world_run *run)
+{
+    const tw_origin *origin = &run->folder.origin;
+    const tw_catalogue *catalogue = &run->region.catalogue;
+    const char *texts[] = {origin->files, origin->settings, origin->credits};
+    uint64_t key = run->folder.settings + catalogue->read_count;
+    for (size_t i = 0; i < TW_COUNT(texts); i++)
+        key = tw_hash_bytes(key, texts[i], strlen(texts[i]));
+    return tw_hash_bytes(key, &catalogue->rivers.extent, sizeof(tw_box));
+}
+
+static bool work_in_folder(baker *b)
+{
+    tw_job *job = b->job;
+    tw_world_folder *folder = &b->run.folder;
+    if (!tw_folder_join(job, folder, key_of(&b->run)))
+        return false;
+    double mark_ms = tw_now_ms();
+    bool ok =
+        b->request->allow_loss || tw_guard_world(job, &b->run, tw_bake_threads(b->options.threads));
+    b->result->read_ms += tw_lap_ms(&mark_ms);
+    ok = ok && tw_folder_begin(job, folder) && bake_share(b) &&
+         tw_folder_finish(job, folder, &b->share, &b->result->missing);
+    tw_folder_leave(job, folder);
     return ok;
 }
 
@@ -193,8 +220,7 @@ bool tw_world_bake(tw_job *job, const tw_world_request *request, tw_world_result
 {
     *result = (tw_world_result){0};
     baker b = {.job = job, .request = request, .store.job = tw_job_child(job), .result = result};
-    bool ok = prepare(&b) && tw_folder_begin(job, &b.run.folder, request->shard_count == 1) &&
-              bake_share(&b) && tw_folder_finish(job, &b.run.folder, &result->missing);
+    bool ok = prepare(&b) && work_in_folder(&b);
     tw_filler_close(b.run.filler);
     tw_region_close(job, &b.run.region);
     tw_job_end(&b.store.job, NULL);

@@ -9,6 +9,7 @@ typedef struct {
     const char *folder;
     const tw_box *bounds;        /* in degrees; NULL for all that the rivers reach */
     uint32_t shard, shard_count; /* from 0 */
+    bool allow_loss;             /* of what the world holds already */
     /* Called from any thread, but from one at a time. */
     void (*progress)(void *context, size_t done, size_t total);
     void *context;

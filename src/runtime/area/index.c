@@ -1,12 +1,15 @@
 #include "runtime/area/index.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char KNOWN_TAGS[] = "WRLD"
                                  "CRED"
                                  "GPUN"
-                                 "CELL";
+                                 "CELL"
+                                 "ORGN"
+                                 "CORG";
 
 bool tw_is_world(const char *folder)
 {
@@ -20,6 +23,16 @@ const char *tw_cell_path(tw_job *job, const char *folder, const tw_cells *cells,
     char name[TW_CELL_NAME_ROOM];
     tw_cell_name(cells, cell, name);
     return tw_format(job, "%s/" TW_AREAS_NAME "/%s.thalweg", folder, name);
+}
+
+bool tw_cell_has_file(const char *folder, const tw_cells *cells, tw_cell cell)
+{
+    char name[TW_CELL_NAME_ROOM];
+    char path[PATH_MAX];
+    struct stat status;
+    tw_cell_name(cells, cell, name);
+    snprintf(path, sizeof path, "%s/" TW_AREAS_NAME "/%s.thalweg", folder, name);
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 static bool load_header(tw_job *job, const tw_container *file, tw_world_index *index)
@@ -60,9 +73,8 @@ bool tw_world_index_load(tw_job *job, const char *folder, tw_world_index *index)
                        folder);
     const char *path = tw_format(job, "%s/" TW_INDEX_NAME, folder);
     tw_bytes bytes;
-    tw_container file;
     *index = (tw_world_index){0};
     return path && tw_file_read(job, path, TW_MAX_FILE_BYTES, &bytes) &&
-           tw_container_open(job, path, bytes, KNOWN_TAGS, &file) &&
-           load_header(job, &file, index) && load_cells(job, &file, index);
+           tw_container_open(job, path, bytes, KNOWN_TAGS, &index->file) &&
+           load_header(job, &index->file, index) && load_cells(job, &index->file, index);
 }

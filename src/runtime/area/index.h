@@ -24,6 +24,7 @@ typedef struct {
     const char *credits, *gpu_name;  /* sections CRED and GPUN */
     TW_LIST(tw_cell_record) records; /* section CELL, in the order of tw_cell_compare */
     tw_cells cells;
+    tw_container file; /* which also has the sections that only the baker reads */
 } tw_world_index;
 
 /* True if the folder has an index, sound or not. */
@@ -34,3 +35,6 @@ bool tw_world_index_load(tw_job *job, const char *folder, tw_world_index *index)
 
 /* Where a cell's area lies, or would. */
 const char *tw_cell_path(tw_job *job, const char *folder, const tw_cells *cells, tw_cell cell);
+
+/* Whether a file lies there, sound or not. */
+bool tw_cell_has_file(const char *folder, const tw_cells *cells, tw_cell cell);

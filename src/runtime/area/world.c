@@ -37,6 +37,13 @@ static bool load(tw_job *job, const char *folder, size_t cache_areas, tw_world *
         return tw_fail(job, TW_ERROR_ARGUMENT, "the world's folder is NULL");
     if (!tw_world_index_load(job, folder, &world->index))
         return false;
+    /* A run that is at work, or was stopped, has baked areas that its index doesn't know of. */
+    for (size_t i = 0; i < world->index.records.count; i++) {
+        tw_cell_record *record = &world->index.records.items[i];
+        if (record->state == TW_CELL_MISSING &&
+            tw_cell_has_file(folder, &world->index.cells, record->cell))
+            record->state = TW_CELL_BAKED;
+    }
     size_t wanted = cache_areas ? cache_areas : DEFAULT_CACHE_AREAS;
     world->slot_count = wanted < world->index.records.count ? wanted : world->index.records.count;
     world->slots = TW_NEW(job, slot, world->slot_count);
@@ -127,11 +134,12 @@ bool tw_world_cell(const tw_world *world, size_t index, tw_cell_info *cell)
     return index < world->index.records.count;
 }
 
-static bool is_as_listed(const tw_area *area, const tw_area_header *listed)
+/* Any resolution will do: a run that changes it replaces the areas one by one, and then the index.
+ */
+static bool covers_its_cell(const tw_area *area, const tw_cells *cells, tw_vec center)
 {
-    return tw_equal(area->header.center, listed->center) &&
-           area->header.grid.columns == listed->grid.columns &&
-           area->header.grid.texel_m == listed->grid.texel_m;
+    tw_vec half = tw_grid_box(&area->header.grid).max;
+    return tw_equal(area->header.center, center) && 2 * tw_min(half.x, half.y) > cells->pitch_m;
 }
 
 static tw_area *read_area(tw_job *job, const tw_world *world, const tw_cell_record *record)
@@ -147,7 +155,7 @@ static tw_area *read_area(tw_job *job, const tw_world *world, const tw_cell_reco
         return tw_area_of_open_sea(&header, index->credits, allocator, &job->error);
     const char *path = tw_cell_path(job, world->folder, &index->cells, record->cell);
     tw_area *area = path ? tw_area_open(path, allocator, &job->error) : NULL;
-    if (!area || is_as_listed(area, &header))
+    if (!area || covers_its_cell(area, &index->cells, header.center))
         return area;
     tw_area_close(area);
     return tw_fail_null(job, TW_ERROR_DAMAGED,

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A cell's side, as a share of its area's. Towards the pole a cell bends, by a 32nd of its side at
  * most, so the area always overhangs it by 2% of its own side: twice the field's default clamp. */
@@ -121,6 +122,30 @@ void tw_cell_name(const tw_cells *cells, tw_cell cell, char name[TW_CELL_NAME_RO
     snprintf(name, TW_CELL_NAME_ROOM, "%c%02hhu.%04hu_%c%03hhu.%04hu", north < 0 ? 'S' : 'N',
              (uint8_t)lat.quot, (uint16_t)lat.rem, east < 0 ? 'W' : 'E', (uint8_t)lon.quot,
              (uint16_t)lon.rem);
+}
+
+/* The digits of "41.2075", whatever the locale. */
+static double degrees_in(const char *text, size_t length)
+{
+    double steps = 0;
+    for (size_t i = 0; i < length; i++)
+        steps = text[i] == '.' ? steps : steps * 10 + (text[i] - '0');
+    return steps / CENTER_STEPS;
+}
+
+bool tw_cell_of_name(const tw_cells *cells, const char *name, tw_cell *cell)
+{
+    if (strlen(name) < strlen("N41.2075_E000.8380"))
+        return false;
+    tw_vec center = {degrees_in(name + 10, 8), degrees_in(name + 1, 7)};
+    tw_vec sign = {name[9] == 'W' ? -1 : 1, name[0] == 'S' ? -1 : 1};
+    return tw_cell_at(cells, tw_mul(center, sign), cell);
+}
+
+bool tw_cell_list_has(const tw_cell_list *list, tw_cell cell)
+{
+    return list->count > 0 &&
+           bsearch(&cell, list->items, list->count, sizeof cell, tw_cell_compare);
 }
 
 int tw_cell_compare(const void *a, const void *b)

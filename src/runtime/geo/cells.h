@@ -52,5 +52,11 @@ tw_vec tw_cell_center(const tw_cells *cells, tw_cell cell);
 /* Such as N41.2075_E000.8380. */
 void tw_cell_name(const tw_cells *cells, tw_cell cell, char name[TW_CELL_NAME_ROOM]);
 
+/* The cell that holds the centre which a name begins with. False if it begins with none. */
+bool tw_cell_of_name(const tw_cells *cells, const char *name, tw_cell *cell);
+
+/* The list must be in order. */
+bool tw_cell_list_has(const tw_cell_list *list, tw_cell cell);
+
 /* For qsort and bsearch, on anything that begins with a tw_cell: by row, and then by column. */
 int tw_cell_compare(const void *a, const void *b);

@@ -1,5 +1,6 @@
 #include "app/cli/flags.h"
 #include "app/cli/summary.h"
+#include "runtime/area/index.h"
 
 static void print_text(const json_t *report, const tw_area_info *info)
 {
@@ -41,11 +42,26 @@ static json_t *cell_json(const tw_cell_info *cell)
                      (json_int_t)cell->reach_count);
 }
 
+/* The index can't know of files that were deleted. */
+static bool nth_cell(tw_cli *cli, size_t index, tw_cell_info *cell)
+{
+    if (!tw_world_cell(cli->world, index, cell))
+        return false;
+    tw_world_info info = {.size = sizeof info};
+    tw_world_describe(cli->world, &info);
+    tw_cells cells = tw_cells_for(info.size_m);
+    tw_cell place;
+    if (cell->state == TW_CELL_BAKED && tw_cell_of_name(&cells, cell->name, &place) &&
+        !tw_cell_has_file(cli->arguments.items[0], &cells, place))
+        cell->state = TW_CELL_MISSING;
+    return true;
+}
+
 static bool print_world_json(tw_cli *cli, const tw_world_info *info, const size_t *counts)
 {
     json_t *cells = json_array();
     tw_cell_info cell = {.size = sizeof cell};
-    for (size_t i = 0; tw_world_cell(cli->world, i, &cell); i++)
+    for (size_t i = 0; nth_cell(cli, i, &cell); i++)
         cells = tw_json_append(cells, cell_json(&cell));
     return tw_cli_print_json(
         cli, json_pack("{so si ss s{sI sI sI} so so}", "size_m", tw_json_number(info->size_m, 6),
@@ -63,7 +79,7 @@ static bool describe_world(tw_cli *cli)
     size_t counts[TW_CELL_MISSING + 1] = {0};
     tw_box extent = TW_EMPTY_BOX;
     tw_world_describe(cli->world, &info);
-    for (size_t i = 0; tw_world_cell(cli->world, i, &cell); i++) {
+    for (size_t i = 0; nth_cell(cli, i, &cell); i++) {
         counts[cell.state]++;
         extent = tw_box_join(extent, (tw_box){{cell.west, cell.south}, {cell.east, cell.north}});
     }

@@ -29,6 +29,8 @@ static bool parse(tw_cli *cli, tw_box *bounds, tw_world_request *r)
         {"-o", &TW_FILE, &r->folder, "the folder to write; run again to go on, or to update it"},
         {"--bbox", &TW_BOUNDS, bounds, "what to cover (the extent of the rivers)"},
         {"--shard", &SHARD, &shard, "bake only this share; the others may run at once (1/1)"},
+        {"--allow-loss", &TW_SWITCH, &r->allow_loss,
+         "go on even if the world would lose what it holds"},
     };
     if (!tw_baking_parse(cli, flags, TW_COUNT(flags), NULL, &r->options))
         return false;
@@ -98,7 +100,7 @@ static bool report_failures(tw_cli *cli, const tw_world_result *result)
                 result->failures.items[i].message);
     return result->failures.count == 0 ||
            tw_fail(&cli->job, TW_ERROR_NO_DATA,
-                   "%zu of the areas failed. Mend the cause and run it again: the rest are kept.",
+                   "%zu of the areas failed. Fix the cause and run it again: the rest are kept.",
                    result->failures.count);
 }
 

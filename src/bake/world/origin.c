@@ -1,0 +1,160 @@
+#include "bake/world/origin.h"
+
+#include <string.h>
+
+static const struct {
+    const char *flag;
+    tw_held kind;
+} FILE_FLAGS[] = {
+    {"--rivers ", TW_HELD_RIVERS},  {"--lakes ", TW_HELD_LAKES}, {"--land ", TW_HELD_SEA},
+    {"--sea ", TW_HELD_SEA},        {"--towns ", TW_HELD_TOWNS}, {"--roads ", TW_HELD_ROADS},
+    {"--ground ", TW_HELD_IMAGERY},
+};
+
+/* A text that grows by lines. It is NULL once memory has run out. */
+typedef struct {
+    tw_job *job;
+    const char *text;
+} lines;
+
+static void add_word(lines *l, const char *flag, const char *word)
+{
+    if (l->text && word)
+        l->text = tw_format(l->job, "%s%s%s%s\n", l->text, flag, *word ? " " : "", word);
+}
+
+static void add_number(lines *l, const char *flag, double value, double usual, const char *unit)
+{
+    if (l->text && value != usual)
+        l->text = tw_format(l->job, "%s%s %.9g%s\n", l->text, flag, value, unit);
+}
+
+/* Folders are left out, so that a world has the same bytes wherever its inputs lie. */
+static void add_files(lines *l, const char *flag, const char *first, const char *const *more,
+                      size_t more_count)
+{
+    for (size_t i = 0; first && l->text && i <= more_count; i++) {
+        const char *path = i ? more[i - 1] : first;
+        const char *end = path + strlen(path);
+        while (end > path && end[-1] == '/')
+            end--;
+        const char *name = end;
+        while (name > path && name[-1] != '/' && name[-1] != '\n')
+            name--;
+        l->text = tw_format(l->job, "%s%s %.*s\n", l->text, flag, (int)(end - name), name);
+    }
+}
+
+bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
+{
+    const tw_bake_options *o = region->options;
+    lines files = {job, ""};
+    add_files(&files, "--rivers", o->rivers, o->more_rivers, o->more_rivers_count);
+    add_files(&files, "--lakes", o->lakes, o->more_lakes, o->more_lakes_count);
+    add_files(&files, "--land", o->land, o->more_land, o->more_land_count);
+    add_files(&files, "--sea", o->sea, o->more_sea, o->more_sea_count);
+    add_files(&files, "--towns", o->towns, o->more_towns, o->more_towns_count);
+    add_files(&files, "--roads", o->roads, o->more_roads, o->more_roads_count);
+    add_files(&files, "--ground", o->ground, NULL, 0);
+
+    const tw_bake_options usual = tw_bake_defaults();
+    lines settings = {job, ""};
+    add_word(&settings, "--no-sea", o->no_sea ? "" : NULL);
+    add_word(&settings, "--sea-from-ground", o->sea_from_ground ? "" : NULL);
+    add_word(&settings, "--discharge-field", o->discharge_field);
+    add_word(&settings, "--width-field", o->width_field);
+    add_word(&settings, "--id-field", o->id_field);
+    add_word(&settings, "--downstream-field", o->downstream_field);
+    add_word(&settings, "--direction-field", o->direction_field);
+    add_word(&settings, "--drawn-upstream", o->drawn_upstream ? "" : NULL);
+    add_number(&settings, "--width", o->width_m, usual.width_m, "m");
+    add_number(&settings, "--width-coefficient", o->width_coefficient, usual.width_coefficient, "");
+    add_number(&settings, "--min-width", o->min_width_m, usual.min_width_m, "m");
+    add_number(&settings, "--max-extension", o->max_extension_m, usual.max_extension_m, "m");
+    add_number(&settings, "--smooth", o->smooth_m, usual.smooth_m, "m");
+
+    *origin = (tw_origin){files.text, settings.text, region->credits};
+    return files.text && settings.text;
+}
+
+bool tw_origins_equal(const tw_origin *a, const tw_origin *b)
+{
+    return strcmp(a->files, b->files) == 0 && strcmp(a->settings, b->settings) == 0 &&
+           strcmp(a->credits, b->credits) == 0;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+static bool is_of_kind(const char *line, tw_held kind)
+{
+    for (size_t i = 0; i < TW_COUNT(FILE_FLAGS); i++)
+        if (strncmp(line, FILE_FLAGS[i].flag, strlen(FILE_FLAGS[i].flag)) == 0)
+            return FILE_FLAGS[i].kind == kind;
+    return false;
+}
+
+/* The lines of that kind; and if `like` isn't NULL, only those that are the same as that one. */
+static size_t count_files(const char *files, tw_held kind, const char *like)
+{
+    size_t count = 0;
+    for (const char *line = files; *line; line = next_line(line))
+        count += is_of_kind(line, kind) &&
+                 (!like || strncmp(line, like, (size_t)(next_line(like) - like)) == 0);
+    return count;
+}
+
+tw_kinship tw_origin_kinship(const tw_origin *old, const tw_origin *fresh, tw_held kind)
+{
+    size_t count = count_files(old->files, kind, NULL);
+    if (!*old->files || count_files(fresh->files, kind, NULL) < count)
+        return TW_OTHER_FILES;
+    bool has_all = count > 0;
+    for (const char *line = old->files; *line; line = next_line(line))
+        has_all &= count_files(fresh->files, kind, line) >= count_files(old->files, kind, line);
+    return has_all ? TW_SAME_FILES : count <= 1 ? TW_RENAMED_FILE : TW_OTHER_FILES;
+}
+
+const char *tw_origin_flags(tw_job *job, const tw_origin *origin)
+{
+    char *flags = tw_format(job, "%s%s", origin->files, origin->settings);
+    for (char *end = flags; end && (end = strchr(end, '\n'));)
+        *end = end[1] ? ' ' : '\0';
+    return flags;
+}
+
+bool tw_origins_pack(tw_job *job, const tw_origin *origins, size_t count, tw_bytes *bytes)
+{
+    TW_LIST(uint8_t) all = {0};
+    for (const tw_origin *origin = origins; origin < origins + count; origin++) {
+        const char *texts[] = {origin->files, origin->settings, origin->credits};
+        for (size_t i = 0; i < TW_COUNT(texts); i++) {
+            size_t size = strlen(texts[i]) + 1;
+            if (!TW_RESERVE(job, &all, size))
+                return false;
+            memcpy(all.items + all.count, texts[i], size);
+            all.count += size;
+        }
+    }
+    *bytes = (tw_bytes){all.items, all.count};
+    return true;
+}
+
+bool tw_origins_unpack(tw_job *job, tw_bytes bytes, tw_origins *origins)
+{
+    const char *texts[3];
+    size_t count = 0;
+    *origins = (tw_origins){0};
+    for (size_t first = 0, at = 0; at < bytes.size; at++) {
+        if (bytes.data[at] != 0)
+            continue;
+        texts[count++ % 3] = (const char *)bytes.data + first;
+        first = at + 1;
+        if (count % 3 == 0 && !TW_PUSH(job, origins, (tw_origin){texts[0], texts[1], texts[2]}))
+            return false;
+    }
+    return true;
+}

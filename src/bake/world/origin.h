@@ -1,0 +1,46 @@
+/* What an area of a world was baked from, in the words of the command line. It is kept in the
+ * area's stamp and in the index, so that a later run can tell an update from a mistake. */
+#pragma once
+
+#include "sources/region/region.h"
+
+/* What an area may hold, and so may lose. Each comes from inputs of its own. */
+typedef enum {
+    TW_HELD_RIVERS,
+    TW_HELD_LAKES,
+    TW_HELD_SEA,
+    TW_HELD_TOWNS,
+    TW_HELD_ROADS,
+    TW_HELD_IMAGERY,
+    TW_HELD_KINDS,
+} tw_held;
+
+/* The first two have a line for each flag. Both are empty if the area's baker kept no record. */
+typedef struct {
+    const char *files;    /* by name, without their folders */
+    const char *settings; /* those that can change what is held, unless they have their defaults */
+    const char *credits;
+} tw_origin;
+
+typedef TW_LIST(tw_origin) tw_origins;
+
+/* How a run's files of one kind stand to those that an area was baked from. */
+typedef enum {
+    TW_OTHER_FILES,  /* some are left out, or the old ones are unknown */
+    TW_RENAMED_FILE, /* there was at most one, and it may go on under another name */
+    TW_SAME_FILES,   /* every name is there again */
+} tw_kinship;
+
+/* That of the areas that are drafted from the region. */
+bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin);
+
+bool tw_origins_equal(const tw_origin *a, const tw_origin *b);
+tw_kinship tw_origin_kinship(const tw_origin *old, const tw_origin *fresh, tw_held kind);
+
+/* The files and the settings on one line, for a message. */
+const char *tw_origin_flags(tw_job *job, const tw_origin *origin);
+
+/* As a file stores them: the three texts of each, each closed by a zero. Unpacking points into the
+ * bytes, and passes over an origin that is cut short. */
+bool tw_origins_pack(tw_job *job, const tw_origin *origins, size_t count, tw_bytes *bytes);
+bool tw_origins_unpack(tw_job *job, tw_bytes bytes, tw_origins *origins);
