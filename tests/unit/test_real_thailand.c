@@ -20,7 +20,8 @@ TEST(keeping_what_lies_downstream_fills_the_gaps)
     tw_river_rules rules = {.width_coefficient = 13.9, .min_width_m = 60};
     tw_river_table table = {0};
     tw_river_files files = tw_river_files_begin(&job);
-    tw_row_maker maker = {&job, &(tw_river_reading){0}, .table = &table};
+    tw_river_reading reading = {0};
+    tw_row_maker maker = {.job = &job, .reading = &reading, .table = &table};
     tw_feature_query query = {path, TW_THEME_RIVERS, .visit = add_row, .context = &maker,
                               .begin = begin};
     tw_rivers rivers;

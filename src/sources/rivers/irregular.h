@@ -1,7 +1,7 @@
 /* The counts of what was irregular in the river data, each with its name and its warning. */
 #pragma once
 
-#include "io/vector/river_table.h"
+#include "io/rivers/river_table.h"
 
 typedef struct {
     const char *key;       /* in the report */

@@ -1,7 +1,7 @@
 /* Settling which reach flows into which, for tables that don't quite say. */
 #pragma once
 
-#include "io/vector/river_files.h"
+#include "io/rivers/river_files.h"
 #include "runtime/geo/chain.h"
 
 /* A place in degrees, and whether the sea lies there. */

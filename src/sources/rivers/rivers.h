@@ -4,7 +4,7 @@
  * has one shape, whichever area it is baked into. */
 #pragma once
 
-#include "io/vector/river_files.h"
+#include "io/rivers/river_files.h"
 #include "runtime/geo/box_index.h"
 #include "runtime/geo/frame.h"
 #include "runtime/network/network.h"

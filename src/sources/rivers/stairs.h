@@ -1,7 +1,7 @@
 /* Telling lines that were traced through the cells of a grid from lines that were surveyed. */
 #pragma once
 
-#include "io/vector/river_files.h"
+#include "io/rivers/river_files.h"
 
 /* Sets each row's `stair_m` from a sample of its file's lines. The rows must still be in the order
  * of their records. `all_stairs` is whether every file was seen to hold staircases. */

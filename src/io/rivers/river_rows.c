@@ -1,4 +1,4 @@
-#include "io/vector/river_rows.h"
+#include "io/rivers/river_rows.h"
 
 #include "runtime/base/number.h"
 

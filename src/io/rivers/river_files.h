@@ -2,7 +2,7 @@
  * asked for, so that a continent costs little memory; other files' are read at once. */
 #pragma once
 
-#include "io/vector/river_rows.h"
+#include "io/rivers/river_rows.h"
 #include "io/vector/shapefile.h"
 
 /* About a kilometre. A clip that shaves a bend off a reach leaves less of a gap. */

@@ -1,4 +1,4 @@
-#include "io/vector/river_files.h"
+#include "io/rivers/river_files.h"
 
 #include "io/vector/locate.h"
 #include "runtime/geo/box_index.h"

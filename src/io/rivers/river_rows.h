@@ -1,9 +1,9 @@
 /* Makes the rows of a table of rivers from the cells of one file after another. */
 #pragma once
 
+#include "io/rivers/river_cells.h"
+#include "io/rivers/river_table.h"
 #include "io/vector/features.h"
-#include "io/vector/river_cells.h"
-#include "io/vector/river_table.h"
 
 /* What the caller says of the files. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "io/vector/river_cells.h"
+#include "io/rivers/river_cells.h"
 
 #include "runtime/base/number.h"
 
