@@ -5,8 +5,6 @@
 #include "runtime/area/area.h"
 #include "runtime/platform/clock.h"
 
-#include <string.h>
-
 typedef struct {
     tw_job *job;
     const tw_world_run *run;
@@ -51,8 +49,7 @@ static bool read_draft(cell_baker *b)
     tw_vec center = tw_cell_center(&b->run->folder.cells, b->stamp.record.cell);
     if (!tw_draft_read(b->job, region, center, 1, &b->draft))
         return false;
-    b->stamp.inputs =
-        tw_hash_bytes(tw_hash_inputs(&b->draft), b->draft.credits, strlen(b->draft.credits));
+    b->stamp.inputs = tw_hash_inputs(&b->draft);
     return true;
 }
 

@@ -72,9 +72,13 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
     add_number(&settings, "--min-width", o->min_width_m, usual.min_width_m, "m");
     add_number(&settings, "--max-extension", o->max_extension_m, usual.max_extension_m, "m");
     add_number(&settings, "--smooth", o->smooth_m, usual.smooth_m, "m");
+    if (!isnan(o->ground_south))
+        add_word(&settings, "--ground-bounds",
+                 tw_format(job, "%.9g,%.9g,%.9g,%.9g", o->ground_south, o->ground_west,
+                           o->ground_north, o->ground_east));
 
     *origin = (tw_origin){files.text, settings.text, region->credits};
-    return files.text && settings.text;
+    return job->error.status == TW_OK;
 }
 
 bool tw_origins_equal(const tw_origin *a, const tw_origin *b)

@@ -12,15 +12,10 @@ uint64_t tw_hash_bytes(uint64_t seed, const void *data, size_t size)
     return XXH3_64bits_withSeed(data, size, seed + size);
 }
 
-uint64_t tw_hash_settings(const tw_region *region, bool on_gpu)
+uint64_t tw_hash_settings(const tw_world_header *header, const tw_origin *origin)
 {
-    const tw_import *import = &region->import;
-    const tw_river_rules *rules = &import->rules;
-    const double settings[] = {
-        region->grid.columns,  region->grid.texel_m,   rules->width_coefficient,
-        rules->min_width_m,    rules->max_extension_m, rules->smooth_m,
-        import->coast_is_land, import->no_sea,         on_gpu};
-    return tw_hash_bytes(0, settings, sizeof settings);
+    uint64_t hash = tw_hash_bytes(0, header, sizeof *header);
+    return tw_hash_bytes(hash, origin->settings, strlen(origin->settings));
 }
 
 /* A polygon's tag is its place in the file. Only where one ends and the next begins matters. */
@@ -34,21 +29,19 @@ static uint64_t hash_polygons(uint64_t hash, const tw_rings *polygons)
     return HASH_LIST(hash, polygons->points);
 }
 
-static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers, const tw_river_rules *rules)
+/* All that is known of each before it is shaped, but for its place in its file. */
+static uint64_t hash_rivers(uint64_t hash, const tw_rivers *rivers)
 {
     for (size_t i = 0; i < rivers->kept.count; i++) {
         const tw_river *r = &rivers->kept.items[i];
-        const double river[] = {(double)r->id, r->discharge_m3s, r->width_m, r->next,
-                                r->main,       r->twin,          r->end,     r->drawn.count};
+        const double river[] = {(double)r->id,  r->discharge_m3s, r->width_m,   r->next,
+                                r->main,        r->twin,          r->gap_m,     r->stair_m,
+                                r->is_measured, r->covered,       r->cut_above, r->is_dead_end,
+                                r->reversed,    r->endorheic,     r->bridged,   r->end,
+                                r->drawn.count};
         hash = tw_hash_bytes(hash, river, sizeof river);
-        /* Only where they aren't HydroRIVERS', so that its worlds stay up to date. */
-        const double form[] = {r->stair_m, tw_river_smooth_m(rules, r), r->is_measured, r->covered,
-                               r->cut_above};
-        if (r->drawn.count > 0 && (r->stair_m != TW_HYDRORIVERS_STAIR_M || r->is_measured ||
-                                   r->covered || r->cut_above || r->twin != TW_NO_RIVER))
-            hash = tw_hash_bytes(hash, form, sizeof form);
     }
-    return HASH_LIST(hash, rivers->drawn);
+    return HASH_LIST(hash + rivers->linked_by_ends, rivers->drawn);
 }
 
 static uint64_t hash_map_features(uint64_t hash, const tw_map_features *map_features)
@@ -63,9 +56,10 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
 {
     const tw_imported *imported = &draft->imported;
     uint64_t hash = tw_hash_bytes(0, TW_VERSION, sizeof TW_VERSION);
+    hash = tw_hash_bytes(hash, draft->credits, strlen(draft->credits));
     hash = tw_hash_bytes(hash, &imported->sea_window, sizeof imported->sea_window);
-    hash = hash_rivers(hash, &imported->rivers, &draft->import.rules);
-    hash = hash_polygons(hash, &imported->polygons);
+    hash = hash_rivers(hash, &imported->rivers);
+    hash = hash_polygons(hash + draft->import.coast_is_land, &imported->polygons);
     hash = hash_polygons(hash, &imported->lakes);
     return hash_map_features(hash, &draft->map_features);
 }

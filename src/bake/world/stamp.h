@@ -19,10 +19,10 @@ typedef struct {
 /* XXH3, seeded by the size too, so that hashes can be chained. */
 uint64_t tw_hash_bytes(uint64_t seed, const void *data, size_t size);
 
-/* Of what sways every area of the region alike. */
-uint64_t tw_hash_settings(const tw_region *region, bool on_gpu);
+/* Of what sways every area of a run alike. */
+uint64_t tw_hash_settings(const tw_world_header *header, const tw_origin *origin);
 
-/* Of what was read for one area. Neither the files' names nor their far parts sway it. */
+/* Of what was read for one area. Far parts of the files don't sway it. */
 uint64_t tw_hash_inputs(const tw_draft *draft);
 
 /* Where a cell's stamp lies, or would. */

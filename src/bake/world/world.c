@@ -33,6 +33,8 @@ static bool accept_options(baker *b)
     if (b->options.size_m < TW_MIN_WORLD_AREA_M || b->options.size_m > TW_MAX_WORLD_AREA_M)
         return tw_fail(b->job, TW_ERROR_ARGUMENT, "a world's --size must be from %g to %g km.",
                        TW_MIN_WORLD_AREA_M / 1000, TW_MAX_WORLD_AREA_M / 1000);
+    if (!bounds && !b->options.rivers)
+        return tw_fail(b->job, TW_ERROR_ARGUMENT, "a world with no rivers needs --bbox.");
     return !bounds || !tw_box_is_empty(*bounds) ||
            tw_fail(b->job, TW_ERROR_ARGUMENT,
                    "--bbox must be south, west, north and east in degrees, in that order.");
@@ -91,8 +93,7 @@ static bool plan(baker *b)
         (tw_world_folder){.path = request->folder,
                           .header = {b->options.size_m, b->options.resolution, gpu_name != NULL},
                           .gpu_name = gpu_name ? gpu_name : "",
-                          .cells = tw_cells_for(b->options.size_m),
-                          .settings = tw_hash_settings(region, gpu_name != NULL)};
+                          .cells = tw_cells_for(b->options.size_m)};
     return tw_plan_cells(b->job, region, &folder->cells, request->bounds, &folder->planned) &&
            tw_plan_share(b->job, region, &folder->cells, &folder->planned, request->shard,
                          request->shard_count, &b->share);
@@ -183,7 +184,7 @@ static bool prepare(baker *b)
     const tw_box *cover = b->request->bounds ? b->request->bounds : &TW_DEGREES;
     bool ok = accept_options(b) && tw_folder_check(b->job, b->request->folder) && open_filler(b) &&
               tw_region_open(b->job, &b->options, cover, &b->run.region) && plan(b) &&
-              fill_store(b) && tw_origin_of(b->job, &b->run.region, &b->run.folder.origin);
+              fill_store(b);
     b->result->read_ms = tw_lap_ms(&mark_ms);
     return ok;
 }
@@ -193,7 +194,7 @@ static uint64_t key_of(const tw_world_run *run)
 {
     const tw_origin *origin = &run->folder.origin;
     const tw_catalogue *catalogue = &run->region.catalogue;
-    const char *texts[] = {origin->files, origin->settings, origin->credits};
+    const char *texts[] = {origin->files, origin->credits};
     uint64_t key = run->folder.settings + catalogue->read_count;
     for (size_t i = 0; i < TW_COUNT(texts); i++)
         key = tw_hash_bytes(key, texts[i], strlen(texts[i]));
@@ -204,6 +205,9 @@ static bool work_in_folder(baker *b)
 {
     tw_job *job = b->job;
     tw_world_folder *folder = &b->run.folder;
+    if (!tw_origin_of(job, &b->run.region, &folder->origin))
+        return false;
+    folder->settings = tw_hash_settings(&folder->header, &folder->origin);
     if (!tw_folder_join(job, folder, key_of(&b->run)))
         return false;
     double mark_ms = tw_now_ms();

@@ -39,7 +39,8 @@ static bool parse(tw_cli *cli, tw_box *bounds, tw_world_request *r)
     r->bounds = isnan(bounds->min.x) ? NULL : bounds;
     r->shard = (uint32_t)shard.x - 1;
     r->shard_count = (uint32_t)shard.y;
-    return tw_cli_require(cli, r->options.rivers, "--rivers FILE, or --sample bangkok") &&
+    return tw_cli_require(cli, r->options.rivers || r->options.lakes,
+                          "--rivers FILE, or --sample bangkok") &&
            tw_cli_require(cli, r->folder, "-o DIR, the folder to write");
 }
 
