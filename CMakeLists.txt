@@ -43,6 +43,12 @@ target_compile_options(thalweg_rules INTERFACE
   -ffp-contract=off
   # These change no result, and let loops with square roots and comparisons vectorise.
   -fno-math-errno -fno-trapping-math)
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  include(CheckSymbolExists)
+  check_symbol_exists(__i386__ stddef.h TW_IS_I386)
+  # The x87's 80-bit registers round differently too.
+  target_compile_options(thalweg_rules INTERFACE "$<$<BOOL:${TW_IS_I386}>:-msse2;-mfpmath=sse>")
+endif()
 
 # tw_sources(variable folder...) lists the C files in and under those folders of src/.
 function(tw_sources variable)

@@ -1,14 +1,19 @@
 """./run, in a copy of the project where every tool it calls is a stand-in that only takes notes."""
 
 import os
+import platform
 import shutil
 import subprocess
+import unittest
 
 from support import ROOT, Case
 
 NOTE = '#!/bin/sh\necho "${0##*/} $*${THALWEG_TEST_LONG:+ (long)}" >> "$NOTES"\n'
 DPKG_QUERY = '#!/bin/sh\ncase " $ABSENT " in *" $4 "*) exit 1 ;; esac\necho installed\n'
 SUDO = '#!/bin/sh\nexec "$@"\n'
+LOCKED_TWICE = NOTE + """[ "$(grep -c "^apt-get $1" "$NOTES")" -gt 2 ] && exit
+echo 'E: Could not get lock /var/lib/apt/lists/lock. It is held by process 7' >&2; exit 100
+"""
 
 
 class Run(Case):
@@ -19,8 +24,10 @@ class Run(Case):
         self.add_tool(self.project / "build/release/thalweg", NOTE)
         shutil.copy(ROOT / "run", self.project)
         for name, text in {"apt-get": NOTE, "cmake": NOTE, "ctest": NOTE, "sudo": SUDO,
-                           "npm": NOTE, "node": NOTE, "dpkg-query": DPKG_QUERY}.items():
+                           "npm": NOTE, "node": NOTE, "sleep": NOTE, "dpkg-deb": NOTE,
+                           "dpkg-query": DPKG_QUERY}.items():
             self.add_tool(self.tools / name, text)
+        self.add_tool(self.project / "build/i386/usr/lib/i386-linux-gnu/libzstd.a", "")
         for name in "bash", "dirname", "env", "grep", "mkdir", "readlink":
             (self.tools / name).symlink_to(shutil.which(name))
 
@@ -78,6 +85,27 @@ class Run(Case):
         self.add_tool(self.tools / "apt-get", "#!/bin/sh\nexit 100\n")
         self.assertEqual(self.calls("cmake", "build", ABSENT="libshp-dev", status=1), [])
         self.assertIn("apt-get install libshp-dev", self.said)
+
+    def test_it_waits_while_apt_is_locked_and_only_then(self):
+        self.add_tool(self.tools / "apt-get", LOCKED_TWICE)
+        self.assertEqual([call.split()[0] for call in self.calls("apt-get", "build", ABSENT="gcc")],
+                         ["update"] * 3 + ["install"] * 3)
+        self.assertIn("Waiting for another program", self.said)
+        self.add_tool(self.tools / "apt-get", NOTE + "echo 'E: No such package' >&2; exit 100\n")
+        self.assertEqual(self.calls("sleep", "build", ABSENT="gcc", status=1), [])
+        self.assertIn("No such package", self.said)
+
+    def test_a_lock_that_is_never_freed_is_reported(self):
+        self.add_tool(self.tools / "apt-get", LOCKED_TWICE.replace("-gt 2", "-lt 0"))
+        self.calls("cmake", "build", ABSENT="gcc", status=1)
+        self.assertIn("Could not get lock", self.said)
+
+    @unittest.skipIf(platform.machine() != "x86_64", "only x86 is tested in 32 bits")
+    def test_it_fetches_32_bit_libraries_into_its_own_folder(self):
+        shutil.rmtree(self.project / "build/i386")
+        update, download = self.calls("apt-get", "test")
+        self.assertRegex(download, f"Architecture=i386 .*Lists={self.project}/.* download .*zstd")
+        self.assertEqual(update, download.split("download")[0] + "update")
 
     def test_off_debian_it_lists_the_packages_and_goes_on(self):
         (self.tools / "apt-get").unlink()

@@ -46,13 +46,13 @@ bool tw_file_fail_too_large(tw_job *job, const char *path, size_t limit)
 static bool read_to_end(tw_job *job, FILE *stream, const char *path, size_t limit, tw_bytes *bytes)
 {
     struct stat status;
-    size_t expected = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
+    uint64_t expected = fstat(fileno(stream), &status) == 0 ? (uint64_t)status.st_size : 0;
     TW_LIST(uint8_t) buffer = {0};
     do {
         if (expected > limit || buffer.count > limit)
             return tw_file_fail_too_large(job, path, limit);
         /* One byte to meet the end of the file in, and one for the closing zero. */
-        if (!TW_RESERVE(job, &buffer, expected + 2))
+        if (!TW_RESERVE(job, &buffer, (size_t)expected + 2))
             return false;
         size_t room = buffer.capacity - buffer.count - 1;
         buffer.count += fread(buffer.items + buffer.count, 1, room, stream);

@@ -21,7 +21,7 @@ typedef struct {
     const tw_ground *ground;
     tw_mesh_square square;
     double spacing_m;
-    ptrdiff_t stride;
+    ptrdiff_t cells, stride; /* signed, for the margin lies at negative indices */
     tw_probe *probes;
     double *heights;
     uint32_t *numbers; /* of each one's vertex in the mesh, plus one */
@@ -82,7 +82,8 @@ static bool sample(tw_job *job, const tw_ground *ground, const tw_mesh_square *s
         return tw_fail(job, TW_ERROR_ARGUMENT, "a square needs a place, a side and 1 to %d cells",
                        TW_MAX_MESH_CELLS);
     l->spacing_m = s->side_m / s->cells;
-    l->stride = s->cells + 1 + 2 * MARGIN;
+    l->cells = (ptrdiff_t)s->cells;
+    l->stride = l->cells + 1 + 2 * MARGIN;
     size_t count = (size_t)(l->stride * l->stride);
     l->probes = TW_NEW(job, tw_probe, count);
     l->heights = TW_NEW(job, double, count);
@@ -91,8 +92,8 @@ static bool sample(tw_job *job, const tw_ground *ground, const tw_mesh_square *s
         return false;
     for (ptrdiff_t i = 0; i < l->stride * l->stride; i++)
         l->probes[i] = tw_ground_probe(ground, position_of(l, i));
-    for (ptrdiff_t y = -1; y <= s->cells + 1; y++)
-        for (ptrdiff_t x = -1; x <= s->cells + 1; x++)
+    for (ptrdiff_t y = -1; y <= l->cells + 1; y++)
+        for (ptrdiff_t x = -1; x <= l->cells + 1; x++)
             l->heights[index_of(l, x, y)] = meshed_height(l, index_of(l, x, y));
     return true;
 }
@@ -184,7 +185,7 @@ static void mesh_ground_cell(const lattice *l, ptrdiff_t x, ptrdiff_t y, tw_mesh
         l->numbers[c[k]] = (uint32_t)maker->mesh.vertex_count;
     }
     add_cell(l, c, maker);
-    const bool is_rim[4] = {y == 0, x + 1 == l->square.cells, y + 1 == l->square.cells, x == 0};
+    const bool is_rim[4] = {y == 0, x + 1 == l->cells, y + 1 == l->cells, x == 0};
     for (int k = 0; k < 4 && l->square.skirt_m > 0; k++)
         if (is_rim[k])
             hang_skirt(l, c[k], c[(k + 1) % 4], maker);
@@ -218,8 +219,8 @@ static tw_mesh *mesh_cells(const lattice *l, cell_mesher *mesh_cell, tw_error *e
                       (cells + 1) * (cells + 1) + 8 * cells, 2 * cells * cells + 8 * cells, error);
     for (ptrdiff_t i = 0; i < l->stride * l->stride; i++)
         l->numbers[i] = 0;
-    for (ptrdiff_t y = 0; maker && y < l->square.cells; y++)
-        for (ptrdiff_t x = 0; x < l->square.cells; x++)
+    for (ptrdiff_t y = 0; maker && y < l->cells; y++)
+        for (ptrdiff_t x = 0; x < l->cells; x++)
             if (is_in_area(l, index_of(l, x, y)))
                 mesh_cell(l, x, y, maker);
     return maker ? &maker->mesh : NULL;
