@@ -4,7 +4,7 @@ import numpy as np
 
 import measure
 from made import MadeCase, Reach, box, cut_into_reaches, densified, staircase, write_polygons
-from support import Frame, case_count
+from support import Frame, case_count, thalweg
 
 SOUTH = box(-90e3, -90e3, 90e3, -10e3)
 NORTH = box(-90e3, -10e3, 90e3, 90e3)
@@ -97,6 +97,17 @@ class Mouths(MadeCase):
             self.assertRegex(warning, "reach 42 .* finds no sea .* --max-extension")
             self.assertIn(warning, area.stderr)
             self.assert_close(area.reaches()[42]["line"][-1], (0, end_y), 0.01)
+
+    def test_many_such_mouths_are_counted_and_info_lists_them(self):
+        rivers = self.rivers([southward(i + 1, 300 * i - 6000, 10e3) for i in range(40)])
+        area = self.folder / "area"
+        result = thalweg("bake", "--rivers", rivers, "--sea", self.polygons([SOUTH]), "--center",
+                         self.frame.center, "--size", "30km", "--resolution", 64,
+                         "--max-extension", "1km", "-o", area)
+        self.assertRegex(result.stderr, r"^(.*finds no sea.*\n){4}.*\(and 35 more like this\)\n$")
+        self.assertIn("and 35 more", result.stdout)
+        self.assertLess(len(result.stdout.splitlines()), 15)
+        self.assertEqual(thalweg("info", area).stdout.count("which finds no sea"), 40)
 
     def test_a_mouth_outside_is_carried_into_the_area(self):
         area = self.bake([Reach(1, [(0, 60e3), (0, 40e3)])],

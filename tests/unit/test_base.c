@@ -69,6 +69,28 @@ TEST(a_size_that_overflows_is_out_of_memory)
     assert_false(tw_job_end(&job, NULL));
 }
 
+TEST(warnings_that_differ_only_in_numbers_and_files_are_counted)
+{
+    tw_job job = tw_job_begin(NULL);
+    for (int i = 0; i < 26; i++) {
+        assert_true(tw_warn(&job, "tile-%c.asc has a hole at %d,%d", 'a' + i, i - 2, i));
+        assert_true(tw_warn(&job, "%d of the reaches are %s", i, i == 20 ? "loops" : "cut"));
+    }
+    assert_int_equal(job.warnings.count, 11);
+    assert_string_equal(job.warnings.items[0], "tile-a.asc has a hole at -2,0");
+    assert_string_equal(job.warnings.items[8],
+                        "tile-e.asc has a hole at 2,4 (and 21 more like this)");
+    assert_string_equal(job.warnings.items[9], "4 of the reaches are cut (and 20 more like this)");
+    assert_string_equal(job.warnings.items[10], "20 of the reaches are loops");
+
+    tw_job other = tw_job_child(&job);
+    assert_true(tw_warn_again(&other, &job.warnings));
+    assert_int_equal(other.warnings.count, 11);
+    assert_string_equal(other.warnings.items[9], job.warnings.items[9]);
+    tw_job_end(&other, NULL);
+    tw_job_end(&job, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -77,6 +99,7 @@ int main(void)
         cmocka_unit_test(anything_else_is_no_number),
         cmocka_unit_test(the_checksum_is_crc32_at_any_length_and_alignment),
         cmocka_unit_test(a_size_that_overflows_is_out_of_memory),
+        cmocka_unit_test(warnings_that_differ_only_in_numbers_and_files_are_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

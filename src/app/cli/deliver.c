@@ -5,6 +5,10 @@
 #include "export/export.h"
 #include "runtime/platform/clock.h"
 
+enum {
+    MOST_MOUTHS_SHOWN = 6
+};
+
 static bool write_preview(tw_cli *cli, const tw_baked_info *info, const tw_delivery *r)
 {
     cli->area = tw_area_open_memory(info->bytes, info->byte_count, NULL, &cli->job.error);
@@ -32,7 +36,7 @@ static bool print_result(tw_cli *cli, const tw_delivery *r, const tw_baked_info 
                                       tw_json_number(write_ms, 2)));
         return tw_cli_print_json(cli, report);
     }
-    tw_summary_print(report);
+    tw_summary_print(report, MOST_MOUTHS_SHOWN);
     json_decref(report);
     printf("Wrote %s (%.1f MB) in %.0f ms\n", r->output, (double)info->byte_count / 1e6,
            info->read_ms + info->shape_ms + info->field_ms + write_ms);

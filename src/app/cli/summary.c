@@ -56,7 +56,7 @@ static void print_grid(const json_t *report)
     putchar('\n');
 }
 
-static void print_imported(const json_t *report)
+static void print_imported(const json_t *report, size_t most_mouths)
 {
     const json_t *reaches = json_object_get(report, "reaches");
     const json_t *mouths = json_object_get(report, "mouths");
@@ -64,8 +64,12 @@ static void print_imported(const json_t *report)
            number_in(reaches, "kept_in_file"), number_in(reaches, "kept"));
     print_irregular(json_object_get(report, "irregular"));
     printf("Mouths    %zu\n", json_array_size(mouths));
-    for (size_t i = 0; i < json_array_size(mouths); i++)
+    size_t count = json_array_size(mouths);
+    size_t shown = count > most_mouths ? most_mouths - 1 : count;
+    for (size_t i = 0; i < shown; i++)
         print_mouth(json_array_get(mouths, i));
+    if (shown < count)
+        printf("          and %zu more, which 'thalweg info' lists\n", count - shown);
 }
 
 static void print_made(const json_t *report)
@@ -77,10 +81,13 @@ static void print_made(const json_t *report)
            number_in(report, "falls"));
 }
 
-void tw_summary_print(const json_t *report)
+void tw_summary_print(const json_t *report, size_t most_mouths)
 {
     const char *gpu = json_string_value(json_object_get(report, "gpu"));
     print_grid(report);
     printf("Baked on  %s%s\n", gpu ? "the GPU: " : "the CPU", gpu ? gpu : "");
-    (json_object_get(report, "confluences") ? print_made : print_imported)(report);
+    if (json_object_get(report, "confluences"))
+        print_made(report);
+    else
+        print_imported(report, most_mouths);
 }

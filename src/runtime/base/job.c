@@ -60,6 +60,7 @@ bool tw_job_end(tw_job *job, tw_error *error)
     }
     job->blocks = NULL;
     job->warnings = (tw_strings){0};
+    job->warning_kinds = NULL;
     if (error)
         *error = job->error;
     return job->error.status == TW_OK;
@@ -126,8 +127,7 @@ bool tw_grow(tw_job *job, void *items, size_t *capacity, size_t count, size_t mo
     return true;
 }
 
-__attribute__((format(printf, 2, 0))) static char *format_list(tw_job *job, const char *format,
-                                                               va_list arguments)
+char *tw_format_list(tw_job *job, const char *format, va_list arguments)
 {
     va_list copy;
     va_copy(copy, arguments);
@@ -143,7 +143,7 @@ char *tw_format(tw_job *job, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(job, format, arguments);
+    char *text = tw_format_list(job, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -174,30 +174,6 @@ size_t tw_reword(const tw_job *job, char *to, size_t size, const char *text)
     if (size)
         to[length < size ? length : size - 1] = '\0';
     return length;
-}
-
-bool tw_warn(tw_job *job, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = format_list(job, format, arguments);
-    va_end(arguments);
-    if (!text)
-        return false;
-    size_t size = tw_reword(job, NULL, 0, text) + 1;
-    char *warning = TW_NEW(job, char, size);
-    if (warning)
-        tw_reword(job, warning, size, text);
-    tw_release(job, text);
-    return warning && TW_PUSH(job, &job->warnings, warning);
-}
-
-bool tw_warn_again(tw_job *job, const tw_strings *warnings)
-{
-    for (size_t i = 0; i < warnings->count; i++)
-        if (!tw_warn(job, "%s", warnings->items[i]))
-            return false;
-    return true;
 }
 
 void tw_record_error(tw_job *job, tw_status status, const char *format, ...)

@@ -8,6 +8,7 @@
 #include "thalweg/water.h"
 
 #include <assert.h>
+#include <stdarg.h>
 
 #define TW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -38,6 +39,7 @@ typedef struct {
     const tw_term *terms; /* the words of its errors and warnings; NULL for ours */
     struct tw_block *blocks;
     tw_strings warnings;
+    struct tw_warning_kind *warning_kinds;
     tw_error error;
 } tw_job;
 
@@ -64,6 +66,8 @@ bool tw_grow(tw_job *job, void *items, size_t *capacity, size_t count, size_t mo
 
 /* As sprintf, into the job's memory. */
 char *tw_format(tw_job *job, const char *format, ...) TW_PRINTF(2);
+char *tw_format_list(tw_job *job, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Copies `text` in the job's terms. Like snprintf, it returns the length that all of it takes. */
 size_t tw_reword(const tw_job *job, char *to, size_t size, const char *text);
@@ -74,6 +78,7 @@ void tw_record_error(tw_job *job, tw_status status, const char *format, ...) TW_
 #define tw_fail_null(...) (tw_record_error(__VA_ARGS__), NULL)
 
 /* Adds a warning. False only if memory runs out. */
+/* Past the first few that differ only in their numbers and files, warnings are just counted. */
 bool tw_warn(tw_job *job, const char *format, ...) TW_PRINTF(2);
 
 /* Adds the warnings of another job. */

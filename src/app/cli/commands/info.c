@@ -4,7 +4,7 @@
 
 static void print_text(const json_t *report, const tw_area_info *info)
 {
-    tw_summary_print(report);
+    tw_summary_print(report, SIZE_MAX);
     const json_t *warnings = json_object_get(report, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         if (json_is_string(json_array_get(warnings, i)))
