@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from math import radians
 
 from made import MadeCase, Reach, write_rivers
 from support import Area, Frame, thalweg
@@ -125,6 +126,69 @@ class Tables(Query):
         path = self.table('x,y\n"1,200",0\n')
         result = thalweg("query", self.area.path, "--xy", "--points", path, status=1)
         self.assertIn("thousands", result.stderr)
+
+    def test_other_tools_names_for_the_columns(self):
+        expected = self.ask("-10.25,-60.5")
+        for names in ("@lat\t@lon", "POINT_Y\tPOINT_X", "ycoord\txcoord",
+                      "Decimal Latitude\tdecimal_longitude"):
+            self.assertEqual(self.ask("--points", self.table(f"{names}\n-10.25\t-60.5\n")),
+                             expected, names)
+
+    def test_a_hemisphere_or_unit_in_brackets_is_honoured(self):
+        expected = self.ask("-10.25,-60.499")
+        for table in ("Latitude (S),Longitude (W)\n10.25,60.499",
+                      "lat [°S],lon [degrees_west]\n10.25 S,60.499°",
+                      '"Lat (deg, south)",Lon (deg) W\n10.25,299.501E',
+                      "Latitude (N),Longitude (°E)\n-10.25,-60.499",
+                      "lat (N/S),lon (E/W)\n10.25S,-60.499",
+                      "lat (WGS 84),lon (EPSG:4326)\n-10.25,-60.499",
+                      f"lat (rad),lon (radians W)\n{radians(-10.25)},{radians(60.499)}"):
+            for encoding in "utf-8", "cp1252":
+                self.assertEqual(self.ask("--points", self.table(table, encoding)), expected, table)
+        expected = self.ask("--xy", "152.4,-3048")
+        for table in ("x (km),y (km)\n0.1524,-3.048", "Easting [ft],Northing [feet]\n500,-10000",
+                      "x (m west),y (Kilometres S)\n-152.4,3.048"):
+            self.assertEqual(self.ask("--xy", "--points", self.table(table)), expected, table)
+
+    def test_anything_else_in_brackets_is_refused_by_name(self):
+        for header, named, *flags in [
+                ("lat (DMS),lon (DMS)", "lon (DMS)"), ("lat (W),lon", "lat (W)"),
+                ("lat (NAD27),lon", "lat (NAD27)"), ("lat (1e-7 deg),lon", "lat (1e-7 deg)"),
+                ("lat (deg),lat (min),lon (deg),lon (min)", "lat (min)"), ("x (m),y (m)", "--xy"),
+                ("x (px),y (px)", "x (px)", "--xy"), ("x,y (deg)", "y (deg)", "--xy"),
+                ("x (100 m),y", "x (100 m)", "--xy"), ("x (km or m),y", "x (km or m)", "--xy")]:
+            path = self.table(f"{header}\n1,2\n")
+            self.assert_fails(["query", self.area.path, *flags, "--points", path], named)
+
+    def test_a_negative_number_of_degrees_west_is_not_guessed_at(self):
+        path = self.table("lat,Longitude (W)\n-10.25,-60.5\n")
+        self.assertIn("line 2: it is negative in a column of degrees west",
+                      thalweg("query", self.area.path, "--points", path, status=1).stderr)
+
+    def test_no_column_gets_a_name_that_the_table_has(self):
+        table = TABLE.replace("name", "Kind")
+        for added in "kind_2,bank_m", "kind_3,bank_m_2":
+            result = thalweg("query", self.area.path, "--points", "-", input=table)
+            self.assertEqual(result.stdout.split("\n")[0], table.split("\n")[0] + "," + added)
+            self.assertIn(added.split(",")[0], result.stderr)
+            table = result.stdout
+        self.assertEqual([(row["Kind"], row["kind_3"]) for row in csv.DictReader(table.split())],
+                         list(zip(["ferry", "farm", "city"], KINDS)))
+
+    def test_a_byte_order_mark_is_kept_but_not_in_json(self):
+        plain = thalweg("query", self.area.path, "--points", self.table(TABLE)).stdout
+        self.assertTrue(plain.startswith("name,"))
+        for encoding in "utf-8-sig", "utf-16":
+            words = ["query", self.area.path, "--points", self.table(TABLE, encoding)]
+            self.assertEqual(thalweg(*words).stdout, "\ufeff" + plain)
+            self.assertEqual(thalweg(*words, "--json").stdout[0], "{")
+
+    def test_many_bad_rows_are_counted_for_each_fault(self):
+        path = self.table("lat,lon\n" + "north,0\n" * 300 + "0,east\n")
+        lines = thalweg("query", self.area.path, "--points", path, status=1).stderr.splitlines()
+        self.assertEqual(len(lines), 7)
+        self.assertRegex(lines[4], r"line 6: the latitude .* \(and 295 more like this\)$")
+        self.assertIn("line 302: the longitude", lines[5])
 
     def test_a_header_that_is_missing_or_ambiguous_is_refused(self):
         for text, mend in ("", "a header"), ("1,2\n", "a header"), ("lat,lon,LAT", "Rename"):

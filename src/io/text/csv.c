@@ -5,8 +5,6 @@
 #include <iconv.h>
 #include <string.h>
 
-static const char UTF8_MARK[] = "\xEF\xBB\xBF";
-
 /* With no mark, the zero bytes of the first ASCII letter give UTF-16 away. */
 static const char *utf16_encoding(tw_bytes bytes)
 {
@@ -37,14 +35,21 @@ static bool from_utf16(tw_job *job, const char *path, const char *encoding, tw_s
     return ok || tw_fail(job, TW_ERROR_FORMAT, "%s: it isn't text. Save it as UTF-8.", path);
 }
 
+bool tw_has_byte_order_mark(tw_bytes bytes)
+{
+    return bytes.size >= 3 &&
+           (memcmp(bytes.data, TW_UTF8_MARK, 3) == 0 || memcmp(bytes.data, "\xFF\xFE", 2) == 0 ||
+            memcmp(bytes.data, "\xFE\xFF", 2) == 0);
+}
+
 bool tw_text_decode(tw_job *job, const char *path, tw_bytes bytes, tw_slice *text)
 {
     *text = (tw_slice){(const char *)bytes.data, bytes.size};
     const char *encoding = utf16_encoding(bytes);
     if (encoding && !from_utf16(job, path, encoding, text))
         return false;
-    size_t mark = strlen(UTF8_MARK);
-    if (text->length >= mark && memcmp(text->text, UTF8_MARK, mark) == 0)
+    size_t mark = strlen(TW_UTF8_MARK);
+    if (text->length >= mark && memcmp(text->text, TW_UTF8_MARK, mark) == 0)
         *text = (tw_slice){text->text + mark, text->length - mark};
     return true;
 }

@@ -21,6 +21,11 @@ typedef struct {
     TW_LIST(tw_slice) cells; /* without blanks or quotes round them; inner quotes stay doubled */
 } tw_csv_row;
 
+#define TW_UTF8_MARK "\xEF\xBB\xBF"
+
+/* That of UTF-8, or of UTF-16. */
+bool tw_has_byte_order_mark(tw_bytes bytes);
+
 /* Converts UTF-16 to UTF-8, and drops a byte-order mark. */
 bool tw_text_decode(tw_job *job, const char *path, tw_bytes bytes, tw_slice *text);
 

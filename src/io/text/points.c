@@ -6,39 +6,51 @@
 
 enum {
     MAX_TITLE_ROWS = 50, /* above the header */
+    MOST_NAMES = 9,
+    LONGEST_SHOWN = 80, /* of a heading, in a message */
 };
 
 static const size_t MAX_TABLE_BYTES = INT32_MAX;
 
 /* By tw_axis, and in order of preference. */
-static const char *const DEGREE_NAMES[2][8] = {
-    {"lon", "longitude", "lng", "long", "decimallongitude", "x"},
-    {"lat", "latitude", "decimallatitude", "y"}};
-static const char *const METRE_NAMES[2][8] = {{"x", "x_m", "east", "easting"},
-                                              {"y", "y_m", "north", "northing"}};
-
-/* Case doesn't matter, and nor does a unit in brackets: "Latitude (deg)". */
-static bool is_named(tw_slice cell, const char *name)
-{
-    size_t length = 0;
-    while (length < cell.length && cell.text[length] != '(' && cell.text[length] != '[')
-        length++;
-    tw_trim(&cell.text, &length);
-    return length == strlen(name) && strncasecmp(cell.text, name, length) == 0;
-}
+static const char *const DEGREE_NAMES[2][MOST_NAMES] = {
+    {"lon", "longitude", "lng", "long", "decimallongitude", "x", "point_x", "xcoord"},
+    {"lat", "latitude", "decimallatitude", "y", "point_y", "ycoord"}};
+static const char *const METRE_NAMES[2][MOST_NAMES] = {
+    {"x", "x_m", "east", "easting", "point_x", "xcoord"},
+    {"y", "y_m", "north", "northing", "point_y", "ycoord"}};
 
 size_t tw_points_column(const tw_points *points, const char *const *names)
 {
     for (; *names; names++)
         for (size_t i = 0; i < points->header.cells.count; i++)
-            if (is_named(points->header.cells.items[i], *names))
+            if (tw_heading_is(points->header.cells.items[i], *names))
                 return i;
     return SIZE_MAX;
 }
 
+bool tw_points_factor(tw_job *job, const char *path, const tw_points *points, size_t column,
+                      tw_quantity quantity, double *factor)
+{
+    tw_slice heading = points->header.cells.items[column];
+    *factor = tw_heading_factor(heading, quantity);
+    if (!isnan(*factor))
+        return true;
+    tw_quantity as_length = quantity == TW_LONGITUDES ? TW_EASTINGS : TW_NORTHINGS;
+    const char *fix = "Give decimal degrees of WGS 84, and leave out the brackets.";
+    if (quantity == TW_PEOPLE)
+        fix = "Give people, thousands or millions, and say only that in them.";
+    else if (points->in_metres)
+        fix = "Give m, km, ft or miles; for degrees, leave out `in_metres`.";
+    else if (points->has_xy_flag && !isnan(tw_heading_factor(heading, as_length)))
+        fix = "For lengths from the area's centre, add `in_metres`.";
+    return tw_fail(job, TW_ERROR_FORMAT, "%s: can't use what the column '%.*s' has in brackets. %s",
+                   path, (int)tw_min((double)heading.length, LONGEST_SHOWN), heading.text, fix);
+}
+
 static bool find_header(tw_job *job, tw_points *points)
 {
-    const char *const(*names)[8] = points->in_metres ? METRE_NAMES : DEGREE_NAMES;
+    const char *const(*names)[MOST_NAMES] = points->in_metres ? METRE_NAMES : DEGREE_NAMES;
     for (int i = 0; i < MAX_TITLE_ROWS && tw_csv_next(job, &points->csv, &points->header); i++) {
         points->columns[0] = tw_points_column(points, names[0]);
         points->columns[1] = tw_points_column(points, names[1]);
@@ -63,12 +75,36 @@ static bool check_unambiguous(tw_job *job, const char *path, const tw_points *po
     return true;
 }
 
+/* Degrees, minutes and seconds in three columns would pass for whole degrees. */
+static bool check_angles_whole(tw_job *job, const char *path, const tw_points *points)
+{
+    for (size_t i = 0; i < points->header.cells.count && !points->in_metres; i++) {
+        tw_slice heading = points->header.cells.items[i];
+        for (const char *const *name = DEGREE_NAMES[TW_AXIS_LATITUDE]; *name; name++)
+            if (tw_heading_is(heading, *name) && tw_heading_is_part_of_angle(heading))
+                return tw_fail(job, TW_ERROR_FORMAT,
+                               "%s: '%.*s' is part of an angle. Give decimal degrees, in one "
+                               "column.",
+                               path, (int)heading.length, heading.text);
+    }
+    return true;
+}
+
+static bool read_headings(tw_job *job, const char *path, tw_points *points)
+{
+    tw_quantity x = points->in_metres ? TW_EASTINGS : TW_LONGITUDES;
+    tw_quantity y = points->in_metres ? TW_NORTHINGS : TW_LATITUDES;
+    return check_unambiguous(job, path, points) && check_angles_whole(job, path, points) &&
+           tw_points_factor(job, path, points, points->columns[0], x, &points->factors[0]) &&
+           tw_points_factor(job, path, points, points->columns[1], y, &points->factors[1]);
+}
+
 static bool find_columns(tw_job *job, const char *path, tw_slice text, tw_points *points)
 {
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
         points->csv = (tw_csv){text.text, text.text + text.length, *delimiter, 0};
         if (find_header(job, points))
-            return check_unambiguous(job, path, points);
+            return read_headings(job, path, points);
     }
     const char *degrees = points->has_xy_flag
                               ? "lat and lon (or x and y, with `in_metres` for metres)"
@@ -88,16 +124,47 @@ bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *po
     *points = (tw_points){.in_metres = in_metres, .has_xy_flag = true};
     tw_bytes bytes;
     tw_slice text;
-    return tw_file_read(job, strcmp(path, "-") ? path : "/dev/stdin", MAX_TABLE_BYTES, &bytes) &&
-           tw_text_decode(job, path, bytes, &text) && find_columns(job, path, text, points);
+    if (!tw_file_read(job, strcmp(path, "-") ? path : "/dev/stdin", MAX_TABLE_BYTES, &bytes))
+        return false;
+    points->has_byte_order_mark = tw_has_byte_order_mark(bytes);
+    return tw_text_decode(job, path, bytes, &text) && find_columns(job, path, text, points);
 }
 
+/* NULL, or what is wrong with the cell. */
+typedef const char *coordinate_reader(const tw_points *points, tw_slice cell, tw_axis axis,
+                                      double *value);
+
 /* Where commas also part the cells, "12,345" is as likely to mean thousands as thousandths. */
-static bool parse_metres(tw_slice cell, char delimiter, double *metres)
+static const char *read_length(const tw_points *points, tw_slice cell, tw_axis axis, double *metres)
 {
     bool may_be_thousands =
-        delimiter == ',' && cell.length > 4 && cell.text[cell.length - 4] == ',';
-    return !may_be_thousands && tw_parse_number(cell.text, cell.length, metres);
+        points->csv.delimiter == ',' && cell.length > 4 && cell.text[cell.length - 4] == ',';
+    if (may_be_thousands || !tw_parse_number(cell.text, cell.length, metres))
+        return "x and y must be numbers, with no mark for thousands";
+    *metres *= points->factors[axis];
+    return NULL;
+}
+
+static const char *read_angle(const tw_points *points, tw_slice cell, tw_axis axis, double *degrees)
+{
+    double factor = points->factors[axis];
+    int hemisphere;
+    if (tw_parse_angle(cell, axis, degrees, &hemisphere)) {
+        /* People write "-60" under "Longitude (W)" for 60 west, though it says 60 east. */
+        if (factor < 0 && *degrees < 0)
+            return "it is negative in a column of degrees west or south, which could mean either "
+                   "side; leave out the sign, or the letter in the header";
+        *degrees *= hemisphere ? hemisphere * fabs(factor) : factor;
+        /* 0 to 360 west is as good as 0 to 360 east. */
+        *degrees += factor < 0 && axis == TW_AXIS_LONGITUDE && *degrees < -180 ? 360 : 0;
+        if (tw_is_in_range(*degrees, axis))
+            return NULL;
+    }
+    if (axis == TW_AXIS_LONGITUDE)
+        return "the longitude must be a number from -180 to 360";
+    return points->has_xy_flag
+               ? "the latitude must be a number from -90 to 90 (for metres, add `in_metres`)"
+               : "the latitude must be a number from -90 to 90";
 }
 
 const char *tw_points_position(const tw_points *points, const tw_csv_row *row, tw_vec *position)
@@ -112,18 +179,9 @@ const char *tw_points_position(const tw_points *points, const tw_csv_row *row, t
             return "it has more cells than the header; put quotes round any with a delimiter in it";
     if (x >= row->cells.count || y >= row->cells.count)
         return "it has fewer cells than the header";
-    if (points->in_metres)
-        return parse_metres(cells[x], points->csv.delimiter, &position->x) &&
-                       parse_metres(cells[y], points->csv.delimiter, &position->y)
-                   ? NULL
-                   : "x and y must be numbers, with no mark for thousands";
-    if (!tw_parse_degrees(cells[y], TW_AXIS_LATITUDE, &position->y))
-        return points->has_xy_flag
-                   ? "the latitude must be a number from -90 to 90 (for metres, add `in_metres`)"
-                   : "the latitude must be a number from -90 to 90";
-    return tw_parse_degrees(cells[x], TW_AXIS_LONGITUDE, &position->x)
-               ? NULL
-               : "the longitude must be a number from -180 to 360";
+    coordinate_reader *read = points->in_metres ? read_length : read_angle;
+    const char *fault = read(points, cells[y], TW_AXIS_LATITUDE, &position->y);
+    return fault ? fault : read(points, cells[x], TW_AXIS_LONGITUDE, &position->x);
 }
 
 char tw_points_decimal_mark(tw_job *job, const tw_points *points)

@@ -29,15 +29,27 @@ static int strip_hemisphere(tw_slice *text, tw_axis axis)
     return 0;
 }
 
-bool tw_parse_degrees(tw_slice text, tw_axis axis, double *degrees)
+bool tw_parse_angle(tw_slice text, tw_axis axis, double *number, int *hemisphere)
 {
     tw_trim(&text.text, &text.length);
-    int sign = strip_hemisphere(&text, axis);
-    strip_suffix(&text, "\u00B0");
-    if (!tw_parse_number(text.text, text.length, degrees) || (sign != 0 && *degrees < 0))
+    *hemisphere = strip_hemisphere(&text, axis);
+    if (!strip_suffix(&text, "\u00B0"))
+        strip_suffix(&text, "\xB0"); /* as Excel saves it, in Latin-1 */
+    return tw_parse_number(text.text, text.length, number) && (*hemisphere == 0 || *number >= 0);
+}
+
+bool tw_is_in_range(double degrees, tw_axis axis)
+{
+    return axis == TW_AXIS_LATITUDE ? fabs(degrees) <= 90 : degrees >= -180 && degrees <= 360;
+}
+
+bool tw_parse_degrees(tw_slice text, tw_axis axis, double *degrees)
+{
+    int hemisphere;
+    if (!tw_parse_angle(text, axis, degrees, &hemisphere))
         return false;
-    *degrees *= sign < 0 ? -1 : 1;
-    return axis == TW_AXIS_LATITUDE ? fabs(*degrees) <= 90 : *degrees >= -180 && *degrees <= 360;
+    *degrees *= hemisphere < 0 ? -1 : 1;
+    return tw_is_in_range(*degrees, axis);
 }
 
 static bool split(const char *text, char separator, tw_slice *first, tw_slice *second)

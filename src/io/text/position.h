@@ -13,6 +13,13 @@ typedef enum {
  */
 bool tw_parse_degrees(tw_slice text, tw_axis axis, double *degrees);
 
+/* The same, of any size. `hemisphere` is 1 or -1 for a letter, and 0 for none; `number` is as
+ * written. */
+bool tw_parse_angle(tw_slice text, tw_axis axis, double *number, int *hemisphere);
+
+/* A latitude is from -90 to 90, and a longitude from -180 to 360. */
+bool tw_is_in_range(double degrees, tw_axis axis);
+
 /* "LAT,LON", or the other way round if letters say so. The longitude is returned in x. */
 bool tw_parse_position(const char *text, tw_vec *degrees);
 

@@ -4,10 +4,9 @@
 #include "runtime/base/number.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum {
-    BAD_ROWS_SHOWN = 20
-};
+static const char *const ADDED_COLUMNS[] = {"kind", "bank_m", "ground_m", "level_m", "depth_m"};
 
 /* These two stand in for printf, which would take most of a large table's time. */
 static void put_text(const char *text)
@@ -196,23 +195,51 @@ static void answer_row(const tw_cli *cli, const tw_points *points, const tw_csv_
     putchar_unlocked('\n');
 }
 
-/* The row, and after it a cell for each new column: its name, or nothing. */
-static void put_row(const tw_cli *cli, const tw_points *points, const tw_csv_row *row, bool named)
+static size_t added_count(const tw_cli *cli)
 {
-    static const char *const NAMES[] = {"kind", "bank_m", "ground_m", "level_m", "depth_m"};
-    echo_row(points, row);
-    for (size_t i = 0; i < (cli->ground ? TW_COUNT(NAMES) : 2); i++)
-        printf("%c%s", points->csv.delimiter, named ? NAMES[i] : "");
+    return cli->ground ? TW_COUNT(ADDED_COLUMNS) : 2;
+}
+
+static bool has_column(const tw_points *points, const char *name)
+{
+    for (size_t i = 0; i < points->header.cells.count; i++) {
+        tw_slice heading = points->header.cells.items[i];
+        if (heading.length == strlen(name) && strncasecmp(heading.text, name, heading.length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Without its mark, Excel would take the answer for Latin-1. */
+static bool put_header(tw_cli *cli, const tw_points *points)
+{
+    put_text(points->has_byte_order_mark ? TW_UTF8_MARK : "");
+    echo_row(points, &points->header);
+    for (size_t i = 0; i < added_count(cli); i++) {
+        const char *name = ADDED_COLUMNS[i];
+        for (size_t number = 2; name && has_column(points, name); number++)
+            name = tw_format(&cli->job, "%s_%zu", ADDED_COLUMNS[i], number);
+        if (!name || (name != ADDED_COLUMNS[i] &&
+                      !tw_warn(&cli->job, "the table has a column %s, so the answer's is named %s",
+                               ADDED_COLUMNS[i], name)))
+            return false;
+        printf("%c%s", points->csv.delimiter, name);
+    }
     putchar('\n');
+    return true;
 }
 
 /* It keeps its place in the output, so that answers still line up with rows. */
 static void pass_over_row(const tw_cli *cli, const tw_points *points, const tw_csv_row *row)
 {
-    if (cli->json)
+    if (cli->json) {
         printf("{\"kind\": null, \"bank_m\": null, \"bad_line\": %zu}\n", row->line);
-    else
-        put_row(cli, points, row, false);
+        return;
+    }
+    echo_row(points, row);
+    for (size_t i = 0; i < added_count(cli); i++)
+        putchar(points->csv.delimiter);
+    putchar('\n');
 }
 
 static bool ask_world_of_table(asker *a, const tw_points *points)
@@ -232,10 +259,9 @@ static bool answer_table(asker *a, const char *path)
     tw_cli *cli = a->cli;
     tw_points points;
     if (!open_source(a) || !tw_points_open(&cli->job, path, a->in_metres, &points) ||
-        (cli->world && !ask_world_of_table(a, &points)))
+        (cli->world && !ask_world_of_table(a, &points)) ||
+        (!cli->json && !put_header(cli, &points)))
         return false;
-    if (!cli->json)
-        put_row(cli, &points, &points.header, true);
     char decimal_mark = tw_points_decimal_mark(&cli->job, &points);
     size_t bad_rows = 0;
     for (tw_csv_row row = {0};
@@ -246,8 +272,9 @@ static bool answer_table(asker *a, const char *path)
             answer_row(cli, &points, &row, next_answer(a, position), decimal_mark);
         else
             pass_over_row(cli, &points, &row);
-        if (fault && bad_rows++ < BAD_ROWS_SHOWN)
-            tw_cli_warn("%s, line %zu: %s", path, row.line, fault);
+        bad_rows += fault != NULL;
+        if (fault && !tw_warn(&cli->job, "%s, line %zu: %s", path, row.line, fault))
+            return false;
     }
     return bad_rows == 0 ||
            tw_fail(&cli->job, TW_ERROR_FORMAT,
