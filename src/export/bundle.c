@@ -2,6 +2,7 @@
 
 #include "export/georeference.h"
 #include "export/manifest.h"
+#include "io/file/target.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -24,9 +25,14 @@ static bool is_stream(const tw_output *output)
     return !output->target || tw_same_file(output->path, "/dev/stdout");
 }
 
+static const char *manifest_beside(tw_job *job, const char *path)
+{
+    return tw_format(job, "%s.json", path);
+}
+
 static bool write_side_files(const tw_export *export, const tw_export_format *format)
 {
-    tw_export manifest = tw_export_at(export, tw_format(export->job, "%s.json", export->path));
+    tw_export manifest = tw_export_at(export, manifest_beside(export->job, export->path));
     tw_raster raster = tw_export_raster(export);
     return (format->shape != TW_PLACED_PNG || tw_png_georeference(export, &raster)) &&
            tw_manifest_write(&manifest, format->name);
@@ -52,6 +58,15 @@ static bool write_folder(const tw_export *export, const tw_export_format *format
     if (!ok && is_new)
         rmdir(export->path);
     return ok;
+}
+
+bool tw_bundle_check(tw_job *job, const char *path, const tw_export_format *format)
+{
+    if (format->shape == TW_FOLDER)
+        return tw_target_check_folder(job, path);
+    const char *manifest = manifest_beside(job, path);
+    return manifest && tw_target_check(job, path) &&
+           (format->shape == TW_LONE_FILE || tw_target_check_ours(job, manifest, TW_MANIFEST_MARK));
 }
 
 bool tw_bundle_write(const tw_export *export, const tw_export_format *format)

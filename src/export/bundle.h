@@ -16,6 +16,9 @@ typedef struct {
     tw_bundle_shape shape;
 } tw_export_format;
 
+/* Fails if the export could not be written, or its manifest would replace a file of the user's. */
+bool tw_bundle_check(tw_job *job, const char *path, const tw_export_format *format);
+
 /* `export->bundle` then lists the files. */
 bool tw_bundle_write(const tw_export *export, const tw_export_format *format);
 

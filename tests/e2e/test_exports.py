@@ -16,6 +16,7 @@ from test_output import limit_files_to
 PNGS = ["mask", "png16", "png8", "flow"]
 FILES = {"geotiff": "a.tif", "geojson": "a.geojson", "banks": "a.geojson", "exr": "a.exr",
          **dict.fromkeys(PNGS, "a.png")}
+OLD = '{"generator": "thalweg 0.0.1"}'
 FOLDERS = dict.fromkeys(["godot", "unity", "unreal"], "a")
 
 
@@ -193,7 +194,7 @@ class Safety(ExportCase):
             files = self.written(form, name)
             sizes = [file.stat().st_size for file in files]
             for file in files:
-                file.write_text("old")
+                file.write_text(OLD)
             yield self.words(form, name), files, sizes
 
     def test_json_lists_exactly_the_files_written(self):
@@ -212,7 +213,7 @@ class Safety(ExportCase):
                 file.mkdir()
                 self.assert_harmless(words, file.name, "can't write it")
                 file.rmdir()
-                file.write_text("old")
+                file.write_text(OLD)
 
     def test_no_file_may_replace_the_area(self):
         for words, files, _ in self.each_format():

@@ -6,8 +6,9 @@ import signal
 import subprocess
 import zipfile
 
+import glen
 from made import MadeCase, Reach, box
-from support import THALWEG, thalweg
+from support import ROOT, THALWEG, Case, thalweg
 
 
 def limit_files_to(size):
@@ -135,3 +136,54 @@ class Output(MadeCase):
         self.assertEqual(set(self.contents()), set(before))
         self.assertNotEqual(self.area.read_bytes(), before[self.area.name])
         self.assertEqual((link.is_symlink(), self.area.stat().st_mode & 0o777), (True, 0o640))
+
+
+class BeforeTheWork(Case):
+    def test_an_unwritable_output_is_noticed_before_any_input_is_read(self):
+        (self.folder / "file").write_text("mine")
+        bake = "bake --rivers none.shp --center 0,0"
+        commands = [f"{bake} -o", f"{bake} -o a --preview", "bake --waterways none -o",
+                    "world --rivers none.shp -o", "trace --dem none -o",
+                    "trace --dem none -o a --preview", "trace --dem none -o a --save-grids",
+                    "generate island --recipe none -o", "generate paths --dem none -o",
+                    "generate drainage --rain 99 -o", "generate fan --erode 99999 -o",
+                    "export none --to geotiff -o", "export none --to godot -o", "shot none -o",
+                    "shot none -o a --mask", "survey none -o", "place none --around 0,0 -o"]
+        for command in commands:
+            # Not even root can write in /proc.
+            for path in "absent/a.csv", "file/a.csv", "/proc/a.csv", "a" * 300:
+                self.assert_fails([*command.split(), path], "can't", path, cwd=self.folder)
+        for command in "world --rivers none.shp -o", "survey none -o":
+            for path in "file", "file/", "/proc":
+                self.assert_fails([*command.split(), path], "can't", path, cwd=self.folder)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["file"])
+
+    def test_the_check_leaves_a_named_pipe_unopened(self):
+        os.mkfifo(self.folder / "pipe.txt")
+        with subprocess.Popen(["cat", self.folder / "pipe.txt"], stdout=subprocess.PIPE) as cat:
+            thalweg("generate", "fan", "-o", self.folder / "pipe.txt", timeout=60)
+            self.assertEqual(cat.stdout.read().count(b"\n"), 64)
+
+    def test_a_file_may_go_into_the_folder_that_the_command_makes(self):
+        thalweg(*self.trace_words(), "--save-grids", "new", "-o", "new/a", cwd=self.folder)
+
+    def trace_words(self):
+        glen.heights().astype("<u2").tofile(self.folder / "glen.raw")
+        return "trace --dem glen.raw --cells 21x40 --size 800 --height-range 0,65535".split()
+
+    def test_only_our_own_files_are_replaced_under_names_that_we_chose(self):
+        area = ROOT / "tests/kept/version1.thalweg"
+        for words, names in [
+                (["survey", area, "--sample", 1, "-o", "."], ["index.html", "survey.json"]),
+                ([*self.trace_words(), "-o", "a", "--save-grids", "."],
+                 ["filled.tif", "catchment.tif"]),
+                (["export", area, "--to", "geotiff", "-o", "water"], ["water.json"])]:
+            for name in names:
+                (self.folder / name).write_text("mine")
+                before = set(self.folder.iterdir())
+                self.assert_fails(words, name, "would destroy", status=2, cwd=self.folder)
+                self.assertEqual(set(self.folder.iterdir()), before)
+                self.assertEqual((self.folder / name).read_text(), "mine")
+                (self.folder / name).unlink()
+            for _ in range(2):
+                thalweg(*words, cwd=self.folder)

@@ -1,5 +1,7 @@
 #include "app/cli/flags.h"
 
+#include "io/file/target.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -95,6 +97,34 @@ static bool take_words(tw_cli *cli, const tw_flag *flags, size_t count)
     return ok;
 }
 
+static const char *path_of(const tw_flag *flag, const tw_value *kind)
+{
+    return flag->value == kind ? *(const char **)flag->target : NULL;
+}
+
+/* A file may go into a folder that the same command has yet to make. */
+static bool is_in_new_folder(const char *path, const tw_flag *flags, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *folder = path_of(&flags[i], &TW_OUTPUT_FOLDER);
+        if (folder && !tw_is_folder(folder) && strncmp(path, folder, strlen(folder)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool check_outputs(tw_job *job, const tw_flag *flags, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *file = path_of(&flags[i], &TW_OUTPUT);
+        const char *folder = path_of(&flags[i], &TW_OUTPUT_FOLDER);
+        if ((file && !is_in_new_folder(file, flags, count) && !tw_target_check(job, file)) ||
+            (folder && !tw_target_check_folder(job, folder)))
+            return false;
+    }
+    return true;
+}
+
 bool tw_cli_asks_for_help(const tw_cli *cli)
 {
     for (char **words = cli->words; *words; words++)
@@ -121,7 +151,8 @@ bool tw_cli_parse(tw_cli *cli, const tw_flag *flags, size_t count, size_t least_
     if (cli->arguments.count > most_arguments)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "'%s' is one argument too many.",
                        cli->arguments.items[most_arguments]);
-    return tw_cli_require(cli, cli->arguments.count >= least_arguments, "the area's file");
+    return tw_cli_require(cli, cli->arguments.count >= least_arguments, "the area's file") &&
+           check_outputs(&cli->job, flags, count);
 }
 
 bool tw_cli_parse_both(tw_cli *cli, const tw_flag *own, size_t own_count, const tw_flag *shared,

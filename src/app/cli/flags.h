@@ -25,6 +25,9 @@ extern const tw_value TW_HEIGHT;   /* double, in metres; it may be negative */
 extern const tw_value TW_BACKEND;  /* tw_backend */
 extern const tw_value TW_HEIGHT_RANGE, TW_CELLS, TW_NODATA; /* of a tw_heightmap */
 
+/* const char *. Parsing fails if it is given and can't be written, so that no work is wasted. */
+extern const tw_value TW_OUTPUT, TW_OUTPUT_FOLDER;
+
 typedef struct {
     const char *name;
     const tw_value *value;

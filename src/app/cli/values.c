@@ -150,6 +150,8 @@ static bool parse_nodata(const char *text, void *target)
 
 const tw_value TW_SWITCH = {NULL, "no value", parse_switch};
 const tw_value TW_FILE = {"PATH", "a path", parse_text};
+const tw_value TW_OUTPUT = {"PATH", "a path", parse_text};
+const tw_value TW_OUTPUT_FOLDER = {"PATH", "a path", parse_text};
 const tw_value TW_FILES = {"PATH", "a path", parse_one_more};
 const tw_value TW_NAME = {"NAME", "a name", parse_text};
 const tw_value TW_NUMBER = {"NUMBER", "a number, such as 13.9", parse_number};

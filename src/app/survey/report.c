@@ -1,13 +1,15 @@
 /* A survey's findings, as a web page and as JSON. */
 #include "app/survey/survey.h"
+#include "io/file/target.h"
 #include "io/text/json.h"
-#include "runtime/platform/file.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+#define PAGE_TITLE "<title>Thalweg survey</title>"
+
 static const char PAGE_HEAD[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Thalweg survey</title>\n"
+    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n" PAGE_TITLE "\n"
     "<style>\n"
     "body { font: 15px system-ui, sans-serif; margin: 2em; color: #222 }\n"
     "main { display: grid; gap: 1.2em; grid-template-columns: repeat(auto-fill, minmax(260px, "
@@ -125,6 +127,14 @@ static json_t *tally_json(const tw_site_counts *tally)
                                               (json_int_t)tally->found[kind], "surveyed",
                                               (json_int_t)tally->surveyed[kind]));
     return list;
+}
+
+bool tw_survey_check_folder(tw_job *job, const char *folder)
+{
+    const char *json_path = tw_format(job, "%s/survey.json", folder);
+    const char *page_path = tw_format(job, "%s/index.html", folder);
+    return json_path && page_path && tw_target_check_ours(job, page_path, PAGE_TITLE) &&
+           tw_target_check_ours(job, json_path, "\"dry_runs\":");
 }
 
 const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,

@@ -60,6 +60,9 @@ void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry);
 /* How many there are in all. */
 size_t tw_survey_dry_runs(const tw_sites *sites);
 
+/* Fails if the folder has an index.html or a survey.json that isn't a survey's. */
+bool tw_survey_check_folder(tw_job *job, const char *folder);
+
 /* Writes index.html and survey.json into the folder, and returns that JSON. `tally` is NULL for a
  * whole survey of flat land. */
 const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,

@@ -1,5 +1,7 @@
 #include "sources/trace/grids.h"
 
+#include "io/file/target.h"
+
 typedef float cell_value(const tw_routing *routing, size_t cell);
 
 static float filled_of(const tw_routing *r, size_t cell)
@@ -42,6 +44,21 @@ static bool write_grid(const tw_routing *r, const tw_dem *dem, size_t which, flo
            tw_dem_write_like(r->job, dem, values, GRIDS[which].description, output);
 }
 
+static const char *path_of(tw_job *job, const char *folder, size_t which)
+{
+    return tw_format(job, "%s/%s.tif", folder, GRIDS[which].name);
+}
+
+bool tw_routing_check_folder(tw_job *job, const char *folder)
+{
+    for (size_t i = 0; i < TW_COUNT(GRIDS); i++) {
+        const char *path = path_of(job, folder, i);
+        if (!path || !tw_target_check_ours(job, path, GRIDS[i].description))
+            return false;
+    }
+    return true;
+}
+
 bool tw_routing_save(const tw_routing *routing, const tw_dem *dem, const char *folder)
 {
     tw_job *job = routing->job;
@@ -49,7 +66,7 @@ bool tw_routing_save(const tw_routing *routing, const tw_dem *dem, const char *f
     size_t count = 0;
     float *values = TW_NEW(job, float, routing->count);
     for (bool ok = values && tw_folder_make(job, folder); ok && count < TW_COUNT(GRIDS); count++) {
-        const char *path = tw_format(job, "%s/%s.tif", folder, GRIDS[count].name);
+        const char *path = path_of(job, folder, count);
         if (!path || !tw_dem_protect(job, dem->path, path) ||
             !tw_output_open(job, path, &outputs[count]))
             break;

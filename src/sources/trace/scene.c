@@ -32,7 +32,8 @@ static bool trace(tw_job *job, const tw_trace_options *options, const tw_trace_r
 {
     tw_site site;
     tw_routing routing;
-    if (!tw_site_of_dem(job, dem, &site) ||
+    if ((options->grids_folder && !tw_routing_check_folder(job, options->grids_folder)) ||
+        !tw_site_of_dem(job, dem, &site) ||
         !tw_route(job, &site, dem->heights, rules, threads, &routing) ||
         (options->grids_folder && !tw_routing_save(&routing, dem, options->grids_folder)) ||
         !tw_trace_network(&routing, &scene->network) ||

@@ -76,8 +76,8 @@ static bool parse(tw_cli *cli, request *r)
     tw_vec center = {NAN, NAN};
     const tw_flag flags[] = {
         {"--center", &TW_POSITION, &center, "the middle of the area"},
-        {"-o", &TW_FILE, &r->to.output, "the area file to write"},
-        {"--preview", &TW_FILE, &r->to.preview, "also write a map, as a PNG"},
+        {"-o", &TW_OUTPUT, &r->to.output, "the area file to write"},
+        {"--preview", &TW_OUTPUT, &r->to.preview, "also write a map, as a PNG"},
         {"--waterways", &TW_FILE, &r->options.waterways,
          "a table of reaches and lakes, in place of --rivers"},
         {"--dem", &TW_FILE, &r->heightmap.path,

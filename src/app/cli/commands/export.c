@@ -207,6 +207,7 @@ static bool run(tw_cli *cli)
         return false;
     tw_bundle bundle = {.area_path = cli->arguments.items[0]};
     return tw_cli_protect(cli, r.output, bundle.area_path) &&
+           tw_bundle_check(&cli->job, r.output, r.format) &&
            tw_cli_open_area(cli, bundle.area_path) && write_export(cli, &r, &bundle) &&
            print_files(cli, r.output, &bundle);
 }

@@ -16,8 +16,8 @@ bool tw_generating_parse(tw_cli *cli, const tw_flag *own, size_t own_count,
     generating->delivery.threads = &options->threads;
     const tw_flag shared[] = {
         {"--seed", &TW_WHOLE, &options->seed, "the same one always gives the same land (0)"},
-        {"-o", &TW_FILE, &generating->delivery.output, "the file to write"},
-        {"--preview", &TW_FILE, &generating->delivery.preview, "also write a map, as a PNG"},
+        {"-o", &TW_OUTPUT, &generating->delivery.output, "the file to write"},
+        {"--preview", &TW_OUTPUT, &generating->delivery.preview, "also write a map, as a PNG"},
         {"--backend", &TW_BACKEND, &options->backend, "auto, gpu, cpu or cpu-portable (auto)"},
         {"--threads", &TW_WHOLE, &options->threads, "how many to use (all cores)"},
     };

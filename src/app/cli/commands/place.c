@@ -207,7 +207,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--xy", &TW_SWITCH, &r->in_metres, "--around is metres east and north of the centre"},
         {"--max-slope", &slope, &r->max_slope_deg, "the steepest ground that anything stands on"},
         {"--seed", &TW_WHOLE, &r->seed, "the same as fly's and shot's (0)"},
-        {"-o", &TW_FILE, &r->output, "the .geojson or .csv file to write"},
+        {"-o", &TW_OUTPUT, &r->output, "the .geojson or .csv file to write"},
     };
     return tw_cli_parse(cli, flags, TW_COUNT(flags), 1, 1) &&
            tw_cli_require(cli, r->around, "--around LAT,LON") &&

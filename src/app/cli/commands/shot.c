@@ -53,9 +53,9 @@ static bool run(tw_cli *cli)
 {
     request r = {.pixels = {1280, 720}};
     const tw_flag flags[] = {
-        {"-o", &TW_FILE, &r.output, "the PNG to write"},
+        {"-o", &TW_OUTPUT, &r.output, "the PNG to write"},
         {"--pixels", &TW_PIXELS, r.pixels, "its size (1280x720)"},
-        {"--mask", &TW_FILE, &r.mask, "also write a PNG that is white where water was drawn"},
+        {"--mask", &TW_OUTPUT, &r.mask, "also write a PNG that is white where water was drawn"},
     };
     tw_viewing viewing;
     bool ok = tw_viewing_parse(cli, flags, TW_COUNT(flags), &viewing);

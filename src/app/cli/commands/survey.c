@@ -23,7 +23,8 @@ static bool parse(tw_cli *cli, request *r)
 {
     const tw_value sample = {"N", "a whole number above 0", parse_sample};
     const tw_flag flags[] = {
-        {"-o", &TW_FILE, &r->folder, "the folder for the pictures, index.html and survey.json"},
+        {"-o", &TW_OUTPUT_FOLDER, &r->folder,
+         "the folder for the pictures, index.html and survey.json"},
         {"--sample", &sample, &r->sample,
          "survey N sites of each kind (12 with heights, else all)"},
         {"--all", &TW_SWITCH, &r->all, "survey every site"},
@@ -66,7 +67,8 @@ static bool report(tw_cli *cli, const request *r, const tw_sites *sites,
 static bool run(tw_cli *cli)
 {
     request r = {0};
-    if (!parse(cli, &r) || !tw_cli_open_area(cli, cli->arguments.items[0]))
+    if (!parse(cli, &r) || !tw_survey_check_folder(&cli->job, r.folder) ||
+        !tw_cli_open_area(cli, cli->arguments.items[0]))
         return false;
     tw_area_info info = {.size = sizeof info};
     tw_area_describe(cli->area, &info);

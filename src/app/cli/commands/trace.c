@@ -15,7 +15,7 @@ static bool parse(tw_cli *cli, request *r)
     tw_trace_rules *rules = &r->rules;
     const tw_flag flags[] = {
         {"--dem", &TW_FILE, &r->heightmap.path, "a GeoTIFF, .hgt, ESRI ASCII, 16-bit PNG or RAW"},
-        {"-o", &TW_FILE, &r->delivery.output, "the area file to write"},
+        {"-o", &TW_OUTPUT, &r->delivery.output, "the area file to write"},
         {"--size", &TW_LENGTH, &r->heightmap.size_m, "the longer side, if the file doesn't say"},
         {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
          "PNG and RAW: the heights of 0 and 65535"},
@@ -47,9 +47,9 @@ static bool parse(tw_cli *cli, request *r)
         {"--lake-depth", &TW_LENGTH, &rules->lake_depth_m, "and its depth (1m)"},
         {"--fall-drop", &TW_LENGTH, &rules->fall_drop_m, "the drop of the least fall (3m)"},
         {"--fall-slope", &TW_NUMBER, &rules->fall_slope_deg, "and its steepness, in degrees (30)"},
-        {"--save-grids", &TW_FILE, &r->options.grids_folder,
+        {"--save-grids", &TW_OUTPUT_FOLDER, &r->options.grids_folder,
          "also write the routing into this folder, as GeoTIFFs"},
-        {"--preview", &TW_FILE, &r->delivery.preview, "also write a map, as a PNG"},
+        {"--preview", &TW_OUTPUT, &r->delivery.preview, "also write a map, as a PNG"},
         {"--credits", &TW_NAME, &r->options.credits, "the credit to store (the file's name)"},
         {"--backend", &TW_BACKEND, &r->options.backend, "auto, gpu, cpu or cpu-portable (auto)"},
         {"--threads", &TW_WHOLE, &r->options.threads, "how many to use (all cores)"},

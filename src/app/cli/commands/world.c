@@ -26,7 +26,8 @@ static bool parse(tw_cli *cli, tw_box *bounds, tw_world_request *r)
     tw_vec shard = {1, 1};
     *bounds = (tw_box){{NAN, NAN}, {NAN, NAN}};
     const tw_flag flags[] = {
-        {"-o", &TW_FILE, &r->folder, "the folder to write; run again to go on, or to update it"},
+        {"-o", &TW_OUTPUT_FOLDER, &r->folder,
+         "the folder to write; run again to go on, or to update it"},
         {"--bbox", &TW_BOUNDS, bounds, "what to cover (the extent of the rivers)"},
         {"--shard", &SHARD, &shard, "bake only this share; the others may run at once (1/1)"},
         {"--allow-loss", &TW_SWITCH, &r->allow_loss,

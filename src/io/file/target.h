@@ -1,0 +1,14 @@
+/* Checks on a path that is to be written. They change nothing, so they can come before the work. */
+#pragma once
+
+#include "runtime/platform/file.h"
+
+/* Fails as tw_output_open would. */
+bool tw_target_check(tw_job *job, const char *path);
+
+/* Fails unless files can be written in the folder, or it can be made. */
+bool tw_target_check_folder(tw_job *job, const char *path);
+
+/* For a file whose name we chose, and the user didn't. Fails if one is there already that lacks
+ * `mark`, which is text that every such file of ours holds. */
+bool tw_target_check_ours(tw_job *job, const char *path, const char *mark);
