@@ -1,5 +1,7 @@
 """Real files as people saved them, against GDAL's reading of them and against the clean ones."""
 
+import json
+
 import numpy as np
 from osgeo import gdal, ogr
 
@@ -37,6 +39,27 @@ class RealFiles(Case):
             self.assertEqual(area.report["reaches"]["read"], rows)
             self.assertTrue(any(mouth["reaches_sea"] for mouth in area.report["mouths"]))
             self.assertFalse({"reversed", "splits", "cycles"} & set(irregular(area)))
+
+    def test_a_delta_and_a_surveys_divergences_come_out_whole(self):
+        """GDAL says where the lines begin and end."""
+        for name, layer, center, flags in (
+                ("colville/colville_links.shp", "colville_links", "70.3,-150.8",
+                 ["--width-field", "wid_adj"]),
+                ("other-rivers/nhdplus_v2_new_hope.gpkg", "NHDFlowline_Network", "35.9,-79.05", [])):
+            path = real_data(name)
+            dataset = gdal.VectorTranslate("", str(path), format="Memory", layers=[layer],
+                                           dstSRS="EPSG:4326", selectFields=[])
+            lines = [np.round(ogr.ForceToLineString(f.geometry().Clone()).GetPoints(), 6)[:, :2]
+                     for f in dataset.GetLayer()]
+            starts = [tuple(line[0]) for line in lines]
+            area = self.bake(path, center, "--size", "70km", *flags)
+            reaches = [feature["properties"] for feature in
+                       json.loads(area.export("geojson", ".geojson").read_text())["features"]]
+            self.assertEqual(len(reaches), len(lines))
+            for key in "downstream_ids", "upstream_ids":
+                self.assertEqual(sum(len(reach[key]) for reach in reaches),
+                                 sum(starts.count(tuple(line[-1])) for line in lines))
+            self.assertLess(area.banks(area.frame.metres(np.vstack(lines))).max(), 0.2)
 
     def test_hydrolakes_from_the_folder_that_holds_the_rivers_too(self):
         folder = real_data("newfoundland")

@@ -59,54 +59,68 @@ static bool is_about(double a, double b)
     return fabs(a - b) <= ROUNDING * tw_max(a, b);
 }
 
+/* What the data says of a junction's arms. */
+typedef struct {
+    double sum_m3s, most_m3s;
+    bool all_measured, any_blank;
+} arms;
+
+static arms arms_of(const tw_river *kept, const node *nodes, uint32_t junction)
+{
+    arms all = {.all_measured = true};
+    for (uint32_t arm = junction; arm != TW_NO_RIVER; arm = nodes[arm].branch) {
+        all.sum_m3s += kept[arm].discharge_m3s;
+        all.most_m3s = tw_max(all.most_m3s, kept[arm].discharge_m3s);
+        all.all_measured &= kept[arm].is_measured;
+        all.any_blank |= kept[arm].discharge_m3s == 0;
+    }
+    return all;
+}
+
+/* An arm's claim on the water that is shared out. None, if it keeps the discharge that it has. */
+static double weight_of(const tw_river *arm, const arms *all, bool is_undivided)
+{
+    if (!is_undivided && arm->discharge_m3s > 0)
+        return 0;
+    if (all->all_measured)
+        return arm->width_m * arm->width_m;
+    return !is_undivided || arm->discharge_m3s >= all->most_m3s / 2 ? 1 : LESSER_WEIGHT;
+}
+
 /* Sets the discharge of a junction's arms. Datasets divide a split's water, or give it all to one
  * arm, or all to each, or leave some blank; only the first are taken at their word. */
 static void share_junction(tw_river *kept, const node *nodes, uint32_t junction)
 {
     double given_m3s = nodes[junction].given_m3s;
     double shared_m3s = nodes[junction].shared_m3s;
-    double sum_m3s = 0;
-    double most_m3s = 0;
-    bool all_measured = true;
-    bool any_blank = false;
-    for (uint32_t arm = junction; arm != TW_NO_RIVER; arm = nodes[arm].branch) {
-        sum_m3s += kept[arm].discharge_m3s;
-        most_m3s = tw_max(most_m3s, kept[arm].discharge_m3s);
-        all_measured &= kept[arm].is_measured;
-        any_blank |= kept[arm].discharge_m3s == 0;
-    }
+    arms all = arms_of(kept, nodes, junction);
     /* What arrives and what is gained here; but no more than the data and the sharing gave it. */
-    double whole_m3s = tw_min(shared_m3s + tw_max(most_m3s - given_m3s, 0),
-                              most_m3s + tw_max(shared_m3s - given_m3s, 0));
+    double whole_m3s = tw_min(shared_m3s + tw_max(all.most_m3s - given_m3s, 0),
+                              all.most_m3s + tw_max(shared_m3s - given_m3s, 0));
     if (nodes[junction].branch == TW_NO_RIVER) {
-        if (!is_about(shared_m3s, given_m3s) && !is_about(shared_m3s, most_m3s))
+        if (!is_about(shared_m3s, given_m3s) && !is_about(shared_m3s, all.most_m3s))
             kept[junction].discharge_m3s = whole_m3s;
         return;
     }
     if (shared_m3s == 0)
         return;
 
-    double rest_m3s = sum_m3s - most_m3s;
-    bool is_undivided = most_m3s >= (1 - ROUNDING) * given_m3s &&
-                        (any_blank || given_m3s == 0 || rest_m3s < ROUNDING * shared_m3s ||
-                         rest_m3s >= 0.9 * most_m3s);
-    double scale = is_undivided || is_about(shared_m3s, given_m3s) ? 1 : shared_m3s / given_m3s;
+    double rest_m3s = all.sum_m3s - all.most_m3s;
+    bool is_undivided = all.most_m3s >= (1 - ROUNDING) * given_m3s &&
+                        (all.any_blank || given_m3s == 0 || rest_m3s < ROUNDING * shared_m3s ||
+                         rest_m3s >= 0.9 * all.most_m3s);
+    double scale = 1;
+    if (!is_undivided && !is_about(shared_m3s, given_m3s))
+        scale = shared_m3s / (all.any_blank ? given_m3s : all.sum_m3s);
     double spare_m3s =
-        is_undivided ? whole_m3s : tw_max(shared_m3s - scale * sum_m3s, ROUNDING * shared_m3s);
-    /* The first pass adds up the weights of the arms that take a share. */
+        is_undivided ? whole_m3s : tw_max(shared_m3s - scale * all.sum_m3s, ROUNDING * shared_m3s);
     double total = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t arm = junction; arm != TW_NO_RIVER; arm = nodes[arm].branch) {
-            tw_river *river = &kept[arm];
-            double weight = river->discharge_m3s >= most_m3s / 2 ? 1 : LESSER_WEIGHT;
-            weight = all_measured ? river->width_m * river->width_m : weight;
-            bool takes_share = is_undivided || river->discharge_m3s == 0;
-            if (pass == 0)
-                total += takes_share ? weight : 0;
-            else
-                river->discharge_m3s =
-                    takes_share ? spare_m3s * weight / total : scale * river->discharge_m3s;
-        }
+    for (uint32_t arm = junction; arm != TW_NO_RIVER; arm = nodes[arm].branch)
+        total += weight_of(&kept[arm], &all, is_undivided);
+    for (uint32_t arm = junction; arm != TW_NO_RIVER; arm = nodes[arm].branch) {
+        double weight = weight_of(&kept[arm], &all, is_undivided);
+        kept[arm].discharge_m3s =
+            weight > 0 ? spare_m3s * weight / total : scale * kept[arm].discharge_m3s;
     }
 }
 
