@@ -45,7 +45,8 @@ class RealFiles(Case):
         for name, layer, center, flags in (
                 ("colville/colville_links.shp", "colville_links", "70.3,-150.8",
                  ["--width-field", "wid_adj"]),
-                ("other-rivers/nhdplus_v2_new_hope.gpkg", "NHDFlowline_Network", "35.9,-79.05", [])):
+                ("other-rivers/nhdplus_v2_new_hope.gpkg", "NHDFlowline_Network", "35.9,-79.05",
+                 [])):
             path = real_data(name)
             dataset = gdal.VectorTranslate("", str(path), format="Memory", layers=[layer],
                                            dstSRS="EPSG:4326", selectFields=[])

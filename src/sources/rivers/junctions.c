@@ -58,8 +58,9 @@ static size_t first_from(const tw_junctions *g, uint64_t place)
 }
 
 /* Two ends may be a hair apart and still round differently. Each tip takes the place of an earlier
- * one in the square below or in the three to the west, which `junction_of` holds meanwhile. */
-static void snap_neighbours(tw_junctions *g)
+ * one in the square below or in the three to the west, which `junction_of` holds meanwhile.
+ * Returns whether any moved. */
+static bool snap_neighbours(tw_junctions *g)
 {
     const uint64_t column = (uint64_t)1 << 32;
     for (uint32_t i = 0; i < g->tip_count; i++) {
@@ -72,10 +73,13 @@ static void snap_neighbours(tw_junctions *g)
         else
             g->junction_of[i] = i;
     }
+    bool moved = false;
     for (uint32_t i = 0; i < g->tip_count; i++) {
+        moved |= g->tips[i].place != g->tips[g->junction_of[i]].place;
         g->tips[i].place = g->tips[g->junction_of[i]].place;
         g->junction_of[i] = TW_NO_JUNCTION;
     }
+    return moved;
 }
 
 bool tw_junctions_find(tw_junctions *g)
@@ -94,8 +98,8 @@ bool tw_junctions_find(tw_junctions *g)
             g->tips[g->tip_count++] = (tw_placed_tip){place_of(tw_tip_at(g, tip)), tip};
     }
     qsort(g->tips, g->tip_count, sizeof *g->tips, by_place);
-    snap_neighbours(g);
-    qsort(g->tips, g->tip_count, sizeof *g->tips, by_place);
+    if (snap_neighbours(g))
+        qsort(g->tips, g->tip_count, sizeof *g->tips, by_place);
     for (uint32_t i = 0, first = 0; i < g->tip_count; i++) {
         first = g->tips[i].place == g->tips[first].place ? first : i;
         g->junction_of[g->tips[i].tip] = first;
