@@ -210,6 +210,7 @@ class Updating(Losses):
         self.world(*west, "--credits", "First").bake()
         world = self.world(*west, "--credits", "Second")
         self.assertIn("First", world.bake("--shard", "1/2").info()["credits"])
+        self.assertIn('no longer have the credit "First"', world.stderr)
         self.assertNotIn("First", world.bake("--shard", "2/2").info()["credits"])
 
 
@@ -352,8 +353,8 @@ class Interruptions(Losses):
     def test_two_unlike_runs_started_together_leave_a_whole_world(self):
         west = self.rivers("west.shp", WEST)
         for i in range(case_count(6, 200)):
-            worlds = [self.world(*west, name=f"{i}"),
-                      self.world(*west, name=f"{i}", **[{"resolution": 96}, {"size": "80km"}][i % 2])]
+            change = {"size": "80km"} if i % 2 else {"resolution": 96}
+            worlds = [self.world(*west, name=f"{i}"), self.world(*west, name=f"{i}", **change)]
             runs = [self.start(world) for world in worlds]
             self.assertIn(0, [run.wait() for run in runs])
             info = json.loads(thalweg("info", worlds[0].path, "--json").stdout)

@@ -2,6 +2,7 @@
 
 #include "bake/world/census.h"
 #include "bake/world/plan.h"
+#include "io/file/credit.h"
 #include "runtime/geo/window.h"
 
 #include <string.h>
@@ -172,6 +173,29 @@ static bool refuse(const guard *g, const account *a)
                g->run->folder.path, text, *flags ? ", which was baked with " : "", flags);
 }
 
+/* The water stays, so a credit that goes may be one that was only forgotten. */
+static bool warn_of_lost_credits(const guard *g)
+{
+    tw_strings credits = {0};
+    bool *is_seen = TW_NEW(g->job, bool, g->census.origins.count);
+    if (!is_seen || !tw_credits_add(g->job, g->run->folder.origin.credits, &credits))
+        return false;
+    size_t own_count = credits.count;
+    for (size_t i = 0; i < g->census.cells.count; i++) {
+        uint32_t origin = g->census.cells.items[i].origin;
+        if (is_seen[origin] || g->previews[i].loss.held[TW_HELD_RIVERS] == 0)
+            continue;
+        is_seen[origin] = true;
+        if (!tw_credits_add(g->job, g->census.origins.items[origin].credits, &credits))
+            return false;
+    }
+    for (size_t i = own_count; i < credits.count; i++)
+        if (!tw_warn(g->job, "the areas that are baked again no longer have the credit \"%s\"",
+                     credits.items[i]))
+            return false;
+    return true;
+}
+
 bool tw_guard_world(tw_job *job, tw_world_run *run, int threads)
 {
     guard g = {.job = job, .run = run};
@@ -192,6 +216,8 @@ bool tw_guard_world(tw_job *job, tw_world_run *run, int threads)
             judge(&g, origin, kind, &updated, &refused);
     if (refused.example)
         return refuse(&g, &refused);
+    if (!warn_of_lost_credits(&g))
+        return false;
     const char *text = updated.example ? account_text(&g, &updated) : NULL;
     return !updated.example ||
            (text && tw_warn(job, "the changed inputs take away or move %s", text));

@@ -205,8 +205,10 @@ static bool work_in_folder(baker *b)
 {
     tw_job *job = b->job;
     tw_world_folder *folder = &b->run.folder;
-    if (!tw_origin_of(job, &b->run.region, &folder->origin))
+    tw_origin origin;
+    if (!tw_origin_of(job, &b->run.region, &origin))
         return false;
+    folder->origin = origin;
     folder->settings = tw_hash_settings(&folder->header, &folder->origin);
     if (!tw_folder_join(job, folder, key_of(&b->run)))
         return false;
