@@ -29,16 +29,35 @@ typedef struct tw_memory_file {
     size_t size;
 } tw_memory_file;
 
-/* A GeoTIFF, SRTM .hgt, ESRI ASCII grid, 16-bit PNG or RAW. Leave at zero what the file says
- * itself. */
+/* How heights are stored, in the files that don't say. */
+typedef enum tw_height_encoding {
+    TW_HEIGHTS_AUTO = 0, /* RAW is told by its name and size, and is otherwise TW_HEIGHTS_UINT16 */
+    /* Packed into the colours of a picture. */
+    TW_HEIGHTS_TERRARIUM = 1,
+    TW_HEIGHTS_TERRAIN_RGB = 2,
+    /* RAW: little-endian, or with _BE big-endian. */
+    TW_HEIGHTS_UINT8 = 3,
+    TW_HEIGHTS_UINT16 = 4,
+    TW_HEIGHTS_UINT16_BE = 5,
+    TW_HEIGHTS_INT16 = 6,
+    TW_HEIGHTS_INT16_BE = 7,
+    TW_HEIGHTS_FLOAT32 = 8,
+    TW_HEIGHTS_FLOAT32_BE = 9,
+} tw_height_encoding;
+
+/* Rasters of heights: a GeoTIFF, VRT, SRTM .hgt, ESRI ASCII grid, PNG, EXR, RAW or the like, or a
+ * folder or zip of them. Leave at zero what the files say themselves. */
 typedef struct tw_heightmap {
     size_t size;
     const char *path;
     double size_m;          /* its longer side */
-    double low_m, high_m;   /* the heights of samples 0 and 65,535 in a PNG or RAW file */
+    double low_m, high_m;   /* the heights of black and white, or of floats 0 and 1 */
     uint32_t columns, rows; /* of a RAW file that isn't square */
     bool has_nodata;
-    double nodata; /* a height that marks no data, besides what the file declares */
+    double nodata;                 /* a height that marks no data, besides what the file declares */
+    const char *const *more_paths; /* joined with `path`: the finest wins, and then the first */
+    size_t more_paths_count;
+    tw_height_encoding encoding;
 } tw_heightmap;
 
 /* These two defaults suit HydroRIVERS, and give way where they don't suit the data. Each is a hair
@@ -81,7 +100,7 @@ typedef struct tw_bake_options {
 
     const char *towns; /* points with a population, or polygons */
 
-    const char *ground; /* a satellite picture: a GeoTIFF, or a PNG or JPEG with a world file */
+    const char *ground; /* satellite imagery: a raster with a place, or a folder or zip of them */
     const char *ground_credit; /* NULL credits the file by its name */
     /* The picture's edges in degrees, in place of a world file. NaN, the default, for none. */
     double ground_south, ground_west, ground_north, ground_east;
@@ -125,6 +144,9 @@ typedef struct tw_bake_options {
     const char *const *more_lakes, *const *more_land, *const *more_sea;
     const char *const *more_roads, *const *more_towns;
     size_t more_lakes_count, more_land_count, more_sea_count, more_roads_count, more_towns_count;
+
+    const char *const *more_ground; /* joined with `ground`: the finest wins, and then the first */
+    size_t more_ground_count;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

@@ -77,15 +77,9 @@ def geojson(_):
 
 def text(_):
     yield from (words.encode() for words in (
-        " -1,5e3 ", "13.75N,100.5E", "W 100.5°, 13.75N", "0.1\n0\n0\n-0.1\n74.8\n47.2\n", TABLE,
+        " -1,5e3 ", "13.75N,100.5E", "W 100.5°, 13.75N", "9/268/177.png", "N45E006.hgt", TABLE,
         "x\ty\n75\t47\n"))
     yield TABLE.encode("utf-16")
-
-
-def geotiff(folder):
-    yield valley.write_ground(folder / "a.tif").read_bytes()
-    for system in "EPSG:32643", "+proj=laea +lat_0=47 +lon_0=75 +datum=WGS84", "ESRI:54009":
-        yield valley.write_ground(folder / "a.tif", system, (0, 90, 9, 0, 9, -90)).read_bytes()
 
 
 def heightmap(folder):
@@ -93,13 +87,10 @@ def heightmap(folder):
     data = gdal_array.OpenArray(heights)
     data.SetGeoTransform((500000, 30, 0, 5000000, 0, -30))
     data.GetRasterBand(1).SetNoDataValue(7)
-    tiles = "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16 -co COMPRESS=LZW"
-    for name, options in [("a.tif", "-a_srs EPSG:4326 -a_ullr 7 47 8 46 -a_scale 0.5"),
-                          ("b.tif", f"-ot Float32 {tiles}"), ("c.png", ""), ("d.asc", ""),
-                          ("e.tif", "-b 1 -b 1 -co ALPHA=YES -co INTERLEAVE=BAND -co BIGTIFF=YES")]:
-        gdal.Translate(str(folder / name), data, options=options)
-        yield b"\0" + SEPARATOR + (folder / name).read_bytes()
-    yield SEPARATOR.join([b"\0", (folder / "d.asc").read_bytes(),
+    gdal.Translate(str(folder / "a.asc"), data)
+    text = (folder / "a.asc").read_text()
+    yield from (b"\0" + SEPARATOR + text.encode(form) for form in ("utf-8", "utf-16"))
+    yield SEPARATOR.join([b"\0", text.replace(" 12", " nan").encode(),
                           b"Projection UTM\nZone 32\nDatum WGS84\nUnits METERS\n"])
     yield from (role + SEPARATOR + heights.tobytes() for role in (b"\1", b"\2"))
 
@@ -110,7 +101,7 @@ def waterways(_):
 
 
 def write_seeds(destination):
-    for target in area, shapefile, geojson, text, geotiff, heightmap, waterways:
+    for target in area, shapefile, geojson, text, heightmap, waterways:
         (destination / target.__name__).mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as folder:
             for i, seed in enumerate(target(Path(folder))):

@@ -45,7 +45,7 @@ class Fuzz(Case):
         dice = random.Random(1)
         for target in TARGETS:
             seeds = self.seeds(target)
-            count = case_count(12 if target in ("area", "geotiff", "heightmap") else 100, 1000)
+            count = case_count(12 if target in ("area", "heightmap") else 100, 1000)
             inputs = [changed(dice.choice(seeds), dice) for _ in range(count)]
             self.assertGreater(len(set(self.replay(target, inputs))), 1, target)
 

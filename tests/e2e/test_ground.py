@@ -127,13 +127,30 @@ class Picture(GroundCase):
         for name in "a.tif", "a.png":
             self.assert_shows(source, self.save(name, source))
 
-    def test_wgs84_loads_no_proj(self):
+    def test_only_a_raster_loads_gdal(self):
+        path = self.save("a.tif", picture(self.frame, fields))
+        for words, loads in [(self.words("--ground", path), True), (self.words(), False),
+                             (["--sample", "bangkok", "--resolution", 64, "--backend", "cpu"],
+                              False)]:
+            log = thalweg("bake", *words, "-o", self.folder / "a",
+                          env={**os.environ, "LD_DEBUG": "files"}).stderr
+            self.assertEqual(("libgdal" in log, "libproj" in log), (loads, loads))
+
+    def test_16_bits_that_fill_their_range(self):
         source = picture(self.frame, fields)
-        mercator = gdal.Warp("", source, format="MEM", dstSRS="EPSG:3857")
-        for dataset, loads in (source, False), (mercator, True):
-            words = self.words("--ground", self.save("a.tif", dataset), "-o", self.folder / "a")
-            log = thalweg("bake", *words, env={**os.environ, "LD_DEBUG": "files"}).stderr
-            self.assertEqual("libproj" in log, loads)
+        for name in "a.tif", "a.png":
+            self.assert_shows(source, self.save(name, source, outputType=gdal.GDT_UInt16,
+                                                scaleParams=[[0, 255, 0, 65535]]))
+
+    def test_reflectances_are_stretched_alike_in_every_file_and_channel(self):
+        source = picture(self.frame, lambda x, y: painted((x > 0, (135, 150, 75))))
+        for kind, white in (gdal.GDT_UInt16, 2550), (gdal.GDT_Float32, 0.255):
+            west, east = (self.save(f"{x}.tif", source, outputType=kind, srcWin=(x, 0, width, 400),
+                                    scaleParams=[[0, 255, 0, white]])
+                          for x, width in [(0, 200), (200, 200)])
+            row = ground(self.bake("--ground", west, "--ground", east))[150, :, :3]
+            # The median of the brightest channel becomes 0.4 of white.
+            self.assert_close(row[[20, -20]], np.array([LAND, (135, 150, 75)]) * 102 / 150, 1)
 
     def test_a_picture_of_the_world_joins_at_180_degrees(self):
         def paint(x, y):
@@ -209,7 +226,6 @@ class Picture(GroundCase):
             (self.write("alone.png", png), "--ground-bounds"),
             (self.write("short.png", png), "six numbers"),
             (self.write("metres.png", png), "-a_srs"),
-            (self.save("deep.tif", source, outputType=gdal.GDT_UInt16), "16 bits"),
             (self.save("far.png", picture(Frame(41, 0.3), fields)), "none of", "41.00,0.30"),
         ]:
             with self.subTest(path.name):

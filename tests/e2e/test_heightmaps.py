@@ -2,8 +2,10 @@
 
 The made-up valley has no hollow, so the filled surface that `trace` saves is what it read."""
 
+import gzip
 import json
 import struct
+import subprocess
 import zipfile
 import zlib
 
@@ -96,6 +98,7 @@ class Heightmaps(Case):
         self.assertTrue(same or ours is theirs is None, f"{ours}\n{theirs}")
 
     def assert_refused(self, path, mention, *flags, status=1):
+        (self.folder / "area").unlink(missing_ok=True)
         self.assert_fails(self.words(path, *flags), path.name, mention, status=status,
                           preexec_fn=cap_memory)
         self.assertFalse((self.folder / "area").exists())
@@ -280,13 +283,17 @@ class Srtm(Heightmaps):
         expected = np.where(heights < 0, np.nan, gdal.Open(str(path)).ReadAsArray())
         self.assert_reads(path, expected, "--stream-area", 1000)
         self.assert_on_grid_of(path)
+        zipped = self.write("S16W071.hgt.gz", gzip.compress(path.read_bytes(), 1))
+        self.assert_reads(zipped, expected, "--stream-area", 1000)
+        self.assert_on_grid_of(path)
 
     def test_names_and_zips(self):
         content = valley(41, 41).astype(">i2").tobytes()
         with zipfile.ZipFile(self.folder / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("L32/N45E006.hgt", content)
             archive.writestr("__MACOSX/L32/._N45E006.hgt", "litter")
-        for path in self.write("n45e006.SRTMGL1.HGT", content), self.folder / "a.zip":
+        for path in (self.write("n45e006.SRTMGL1.HGT", content), self.folder / "a.zip",
+                     self.write("N45E006 (1).hgt.gz", gzip.compress(content))):
             self.assert_reads(path, valley(41, 41))
             self.assertEqual(self.report["center"], [45.5, 6.5])
 
@@ -335,6 +342,31 @@ def interlaced_png(samples):
             + chunk(b"IDAT", zlib.compress(b"".join(rows))) + chunk(b"IEND", b""))
 
 
+def exr(channels, kind="<f4"):
+    """Uncompressed scanlines, as OpenEXR's description of its layout has them."""
+    rows, columns = next(iter(channels.values())).shape
+    listed = b"".join(name.encode() + struct.pack("<xi4xii", 1 + (kind == "<f4"), 1, 1)
+                      for name in channels) + b"\0"
+    window = struct.pack("<4i", 0, 0, columns - 1, rows - 1)
+    one = struct.pack("<f", 1)
+    head = b"v/1\1\2\0\0\0" + b"".join(
+        f"{name}\0{form}\0".encode() + struct.pack("<i", len(value)) + value
+        for name, form, value in [
+            ("channels", "chlist", listed), ("compression", "compression", b"\0"),
+            ("dataWindow", "box2i", window), ("displayWindow", "box2i", window),
+            ("lineOrder", "lineOrder", b"\0"), ("pixelAspectRatio", "float", one),
+            ("screenWindowCenter", "v2f", bytes(8)), ("screenWindowWidth", "float", one)]) + b"\0"
+    lines = [row.tobytes() for row in np.hstack(list(channels.values())).astype(kind)]
+    offsets = len(head) + 8 * rows + np.arange(rows) * (8 + len(lines[0]))
+    return head + offsets.astype("<u8").tobytes() + b"".join(
+        struct.pack("<ii", y, len(line)) + line for y, line in enumerate(lines))
+
+
+def packed(heights, encoding):
+    number = (heights + 32768) * 256 if encoding == "terrarium" else (heights + 10000) * 10
+    return [number.round().astype(int) >> shift & 255 for shift in (16, 8, 0)]
+
+
 class PngAndRaw(Heightmaps):
     def png(self, values, kind="u2"):
         return save(self.folder / "a.png", raster(values, kind, None, None))
@@ -360,6 +392,63 @@ class PngAndRaw(Heightmaps):
         self.assert_reads(self.png([valley(), with_void(0)]), with_void(np.nan), *BY_HAND)
         self.assert_reads(self.png(valley(), "u1"), 257 * valley(), *BY_HAND, warning="8 bits")
 
+    def test_grey_that_is_nearly_equal_channels(self):
+        blue = valley()
+        blue[5, 5] += 1
+        data = raster([valley(), valley(), blue], "u1", None, None)
+        for name in "a.png", "a.tif":
+            self.assert_reads(save(self.folder / name, data), 257 * valley(), *BY_HAND,
+                              warning="8 bits")
+
+    def test_kinds_of_raw(self):
+        heights = valley(40, 40)
+        for kind, name, *flags in [
+                ("u1", "a.raw", "--cells", "40x40"), ("u1", "a.r8"),
+                ("u1", "a.raw", "--encoding", "uint8"), (">u2", "a", "--encoding", "uint16-be")]:
+            path = self.write(name, heights.astype(kind).tobytes())
+            self.assert_reads(path, heights * (257 if kind == "u1" else 1), *BY_HAND, *flags,
+                              warning="8 bits" if kind == "u1" else None)
+        for kind, name, *flags in [
+                ("<f4", "a.r32"), ("<f4", "a.raw", "--cells", "40x40"),
+                (">f4", "a.r32", "--encoding", "float32-be"), ("<i2", "a", "--encoding", "int16"),
+                (">i2", "a.raw", "--encoding", "int16-be")]:
+            path = self.write(name, (heights - 50).astype(kind).tobytes())
+            self.assert_reads(path, heights - 50, *BY_HAND[:2], "--no-sea", *flags)
+        self.assert_refused(self.write("a.raw", bytes(1600)), "--encoding uint8", *BY_HAND)
+
+    def test_swapped_bytes_are_noticed(self):
+        samples = valley(40, 40) * 77
+        for kind, flags, advice in [(">u2", [], "--encoding uint16-be"),
+                                    ("<u2", ["--encoding", "uint16-be"], "--encoding uint16")]:
+            self.trace(self.write("a.raw", samples.astype(kind).tobytes()), *BY_HAND, *flags)
+            self.assertTrue(self.report["warnings"][0].endswith(advice), self.report["warnings"])
+        widened = self.write("a.raw", (256 * valley(40, 40)).astype("<u2").tobytes())
+        self.assert_reads(widened, 256 * valley(40, 40), *BY_HAND)
+
+    def test_floats_from_0_to_1_span_the_range(self):
+        for path in (self.tiff(raster(valley(40, 40) / 128, crs=None, transform=None)),
+                     self.write("a.r32", (valley(40, 40) / 128).astype("<f4").tobytes())):
+            self.assert_reads(path, valley(40, 40) * 2 + 10, "--size", "1km", "--height-range",
+                              "10,266")
+            self.trace(path, "--size", "1km")
+            self.assertIn("--height-range", self.report["warnings"][0])
+
+    def test_exr(self):
+        plain = self.write("a.exr", exr({"A": valley() * 0 + 1, "B": -valley(), "R": valley()}))
+        tiled = self.folder / "tiled.exr"
+        subprocess.run(["exrmaketiled", "-t", "16", "16", "-z", "piz", plain, tiled], check=True)
+        for path in plain, tiled:
+            self.assert_reads(path, valley(), "--size", "1km")
+        self.assert_reads(self.write("a.exr", exr({"Y": valley() / 128}, "<f2")), valley(),
+                          "--size", "1km", "--height-range", "0,128")
+        self.assert_refused(self.write("a.exr", plain.read_bytes()[:-99]), "damaged", *BY_HAND)
+
+    def test_heights_packed_into_colours(self):
+        for name, heights in ("terrarium", valley() * 7.25), ("terrain-rgb", valley() * 7.5):
+            path = self.png(packed(heights, name), "u1")
+            self.assert_refused(path, f"--encoding {name}", "--size", "1km")
+            self.assert_reads(path, heights, "--size", "1km", "--encoding", name)
+
     def test_missing_flags_are_named(self):
         raw = self.write("a.raw", valley(40, 40).astype("<u2").tobytes())
         for path in raw, self.png(valley()):
@@ -371,7 +460,7 @@ class PngAndRaw(Heightmaps):
 
 class Refusals(Heightmaps):
     def test_files_that_hold_no_terrain(self):
-        colours = raster([valley(), valley() + 1, valley()], "u1")
+        colours = raster([valley(), valley() + 4, valley()], "u1")
         self.assert_refused(self.tiff(colours), "colour picture")
         self.assert_refused(save(self.folder / "a.png", colours), "colour picture", *BY_HAND)
         self.assert_refused(self.tiff(raster(np.full((9, 9), -9999))), "every cell is nodata")
@@ -385,7 +474,9 @@ class Refusals(Heightmaps):
         for path in (self.tiff(data), save(self.folder / "a.png", data),
                      save(self.folder / "b.tif", data, "TILED=YES", "COMPRESS=LZW")):
             content = path.read_bytes()
-            for length in 9, 100, len(content) - 99, len(content) - 1:
+            # The last 12 bytes of a PNG only mark its end.
+            last = len(content) - (13 if path.suffix == ".png" else 1)
+            for length in 9, min(100, last), len(content) - 99, last:
                 self.assert_refused(self.write(path.name, content[:length]), "cut short", *BY_HAND)
 
     def test_too_large_before_any_memory_is_taken(self):

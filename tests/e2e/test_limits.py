@@ -10,6 +10,7 @@ import zipfile
 import zlib
 
 import numpy as np
+from osgeo import gdal
 
 import fuzz_seeds
 import valley
@@ -62,8 +63,7 @@ class Limits(Case):
         self.assert_fails(self.words(*flags), *mentions, status=status, preexec_fn=cap_memory)
 
     def test_the_size_of_a_file_that_is_read_whole(self):
-        ground = valley.write_ground(self.folder / "ground.tif")
-        os.truncate(ground, GIB + 1)
+        ground = self.file("ground.jpg", b"\xFF\xD8\xFF\xE0" + bytes(99), GIB + 1)
         self.assert_refused(["--ground", ground], ground, "limit of 1024 MiB")
         text = self.file("a.geojson", b"{", GIB + 1)
         for flag in "--rivers", "--land", "--lakes", "--towns", "--roads":
@@ -172,9 +172,9 @@ class Limits(Case):
         self.assert_refused(["--roads", path, "--size", "1100km"], path, "over 10000000 pieces")
 
     def test_the_pixels_of_a_picture(self):
-        tiff = valley.write_ground(self.folder / "a.tif")
-        for at in 18, 30:  # the values of the first two tags
-            patch(tiff, at, "<H", 21600)
+        tiff = self.folder / "a.tif"
+        gdal.GetDriverByName("GTiff").Create(str(tiff), 21600, 21600, 3, options=[
+            "SPARSE_OK=YES", "TILED=YES"]).SetGeoTransform((74.9, 1e-5, 0, 47.1, 0, -1e-5))
         header = b"IHDR" + struct.pack(">IIB4B", 21600, 21600, 8, 2, 0, 0, 0)
         png = self.file("a.png", b"\x89PNG\r\n\x1A\n\0\0\0\x0D" + header + bytes(4))
         for path in tiff, png:

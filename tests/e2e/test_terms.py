@@ -46,6 +46,6 @@ class Terms(Case):
                           if re.search(r"`\w+`", known.sub("", s[1]))], [])
 
     def test_each_of_its_words_is_a_flag(self):
-        flags = {text for path in ROOT.glob("src/app/cli/**/*.c") if path.name != "terms.c"
+        flags = {text for path in ROOT.glob("src/app/cli/**/*.[ch]") if path.name != "terms.c"
                  for text in strings_in(path)}
         self.assertEqual(set(re.findall(r"--[a-z-]+", " ".join(terms().values()))) - flags, set())

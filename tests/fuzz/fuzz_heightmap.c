@@ -1,4 +1,5 @@
-/* A byte that picks a heightmap's name, then the heightmap, and perhaps its .prj. */
+/* A byte that picks a heightmap's name, then an ASCII grid, RAW or SRTM tile, and perhaps a .prj.
+ */
 #include "fuzz.h"
 
 #include "io/raster/dem.h"
@@ -36,9 +37,9 @@ bool fuzz_target(tw_job *job, tw_bytes input)
         {"a.prj", input.data, input.size}};
     tw_job reading = tw_job_begin(&(tw_allocator){
         .size = sizeof(tw_allocator), .allocate = allocate_little, .release = release});
+    tw_heightmap map = {sizeof map, files[0].path, 1000, .high_m = 100};
     tw_dem dem;
-    if (tw_dem_read(&reading, &(tw_inputs){files, input.size ? 2 : 1, NULL}, files[0].path,
-                    &(tw_dem_hints){1000, 0, 100, 0, 0, NAN}, &dem))
+    if (tw_dem_read(&reading, &(tw_inputs){files, input.size ? 2 : 1, NULL}, &map, NULL, &dem))
         require_sound(&dem);
     tw_dem_close(&dem);
     return tw_job_end_child(&reading, job);

@@ -1,7 +1,7 @@
-/* One text, given to each small parser: numbers, positions, world files and tables of points. */
+/* One text, given to each small parser: numbers, positions, tiles' names and tables of points. */
 #include "fuzz.h"
 
-#include "io/raster/world_file.h"
+#include "io/raster/raster_list.h"
 #include "io/text/points.h"
 #include "runtime/base/number.h"
 
@@ -27,12 +27,14 @@ static bool parse_values(tw_bytes input, const char *text)
     return is_number || is_position;
 }
 
-static bool parse_world_file(tw_bytes input)
+static bool parse_tile_name(const char *text)
 {
-    tw_job job = tw_job_begin(NULL);
-    tw_inputs inputs = {&(tw_memory_file){"fuzz:a.pgw", input.data, input.size}, 1, NULL};
-    tw_world_file_read(&job, &inputs, "fuzz:a.png", &(tw_placement){0});
-    return tw_job_end(&job, NULL);
+    tw_placement p;
+    bool is_tile =
+        tw_place_of_web_tile(text, 256, 256, &p) || tw_place_of_srtm_tile(text, 1201, 1201, &p);
+    fuzz_require(!is_tile || (tw_placement_has_area(&p) && tw_is_position(p.corner)),
+                 "a tile has a place");
+    return is_tile;
 }
 
 static bool parse_table(tw_job *job, tw_bytes bytes)
@@ -56,6 +58,6 @@ bool fuzz_target(tw_job *job, tw_bytes input)
     if (!text)
         return false;
     memcpy(text, input.data, input.size);
-    return parse_values(input, (const char *)text) || parse_world_file(input) ||
+    return parse_values(input, (const char *)text) || parse_tile_name((const char *)text) ||
            parse_table(job, (tw_bytes){text, input.size});
 }

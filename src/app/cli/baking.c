@@ -2,7 +2,7 @@
 
 #include "app/cli/sample.h"
 #include "io/file/zip.h"
-#include "io/raster/world_file.h"
+#include "io/raster/raster_list.h"
 #include "io/vector/features.h"
 #include "io/vector/locate.h"
 
@@ -41,6 +41,7 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     tw_bake_options *o = options;
     tw_box bounds = {{NAN, NAN}, {NAN, NAN}};
     tw_strings files[TW_THEME_COUNT] = {0};
+    tw_strings ground = {0};
     const char *sample = NULL;
 
     const tw_flag flags[] = {
@@ -55,7 +56,7 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
         {"--sea-from-ground", &TW_SWITCH, &o->sea_from_ground, "the sea is the picture's blue"},
         {"--no-sea", &TW_SWITCH, &o->no_sea, "rivers only"},
         {"--lakes", &TW_FILES, &files[TW_THEME_LAKES], "polygons of lakes or banks; repeatable"},
-        {"--ground", &TW_FILE, &o->ground, "a satellite picture: GeoTIFF, PNG or JPEG"},
+        {"--ground", &TW_FILES, &ground, "satellite imagery, or a folder of it; repeatable"},
         {"--ground-bounds", &TW_BOUNDS, &bounds, "its edges (from its world file or tags)"},
         {"--ground-credit", &TW_NAME, &o->ground_credit, "its credit (the file's name)"},
         {"--towns", &TW_FILES, &files[TW_THEME_TOWNS],
@@ -88,7 +89,8 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     for (tw_theme theme = 0; theme < TW_THEME_COUNT; theme++)
         if (!TW_RESERVE(&cli->job, &files[theme], cli->word_count + 1))
             return false;
-    if (!tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
+    if (!TW_RESERVE(&cli->job, &ground, cli->word_count + 1) ||
+        !tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
         return false;
     for (tw_theme theme = 0; theme < TW_THEME_COUNT; theme++) {
         file_fields fields = fields_for(o, theme);
@@ -96,6 +98,9 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
         *fields.more = files[theme].items + 1;
         *fields.more_count = files[theme].count ? files[theme].count - 1 : 0;
     }
+    o->ground = ground.count ? ground.items[0] : NULL;
+    o->more_ground = ground.items + 1;
+    o->more_ground_count = ground.count ? ground.count - 1 : 0;
 
     o->terms = cli->job.terms;
     o->center_lat = center ? center->y : NAN;
@@ -135,8 +140,6 @@ bool tw_baking_protect(tw_cli *cli, const tw_bake_options *options, const char *
         for (size_t i = 0; ok && i < *fields.more_count; i++)
             ok = protect_shapes(cli, output, (*fields.more)[i], theme);
     }
-    return ok && (!o->ground ||
-                  (tw_cli_protect(cli, output, o->ground) &&
-                   tw_cli_protect(cli, output,
-                                  tw_world_file_find(&cli->job, &(tw_inputs){0}, o->ground))));
+    tw_raster_paths ground = {o->ground, o->more_ground, o->more_ground_count};
+    return ok && tw_raster_protect(&cli->job, ground, output);
 }

@@ -23,7 +23,7 @@ extern const tw_value TW_PIXELS;   /* uint32_t[2] */
 extern const tw_value TW_COLOR;    /* uint8_t[3] */
 extern const tw_value TW_HEIGHT;   /* double, in metres; it may be negative */
 extern const tw_value TW_BACKEND;  /* tw_backend */
-extern const tw_value TW_HEIGHT_RANGE, TW_CELLS, TW_NODATA; /* of a tw_heightmap */
+extern const tw_value TW_HEIGHT_RANGE, TW_CELLS, TW_ENCODING, TW_NODATA; /* of a tw_heightmap */
 
 /* const char *. Parsing fails if it is given and can't be written, so that no work is wasted. */
 extern const tw_value TW_OUTPUT, TW_OUTPUT_FOLDER;

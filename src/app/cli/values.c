@@ -141,6 +141,19 @@ static bool parse_cells(const char *text, void *target)
            to_whole(size.y, 1, UINT32_MAX, &map->rows);
 }
 
+static bool parse_encoding(const char *text, void *target)
+{
+    static const char *const names[] = {"auto",    "terrarium", "terrain-rgb", "uint8",
+                                        "uint16",  "uint16-be", "int16",       "int16-be",
+                                        "float32", "float32-be"};
+    for (size_t i = 0; i < TW_COUNT(names); i++) {
+        ((tw_heightmap *)target)->encoding = (tw_height_encoding)i;
+        if (strcmp(text, names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool parse_nodata(const char *text, void *target)
 {
     tw_heightmap *map = target;
@@ -169,4 +182,7 @@ const tw_value TW_BACKEND = {"NAME", "auto, gpu, cpu or cpu-portable", parse_bac
 const tw_value TW_HEIGHT_RANGE = {"LOW,HIGH", "two rising heights in metres, such as 454,4810",
                                   parse_height_range};
 const tw_value TW_CELLS = {"WxH", "columns and rows, such as 2048x1024", parse_cells};
+const tw_value TW_ENCODING = {
+    "NAME", "terrarium, terrain-rgb, uint8, or uint16, int16 or float32, with -be for big-endian",
+    parse_encoding};
 const tw_value TW_NODATA = {"NUMBER", "a number, such as -999", parse_nodata};

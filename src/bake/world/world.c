@@ -228,7 +228,7 @@ bool tw_world_bake(tw_job *job, const tw_world_request *request, tw_world_result
     baker b = {.job = job, .request = request, .store.job = tw_job_child(job), .result = result};
     bool ok = prepare(&b) && work_in_folder(&b);
     tw_filler_close(b.run.filler);
-    tw_region_close(job, &b.run.region);
+    tw_region_close(&b.run.region);
     tw_job_end(&b.store.job, NULL);
     return ok;
 }

@@ -7,7 +7,7 @@ static void stay_silent(void *context, int level, const char *message)
     (void)context, (void)level, (void)message;
 }
 
-bool tw_projection_load(tw_job *job, tw_projection *projection)
+static bool load(tw_job *job, tw_projection *projection)
 {
     if (projection->context)
         return true;
@@ -51,8 +51,8 @@ static PJ *transform_to(const tw_projection *p, const char *system, bool allow_g
 static bool warn_if_guessed(tw_job *job, const char *path, const char *system,
                             const tw_projection *p)
 {
-    /* libgeotiff names WGS 84 by its ellipsoid alone. */
-    if (strstr(system, "+ellps=WGS84"))
+    /* A GeoTIFF may name WGS 84 by its ellipsoid alone. */
+    if (strstr(system, "+ellps=WGS84") || strstr(system, "ELLIPSOID[\"WGS 84\""))
         return true;
     PJ *known = transform_to(p, system, false);
     p->calls.proj_destroy(known);
@@ -65,7 +65,7 @@ static bool warn_if_guessed(tw_job *job, const char *path, const char *system,
 bool tw_projection_open(tw_job *job, const char *path, const char *system,
                         tw_projection *projection)
 {
-    if (!tw_projection_load(job, projection))
+    if (!load(job, projection))
         return false;
     /* PROJ would take a bare word for part of some system's name: "foo" gives Amersfoort. */
     projection->transform = strpbrk(system, "[:=") ? transform_to(projection, system, true) : NULL;
@@ -74,26 +74,6 @@ bool tw_projection_open(tw_job *job, const char *path, const char *system,
     return tw_fail(job, TW_ERROR_FORMAT,
                    "%s: PROJ doesn't know its coordinate system (%.60s). Convert it to EPSG:4326.",
                    path, system);
-}
-
-bool tw_projection_unit(tw_job *job, tw_projection *projection, unsigned code, double *unit_m)
-{
-    const char *name = tw_format(job, "EPSG:%u", code);
-    if (!name || !tw_projection_load(job, projection))
-        return false;
-    const tw_projection *p = projection;
-    PJ *system = p->calls.proj_create(p->context, name);
-    PJ *axes = system ? p->calls.proj_crs_get_coordinate_system(p->context, system) : NULL;
-    const char *direction = "";
-    double factor;
-    if (axes &&
-        p->calls.proj_cs_get_axis_info(p->context, axes, 0, NULL, NULL, &direction, &factor, NULL,
-                                       NULL, NULL) &&
-        strcmp(direction, "up") == 0)
-        *unit_m = factor;
-    p->calls.proj_destroy(axes);
-    p->calls.proj_destroy(system);
-    return true;
 }
 
 void tw_projection_close(tw_projection *projection)

@@ -13,8 +13,6 @@
     X(proj_log_func)                                                                               \
     X(proj_create)                                                                                 \
     X(proj_create_crs_to_crs_from_pj)                                                              \
-    X(proj_crs_get_coordinate_system)                                                              \
-    X(proj_cs_get_axis_info)                                                                       \
     X(proj_normalize_for_visualization)                                                            \
     X(proj_destroy)                                                                                \
     X(proj_trans)
@@ -28,15 +26,9 @@ typedef struct {
     PJ *transform;
 } tw_projection;
 
-/* Loads PROJ and makes the context, unless that has been done. */
-bool tw_projection_load(tw_job *job, tw_projection *projection);
-
 /* `system` is "EPSG:3857", WKT or a PROJ string. `path` is for the message. */
 bool tw_projection_open(tw_job *job, const char *path, const char *system,
                         tw_projection *projection);
-
-/* The metres in a unit of an EPSG system of heights. Left as it is for any other code. */
-bool tw_projection_unit(tw_job *job, tw_projection *projection, unsigned code, double *unit_m);
 
 /* Call it even if opening failed. */
 void tw_projection_close(tw_projection *projection);

@@ -87,3 +87,11 @@ bool tw_credit_input(tw_job *job, const tw_inputs *inputs, const char *what, con
     const char *lines = tw_format(job, "%s: %s", what, text);
     return lines && tw_credits_add(job, lines, credits);
 }
+
+bool tw_credit_is_stated(tw_job *job, const tw_inputs *inputs, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *beside = tw_input_sibling(job, inputs, path, ".credit");
+    return credit_by_name(path) != (slash ? slash + 1 : path) ||
+           (beside && tw_input_exists(inputs, beside));
+}

@@ -8,6 +8,9 @@
 bool tw_credit_input(tw_job *job, const tw_inputs *inputs, const char *what, const char *path,
                      const char *known, tw_strings *credits);
 
+/* Whether that text would be more than its name. */
+bool tw_credit_is_stated(tw_job *job, const tw_inputs *inputs, const char *path);
+
 /* Adds each line of the text that isn't there already. */
 bool tw_credits_add(tw_job *job, const char *text, tw_strings *credits);
 

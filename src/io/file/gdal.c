@@ -56,11 +56,14 @@
 
 #define CALLS(X)                                                                                   \
     X(CPLCalloc)                                                                                   \
-    X(CPLHTTPPopFetchCallback) X(CPLHTTPPushFetchCallback) X(CPLDestroyXMLNode) X(CPLGetXMLValue)  \
-        X(CPLParseXMLFile) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx)                          \
-            X(CPLSetThreadLocalConfigOption) X(GDALClose) X(GDALGetDriverShortName)                \
-                X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL) X(VSIFileFromMemBuffer)        \
-                    X(VSIMkdirRecursive) X(VSIRmdirRecursive)
+    X(CPLHTTPPopFetchCallback)                                                                     \
+    X(CPLHTTPPushFetchCallback)                                                                    \
+    X(CPLDestroyXMLNode)                                                                           \
+    X(CPLGetXMLValue)                                                                              \
+    X(CPLParseXMLFile) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx)                              \
+        X(CPLSetThreadLocalConfigOption) X(GDALClose) X(GDALGetDriverShortName)                    \
+            X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL) X(VSIFileFromMemBuffer)            \
+                X(VSIMkdirRecursive) X(VSIRmdirRecursive) X(VSIUnlink)
 
 /* These outrank the environment. */
 static const char *const SETTINGS[][2] = {
@@ -173,29 +176,27 @@ static bool show_inputs(tw_gdal *g)
 
 const char *tw_gdal_offer(tw_gdal *gdal, const char *path, tw_bytes bytes)
 {
-    const char *name = show_in_memory(gdal, "offers", path, bytes);
+    char folder[32];
+    snprintf(folder, sizeof folder, "offer%zu", gdal->offers.count);
+    const char *slash = strrchr(path, '/');
+    const char *name = show_in_memory(gdal, folder, slash ? slash + 1 : path, bytes);
     return name && TW_PUSH(gdal->job, &gdal->offers, (offer){path, name}) ? name : NULL;
 }
 
-/* A file, or a folder of them such as a geodatabase. */
-static bool is_in_memory(const tw_inputs *inputs, const char *path)
+void tw_gdal_withdraw(tw_gdal *gdal, const char *path)
 {
-    size_t length = strlen(path);
-    for (size_t i = 0; length && i < inputs->count; i++)
-        if (strncmp(inputs->files[i].path, path, length) == 0 &&
-            strchr("/", inputs->files[i].path[length]))
-            return true;
-    return false;
+    while (gdal->offers.count && strcmp(gdal->offers.items[gdal->offers.count - 1].path, path) == 0)
+        gdal->calls.VSIUnlink(gdal->offers.items[--gdal->offers.count].name);
 }
 
 const char *tw_gdal_name(tw_gdal *gdal, const char *path)
 {
     tw_job *job = gdal->job;
     const char *gzip = strcasecmp(tw_path_extension(path), ".gz") == 0 ? "/vsigzip/" : "";
-    for (size_t i = 0; i < gdal->offers.count; i++)
+    for (size_t i = gdal->offers.count; i-- > 0;)
         if (strcmp(gdal->offers.items[i].path, path) == 0)
             return gdal->offers.items[i].name;
-    if (is_in_memory(gdal->inputs, path))
+    if (tw_input_is_in_memory(gdal->inputs, path) || tw_input_is_memory_folder(gdal->inputs, path))
         return show_inputs(gdal) ? tw_format(job, "%s%s/inputs/%s", gzip, gdal->memory_folder, path)
                                  : NULL;
     /* GDAL knows "PG:", "http:" and "/vsicurl/" only at the start of a name. */

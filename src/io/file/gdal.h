@@ -38,6 +38,9 @@ const char *tw_gdal_name(tw_gdal *gdal, const char *path);
  * is copied. Returns GDAL's name for them. */
 const char *tw_gdal_offer(tw_gdal *gdal, const char *path, tw_bytes bytes);
 
+/* Takes back the latest offers, as far as they are for that path. */
+void tw_gdal_withdraw(tw_gdal *gdal, const char *path);
+
 /* The short name of the allowed driver that knows the file: "" if none does, and NULL on failure.
  * `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR. */
 const char *tw_gdal_identify(tw_gdal *gdal, const char *path, unsigned kind);

@@ -2,8 +2,15 @@
 
 #include "io/file/zip.h"
 
+#include <dirent.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    MAX_DEPTH = 4,
+    MAX_FILES = 100000
+};
 
 static const tw_memory_file *find_in_memory(const tw_inputs *inputs, const char *path)
 {
@@ -41,6 +48,69 @@ bool tw_input_exists(const tw_inputs *inputs, const char *path)
 bool tw_input_is_in_memory(const tw_inputs *inputs, const char *path)
 {
     return find_in_memory(inputs, path) != NULL;
+}
+
+static bool lies_in(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return length && strncmp(path, folder, length) == 0 &&
+           (path[length] == '/' || folder[length - 1] == '/');
+}
+
+bool tw_input_is_memory_folder(const tw_inputs *inputs, const char *path)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        if (lies_in(inputs->files[i].path, path))
+            return true;
+    return false;
+}
+
+bool tw_input_holds_files(const tw_inputs *inputs, const char *path)
+{
+    return *path && !find_in_memory(inputs, path) &&
+           (tw_input_is_memory_folder(inputs, path) || tw_is_folder(path) ||
+            tw_zip_prefix(path) == strlen(path));
+}
+
+static bool list_folder(tw_job *job, const char *folder, int depth, tw_strings *paths)
+{
+    DIR *dir = opendir(folder);
+    bool ok = true;
+    for (const struct dirent *entry; ok && dir && (entry = readdir(dir)) != NULL;) {
+        if (entry->d_name[0] == '.')
+            continue;
+        const char *path = tw_format(job, "%s%s%s", folder,
+                                     folder[strlen(folder) - 1] == '/' ? "" : "/", entry->d_name);
+        ok =
+            path && TW_PUSH(job, paths, path) &&
+            (paths->count <= MAX_FILES ||
+             tw_fail(job, TW_ERROR_LIMIT,
+                     "%s: there are over %d files to search. Name the one you need.", folder,
+                     MAX_FILES)) &&
+            (depth == MAX_DEPTH || !tw_is_folder(path) || list_folder(job, path, depth + 1, paths));
+    }
+    if (dir)
+        closedir(dir);
+    return ok;
+}
+
+static int alphabetically(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool tw_input_list(tw_job *job, const tw_inputs *inputs, const char *path, tw_strings *paths)
+{
+    size_t first = paths->count;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (lies_in(inputs->files[i].path, path) && !TW_PUSH(job, paths, inputs->files[i].path))
+            return false;
+    if (paths->count == first &&
+        !(tw_is_folder(path) ? list_folder(job, path, 1, paths) : tw_zip_list(job, path, paths)))
+        return false;
+    if (paths->count > first)
+        qsort(paths->items + first, paths->count - first, sizeof *paths->items, alphabetically);
+    return true;
 }
 
 const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,

@@ -16,6 +16,15 @@ bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_
 bool tw_input_exists(const tw_inputs *inputs, const char *path);
 bool tw_input_is_in_memory(const tw_inputs *inputs, const char *path);
 
+/* Whether the paths of some files in memory begin with this one, as if it were their folder. */
+bool tw_input_is_memory_folder(const tw_inputs *inputs, const char *path);
+
+/* Whether it is a folder, on the disk or in memory, or a zip. */
+bool tw_input_holds_files(const tw_inputs *inputs, const char *path);
+
+/* Appends the path of all that one of those holds, a few folders deep, in order of name. */
+bool tw_input_list(tw_job *job, const tw_inputs *inputs, const char *path, tw_strings *paths);
+
 /* The path of the file beside `path` with another extension (".dbf"), in whichever case exists.
  * If neither does, the lower-case one. */
 const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,

@@ -1,119 +1,105 @@
-/* Choosing a heightmap's reader, and settling what its file leaves unsaid. */
+/* Choosing the part of a heightmap to read, and settling what its files leave unsaid. */
 #include "io/raster/dem.h"
 
-#include "io/file/zip.h"
-#include "io/raster/dem_reader.h"
+#include "io/raster/heights.h"
+#include "io/raster/mosaic.h"
 #include "io/raster/tiff_writer.h"
-#include "io/raster/world_file.h"
-#include "io/vector/locate.h"
-
-#include <string.h>
+#include "runtime/area/format.h"
 
 enum {
-    HEAD_BYTES = 1024
+    MIN_SIDE = 3,    /* water needs a cell with neighbours all round */
+    MARGIN_CELLS = 4 /* round what is needed, for interpolation and a projection's bend */
 };
-
-/* Longitudes may run from -180 or from 0, and a cell may overhang. */
-static const tw_box DEGREES = {{-365, -95}, {365, 95}};
 
 /* Few surveys have cells under 10 cm, and few heightmaps have cells over a tenth of a degree. */
 static const double MAX_CELL_DEGREES = 0.1;
 
-static const char *const EXTENSIONS[] = {".tif", ".tiff", ".hgt", ".asc",
-                                         ".png", ".raw",  ".r16", NULL};
+static const double WGS84_RADIUS_M = 6378137;
 
-typedef bool read_format(tw_dem_reader *reader);
+typedef struct {
+    tw_raster_reader reader;
+    const tw_dem_need *need;
+    tw_mosaic mosaic;
+    tw_mosaic_view view;
+    tw_dem *dem;
+} reading;
 
-static bool has_extension(const tw_dem_reader *r, const char *extension)
+/* With no coordinate system, the unit of a placement is a guess, which a size overrules. */
+static bool settle_system(tw_job *job, const tw_heightmap *map, tw_mosaic *mosaic)
 {
-    return strcasecmp(tw_path_extension(r->dem->path), extension) == 0;
-}
-
-static bool is_tiff(const char *head)
-{
-    static const char marks[][4] = {
-        {'I', 'I', 42, 0}, {'M', 'M', 0, 42}, {'I', 'I', 43, 0}, {'M', 'M', 0, 43}};
-    for (size_t i = 0; i < TW_COUNT(marks); i++)
-        if (memcmp(head, marks[i], sizeof marks[i]) == 0)
+    const tw_raster_file *file = tw_mosaic_first(mosaic);
+    const tw_placement *p = &file->placement;
+    bool fits = tw_placement_fits_degrees(p, file->columns, file->rows);
+    if (!file->system.on_earth) {
+        if (map->size_m != 0 || !fits ||
+            tw_max(tw_length(p->across), tw_length(p->down)) >= MAX_CELL_DEGREES)
             return true;
-    return false;
+        tw_mosaic_take_for_degrees(mosaic);
+        return tw_warn(job,
+                       "%s names no coordinate system, and is taken to be in WGS 84 degrees; if "
+                       "it isn't, give `size_m`",
+                       mosaic->name);
+    }
+    if (file->system.is_wgs84 && !fits)
+        return tw_fail(job, TW_ERROR_FORMAT,
+                       "%s: its coordinate system is in degrees, and its position isn't. Fix it: "
+                       "gdal_translate -a_srs EPSG:CODE '%s' heights.tif",
+                       file->path, file->path);
+    return (!file->system.is_wgs84 || fabs(file->system.radius_m - WGS84_RADIUS_M) <= 1 ||
+            tw_warn(job,
+                    "%s is in degrees on an ellipsoid of radius %.0f m, which is taken for WGS 84; "
+                    "for its true place and size, project it with gdalwarp",
+                    file->path, file->system.radius_m)) &&
+           (map->size_m == 0 ||
+            tw_warn(job, "`size_m` is ignored, since %s gives its own place", mosaic->name));
 }
 
-/* Without its zeros, UTF-16 reads as ASCII. */
-static bool is_ascii_grid(const char *head)
+static bool choose_whole(tw_job *job, const tw_mosaic_view *view, tw_mosaic_window *window)
 {
-    char text[HEAD_BYTES + 1] = "";
-    for (size_t from = 0, to = 0; from < HEAD_BYTES; from++)
-        if (head[from])
-            text[to++] = head[from];
-    return strcasestr(text, "ncols") || strcasestr(text, "nrows");
+    const char *name = view->mosaic->name;
+    tw_vec size = tw_sub(view->extent.max, view->extent.min);
+    if (tw_min(size.x, size.y) < MIN_SIDE)
+        return tw_fail(job, TW_ERROR_FORMAT,
+                       "%s: at %.0f by %.0f cells it is too small. A heightmap needs %d by %d.",
+                       name, size.x, size.y, MIN_SIDE, MIN_SIDE);
+    if (!(tw_max(size.x, size.y) <= TW_MAX_RESOLUTION))
+        return tw_fail(job, TW_ERROR_LIMIT,
+                       "%s: at %.10g by %.10g cells it is too large; the limit is %d a side. %s",
+                       name, size.x, size.y, TW_MAX_RESOLUTION,
+                       view->mosaic->file_count == 1
+                           ? "Crop or shrink it with gdal_translate."
+                           : "Name fewer files, or join and shrink them with gdalwarp.");
+    *window =
+        (tw_mosaic_window){view->extent.min, {1, 1}, (uint32_t)size.x, (uint32_t)size.y, NULL};
+    return true;
 }
 
-static bool refuse(tw_dem_reader *r)
+/* It is shrunk to the overview that is fine enough, and as much further as the limit needs. */
+static tw_mosaic_window choose_part(const tw_mosaic_view *view, const tw_dem_need *need)
 {
-    return tw_fail(
-        r->job, TW_ERROR_FORMAT,
-        "%s: it isn't a GeoTIFF, .hgt, ESRI ASCII, PNG, .raw or .r16 file. Unpack it, or "
-        "convert it: gdal_translate '%s' heights.tif",
-        r->dem->path, r->dem->path);
+    const tw_layer_view *finest = view->layers.items;
+    tw_box all = view->extent;
+    if (view->wraps) {
+        all.min.x -= finest->period;
+        all.max.x += finest->period;
+    }
+    double step =
+        view->has_overviews ? exp2(floor(log2(fmax(need->cell_m / finest->cell_m, 1)))) : 1;
+    for (;; step *= 2) {
+        tw_box box = tw_box_overlap(tw_box_grow(finest->wanted, MARGIN_CELLS * step), all);
+        if (tw_box_is_empty(box))
+            box = (tw_box){all.min, all.min};
+        tw_vec first = {floor(box.min.x / step), floor(box.min.y / step)};
+        tw_vec size = {tw_max(ceil(box.max.x / step) - first.x, MIN_SIDE),
+                       tw_max(ceil(box.max.y / step) - first.y, MIN_SIDE)};
+        if (tw_max(size.x, size.y) <= TW_MAX_RESOLUTION)
+            return (tw_mosaic_window){
+                tw_scale(first, step), {step, step}, (uint32_t)size.x, (uint32_t)size.y, NULL};
+    }
 }
 
-/* SRTM and RAW files have no header, so only their names tell. */
-static read_format *format_of(const tw_dem_reader *r, const char *head)
+static bool check_any_data(tw_job *job, const tw_dem *dem)
 {
-    if (is_tiff(head))
-        return tw_dem_read_tiff;
-    if (memcmp(head, "\x89PNG", 4) == 0)
-        return tw_dem_read_png;
-    if (is_ascii_grid(head))
-        return tw_dem_read_ascii;
-    if (has_extension(r, ".hgt"))
-        return tw_dem_read_hgt;
-    bool is_raw = has_extension(r, ".raw") || has_extension(r, ".r16") || r->hints.columns;
-    return is_raw ? tw_dem_read_raw : refuse;
-}
-
-/* A pipe can't be read out of order, so it is taken into memory. */
-static FILE *open_seekable(tw_job *job, const tw_inputs *inputs, const char *path, tw_bytes *held)
-{
-    FILE *stream = tw_input_open(job, inputs, path);
-    if (!stream || fseeko(stream, 0, SEEK_END) == 0)
-        return stream;
-    if (!tw_stream_read(job, stream, path, TW_DEM_MAX_WHOLE_BYTES, held))
-        return NULL;
-    stream = fmemopen((void *)held->data, held->size, "rb");
-    return stream ? stream : tw_fail_null(job, TW_ERROR_MEMORY, "out of memory");
-}
-
-static bool read_stream(tw_dem_reader *r)
-{
-    char head[HEAD_BYTES] = "";
-    off_t size = fseeko(r->stream, 0, SEEK_END) == 0 ? ftello(r->stream) : 0;
-    if (size <= 0)
-        return tw_fail(r->job, TW_ERROR_DAMAGED, "%s: it is empty. Copy or download it again.",
-                       r->dem->path);
-    r->size = (uint64_t)size;
-    if (fseeko(r->stream, 0, SEEK_SET) != 0 || fread(head, 1, sizeof head, r->stream) == 0 ||
-        fseeko(r->stream, 0, SEEK_SET) != 0)
-        return tw_dem_fail_cut_short(r);
-    return format_of(r, head)(r);
-}
-
-static bool read_file(tw_dem_reader *r)
-{
-    tw_bytes held = {0};
-    r->stream = open_seekable(r->job, r->inputs, r->dem->path, &held);
-    bool ok = r->stream && read_stream(r);
-    if (r->stream)
-        fclose(r->stream);
-    tw_release(r->job, (void *)held.data);
-    return ok;
-}
-
-static bool check_any_data(tw_job *job, const tw_dem *dem, float nodata)
-{
-    for (size_t i = 0; i < (size_t)dem->columns * dem->rows; i++)
-        dem->heights[i] = dem->heights[i] == nodata ? NAN : dem->heights[i];
     for (size_t i = 0; i < (size_t)dem->columns * dem->rows; i++)
         if (!isnan(dem->heights[i]))
             return true;
@@ -123,110 +109,97 @@ static bool check_any_data(tw_job *job, const tw_dem *dem, float nodata)
                    dem->path);
 }
 
-static bool fits_degrees(const tw_dem *dem)
+static tw_placement scaled(tw_placement p, double factor)
 {
-    const tw_placement *p = &dem->placement;
-    return tw_box_holds(DEGREES, p->corner) &&
-           tw_box_holds(DEGREES, tw_placement_apply(p, (tw_vec){dem->columns, dem->rows}));
+    return (tw_placement){tw_scale(p.corner, factor), tw_scale(p.across, factor),
+                          tw_scale(p.down, factor)};
 }
 
-static bool check_degrees(tw_job *job, const tw_dem *dem)
+static bool place_off_earth(tw_job *job, double size_m, bool is_placed, double unit_m, tw_dem *dem)
 {
-    return dem->projection.transform || fits_degrees(dem) ||
-           tw_fail(job, TW_ERROR_FORMAT,
-                   "%s: its coordinate system is in degrees, and its position isn't. Mend it: "
-                   "gdal_translate -a_srs EPSG:CODE '%s' heights.tif",
-                   dem->path, dem->path);
-}
-
-static void rescale(tw_placement *p, double factor)
-{
-    *p = (tw_placement){tw_scale(p->corner, factor), tw_scale(p->across, factor),
-                        tw_scale(p->down, factor)};
-}
-
-static bool place_by_size(tw_dem_reader *r)
-{
-    tw_dem *dem = r->dem;
-    if (isnan(r->hints.size_m))
-        return tw_fail(r->job, TW_ERROR_ARGUMENT,
-                       "%s: it doesn't say how large it is. Give `size_m`, its longer side.",
+    const tw_placement *p = &dem->own_placement;
+    if (!is_placed && size_m == 0)
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       tw_raster_is_named(dem->path, ".hgt")
+                           ? "%s: its name doesn't say where it lies. Name it as it came, such as "
+                             "N45E006.hgt, or give `size_m`, its longer side."
+                           : "%s: it doesn't say how large it is. Give `size_m`, its longer side.",
                        dem->path);
-    double cell_m = r->hints.size_m / tw_max(dem->columns, dem->rows);
-    dem->placement = r->tags->placement = (tw_placement){{0, 0}, {cell_m, 0}, {0, -cell_m}};
-    r->hints.size_m = NAN;
+    if (size_m != 0)
+        unit_m =
+            size_m / tw_max(tw_length(p->across) * dem->columns, tw_length(p->down) * dem->rows);
+    dem->placement = scaled(*p, unit_m);
+    if (!is_placed)
+        dem->own_placement = dem->placement;
     return true;
 }
 
-/* With no coordinate system, the unit of a placement is a guess, which --size overrules. */
-static bool choose_unit(tw_dem_reader *r)
+static bool read_heights(tw_job *job, tw_gdal *gdal, void *context)
 {
+    reading *r = context;
     tw_dem *dem = r->dem;
-    tw_vec cell = {tw_length(dem->placement.across), tw_length(dem->placement.down)};
-    if (!isnan(r->hints.size_m)) {
-        r->unit_m = r->hints.size_m / tw_max(cell.x * dem->columns, cell.y * dem->rows);
-        r->hints.size_m = NAN;
-    } else if (tw_max(cell.x, cell.y) < MAX_CELL_DEGREES && fits_degrees(dem)) {
-        dem->on_earth = true;
-        return tw_warn(r->job,
-                       "%s names no coordinate system, and is taken to be in WGS 84 degrees; if "
-                       "it isn't, give `size_m`",
-                       dem->path);
-    }
-    rescale(&dem->placement, r->unit_m);
-    return true;
+    const tw_heightmap *map = r->reader.map;
+    tw_strings paths = {0};
+    if (!tw_raster_reader_begin(&r->reader, gdal) ||
+        !tw_raster_list(job, r->reader.inputs, dem->given, &paths) ||
+        !tw_mosaic_open(&r->reader, dem->path, &paths, &r->mosaic))
+        return false;
+    dem->path = r->mosaic.name;
+    tw_raster_file *first = tw_mosaic_first(&r->mosaic);
+    bool is_placed = tw_placement_has_area(&first->placement);
+    if (!is_placed)
+        first->placement = (tw_placement){{0, 0}, {1, 0}, {0, -1}};
+    if (!settle_system(job, map, &r->mosaic))
+        return false;
+    dem->on_earth = first->system.on_earth;
+
+    const tw_dem_need *need = dem->on_earth ? r->need : NULL;
+    tw_mosaic_window window;
+    if (!tw_mosaic_view_open(job, &r->mosaic, need ? &need->degrees : NULL, &r->view))
+        return false;
+    if (need)
+        window = choose_part(&r->view, need);
+    else if (!choose_whole(job, &r->view, &window))
+        return false;
+    tw_heights_decoding decoding = {.job = job, .map = map};
+    tw_raster_decoder decoder = tw_heights_decoder(&decoding);
+    if (!tw_mosaic_read(&r->reader, &r->view, &decoder, &window))
+        return false;
+
+    const tw_layer_view *finest = r->view.layers.items;
+    const tw_raster_system *system = &finest->first->system;
+    dem->columns = window.columns;
+    dem->rows = window.rows;
+    dem->heights = &window.cells->height_m;
+    dem->placement = scaled(finest->first->placement, window.step.x);
+    dem->placement.corner = tw_placement_apply(&finest->first->placement, window.corner);
+    dem->own_placement = dem->placement;
+    dem->middle = tw_mosaic_degrees(&r->view, tw_box_middle(r->view.extent));
+    /* Grids are written in metres, so they can't keep a vertical system that isn't. */
+    dem->wkt = decoding.has_other_unit ? system->flat_wkt : system->wkt;
+    tw_projection *projection = &r->view.projections[finest->projection - r->view.projections];
+    dem->projection = *projection;
+    *projection = (tw_projection){0};
+    return tw_heights_finish(&decoding, dem->path, dem->on_earth, dem->heights,
+                             (size_t)dem->columns * dem->rows) &&
+           (dem->on_earth || place_off_earth(job, map->size_m, is_placed, system->unit_m, dem)) &&
+           (need || check_any_data(job, dem));
 }
 
-static bool place(tw_dem_reader *r)
+bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map,
+                 const tw_dem_need *need, tw_dem *dem)
 {
-    tw_dem *dem = r->dem;
-    dem->placement = r->tags->placement;
-    if (!tw_placement_has_area(&dem->placement))
-        return place_by_size(r);
-    return dem->on_earth ? check_degrees(r->job, dem) : choose_unit(r);
-}
-
-static bool warn_if_unused(const tw_dem_reader *r, bool unused, const char *flag, const char *what)
-{
-    return !unused ||
-           tw_warn(r->job, "%s is ignored, since %s gives its own %s", flag, r->dem->path, what);
-}
-
-bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const char *path, const tw_dem_hints *hints,
-                 tw_dem *dem)
-{
-    tw_geo_tags *tags = TW_NEW(job, tw_geo_tags, 1);
-    *dem = (tw_dem){.path = tw_locate_in_zip(job, inputs, path, EXTENSIONS, "heightmap"),
-                    .tags = tags};
-    tw_dem_reader r = {job, inputs, .hints = *hints, .dem = dem, .tags = tags, .unit_m = 1};
-    return tags && dem->path && read_file(&r) && place(&r) &&
-           check_any_data(job, dem, (float)hints->nodata) &&
-           warn_if_unused(&r, !isnan(r.hints.size_m), "`size_m`", "place") &&
-           warn_if_unused(&r, !isnan(r.hints.low_m), "`low_m` and `high_m`", "heights") &&
-           warn_if_unused(&r, r.hints.columns != 0, "`columns` and `rows`", "columns and rows");
+    *dem = (tw_dem){.given = tw_heightmap_paths(map)};
+    dem->path = tw_raster_paths_name(job, dem->given);
+    reading r = {{job, inputs, .map = map}, need, .dem = dem};
+    bool ok = dem->path && tw_gdal_run(job, inputs, read_heights, &r);
+    tw_mosaic_view_close(&r.view);
+    return ok;
 }
 
 void tw_dem_close(tw_dem *dem)
 {
     tw_projection_close(&dem->projection);
-}
-
-bool tw_dem_protect(tw_job *job, const char *path, const char *output)
-{
-    if (!path || !output)
-        return true;
-    const tw_inputs disk = {0};
-    const char *const parts[] = {path,
-                                 tw_format(job, "%.*s", (int)tw_zip_prefix(path), path),
-                                 tw_input_sibling(job, &disk, path, ".prj"),
-                                 tw_world_file_find(job, &disk, path),
-                                 tw_format(job, "%s.msk", path),
-                                 tw_format(job, "%s.aux.xml", path)};
-    for (size_t i = 0; i < TW_COUNT(parts); i++)
-        if (parts[i] && *parts[i] && tw_same_file(output, parts[i]))
-            return tw_fail(job, TW_ERROR_ARGUMENT,
-                           "writing %s would destroy %s. Choose another name.", output, parts[i]);
-    return job->error.status == TW_OK;
 }
 
 typedef struct {
@@ -244,7 +217,7 @@ bool tw_dem_write_like(tw_job *job, const tw_dem *dem, const float *values, cons
                        tw_output *output)
 {
     grid_source source = {values, dem->columns};
-    tw_float_raster raster = {dem->columns, dem->rows,   copy_rows,        &source,
-                              dem->tags,    description, .has_voids = true};
+    tw_float_raster raster = {dem->columns,       dem->rows, copy_rows,   &source,
+                              dem->own_placement, dem->wkt,  description, .has_voids = true};
     return tw_tiff_write(job, &raster, output);
 }

@@ -1,35 +1,44 @@
-/* A heightmap on its own grid, whatever file it is in. */
+/* A heightmap on one grid, whatever files it is in. */
 #pragma once
 
-#include "io/raster/geo_picture.h"
+#include "io/crs/projection.h"
+#include "io/raster/raster_list.h"
 
-/* What some files don't say of themselves. NaN or 0 where it wasn't given. */
+/* The part of a heightmap that an area needs. */
 typedef struct {
-    double size_m;          /* of the longer side */
-    double low_m, high_m;   /* the heights of samples 0 and 65,535 */
-    uint32_t columns, rows; /* of a RAW file that isn't square */
-    double nodata;
-} tw_dem_hints;
+    tw_box degrees;
+    double cell_m; /* finer cells than this are of no use to it */
+} tw_dem_need;
 
 typedef struct {
-    const char *path;
+    const char *path; /* for messages: the file, or what stands for them all */
+    tw_raster_paths given;
     uint32_t columns, rows;
     float *heights; /* in metres, first row first; NaN for no data, however the file marks it */
     /* Into the projection's coordinates if it is on Earth, and otherwise into metres. */
     tw_placement placement;
     bool on_earth;
     tw_projection projection;
-    const struct tw_geo_tags *tags; /* the file's own coordinate system, for writing it again */
+    tw_vec middle; /* of all the files, in degrees, if it is on Earth */
+
+    /* As the files have them, for writing a grid like it. */
+    tw_placement own_placement;
+    const char *wkt;
 } tw_dem;
 
-/* Close it even if reading failed. The heights are the job's, and outlast that. */
-bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const char *path, const tw_dem_hints *hints,
-                 tw_dem *dem);
-void tw_dem_close(tw_dem *dem);
+/* The caller's paths. */
+static inline tw_raster_paths tw_heightmap_paths(const tw_heightmap *map)
+{
+    return (tw_raster_paths){map->path, map->more_paths, map->more_paths_count};
+}
 
-/* Fails if writing `output` would destroy the heightmap at `path`, its zip, or a file beside it
- * that belongs to it. Either may be NULL. */
-bool tw_dem_protect(tw_job *job, const char *path, const char *output);
+/* Reads all of it, or if it is on Earth and `need` isn't NULL, that part: which may have no data.
+ * Close it even if reading failed. The heights are the job's, and outlast that. */
+bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map,
+                 const tw_dem_need *need, tw_dem *dem);
+
+/* Closes its projection. */
+void tw_dem_close(tw_dem *dem);
 
 /* Writes a Float32 GeoTIFF on the heightmap's own grid, with NaN for no data. */
 bool tw_dem_write_like(tw_job *job, const tw_dem *dem, const float *values, const char *description,

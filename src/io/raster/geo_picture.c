@@ -1,38 +1,113 @@
 #include "io/raster/geo_picture.h"
 
-#include "io/raster/tiff_picture.h"
-#include "io/raster/world_file.h"
-#include "runtime/geo/frame.h"
-
 #include <arpa/inet.h>
 #include <stb_image.h>
-#include <string.h>
+#include <stdlib.h>
 
-/* A gibibyte, decoded. The whole Earth at 21,600 by 10,800 fits. */
-static const size_t MAX_PIXELS = (size_t)1 << 28;
-static const size_t MAX_FILE_BYTES = (size_t)1 << 30;
+static const size_t MAX_PLAIN_BYTES = (size_t)1 << 30;
 
-/* A picture of the whole Earth may overhang it by part of a pixel. */
-static const tw_box DEGREES = {{-365, -95}, {365, 95}};
+/* --- Colours --- */
 
-bool tw_geo_picture_fits(tw_job *job, const char *path, uint32_t width, uint32_t height)
+typedef struct {
+    double deep_white; /* the picture's */
+    double white;      /* that of the file being read */
+    bool is_colour;
+    TW_LIST(double) brightness; /* of the samples seen, while the picture's white is sought */
+    tw_job *job;
+} decoding;
+
+static bool begin(void *context, const tw_open_raster *raster)
 {
-    return (size_t)width * height <= MAX_PIXELS ||
-           tw_fail(job, TW_ERROR_LIMIT,
-                   "%s: at %u by %u, it is over the limit of %zu million pixels. Crop or shrink "
-                   "it with gdal_translate.",
-                   path, width, height, MAX_PIXELS / 1000000);
+    decoding *d = context;
+    d->is_colour = raster->is_colour;
+    d->white = raster->palette    ? UINT8_MAX
+               : raster->bits > 8 ? d->deep_white
+                                  : exp2(raster->bits) - 1;
+    return true;
 }
 
-static bool begins_with(tw_bytes bytes, const char *magic)
+static bool decode(void *context, const tw_samples *s, tw_raster_cell *cells)
 {
-    return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
+    const decoding *d = context;
+    double scale = UINT8_MAX / d->white;
+    for (size_t i = 0; i < s->count; i++) {
+        for (int c = 0; c < 3; c++)
+            cells[i].rgba[c] = tw_to_byte(fmax(s->channels[d->is_colour ? c : 0][i] * scale, 0));
+        cells[i].rgba[3] = isnan(s->channels[0][i]) ? 0 : tw_to_byte(fmax(s->opacity[i], 0));
+    }
+    return true;
 }
 
-static uint32_t big_endian_at(tw_bytes bytes, size_t at)
+static bool note_brightness(void *context, const tw_samples *s, tw_raster_cell *cells)
+{
+    decoding *d = context;
+    (void)cells;
+    for (size_t i = 0; i < s->count; i++) {
+        double most = s->channels[0][i];
+        if (d->is_colour)
+            most = tw_max(most, tw_max(s->channels[1][i], s->channels[2][i]));
+        if (s->opacity[i] > 0 && most > 0 && isfinite(most) &&
+            !TW_PUSH(d->job, &d->brightness, most))
+            return false;
+    }
+    return true;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Reflectances and a sensor's counts fill little of their range. One stretch serves all channels,
+ * files and areas, so that hues hold and no seam shows. */
+static bool find_white(tw_raster_reader *reader, const tw_mosaic *mosaic, double *white)
+{
+    enum {
+        SIDE = 64,
+        MOST_FILES = 16,
+        DISPLAYED = 1 << 14 /* a picture as bright as this was made to be shown as it is */
+    };
+    /* Land is about this bright, and little but cloud and snow is left to burn out. */
+    static const double MEDIAN_SHARE = 0.4, WHITE_RANK = 0.98;
+    decoding d = {.job = reader->job};
+    tw_raster_decoder decoder = {begin, note_brightness, &d};
+    tw_raster_cell unused[SIDE] = {0};
+    size_t every = mosaic->file_count / MOST_FILES + 1;
+    for (size_t i = 0, deep = 0; i < mosaic->layers.count; i++) {
+        for (size_t k = 0; k < mosaic->layers.items[i].count; k++) {
+            const tw_raster_file *file = &mosaic->layers.items[i].items[k].file;
+            if (!file->is_deep || deep++ % every != 0)
+                continue;
+            tw_raster_part part = {{{0, 0}, {file->columns, file->rows}},
+                                   (uint32_t)tw_min(file->columns, SIDE),
+                                   (uint32_t)tw_min(file->rows, SIDE),
+                                   unused,
+                                   0,
+                                   .picks = true};
+            tw_open_raster raster;
+            bool ok = tw_raster_open(reader, file, &raster) && begin(&d, &raster) &&
+                      tw_raster_read(&raster, &part, &decoder);
+            if (!tw_raster_close(&raster) || !ok)
+                return false;
+        }
+    }
+    *white = UINT16_MAX;
+    if (d.brightness.count == 0)
+        return true;
+    qsort(d.brightness.items, d.brightness.count, sizeof(double), by_value);
+    double bright = d.brightness.items[(size_t)(WHITE_RANK * (double)d.brightness.count)];
+    if (bright < DISPLAYED)
+        *white = tw_max(bright, d.brightness.items[d.brightness.count / 2] / MEDIAN_SHARE);
+    tw_release(reader->job, d.brightness.items);
+    return true;
+}
+
+/* --- Plain pictures --- */
+
+static uint32_t big_endian_at(const uint8_t *bytes)
 {
     uint32_t value;
-    memcpy(&value, bytes.data + at, sizeof value);
+    memcpy(&value, bytes, sizeof value);
     return ntohl(value);
 }
 
@@ -44,125 +119,144 @@ static bool check_size(tw_job *job, const char *path, tw_bytes bytes)
         PNG_WIDTH_AT = 16,
         PNG_HEIGHT_AT = 20
     };
-    if (bytes.size >= PNG_HEIGHT_AT + 4 && memcmp(bytes.data + PNG_TAG_AT, "IHDR", 4) == 0)
-        return tw_geo_picture_fits(job, path, big_endian_at(bytes, PNG_WIDTH_AT),
-                                   big_endian_at(bytes, PNG_HEIGHT_AT));
     int width = 0;
     int height = 0;
     stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL);
-    return tw_geo_picture_fits(job, path, (uint32_t)width, (uint32_t)height);
+    tw_vec size = {width, height};
+    if (bytes.size >= PNG_HEIGHT_AT + 4 && memcmp(bytes.data + PNG_TAG_AT, "IHDR", 4) == 0)
+        size = (tw_vec){big_endian_at(bytes.data + PNG_WIDTH_AT),
+                        big_endian_at(bytes.data + PNG_HEIGHT_AT)};
+    return size.x * size.y <= TW_MAX_RASTER_PIXELS ||
+           tw_fail(
+               job, TW_ERROR_LIMIT,
+               "%s: at %.0f by %.0f, it is over the limit of %.0f million pixels. Crop or shrink "
+               "it with gdal_translate.",
+               path, size.x, size.y, floor(TW_MAX_RASTER_PIXELS / 1e6));
 }
 
-static bool decode_png_or_jpeg(tw_job *job, tw_bytes bytes, tw_geo_picture *picture)
+/* These can't be read in part, so every area of a world shares one decoding. One of 16 bits is
+ * left to GDAL, to be stretched. */
+static bool decode_if_plain(tw_raster_reader *reader, tw_geo_picture *picture, tw_raster_file *file)
 {
-    int width = 0;
-    int height = 0;
-    if (!check_size(job, picture->path, bytes))
+    tw_job *job = reader->job;
+    const char *driver = tw_raster_identify(reader, file);
+    if (!driver || (strcmp(driver, "PNG") != 0 && strcmp(driver, "JPEG") != 0) ||
+        strcasecmp(tw_path_extension(file->path), ".gz") == 0)
+        return driver != NULL;
+    tw_bytes bytes = file->held;
+    if ((!bytes.data && !tw_input_read(job, reader->inputs, file->path, MAX_PLAIN_BYTES, &bytes)) ||
+        !check_size(job, file->path, bytes))
         return false;
-    picture->decoded = stbi_load_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL, 4);
-    picture->rgba = (tw_picture){(uint32_t)width, (uint32_t)height, 4, picture->decoded};
-    return picture->decoded ||
+    int width;
+    int height;
+    int size = (int)tw_min((double)bytes.size, (double)MAX_PLAIN_BYTES);
+    bool is_deep = stbi_is_16_bit_from_memory(bytes.data, size);
+    if (!is_deep)
+        file->decoded = picture->decoded =
+            stbi_load_from_memory(bytes.data, size, &width, &height, NULL, 4);
+    if (!file->held.data)
+        tw_release(job, (void *)bytes.data);
+    if (file->decoded) {
+        file->columns = (uint32_t)width;
+        file->rows = (uint32_t)height;
+    }
+    return is_deep || file->decoded ||
            tw_fail(job, TW_ERROR_DAMAGED,
                    "%s: the picture can't be decoded (%s). Copy, download or save it again.",
-                   picture->path, stbi_failure_reason());
+                   file->path, stbi_failure_reason());
 }
 
-static bool decode(tw_job *job, tw_bytes bytes, bool wants_placement, tw_geo_picture *picture)
-{
-    if (begins_with(bytes, "II") || begins_with(bytes, "MM"))
-        return tw_tiff_picture_read(job, bytes, wants_placement, picture);
-    if (begins_with(bytes, "\x89PNG") || begins_with(bytes, "\xFF\xD8"))
-        return decode_png_or_jpeg(job, bytes, picture);
-    return tw_fail(job, TW_ERROR_FORMAT,
-                   "%s: it isn't a PNG, JPEG or TIFF. Convert it: gdal_translate '%s' ground.tif",
-                   picture->path, picture->path);
-}
+/* --- Opening --- */
 
-static tw_placement placement_in(tw_box bounds, const tw_picture *rgba)
-{
-    tw_vec size = tw_sub(bounds.max, bounds.min);
-    return (tw_placement){
-        {bounds.min.x, bounds.max.y}, {size.x / rgba->width, 0}, {0, -size.y / rgba->height}};
-}
+typedef struct {
+    tw_geo_picture *picture;
+    tw_raster_paths given;
+    const tw_box *bounds;
+} opening;
 
-static bool check_degrees(tw_job *job, const tw_geo_picture *picture)
+static bool open_one(tw_raster_reader *reader, const opening *o, const char *path)
 {
-    tw_vec end = tw_placement_apply(&picture->placement,
-                                    (tw_vec){picture->rgba.width, picture->rgba.height});
-    return picture->projection.transform ||
-           (tw_box_holds(DEGREES, picture->placement.corner) && tw_box_holds(DEGREES, end)) ||
-           tw_fail(job, TW_ERROR_FORMAT,
-                   "%s: its position isn't in degrees, and it names no coordinate system. Add one: "
-                   "gdal_translate -a_srs EPSG:CODE '%s' ground.tif",
-                   picture->path, picture->path);
-}
-
-static bool place(tw_job *job, const tw_inputs *inputs, const tw_box *bounds,
-                  tw_geo_picture *picture)
-{
-    if (bounds)
-        picture->placement = placement_in(*bounds, &picture->rgba);
-    else if (!tw_placement_has_area(&picture->placement) &&
-             !tw_world_file_read(job, inputs, picture->path, &picture->placement))
+    tw_raster_file file = {.path = path};
+    if (!decode_if_plain(reader, o->picture, &file) ||
+        !tw_raster_describe(reader, !o->bounds, &file))
         return false;
-    return check_degrees(job, picture);
+    if (o->bounds) {
+        tw_vec size = tw_sub(o->bounds->max, o->bounds->min);
+        file.placement = (tw_placement){{o->bounds->min.x, o->bounds->max.y},
+                                        {size.x / file.columns, 0},
+                                        {0, -size.y / file.rows}};
+    }
+    if (!tw_placement_has_area(&file.placement))
+        return tw_fail(reader->job, TW_ERROR_FORMAT,
+                       "%s: nothing says where it lies. Keep its world file (.pgw, .jgw, .tfw or "
+                       ".wld) beside it, or give `ground_south` to `ground_east`.",
+                       path);
+    return tw_mosaic_of_file(reader->job, &file, &o->picture->mosaic);
 }
 
-static tw_vec pixel_turned(const tw_geo_picture *picture, tw_vec degrees, double turn)
+static bool open_files(tw_job *job, tw_gdal *gdal, void *context)
 {
-    degrees.x += turn;
-    return tw_placement_invert(&picture->placement,
-                               tw_projection_from_degrees(&picture->projection, degrees));
+    const opening *o = context;
+    tw_mosaic *mosaic = &o->picture->mosaic;
+    tw_raster_reader reader = {.job = job, .inputs = &o->picture->inputs};
+    tw_strings paths = {0};
+    const char *name = tw_raster_paths_name(job, o->given);
+    if (!name || !tw_raster_reader_begin(&reader, gdal) ||
+        !tw_raster_list(job, reader.inputs, o->given, &paths))
+        return false;
+    if (paths.count > 1 && o->bounds)
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "%s: it is %zu files, and `ground_south` to `ground_east` can place only one. "
+            "Give each a world file.",
+            name, paths.count);
+    if (!(paths.count == 1 ? open_one(&reader, o, paths.items[0])
+                           : tw_mosaic_open(&reader, name, &paths, mosaic)))
+        return false;
+    const tw_raster_file *first = tw_mosaic_first(mosaic);
+    if (!first->system.on_earth)
+        tw_mosaic_take_for_degrees(mosaic);
+    if (first->system.is_wgs84 &&
+        !tw_placement_fits_degrees(&first->placement, first->columns, first->rows))
+        return tw_fail(
+            job, TW_ERROR_FORMAT,
+            "%s: its position isn't in degrees, and it names no coordinate system. Add one: "
+            "gdal_translate -a_srs EPSG:CODE '%s' ground.tif",
+            first->path, first->path);
+    return find_white(&reader, mosaic, &o->picture->white);
 }
 
-/* Longitudes may run from -180, from 0, or on past 180. */
-static void choose_turn(tw_geo_picture *picture)
-{
-    double middle = picture->rgba.width / 2.0;
-    double here = pixel_turned(picture, picture->near, 0).x;
-    double period = pixel_turned(picture, picture->near, picture->near.x > 0 ? -360 : 360).x - here;
-    picture->wraps = fabs(fabs(period) - picture->rgba.width) < 0.5;
-    if (fabs(here + period - middle) < fabs(here - middle) - 1)
-        picture->turn = picture->near.x > 0 ? -360 : 360;
-}
-
-bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, const char *path,
+bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_raster_paths given,
                          const tw_box *bounds, tw_geo_picture *picture)
 {
-    *picture = (tw_geo_picture){.path = path};
-    tw_bytes bytes;
-    if (!tw_input_read(job, inputs, path, MAX_FILE_BYTES, &bytes) ||
-        !decode(job, bytes, !bounds, picture) || !place(job, inputs, bounds, picture))
-        return false;
-    tw_release(job, (void *)bytes.data);
-    return true;
+    *picture = (tw_geo_picture){.inputs = *inputs};
+    return tw_gdal_run(job, inputs, open_files, &(opening){picture, given, bounds});
 }
 
-tw_geo_picture tw_geo_picture_near(const tw_geo_picture *picture, tw_vec near)
+void tw_geo_picture_close(tw_geo_picture *picture)
 {
-    tw_geo_picture view = *picture;
-    view.near = near;
-    choose_turn(&view);
-    return view;
+    stbi_image_free(picture->decoded);
 }
 
-void tw_geo_picture_close(tw_job *job, tw_geo_picture *picture)
+/* --- Reading --- */
+
+typedef struct {
+    const tw_geo_picture *picture;
+    const tw_mosaic_view *view;
+    tw_mosaic_window *window;
+} reading;
+
+static bool read_window(tw_job *job, tw_gdal *gdal, void *context)
 {
-    if (picture->decoded)
-        stbi_image_free(picture->decoded);
-    else
-        tw_release(job, picture->rgba.pixels);
-    tw_projection_close(&picture->projection);
+    const reading *r = context;
+    tw_raster_reader reader = {.job = job, .inputs = &r->picture->inputs};
+    tw_raster_decoder decoder = {begin, decode, &(decoding){.deep_white = r->picture->white}};
+    return tw_raster_reader_begin(&reader, gdal) &&
+           tw_mosaic_read(&reader, r->view, &decoder, r->window);
 }
 
-tw_vec tw_geo_picture_pixel(const tw_geo_picture *picture, tw_vec degrees)
+bool tw_geo_picture_read(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                         tw_mosaic_window *window)
 {
-    return pixel_turned(picture, degrees, picture->turn);
-}
-
-tw_vec tw_geo_picture_degrees(const tw_geo_picture *picture, tw_vec pixel)
-{
-    tw_vec at = tw_projection_to_degrees(&picture->projection,
-                                         tw_placement_apply(&picture->placement, pixel));
-    return (tw_vec){tw_longitude_near(at.x, picture->near.x), at.y};
+    return tw_gdal_run(job, &picture->inputs, read_window, &(reading){picture, view, window});
 }

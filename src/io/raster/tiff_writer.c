@@ -1,106 +1,82 @@
 #include "io/raster/tiff_writer.h"
 
+#include "io/file/gdal.h"
+
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
-static void describe_samples(const tw_tiff *t, TIFF *file, const tw_float_raster *raster)
+#define CALLS(X)                                                                                   \
+    X(GDALClose)                                                                                   \
+    X(GDALCreate)                                                                                  \
+    X(GDALGetDriverByName)                                                                         \
+    X(GDALGetRasterBand)                                                                           \
+    X(GDALSetGeoTransform) X(GDALSetMetadataItem) X(GDALSetProjection) X(GDALSetRasterNoDataValue) \
+        X(GDALWriteBlock)
+
+typedef struct {
+    const tw_float_raster *raster;
+    const tw_output *output;
+} writing;
+
+static bool fail_to_write(tw_job *job, const tw_output *output, const char *reason)
 {
-    t->TIFFSetField(file, TIFFTAG_IMAGEWIDTH, raster->columns);
-    t->TIFFSetField(file, TIFFTAG_IMAGELENGTH, raster->rows);
-    t->TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, 32);
-    t->TIFFSetField(file, TIFFTAG_SAMPLESPERPIXEL, 1);
-    t->TIFFSetField(file, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
-    t->TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    t->TIFFSetField(file, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    t->TIFFSetField(file, TIFFTAG_ROWSPERSTRIP, TW_TIFF_STRIP_ROWS);
-    t->TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    t->TIFFSetField(file, TIFFTAG_PREDICTOR, PREDICTOR_FLOATINGPOINT);
-    t->TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, raster->description);
-    if (raster->copyright)
-        t->TIFFSetField(file, TIFFTAG_COPYRIGHT, raster->copyright);
+    return tw_fail(job, TW_ERROR_IO,
+                   "%s: can't write it: %s. It must be a plain file, on a disk with room.",
+                   output->path, reason);
 }
 
-static bool declare_voids(const tw_tiff *t, TIFF *file)
+/* Strips go straight to the file, past GDAL's cache, so only one is ever held. */
+static bool write_file(tw_job *job, tw_gdal *gdal, void *context)
 {
-    static const TIFFFieldInfo field = {
-        TIFFTAG_GDAL_NODATA, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII,
-        FIELD_CUSTOM,        true,          false,         "GDALNoDataValue"};
-    return t->TIFFMergeFieldInfo(file, &field, 1) == 0 &&
-           t->TIFFSetField(file, TIFFTAG_GDAL_NODATA, "nan");
-}
-
-static void describe_placement(const tw_tiff *t, TIFF *file, const tw_placement *p)
-{
-    if (p->across.y == 0 && p->down.x == 0 && p->across.x > 0 && p->down.y < 0) {
-        t->TIFFSetField(file, TIFFTAG_GEOPIXELSCALE, 3, (double[]){p->across.x, -p->down.y, 0});
-        t->TIFFSetField(file, TIFFTAG_GEOTIEPOINTS, 6,
-                        (double[]){0, 0, 0, p->corner.x, p->corner.y, 0});
-        return;
-    }
-    double matrix[4][4] = {{p->across.x, p->down.x, 0, p->corner.x},
-                           {p->across.y, p->down.y, 0, p->corner.y},
-                           {0, 0, 0, 0},
-                           {0, 0, 0, 1}};
-    t->TIFFSetField(file, TIFFTAG_GEOTRANSMATRIX, 16, matrix);
-}
-
-static bool describe_system(tw_job *job, const tw_tiff *t, TIFF *file, const tw_geo_tags *tags)
-{
-    if (tags->key_count == 0)
-        return true;
-    tw_geokey *directory = TW_NEW(job, tw_geokey, 1 + tags->key_count);
-    if (!directory)
-        return false;
-    directory[0] = (tw_geokey){1, 1, tags->revision, (uint16_t)tags->key_count};
-    memcpy(directory + 1, tags->keys, tags->key_count * sizeof *directory);
-    return t->TIFFSetField(file, TIFFTAG_GEOKEYDIRECTORY, (int)(4 + 4 * tags->key_count),
-                           directory) &&
-           (tags->number_count == 0 || t->TIFFSetField(file, TIFFTAG_GEODOUBLEPARAMS,
-                                                       (int)tags->number_count, tags->numbers)) &&
-           (!tags->text || !*tags->text ||
-            t->TIFFSetField(file, TIFFTAG_GEOASCIIPARAMS, tags->text));
-}
-
-static bool write_strips(tw_job *job, const tw_tiff *t, TIFF *file, const tw_float_raster *raster)
-{
+    const tw_float_raster *raster = ((const writing *)context)->raster;
+    const tw_output *output = ((const writing *)context)->output;
+    struct {
+        CALLS(TW_CALL_POINTER)
+    } calls;
     float *strip = TW_NEW(job, float, (size_t)TW_TIFF_STRIP_ROWS * raster->columns);
-    bool ok = strip != NULL;
-    for (uint32_t top = 0; ok && top < raster->rows; top += TW_TIFF_STRIP_ROWS) {
-        uint32_t rows = (uint32_t)tw_min(raster->rows - top, TW_TIFF_STRIP_ROWS);
-        raster->read(raster->source, top, rows, strip);
-        ok = t->TIFFWriteEncodedStrip(file, top / TW_TIFF_STRIP_ROWS, strip,
-                                      (tmsize_t)(sizeof *strip * rows * raster->columns)) >= 0;
-    }
-    return ok;
-}
-
-/* libtiff closes the descriptor that it is given, so it gets a copy. */
-static bool write_file(tw_job *job, const tw_tiff *t, const tw_float_raster *raster,
-                       const tw_output *output)
-{
-    int descriptor = dup(fileno(output->stream));
-    TIFF *file = descriptor >= 0 ? t->XTIFFFdOpen(descriptor, output->path, "w") : NULL;
-    if (!file) {
-        if (descriptor >= 0)
-            close(descriptor);
+    const char *name = output->temporary
+                           ? tw_gdal_name(gdal, output->temporary)
+                           : tw_format(job, "/proc/self/fd/%d", fileno(output->stream));
+    char *options[] = {"COMPRESS=DEFLATE", "PREDICTOR=3",
+                       tw_format(job, "BLOCKYSIZE=%d", TW_TIFF_STRIP_ROWS), NULL};
+    if (!strip || !name || !options[2] || !tw_gdal_bind(job, CALLS(TW_CALL_NAME), &calls))
         return false;
+    tw_gdal_configure(gdal, "GDAL_PAM_ENABLED", "NO");
+    GDALDatasetH file =
+        calls.GDALCreate(calls.GDALGetDriverByName("GTiff"), name, (int)raster->columns,
+                         (int)raster->rows, 1, GDT_Float32, options);
+    if (file) {
+        const tw_placement *p = &raster->placement;
+        GDALRasterBandH band = calls.GDALGetRasterBand(file, 1);
+        calls.GDALSetGeoTransform(file, (double[]){p->corner.x, p->across.x, p->down.x, p->corner.y,
+                                                   p->across.y, p->down.y});
+        if (*raster->wkt)
+            calls.GDALSetProjection(file, raster->wkt);
+        calls.GDALSetMetadataItem(file, "TIFFTAG_IMAGEDESCRIPTION", raster->description, NULL);
+        if (raster->copyright)
+            calls.GDALSetMetadataItem(file, "TIFFTAG_COPYRIGHT", raster->copyright, NULL);
+        if (raster->has_voids)
+            calls.GDALSetRasterNoDataValue(band, NAN);
+        for (uint32_t top = 0; top < raster->rows && !*tw_gdal_failure(gdal);
+             top += TW_TIFF_STRIP_ROWS) {
+            raster->read(raster->source, top,
+                         (uint32_t)tw_min(raster->rows - top, TW_TIFF_STRIP_ROWS), strip);
+            if (calls.GDALWriteBlock(band, 0, (int)(top / TW_TIFF_STRIP_ROWS), strip) != CE_None)
+                break;
+        }
+        calls.GDALClose(file);
     }
-    describe_samples(t, file, raster);
-    describe_placement(t, file, &raster->tags->placement);
-    bool ok = (!raster->has_voids || declare_voids(t, file)) &&
-              describe_system(job, t, file, raster->tags) && write_strips(job, t, file, raster) &&
-              t->TIFFFlush(file);
-    t->XTIFFClose(file);
-    return ok;
+    tw_release(job, strip);
+    /* Its words are such as "_tiffWriteProc:File too large". */
+    const char *failure = tw_gdal_failure(gdal);
+    const char *colon = strrchr(failure, ':');
+    return (file && !*failure) ||
+           fail_to_write(job, output, colon ? colon + 1 + (colon[1] == ' ') : failure);
 }
 
 bool tw_tiff_write(tw_job *job, const tw_float_raster *raster, const tw_output *output)
 {
-    tw_tiff calls;
-    return tw_tiff_load(job, &calls) &&
-           (write_file(job, &calls, raster, output) ||
-            tw_fail(job, TW_ERROR_IO,
-                    "%s: can't write it: %s. It must be a plain file, on a disk with room.",
-                    output->path, strerror(errno)));
+    if (lseek(fileno(output->stream), 0, SEEK_CUR) < 0)
+        return fail_to_write(job, output, strerror(errno));
+    return tw_gdal_run(job, &(tw_inputs){0}, write_file, &(writing){raster, output});
 }

@@ -3,42 +3,16 @@
 #include "io/file/zip.h"
 #include "io/vector/shapefile.h"
 
-#include <dirent.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 4,
     MAX_LOOKS = 64,
-    MAX_FILES = 100000,
     SHP_HEADER_BYTES = 100,
     SHP_TYPE_AT = 32,
     NAMES_SHOWN = 4
 };
 
 static const char *const GDAL_EXTENSIONS[] = {".gpkg", ".fgb", ".kml", ".kmz", ".osm", ".pbf"};
-
-static bool list_folder(tw_job *job, const char *folder, int depth, tw_strings *paths)
-{
-    DIR *dir = opendir(folder);
-    bool ok = true;
-    for (const struct dirent *entry; ok && dir && (entry = readdir(dir)) != NULL;) {
-        if (entry->d_name[0] == '.')
-            continue;
-        const char *path = tw_format(job, "%s%s%s", folder,
-                                     folder[strlen(folder) - 1] == '/' ? "" : "/", entry->d_name);
-        ok =
-            path && TW_PUSH(job, paths, path) &&
-            (paths->count <= MAX_FILES ||
-             tw_fail(job, TW_ERROR_LIMIT,
-                     "%s: there are over %d files to search. Name the one you need.", folder,
-                     MAX_FILES)) &&
-            (depth == MAX_DEPTH || !tw_is_folder(path) || list_folder(job, path, depth + 1, paths));
-    }
-    if (dir)
-        closedir(dir);
-    return ok;
-}
 
 /* macOS adds a twin of every file, with the same extension and none of the content. */
 static bool is_litter(const char *inner_path)
@@ -58,14 +32,8 @@ static bool may_be_of_sorts(tw_job *job, const char *path, unsigned sorts)
     return !read || (tw_shape_sort_of(header[SHP_TYPE_AT / 4]) & sorts);
 }
 
-static int alphabetically(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static const char *fail_several(tw_job *job, const char *path, const tw_strings *found)
 {
-    qsort(found->items, found->count, sizeof *found->items, alphabetically);
     const char *names = tw_names_text(job, found, NAMES_SHOWN);
     return names ? tw_fail_null(job, TW_ERROR_FORMAT,
                                 "%s: %zu files in it might do. Name one, such as: %s", path,
@@ -145,7 +113,7 @@ static const char *find_inside(tw_job *job, const tw_inputs *inputs, const char 
         return path;
     tw_strings paths = {0};
     tw_strings found = {0};
-    if (!(is_zip ? tw_zip_list(job, path, &paths) : list_folder(job, path, 1, &paths)) ||
+    if (!tw_input_list(job, inputs, path, &paths) ||
         !find_candidates(job, path, &paths, theme, &found))
         return NULL;
     tw_strings stems = {0};
@@ -189,24 +157,4 @@ const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, tw
         return tw_fail_null(job, TW_ERROR_FORMAT, "%s: a shapefile has no layers. Leave out ':%s'.",
                             path, *layer);
     return path;
-}
-
-const char *tw_locate_in_zip(tw_job *job, const tw_inputs *inputs, const char *path,
-                             const char *const *extensions, const char *what)
-{
-    if (!*path || tw_input_is_in_memory(inputs, path) || tw_zip_prefix(path) != strlen(path))
-        return path;
-    tw_strings paths = {0};
-    tw_strings found = {0};
-    if (!tw_zip_list(job, path, &paths))
-        return NULL;
-    for (; *extensions; extensions++)
-        if (!filter(job, &paths, strlen(path) - 1, *extensions, &found))
-            return NULL;
-    if (found.count == 0)
-        return tw_fail_null(job, TW_ERROR_FORMAT,
-                            "%s: there is no %s in it, by the names of its files. Name one, as "
-                            "%s/FILE.",
-                            path, what, path);
-    return found.count == 1 ? found.items[0] : fail_several(job, path, &found);
 }

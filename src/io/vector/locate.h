@@ -12,8 +12,3 @@ const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, tw
 
 /* Whether its extension is that of a format that GDAL reads as it is. */
 bool tw_names_gdal_format(const char *path);
-
-/* The one file in a zip that has one of those extensions, which end with NULL. Any path but a zip's
- * is returned as it is. `what` is for the message. */
-const char *tw_locate_in_zip(tw_job *job, const tw_inputs *inputs, const char *path,
-                             const char *const *extensions, const char *what);

@@ -1,9 +1,9 @@
-/* Libraries that are opened when first needed. Linking SDL2, PROJ and libgeotiff would add more to
+/* Libraries that are opened when first needed. Linking SDL2, PROJ and GDAL would add more to
  * every start than a bake's whole field takes, and would make a headless server install them.
  *
- *     #define CALLS(X) X(TIFFClose) X(TIFFSetField)
- *     typedef struct { CALLS(TW_CALL_POINTER) } tiff_calls;
- *     tw_library_load(job, "libtiff.so.6", "libtiff6", CALLS(TW_CALL_NAME), &calls);
+ *     #define CALLS(X) X(zip_open) X(zip_discard)
+ *     typedef struct { CALLS(TW_CALL_POINTER) } zip_calls;
+ *     tw_library_load(job, "libzip.so.4", "libzip4", CALLS(TW_CALL_NAME), &calls);
  */
 #pragma once
 

@@ -5,20 +5,22 @@
 /* A pixel that is less opaque has been mixed with something that isn't the ground. */
 static const uint8_t MIN_ALPHA = 240;
 
-static tw_window_cell gather_cell(const tw_geo_picture *picture, tw_vec from, tw_vec to,
+/* Of the pixels that have been read, from `from` up to `to`. */
+static tw_window_cell gather_cell(const tw_mosaic_window *read, tw_vec from, tw_vec to,
                                   tw_pixel_rule *rule)
 {
-    int64_t width = picture->rgba.width;
-    int64_t left = (int64_t)(picture->wraps ? from.x : tw_max(from.x, 0));
-    int64_t right = (int64_t)(picture->wraps ? to.x : tw_min(to.x, (double)width));
-    int64_t bottom = (int64_t)tw_min(to.y, picture->rgba.height);
+    from = tw_div(tw_sub(from, read->corner), read->step);
+    to = tw_div(tw_sub(to, read->corner), read->step);
+    int64_t width = read->columns;
+    int64_t left = (int64_t)tw_max(from.x, 0);
+    int64_t right = (int64_t)tw_min(to.x, read->columns);
+    int64_t bottom = (int64_t)tw_min(to.y, read->rows);
     double sum[3] = {0};
     double seen = 0;
     double valued = 0;
     for (int64_t y = (int64_t)tw_max(from.y, 0); y < bottom; y++) {
         for (int64_t x = left; x < right; x++) {
-            int64_t column = x >= 0 && x < width ? x : (x % width + width) % width;
-            const uint8_t *pixel = &picture->rgba.pixels[4 * (y * width + column)];
+            const uint8_t *pixel = read->cells[y * width + x].rgba;
             float value[3] = {0};
             seen += pixel[3] >= MIN_ALPHA;
             if (pixel[3] < MIN_ALPHA || !rule(pixel, value))
@@ -34,22 +36,49 @@ static tw_window_cell gather_cell(const tw_geo_picture *picture, tw_vec from, tw
     return cell;
 }
 
-bool tw_image_window_gather(tw_job *job, const tw_geo_picture *picture, tw_box box, tw_vec step,
-                            int margin, tw_pixel_rule *rule, tw_image_window *window)
+static bool read_pixels(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                        const tw_image_window *window, tw_mosaic_window *read)
+{
+    tw_box box = {
+        window->corner,
+        tw_add(window->corner, tw_mul((tw_vec){window->columns, window->rows}, window->step))};
+    double beyond = view->wraps ? INFINITY : 0;
+    box = tw_box_overlap(box, (tw_box){{view->extent.min.x - beyond, view->extent.min.y},
+                                       {view->extent.max.x + beyond, view->extent.max.y}});
+    *read = (tw_mosaic_window){.step = {1, 1}};
+    if (tw_box_is_empty(box))
+        return true;
+    if (tw_geo_picture_shrinks(picture, view, tw_sub(box.max, box.min)))
+        read->step = window->step;
+    box = (tw_box){tw_div(box.min, read->step), tw_div(box.max, read->step)};
+    tw_vec first = {floor(box.min.x), floor(box.min.y)};
+    read->corner = tw_mul(first, read->step);
+    read->columns = (uint32_t)(ceil(box.max.x) - first.x);
+    read->rows = (uint32_t)(ceil(box.max.y) - first.y);
+    return tw_geo_picture_read(job, picture, view, read);
+}
+
+bool tw_image_window_gather(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                            tw_box box, tw_vec step, int margin, tw_pixel_rule *rule,
+                            tw_image_window *window)
 {
     tw_vec first = {floor(box.min.x / step.x) - margin, floor(box.min.y / step.y) - margin};
     *window = (tw_image_window){.columns = (int)(ceil(box.max.x / step.x) - first.x) + margin,
                                 .rows = (int)(ceil(box.max.y / step.y) - first.y) + margin,
                                 .corner = tw_mul(first, step),
                                 .step = step};
+    tw_mosaic_window read;
+    if (!read_pixels(job, picture, view, window, &read))
+        return false;
     window->cells = TW_NEW(job, tw_window_cell, tw_image_window_count(window));
     for (int y = 0; window->cells && y < window->rows; y++) {
         for (int x = 0; x < window->columns; x++) {
             tw_vec from = tw_mul(tw_add(first, (tw_vec){x, y}), step);
             window->cells[tw_image_window_index(window, x, y)] =
-                gather_cell(picture, from, tw_add(from, step), rule);
+                gather_cell(&read, from, tw_add(from, step), rule);
         }
     }
+    tw_release(job, read.cells);
     return window->cells != NULL;
 }
 

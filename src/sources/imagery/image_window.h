@@ -21,8 +21,9 @@ typedef struct {
 typedef bool tw_pixel_rule(const uint8_t *rgb, float value[3]);
 
 /* Covers a box of pixels, which may run past the picture, and `margin` cells round it. */
-bool tw_image_window_gather(tw_job *job, const tw_geo_picture *picture, tw_box box, tw_vec step,
-                            int margin, tw_pixel_rule *rule, tw_image_window *window);
+bool tw_image_window_gather(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                            tw_box box, tw_vec step, int margin, tw_pixel_rule *rule,
+                            tw_image_window *window);
 
 /* Blends each cell, as far as it lacks weight, with the values round it. Where no cell has any
  * weight, all take `fallback`. */

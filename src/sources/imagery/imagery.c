@@ -129,25 +129,24 @@ static bool paint_over_water(tw_job *job, const tw_image_window *window)
     return tw_image_window_fill(job, window, PLAIN_LAND);
 }
 
-static bool fail_missed(tw_job *job, const tw_geo_picture *picture)
+static bool fail_missed(tw_job *job, const tw_mosaic_view *view, const tw_frame *frame)
 {
-    tw_vec middle = {picture->rgba.width / 2.0, picture->rgba.height / 2.0};
-    tw_vec at = tw_geo_picture_degrees(picture, middle);
+    tw_vec at = tw_mosaic_degrees(view, tw_box_middle(view->extent));
     return tw_fail(
         job, TW_ERROR_NO_DATA,
         "%s: it shows none of the area. Its middle is at %.2f,%.2f and the area's at "
         "%g,%g. Check `center_lat` and `center_lon`, and where the picture is said to lie.",
-        picture->path, at.y, tw_longitude_near(at.x, 0), picture->near.y, picture->near.x);
+        view->mosaic->name, at.y, tw_longitude_near(at.x, 0), frame->center.y, frame->center.x);
 }
 
-static bool lay_mesh(const tw_geo_picture *picture, const tw_frame *frame, tw_box area, mesh *m)
+static bool lay_mesh(const tw_mosaic_view *view, const tw_frame *frame, tw_box area, mesh *m)
 {
     m->box = TW_EMPTY_BOX;
     for (int y = 0; y <= MESH_CELLS; y++) {
         for (int x = 0; x <= MESH_CELLS; x++) {
             tw_vec metres = {tw_mix(area.min.x, area.max.x, (double)x / MESH_CELLS),
                              tw_mix(area.max.y, area.min.y, (double)y / MESH_CELLS)};
-            m->nodes[y][x] = tw_geo_picture_pixel(picture, tw_frame_unproject(frame, metres));
+            m->nodes[y][x] = tw_mosaic_pixel(view, tw_frame_unproject(frame, metres));
             if (!tw_is_position(m->nodes[y][x]))
                 return false;
             m->box = tw_box_add(m->box, m->nodes[y][x]);
@@ -212,31 +211,31 @@ static bool resample(tw_job *job, const mesh *m, const tw_image_window *window,
     return true;
 }
 
-static bool check_cover(tw_job *job, const tw_geo_picture *picture,
+static bool check_cover(tw_job *job, const tw_mosaic_view *view, const tw_frame *frame,
                         const tw_map_features *map_features)
 {
     size_t known = 0;
     for (size_t i = 0; i < map_features->pixels.count; i++)
         known += map_features->pixels.items[i].known == UINT8_MAX;
     if (known == 0)
-        return fail_missed(job, picture);
+        return fail_missed(job, view, frame);
     return known == map_features->pixels.count ||
-           tw_warn(job, "%s covers only %zu%% of the area", picture->path,
+           tw_warn(job, "%s covers only %zu%% of the area", view->mosaic->name,
                    100 * known / map_features->pixels.count);
 }
 
-bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_frame *frame,
-                         tw_box area, tw_map_features *map_features)
+bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                         const tw_frame *frame, tw_box area, tw_map_features *map_features)
 {
     mesh *m = TW_NEW(job, mesh, 1);
-    if (!m || !lay_mesh(picture, frame, area, m))
-        return fail_missed(job, picture);
+    if (!m || !lay_mesh(view, frame, area, m))
+        return fail_missed(job, view, frame);
     tw_vec step = {step_for(m->box.max.x - m->box.min.x), step_for(m->box.max.y - m->box.min.y)};
     tw_image_window window;
-    bool ok =
-        tw_image_window_gather(job, picture, m->box, step, MARGIN_CELLS, land_colour, &window) &&
-        paint_over_water(job, &window) && resample(job, m, &window, map_features) &&
-        check_cover(job, picture, map_features);
+    bool ok = tw_image_window_gather(job, picture, view, m->box, step, MARGIN_CELLS, land_colour,
+                                     &window) &&
+              paint_over_water(job, &window) && resample(job, m, &window, map_features) &&
+              check_cover(job, view, frame, map_features);
     tw_release(job, window.cells);
     tw_release(job, m);
     return ok;

@@ -7,12 +7,13 @@
 
 /* Fills in `ground` and `pixels`, with colours of land only. The area is a square round the origin.
  */
-bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_frame *frame,
-                         tw_box area, tw_map_features *map_features);
+bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                         const tw_frame *frame, tw_box area, tw_map_features *map_features);
 
 /* Appends the outlines, in degrees, of the picture's sea within `bounds`: one polygon, filled
  * even-odd. Past the picture's edge the coast runs straight on. */
-bool tw_imagery_trace_sea(tw_job *job, const tw_geo_picture *picture, tw_box bounds, tw_rings *sea);
+bool tw_imagery_trace_sea(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                          tw_box bounds, tw_rings *sea);
 
 /* Black tells nothing: it is the shadow of a slope on the sea floor, or a warped picture's border.
  */

@@ -30,6 +30,7 @@ static const float LAND[3] = {-1};
 typedef struct {
     tw_job *job;
     const tw_geo_picture *picture;
+    const tw_mosaic_view *view;
     tw_box whole, shown; /* in pixels: the bounds, and as much of them as the picture has */
     tw_image_window window;
     float *blueness;    /* by cell: above zero in water */
@@ -65,12 +66,14 @@ static void choose_boxes(finder *f, tw_box bounds)
         for (int x = 0; x <= WINDOW_STEPS; x++) {
             tw_vec degrees = {tw_mix(bounds.min.x, bounds.max.x, (double)x / WINDOW_STEPS),
                               tw_mix(bounds.min.y, bounds.max.y, (double)y / WINDOW_STEPS)};
-            tw_vec pixel = tw_geo_picture_pixel(f->picture, degrees);
+            tw_vec pixel = tw_mosaic_pixel(f->view, degrees);
             f->whole = tw_is_position(pixel) ? tw_box_add(f->whole, pixel) : f->whole;
         }
     }
-    double beyond = f->picture->wraps ? INFINITY : 0;
-    tw_box all = {{-beyond, 0}, {f->picture->rgba.width + beyond, f->picture->rgba.height}};
+    double beyond = f->view->wraps ? INFINITY : 0;
+    tw_box all = f->view->extent;
+    all.min.x -= beyond;
+    all.max.x += beyond;
     f->shown = (tw_box){clamp_to(all, f->whole.min), clamp_to(all, f->whole.max)};
 }
 
@@ -80,8 +83,8 @@ static bool gather(finder *f)
     double step = 1;
     while (tw_max(size.x, size.y) > step * MAX_CELLS)
         step *= 2;
-    return tw_image_window_gather(f->job, f->picture, f->shown, (tw_vec){step, step}, MARGIN_CELLS,
-                                  blueness_of, &f->window) &&
+    return tw_image_window_gather(f->job, f->picture, f->view, f->shown, (tw_vec){step, step},
+                                  MARGIN_CELLS, blueness_of, &f->window) &&
            tw_image_window_fill(f->job, &f->window, LAND);
 }
 
@@ -160,7 +163,7 @@ static bool is_charted(const finder *f, const body *b, const tw_ring_index *land
         uint32_t cell = f->members.items[b->first + i];
         uint32_t row = cell / columns;
         tw_vec pixel = tw_image_window_to_pixel(&f->window, (tw_vec){cell % columns, row});
-        tw_vec degrees = tw_geo_picture_degrees(f->picture, pixel);
+        tw_vec degrees = tw_mosaic_degrees(f->view, pixel);
         if (tw_box_holds(bounds, degrees) && !tw_ring_index_find(land, degrees))
             return true;
     }
@@ -207,7 +210,7 @@ static bool drain_lakes(finder *f, const body_list *bodies)
                any_sea
                    ? "the water in %s is taken for sea, though the built-in coast has none there"
                    : "%s shows no clear blue sea near the area",
-               f->picture->path);
+               f->view->mosaic->name);
 }
 
 /* Stretches the inner half of the margin from the edge of what is shown to that of the window. */
@@ -225,7 +228,7 @@ static tw_vec outline_degrees(const finder *f, tw_vec at)
     p.y = stretch(p.y, f->shown.min.y, f->whole.min.y, -step.y);
     p.x = stretch(p.x, f->shown.max.x, f->whole.max.x, step.x);
     p.y = stretch(p.y, f->shown.max.y, f->whole.max.y, step.y);
-    return tw_geo_picture_degrees(f->picture, p);
+    return tw_mosaic_degrees(f->view, p);
 }
 
 static bool trace(finder *f, tw_rings *sea)
@@ -239,14 +242,15 @@ static bool trace(finder *f, tw_rings *sea)
             return tw_fail(f->job, TW_ERROR_FORMAT,
                            "%s: its coordinate system ends too near the area. Convert it: gdalwarp "
                            "-t_srs EPSG:4326 '%s' ground.tif",
-                           f->picture->path, f->picture->path);
+                           f->view->layers.items->first->path, f->view->layers.items->first->path);
     }
     return true;
 }
 
-bool tw_imagery_trace_sea(tw_job *job, const tw_geo_picture *picture, tw_box bounds, tw_rings *sea)
+bool tw_imagery_trace_sea(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                          tw_box bounds, tw_rings *sea)
 {
-    finder f = {.job = job, .picture = picture};
+    finder f = {.job = job, .picture = picture, .view = view};
     body_list bodies = {0};
     choose_boxes(&f, bounds);
     if (!gather(&f))

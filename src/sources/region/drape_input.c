@@ -52,13 +52,11 @@ static bool has_heights_in_area(const tw_drape_input *drape_input)
 
 static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
 {
-    tw_vec cell = {dem->columns / 2.0, dem->rows / 2.0};
-    tw_vec middle =
-        tw_projection_to_degrees(&dem->projection, tw_placement_apply(&dem->placement, cell));
     return tw_fail(job, TW_ERROR_NO_DATA,
                    "%s: it has no heights in the area round %g,%g; its own middle is at %.2f,%.2f. "
                    "Move `center_lat` and `center_lon`, or name another heightmap.",
-                   dem->path, center.y, center.x, middle.y, tw_longitude_near(middle.x, 0));
+                   dem->path, center.y, center.x, dem->middle.y,
+                   tw_longitude_near(dem->middle.x, 0));
 }
 
 static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, int threads,
@@ -87,8 +85,16 @@ bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_d
 {
     if (!region->options->heightmap)
         return true;
+    double side_m = 2 * draft->import.area.max.x;
+    double margin_m =
+        tw_min(draft->import.margin_m + region->options->corridor_m, MOST_MARGIN_SHARE * side_m);
+    tw_dem_need need = {.cell_m = side_m / tw_max(MOST_TEXELS, region->grid.columns)};
+    /* The margin is rounded up to a whole texel. */
+    bool has_window =
+        tw_frame_window(&draft->import.frame, side_m / 2 + margin_m + need.cell_m, &need.degrees);
     tw_dem dem;
-    bool ok = tw_heightmap_read(job, &draft->import.inputs, region->options->heightmap, &dem) &&
+    bool ok = tw_heightmap_read(job, &draft->import.inputs, region->options->heightmap,
+                                has_window ? &need : NULL, &dem) &&
               resample(job, region, &dem, threads, draft);
     draft->drape_input.path = dem.path;
     if (ok)

@@ -4,14 +4,13 @@
 #include "sources/imagery/imagery.h"
 #include "sources/region/region.h"
 
-#include <pthread.h>
-
 bool tw_imagery_open(tw_job *job, tw_region *region)
 {
     const tw_bake_options *options = region->options;
     double east = options->ground_east + (options->ground_east < options->ground_west ? 360 : 0);
     tw_box bounds = {{options->ground_west, options->ground_south}, {east, options->ground_north}};
-    return !options->ground || tw_geo_picture_open(job, &region->import.inputs, options->ground,
+    tw_raster_paths paths = {options->ground, options->more_ground, options->more_ground_count};
+    return !options->ground || tw_geo_picture_open(job, &region->import.inputs, paths,
                                                    isnan(east) ? NULL : &bounds, &region->imagery);
 }
 
@@ -23,29 +22,30 @@ static bool do_without_imagery(tw_job *job, const tw_region *region, tw_map_feat
         return false;
     job->error = (tw_error){0};
     *map_features = (tw_map_features){0};
-    return tw_warn(job, "%s shows none of the area", region->imagery.path);
+    return tw_warn(job, "%s shows none of the area", region->imagery.mosaic.name);
 }
 
-static bool take_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
+static bool take_imagery(tw_job *job, const tw_region *region, const tw_mosaic_view *view,
+                         tw_draft *draft)
 {
     const tw_import *import = &draft->import;
-    tw_geo_picture picture = tw_geo_picture_near(&region->imagery, import->frame.center);
-    if (!tw_imagery_resample(job, &picture, &import->frame, import->area, &draft->map_features))
+    if (!tw_imagery_resample(job, &region->imagery, view, &import->frame, import->area,
+                             &draft->map_features))
         return do_without_imagery(job, region, &draft->map_features);
     return !region->options->sea_from_ground ||
-           tw_imagery_trace_sea(job, &picture, draft->imported.sea_window,
+           tw_imagery_trace_sea(job, &region->imagery, view, draft->imported.sea_window,
                                 &draft->imported.polygons);
 }
 
-/* Only one thread at a time may use a projection. */
 static bool read_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
 {
-    if (!region->imagery.projection.transform)
-        return take_imagery(job, region, draft);
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&turn);
-    bool ok = take_imagery(job, region, draft);
-    pthread_mutex_unlock(&turn);
+    tw_box degrees = draft->imported.sea_window;
+    if (!region->options->sea_from_ground)
+        tw_frame_window(&draft->import.frame, draft->import.area.max.x, &degrees);
+    tw_mosaic_view view;
+    bool ok = tw_mosaic_view_open(job, &region->imagery.mosaic, &degrees, &view) &&
+              take_imagery(job, region, &view, draft);
+    tw_mosaic_view_close(&view);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "sources/region/region.h"
 
 #include "io/file/credit.h"
+#include "io/raster/dem.h"
 #include "io/vector/world_coast.h"
 #include "runtime/platform/clock.h"
 
@@ -67,16 +68,17 @@ static bool credit_region(tw_job *job, tw_region *region)
     if (o->heightmap)
         tw_copy_sized(&map, o->heightmap);
     const char *ground = o->ground_credit ? tw_format(job, "Ground: %s", o->ground_credit) : "";
+    tw_raster_paths imagery = {o->ground, o->more_ground, o->more_ground_count};
     tw_strings lines = {0};
-    bool ok =
-        (o->credits ? tw_credits_add(job, o->credits, &lines)
-                    : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&
-        (import->coast.count || import->no_sea ||
-         tw_credits_add(job, TW_WORLD_COAST_CREDIT, &lines)) &&
-        ground && tw_credits_add(job, ground, &lines) &&
-        (!o->ground || o->ground_credit ||
-         tw_credit_input(job, &import->inputs, "Ground", o->ground, NULL, &lines)) &&
-        (!map.path || tw_credit_input(job, &import->inputs, "Heights", map.path, NULL, &lines));
+    bool ok = (o->credits ? tw_credits_add(job, o->credits, &lines)
+                          : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&
+              (import->coast.count || import->no_sea ||
+               tw_credits_add(job, TW_WORLD_COAST_CREDIT, &lines)) &&
+              ground && tw_credits_add(job, ground, &lines) &&
+              (!o->ground || o->ground_credit ||
+               tw_raster_credit(job, &import->inputs, "Ground", imagery, &lines)) &&
+              (!map.path ||
+               tw_raster_credit(job, &import->inputs, "Heights", tw_heightmap_paths(&map), &lines));
     region->credits = ok ? tw_credits_text(job, &lines) : NULL;
     return region->credits != NULL;
 }
@@ -108,9 +110,9 @@ bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *c
     return ok;
 }
 
-void tw_region_close(tw_job *job, tw_region *region)
+void tw_region_close(tw_region *region)
 {
-    tw_geo_picture_close(job, &region->imagery);
+    tw_geo_picture_close(&region->imagery);
 }
 
 bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int threads,
@@ -149,7 +151,7 @@ bool tw_scene_of_rivers(tw_job *job, const tw_bake_options *options, int threads
     tw_draft draft;
     bool ok = tw_region_open(job, options, NULL, &region) &&
               tw_draft_read(job, &region, region.import.frame.center, threads, &draft);
-    tw_region_close(job, &region);
+    tw_region_close(&region);
     double read_ms = tw_lap_ms(&mark_ms);
     ok = ok && tw_draft_shape(job, &region, &draft, scene);
     scene->read_ms = read_ms;

@@ -43,7 +43,7 @@ typedef struct {
  * opening failed; its grid and its credits outlast that. */
 bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *cover,
                     tw_region *region);
-void tw_region_close(tw_job *job, tw_region *region);
+void tw_region_close(tw_region *region);
 
 /* Reads what the area round `center` needs. */
 bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int threads,

@@ -67,7 +67,7 @@ bool tw_routing_save(const tw_routing *routing, const tw_dem *dem, const char *f
     float *values = TW_NEW(job, float, routing->count);
     for (bool ok = values && tw_folder_make(job, folder); ok && count < TW_COUNT(GRIDS); count++) {
         const char *path = path_of(job, folder, count);
-        if (!path || !tw_dem_protect(job, dem->path, path) ||
+        if (!path || !tw_raster_protect(job, dem->given, path) ||
             !tw_output_open(job, path, &outputs[count]))
             break;
         ok = write_grid(routing, dem, count, values, &outputs[count]);

@@ -48,7 +48,7 @@ static bool trace(tw_job *job, const tw_trace_options *options, const tw_trace_r
     scene->report = json_pack("{so}", "settings", rules_json(rules));
     scene->credits = options->credits;
     const tw_inputs inputs = {options->files, options->file_count, NULL};
-    return (scene->credits || tw_scene_credit(job, &inputs, "Heights", dem->path, scene)) &&
+    return (scene->credits || tw_heightmap_credit(job, &inputs, dem, scene)) &&
            (scene->network.reaches.count > 0 ||
             tw_warn(job, "no stream was found; lower `stream_area_km2` and `stream_cells`"));
 }
@@ -64,7 +64,7 @@ bool tw_scene_of_heights(tw_job *job, const tw_trace_options *options, int threa
     tw_dem dem = {0};
     bool ok = tw_trace_rules_check(job, &rules) &&
               tw_heightmap_read(job, &(tw_inputs){options->files, options->file_count, NULL},
-                                options->heightmap, &dem);
+                                options->heightmap, NULL, &dem);
     scene->read_ms = tw_lap_ms(&mark_ms);
     ok = ok && trace(job, options, &rules, &dem, threads, scene);
     tw_dem_close(&dem);

@@ -62,7 +62,7 @@ static bool open_heights(const tw_table *table, const tw_inputs *inputs, const t
     if (map.path && strcasecmp(tw_path_extension(map.path), ".thalweg") == 0)
         return open_area(job, inputs, &map, from);
     tw_site site;
-    if (!tw_heightmap_read(job, inputs, &map, &from->dem) ||
+    if (!tw_heightmap_read(job, inputs, &map, NULL, &from->dem) ||
         !tw_site_of_dem(job, &from->dem, &site))
         return false;
     from->grid = site.grid;
@@ -215,7 +215,7 @@ static bool credit_heights(tw_job *job, const tw_inputs *inputs, const height_so
                            tw_scene *scene)
 {
     if (!from->area)
-        return tw_scene_credit(job, inputs, "Heights", from->dem.path, scene);
+        return tw_heightmap_credit(job, inputs, &from->dem, scene);
     tw_strings lines = {0};
     bool ok = tw_credits_add(job, scene->credits, &lines) &&
               tw_credits_add(job, from->area->credits, &lines);

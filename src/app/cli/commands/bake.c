@@ -1,12 +1,12 @@
 #include "app/cli/baking.h"
 #include "app/cli/deliver.h"
-#include "io/raster/dem.h"
+#include "app/cli/heightmap_flags.h"
 
 #include <string.h>
 
 typedef struct {
     tw_bake_options options;
-    tw_heightmap heightmap;
+    tw_heightmap_flags heights;
     tw_delivery to;
 } request;
 
@@ -14,7 +14,7 @@ typedef struct {
 static const char *const TABLE_FLAGS[] = {
     "--waterways",  "--dem",    "--height-range", "--cells",   "--size",
     "--resolution", "--center", "--credits",      "--backend", "--threads",
-    "--preview",    "--output", "--json",         "--nodata"};
+    "--preview",    "--output", "--json",         "--nodata",  "--encoding"};
 
 static size_t name_length(const char *word)
 {
@@ -54,7 +54,7 @@ static bool adapt_to_table(tw_cli *cli, char **words, request *r)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
                        "--size and --resolution must be more than 0.");
     if (was_given(words, "--size"))
-        *(o->heightmap ? &r->heightmap.size_m : &o->waterways_size_m) = o->size_m;
+        *(o->heightmap ? &r->heights.map.size_m : &o->waterways_size_m) = o->size_m;
     if (was_given(words, "--resolution"))
         o->waterways_resolution = o->resolution;
     o->size_m = tw_bake_defaults().size_m;
@@ -80,23 +80,19 @@ static bool parse(tw_cli *cli, request *r)
         {"--preview", &TW_OUTPUT, &r->to.preview, "also write a map, as a PNG"},
         {"--waterways", &TW_FILE, &r->options.waterways,
          "a table of reaches and lakes, in place of --rivers"},
-        {"--dem", &TW_FILE, &r->heightmap.path,
-         "a heightmap to lay the rivers on; for a table, an area will do"},
+        TW_HEIGHTMAP_FLAGS(&r->heights,
+                           "heights to lay the rivers on, as for trace; or a table's area"),
         {"--sea-level", &TW_HEIGHT, &r->options.sea_level_m,
          "with --dem: the sea's height (as the heights show, or 0)"},
         {"--corridor", &TW_LENGTH, &r->options.corridor_m,
          "how far a river may move to its valley (2km)"},
-        {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
-         "PNG and RAW: the heights of 0 and 65535"},
-        {"--cells", &TW_CELLS, &r->heightmap, "RAW: its columns and rows (a square)"},
-        {"--nodata", &TW_NODATA, &r->heightmap, "a height that marks no data"},
     };
-    if (!tw_baking_parse(cli, flags, TW_COUNT(flags), &center, &r->options))
+    if (!tw_heightmap_flags_begin(cli, &r->heights) ||
+        !tw_baking_parse(cli, flags, TW_COUNT(flags), &center, &r->options) ||
+        !tw_heightmap_flags_end(cli, &r->heights))
         return false;
-    r->options.heightmap = r->heightmap.path ? &r->heightmap : NULL;
-    if (!r->heightmap.path && (was_given(words, "--height-range") || was_given(words, "--cells")))
-        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--height-range and --cells need --dem FILE.");
-    if (!r->heightmap.path && was_given(words, "--corridor"))
+    r->options.heightmap = r->heights.map.path ? &r->heights.map : NULL;
+    if (!r->heights.map.path && was_given(words, "--corridor"))
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--corridor needs --dem FILE.");
     return (r->options.waterways ? adapt_to_table(cli, words, r)
                                  : require_rivers(cli, &r->options)) &&
@@ -107,12 +103,12 @@ static bool protect_inputs(tw_cli *cli, const request *r, const char *output)
 {
     return tw_baking_protect(cli, &r->options, output) &&
            tw_cli_protect(cli, output, r->options.waterways) &&
-           tw_dem_protect(&cli->job, r->heightmap.path, output);
+           tw_heightmap_flags_protect(cli, &r->heights, output);
 }
 
 static bool run(tw_cli *cli)
 {
-    request r = {.options = tw_bake_defaults(), .heightmap.size = sizeof r.heightmap};
+    request r = {.options = tw_bake_defaults()};
     if (!parse(cli, &r) || !protect_inputs(cli, &r, r.to.output) ||
         !protect_inputs(cli, &r, r.to.preview) || !tw_cli_protect(cli, r.to.preview, r.to.output))
         return false;

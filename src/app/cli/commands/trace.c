@@ -1,10 +1,10 @@
 #include "app/cli/deliver.h"
-#include "io/raster/dem.h"
+#include "app/cli/heightmap_flags.h"
 
 #include <malloc.h>
 
 typedef struct {
-    tw_heightmap heightmap;
+    tw_heightmap_flags heights;
     tw_trace_rules rules;
     tw_trace_options options;
     tw_delivery delivery;
@@ -14,13 +14,9 @@ static bool parse(tw_cli *cli, request *r)
 {
     tw_trace_rules *rules = &r->rules;
     const tw_flag flags[] = {
-        {"--dem", &TW_FILE, &r->heightmap.path, "a GeoTIFF, .hgt, ESRI ASCII, 16-bit PNG or RAW"},
+        TW_HEIGHTMAP_FLAGS(&r->heights, "a heightmap, or a folder of them; repeatable"),
         {"-o", &TW_OUTPUT, &r->delivery.output, "the area file to write"},
-        {"--size", &TW_LENGTH, &r->heightmap.size_m, "the longer side, if the file doesn't say"},
-        {"--height-range", &TW_HEIGHT_RANGE, &r->heightmap,
-         "PNG and RAW: the heights of 0 and 65535"},
-        {"--cells", &TW_CELLS, &r->heightmap, "RAW: its columns and rows (a square)"},
-        {"--nodata", &TW_NODATA, &r->heightmap, "a height that marks no data"},
+        {"--size", &TW_LENGTH, &r->heights.map.size_m, "the longer side, if the file doesn't say"},
         {"--sea-level", &TW_HEIGHT, &rules->sea_level_m,
          "what is this low and meets the edge is sea"},
         {"--no-sea", &TW_SWITCH, &rules->no_sea, "not even an edge at height 0 is sea"},
@@ -54,8 +50,10 @@ static bool parse(tw_cli *cli, request *r)
         {"--backend", &TW_BACKEND, &r->options.backend, "auto, gpu, cpu or cpu-portable (auto)"},
         {"--threads", &TW_WHOLE, &r->options.threads, "how many to use (all cores)"},
     };
-    return tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0) &&
-           tw_cli_require(cli, r->heightmap.path, "--dem FILE") &&
+    return tw_heightmap_flags_begin(cli, &r->heights) &&
+           tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0) &&
+           tw_cli_require(cli, r->heights.paths.count, "--dem FILE") &&
+           tw_heightmap_flags_end(cli, &r->heights) &&
            tw_cli_require(cli, r->delivery.output, "-o AREA, the file to write");
 }
 
@@ -70,16 +68,14 @@ static void return_spent_memory(void)
 static bool run(tw_cli *cli)
 {
     return_spent_memory();
-    request r = {.heightmap.size = sizeof r.heightmap,
-                 .rules = tw_trace_default_rules(),
-                 .options = tw_trace_defaults()};
-    r.options.heightmap = &r.heightmap;
+    request r = {.rules = tw_trace_default_rules(), .options = tw_trace_defaults()};
+    r.options.heightmap = &r.heights.map;
     r.options.rules = &r.rules;
     r.options.terms = cli->job.terms;
     r.delivery.threads = &r.options.threads;
     const tw_delivery *to = &r.delivery;
-    return parse(cli, &r) && tw_dem_protect(&cli->job, r.heightmap.path, to->output) &&
-           tw_dem_protect(&cli->job, r.heightmap.path, to->preview) &&
+    return parse(cli, &r) && tw_heightmap_flags_protect(cli, &r.heights, to->output) &&
+           tw_heightmap_flags_protect(cli, &r.heights, to->preview) &&
            tw_cli_protect(cli, to->preview, to->output) &&
            tw_deliver(cli, to, tw_trace(&r.options, &cli->job.error));
 }

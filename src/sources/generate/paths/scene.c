@@ -61,11 +61,11 @@ bool tw_scene_of_paths(tw_job *job, const tw_generate_options *options, const tw
     }
     tw_dem dem;
     const tw_inputs inputs = {options->files, options->file_count, NULL};
-    bool ok = tw_heightmap_read(job, &inputs, paths.heightmap, &dem) &&
+    bool ok = tw_heightmap_read(job, &inputs, paths.heightmap, NULL, &dem) &&
               tw_site_of_dem(job, &dem, &site) &&
               find_paths(job, options->seed, &paths, &site, dem.heights, scene) &&
               tw_dem_resample(job, &dem, site.center, &site.grid, threads, &scene->terrain);
-    ok = ok && tw_scene_credit(job, &inputs, "Heights", dem.path, scene);
+    ok = ok && tw_heightmap_credit(job, &inputs, &dem, scene);
     tw_dem_close(&dem);
     return ok;
 }

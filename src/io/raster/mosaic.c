@@ -1,0 +1,254 @@
+/* Sorting rasters into layers, and choosing those for one place. */
+#include "io/raster/mosaic.h"
+
+#include "runtime/geo/frame.h"
+
+/* Of a pixel: more than a header's rounding, and less than would show. */
+static const double LATTICE_SLACK = 0.02;
+
+enum {
+    BOX_STEPS = 16 /* between the points by which a box is carried to another system */
+};
+
+/* --- Layers --- */
+
+static bool is_same_system(const tw_raster_system *a, const tw_raster_system *b)
+{
+    return (a->is_wgs84 && b->is_wgs84) || strcmp(a->flat_wkt, b->flat_wkt) == 0;
+}
+
+static bool fits_lattice(const tw_raster_file *first, tw_mosaic_tile *tile)
+{
+    const tw_placement *own = &tile->file.placement;
+    tw_box size = {{0, 0}, {tile->file.columns, tile->file.rows}};
+    tw_vec offset = tw_placement_invert(&first->placement, own->corner);
+    tile->pixels = tw_box_move(size, (tw_vec){round(offset.x), round(offset.y)});
+    for (int k = 0; k < 4; k++) {
+        tw_vec at =
+            tw_placement_invert(&first->placement, tw_placement_apply(own, tw_box_corner(size, k)));
+        if (!(tw_distance(at, tw_box_corner(tile->pixels, k)) < LATTICE_SLACK))
+            return false;
+    }
+    return is_same_system(&first->system, &tile->file.system);
+}
+
+static bool add_file(tw_job *job, tw_mosaic *mosaic, const tw_raster_file *file)
+{
+    tw_mosaic_tile tile = {.file = *file};
+    mosaic->file_count++;
+    for (size_t i = 0; i < mosaic->layers.count; i++)
+        if (fits_lattice(&mosaic->layers.items[i].items->file, &tile))
+            return TW_PUSH(job, &mosaic->layers.items[i], tile);
+    tile.pixels = (tw_box){{0, 0}, {file->columns, file->rows}};
+    tw_mosaic_layer layer = {0};
+    return TW_PUSH(job, &layer, tile) && TW_PUSH(job, &mosaic->layers, layer);
+}
+
+bool tw_mosaic_of_file(tw_job *job, const tw_raster_file *file, tw_mosaic *mosaic)
+{
+    *mosaic = (tw_mosaic){.name = file->path};
+    return add_file(job, mosaic, file);
+}
+
+bool tw_mosaic_open(tw_raster_reader *reader, const char *name, const tw_strings *paths,
+                    tw_mosaic *mosaic)
+{
+    tw_job *job = reader->job;
+    tw_raster_file *files = TW_NEW(job, tw_raster_file, paths->count);
+    if (!files)
+        return false;
+    const tw_raster_file *placed = NULL;
+    for (tw_raster_file *file = files; file < files + paths->count; file++) {
+        file->path = paths->items[file - files];
+        if (!tw_raster_describe(reader, true, file))
+            return false;
+        if (paths->count > 1 && !tw_placement_has_area(&file->placement))
+            return tw_fail(job, TW_ERROR_FORMAT,
+                           "%s: it has no place, so it can't be joined to other files. Name it "
+                           "alone, or leave it out.",
+                           file->path);
+        placed = !placed && file->system.on_earth ? file : placed;
+    }
+    *mosaic = (tw_mosaic){.name = paths->count == 1 ? files->path : name};
+    bool warned = false;
+    for (tw_raster_file *file = files; file < files + paths->count; file++) {
+        /* Surveys often come with one .prj for all their tiles. */
+        if (placed && !file->system.on_earth) {
+            file->system = placed->system;
+            if (!warned && !tw_warn(job, "%s names no coordinate system, and is given that of %s",
+                                    file->path, placed->path))
+                return false;
+            warned = true;
+        }
+        if (!add_file(job, mosaic, file))
+            return false;
+    }
+    tw_release(job, files);
+    return true;
+}
+
+void tw_mosaic_take_for_degrees(tw_mosaic *mosaic)
+{
+    for (size_t i = 0; i < mosaic->layers.count; i++) {
+        tw_raster_system *system = &mosaic->layers.items[i].items->file.system;
+        system->on_earth = system->is_wgs84 = true;
+    }
+}
+
+/* --- Positions. Off the Earth, the files' own coordinates stand for degrees. --- */
+
+static tw_vec pixel_turned(const tw_layer_view *layer, tw_vec degrees, double turn)
+{
+    degrees.x += turn;
+    return tw_placement_invert(&layer->first->placement,
+                               tw_projection_from_degrees(layer->projection, degrees));
+}
+
+static tw_vec degrees_of(const tw_layer_view *layer, tw_vec near, tw_vec pixel)
+{
+    tw_vec at = tw_projection_to_degrees(layer->projection,
+                                         tw_placement_apply(&layer->first->placement, pixel));
+    return layer->first->system.on_earth ? (tw_vec){tw_longitude_near(at.x, near.x), at.y} : at;
+}
+
+tw_vec tw_mosaic_pixel(const tw_mosaic_view *view, tw_vec degrees)
+{
+    return pixel_turned(view->layers.items, degrees, view->layers.items->turn);
+}
+
+tw_vec tw_mosaic_degrees(const tw_mosaic_view *view, tw_vec pixel)
+{
+    return degrees_of(view->layers.items, view->near, pixel);
+}
+
+/* With no layer to come from, it is in degrees. */
+tw_vec tw_layer_convert(const tw_mosaic_view *view, const tw_layer_view *from,
+                        const tw_layer_view *to, tw_vec pixel)
+{
+    return pixel_turned(to, from ? degrees_of(from, view->near, pixel) : pixel, to->turn);
+}
+
+tw_box tw_layer_convert_box(const tw_mosaic_view *view, const tw_layer_view *from,
+                            const tw_layer_view *to, tw_box pixels)
+{
+    tw_box box = TW_EMPTY_BOX;
+    for (int y = 0; y <= BOX_STEPS && !tw_box_is_empty(pixels); y++) {
+        for (int x = 0; x <= BOX_STEPS; x++) {
+            tw_vec at = {tw_mix(pixels.min.x, pixels.max.x, (double)x / BOX_STEPS),
+                         tw_mix(pixels.min.y, pixels.max.y, (double)y / BOX_STEPS)};
+            at = tw_layer_convert(view, from, to, at);
+            box = tw_is_position(at) ? tw_box_add(box, at) : box;
+        }
+    }
+    box = tw_box_grow(box, -LATTICE_SLACK);
+    return (tw_box){{floor(box.min.x), floor(box.min.y)}, {ceil(box.max.x), ceil(box.max.y)}};
+}
+
+/* --- Views --- */
+
+/* Layers in one system share a projection, which takes some milliseconds to open. */
+static const tw_projection *projection_of(tw_job *job, tw_mosaic_view *view, size_t index)
+{
+    const tw_mosaic_layer *layers = view->mosaic->layers.items;
+    const tw_raster_file *file = &layers[index].items->file;
+    for (size_t i = 0; i < index; i++)
+        if (is_same_system(&layers[i].items->file.system, &file->system))
+            return &view->projections[i];
+    bool ok = !file->system.on_earth || file->system.is_wgs84 ||
+              tw_projection_open(job, file->path, file->system.flat_wkt, &view->projections[index]);
+    return ok ? &view->projections[index] : NULL;
+}
+
+/* Longitudes may run from -180, from 0, or on past 180. */
+static void choose_turn(tw_layer_view *layer, tw_vec near)
+{
+    double columns = layer->first->columns;
+    double turn = near.x > 0 ? -360 : 360;
+    tw_vec here = pixel_turned(layer, near, 0);
+    tw_vec way = tw_sub(pixel_turned(layer, near, turn), here);
+    double period = fabs(way.x);
+    if (fabs(period - columns) < 0.5 ||
+        tw_length((tw_vec){period - round(period), way.y}) < LATTICE_SLACK)
+        layer->period = round(period);
+    if (fabs(here.x + way.x - columns / 2) < fabs(here.x - columns / 2) - 1)
+        layer->turn = turn;
+}
+
+/* Returns whether any of its tiles meets the degrees. */
+static bool see_layer(const tw_mosaic_view *view, const tw_box *degrees, tw_layer_view *layer)
+{
+    bool on_earth = layer->first->system.on_earth;
+    if (on_earth)
+        choose_turn(layer, view->near);
+    tw_vec here = pixel_turned(layer, view->near, layer->turn);
+    tw_vec at = degrees_of(layer, view->near, here);
+    double (*distance)(tw_vec, tw_vec) = on_earth ? tw_ground_distance : tw_distance;
+    layer->cell_m = sqrt(distance(at, degrees_of(layer, view->near, tw_add(here, (tw_vec){1, 0}))) *
+                         distance(at, degrees_of(layer, view->near, tw_add(here, (tw_vec){0, 1}))));
+    layer->wanted = degrees ? tw_layer_convert_box(view, NULL, layer, *degrees)
+                            : (tw_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    layer->extent = TW_EMPTY_BOX;
+    bool meets = false;
+    for (size_t i = 0; i < layer->tiles->count; i++) {
+        tw_box pixels = layer->tiles->items[i].pixels;
+        double turns =
+            layer->period ? round((here.x - tw_box_middle(pixels).x) / layer->period) : 0;
+        pixels = tw_box_move(pixels, (tw_vec){turns * layer->period, 0});
+        layer->extent = tw_box_join(layer->extent, pixels);
+        meets |= tw_boxes_meet(pixels, layer->wanted);
+    }
+    return meets;
+}
+
+static bool circles_earth(const tw_layer_view *layer)
+{
+    return layer->period && layer->extent.max.x - layer->extent.min.x >= layer->period;
+}
+
+bool tw_mosaic_view_open(tw_job *job, const tw_mosaic *mosaic, const tw_box *degrees,
+                         tw_mosaic_view *view)
+{
+    static const double FINER = 0.99;
+    *view =
+        (tw_mosaic_view){mosaic, .projections = TW_NEW(job, tw_projection, mosaic->layers.count)};
+    if (!view->projections || !TW_RESERVE(job, &view->layers, mosaic->layers.count))
+        return false;
+    tw_layer_view *layers = view->layers.items;
+    for (size_t i = 0; i < mosaic->layers.count; i++) {
+        tw_layer_view layer = {&mosaic->layers.items[i], &mosaic->layers.items[i].items->file,
+                               .projection = projection_of(job, view, i)};
+        if (!layer.projection)
+            return false;
+        if (i == 0)
+            view->near = degrees ? tw_box_middle(*degrees)
+                                 : degrees_of(&layer, (tw_vec){0, 0},
+                                              tw_box_middle(layer.tiles->items->pixels));
+        bool meets = see_layer(view, degrees, &layer);
+        if (!meets && i > 0)
+            continue;
+        /* The first stays if none meets, so that a message can say where it lies. */
+        size_t at = meets ? view->layers.count++ : 0;
+        for (; at > 0 && layer.cell_m < FINER * layers[at - 1].cell_m; at--)
+            layers[at] = layers[at - 1];
+        layers[at] = layer;
+    }
+    view->layers.count += view->layers.count == 0;
+
+    view->extent = layers->extent;
+    view->wraps = circles_earth(layers);
+    view->has_overviews = view->layers.count > 1 || layers->first->has_overviews;
+    for (tw_layer_view *layer = layers + 1; layer < layers + view->layers.count; layer++) {
+        tw_box seen = circles_earth(layer) && degrees
+                          ? layer->wanted
+                          : tw_box_overlap(layer->extent, layer->wanted);
+        layer->reach = tw_layer_convert_box(view, layer, layers, seen);
+        view->extent = tw_box_join(view->extent, layer->reach);
+    }
+    return true;
+}
+
+void tw_mosaic_view_close(tw_mosaic_view *view)
+{
+    for (size_t i = 0; view->projections && i < view->mosaic->layers.count; i++)
+        tw_projection_close(&view->projections[i]);
+}
