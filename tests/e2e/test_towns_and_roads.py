@@ -45,9 +45,23 @@ class Towns(SettingCase):
             'Y,X,Pop\r\n13.75,100.5,"1,500,000"\r\n13.25,100.2,"12,345"\r\n13.5,101.3,800.0',
             "Towns\n\nPOP_MAX;lon;lat\n1.500.000;100,5;13,75\n"
             "12\u00a0345;100,2;13,25\n800;101,3;13,5",
+            "lat,lon,Population (2020 census)\n13.75,100.5,1500000\n13.25,100.2,12345\n"
+            "13.5,101.3,800",
+            'lat,lon,Population (thousands)\n13.75,100.5,"1,500"\n13.25,100.2,12.345\n'
+            "13.5,101.3,0.8",
+            "lat;lon;Pop ['000s]\n13,75;100,5;1.500\n13,25;100,2;12,345\n13,5;101,3;0,800",
+            'lat,lon,"pop (x 1,000)"\n13.75,100.5,1 500.0\n13.25,100.2,12.345\n13.5,101.3,.8',
+            "lat,lon,pop (in millions)\n13.75,100.5,1.500\n13.25,100.2,0.012345\n13.5,101.3,8e-4",
         ]:
             with self.subTest(table):
                 self.assert_towns(self.write("towns.csv", table))
+
+    def test_a_population_in_unknown_units_is_refused(self):
+        for heading, cell, named in [("pop (%)", 5, "pop (%)"), ("pop (per km2)", 5, "per km2"),
+                                     ("pop (100k)", 5, "100k"), ("pop (k)", "1'500", "line 2")]:
+            path = self.write("towns.csv", f"lat,lon,{heading}\n13.5,100.5,{cell}")
+            self.assert_fails(["bake", "--sample", "bangkok", "--resolution", 64, "--towns", path,
+                               "-o", self.folder / "a"], path, named)
 
     def test_shapefile(self):
         self.assert_towns(self.shapefile("towns.shp", *POINTS))

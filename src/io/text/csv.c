@@ -125,3 +125,20 @@ bool tw_csv_next(tw_job *job, tw_csv *csv, tw_csv_row *row)
             return false;
     return !blank;
 }
+
+bool tw_cell_number(tw_slice cell, char decimal_mark, double *value)
+{
+    char text[TW_NUMBER_ROOM] = "";
+    if (cell.length >= sizeof text)
+        return false;
+    memcpy(text, cell.text, cell.length);
+    char thousands_mark = decimal_mark == '.' ? ',' : '.';
+    size_t length = 0;
+    for (const char *at = text; at < text + cell.length; at++) {
+        bool is_mark = (*at == thousands_mark || *at == ' ') && length > 0 && text[0] != '0' &&
+                       strspn(at + 1, "0123456789") == 3;
+        if (!is_mark)
+            text[length++] = *at;
+    }
+    return tw_parse_number(text, length, value);
+}

@@ -31,3 +31,7 @@ bool tw_text_decode(tw_job *job, const char *path, tw_bytes bytes, tw_slice *tex
 
 /* Reads the next row that has anything in it. False at the end, or if memory runs out. */
 bool tw_csv_next(tw_job *job, tw_csv *csv, tw_csv_row *row);
+
+/* Reads a number whose thousands may be marked: by spaces, or by whichever of point and comma is
+ * not the table's `decimal_mark`. */
+bool tw_cell_number(tw_slice cell, char decimal_mark, double *value);
