@@ -35,6 +35,7 @@ layout(std140) uniform Frame {
     int gap_count;
 
     // Only on TERRAIN:
+    float near_plane;
     float floor_height;
     float snow_line, snow_lower_on_ridges, tree_line;
     float sea_level;

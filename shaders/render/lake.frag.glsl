@@ -39,7 +39,7 @@ void main()
     deep = mix(deep, river_color * mix(0.62, 1.5, is_sea), exp(-0.6 * depth));
     vec4 stones = QUALITY == 0 ? chop + 0.5 : texture(stone_map, (place.xy + slope * min(depth, 1.0) / PERIOD) * 1103.0);
     vec3 bed = mix(gravel_color(stones), vec3(0.6, 0.52, 0.36), is_sea);
-    vec3 body = under_water(bed, deep, depth) * light_on(vec3(0.0, 0.0, 1.0), 0.25 + 0.75 * sunny) * (1.0 - 1.5 * dot(slope, sun.xy));
+    vec3 body = under_water(bed, deep, depth) * light_in_water(UP, sunny) * (1.0 - 1.5 * dot(slope, sun.xy));
     vec3 color = with_reflections(body, position, normal, sunny, 1.0 - is_sea);
 
 #ifndef OCEAN

@@ -16,8 +16,9 @@ void main()
     shore = vec2(-bank_and_depth.x, bank_and_depth.y);
 #ifdef OCEAN
     gl_Position = to_clip(position, 0.0);
-    gl_Position.z = 0.9999 * gl_Position.w - NEAR; // behind the area, and before the sky
+    gl_Position.z = -0.2; // its depth is fixed, and the near plane takes no account of it
 #else
     gl_Position = to_clip(position, 0.001 * max(length(position) - 100.0, 0.0));
+    gl_Position.z -= 4e-7 * gl_Position.w; // three steps of depth, which far off are more than that
 #endif
 }

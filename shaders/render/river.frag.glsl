@@ -11,7 +11,10 @@ vec4 carried(float width, float repeats)
 
 void main()
 {
-    float far = length(position), bank = water.x, depth = water.y, sunny = water.z, foam = flow.z;
+    float far = length(position), bank = water.x, foam = flow.z;
+    float sunny = water.z * sun_through_clouds(cloud_shadow_at(position));
+    // A wide river is deep long before its next vertex.
+    float depth = max(water.y, 0.15 * (-bank - 3.0));
     vec4 broad = carried(9.0, 23.0), fine = carried(2.3, 97.0);
 #if QUALITY > 0
     fine += 0.6 * carried(0.9, 251.0);
@@ -22,9 +25,9 @@ void main()
 
     vec4 stones = texture(stone_map, (place.xy + slope * min(depth, 0.5) * 0.5 / PERIOD) * 1103.0);
     float seen_through = depth * (2.0 + 0.3 * min(-bank, 3.0)) + 0.1 * fade_out(-0.2, 0.4, bank) + 0.004 * far;
-    vec3 body = under_water(gravel_color(stones), river_color * mix(vec3(0.62, 0.56, 0.52), vec3(2.5, 1.6, 1.6), foam), max(seen_through, 0.0));
-    body *= light_on(up, 0.25 + 0.75 * sunny) * (1.0 + 1.6 * slope.y);
-    vec3 color = with_reflections(body, position, normal, sunny, 0.8);
+    vec3 body = under_water(gravel_color(stones), mix(DEEP_RIVER, river_color * vec3(2.5, 1.6, 1.6), foam), max(seen_through, 0.0));
+    body *= light_in_water(up, sunny) * (1.0 + 1.6 * slope.y);
+    vec3 color = with_reflections(body, position, normal, sunny, RIVER_INLAND);
 
     // Foam comes in streaks that spread until they meet. It gathers behind stones, which stay put.
     float streaks = 0.9 * broad.b + 0.45 * broad.a + 0.75 * fine.b + 0.4 * fine.a;

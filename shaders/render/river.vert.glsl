@@ -8,7 +8,7 @@ layout(location = 4) in vec4 left_and_sun; // w: 0 in the middle, 1 at the sides
 out vec3 position, place, surface, leftward;
 out vec4 air;
 out vec4 flow;  // metres across, travel time, foam and opacity
-out vec4 water; // the bank, the depth, the sunshine, and how far to the side it is
+out vec4 water; // the bank, the depth, the sun that the hills let through, and how far to the side it is
 
 void main()
 {
@@ -18,7 +18,7 @@ void main()
     leftward = vec3(left_and_sun.xy, 0.0);
     air = air_before(position);
     flow = stream;
-    water = vec4(bank_and_depth, left_and_sun.z * sun_through_clouds(cloud_shadow_at(position)), left_and_sun.w);
+    water = vec4(bank_and_depth, left_and_sun.zw);
     // It lies in the plane of a lake that it enters, and far off, the ground is meshed coarsely.
     float far = length(position);
     gl_Position = to_clip(position, 0.04 + 0.004 * far + 0.012 * max(far - 60.0, 0.0));

@@ -31,7 +31,7 @@ void main()
 
     vec4 air = air_before(position);
     vec3 color = paint.rgb * paint.rgb * air.a;
-    shade = color * light_on(vec3(0.0, 0.0, 1.0), 0.0) * 1.15;
+    shade = color * light_on(UP, 0.0) * 1.15;
     sunlit = color * sunlight() * 1.4 * paint.a * sun_through_clouds(cloud_shadow_at(position));
     haze = air.rgb;
     vec2 offset = (corner - 0.5) * FRAME * size;

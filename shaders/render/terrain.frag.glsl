@@ -1,6 +1,6 @@
 // Grass, forest, rock and snow by slope and height, and the water that is too far off for a sheet.
-in vec3 place;
-in vec2 sight; // metres from the eye, and how near to level the ray is
+in vec3 position, place;
+in float is_sea;
 in vec4 air, field, carved, in_tile;
 out vec4 result;
 
@@ -154,11 +154,18 @@ float field_share()
     return mix(clamp(thin, 0.0, 1.0), clamp(broad, 0.0, 1.0), ramp(0.7, 1.2, half_width / tile_spacing));
 }
 
+// As a sheet looks from far off, where its bed no longer shows, and its ripples only break up
+// the glint of the sun.
 vec3 far_water_color(vec3 normal, float sunny)
 {
-    vec3 own = place.z * PERIOD < sea_level + 0.5 ? sea_color : river_color;
-    vec3 body = own * 0.8 * light_on(vec3(0.0, 0.0, 1.0), 0.3 + 0.7 * sunny);
-    vec3 color = mix(body, skylight() * 1.6, 0.08 + 0.4 * sight.y);
+    vec3 body = mix(DEEP_RIVER, sea_color * 0.75, is_sea) * light_in_water(UP, sunny);
+#if QUALITY == 0
+    vec3 rippled = UP;
+#else
+    vec2 slope = 0.3 * (texture(grain_map, place.xy * 131.0 - vec2(2.0, 1.0) * water_clock).xy - 0.5);
+    vec3 rippled = normalize(vec3(slope, 1.0));
+#endif
+    vec3 color = with_reflections(body, position, rippled, sunny, RIVER_INLAND * (1.0 - is_sea));
     return mix(color, foam_color(sunny), 0.75 * ramp(0.15, 0.6, length(normal.xy)) * ramp_out(1.0, 1.5, field.z / tile_spacing));
 }
 
@@ -178,7 +185,7 @@ void main()
     vec4 map = textureLod(tile_map, in_tile.xy, 0.0);
     vec2 lean = mix((map.xy * 255.0 - 128.0) / 127.0, carved.xy, carved.z);
     vec3 normal = vec3(lean, sqrt(max(1.0 - dot(lean, lean), 1e-4)));
-    float far = sight.x, sunny = map.b * in_tile.z;
+    float far = length(position), sunny = map.b * in_tile.z;
     Ground ground = ground_at(normal, map.a, far);
     vec3 color = ground.color * light_on(ground.normal, sunny);
 

@@ -4,7 +4,7 @@ uniform float tile_side, tile_spacing;       // the second is of its vertices
 uniform sampler2D stone_map, tile_map, sprite_map;
 
 const float PERIOD = 8192.0; // metres; patterns repeat a whole number of times in it
-const float NEAR = 0.2;
+const vec3 UP = vec3(0.0, 0.0, 1.0);
 
 #ifdef DESERT
 const float DRY = 1.0;
@@ -29,13 +29,13 @@ vec2 tile_place(vec3 vertex)
     return (vertex.xy / tile_side * 64.0 + 0.5) / 65.0;
 }
 
-// Depth goes by 1/distance close by, where triangles are large, and by its logarithm far off, so
-// that a pebble and a range of mountains can share it. `pull` is metres towards the eye, for what
-// must win against a surface that it lies on.
+// Depth must be linear in position, or a large triangle sags between its vertices, and water sinks
+// behind its own bed. `pull` is metres towards the eye, for what must win against a surface that it
+// lies on.
 vec4 to_clip(vec3 position, float pull)
 {
-    vec4 clip = eye_to_clip * vec4(position * max(1.0 - pull / length(position), 0.5), 1.0);
-    clip.z = clip.w * log2(1.0 + max(clip.w, 0.0) / 500.0) / 14.0 - NEAR;
+    vec4 clip = eye_to_clip * vec4(position, 1.0);
+    clip.z = clip.w - 2.0 * near_plane / max(1.0 - pull / length(position), 0.5);
     return clip;
 }
 
@@ -129,3 +129,13 @@ vec3 with_reflections(vec3 body, vec3 position, vec3 normal, float sunny, float 
     return mix(body, sky, fresnel) + sunlight() * glint * sunny;
 }
 #endif
+
+// A river's own colour, and how much of the sky its banks hide. Its sheet and the water that is
+// painted on the ground beyond must agree in these, or a ring would follow the eye.
+#define DEEP_RIVER (river_color * vec3(0.62, 0.56, 0.52))
+const float RIVER_INLAND = 0.8;
+
+vec3 light_in_water(vec3 up, float sunny)
+{
+    return light_on(up, 0.25 + 0.75 * sunny);
+}

@@ -2,19 +2,19 @@
 layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 facing;
 layout(location = 2) in vec2 bank_and_depth;
-layout(location = 3) in vec4 more; // z: how much of a ridge it is
+layout(location = 3) in vec4 more; // z: how much of a ridge it is; w: 1 if the nearest water is the sea
 layout(location = 4) in vec4 nearest_water;
 
-out vec3 place;
-out vec2 sight;
+out vec3 position, place;
+out float is_sea;
 out vec4 air, field;
 out vec4 carved; // xy: the mesh's own normal; z: its share; w: the ridge
 out vec4 in_tile; // xy: in its map; z: the sun that the clouds let through; w: metres from the bank
 
 void main()
 {
-    vec3 position = from_eye(vertex);
-    sight = vec2(length(position), pow(1.0 - min(abs(normalize(position).z), 0.999), 4.0));
+    position = from_eye(vertex);
+    is_sea = more.w;
     place = pattern_place(vertex);
     air = air_before(position);
     field = nearest_water;

@@ -61,8 +61,9 @@ tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality qualit
 /* Its context must be current. NULL is allowed. */
 void tw_renderer_close(tw_renderer *renderer);
 
-/* Draws into the lower left of the bound framebuffer, which needs depth. Its alpha becomes the
- * share of each pixel that is water. On flat land that ignores whatever stands in front. */
+/* Draws into the lower left of the bound framebuffer, which needs 24 bits of depth. Its alpha
+ * becomes the share of each pixel that is water. On flat land that ignores whatever stands in
+ * front. */
 bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot);
 
 /* What the last picture of a world had to hand. It lasts until the next. */

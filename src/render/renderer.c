@@ -16,9 +16,10 @@ static const tw_quality_settings QUALITIES[] = {
     [TW_QUALITY_HIGH] = {1.4, 2.3, "#define QUALITY 2\n", 6.5, 2600, 1, INFINITY, 0, false},
 };
 
-/* Flat land can't hide anything that stands on it. It all takes one depth, behind every model and
- * before the sky, so there is nothing for it to fight with. */
-static const double MODELS_DEPTH = 0.99998, FLAT_DEPTH = 0.99999;
+/* Flat land can't hide anything that stands on it, nor the ocean anything of an island. Each takes
+ * one depth, behind all that is solid and before the sky, so there is nothing for it to fight with.
+ */
+static const double SOLID_DEPTH = 0.99998, FLAT_DEPTH = 0.99999;
 
 static void open_area(tw_job *job, const tw_area *area, uint32_t seed, tw_renderer *r)
 {
@@ -150,19 +151,20 @@ static void draw_flat_passes(tw_drawing *d, const tw_shown_tiles *tiles)
     tw_hand_over(d);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glDepthRange(0, MODELS_DEPTH);
+    glDepthRange(0, SOLID_DEPTH);
     tw_draw_models(d, tiles);
 }
 
 static void draw_terrain_passes(tw_drawing *d, const tw_shown_tiles *tiles, tw_shown_water *water)
 {
     tw_gl_bind_texture(TW_UNIT_STONE, d->stone);
-    glDepthRange(0, 1);
+    glDepthRange(0, SOLID_DEPTH);
     tw_draw_terrain(d, tiles);
+    glDepthRange(FLAT_DEPTH, FLAT_DEPTH);
     tw_draw_ocean(d, water);
     glDepthMask(GL_FALSE);
     tw_draw_sky(d);
-    glDepthRange(0, 1);
+    glDepthRange(0, SOLID_DEPTH);
     glDisable(GL_CULL_FACE);
     glEnable(GL_BLEND);
     tw_draw_rivers(d, water);

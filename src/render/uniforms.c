@@ -25,8 +25,8 @@ typedef struct {
     float first_ripples_drift, second_ripples_drift;
     float parallel_curvature, world_range, widest_fade;
     int32_t gap_count;
-    float floor_height, snow_line, snow_lower_on_ridges, tree_line, sea_level, sea_goes_on;
-    float cloud_base, water_clock, sheet_range, tree_range, undergrowth_share;
+    float near_plane, floor_height, snow_line, snow_lower_on_ridges, tree_line, sea_level;
+    float sea_goes_on, cloud_base, water_clock, sheet_range, tree_range, undergrowth_share;
 } frame_block;
 
 static void set_vec2(vec2 to, tw_vec v)
@@ -103,6 +103,7 @@ static void set_terrain(const tw_renderer *renderer, frame_block *block)
     const tw_terrain_view *terrain = d->terrain;
     double floor_m = tw_min(terrain->floor_m, d->lens.camera.altitude_m - 1);
     block->eye[2] = (float)(d->lens.camera.altitude_m - floor_m);
+    block->near_plane = (float)tw_terrain_near_plane_m(d, &renderer->tiles);
     block->floor_height = (float)floor_m;
     block->snow_line = (float)terrain->snow_line_m;
     block->snow_lower_on_ridges = (float)terrain->snow_lower_on_ridges_m;

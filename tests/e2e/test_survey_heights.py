@@ -19,6 +19,7 @@ class SurveyHeights(Case):
         for site in report["sites"]:
             if site["kind"] != "fall":
                 self.assertGreater(site["walked_m"], site["unseen_m"], site)
+            self.assertEqual("aslant" in site, site["kind"] != "fall")
         return report
 
     def test_a_glen_has_every_kind_of_site_and_none_is_dry(self):
@@ -31,6 +32,11 @@ class SurveyHeights(Case):
             self.assertGreater(read_picture(self.folder / sites[0]["picture"]).std(), 5)
         [outflow] = [site for site in report["sites"] if site["kind"] == "lake_outflow"]
         self.assert_close(outflow["camera"]["height_m"], glen.LAKE_LEVEL_M + 40, 0.05)
+        aslant = outflow["aslant"]
+        self.assertTrue(-50 < aslant["camera"]["pitch"] < -30, aslant)
+        self.assertGreater(aslant["walked_m"], 10)
+        self.assertGreater(read_picture(self.folder / aslant["picture"]).std(), 5)
+        self.assertIn(aslant["picture"], (self.folder / "index.html").read_text())
 
     def test_a_sample_is_stated(self):
         """The land is noise, with many small lakes."""

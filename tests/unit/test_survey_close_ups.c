@@ -4,6 +4,7 @@
 #include "support/terrains.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct {
@@ -53,8 +54,10 @@ static void inspect(region *c, tw_sites *sites)
     char folder[] = "/tmp/thalweg-survey-XXXXXX";
     assert_non_null(mkdtemp(folder));
     assert_ok(tw_survey_inspect(&c->job, c->area, folder, sites), c->job.error);
-    for (size_t i = 0; i < sites->count; i++)
-        assert_int_equal(remove(tw_format(&c->job, "%s/%s", folder, sites->items[i].picture)), 0);
+    for (const tw_survey_site *s = sites->items; s < sites->items + sites->count; s++) {
+        assert_int_equal(remove(tw_format(&c->job, "%s/%s", folder, s->look.picture)), 0);
+        assert_int_equal(remove(tw_format(&c->job, "%s/%s", folder, s->aslant.picture)), 0);
+    }
     assert_int_equal(rmdir(folder), 0);
 }
 
@@ -143,7 +146,7 @@ static tw_survey_site judged_with_gap(region *c, double gap_m)
         for (int x = 0; x < 400; x++)
             water.pixels[400 * y + x] = hypot(x - 199.5, y - 199.5) * pixel_m < gap_m / 2 ? 0 : 255;
     assert_ok(tw_close_up_judge(&c->job, c->ground, &plan, &water, &color, &site), c->job.error);
-    assert_near(site.walked_m, 26.4, 1e-9);
+    assert_near(site.look.walked_m, 26.4, 1e-9);
     return site;
 }
 
@@ -159,6 +162,29 @@ TEST(a_metre_without_water_fails_and_less_does_not)
     close_region(&c);
 }
 
+/* The picture is all water, and then its further half is dry. */
+TEST(water_that_is_missing_only_aslant_is_a_dry_run)
+{
+    region c;
+    open_region(HILLS, 1, &c);
+    tw_survey_site site = an_inflow(&c);
+    tw_close_up plan;
+    tw_picture water;
+    tw_picture color;
+    assert_ok(tw_close_up_plan_aslant(&c.job, &c.courses, c.ground, &site, &plan) &&
+                  tw_picture_new(&c.job, 400, 400, 1, &water) &&
+                  tw_picture_new(&c.job, 400, 400, 3, &color),
+              c.job.error);
+    assert_true(plan.camera.pitch_deg < -30 && plan.camera.pitch_deg > -50);
+    memset(water.pixels, 255, (size_t)400 * 400);
+    assert_ok(tw_close_up_judge(&c.job, c.ground, &plan, &water, &color, &site), c.job.error);
+    assert_true(site.aslant.walked_m > 15 && site.look.walked_m == 0 && site.dry_runs.count == 0);
+    memset(water.pixels, 0, (size_t)200 * 400);
+    assert_ok(tw_close_up_judge(&c.job, c.ground, &plan, &water, &color, &site), c.job.error);
+    assert_true(site.dry_runs.count > 0 && site.dry_runs.items[0].is_aslant);
+    close_region(&c);
+}
+
 /* No file could hold this, since the checker would refuse it. */
 TEST(a_river_that_stops_short_of_its_lake_is_caught_in_the_picture)
 {
@@ -167,7 +193,7 @@ TEST(a_river_that_stops_short_of_its_lake_is_caught_in_the_picture)
     tw_survey_site site = an_inflow(&c);
     tw_sites one = {&site, 1, 1};
     inspect(&c, &one);
-    assert_true(site.walked_m > 26 && site.dry_runs.count == 0);
+    assert_true(site.look.walked_m > 26 && site.dry_runs.count == 0);
 
     tw_reach *reach = &c.area->network.reaches.items[site.reach];
     tw_point *points = &c.area->network.points.items[reach->first];
@@ -214,6 +240,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_join_is_found_and_every_probe_is_over_water),
         cmocka_unit_test(a_metre_without_water_fails_and_less_does_not),
+        cmocka_unit_test(water_that_is_missing_only_aslant_is_a_dry_run),
         cmocka_unit_test(a_river_that_stops_short_of_its_lake_is_caught_in_the_picture),
         cmocka_unit_test(a_sample_is_spread_over_the_area),
     };

@@ -32,7 +32,7 @@ static void inspect(tw_job *job, const tw_area *area, tw_sites *sites)
     assert_non_null(mkdtemp(folder));
     assert_ok(tw_survey_inspect(job, area, folder, sites), job->error);
     for (size_t i = 0; i < sites->count; i++)
-        assert_int_equal(remove(tw_format(job, "%s/%s", folder, sites->items[i].picture)), 0);
+        assert_int_equal(remove(tw_format(job, "%s/%s", folder, sites->items[i].look.picture)), 0);
     assert_int_equal(rmdir(folder), 0);
 }
 
@@ -51,7 +51,7 @@ TEST(each_meeting_of_waters_is_walked_and_is_wet)
     for (const tw_survey_site *site = sites.items; site < sites.items + sites.count; site++) {
         kinds |= 1U << site->kind;
         assert_near(tw_distance(site->at, places[site->kind]), 0, 200);
-        assert_true(site->walked_m > 900);
+        assert_true(site->look.walked_m > 900);
     }
     assert_int_equal(sites.count, 4);
     assert_int_equal(kinds, 0xF);

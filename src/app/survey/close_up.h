@@ -11,17 +11,27 @@ typedef struct {
     bool follows; /* a stride on from the one before */
 } tw_survey_probe;
 
+typedef enum {
+    TW_OVERHEAD,
+    TW_BELOW_FALL,
+    TW_ASLANT,
+} tw_close_up_kind;
+
 typedef struct {
     TW_LIST(tw_survey_probe) probes;
     double stride_m;
     double least_gap_m; /* that fails */
     tw_camera camera;
-    bool aslant; /* and not from overhead */
+    tw_close_up_kind kind;
 } tw_close_up;
 
 /* Lays a site's probes, which the job owns, and places its eye. */
 bool tw_close_up_plan(tw_job *job, const tw_courses *courses, const tw_ground *ground,
                       const tw_survey_site *site, tw_close_up *plan);
+
+/* The same for its second picture. */
+bool tw_close_up_plan_aslant(tw_job *job, const tw_courses *courses, const tw_ground *ground,
+                             const tw_survey_site *site, tw_close_up *plan);
 
 /* False if the ground hides the probe from that camera, or it is out of a square picture. */
 bool tw_close_up_sees(const tw_ground *ground, const tw_camera *camera,

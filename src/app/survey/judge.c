@@ -65,7 +65,8 @@ static bool end_run(judge *j, const tw_survey_probe *end)
         return true;
     for (const tw_survey_probe *probe = first; probe < end; probe++)
         tw_survey_mark(j->color, pixel_of(j, probe), true);
-    return TW_PUSH(j->job, &j->site->dry_runs, (tw_dry_run){first->at, length_m});
+    return TW_PUSH(j->job, &j->site->dry_runs,
+                   (tw_dry_run){first->at, length_m, j->plan->kind == TW_ASLANT});
 }
 
 /* How thick the river is in the picture, where perspective may have it nearly edge on. */
@@ -90,16 +91,17 @@ static bool can_judge(const judge *j, const tw_survey_probe *probe)
 static bool read_probe(judge *j, const tw_survey_probe *probe)
 {
     bool seen = can_judge(j, probe);
-    bool dry = seen && !is_wet(j->water, pixel_of(j, probe), j->plan->aslant);
+    bool dry = seen && !is_wet(j->water, pixel_of(j, probe), j->plan->kind != TW_OVERHEAD);
     if ((!dry || !probe->follows) && !end_run(j, probe))
         return false;
     j->dry_count += dry;
+    tw_survey_look *look = j->plan->kind == TW_ASLANT ? &j->site->aslant : &j->site->look;
     if (seen)
-        j->site->walked_m += j->plan->stride_m;
+        look->walked_m += j->plan->stride_m;
     else
-        j->site->unseen_m += j->plan->stride_m;
+        look->unseen_m += j->plan->stride_m;
     /* A fall's picture is kept clean, to be looked at. */
-    if (seen && !j->plan->aslant)
+    if (seen && j->plan->kind != TW_BELOW_FALL)
         tw_survey_mark(j->color, pixel_of(j, probe), false);
     return true;
 }

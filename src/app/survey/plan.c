@@ -12,11 +12,17 @@ static const double OFFSHORE_M = 0.5;
 static const double BELOW_M = 14, BELOW_DROPS = 0.6, ASIDE_M = 6, ASIDE_DROPS = 0.15;
 static const double AIM_SHARE = 0.35, EYE_M = 1.7;
 
+/* An eye that looks aslant is a quarter of the river's width up, within these limits. The lengths
+ * after them are in that height. Its picture ends below the horizon, and so is quick to draw. */
+static const double LOWEST_M = 6, HIGHEST_M = 100;
+static const double BEHIND = 1.05, ASIDE = 1.05, FIRST_PROBE = -0.7, ASLANT_STRIDE = 1.0 / 15;
+
 /* An eye that sees less than this share of a fall from both sides is lifted, by steps that are a
  * share of its distance. */
 static const double FAIR_VIEW = 0.6, LIFT_SHARE = 0.15;
 enum {
     MOST_LIFTS = 8,
+    ASLANT_STRIDES = 45,
     TRIAL_PROBES = 24, /* enough to compare two views */
 };
 
@@ -172,7 +178,7 @@ static bool plan_fall(const planner *p, const tw_survey_site *site)
 {
     tw_fall_info fall = {.size = sizeof fall};
     tw_area_fall(p->courses->area, site->fall, &fall);
-    p->plan->aslant = true;
+    p->plan->kind = TW_BELOW_FALL;
     if (!lay_probes(p, site->reach, site->along_m, fall.run_m, 0))
         return false;
     double best = -1;
@@ -195,4 +201,50 @@ bool tw_close_up_plan(tw_job *job, const tw_courses *courses, const tw_ground *g
     *plan = (tw_close_up){.stride_m = STRIDE_M, .least_gap_m = LEAST_GAP_M};
     planner p = {job, courses, ground, plan};
     return site->kind == TW_SITE_FALL ? plan_fall(&p, site) : plan_join(&p, site);
+}
+
+/* ---- Aslant --------------------------------------------------------------------------------- */
+
+static tw_vec beside_course(const planner *p, size_t reach, double along_m, double leftward_m)
+{
+    tw_vec before = tw_course_at(p->courses, reach, along_m - leftward_m).at;
+    tw_vec after = tw_course_at(p->courses, reach, along_m + leftward_m).at;
+    /* Both the chord and so its left turn round if `leftward_m` is negative. */
+    tw_vec aside = tw_scale(tw_left(tw_unit(tw_sub(after, before))), fabs(leftward_m));
+    return tw_add(tw_course_at(p->courses, reach, along_m).at, aside);
+}
+
+/* The picture from overhead has checked that there is water. This checks that it is drawn, so it
+ * probes only where the queries have some. A sheet's triangles run from its middle to its banks, so
+ * it looks half across the river, where each spans many depths, and between their vertices. */
+bool tw_close_up_plan_aslant(tw_job *job, const tw_courses *courses, const tw_ground *ground,
+                             const tw_survey_site *site, tw_close_up *plan)
+{
+    double quarter_m = tw_course_at(courses, site->reach, site->along_m).width_m / 4;
+    double height_m = tw_clamp(quarter_m, LOWEST_M, HIGHEST_M);
+    double stride_m = ASLANT_STRIDE * height_m;
+    *plan = (tw_close_up){
+        .stride_m = stride_m, .least_gap_m = stride_m * LEAST_GAP_M / STRIDE_M, .kind = TW_ASLANT};
+    planner p = {job, courses, ground, plan};
+    for (int line = 0; line < 3; line++) {
+        double leftward_m = quarter_m - line * tw_min(quarter_m, height_m / 3);
+        bool follows = false;
+        for (int i = 0; i < ASLANT_STRIDES; i++) {
+            double along_m = site->along_m + FIRST_PROBE * height_m + i * stride_m;
+            tw_vec at = beside_course(&p, site->reach, along_m, leftward_m);
+            double inside_m = -tw_bank_at(courses->area, at.x, at.y);
+            tw_survey_probe probe = {at, surface_m(ground, at), 2 * tw_min(inside_m, quarter_m),
+                                     follows};
+            follows = inside_m > OFFSHORE_M && probe.height_m > tw_height_at(ground, at.x, at.y);
+            if (follows && !TW_PUSH(job, &plan->probes, probe))
+                return false;
+        }
+    }
+    tw_vec eye = beside_course(&p, site->reach, site->along_m - BEHIND * height_m,
+                               quarter_m + ASIDE * height_m);
+    tw_vec aim = beside_course(&p, site->reach, site->along_m, quarter_m);
+    double aim_m = tw_surface_m(courses->area, ground, aim);
+    double eye_m = tw_max(tw_surface_m(courses->area, ground, eye), aim_m) + height_m;
+    plan->camera = tw_camera_facing(eye, eye_m, (tw_vec3){aim.x, aim.y, aim_m});
+    return true;
 }

@@ -33,19 +33,23 @@ static void put_site(FILE *page, const tw_area *area, const tw_survey_site *site
     double lat;
     double lon;
     tw_area_to_lat_lon(area, site->at.x, site->at.y, &lat, &lon);
-    fprintf(page, "<figure%s><img src=\"%s\" alt=\"\"><figcaption><b>%s</b>, reach %" PRId64 "<br>",
-            site->dry_runs.count ? " class=\"dry\"" : "", site->picture, TW_SITE_NAMES[site->kind],
+    fprintf(page, "<figure%s><img src=\"%s\" alt=\"\">",
+            site->dry_runs.count ? " class=\"dry\"" : "", site->look.picture);
+    if (site->aslant.picture)
+        fprintf(page, "<img src=\"%s\" alt=\"\">", site->aslant.picture);
+    fprintf(page, "<figcaption><b>%s</b>, reach %" PRId64 "<br>", TW_SITE_NAMES[site->kind],
             site->reach_id);
     if (isnan(lat))
         fprintf(page, "x %.0f m, y %.0f m", site->at.x, site->at.y);
     else
         fprintf(page, "%.5f,%.5f", lat, lon);
-    fprintf(page, "<br>walked %.0f m: %s", site->walked_m,
+    fprintf(page, "<br>walked %.0f m: %s", site->look.walked_m,
             site->dry_runs.count ? "dry for" : "all wet");
     for (size_t i = 0; i < site->dry_runs.count; i++)
-        fprintf(page, "%s %.0f m", i ? "," : "", site->dry_runs.items[i].length_m);
-    if (site->unseen_m > 0)
-        fprintf(page, "<br>not seen: %.0f m", site->unseen_m);
+        fprintf(page, "%s %.0f m%s", i ? "," : "", site->dry_runs.items[i].length_m,
+                site->dry_runs.items[i].is_aslant ? " aslant" : "");
+    if (site->look.unseen_m > 0)
+        fprintf(page, "<br>not seen: %.0f m", site->look.unseen_m);
     fputs("</figcaption></figure>\n", page);
 }
 
@@ -95,26 +99,39 @@ static json_t *camera_json(const tw_camera *camera)
     // clang-format on
 }
 
+static json_t *look_json(const tw_survey_look *look)
+{
+    // clang-format off
+    return json_pack("{ss so so so}",
+        "picture", look->picture,
+        "walked_m", tw_json_number(look->walked_m, 1),
+        "unseen_m", tw_json_number(look->unseen_m, 1),
+        "camera", camera_json(&look->camera));
+    // clang-format on
+}
+
 static json_t *site_json(const tw_area *area, const tw_survey_site *site)
 {
     tw_area_info info = tw_info_of(area);
     json_t *runs = json_array();
     for (size_t i = 0; i < site->dry_runs.count; i++) {
         tw_dry_run run = site->dry_runs.items[i];
-        runs = tw_json_append(runs, json_pack("{so so so}", "at", tw_json_lat_lon(area, run.at),
+        runs = tw_json_append(runs, json_pack("{so so so so*}", "at", tw_json_lat_lon(area, run.at),
                                               "xy", tw_json_pair(run.at, 2), "length_m",
-                                              tw_json_number(run.length_m, 1)));
+                                              tw_json_number(run.length_m, 1), "aslant",
+                                              run.is_aslant ? json_true() : NULL));
     }
     // clang-format off
-    return json_pack("{ss sI so so ss so so* so* so}",
+    return json_pack("{ss sI so so ss so so* so* so* so}",
         "kind", TW_SITE_NAMES[site->kind],
         "reach", (json_int_t)site->reach_id,
         "at", tw_json_lat_lon(area, site->at),
         "xy", tw_json_pair(site->at, 2),
-        "picture", site->picture,
-        "walked_m", tw_json_number(site->walked_m, 1),
-        "unseen_m", info.has_heights ? tw_json_number(site->unseen_m, 1) : NULL,
-        "camera", info.has_heights ? camera_json(&site->camera) : NULL,
+        "picture", site->look.picture,
+        "walked_m", tw_json_number(site->look.walked_m, 1),
+        "unseen_m", info.has_heights ? tw_json_number(site->look.unseen_m, 1) : NULL,
+        "camera", info.has_heights ? camera_json(&site->look.camera) : NULL,
+        "aslant", site->aslant.picture ? look_json(&site->aslant) : NULL,
         "dry_runs", runs);
     // clang-format on
 }

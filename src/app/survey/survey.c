@@ -42,13 +42,13 @@ static bool step_on(walker *w, tw_vec at, double stride_m)
                 tw_kind_at(w->area, at.x, at.y) != TW_OUTSIDE;
     bool dry =
         seen && w->water.pixels[(size_t)pixel.y * PICTURE_PIXELS + (size_t)pixel.x] < UINT8_MAX / 2;
-    if (dry && !w->was_dry && !TW_PUSH(w->job, &site->dry_runs, (tw_dry_run){at, 0}))
+    if (dry && !w->was_dry && !TW_PUSH(w->job, &site->dry_runs, (tw_dry_run){.at = at}))
         return false;
     if (dry)
         site->dry_runs.items[site->dry_runs.count - 1].length_m += stride_m;
-    if (dry || (seen && fmod(site->walked_m / stride_m, 16) < 6))
+    if (dry || (seen && fmod(site->look.walked_m / stride_m, 16) < 6))
         tw_survey_mark(&w->color, pixel, dry);
-    site->walked_m += seen ? stride_m : 0;
+    site->look.walked_m += seen ? stride_m : 0;
     w->was_dry = dry;
     return true;
 }
@@ -88,44 +88,48 @@ typedef struct {
     tw_courses courses;
 } surveyor;
 
-static bool shoot(surveyor *s, uint32_t pixels, walker *w)
-{
-    tw_shot shot = {
-        .camera = w->site->camera, .style = TW_DEFAULT_STYLE, .width = pixels, .height = pixels};
-    shot.style.cloud_cover = 0;
-    shot.style.without_models = true;
-    w->lens = tw_lens_of(&shot.camera, pixels, pixels);
-    return tw_studio_shoot(&s->studio, shot, &w->color, &w->water);
-}
-
-static bool inspect_from_afar(surveyor *s, walker *w)
-{
-    w->site->camera = (tw_camera){w->site->at, w->site->side_m / (2 * TW_HALF_VIEW), 0, -90};
-    return shoot(s, PICTURE_PIXELS, w) && walk_lines(w);
-}
-
-static bool inspect_closely(surveyor *s, walker *w)
-{
-    tw_close_up plan;
-    if (!tw_close_up_plan(w->job, &s->courses, s->ground, w->site, &plan))
-        return false;
-    w->site->camera = plan.camera;
-    bool ok = shoot(s, plan.aslant ? FALL_PIXELS : CLOSE_UP_PIXELS, w) &&
-              tw_close_up_judge(w->job, s->ground, &plan, &w->water, &w->color, w->site);
-    tw_release(w->job, plan.probes.items);
-    return ok;
-}
-
-static bool inspect_site(surveyor *s, const char *folder, tw_survey_site *site)
+/* `plan` is NULL on flat land. */
+static bool photograph(surveyor *s, const char *folder, const tw_close_up *plan,
+                       tw_survey_site *site, tw_survey_look *look)
 {
     tw_job *job = s->studio.job;
-    walker w = {.job = job, .area = s->area, .site = site};
-    const char *path = tw_format(job, "%s/%s", folder, site->picture);
-    bool ok = path && (s->ground ? inspect_closely : inspect_from_afar)(s, &w) &&
+    look->camera =
+        plan ? plan->camera : (tw_camera){site->at, site->side_m / (2 * TW_HALF_VIEW), 0, -90};
+    uint32_t pixels = PICTURE_PIXELS;
+    if (plan)
+        pixels = plan->kind == TW_BELOW_FALL ? FALL_PIXELS : CLOSE_UP_PIXELS;
+    tw_shot shot = {look->camera, TW_DEFAULT_STYLE, .width = pixels, .height = pixels};
+    shot.style.cloud_cover = 0;
+    shot.style.without_models = true;
+    walker w = {job, s->area, site, .lens = tw_lens_of(&look->camera, pixels, pixels)};
+    const char *path = look->picture ? tw_format(job, "%s/%s", folder, look->picture) : NULL;
+    bool ok = path && tw_studio_shoot(&s->studio, shot, &w.color, &w.water) &&
+              (plan ? tw_close_up_judge(job, s->ground, plan, &w.water, &w.color, site)
+                    : walk_lines(&w)) &&
               tw_png_write(job, path, &w.color);
     tw_release(job, w.color.pixels);
     tw_release(job, w.water.pixels);
+    tw_release(job, plan ? plan->probes.items : NULL);
     return ok;
+}
+
+/* Flat land is one surface at one depth, so there a second look could show nothing new. */
+static bool inspect_site(surveyor *s, const char *folder, size_t number, tw_survey_site *site)
+{
+    tw_job *job = s->studio.job;
+    const char *kind = TW_SITE_NAMES[site->kind];
+    site->look.picture = tw_format(job, "%03zu-%s.png", number, kind);
+    if (!s->ground)
+        return photograph(s, folder, NULL, site, &site->look);
+    tw_close_up plan;
+    if (!tw_close_up_plan(job, &s->courses, s->ground, site, &plan) ||
+        !photograph(s, folder, &plan, site, &site->look))
+        return false;
+    if (site->kind == TW_SITE_FALL)
+        return true;
+    site->aslant.picture = tw_format(job, "%03zu-%s-aslant.png", number, kind);
+    return tw_close_up_plan_aslant(job, &s->courses, s->ground, site, &plan) &&
+           photograph(s, folder, &plan, site, &site->aslant);
 }
 
 static bool open_ground(tw_job *job, surveyor *s)
@@ -141,11 +145,8 @@ bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_
 {
     surveyor s = {.area = area};
     bool ok = tw_studio_open(job, (tw_subject){.area = area}, &s.studio) && open_ground(job, &s);
-    for (size_t i = 0; ok && i < sites->count; i++) {
-        tw_survey_site *site = &sites->items[i];
-        site->picture = tw_format(job, "%03zu-%s.png", i + 1, TW_SITE_NAMES[site->kind]);
-        ok = site->picture && inspect_site(&s, folder, site);
-    }
+    for (size_t i = 0; ok && i < sites->count; i++)
+        ok = inspect_site(&s, folder, i + 1, &sites->items[i]);
     tw_studio_close(&s.studio);
     tw_ground_close(s.ground);
     return ok;

@@ -19,7 +19,16 @@ extern const char *const TW_SITE_NAMES[];
 typedef struct {
     tw_vec at; /* where it begins */
     double length_m;
+    bool is_aslant; /* it was found in the site's second picture */
 } tw_dry_run;
+
+/* One picture of a site, and how much water was looked for in it. */
+typedef struct {
+    const char *picture; /* its name in the folder; NULL if none was taken */
+    tw_camera camera;
+    double walked_m;
+    double unseen_m; /* hidden by the ground, out of the picture, or too far off to judge */
+} tw_survey_look;
 
 typedef struct {
     tw_site_kind kind;
@@ -32,10 +41,8 @@ typedef struct {
     double side_m;     /* of the land in its picture */
     tw_vec overrun_to; /* for a mouth that found no sea, where the walk goes on to; else `at` */
 
-    const char *picture; /* its name in the folder */
-    tw_camera camera;
-    double walked_m;
-    double unseen_m; /* hidden by the ground, out of the picture, or too far off to judge */
+    tw_survey_look look;   /* from overhead, or of a fall from below */
+    tw_survey_look aslant; /* on terrain, of all but a fall: from low over the water upstream */
     TW_LIST(tw_dry_run) dry_runs;
 } tw_survey_site;
 

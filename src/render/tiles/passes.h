@@ -18,3 +18,6 @@ void tw_draw_terrain(tw_drawing *d, const tw_shown_tiles *tiles);
 /* How far off trees stand on terrain, and how many are on the tiles within that range. */
 double tw_sprite_range_m(const tw_drawing *d);
 size_t tw_count_planted_trees(const tw_drawing *d, const tw_shown_tiles *tiles);
+
+/* The further off the near plane is, the finer depth is. This keeps clear of all on the tiles. */
+double tw_terrain_near_plane_m(const tw_drawing *d, const tw_shown_tiles *tiles);

@@ -1,6 +1,23 @@
 /* Drawing the tiles of an area that has heights. */
 #include "render/tiles/passes.h"
 
+/* The near plane is never closer than the first of these, and keeps the second clear for trees and
+ * for the water over a bed. Depth then has steps of 0.3 m at 1 km, or finer. */
+static const double LEAST_NEAR_M = 0.2, CLEARANCE_M = 2 * TW_TALLEST_SPRITE_M;
+
+double tw_terrain_near_plane_m(const tw_drawing *d, const tw_shown_tiles *tiles)
+{
+    double nearest_m = TW_EARTH_RADIUS_M;
+    for (size_t i = 0; i < tiles->count; i++) {
+        const tw_tile *tile = tiles->items[i].source;
+        nearest_m =
+            tw_min(nearest_m, tw_terrain_tile_distance_m(&tile->terrain, tile->box, &d->lens));
+    }
+    /* The plane is furthest from the eye in the picture's corners. */
+    double corner = hypot(1, hypot(d->lens.half_width, TW_HALF_VIEW));
+    return tw_max(0.5 * (nearest_m - CLEARANCE_M) / corner, LEAST_NEAR_M);
+}
+
 static void draw_tiles(tw_drawing *d, const tw_shown_tiles *tiles, tw_program_name name)
 {
     for (size_t i = 0; i < tiles->count; i++) {

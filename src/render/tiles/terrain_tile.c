@@ -39,6 +39,7 @@ static double spacing_of(const tw_terrain_tile_content *tile)
 typedef struct {
     tw_vec at, inward;
     double bank_m, half_m;
+    bool is_sea;
 } answer;
 
 static answer ask_field(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile,
@@ -56,7 +57,8 @@ static answer ask_field(const tw_terrain_view *terrain, const tw_terrain_tile_co
     }
     double half_m = water.reach >= 0 ? water.width_m / 2 : 0;
     return (answer){at, inward, water.bank_m,
-                    kind == TW_LAKE || kind == TW_SEA ? BROAD_SPACINGS * spacing_m : half_m};
+                    kind == TW_LAKE || kind == TW_SEA ? BROAD_SPACINGS * spacing_m : half_m,
+                    kind == TW_SEA};
 }
 
 /* Asking is slow among creeks, so far from any bank an answer serves its neighbours too. */
@@ -68,13 +70,18 @@ static bool serves(const answer *a, tw_vec at, double spacing_m)
 }
 
 /* `recent` has the last answer in each column. */
-static tw_vertex_extra field_at(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile,
-                                tw_vec at, answer *recent)
+static const answer *answer_at(const tw_terrain_view *terrain, const tw_terrain_tile_content *tile,
+                               tw_vec at, answer *recent)
 {
     double spacing_m = spacing_of(tile);
     answer *a = recent + lround((at.x - tile->box.min.x) / spacing_m);
     if (!serves(a, at, spacing_m))
         *a = a > recent && serves(a - 1, at, spacing_m) ? a[-1] : ask_field(terrain, tile, at);
+    return a;
+}
+
+static tw_vertex_extra field_at(const answer *a, tw_vec at)
+{
     double bank_m = a->bank_m - tw_dot(a->inward, tw_sub(at, a->at));
     tw_vec way = tw_scale(a->inward, bank_m + a->half_m);
     return (tw_vertex_extra){{(float)way.x, (float)way.y, (float)a->half_m, (float)bank_m}};
@@ -102,7 +109,8 @@ static void note_vertex(tw_terrain_tile_content *tile, const tw_mesh_vertex *ver
     tile->banks[y][x] = bank_m;
 }
 
-/* The ground has no use for a sheet's `foam`, which carries how much of a ridge it is. */
+/* The ground has no use for a sheet's `foam` and `opacity`. They carry how much of a ridge it is,
+ * and whether the nearest water is the sea. */
 static bool describe_vertices(tw_job *job, const tw_terrain_view *terrain,
                               tw_terrain_tile_content *tile)
 {
@@ -119,7 +127,9 @@ static bool describe_vertices(tw_job *job, const tw_terrain_view *terrain,
         *v = mesh->vertices[i];
         tw_vec at = tw_add(tile->box.min, (tw_vec){v->position[0], v->position[1]});
         v->foam = (float)ridge_at(terrain, at, spacing_of(tile));
-        tile->field[i] = field_at(terrain, tile, at, recent);
+        const answer *water = answer_at(terrain, tile, at, recent);
+        v->opacity = water->is_sea;
+        tile->field[i] = field_at(water, at);
         tile->is_drowned &= tile->field[i].values[3] < -spacing_of(tile) && v->depth_m > 0;
         note_vertex(tile, v, tile->field[i].values[3]);
     }

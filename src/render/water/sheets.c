@@ -2,6 +2,16 @@
 
 #include "runtime/platform/clock.h"
 
+/* Haze and the hills' shade are worked out at vertices, and a sheet has only five across however
+ * wide it is. So a wide one is cut lengthwise into strips of about this width. */
+static const double STRIP_M = 80;
+enum {
+    MOST_STRIPS = 16
+};
+
+/* This near to a river's middle, the hills are taken to cast the same shade. */
+static const double SAME_SUN_M = 16;
+
 static double distance_to(const tw_river_chunk *chunk, tw_vec eye)
 {
     return tw_distance(eye, tw_box_nearest(chunk->box, eye));
@@ -71,38 +81,100 @@ static tw_river_chunk *most_urgent(tw_loaded_sheets *r, tw_vec eye, tw_vec3 sun)
     return best;
 }
 
-static void shade(const tw_terrain_view *terrain, const tw_mesh *mesh, tw_vec3 sun,
-                  tw_vertex_extra *extras)
+static tw_vec place_of(const tw_mesh_vertex *vertex)
 {
-    assert(mesh->vertex_count % TW_SHEET_STRANDS == 0);
-    for (size_t i = 0; i < mesh->vertex_count; i += TW_SHEET_STRANDS) {
-        const float *middle = mesh->vertices[i + TW_SHEET_STRANDS / 2].position;
-        tw_vec at = {mesh->origin_x_m + middle[0], mesh->origin_y_m + middle[1]};
-        float sunshine = (float)tw_terrain_view_sunshine(terrain, at, sun, 1);
-        const float *right = mesh->vertices[i].position;
-        const float *left = mesh->vertices[i + TW_SHEET_STRANDS - 1].position;
-        tw_vec leftward = tw_unit((tw_vec){left[0] - right[0], left[1] - right[1]});
-        for (size_t k = 0; k < TW_SHEET_STRANDS; k++)
-            extras[i + k] = (tw_vertex_extra){{(float)leftward.x, (float)leftward.y, sunshine,
-                                               (float)(k != TW_SHEET_STRANDS / 2)}};
+    return (tw_vec){vertex->position[0], vertex->position[1]};
+}
+
+/* Into how many strips each half of the channel is cut. It is a power of two, so that it seldom
+ * changes from one chunk to the next. */
+static uint32_t strips_for(const tw_mesh *mesh)
+{
+    uint32_t strips = 1;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        while (strips < MOST_STRIPS && fabsf(mesh->vertices[i].across_m) > strips * STRIP_M)
+            strips *= 2;
+    return strips;
+}
+
+static tw_mesh_vertex mix_vertices(const tw_mesh_vertex *a, const tw_mesh_vertex *b, double t)
+{
+    tw_mesh_vertex v = *a;
+    for (int c = 0; c < 3; c++)
+        v.position[c] = (float)tw_mix(a->position[c], b->position[c], t);
+    v.bank_m = (float)tw_mix(a->bank_m, b->bank_m, t);
+    v.depth_m = (float)tw_mix(a->depth_m, b->depth_m, t);
+    v.across_m = (float)tw_mix(a->across_m, b->across_m, t);
+    v.opacity = (float)tw_mix(a->opacity, b->opacity, t);
+    return v; /* the rest is the same all across */
+}
+
+/* Writes one section with more strands, and with the extras of shaders/render/river.vert.glsl. */
+static void spread_section(const tw_terrain_view *terrain, tw_vec origin, tw_vec3 sun,
+                           const tw_mesh_vertex *section, int strips, tw_mesh_vertex *vertices,
+                           tw_vertex_extra *extras)
+{
+    static_assert(TW_SHEET_STRANDS == 5, "a middle, two waterlines and two edges");
+    const tw_mesh_vertex *middle = &section[2];
+    tw_vec leftward = tw_unit(tw_sub(place_of(&section[4]), place_of(&section[0])));
+    double middle_sunshine =
+        tw_terrain_view_sunshine(terrain, tw_add(origin, place_of(middle)), sun, 1);
+    for (int k = -strips - 1; k <= strips + 1; k++, vertices++, extras++) {
+        int side = k < 0 ? -1 : 1;
+        double out = tw_min((double)(side * k) / strips, 1);
+        *vertices =
+            side * k > strips ? middle[2 * side] : mix_vertices(&middle[side], middle, 1 - out);
+        tw_vec at = tw_add(origin, place_of(vertices));
+        double sunshine = fabsf(vertices->across_m) < SAME_SUN_M
+                              ? middle_sunshine
+                              : tw_terrain_view_sunshine(terrain, at, sun, 1);
+        *extras =
+            (tw_vertex_extra){{(float)leftward.x, (float)leftward.y, (float)sunshine, (float)out}};
     }
+}
+
+static bool upload(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, const tw_mesh *sheet,
+                   tw_river_chunk *chunk)
+{
+    uint32_t strips = strips_for(sheet);
+    uint32_t strands = 2 * strips + 3;
+    uint32_t count = (uint32_t)sheet->vertex_count / TW_SHEET_STRANDS * strands;
+    tw_mesh_vertex *vertices = TW_NEW(job, tw_mesh_vertex, count);
+    tw_vertex_extra *extras = TW_NEW(job, tw_vertex_extra, count);
+    tw_indices indices = {0};
+    if (!vertices || !extras || !TW_RESERVE(job, &indices, (size_t)6 * count))
+        return false;
+    tw_vec origin = {sheet->origin_x_m, sheet->origin_y_m};
+    chunk->bounds = TW_EMPTY_BOX;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i % strands == 0)
+            spread_section(terrain, origin, sun,
+                           &sheet->vertices[(size_t)i / strands * TW_SHEET_STRANDS], (int)strips,
+                           &vertices[i], &extras[i]);
+        if (i >= strands && (i + 1) % strands != 0) {
+            tw_add_triangle(&indices, i - strands, i, i + 1);
+            tw_add_triangle(&indices, i - strands, i + 1, i + 1 - strands);
+        }
+        chunk->bounds = tw_box_add(chunk->bounds, tw_add(origin, place_of(&vertices[i])));
+    }
+    tw_mesh mesh = {origin.x, origin.y,      vertices,
+                    count,    indices.items, .index_count = indices.count};
+    tw_mesh_unload(&chunk->mesh);
+    chunk->mesh = tw_mesh_upload(&mesh, extras);
+    chunk->span = (tw_height_range){sheet->low_m, sheet->high_m};
+    chunk->sun = sun;
+    chunk->is_loaded = true;
+    return true;
 }
 
 static bool load(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, tw_river_chunk *chunk)
 {
-    tw_mesh *mesh = tw_sheet_mesh(terrain->ground, chunk->number, &job->error);
-    tw_vertex_extra *extras = mesh ? TW_NEW(job, tw_vertex_extra, mesh->vertex_count) : NULL;
-    if (extras) {
-        shade(terrain, mesh, sun, extras);
-        tw_mesh_unload(&chunk->mesh);
-        chunk->mesh = tw_mesh_upload(mesh, extras);
-        chunk->span = (tw_height_range){mesh->low_m, mesh->high_m};
-        chunk->sun = sun;
-        chunk->is_loaded = true;
-        tw_release(job, extras);
-    }
-    tw_mesh_free(mesh);
-    return extras != NULL;
+    tw_job scratch = tw_job_child(job);
+    tw_mesh *sheet = tw_sheet_mesh(terrain->ground, chunk->number, &scratch.error);
+    if (sheet)
+        upload(&scratch, terrain, sun, sheet, chunk);
+    tw_mesh_free(sheet);
+    return tw_job_end_child(&scratch, job);
 }
 
 bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *terrain,

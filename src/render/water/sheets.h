@@ -8,7 +8,8 @@
 
 typedef struct {
     size_t number;
-    tw_box box;
+    tw_box box;    /* as the library has it, which for a wide river is far too large */
+    tw_box bounds; /* of its mesh, once that is loaded */
     tw_height_range span;
     bool is_loaded;
     tw_vec3 sun; /* that shaded it */

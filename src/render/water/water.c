@@ -61,9 +61,9 @@ void tw_draw_rivers(tw_drawing *d, const tw_shown_water *water)
         const tw_river_chunk *chunk = &water->rivers.chunks.items[i];
         tw_height_range span = chunk->span;
         if (chunk->is_loaded &&
-            tw_lens_distance_m(&d->lens, chunk->box, span.low_m, span.high_m) <
+            tw_lens_distance_m(&d->lens, chunk->bounds, span.low_m, span.high_m) <
                 water->rivers.whole_m &&
-            tw_lens_sees(&d->lens, chunk->box, span.low_m, span.high_m))
+            tw_lens_sees(&d->lens, chunk->bounds, span.low_m, span.high_m))
             tw_draw_mesh(d, tw_use_program(d, TW_PROGRAM_RIVER), &chunk->mesh);
     }
     static const tw_program_name PROGRAMS[] = {TW_PROGRAM_POOL, TW_PROGRAM_VEIL, TW_PROGRAM_MIST};
