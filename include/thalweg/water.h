@@ -127,8 +127,15 @@ TW_API bool tw_is_water(const tw_area *area, double x_m, double y_m);
 /* Which water is at a point; TW_LAND if none is. */
 TW_API tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m);
 
-/* Metres to the nearest bank of any water: negative in water, NaN outside the area. */
+/* Metres to the nearest bank of any water: negative in water, NaN outside the area. It reads the
+ * field, so it is quick, but is only as fine as the texel, and stops at the area's `clamp_m`. */
 TW_API double tw_bank_at(const tw_area *area, double x_m, double y_m);
+
+/* The same distance, measured to the lines and shores themselves. It has no clamp, and is the same
+ * at any size and resolution; it is infinite if the area has no bank. Placing and scenery go by it.
+ * An area knows the water for 2 km round it, or as far as its clamp, and may miss what is
+ * farther. */
+TW_API double tw_bank_distance(const tw_area *area, double x_m, double y_m);
 
 typedef struct tw_water {
     size_t size;
@@ -326,22 +333,21 @@ typedef struct tw_footprint {
     double max_slope;         /* the most that tw_slope_at may be under it; 0 for no limit */
 } tw_footprint;
 
-/* True only if tw_bank_at is at least the margin at every point of the footprint. It may say false
- * of one that is within a 250th of a texel of failing, and does of one that is partly outside the
- * area or isn't finite. A limit on slope holds at every point too, and there the doubt is 1.5 m;
- * its cost grows with the footprint's area. */
+/* True only if tw_bank_distance is at least the margin at every point of the footprint. It may say
+ * false of one that is within 4 mm of failing, and does of one that is partly outside the area or
+ * isn't finite. A limit on slope holds at every point too, and there the doubt is 1.5 m; its cost
+ * grows with the footprint's area. */
 TW_API bool tw_is_dry(const tw_area *area, const tw_footprint *footprint);
 
 /* Finds the nearest point, no farther than `limit_m`, to which a footprint can move, unturned, and
  * be dry. It may be `tolerance_m` farther than the very nearest, and a gap with less play than that
- * may be missed. A tolerance under a 100th of a texel is raised to that. False if there is none. */
+ * may be missed. A tolerance under 1 cm is raised to that. False if there is none. */
 TW_API bool tw_nearest_dry_site(const tw_area *area, const tw_footprint *footprint, double limit_m,
                                 double tolerance_m, double *x_m, double *y_m);
 
-/* Finds the stretches of a straight line that come within `margin_m` of water (0 for the water
- * itself). Fills up to `capacity` of them, as metres from the line's start, and returns how many
- * there are. Their ends are good to a 1000th of a texel, and a stretch or a gap shorter than that
- * may be missed. What lies outside the area is not water. */
+/* Finds the stretches of a straight line on which tw_bank_distance is under `margin_m` (0 for the
+ * water itself). Fills up to `capacity` of them, as metres from the line's start, and returns how
+ * many there are. Their ends are good to a micrometre. What lies outside the area is not water. */
 TW_API size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m,
                                 double to_x_m, double to_y_m, double margin_m, double *enter_m,
                                 double *leave_m, size_t capacity);
@@ -352,7 +358,7 @@ typedef struct tw_scattering {
     double min_x_m, min_y_m, max_x_m, max_y_m; /* the north and east sides are left out */
     uint32_t seed;
     double per_hectare;            /* up to 1e8, which is one a square centimetre */
-    double min_bank_m, max_bank_m; /* the range of tw_bank_at to keep; either may be infinite */
+    double min_bank_m, max_bank_m; /* of tw_bank_distance; either may be infinite */
 
     size_t capacity; /* of each of the caller's arrays below; leave NULL those that aren't wanted */
     double *x_m, *y_m;
@@ -534,8 +540,10 @@ TW_API bool tw_area_fall(const tw_area *area, size_t fall, tw_fall_info *info);
 
 /* ---- The water as textures ------------------------------------------------------------------ */
 
-/* Copies rows of the field, north first, in units of step_m. `steps` holds columns * row_count.
- * Returns false if the rows aren't all in the area. */
+/* Copies rows of the field, north first, in units of step_m. `steps` holds columns * row_count. So
+ * that no river breaks up when it is sampled, the field widens those under 1.2 texels to that
+ * width; the calls that ask about a point don't. Returns false if the rows aren't all in the
+ * area. */
 TW_API bool tw_area_read_field(const tw_area *area, uint32_t first_row, uint32_t row_count,
                                int16_t *steps);
 

@@ -1,6 +1,8 @@
 /* What a chunk's vertices hold, and its share of the rivers' sheets. */
 #include "export/chunk.h"
 
+#include "runtime/terrain/mesh.h"
+
 /* Linear, as glTF has them. */
 static const double GRASS[3] = {0.12, 0.2, 0.05}, ROCK[3] = {0.23, 0.21, 0.19},
                     GRAVEL[3] = {0.2, 0.16, 0.1}, WATER[3] = {0.02, 0.14, 0.19},
@@ -60,29 +62,36 @@ static bool owns(const tw_chunk *chunk, const tw_mesh *sheet, const uint32_t cor
            floor(at.y / TW_CHUNK_CELLS) * TW_CHUNK_CELLS == chunk->corner.y;
 }
 
-/* `numbers` holds each vertex's place in the chunk, plus one. */
-static bool take_vertex(tw_chunk *chunk, const tw_mesh *sheet, uint32_t index, uint32_t *numbers)
+static tw_mesh_vertex moved_to_chunk(const tw_chunk *chunk, const tw_mesh *sheet, uint32_t index)
 {
-    if (numbers[index])
-        return true;
     tw_vec origin = tw_scale(chunk->corner, chunk->plan->spacing_m);
     tw_mesh_vertex vertex = sheet->vertices[index];
     vertex.position[0] = (float)(vertex.position[0] + (sheet->origin_x_m - origin.x));
     vertex.position[1] = (float)(vertex.position[1] + (sheet->origin_y_m - origin.y));
-    numbers[index] = (uint32_t)chunk->meshes[TW_RIVER_MESH].vertices.count + 1;
-    return tw_chunk_add_vertex(chunk, TW_RIVER_MESH, &vertex);
+    return vertex;
 }
 
 static bool take_sheet(tw_chunk *chunk, const tw_mesh *sheet)
 {
+    /* Each vertex's place in the chunk, plus one. */
     uint32_t *numbers = TW_NEW(&chunk->job, uint32_t, sheet->vertex_count);
     bool ok = numbers != NULL;
     for (const uint32_t *t = sheet->indices; ok && t < sheet->indices + sheet->index_count;
          t += 3) {
         if (!owns(chunk, sheet, t))
             continue;
-        for (int k = 0; ok && k < 3; k++)
-            ok = take_vertex(chunk, sheet, t[k], numbers);
+        /* Moving them rounds them again. */
+        tw_mesh_vertex v[3];
+        for (int k = 0; k < 3; k++)
+            v[k] = moved_to_chunk(chunk, sheet, t[k]);
+        if (tw_is_spoilt_sliver(v[0].position, v[1].position, v[2].position))
+            continue;
+        for (int k = 0; ok && k < 3; k++) {
+            if (numbers[t[k]])
+                continue;
+            ok = tw_chunk_add_vertex(chunk, TW_RIVER_MESH, &v[k]);
+            numbers[t[k]] = (uint32_t)chunk->meshes[TW_RIVER_MESH].vertices.count;
+        }
         ok = ok && tw_chunk_add_triangle(chunk, TW_RIVER_MESH, numbers[t[0]] - 1, numbers[t[1]] - 1,
                                          numbers[t[2]] - 1);
     }

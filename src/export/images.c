@@ -1,7 +1,9 @@
 /* The field and the flow as plain images. */
 #include "export/export.h"
 #include "io/write/scanlines.h"
-#include "runtime/geo/vec.h"
+#include "runtime/area/area.h"
+
+#include <stdlib.h>
 
 enum {
     STEP_VALUES = UINT16_MAX + 1,
@@ -30,15 +32,26 @@ typedef uint16_t encoding(const tw_export *export, double bank_m);
 
 typedef struct {
     const tw_export *export;
+    encoding *encode;
+    double limit_m;    /* the farthest that the encoding tells apart */
     uint16_t *samples; /* for every value of the field, by its 16 bits */
 } field_source;
 
 static void read_field_row(const void *source, uint32_t row, uint16_t *samples)
 {
     const field_source *field = source;
-    tw_area_read_field(field->export->area, row, 1, (int16_t *)samples);
-    for (uint32_t i = 0; i < field->export->info.columns; i++)
-        samples[i] = field->samples[samples[i]];
+    const tw_area *area = field->export->area;
+    tw_area_read_field(area, row, 1, (int16_t *)samples);
+    bool sees_past_clamp = field->limit_m > field->export->info.clamp_m;
+    for (uint32_t i = 0; i < field->export->info.columns; i++) {
+        if (sees_past_clamp && abs((int16_t)samples[i]) == TW_CLAMP_STEPS) {
+            tw_vec at = tw_grid_to_metres(&area->header.grid, (tw_vec){i, row});
+            samples[i] =
+                field->encode(field->export, tw_true_nearest(area, at, field->limit_m).bank_m);
+        } else {
+            samples[i] = field->samples[samples[i]];
+        }
+    }
 }
 
 /* Each sample becomes two, its low byte first. It works from the end, to stay in place. */
@@ -56,10 +69,11 @@ static const tw_scanlines ONE_BYTE = {.channels = 1, .bits = 8, .read = read_fie
 static const tw_scanlines ONE_WORD = {.channels = 1, .bits = 16, .read = read_field_row};
 static const tw_scanlines TWO_BYTES = {.channels = 2, .bits = 8, .read = read_split_row};
 
-static bool write_field(const tw_export *export, encoding *encode, tw_scanlines image,
-                        tw_scanline_writer *write)
+/* With a `limit_m` past the clamp, the vectors answer where the field has stopped. */
+static bool write_field(const tw_export *export, encoding *encode, double limit_m,
+                        tw_scanlines image, tw_scanline_writer *write)
 {
-    field_source field = {export, TW_NEW(export->job, uint16_t, STEP_VALUES)};
+    field_source field = {export, encode, limit_m, TW_NEW(export->job, uint16_t, STEP_VALUES)};
     if (!field.samples)
         return false;
     for (int steps = INT16_MIN; steps <= INT16_MAX; steps++)
@@ -95,14 +109,14 @@ bool tw_export_mask(const tw_export *export)
                       .meaning =
                           tw_format(export->job, "255 in water and within %g m of it; 0 elsewhere.",
                                     export->margin_m)};
-    return write_field(export, encode_mask, ONE_BYTE, tw_scanlines_to_png) &&
+    return write_field(export, encode_mask, export->margin_m, ONE_BYTE, tw_scanlines_to_png) &&
            tw_export_note(export, layer);
 }
 
 bool tw_export_png8(const tw_export *export)
 {
-    double limit_m = tw_min(export->range_m, export->info.clamp_m);
-    return write_field(export, encode_8, ONE_BYTE, tw_scanlines_to_png) &&
+    double limit_m = export->range_m;
+    return write_field(export, encode_8, limit_m, ONE_BYTE, tw_scanlines_to_png) &&
            tw_export_note(export, tw_distance_layer(ZERO_8, export->range_m / ZERO_8, limit_m));
 }
 
@@ -113,7 +127,7 @@ static tw_layer layer_16(const tw_export *export)
 
 bool tw_export_png16(const tw_export *export)
 {
-    return write_field(export, encode_16, ONE_WORD, tw_scanlines_to_png) &&
+    return write_field(export, encode_16, 0, ONE_WORD, tw_scanlines_to_png) &&
            tw_export_note(export, layer_16(export));
 }
 
@@ -121,7 +135,7 @@ bool tw_export_raw16(const tw_export *export)
 {
     tw_layer layer = layer_16(export);
     layer.name = "script_distance";
-    return write_field(export, encode_16, ONE_WORD, tw_scanlines_to_raw) &&
+    return write_field(export, encode_16, 0, ONE_WORD, tw_scanlines_to_raw) &&
            tw_export_note(export, layer);
 }
 
@@ -130,14 +144,14 @@ bool tw_export_split16(const tw_export *export)
     tw_layer layer = layer_16(export);
     layer.name = "script_distance";
     layer.meaning = "The distance to the nearest bank. A sample is grey + 256 * alpha.";
-    return write_field(export, encode_16, TWO_BYTES, tw_scanlines_to_png) &&
+    return write_field(export, encode_16, 0, TWO_BYTES, tw_scanlines_to_png) &&
            tw_export_note(export, layer);
 }
 
 bool tw_export_exr(const tw_export *export)
 {
     double limit_m = tw_min(export->info.clamp_m, TW_LARGEST_HALF_FLOAT);
-    return write_field(export, encode_half, ONE_WORD, tw_scanlines_to_exr) &&
+    return write_field(export, encode_half, 0, ONE_WORD, tw_scanlines_to_exr) &&
            tw_export_note(export, tw_distance_layer(0, 1, limit_m));
 }
 

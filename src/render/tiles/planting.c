@@ -231,7 +231,7 @@ static bool try_chance(const planter *p, const layer *l, int64_t column, int64_t
     /* A creek can pass between the vertices, and a steep one scours its sides. */
     double clearance_m = l->clearance_m * (1 + 3 * s.steepness * s.steepness);
     if (s.bank_m < clearance_m + spacing_m &&
-        !(tw_bank_at(p->terrain->area, at.x, at.y) >= clearance_m))
+        !(tw_bank_distance(p->terrain->area, at.x, at.y) >= clearance_m))
         return true;
     if (within) {
         sprite.sunshine = texel_at(l == LAYERS ? p->unshaded : tile, in_cells)->sunshine;

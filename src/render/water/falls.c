@@ -127,7 +127,7 @@ static void build_pool(builder *b)
         v->opacity =
             (float)(tw_smoothstep(0.5 * radius_m, 0.15 * radius_m, fabs(height_m - fall->foot[2])) *
                     tw_smoothstep(0.4 * radius_m, 0,
-                                  fmax(tw_bank_at(b->terrain->area, at.x, at.y), 0)));
+                                  fmax(tw_bank_distance(b->terrain->area, at.x, at.y), 0)));
         if (row > 0 && i % POOL_SIDE > 0)
             add_quad(b, POOL_SIDE);
     }

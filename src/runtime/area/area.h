@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/area/terrain.h"
+#include "runtime/geo/box_tree.h"
 #include "runtime/geo/quick_frame.h"
 #include "runtime/network/topology.h"
 
@@ -52,6 +53,8 @@ struct tw_area {
     TW_LIST(tw_bin) bins;
     tw_indices lists;      /* each bin's, one after another */
     uint32_t *list_starts; /* by bin */
+
+    tw_box_tree river_tree, shore_tree; /* of segments and edges, each named by its first point */
 };
 
 /* Reads and checks the tiles, bins and field of an area whose network is loaded. */
@@ -59,6 +62,9 @@ bool tw_area_load_tiles(tw_area *area);
 
 /* Gives it the tiles of open sea instead. */
 bool tw_area_flood_tiles(tw_area *area);
+
+/* Builds the two trees of an area whose network is loaded. */
+bool tw_area_index_banks(tw_area *area);
 
 /* An area that has no file. `credits` must outlive it. */
 tw_area *tw_area_of_open_sea(const tw_area_header *header, const char *credits,
@@ -79,13 +85,30 @@ typedef struct {
 /* `tile` is the one that answers for the point. */
 tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_vec metres);
 
+/* ---- The true distance ---------------------------------------------------------------------- */
+
+/* What follows depends on the vectors alone, so it is the same at any size and resolution. It
+ * answers outside the area too, from whatever water the file has there. */
+
+/* As tw_area_nearest, but clamped at `limit_m`, which may be infinite. It has a segment only where
+ * a river is the nearest water. */
+tw_nearest tw_true_nearest(const tw_area *area, tw_vec metres, double limit_m);
+
+/* The same, leaving rivers aside. */
+tw_nearest tw_true_shore(const tw_area *area, tw_vec metres, double limit_m);
+
 typedef struct {
     double least_m, most_m;
 } tw_range;
 
-/* Bounds the bank_m of tw_area_nearest within `radius_m` of a point, as far as its tile reaches. */
-tw_range tw_area_nearest_range(const tw_area *area, const tw_tile_entry *tile, tw_vec metres,
-                               double radius_m);
+/* Bounds the distance to the bank of one segment, within `radius_m` of a point. */
+tw_range tw_river_range(const tw_point *segment, tw_vec metres, double radius_m);
 
-/* Bounds tw_bank_at over a box that is in the area. The bounds close in as the box shrinks. */
-tw_range tw_area_bank_range(const tw_area *area, tw_box metres);
+typedef enum {
+    TW_CLEAR,    /* all of it is at least the margin from the water */
+    TW_IN_DOUBT, /* never of a single point */
+    TW_WITHIN,   /* none of it is */
+} tw_nearness;
+
+/* Compares the true distance with a margin, all over a disc. It is quicker than measuring. */
+tw_nearness tw_nearness_of(const tw_area *area, tw_vec metres, double radius_m, double margin_m);

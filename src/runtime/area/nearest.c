@@ -1,15 +1,6 @@
-/* The nearest water to a point, from its tile's list of segments. */
+/* The nearest water to a point, from the vectors: those of its tile's list, or all of them. */
 #include "runtime/area/area.h"
 #include "runtime/geo/polyline.h"
-
-/* Edges that meet at the nearest corner are equally near, but may disagree on the side that the
- * point is on. The one that faces it most squarely is right, and wins by this margin. */
-static const double FACING_BONUS = 1e-9;
-
-static inline double centre_distance_m(const tw_point *a, double along, tw_vec p)
-{
-    return tw_distance(p, tw_lerp(a[0].at, a[1].at, along));
-}
 
 static inline double half_width_m(const tw_point *a, double along)
 {
@@ -17,64 +8,48 @@ static inline double half_width_m(const tw_point *a, double along)
     return tw_mix(a[0].width_m, a[1].width_m, along) / 2;
 }
 
-static void meet_rivers(const tw_network *network, const uint32_t *list, uint32_t count, tw_vec p,
-                        double clamp_m, tw_nearest *nearest)
+/* Takes the segment if its bank is nearer than `best_m`. */
+static inline void try_river(tw_nearest *nearest, double *best_m, const tw_point *a, tw_vec p)
 {
-    double best_m = clamp_m;
-    for (uint32_t i = 0; i < count; i++) {
-        const tw_point *a = &network->points.items[list[i]];
-        double along = tw_nearest_along(a[0].at, a[1].at, p);
-        double bank_m = centre_distance_m(a, along, p) - half_width_m(a, along);
-        if (bank_m < best_m) {
-            best_m = bank_m;
-            nearest->segment = a;
-            nearest->along = along;
-        }
+    double along = tw_nearest_along(a[0].at, a[1].at, p);
+    double bank_m = tw_distance(p, tw_lerp(a[0].at, a[1].at, along)) - half_width_m(a, along);
+    if (bank_m < *best_m) {
+        *best_m = bank_m;
+        nearest->segment = a;
+        nearest->along = along;
     }
-    if (!nearest->segment || best_m >= nearest->bank_m)
-        return;
-    const tw_point *a = nearest->segment;
-    tw_vec away = tw_sub(p, tw_lerp(a[0].at, a[1].at, nearest->along));
+}
+
+/* The best river takes the place of the still water, if it is nearer. */
+static tw_nearest with_river(tw_nearest nearest, double river_m, tw_vec p, double clamp_m)
+{
+    const tw_point *a = nearest.segment;
+    if (!a || river_m >= nearest.bank_m)
+        return nearest;
+    tw_vec away = tw_sub(p, tw_lerp(a[0].at, a[1].at, nearest.along));
     tw_vec left = tw_left(tw_sub(a[1].at, a[0].at));
     /* In the sea it is sea, however deep into a river it also is. */
-    nearest->kind = nearest->bank_m < 0 ? nearest->kind : TW_RIVER;
-    nearest->bank_m = tw_max(best_m, -clamp_m);
-    nearest->to_land = tw_unit(tw_length(away) > 1e-6 ? away : left);
+    nearest.kind = nearest.bank_m < 0 ? nearest.kind : TW_RIVER;
+    nearest.bank_m = tw_max(river_m, -clamp_m);
+    nearest.to_land = tw_unit(tw_length(away) > 1e-6 ? away : left);
+    return nearest;
 }
 
-static tw_nearest nearest_shore(const tw_rings *shores, const uint32_t *list, uint32_t count,
-                                tw_vec p, double clamp_m)
+/* If no edge was found, the tile's cover is all that there is. */
+static tw_nearest still_water(const tw_area *area, const tw_tile_entry *tile,
+                              const tw_nearest_edge *shore, double clamp_m)
 {
-    assert(count > 0);
-    double best = INFINITY;
-    uint32_t edge = list[0];
-    tw_vec away = {0, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        const tw_vec *a = &shores->points.items[list[i]];
-        tw_vec offset = tw_from_segment(a[0], a[1], p);
-        double squared = tw_dot(offset, offset);
-        if (squared * (1 - FACING_BONUS) >= best)
-            continue;
-        double aside = tw_cross(tw_unit(tw_sub(a[1], a[0])), offset);
-        double rank = squared - FACING_BONUS * aside * aside;
-        if (rank < best) {
-            best = rank;
-            edge = list[i];
-            away = offset;
-        }
-    }
-    tw_vec span = tw_sub(shores->points.items[edge + 1], shores->points.items[edge]);
-    double sign = tw_cross(span, away) > 0 ? -1 : 1;
-    double distance_m = tw_length(away);
-    tw_vec to_land = distance_m > 1e-6 ? tw_scale(away, sign) : (tw_vec){span.y, -span.x};
+    if (isinf(shore->rank))
+        return (tw_nearest){.bank_m = tile->cover == TW_LAND ? clamp_m : -clamp_m,
+                            .kind = (tw_kind)tile->cover};
+    const tw_rings *shores = &area->network.shores;
+    tw_vec span = tw_sub(shores->points.items[shore->edge + 1], shores->points.items[shore->edge]);
+    double sign = shore->is_inside ? -1 : 1;
+    double distance_m = tw_length(shore->away);
+    tw_vec to_land = distance_m > 1e-6 ? tw_scale(shore->away, sign) : (tw_vec){span.y, -span.x};
     return (tw_nearest){.bank_m = sign * tw_min(distance_m, clamp_m),
-                        .kind = (tw_kind)tw_rings_find(shores, edge)->tag,
+                        .kind = (tw_kind)tw_rings_find(shores, shore->edge)->tag,
                         .to_land = distance_m < clamp_m ? tw_unit(to_land) : (tw_vec){0, 0}};
-}
-
-static double clamp_m_of(const tw_area *area)
-{
-    return area->step_m * TW_CLAMP_STEPS;
 }
 
 typedef struct {
@@ -92,47 +67,131 @@ static candidates candidates_of(const tw_area *area, const tw_tile_entry *tile)
     return (candidates){list, list + bin->river_count, bin->river_count, bin->shore_count};
 }
 
-static tw_nearest nearest_still(const tw_area *area, const tw_tile_entry *tile, candidates c,
-                                tw_vec p)
-{
-    double clamp_m = clamp_m_of(area);
-    if (c.shore_count > 0)
-        return nearest_shore(&area->network.shores, c.shores, c.shore_count, p, clamp_m);
-    return (tw_nearest){.bank_m = tile->cover == TW_LAND ? clamp_m : -clamp_m,
-                        .kind = (tw_kind)tile->cover};
-}
-
 tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_vec metres)
 {
+    double clamp_m = area->step_m * TW_CLAMP_STEPS;
     candidates c = candidates_of(area, tile);
-    tw_nearest nearest = nearest_still(area, tile, c, metres);
-    meet_rivers(&area->network, c.rivers, c.river_count, metres, clamp_m_of(area), &nearest);
-    return nearest;
+    tw_nearest_edge shore = {.rank = INFINITY};
+    for (uint32_t i = 0; i < c.shore_count; i++)
+        tw_try_edge(&shore, area->network.shores.points.items, c.shores[i], metres);
+    tw_nearest nearest = still_water(area, tile, &shore, clamp_m);
+    double river_m = clamp_m;
+    for (uint32_t i = 0; i < c.river_count; i++)
+        try_river(&nearest, &river_m, &area->network.points.items[c.rivers[i]], metres);
+    return with_river(nearest, river_m, metres, clamp_m);
+}
+
+/* ---- The true distance ---------------------------------------------------------------------- */
+
+/* Fewer make the tree larger, and no quicker. */
+enum {
+    SEGMENTS_A_LEAF = 8
+};
+
+/* A search looks this much farther than it must, so that no tie is lost to rounding. */
+static const double SLACK_M = 1e-3;
+
+/* Counts the segments of the leaf that begins at a point, on a line that ends at `last`. */
+static tw_box_node leaf_from(uint32_t first, uint32_t last)
+{
+    return (tw_box_node){TW_EMPTY_BOX, 0, first,
+                         last - first < SEGMENTS_A_LEAF ? last - first : SEGMENTS_A_LEAF};
+}
+
+bool tw_area_index_banks(tw_area *area)
+{
+    const tw_network *network = &area->network;
+    for (size_t r = 0; r < network->reaches.count; r++) {
+        const tw_reach *reach = &network->reaches.items[r];
+        for (uint32_t i = reach->first, last = i + reach->count - 1; i < last;
+             i += SEGMENTS_A_LEAF) {
+            tw_box_node leaf = leaf_from(i, last);
+            for (uint32_t k = i; k <= i + leaf.count; k++) {
+                leaf.box = tw_box_add(leaf.box, network->points.items[k].at);
+                leaf.margin = tw_max(leaf.margin, network->points.items[k].width_m / 2);
+            }
+            if (!TW_PUSH(&area->job, &area->river_tree, leaf))
+                return false;
+        }
+    }
+    for (size_t r = 0; r < network->shores.rings.count; r++) {
+        const tw_ring *ring = &network->shores.rings.items[r];
+        for (uint32_t i = ring->first, last = i + ring->count - 1; i < last; i += SEGMENTS_A_LEAF) {
+            tw_box_node leaf = leaf_from(i, last);
+            leaf.box = tw_box_of(&network->shores.points.items[i], leaf.count + 1);
+            if (!TW_PUSH(&area->job, &area->shore_tree, leaf))
+                return false;
+        }
+    }
+    return tw_box_tree_build(&area->job, &area->river_tree) &&
+           tw_box_tree_build(&area->job, &area->shore_tree);
+}
+
+/* The nearest edge says which side of the shore a point is on, however far off that edge is. A tile
+ * that lists no shore knows already, which spares looking past the limit. */
+tw_nearest tw_true_shore(const tw_area *area, tw_vec metres, double limit_m)
+{
+    assert(limit_m > 0);
+    const tw_tile_entry *tile = tw_area_tile_at(area, metres);
+    bool knows_side = tw_box_holds(tw_grid_box(&area->header.grid), metres) &&
+                      candidates_of(area, tile).shore_count == 0;
+    tw_nearest_edge shore = {.rank = INFINITY};
+    tw_box_search search;
+    tw_box_search_begin(&search, &area->shore_tree, (tw_box){metres, metres},
+                        knows_side ? limit_m : INFINITY);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        tw_try_edge(&shore, area->network.shores.points.items, i, metres);
+        search.reach = tw_min(search.reach, sqrt(shore.rank) + SLACK_M);
+    }
+    if (knows_side && tw_length(shore.away) >= limit_m)
+        shore.rank = INFINITY;
+    return still_water(area, tile, &shore, limit_m);
+}
+
+tw_nearest tw_true_nearest(const tw_area *area, tw_vec metres, double limit_m)
+{
+    tw_nearest nearest = tw_true_shore(area, metres, limit_m);
+    tw_box_search search;
+    tw_box_search_begin(&search, &area->river_tree, (tw_box){metres, metres}, nearest.bank_m);
+    for (uint32_t i; tw_box_search_next(&search, &i);)
+        try_river(&nearest, &search.reach, &area->network.points.items[i], metres);
+    return with_river(nearest, search.reach, metres, limit_m);
 }
 
 /* Where a river flares, its width changes along with the distance to its centre line. */
-static tw_range river_range(const tw_point *a, tw_vec p, double radius_m)
+tw_range tw_river_range(const tw_point *segment, tw_vec metres, double radius_m)
 {
-    tw_vec shift = tw_scale(tw_unit(tw_sub(a[1].at, a[0].at)), radius_m);
-    double up_m = half_width_m(a, tw_nearest_along(a[0].at, a[1].at, tw_sub(p, shift)));
-    double down_m = half_width_m(a, tw_nearest_along(a[0].at, a[1].at, tw_add(p, shift)));
-    double distance_m = tw_segment_distance(a[0].at, a[1].at, p);
+    tw_vec a = segment[0].at;
+    tw_vec b = segment[1].at;
+    double along = tw_nearest_along(a, b, metres);
+    double distance_m = tw_distance(metres, tw_lerp(a, b, along));
+    double up_m = half_width_m(segment, along);
+    double down_m = up_m;
+    if (radius_m > 0 && segment[0].width_m != segment[1].width_m) {
+        tw_vec shift = tw_scale(tw_unit(tw_sub(b, a)), radius_m);
+        up_m = half_width_m(segment, tw_nearest_along(a, b, tw_sub(metres, shift)));
+        down_m = half_width_m(segment, tw_nearest_along(a, b, tw_add(metres, shift)));
+    }
     return (tw_range){distance_m - radius_m - tw_max(up_m, down_m),
                       distance_m + radius_m - tw_min(up_m, down_m)};
 }
 
-tw_range tw_area_nearest_range(const tw_area *area, const tw_tile_entry *tile, tw_vec metres,
-                               double radius_m)
+tw_nearness tw_nearness_of(const tw_area *area, tw_vec metres, double radius_m, double margin_m)
 {
-    candidates c = candidates_of(area, tile);
-    double still_m = nearest_still(area, tile, c, metres).bank_m;
-    double change_m = c.shore_count > 0 ? radius_m : 0;
-    tw_range range = {still_m - change_m, still_m + change_m};
-    for (uint32_t i = 0; i < c.river_count; i++) {
-        tw_range river = river_range(&area->network.points.items[c.rivers[i]], metres, radius_m);
-        range =
-            (tw_range){tw_min(range.least_m, river.least_m), tw_min(range.most_m, river.most_m)};
+    bool in_doubt = false;
+    tw_box_search search;
+    tw_box_search_begin(&search, &area->river_tree, (tw_box){metres, metres}, margin_m + radius_m);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        tw_range range = tw_river_range(&area->network.points.items[i], metres, radius_m);
+        if (range.most_m < margin_m)
+            return TW_WITHIN;
+        if (range.least_m < margin_m) {
+            in_doubt = true;
+            search.reach = margin_m - radius_m; /* only water that covers it all can say more */
+        }
     }
-    double clamp_m = clamp_m_of(area);
-    return (tw_range){tw_max(range.least_m, -clamp_m), tw_clamp(range.most_m, -clamp_m, clamp_m)};
+    double shore_m = tw_true_shore(area, metres, fabs(margin_m) + radius_m + SLACK_M).bank_m;
+    if (shore_m + radius_m < margin_m)
+        return TW_WITHIN;
+    return in_doubt || shore_m - radius_m < margin_m ? TW_IN_DOUBT : TW_CLEAR;
 }

@@ -46,6 +46,14 @@ double tw_bank_at(const tw_area *area, double x_m, double y_m)
     return sample(area, (tw_vec){x_m, y_m}, &tile);
 }
 
+double tw_bank_distance(const tw_area *area, double x_m, double y_m)
+{
+    tw_vec at = {x_m, y_m};
+    return tw_box_holds(tw_grid_box(&area->header.grid), at)
+               ? tw_true_nearest(area, at, INFINITY).bank_m
+               : NAN;
+}
+
 bool tw_is_water(const tw_area *area, double x_m, double y_m)
 {
     return tw_bank_at(area, x_m, y_m) < 0;

@@ -15,6 +15,10 @@ enum {
 #define TW_STEPS_PER_TEXEL 781.25
 #define TW_CLAMP_TEXELS (TW_CLAMP_STEPS / TW_STEPS_PER_TEXEL)
 
+/* An area that is cut from a larger map keeps the water for at least this far round it, however
+ * fine its texel is. The default area's clamp is just over it. */
+#define TW_SURROUNDINGS_M 2000.0
+
 /* Bilinear sampling overstates the distance to a line by up to half a texel, so water must be over
  * one texel wide to stay unbroken. */
 #define TW_MIN_WIDTH_TEXELS 1.2

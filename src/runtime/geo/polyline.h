@@ -28,6 +28,31 @@ static inline double tw_segment_x_at(tw_vec a, tw_vec b, double y)
     return (a.y > y) != (b.y > y) ? tw_mix(a.x, b.x, (y - a.y) / (b.y - a.y)) : INFINITY;
 }
 
+/* The nearest so far of some edges that have the inside on their left. */
+typedef struct {
+    double rank;   /* infinite at first; then about the distance squared */
+    uint32_t edge; /* its first point */
+    tw_vec away;   /* from it */
+    bool is_inside;
+} tw_nearest_edge;
+
+/* Takes an edge if it is nearer to p. Edges that meet at the nearest corner are equally near, but
+ * may disagree on the side that p is on. The one that faces p most squarely is right, and wins. */
+static inline void tw_try_edge(tw_nearest_edge *best, const tw_vec *points, uint32_t edge, tw_vec p)
+{
+    const double facing_bonus = 1e-9;
+    const tw_vec *ends = &points[edge];
+    tw_vec away = tw_from_segment(ends[0], ends[1], p);
+    double squared = tw_dot(away, away);
+    if (squared * (1 - facing_bonus) >= best->rank)
+        return;
+    tw_vec span = tw_sub(ends[1], ends[0]);
+    double aside = tw_cross(tw_unit(span), away);
+    double rank = squared - facing_bonus * aside * aside;
+    if (rank < best->rank)
+        *best = (tw_nearest_edge){rank, edge, away, tw_cross(span, away) > 0};
+}
+
 /* The index of the far end of the first segment within `tolerance` of p; 0 if there is none. */
 uint32_t tw_line_touches(const tw_vec *points, uint32_t count, tw_vec p, double tolerance);
 

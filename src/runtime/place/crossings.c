@@ -1,33 +1,117 @@
-/* Where a line meets water. It takes only strides that are proved to be all wet or all dry. */
-#include "runtime/area/area.h"
+/* Where a line meets water. It can pass from dry to wet only where it crosses the outline of some
+ * one segment's water, and those places are solved for. One point then tells what lies between
+ * two. */
+#include "runtime/geo/polyline.h"
+#include "runtime/place/dry.h"
 
-/* In texels. A stride that is still in doubt at the least is judged by its far end. */
-static const double LEAST_STRIDE = 1.0 / 1024, LONGEST_STRIDE = TW_TILE;
+/* Places that are closer than this are one, and rounding may put one this far past its segment. */
+static const double HAIR_M = 1e-6;
 
+enum {
+    MOST_MARKS = 128 /* a line with more is taken a part at a time */
+};
+
+/* The first places after `after_m`, in order. None is missing before the last. */
 typedef struct {
-    const tw_area *area;
     tw_vec from, direction;
-    double margin_m;
-} walk;
+    double after_m;
+    size_t count;
+    double along_m[MOST_MARKS + 1];
+} marks;
 
-/* Rounding must not take the line's ends out of the area. */
-static tw_vec point_at(const walk *w, double along_m)
+static tw_vec point_at(const marks *m, double along_m)
 {
-    return tw_box_nearest(tw_grid_box(&w->area->header.grid),
-                          tw_add(w->from, tw_scale(w->direction, along_m)));
+    return tw_add(m->from, tw_scale(m->direction, along_m));
 }
 
-static bool is_wet(const walk *w, double along_m)
+static void mark(marks *m, double along_m)
 {
-    tw_vec p = point_at(w, along_m);
-    return tw_bank_at(w->area, p.x, p.y) < w->margin_m;
+    if (!(along_m > m->after_m && along_m < m->along_m[m->count - 1]))
+        return;
+    size_t i = m->count;
+    for (; i > 0 && m->along_m[i - 1] > along_m; i--)
+        m->along_m[i] = m->along_m[i - 1];
+    m->along_m[i] = along_m;
+    m->count += m->count < MOST_MARKS;
 }
 
-static bool surely_stays(const walk *w, bool wet, double from_m, double to_m)
+/* The outline is a half circle round each end, with straight sides between them. */
+static void mark_outline(marks *m, tw_vec a, tw_vec b, const double radii_m[2])
 {
-    tw_vec ends[] = {point_at(w, from_m), point_at(w, to_m)};
-    tw_range range = tw_area_bank_range(w->area, tw_box_of(ends, 2));
-    return wet ? range.most_m < w->margin_m : range.least_m >= w->margin_m;
+    /* In these axes, the segment runs east from the origin. */
+    double length_m = tw_distance(a, b);
+    tw_vec back =
+        length_m > 0 ? (tw_vec){(b.x - a.x) / length_m, (a.y - b.y) / length_m} : (tw_vec){1, 0};
+    tw_vec start = tw_turn(tw_sub(m->from, a), back);
+    tw_vec way = tw_turn(m->direction, back);
+    double flare = length_m > 0 ? (radii_m[1] - radii_m[0]) / length_m : 0;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        double side_m =
+            (radii_m[0] + flare * start.x - sign * start.y) / (sign * way.y - flare * way.x);
+        if (fabs(start.x + side_m * way.x - length_m / 2) <= length_m / 2 + HAIR_M)
+            mark(m, side_m);
+        for (int end = 0; end < 2; end++) {
+            tw_vec offset = {start.x - end * length_m, start.y};
+            double radius_m = radii_m[length_m > 0 ? end : 0];
+            double aside_m = tw_cross(offset, way);
+            if (fabs(aside_m) > radius_m)
+                continue;
+            double cap_m =
+                sign * sqrt(radius_m * radius_m - aside_m * aside_m) - tw_dot(offset, way);
+            if ((offset.x + cap_m * way.x) * (end ? 1 : -1) >= -HAIR_M)
+                mark(m, cap_m);
+        }
+    }
+}
+
+static void find_marks(marks *m, const tw_area *area, double length_m, double margin_m)
+{
+    m->count = 1;
+    m->along_m[0] = length_m;
+    tw_vec line[] = {point_at(m, m->after_m), point_at(m, length_m)};
+    tw_box_search search;
+    for (int is_shore = 0; is_shore < 2; is_shore++) {
+        /* A negative margin lies as far out from a shore as a positive one does inland. */
+        double reach_m = is_shore ? fabs(margin_m) : margin_m;
+        tw_box_search_begin(&search, is_shore ? &area->shore_tree : &area->river_tree,
+                            tw_segment_box(line[0], line[1]), reach_m + HAIR_M);
+        search.line = line;
+        for (uint32_t i; tw_box_search_next(&search, &i);) {
+            if (is_shore) {
+                const tw_vec *a = &area->network.shores.points.items[i];
+                mark_outline(m, a[0], a[1], (double[]){reach_m, reach_m});
+            } else {
+                const tw_point *a = &area->network.points.items[i];
+                mark_outline(
+                    m, a[0].at, a[1].at,
+                    (double[]){a[0].width_m / 2.0 + reach_m, a[1].width_m / 2.0 + reach_m});
+            }
+            line[1] = point_at(m, m->along_m[m->count - 1]);
+        }
+    }
+}
+
+size_t tw_crossings_along(const tw_area *area, tw_vec from, tw_vec direction, double length_m,
+                          double margin_m, double *enter_m, double *leave_m, size_t capacity)
+{
+    marks m = {.from = from, .direction = direction};
+    size_t count = 0;
+    bool was_wet = false;
+    while (m.after_m < length_m) {
+        find_marks(&m, area, length_m, margin_m);
+        for (size_t i = 0; i < m.count; m.after_m = m.along_m[i++]) {
+            if (m.along_m[i] - m.after_m < HAIR_M)
+                continue;
+            tw_vec middle = point_at(&m, (m.after_m + m.along_m[i]) / 2);
+            bool wet = tw_nearness_of(area, middle, 0, margin_m) == TW_WITHIN;
+            if (wet && !was_wet && count++ < capacity)
+                enter_m[count - 1] = m.after_m;
+            if (wet && count <= capacity)
+                leave_m[count - 1] = m.along_m[i];
+            was_wet = wet;
+        }
+    }
+    return count;
 }
 
 /* Narrows a range of the line to where one coordinate is within +-limit. */
@@ -43,41 +127,6 @@ static void clip(double start, double direction, double limit, double *first_m, 
     *last_m = tw_min(*last_m, tw_max(a, b));
 }
 
-/* The dry side of the next change between wet and dry; `last_m` if there is none. `at_m` moves on
- * to the far side of the change. */
-static double next_change(const walk *w, bool wet, double *at_m, double last_m)
-{
-    double stride = LONGEST_STRIDE;
-    while (*at_m < last_m) {
-        double before_m = *at_m;
-        double after_m = tw_min(before_m + stride * w->area->header.grid.texel_m, last_m);
-        if (surely_stays(w, wet, before_m, after_m)) {
-            *at_m = after_m;
-            stride = tw_min(2 * stride, LONGEST_STRIDE);
-        } else if (stride > LEAST_STRIDE) {
-            stride /= 2;
-        } else {
-            *at_m = after_m;
-            if (is_wet(w, after_m) != wet)
-                return wet ? after_m : before_m;
-        }
-    }
-    return last_m;
-}
-
-/* Starts the walk where the line enters the area, `skipped_m` along it, so that strides are never
- * lost in the rounding of a far-off start. Returns the length that is inside. */
-static double enter_area(walk *w, tw_vec to, double *skipped_m)
-{
-    tw_vec limit = tw_grid_box(&w->area->header.grid).max;
-    double last_m = tw_distance(w->from, to);
-    *skipped_m = 0;
-    clip(w->from.x, w->direction.x, limit.x, skipped_m, &last_m);
-    clip(w->from.y, w->direction.y, limit.y, skipped_m, &last_m);
-    w->from = point_at(w, *skipped_m);
-    return last_m - *skipped_m;
-}
-
 size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m, double to_x_m,
                          double to_y_m, double margin_m, double *enter_m, double *leave_m,
                          size_t capacity)
@@ -86,19 +135,19 @@ size_t tw_line_crossings(const tw_area *area, double from_x_m, double from_y_m, 
     tw_vec to = {to_x_m, to_y_m};
     if (!tw_is_position(from) || !tw_is_position(to) || isnan(margin_m))
         return 0;
-    walk w = {area, from, tw_unit(tw_sub(to, from)), margin_m};
-    double skipped_m;
-    double last_m = enter_area(&w, to, &skipped_m);
-    size_t count = 0;
-    for (double at_m = 0; at_m < last_m; count++) {
-        double entry_m = is_wet(&w, at_m) ? at_m : next_change(&w, false, &at_m, last_m);
-        if (entry_m >= last_m)
-            break;
-        double exit_m = next_change(&w, true, &at_m, last_m);
-        if (count < capacity) {
-            enter_m[count] = skipped_m + entry_m;
-            leave_m[count] = skipped_m + exit_m;
-        }
+    tw_vec direction = tw_unit(tw_sub(to, from));
+    tw_vec limit = tw_grid_box(&area->header.grid).max;
+    double first_m = 0;
+    double last_m = tw_distance(from, to);
+    clip(from.x, direction.x, limit.x, &first_m, &last_m);
+    clip(from.y, direction.y, limit.y, &first_m, &last_m);
+    /* It starts where it enters the area, so that nothing is lost in the rounding of a far
+     * start. */
+    size_t count = tw_crossings_along(area, tw_add(from, tw_scale(direction, first_m)), direction,
+                                      last_m - first_m, margin_m, enter_m, leave_m, capacity);
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        enter_m[i] += first_m;
+        leave_m[i] += first_m;
     }
     return count;
 }

@@ -42,6 +42,10 @@ tw_box tw_shape_box(const tw_shape *shape);
 /* False too if it is partly outside the area. */
 bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m);
 
-/* True only if a point of it is within the margin. It may miss water finer than `finest_m`. */
-bool tw_shape_is_plainly_wet(const tw_area *area, const tw_shape *shape, double margin_m,
-                             double finest_m);
+/* True only if some of it is within the margin, and still would be after any move of up to
+ * `play_m`. With no play, false only if it is dry. */
+bool tw_shape_stays_wet(const tw_area *area, const tw_shape *shape, double margin_m, double play_m);
+
+/* As tw_line_crossings, along a unit vector, in the area or out of it. */
+size_t tw_crossings_along(const tw_area *area, tw_vec from, tw_vec direction, double length_m,
+                          double margin_m, double *enter_m, double *leave_m, size_t capacity);

@@ -6,12 +6,17 @@
 static const double HECTARE_M2 = 1e4;
 static const double MOST_PER_HECTARE = 1e8;
 
-/* A block of up to this many squares is cheaper to try than to bound. */
+/* A block of up to this many squares is cheaper to try than to halve. */
 static const double FEW_SQUARES = 64;
 
 typedef struct {
     int64_t column, row, columns, rows;
 } block;
+
+/* How a piece of the land stands to the two ends of the wanted range. */
+typedef struct {
+    tw_nearness to_min, to_max;
+} standing;
 
 typedef struct {
     const tw_area *area;
@@ -20,16 +25,28 @@ typedef struct {
     tw_slope_limit slope;
     uint32_t seed;
     double spacing_m;
+    double past_max_m; /* the least distance that is too far */
     size_t count;
 } sowing;
 
-static bool is_wanted(const sowing *s, tw_vec p)
+/* Looks into whatever is still in doubt, over a disc. False if none of that is in the range. */
+static bool narrow(const sowing *s, tw_vec at, double radius_m, standing *known)
+{
+    if (known->to_max == TW_IN_DOUBT)
+        known->to_max = tw_nearness_of(s->area, at, radius_m, s->past_max_m);
+    if (known->to_max == TW_CLEAR)
+        return false;
+    if (known->to_min == TW_IN_DOUBT)
+        known->to_min = tw_nearness_of(s->area, at, radius_m, s->wanted->min_bank_m);
+    return known->to_min != TW_WITHIN;
+}
+
+static bool is_wanted(const sowing *s, tw_vec p, standing known)
 {
     const tw_scattering *w = s->wanted;
     if (p.x < w->min_x_m || p.x >= w->max_x_m || p.y < w->min_y_m || p.y >= w->max_y_m)
         return false;
-    double bank_m = tw_bank_at(s->area, p.x, p.y);
-    return bank_m >= w->min_bank_m && bank_m <= w->max_bank_m &&
+    return tw_box_holds(s->box, p) && narrow(s, p, 0, &known) &&
            (!s->slope.ground || tw_slope_at(s->slope.ground, p.x, p.y) <= s->slope.max_slope);
 }
 
@@ -47,37 +64,34 @@ static void keep(sowing *s, tw_vec p, uint32_t variety)
         w->ground_m[i] = w->ground ? tw_height_at(w->ground, p.x, p.y) : NAN;
 }
 
-static void sow_squares(sowing *s, block b)
+static void sow_squares(sowing *s, block b, standing known)
 {
     for (int64_t row = b.row; row < b.row + b.rows; row++)
         for (int64_t column = b.column; column < b.column + b.columns; column++) {
             uint32_t seed = tw_hash_cell(s->seed, column, row);
             tw_vec at = {(double)column + tw_random(seed, 0), (double)row + tw_random(seed, 1)};
-            if (is_wanted(s, tw_scale(at, s->spacing_m)))
+            if (is_wanted(s, tw_scale(at, s->spacing_m), known))
                 keep(s, tw_scale(at, s->spacing_m), tw_hash(seed, 2));
         }
 }
 
-static bool may_hold_any(const sowing *s, block b)
+static void sow(sowing *s, block b, standing known)
 {
-    tw_vec first = {(double)b.column, (double)b.row};
-    tw_vec end = {(double)(b.column + b.columns), (double)(b.row + b.rows)};
-    tw_box box = {tw_box_nearest(s->box, tw_scale(first, s->spacing_m)),
-                  tw_box_nearest(s->box, tw_scale(end, s->spacing_m))};
-    tw_range range = tw_area_bank_range(s->area, box);
-    return range.most_m >= s->wanted->min_bank_m && range.least_m <= s->wanted->max_bank_m;
-}
-
-static void sow(sowing *s, block b)
-{
+    tw_vec half = {(double)b.columns / 2, (double)b.rows / 2};
+    tw_vec middle = {(double)b.column + half.x, (double)b.row + half.y};
+    /* A disc may be too large to measure from, at a density that is next to nothing. */
+    tw_vec corner = tw_scale(half, s->spacing_m);
+    if (tw_is_position(corner) &&
+        !narrow(s, tw_scale(middle, s->spacing_m), tw_length(corner), &known))
+        return;
     if ((double)b.columns * (double)b.rows <= FEW_SQUARES) {
-        sow_squares(s, b);
-    } else if (may_hold_any(s, b)) {
-        int64_t columns = b.columns > b.rows ? b.columns / 2 : 0;
-        int64_t rows = columns ? 0 : b.rows / 2;
-        sow(s, (block){b.column, b.row, columns ? columns : b.columns, rows ? rows : b.rows});
-        sow(s, (block){b.column + columns, b.row + rows, b.columns - columns, b.rows - rows});
+        sow_squares(s, b, known);
+        return;
     }
+    int64_t columns = b.columns > b.rows ? b.columns / 2 : 0;
+    int64_t rows = columns ? 0 : b.rows / 2;
+    sow(s, (block){b.column, b.row, columns ? columns : b.columns, rows ? rows : b.rows}, known);
+    sow(s, (block){b.column + columns, b.row + rows, b.columns - columns, b.rows - rows}, known);
 }
 
 /* With one to spare all round, for a point that rounding takes over its square's edge. */
@@ -102,8 +116,11 @@ size_t tw_scatter(const tw_area *area, const tw_scattering *scattering)
                 .wanted = &w,
                 .box = tw_box_overlap(box, whole),
                 .seed = tw_hash(w.seed, 0),
-                .spacing_m = sqrt(HECTARE_M2 / w.per_hectare)};
+                .spacing_m = sqrt(HECTARE_M2 / w.per_hectare),
+                .past_max_m = nextafter(w.max_bank_m, INFINITY)};
+    standing known = {w.min_bank_m == -INFINITY ? TW_CLEAR : TW_IN_DOUBT,
+                      w.max_bank_m == INFINITY ? TW_WITHIN : TW_IN_DOUBT};
     if (tw_slope_limit_read(area, w.ground, w.max_slope, &s.slope))
-        sow(&s, block_over(s.box, s.spacing_m));
+        sow(&s, block_over(s.box, s.spacing_m), known);
     return s.count;
 }

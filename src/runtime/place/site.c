@@ -1,11 +1,11 @@
 /* The nearest dry site, by branch and bound over boxes of moves. */
 #include "runtime/place/slope.h"
 
-/* In texels. It must stay well above what tw_shape_is_dry leaves in doubt. */
-static const double LEAST_TOLERANCE = 1.0 / 100;
+/* It must stay well above what tw_shape_is_dry leaves in doubt. */
+static const double LEAST_TOLERANCE_M = 0.01;
 
-/* More along one edge cost more than they save. */
-static const double MOST_EDGE_POINTS = 64;
+/* How far the search looks at first. */
+static const double FIRST_REACH_M = 32;
 
 /* Slope has no bound short of looking at every square, so larger boxes of moves aren't tried. */
 static const double STEEP_BOX_M = 32 * TW_SLOPE_SQUARE_M;
@@ -32,38 +32,15 @@ static tw_shape moved(const search *s, tw_vec move)
     return shape;
 }
 
-static bool point_is_always_wet(const search *s, tw_vec point, tw_box moves)
+/* The core is what the shape covers after any of the moves. */
+static bool is_always_unfit(const search *s, tw_box moves)
 {
-    tw_vec middle = tw_add(point, tw_box_middle(moves));
-    return tw_bank_at(s->area, middle.x, middle.y) < s->plan->margin_m &&
-           tw_area_bank_range(s->area, tw_box_move(moves, point)).most_m < s->plan->margin_m;
-}
-
-/* This rules out wide water, however thin the shape is. */
-static bool outline_is_always_wet(const search *s, tw_box moves)
-{
-    const tw_shape *shape = &s->plan->shape;
-    double spacing_m = tw_max(tw_distance(moves.min, moves.max), s->tolerance_m);
-    for (size_t i = 0; i < shape->count; i++) {
-        tw_vec a = tw_shape_corner(shape, i);
-        tw_vec b = tw_shape_corner(shape, (i + 1) % shape->count);
-        int count = 1 + (int)tw_min(tw_distance(a, b) / spacing_m, MOST_EDGE_POINTS);
-        for (int k = 0; k < count; k++)
-            if (point_is_always_wet(s, tw_lerp(a, b, (double)k / count), moves))
-                return true;
-    }
-    return false;
-}
-
-/* The core is what the shape covers after any of the moves. This rules out a creek, however thin
- * that is. */
-static bool core_is_unfit(const search *s, tw_box moves)
-{
-    tw_shape core = moved(s, tw_box_middle(moves));
-    double radius_m = tw_distance(moves.min, moves.max) / 2;
-    core.radius_m -= radius_m;
-    return tw_shape_is_steep(&s->plan->slope, &core) ||
-           tw_shape_is_plainly_wet(s->area, &core, s->plan->margin_m, radius_m);
+    tw_shape shape = moved(s, tw_box_middle(moves));
+    double play_m = tw_distance(moves.min, moves.max) / 2;
+    tw_shape core = shape;
+    core.radius_m -= play_m;
+    return tw_shape_stays_wet(s->area, &shape, s->plan->margin_m, play_m) ||
+           tw_shape_is_steep(&s->plan->slope, &core);
 }
 
 /* This rules out a hillside, however small the shape is. */
@@ -87,8 +64,8 @@ static void try_move(search *s, tw_vec move)
 static void try_moves(search *s, tw_box moves)
 {
     double worthwhile_m = s->found ? s->best_m - s->tolerance_m / 2 : s->best_m;
-    if (least_length_m(moves) > worthwhile_m || outline_is_always_wet(s, moves) ||
-        core_is_unfit(s, moves) || corner_is_always_steep(s, moves))
+    if (least_length_m(moves) > worthwhile_m || is_always_unfit(s, moves) ||
+        corner_is_always_steep(s, moves))
         return;
     if (tw_distance(moves.min, moves.max) <= s->tolerance_m) {
         try_move(s, tw_box_middle(moves));
@@ -110,7 +87,7 @@ static void widen(search *s, double limit_m)
         return;
     double nearest_m = least_length_m(allowed);
     limit_m = tw_min(limit_m, nearest_m + tw_distance(whole.min, whole.max));
-    double beyond_m = s->area->header.grid.texel_m;
+    double beyond_m = FIRST_REACH_M;
     while (!s->found && s->best_m < limit_m) {
         s->best_m = tw_min(nearest_m + beyond_m, limit_m);
         tw_box moves = tw_box_overlap(allowed, tw_box_grow((tw_box){{0, 0}, {0, 0}}, s->best_m));
@@ -129,7 +106,7 @@ bool tw_nearest_dry_site(const tw_area *area, const tw_footprint *footprint, dou
     search s = {.area = area,
                 .plan = &plan,
                 .extent = tw_shape_box(&plan.shape),
-                .tolerance_m = tw_max(tolerance_m, LEAST_TOLERANCE * area->header.grid.texel_m)};
+                .tolerance_m = tw_max(tolerance_m, LEAST_TOLERANCE_M)};
     if (tw_box_is_empty(s.extent))
         return false;
     /* From very far off, a double can't tell apart two moves that are closer than this. */

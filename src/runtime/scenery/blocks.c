@@ -58,7 +58,7 @@ static void build(tw_visit *visit, const tw_quad *lot, const block_style *style,
     double extent_m = tw_min(tw_max(sqrt(size.x * size.y), 0.6 * height_m), TW_LARGEST_EXTENT_M);
     tw_shape shape = {&walls.corners[0].x, 4, {0, 0}, {1, 0}, 0};
     if (extent_m < visit->least_m ||
-        !tw_is_clear_of_water(visit->scenery, &shape, BUILDING_MARGIN_M) ||
+        !tw_shape_is_dry(visit->scenery->area, &shape, BUILDING_MARGIN_M) ||
         tw_given_roads_meet(visit->scenery, &walls))
         return;
     tw_lie lie = tw_lie_of(visit->scenery, &walls, FOOTINGS_M, true);

@@ -1,47 +1,44 @@
-/* The land from far above: its colour, and how much of it is forest or town. */
-#include "runtime/area/sample.h"
+/* The land from far above: its colour, and how much of it is forest or town. It is worked out on a
+ * lattice that is fixed to the frame, so that the size of the area changes nothing. */
 #include "runtime/scenery/scenery.h"
 
 enum {
 #ifdef TW_FUZZING /* where the usual size would take nearly all of each run */
-    LEAST_SIDE = 4
+    USUAL_SIDE = 4,
 #else
-    LEAST_SIDE = 448
+    USUAL_SIDE = 448,
 #endif
+    TOWN_SQUARES = 64, /* a side */
 };
+
+/* The default area has the usual number of cells, with the outermost centred on its edges. */
+static const double CELL_M = 200e3 / 447;
+
+/* A grid may be this much larger than usual, before it is made coarser than the lattice. */
+static const double MOST_GROWTH = 1.25;
 
 /* Sets a town's radius from its population. It is about that of inner Bangkok. */
 static const double PEOPLE_PER_KM2 = 15000;
 
+/* Nothing is left of a town this far out, however ragged its rim is. */
+static const double TOWN_REACH_RADII = 2.4;
+
 /* How built up a town is that is given as a polygon. */
 static const double OUTLINED_TOWN = 0.7;
 
-/* Just short of where the default field is clamped. */
+/* Just short of TW_SURROUNDINGS_M, so that water outside the area is known for as far as it
+ * counts. */
 static const double BY_WATER_M = 1900;
 
 static const tw_color LUSH = TW_RGB(0x607542), OLIVE = TW_RGB(0x7F824D), PARCHED = TW_RGB(0xA49863);
 static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x938F83);
 
-/* Land with heights is all thin streams, where tw_bank_at is slow. The nearest texel will do. */
-static double rough_bank_m(const tw_scenery *scenery, tw_vec at)
-{
-    const tw_area *area = scenery->area;
-    if (!scenery->ground)
-        return tw_bank_at(area, at.x, at.y);
-    const tw_grid *grid = &area->header.grid;
-    tw_vec texel = tw_box_nearest(tw_between_texels(grid), tw_grid_from_metres(grid, at));
-    uint32_t column = (uint32_t)(texel.x + 0.5);
-    uint32_t row = (uint32_t)(texel.y + 0.5);
-    return area->step_m *
-           area->fields[tw_tile_of(area, column, row)->field].steps[tw_cell_index(column, row)];
-}
-
 /* A farmed lowland, greener and more wooded by the water. */
 static tw_land_cover invent_land(const tw_scenery *scenery, tw_vec at)
 {
-    double bank_m = rough_bank_m(scenery, at);
+    double bank_m = tw_true_nearest(scenery->area, at, BY_WATER_M).bank_m;
     /* Much of a world is sea, whose bed is never seen. */
-    if (scenery->shared && bank_m < -BY_WATER_M)
+    if (scenery->shared && bank_m <= -BY_WATER_M)
         return (tw_land_cover){.open_color = OLIVE};
     double by_water = tw_smoothstep(BY_WATER_M, 0, bank_m);
     tw_noise_point spot = tw_noise_point_at(scenery, at);
@@ -112,79 +109,121 @@ static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
     return (tw_land_cover){color, 0.03 + 0.97 * forest, 0, interpolate(&p->known, sizeof *p, &s)};
 }
 
-static tw_vec cell_position(const tw_scenery *scenery, size_t column, size_t row)
+/* A village is at least a cell wide, so that it shows. */
+static double town_radius_m(const tw_town *town, double cell_m)
 {
-    double last = scenery->cover_side - 1;
-    return (tw_vec){tw_mix(scenery->box.min.x, scenery->box.max.x, (double)column / last),
-                    tw_mix(scenery->box.min.y, scenery->box.max.y, (double)row / last)};
+    return tw_max(1000 * sqrt(town->population / (M_PI * PEOPLE_PER_KM2)) + 350, cell_m);
 }
 
-static tw_cover_cell open_cell(const tw_scenery *scenery, tw_vec at)
+/* As a column and a row. Outside the area, it is the nearest. */
+static tw_vec town_square(const tw_scenery *scenery, tw_vec at)
 {
+    tw_vec square = tw_scale(share_of_box(scenery->box, at), TOWN_SQUARES);
+    return (tw_vec){floor(tw_clamp(square.x, 0, TOWN_SQUARES - 1)),
+                    floor(tw_clamp(square.y, 0, TOWN_SQUARES - 1))};
+}
+
+static bool file_towns(tw_scenery *scenery)
+{
+    scenery->towns.count = (size_t)TOWN_SQUARES * TOWN_SQUARES;
+    while (tw_buckets_next_pass(&scenery->job, &scenery->towns)) {
+        for (uint32_t i = 0; i < scenery->map_features.towns.count; i++) {
+            const tw_town *town = &scenery->map_features.towns.items[i];
+            tw_box reach =
+                tw_box_grow((tw_box){town->at, town->at},
+                            TOWN_REACH_RADII * town_radius_m(town, scenery->cover.cell_m));
+            tw_vec first = town_square(scenery, reach.min);
+            tw_vec last = town_square(scenery, reach.max);
+            for (size_t row = (size_t)first.y; row <= (size_t)last.y; row++)
+                for (size_t column = (size_t)first.x; column <= (size_t)last.x; column++)
+                    tw_buckets_add(&scenery->towns, row * TOWN_SQUARES + column, i);
+        }
+    }
+    return scenery->towns.members != NULL;
+}
+
+/* Each town is densest in the middle, and has a ragged rim. */
+static double town_share(const tw_scenery *scenery, tw_vec at, double cell_m)
+{
+    tw_vec square = town_square(scenery, at);
+    const uint32_t *start = &scenery->towns.starts[(size_t)(square.y * TOWN_SQUARES + square.x)];
+    double share = 0;
+    for (uint32_t i = start[0]; i < start[1]; i++) {
+        const tw_town *town = &scenery->map_features.towns.items[scenery->towns.members[i]];
+        double radius_m = town_radius_m(town, cell_m);
+        double out = tw_distance(at, town->at) / radius_m;
+        if (out > TOWN_REACH_RADII)
+            continue;
+        tw_noise_point spot = tw_noise_point_at(scenery, at);
+        out *= tw_max(
+            1 + 0.36 * tw_noise_point_fractal(&spot, scenery->seed + 3, radius_m * 0.55, 4), 0.75);
+        double uneven =
+            0.2 * tw_noise_point_fractal(&spot, scenery->seed + 4, 2600, 3) * tw_min(out + 0.3, 1);
+        double peak = tw_clamp(0.2 * log10(tw_max(town->population, 1)) - 0.3, 0.4, 1.1);
+        share = tw_max(share, peak * (1 - out * 0.72) + uneven * tw_smoothstep(1.75, 1.3, out));
+    }
+    return share;
+}
+
+static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_t row,
+                               double cell_m)
+{
+    tw_vec at = tw_scale((tw_vec){(double)column + 0.5, (double)row + 0.5}, cell_m);
     tw_land_cover pictured = pictured_land(scenery, at);
     tw_land_cover invented = pictured.pictured < 1 ? invent_land(scenery, at) : pictured;
-    if (scenery->ground) {
-        double cell_m = (scenery->box.max.x - scenery->box.min.x) / (scenery->cover_side - 1);
+    if (scenery->ground)
         invented = tw_land_cover_on_terrain(scenery, at, cell_m, invented);
-    }
     tw_color color = tw_color_mix(invented.open_color, pictured.open_color, pictured.pictured);
     return (tw_cover_cell){
         .red = tw_share_to_byte(color.r),
         .green = tw_share_to_byte(color.g),
         .blue = tw_share_to_byte(color.b),
         .forest = tw_share_to_byte(tw_mix(invented.forest, pictured.forest, pictured.pictured)),
+        .town = tw_share_to_byte(town_share(scenery, at, cell_m)),
         .pictured = tw_share_to_byte(pictured.pictured)};
 }
 
-/* Densest in the middle, with a ragged rim. A village is at least a cell wide, so that it shows. */
-static void add_town(tw_scenery *scenery, const tw_town *town)
-{
-    double last = scenery->cover_side - 1;
-    double radius_m = tw_max(1000 * sqrt(town->population / (M_PI * PEOPLE_PER_KM2)) + 350,
-                             (scenery->box.max.x - scenery->box.min.x) / last);
-    double peak = tw_clamp(0.2 * log10(tw_max(town->population, 1)) - 0.3, 0.4, 1.1);
-    tw_box reach = tw_box_grow((tw_box){town->at, town->at}, 2.4 * radius_m);
-    tw_vec from = tw_scale(share_of_box(scenery->box, reach.min), last);
-    tw_vec to = tw_scale(share_of_box(scenery->box, reach.max), last);
-    for (size_t row = (size_t)tw_clamp(from.y, 0, last); (double)row <= tw_min(to.y, last); row++) {
-        for (size_t column = (size_t)tw_clamp(from.x, 0, last);
-             (double)column <= tw_min(to.x, last); column++) {
-            tw_vec at = cell_position(scenery, column, row);
-            tw_noise_point spot = tw_noise_point_at(scenery, at);
-            double ragged =
-                1 + 0.36 * tw_noise_point_fractal(&spot, scenery->seed + 3, radius_m * 0.55, 4);
-            double out = tw_distance(at, town->at) / radius_m * tw_max(ragged, 0.75);
-            double uneven = 0.2 * tw_noise_point_fractal(&spot, scenery->seed + 4, 2600, 3) *
-                            tw_min(out + 0.3, 1);
-            uint8_t *density = &scenery->cover[row * scenery->cover_side + column].town;
-            *density =
-                (uint8_t)tw_max(*density, tw_share_to_byte(peak * (1 - out * 0.72) +
-                                                           uneven * tw_smoothstep(1.75, 1.3, out)));
-        }
-    }
-}
-
+/* Imagery and heights were sampled to suit the area, and the lattice follows them. */
 bool tw_cover_build(tw_scenery *scenery)
 {
-    const tw_map_features *map_features = &scenery->map_features;
-    size_t side = (size_t)tw_max(LEAST_SIDE,
-                                 tw_max(map_features->imagery.columns, map_features->imagery.rows));
-    scenery->cover_side = (uint32_t)side;
-    scenery->cover = TW_NEW(&scenery->job, tw_cover_cell, side * side);
-    if (!scenery->cover)
+    tw_imagery_header imagery = scenery->map_features.imagery;
+    tw_vec half = scenery->box.max;
+    double fitted_m = 2 * tw_max(half.x, half.y) /
+                      (tw_max(USUAL_SIDE, tw_max(imagery.columns, imagery.rows)) - 1);
+    scenery->cell_m = scenery->ground || imagery.columns > 0 ? fitted_m : CELL_M;
+    tw_cover_grid *grid = &scenery->cover;
+    grid->cell_m = fitted_m > MOST_GROWTH * scenery->cell_m ? fitted_m : scenery->cell_m;
+    grid->half_columns = (int64_t)(half.x / grid->cell_m + 1.5);
+    grid->half_rows = (int64_t)(half.y / grid->cell_m + 1.5);
+    tw_cover_cell *cell = grid->cells =
+        TW_NEW(&scenery->job, tw_cover_cell, (size_t)(4 * grid->half_columns * grid->half_rows));
+    if (!cell || !file_towns(scenery))
         return false;
-    for (size_t i = 0; i < side * side; i++)
-        scenery->cover[i] = open_cell(scenery, cell_position(scenery, i % side, i / side));
-    for (size_t i = 0; i < map_features->towns.count; i++)
-        add_town(scenery, &map_features->towns.items[i]);
+    for (int64_t row = -grid->half_rows; row < grid->half_rows; row++)
+        for (int64_t column = -grid->half_columns; column < grid->half_columns; column++)
+            *cell++ = make_cell(scenery, column, row, grid->cell_m);
     return true;
 }
 
-tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at)
+/* From the grid, if that has the four cells. Otherwise they are made now. */
+static tw_land_cover cover_on_lattice(const tw_scenery *scenery, tw_vec at, double cell_m)
 {
-    uint32_t side = scenery->cover_side;
-    stencil s = stencil_at(tw_scale(share_of_box(scenery->box, at), side - 1), side, side);
-    const tw_cover_cell *c = scenery->cover;
+    const tw_cover_grid *grid = &scenery->cover;
+    tw_vec place = {at.x / cell_m - 0.5, at.y / cell_m - 0.5};
+    int64_t column = tw_floor(place.x);
+    int64_t row = tw_floor(place.y);
+    stencil s = {0, 1, 2, {place.x - (double)column, place.y - (double)row}};
+    tw_cover_cell made[4];
+    const tw_cover_cell *c = made;
+    if (cell_m == grid->cell_m && column >= -grid->half_columns &&
+        column + 1 < grid->half_columns && row >= -grid->half_rows && row + 1 < grid->half_rows) {
+        c = grid->cells;
+        s.north = (size_t)(2 * grid->half_columns);
+        s.first = (size_t)(row + grid->half_rows) * s.north + (size_t)(column + grid->half_columns);
+    } else {
+        for (int k = 0; k < 4; k++)
+            made[k] = make_cell(scenery, column + k % 2, row + k / 2, cell_m);
+    }
     tw_land_cover land = {.open_color = {(float)interpolate(&c->red, sizeof *c, &s),
                                          (float)interpolate(&c->green, sizeof *c, &s),
                                          (float)interpolate(&c->blue, sizeof *c, &s)},
@@ -195,6 +234,13 @@ tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at)
         tw_ring_index_find(&scenery->town_outlines, at))
         land.town = tw_max(land.town, OUTLINED_TOWN);
     return land;
+}
+
+tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at)
+{
+    /* A lattice on the Earth has corners with no place in the frame. */
+    return cover_on_lattice(scenery, tw_is_position(at) ? at : tw_box_nearest(scenery->box, at),
+                            scenery->cell_m);
 }
 
 /* Where a picture shows forest, its colour is already the forest's. */
@@ -212,7 +258,8 @@ tw_color tw_town_color(const tw_land_cover *land)
 
 void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover)
 {
-    tw_land_cover land = tw_land_cover_at(scenery, (tw_vec){x_m, y_m});
+    tw_land_cover land = cover_on_lattice(scenery, tw_box_nearest(scenery->box, (tw_vec){x_m, y_m}),
+                                          scenery->cover.cell_m);
     double built = tw_smoothstep(0, 0.35, land.town);
     tw_color color = tw_color_mix(tw_color_mix(land.open_color, tw_wood_color(&land), land.forest),
                                   tw_town_color(&land), built);

@@ -34,11 +34,11 @@ static tw_vec displacement(const tw_scenery *scenery, const tw_noise_point *spot
 
 static tw_vec out_of_rivers(const tw_scenery *scenery, tw_vec at)
 {
-    double move_m = BANK_CLEARANCE_M - tw_bank_at(scenery->area, at.x, at.y);
-    if (!(move_m > 0 && move_m < MAX_MOVE_M))
+    if (!tw_is_position(at) || tw_nearness_of(scenery->area, at, 0, BANK_CLEARANCE_M) == TW_CLEAR)
         return at;
-    tw_nearest nearest = tw_area_nearest(scenery->area, tw_area_tile_at(scenery->area, at), at);
-    return tw_add(at, tw_scale(nearest.to_land, move_m));
+    tw_nearest nearest = tw_true_nearest(scenery->area, at, MAX_MOVE_M);
+    double move_m = BANK_CLEARANCE_M - nearest.bank_m;
+    return move_m < MAX_MOVE_M ? tw_add(at, tw_scale(nearest.to_land, move_m)) : at;
 }
 
 typedef struct {
@@ -98,7 +98,7 @@ static void divide(tw_visit *visit, tw_plot plot)
     tw_vec middle = tw_quad_at(&plot.quad, 0.5, 0.5);
     tw_vec size = tw_quad_size(&plot.quad);
     double longer_m = tw_max(size.x, size.y);
-    if (tw_bank_at(scenery->area, middle.x, middle.y) < -2 * longer_m - 4 * visit->least_m)
+    if (tw_nearness_of(scenery->area, middle, 0, -2 * longer_m - 4 * visit->least_m) == TW_WITHIN)
         return;
     plot.land = tw_land_cover_at(scenery, middle);
     double largest_m = largest_plot_m(&plot);

@@ -30,8 +30,8 @@ void tw_visit_tree(tw_visit *visit, tw_vec at, double most_crown_m, uint32_t see
         {{at.x - r, at.y - r}, {at.x + r, at.y - r}, {at.x + r, at.y + r}, {at.x - r, at.y + r}}};
     if (crown_m < visit->least_m || !tw_visit_wants(visit, TW_THING_TREE) ||
         !tw_visit_meets(visit, &quad, 0) || !tw_tree_can_grow(visit->scenery, at, seed) ||
-        !tw_is_clear_of_water(visit->scenery, &(tw_shape){CENTRE, 1, at, {1, 0}, r},
-                              TREE_MARGIN_M) ||
+        !tw_shape_is_dry(visit->scenery->area, &(tw_shape){CENTRE, 1, at, {1, 0}, r},
+                         TREE_MARGIN_M) ||
         tw_given_roads_meet(visit->scenery, &quad))
         return;
     float height_m = (float)(crown_m * (0.9 + 0.5 * tw_random(seed, 1)));
@@ -124,7 +124,7 @@ static bool is_village(const tw_visit *visit, const tw_plot *plot)
     tw_vec middle = tw_quad_at(&plot->quad, 0.5, 0.5);
     const double *v = plot->verges_m;
     double by_road = v[0] + v[1] + v[2] + v[3] > 0 ? 0.3 : 0;
-    double by_water = tw_bank_at(visit->scenery->area, middle.x, middle.y) < 220 ? 0.45 : 0;
+    double by_water = tw_nearness_of(visit->scenery->area, middle, 0, 220) == TW_WITHIN ? 0.45 : 0;
     tw_noise_point spot = tw_noise_point_at(visit->scenery, middle);
     double settled = tw_noise_point_noise(&spot, visit->scenery->seed + 23, 2300);
     return tw_random(plot->seed, 24) < (by_road + by_water) *

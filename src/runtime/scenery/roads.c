@@ -70,10 +70,11 @@ static void pave(const road *r, double from_m, double to_m)
         lay(r, run_from_m, to_m);
 }
 
+/* It stops where neither a ramp nor the road's end can care. */
 static double bank_on(const road *r, double along_m)
 {
-    tw_vec at = point_on(r, along_m);
-    return tw_bank_at(r->visit->scenery->area, at.x, at.y);
+    double limit_m = RAMP_M + r->width_m;
+    return tw_true_nearest(r->visit->scenery->area, point_on(r, along_m), limit_m).bank_m;
 }
 
 /* Past an end that is on land, the next piece of road may be plain paving: the deck comes down to
@@ -117,11 +118,12 @@ static void bridge(const road *r, double from_m, double to_m)
 
 static bool crosses_squarely(const road *r, double enter_m, double leave_m)
 {
-    tw_vec middle = point_on(r, (enter_m + leave_m) / 2);
-    tw_water water = {.size = sizeof water};
-    return enter_m > 0 && leave_m < r->length_m &&
-           tw_water_at(r->visit->scenery->area, middle.x, middle.y, &water) == TW_RIVER &&
-           leave_m - enter_m < LONGEST_CROSSING_WIDTHS * (water.width_m + 2 * r->width_m);
+    tw_nearest water =
+        tw_true_nearest(r->visit->scenery->area, point_on(r, (enter_m + leave_m) / 2), INFINITY);
+    if (enter_m <= 0 || leave_m >= r->length_m || water.bank_m >= 0 || water.kind != TW_RIVER)
+        return false;
+    double width_m = tw_mix(water.segment[0].width_m, water.segment[1].width_m, water.along);
+    return leave_m - enter_m < LONGEST_CROSSING_WIDTHS * (width_m + 2 * r->width_m);
 }
 
 /* Moves from a bank to the foot of its ramp, but not past `limit_m`. */
@@ -146,8 +148,8 @@ void tw_visit_road(tw_visit *visit, tw_vec from, tw_vec to, double width_m, tw_b
     double enter_m[MAX_CROSSINGS + 1];
     double leave_m[MAX_CROSSINGS + 1];
     size_t count =
-        tw_line_crossings(visit->scenery->area, from.x, from.y, to.x, to.y,
-                          width_m / 2 + ROAD_MARGIN_M, enter_m, leave_m, MAX_CROSSINGS + 1);
+        tw_crossings_along(visit->scenery->area, from, r.direction, r.length_m,
+                           width_m / 2 + ROAD_MARGIN_M, enter_m, leave_m, MAX_CROSSINGS + 1);
     /* A road with more crossings than fit ends at the first of the rest. */
     if (count > MAX_CROSSINGS)
         count = MAX_CROSSINGS;

@@ -45,6 +45,13 @@ typedef struct {
     double forest, town, pictured;
 } tw_land_cover;
 
+/* Cell (0, 0) has its south-west corner at the origin. Rows run south to north. */
+typedef struct {
+    double cell_m;
+    int64_t half_columns, half_rows; /* on each side of the origin */
+    tw_cover_cell *cells;
+} tw_cover_grid;
+
 /* The user's roads, filed by the square that each one's middle is in. */
 typedef struct {
     uint32_t side;
@@ -64,8 +71,9 @@ struct tw_scenery {
     tw_map_features map_features;
     tw_ring_index town_outlines;
     tw_road_index roads;
-    uint32_t cover_side;
-    tw_cover_cell *cover; /* rows run south to north; the outer cells are centred on the edges */
+    tw_buckets towns;    /* by the squares of the area that each may reach into */
+    double cell_m;       /* of the lattice of cover that all things follow */
+    tw_cover_grid cover; /* those cells, ready made; in a large area, coarser ones */
 };
 
 /* Where to look up noise. No one plane wraps the Earth, so shared scenery blends three, square to
@@ -91,7 +99,7 @@ double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double 
 /* Fills in the scenery's grid of cover. */
 bool tw_cover_build(tw_scenery *scenery);
 
-/* Interpolated from that grid. */
+/* Interpolated from the lattice, in the area or out of it. */
 tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at);
 
 /* What the land looks like, were it all wooded. */
@@ -196,9 +204,6 @@ tw_lie tw_lie_of(const tw_scenery *scenery, const tw_quad *quad, double spacing_
 
 /* The seed decides, with odds that fall on steep or high ground. */
 bool tw_tree_can_grow(const tw_scenery *scenery, tw_vec at, uint32_t seed);
-
-/* As tw_shape_is_dry, and clear of the carved water too. */
-bool tw_is_clear_of_water(const tw_scenery *scenery, const tw_shape *shape, double margin_m);
 
 /* What becomes of a lowland's cover on the slope that is there, measured across `span_m`. */
 tw_land_cover tw_land_cover_on_terrain(const tw_scenery *scenery, tw_vec at, double span_m,

@@ -74,31 +74,6 @@ bool tw_tree_can_grow(const tw_scenery *scenery, tw_vec at, uint32_t seed)
     return tw_random(seed, 50) < tree_odds(scenery, height_m, slope);
 }
 
-static bool is_in_thin_tiles(const tw_scenery *scenery, tw_box box)
-{
-    bool thin = tw_box_holds_box(scenery->box, box);
-    for (int k = 0; thin && k < 4; k++)
-        thin = tw_area_tile_at(scenery->area, tw_box_corner(box, k))->thin;
-    return thin;
-}
-
-/* In a thin tile the area measures to the same lines as the carving does, but a hillside's tile has
- * hundreds of them to try, where the carving has a few. */
-bool tw_is_clear_of_water(const tw_scenery *scenery, const tw_shape *shape, double margin_m)
-{
-    if (!scenery->ground)
-        return tw_shape_is_dry(scenery->area, shape, margin_m);
-    tw_box box = tw_shape_box(shape);
-    tw_vec middle = tw_box_middle(box);
-    double needed_m = tw_distance(middle, box.max) + margin_m;
-    double bank_m = tw_ground_probe(scenery->ground, middle).bank_m;
-    if (bank_m < margin_m - tw_shape_distance(shape, middle))
-        return false;
-    return (tw_min(bank_m, scenery->ground->rules.reach_m) > needed_m &&
-            is_in_thin_tiles(scenery, box)) ||
-           tw_shape_is_dry(scenery->area, shape, margin_m);
-}
-
 /* Of the plane that rises so much along each of two vectors. */
 static double slope_of(tw_vec u, double rise_u_m, tw_vec v, double rise_v_m)
 {

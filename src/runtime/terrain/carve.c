@@ -109,32 +109,22 @@ static void meet_segment(carver *c, const tw_node *a)
           tw_smoothstep(reach_m, tw_mix(top_m, reach_m, FULL_REACH_SHARE), distance_m));
 }
 
-/* Edges that meet at the nearest corner may disagree on the side; the one that faces it is right.
- */
 static void find_shore(carver *c, size_t bucket, const uint32_t *member, const uint32_t *end)
 {
     const tw_ground *ground = c->ground;
     const tw_rings *shores = ground->shores.rings;
-    double best = INFINITY;
-    c->probe.still_m = ground->water.still_levels[bucket];
-    c->probe.shore_m = isnan(c->probe.still_m) ? INFINITY : -ground->water.shore_reach_m;
-    const uint32_t *nearest = NULL;
-    for (; member < end; member++) {
-        const tw_vec *a = &shores->points.items[*member & ~TW_SHORE_MEMBER];
-        tw_vec away = tw_from_segment(a[0], a[1], c->at);
-        if (tw_dot(away, away) > best + 1e-6 || tw_length(away) > ground->water.shore_reach_m)
-            continue;
-        double aside = tw_cross(tw_unit(tw_sub(a[1], a[0])), away);
-        double rank = tw_dot(away, away) - 1e-9 * aside * aside;
-        if (rank < best) {
-            best = rank;
-            nearest = member;
-            c->probe.shore_m = aside > 0 ? -tw_length(away) : tw_length(away);
-        }
+    tw_nearest_edge nearest = {.rank = INFINITY};
+    for (; member < end; member++)
+        tw_try_edge(&nearest, shores->points.items, *member & ~TW_SHORE_MEMBER, c->at);
+    double distance_m = isinf(nearest.rank) ? INFINITY : tw_length(nearest.away);
+    if (distance_m <= ground->water.shore_reach_m) {
+        c->probe.shore_m = nearest.is_inside ? -distance_m : distance_m;
+        c->probe.still_m =
+            ground->shore_levels[tw_rings_find(shores, nearest.edge) - shores->rings.items];
+    } else {
+        c->probe.still_m = ground->water.still_levels[bucket];
+        c->probe.shore_m = isnan(c->probe.still_m) ? INFINITY : -ground->water.shore_reach_m;
     }
-    if (nearest)
-        c->probe.still_m = ground->shore_levels[tw_rings_find(shores, *nearest & ~TW_SHORE_MEMBER) -
-                                                shores->rings.items];
 }
 
 static void meet_shore(carver *c)

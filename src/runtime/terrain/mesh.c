@@ -1,5 +1,9 @@
 #include "runtime/terrain/mesh.h"
 
+/* A triangle under a millimetre wide is a sliver, and one under a tenth of a square millimetre is
+ * nothing. */
+static const double SLIVER_M = 1e-3, LEAST_AREA_M2 = 1e-7;
+
 tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vertices,
                              size_t triangles, tw_error *error)
 {
@@ -52,6 +56,21 @@ void tw_mesh_add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t
     corners[1] = b;
     corners[2] = c;
     maker->mesh.index_count += 3;
+}
+
+bool tw_is_spoilt_sliver(const float a[3], const float b[3], const float c[3])
+{
+    tw_vec u = {(double)b[0] - a[0], (double)b[1] - a[1]};
+    tw_vec v = {(double)c[0] - a[0], (double)c[1] - a[1]};
+    double rise_u = (double)b[2] - a[2];
+    double rise_v = (double)c[2] - a[2];
+    /* Twice its area, as seen from above and from the side. */
+    double flat_m2 = tw_cross(u, v);
+    tw_vec upright_m2 = tw_sub(tw_scale(u, rise_v), tw_scale(v, rise_u));
+    double squared_m4 = flat_m2 * flat_m2 + tw_dot(upright_m2, upright_m2);
+    double side_m2 = tw_max(tw_dot(u, u) + rise_u * rise_u, tw_dot(v, v) + rise_v * rise_v);
+    return squared_m4 < 4 * LEAST_AREA_M2 * LEAST_AREA_M2 ||
+           (flat_m2 < 0 && squared_m4 < SLIVER_M * SLIVER_M * side_m2);
 }
 
 void tw_mesh_set_normal(tw_mesh_vertex *vertex, tw_vec slope)

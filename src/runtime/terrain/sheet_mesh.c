@@ -163,12 +163,19 @@ static void add_section(const weaver *w)
     }
 }
 
+static void add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t c)
+{
+    const tw_mesh_vertex *v = maker->vertices;
+    if (!tw_is_spoilt_sliver(v[a].position, v[b].position, v[c].position))
+        tw_mesh_add_triangle(maker, a, b, c);
+}
+
 static void stitch(tw_mesh_maker *maker)
 {
     uint32_t last = (uint32_t)maker->mesh.vertex_count - TW_SHEET_STRANDS;
     for (uint32_t k = last; k + 1 < last + TW_SHEET_STRANDS; k++) {
-        tw_mesh_add_triangle(maker, k - TW_SHEET_STRANDS, k, k + 1);
-        tw_mesh_add_triangle(maker, k - TW_SHEET_STRANDS, k + 1, k + 1 - TW_SHEET_STRANDS);
+        add_triangle(maker, k - TW_SHEET_STRANDS, k, k + 1);
+        add_triangle(maker, k - TW_SHEET_STRANDS, k + 1, k + 1 - TW_SHEET_STRANDS);
     }
 }
 

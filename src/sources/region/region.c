@@ -37,7 +37,8 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                        .frame = tw_frame_at((tw_vec){tw_longitude_near(options->center_lon, 0),
                                                      options->center_lat}),
                        .area = tw_grid_box(grid),
-                       .margin_m = (TW_CLAMP_TEXELS + TW_MIN_WIDTH_TEXELS) * grid->texel_m};
+                       .margin_m = tw_max((TW_CLAMP_TEXELS + TW_MIN_WIDTH_TEXELS) * grid->texel_m,
+                                          TW_SURROUNDINGS_M)};
 }
 
 static bool list(tw_job *job, const char *first, const char *const *more, size_t more_count,

@@ -3,6 +3,7 @@
 #include "export/bundle.h"
 #include "runtime/area/format.h"
 #include "runtime/base/range.h"
+#include "runtime/field/field.h"
 
 #include <math.h>
 
@@ -149,10 +150,11 @@ static bool choose_window(tw_export *export, const request *r)
 
 static bool margin_fits(const tw_export *export)
 {
-    return export->margin_m <= export->info.clamp_m ||
+    double most_m = tw_max(export->info.clamp_m, TW_SURROUNDINGS_M);
+    return export->margin_m <= most_m ||
            tw_fail(export->job, TW_ERROR_ARGUMENT,
-                   "--margin can be at most %g m: this area knows no greater distance.",
-                   floor(export->info.clamp_m * 10) / 10);
+                   "--margin can be at most %g m: this area knows of no water farther outside it.",
+                   floor(most_m * 10) / 10);
 }
 
 /* A bank lies between two texels, which may be a diagonal apart. Both must be within the range. */
