@@ -23,7 +23,7 @@ int main(int argc, char **argv)
     tw_baked *baked = tw_bake(&options, &error);
     bool saved = baked && tw_baked_save(baked, argv[4], &error);
     if (saved) {
-        tw_baked_info info = {.size = sizeof info};
+        tw_baked_info info = TW_INIT(tw_baked_info);
         tw_baked_describe(baked, &info);
         puts(info.report);
     } else {

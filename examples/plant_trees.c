@@ -15,7 +15,7 @@ int main(int argc, char **argv)
 
     static double x[MOST_TREES];
     static double y[MOST_TREES];
-    tw_scattering trees = {.size = sizeof trees, .capacity = MOST_TREES, .x_m = x, .y_m = y};
+    tw_scattering trees = TW_INIT_WITH(tw_scattering, .capacity = MOST_TREES, .x_m = x, .y_m = y);
     trees.min_x_m = trees.min_y_m = -10000; /* within 10 km of the area's centre */
     trees.max_x_m = trees.max_y_m = 10000;
     trees.min_bank_m = 5; /* on land, 5 to 40 m from the water */

@@ -3,9 +3,9 @@
  * An area is immutable, so any number of threads may ask at once. Asking allocates nothing.
  * Positions are metres from the area's centre, x east and y north.
  *
- * Structs that begin with `size` may grow at their end in later releases. Set it before a call:
+ * Structs that begin with `size` may grow at their end in later releases. TW_INIT sets it:
  *
- *     tw_water water = {.size = sizeof water};
+ *     tw_water water = TW_INIT(tw_water);
  */
 #ifndef THALWEG_WATER_H
 #define THALWEG_WATER_H
@@ -56,6 +56,35 @@ typedef struct tw_term {
     const char *yours; /* such as "Narrowest river" */
 } tw_term;
 
+/* Initialises a struct that begins with `size`: it sets that, and zeroes the rest. A struct whose
+ * defaults aren't all zero has a function for them instead. */
+#ifdef __cplusplus
+#define TW_INIT(type)                                                                              \
+    ([] {                                                                                          \
+        type tw_made{};                                                                            \
+        tw_made.size = sizeof tw_made;                                                             \
+        return tw_made;                                                                            \
+    }())
+#else
+#define TW_INIT(type)                                                                              \
+    {                                                                                              \
+        .size = sizeof(type)                                                                       \
+    }
+#endif
+
+/* The same with some fields set, in C and in C++20: TW_INIT_WITH(tw_footprint, .radius_m = 5). */
+#define TW_INIT_WITH(type, ...)                                                                    \
+    {                                                                                              \
+        .size = sizeof(type), __VA_ARGS__                                                          \
+    }
+
+/* A `size` is impossible if it holds no other field, as 0 doesn't, or is over this. A call that is
+ * given one fills in nothing, and fails: with TW_ERROR_ARGUMENT if it takes a tw_error. Otherwise
+ * it sets errno to EINVAL, and returns false, NaN, TW_BAD_KIND or TW_BAD_COUNT. */
+#define TW_MAX_STRUCT_SIZE 4096
+#define TW_BAD_COUNT SIZE_MAX
+#define TW_BAD_KIND ((tw_kind)7)
+
 /* Where memory comes from. Blocks must be aligned as malloc's are. */
 typedef struct tw_allocator {
     size_t size;
@@ -98,7 +127,7 @@ typedef struct tw_area_info {
 } tw_area_info;
 
 /* Gives its grid, its place, its credits and how much it holds. */
-TW_API void tw_area_describe(const tw_area *area, tw_area_info *info);
+TW_API bool tw_area_describe(const tw_area *area, tw_area_info *info);
 
 /* From WGS 84 degrees to the area's metres. NaN where there is no answer, as off the Earth. */
 TW_API void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m);
@@ -117,7 +146,7 @@ typedef enum tw_kind {
     TW_OUTSIDE = 4, /* beyond the area, or not a number: nothing is known */
 } tw_kind;
 
-/* "land", "river", "lake", "sea" or "outside". */
+/* "land", "river", "lake", "sea" or "outside"; "bad size" for TW_BAD_KIND. */
 TW_API const char *tw_kind_name(tw_kind kind);
 
 /* True where tw_bank_at is negative. False outside the area too: where that matters, ask for the
@@ -194,7 +223,15 @@ typedef struct tw_carving {
 } tw_carving;
 
 /* Fills the first `size` bytes with the defaults. */
-TW_API void tw_carving_init(tw_carving *carving, size_t size);
+TW_API bool tw_carving_init(tw_carving *carving, size_t size);
+
+/* The carving that NULL stands for, to change some of. */
+static inline tw_carving tw_carving_defaults(void)
+{
+    tw_carving carving;
+    tw_carving_init(&carving, sizeof carving);
+    return carving;
+}
 
 /* An area's heights, with its water carved into them. It is immutable, and the area must outlive
  * it. */
@@ -219,7 +256,7 @@ typedef struct tw_levels {
 } tw_levels;
 
 /* The heights of the ground and of any water on it, at one point. */
-TW_API void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels);
+TW_API bool tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels);
 
 #define TW_SLOPE_SQUARE_M 2.0
 
@@ -241,7 +278,15 @@ typedef struct tw_sight {
 } tw_sight;
 
 /* Fills the first `size` bytes with the defaults. */
-TW_API void tw_sight_init(tw_sight *sight, size_t size);
+TW_API bool tw_sight_init(tw_sight *sight, size_t size);
+
+/* The defaults. The eye and the landmark have none. */
+static inline tw_sight tw_sight_defaults(void)
+{
+    tw_sight sight;
+    tw_sight_init(&sight, sizeof sight);
+    return sight;
+}
 
 /* How many metres of the landmark, from its top down, neither ground nor water hides. NaN if either
  * end is where there are no heights, a height is negative, or a spacing is under the least above.
@@ -408,7 +453,7 @@ typedef struct tw_cover {
 } tw_cover;
 
 /* The cover at a point, or at the nearest that is in the area. */
-TW_API void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
+TW_API bool tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
 
 typedef enum tw_thing_kind {
     TW_THING_BUILDING = 0,
@@ -447,7 +492,8 @@ typedef struct tw_scenery_request {
 /* `thing` lasts until the visitor returns. Return false to stop. */
 typedef bool tw_thing_visitor(void *user, const tw_thing *thing);
 
-/* Visits every thing that may touch the box, once, allocating nothing. False if it was stopped. */
+/* Visits every thing that may touch the box, once, allocating nothing. False if it was stopped, or
+ * the request's size is impossible. */
 TW_API bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *request,
                              tw_thing_visitor *visit, void *user);
 
@@ -583,7 +629,7 @@ typedef struct tw_world_info {
 } tw_world_info;
 
 /* Gives the size of its areas, its credits, and how many areas it has. */
-TW_API void tw_world_describe(tw_world *world, tw_world_info *info);
+TW_API bool tw_world_describe(tw_world *world, tw_world_info *info);
 
 typedef enum tw_cell_state {
     TW_CELL_OUTSIDE = 0,  /* the world doesn't cover it */

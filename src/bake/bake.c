@@ -73,21 +73,29 @@ tw_baked *tw_bake(const tw_bake_options *options, tw_error *error)
     if (options)
         tw_copy_sized(&o, options);
     if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
+        tw_check_size(&c.job, options, "tw_bake_defaults()") &&
+        tw_check_size(&c.job, o.heightmap, "TW_INIT(tw_heightmap)") &&
         tw_bake_options_accept(&c.job, options, &o))
         (o.waterways ? tw_scene_of_table : tw_scene_of_rivers)(&c.job, &o, c.threads, &c.scene);
     return finish(&c, error);
 }
 
-void tw_trace_options_init(tw_trace_options *options, size_t size)
+bool tw_trace_options_init(tw_trace_options *options, size_t size)
 {
     options->size = size;
-    tw_copy_sized(options, &(tw_trace_options){.size = sizeof *options});
+    return tw_copy_sized(options, &(tw_trace_options){.size = sizeof *options});
 }
 
-void tw_trace_rules_init(tw_trace_rules *rules, size_t size)
+bool tw_trace_rules_init(tw_trace_rules *rules, size_t size)
 {
     rules->size = size;
-    tw_copy_sized(rules, &TW_TRACE_RULES);
+    return tw_copy_sized(rules, &TW_TRACE_RULES);
+}
+
+static bool check_sizes(tw_job *job, const tw_heightmap *heightmap, const tw_trace_rules *rules)
+{
+    return tw_check_size(job, heightmap, "TW_INIT(tw_heightmap)") &&
+           tw_check_size(job, rules, "tw_trace_default_rules()");
 }
 
 tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
@@ -96,7 +104,9 @@ tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
     tw_trace_options o = tw_trace_defaults();
     if (options)
         tw_copy_sized(&o, options);
-    if (begin(&c, o.allocator, o.terms, o.backend, o.threads))
+    if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
+        tw_check_size(&c.job, options, "tw_trace_defaults()") &&
+        check_sizes(&c.job, o.heightmap, o.rules))
         tw_scene_of_heights(&c.job, &o, c.threads, &c.scene);
     return finish(&c, error);
 }
@@ -106,7 +116,8 @@ static bool begin_generating(call *c, const tw_generate_options *given, tw_gener
     *o = (tw_generate_options){.size = sizeof *o};
     if (given)
         tw_copy_sized(o, given);
-    return begin(c, o->allocator, o->terms, o->backend, o->threads);
+    return begin(c, o->allocator, o->terms, o->backend, o->threads) &&
+           tw_check_size(&c->job, given, "TW_INIT(tw_generate_options)");
 }
 
 const char *tw_island_default_recipe(void)
@@ -119,7 +130,7 @@ tw_baked *tw_generate_island(const tw_generate_options *options, const tw_island
 {
     call c;
     tw_generate_options o;
-    if (begin_generating(&c, options, &o))
+    if (begin_generating(&c, options, &o) && tw_check_size(&c.job, island, "TW_INIT(tw_island)"))
         tw_scene_of_island(&c.job, &o, island, c.threads, &c.scene);
     return finish(&c, error);
 }
@@ -129,7 +140,11 @@ tw_baked *tw_generate_paths(const tw_generate_options *options, const tw_paths *
 {
     call c;
     tw_generate_options o;
-    if (begin_generating(&c, options, &o))
+    tw_paths p = TW_INIT(tw_paths);
+    if (paths)
+        tw_copy_sized(&p, paths);
+    if (begin_generating(&c, options, &o) && tw_check_size(&c.job, paths, "TW_INIT(tw_paths)") &&
+        check_sizes(&c.job, p.heightmap, p.rules))
         tw_scene_of_paths(&c.job, &o, paths, c.threads, &c.scene);
     return finish(&c, error);
 }
@@ -139,7 +154,8 @@ tw_baked *tw_generate_drainage(const tw_generate_options *options, const tw_drai
 {
     call c;
     tw_generate_options o;
-    if (begin_generating(&c, options, &o))
+    if (begin_generating(&c, options, &o) &&
+        tw_check_size(&c.job, drainage, "TW_INIT(tw_drainage)"))
         tw_scene_of_drainage(&c.job, o.seed, drainage, c.threads, &c.scene);
     return finish(&c, error);
 }
@@ -149,7 +165,8 @@ tw_baked *tw_generate_landform(const tw_generate_options *options, const tw_land
 {
     call c;
     tw_generate_options o;
-    if (begin_generating(&c, options, &o))
+    if (begin_generating(&c, options, &o) &&
+        tw_check_size(&c.job, landform, "TW_INIT(tw_landform)"))
         tw_scene_of_landform(&c.job, o.seed, landform, &c.scene);
     return finish(&c, error);
 }
@@ -169,7 +186,7 @@ bool tw_baked_save(const tw_baked *baked, const char *path, tw_error *error)
     return tw_job_end(&job, error);
 }
 
-void tw_baked_describe(const tw_baked *baked, tw_baked_info *info)
+bool tw_baked_describe(const tw_baked *baked, tw_baked_info *info)
 {
-    tw_copy_sized(info, &baked->info);
+    return tw_copy_sized(info, &baked->info);
 }

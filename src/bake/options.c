@@ -24,10 +24,10 @@ static const tw_bake_options DEFAULTS = {
     .ground_east = NAN,
 };
 
-void tw_bake_options_init(tw_bake_options *options, size_t size)
+bool tw_bake_options_init(tw_bake_options *options, size_t size)
 {
     options->size = size;
-    tw_copy_sized(options, &DEFAULTS);
+    return tw_copy_sized(options, &DEFAULTS);
 }
 
 bool tw_bake_check_machine(tw_job *job, tw_backend backend, uint32_t threads)

@@ -17,7 +17,9 @@ tw_tile_map *tw_generate_tiles(const tw_generate_options *options, const tw_land
     tw_job job = tw_job_begin(accepted.allocator);
     job.terms = accepted.terms;
     tw_tile_map *map = job.error.status == TW_OK ? TW_NEW(&job, tw_tile_map, 1) : NULL;
-    if (!map || !tw_tiles_of_landform(&job, accepted.seed, landform, &map->info)) {
+    if (!map || !tw_check_size(&job, options, "TW_INIT(tw_generate_options)") ||
+        !tw_check_size(&job, landform, "TW_INIT(tw_landform)") ||
+        !tw_tiles_of_landform(&job, accepted.seed, landform, &map->info)) {
         tw_job_end(&job, error);
         return NULL;
     }
@@ -35,9 +37,9 @@ void tw_tile_map_free(tw_tile_map *map)
     tw_job_end(&job, NULL);
 }
 
-void tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info)
+bool tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info)
 {
-    tw_copy_sized(info, &map->info);
+    return tw_copy_sized(info, &map->info);
 }
 
 bool tw_tile_map_save(const tw_tile_map *map, const char *path, tw_error *error)

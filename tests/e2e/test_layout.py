@@ -107,6 +107,19 @@ class Includes(Case):
                                      "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only",
                                      f"-I{ROOT}/include", "-", input=f'#include "{header}"'), "")
 
+    def test_the_initialisers_work_in_c_and_cxx(self):
+        for language, standard, made in [
+                ("c", "c11", "TW_INIT(tw_footprint)"), ("c++", "c++11", "TW_INIT(tw_footprint)"),
+                ("c", "c11", "TW_INIT_WITH(tw_footprint, .radius_m = 5)"),
+                ("c++", "c++20", "TW_INIT_WITH(tw_footprint, .radius_m = 5)")]:
+            # g++ warns of the fields that any designated initialiser leaves out.
+            quiet = ["-Wno-missing-field-initializers"] * (standard == "c++20")
+            run("gcc", "-x", language, f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic",
+                "-Werror", *quiet, f"-I{ROOT}/include", "-", "-o", self.folder / "init",
+                input=f"#include <thalweg/water.h>\nint main(void) {{ tw_footprint f = {made}; "
+                      "return f.size != sizeof f || f.max_slope != 0; }")
+            run(self.folder / "init")
+
 
 class Renderer(MadeCase):
     def test_a_program_that_links_only_the_renderer_draws_a_river(self):

@@ -1,4 +1,4 @@
-/* Where lines cross water, against dense sampling of tw_bank_at. */
+/* Where lines cross water, against dense sampling of tw_bank_distance. */
 #include "support/scenes.h"
 
 enum {
@@ -38,16 +38,16 @@ typedef struct {
 static bool is_wet(const line *l, double along_m)
 {
     tw_vec p = tw_lerp(l->from, l->to, along_m / tw_distance(l->from, l->to));
-    return tw_bank_at(l->scene->area, p.x, p.y) < l->margin_m;
+    return tw_bank_distance(l->scene->area, p.x, p.y) < l->margin_m;
 }
 
-/* It may be wrong only within a 1000th of a texel of a change. */
+/* It may be wrong only within 10 micrometres of a change. */
 static void assert_right_at(const line *l, const stretches *found, double along_m)
 {
     bool said_wet = clearance_m(found, along_m) < 0;
     bool right = along_m < 0 || along_m > tw_distance(l->from, l->to);
     for (int i = -8; i <= 8 && !right; i++)
-        right = is_wet(l, along_m + l->scene->grid.texel_m * i / 8000) == said_wet;
+        right = is_wet(l, along_m + 1e-5 * i / 8) == said_wet;
     assert_that(right, "it is wrongly %s %g m along", said_wet ? "wet" : "dry", along_m);
 }
 
@@ -58,7 +58,7 @@ static void check_line(const scene *s, dice *d)
     tw_vec half = random_point(d, (tw_box){{-1, -1}, {1, 1}});
     half = tw_scale(roll_below(d, 4) ? half : (tw_vec){0, 1}, texel_m * pow(10, roll(d, -1, 2.3)));
     line l = {s, tw_sub(middle, half), tw_add(middle, half), roll_below(d, 2) * texel_m};
-    l.margin_m *= roll(d, -1, 3);
+    l.margin_m *= roll(d, -1, 3) * (roll_below(d, 4) ? 1 : 30);
     stretches found = cross(s, l.from, l.to, l.margin_m);
     for (int i = 0; i < SAMPLES; i++)
         assert_right_at(&l, &found, 2 * tw_length(half) * (i + 0.5) / SAMPLES);
@@ -66,8 +66,8 @@ static void check_line(const scene *s, dice *d)
         assert_true(found.enter_m[i] < found.leave_m[i]);
         assert_true(found.enter_m[i] >= (i ? found.leave_m[i - 1] : 0));
         for (int side = -1; side <= 1; side += 2) {
-            assert_right_at(&l, &found, found.enter_m[i] + side * texel_m / 1e5);
-            assert_right_at(&l, &found, found.leave_m[i] + side * texel_m / 1e5);
+            assert_right_at(&l, &found, found.enter_m[i] + side * 2e-5);
+            assert_right_at(&l, &found, found.leave_m[i] + side * 2e-5);
         }
     }
 }

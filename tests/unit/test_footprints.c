@@ -1,5 +1,6 @@
-/* Footprints and dry sites, against dense sampling of tw_bank_at. */
+/* Footprints and dry sites, against dense sampling of tw_bank_distance. */
 #include "runtime/area/area.h"
+#include "support/oracle.h"
 #include "support/scenes.h"
 
 enum {
@@ -66,7 +67,8 @@ static void try_place(survey *v, size_t edge, const double place[4])
     tw_vec p = tw_lerp(f->corners[edge], f->corners[(edge + 1) % f->count], place[0]);
     p = tw_turn(tw_scale(p, place[1]), towards(f->footprint.angle_rad, 1));
     p = tw_add(p, towards(4 * M_PI * place[2], v->radius_m * place[3]));
-    double bank_m = tw_bank_at(v->scene->area, f->footprint.x_m + p.x, f->footprint.y_m + p.y);
+    double bank_m =
+        tw_bank_distance(v->scene->area, f->footprint.x_m + p.x, f->footprint.y_m + p.y);
     if (bank_m >= v->least_m || isnan(v->least_m))
         return;
     v->least_m = bank_m;
@@ -112,7 +114,7 @@ static void check_footprint(const scene *s, dice *d)
     f.footprint.margin_m = isnan(least_m) ? -INFINITY : least_m + 1e-6;
     assert_that(!tw_is_dry(s->area, &f.footprint), "a false dry, with %g m to the bank", least_m);
 
-    double doubt_m = s->grid.texel_m / 250;
+    double doubt_m = 0.004;
     f.footprint.margin_m = least_m - doubt_m * roll(d, 1, 4);
     if (!isnan(least_m) && !tw_is_dry(s->area, &f.footprint))
         assert_that(is_close_shave(s, &f, doubt_m), "a false wet, with %g m to the bank", least_m);
@@ -123,24 +125,22 @@ TEST(footprints_agree_with_dense_sampling)
     check_random_scenes(case_count(30, 600), 50, check_footprint);
 }
 
-static void check_range(const scene *s, dice *d)
+static void check_nearness(const scene *s, dice *d)
 {
-    tw_vec corners[2] = {awkward_point(s, d)};
-    double size_m = s->grid.texel_m * pow(10, roll(d, -3, 1.7));
-    corners[1] = random_point(d, tw_box_grow(tw_box_of(corners, 1), size_m));
-    tw_box box = tw_box_overlap(tw_box_of(corners, 2), tw_grid_box(&s->grid));
-    tw_range range = tw_area_bank_range(s->area, box);
-    for (int i = 0; i < 100; i++) {
-        tw_vec p = tw_box_nearest(box, random_point(d, tw_box_grow(box, size_m / 4)));
-        double bank_m = tw_bank_at(s->area, p.x, p.y);
-        assert_that(bank_m >= range.least_m - 1e-9 && bank_m <= range.most_m + 1e-9,
-                    "%.9f is not from %.9f to %.9f", bank_m, range.least_m, range.most_m);
+    tw_vec at = awkward_point(s, d);
+    double radius_m = s->grid.texel_m * pow(10, roll(d, -3, 1.7));
+    double margin_m = true_water_at(&s->network, at, 0).bank_m + radius_m * roll(d, -1.5, 1.5);
+    tw_nearness said = tw_nearness_of(s->area, at, radius_m, margin_m);
+    for (int i = 0; i < 20 && said != TW_IN_DOUBT; i++) {
+        tw_vec p = tw_add(at, towards(roll(d, 0, 7), radius_m * tw_min(roll(d, 0, 2), 1)));
+        double bank_m = true_water_at(&s->network, p, 0).bank_m;
+        assert_that((bank_m < margin_m) == (said == TW_WITHIN), "%.9f, %.9f", bank_m, margin_m);
     }
 }
 
-TEST(a_boxs_range_holds_every_point_of_it)
+TEST(what_is_said_of_a_disc_holds_at_every_point_of_it)
 {
-    check_random_scenes(case_count(30, 1000), 300, check_range);
+    check_random_scenes(case_count(30, 1000), 100, check_nearness);
 }
 
 /* It runs north to south through the middle, and is a 500th of a texel wide. */
@@ -238,7 +238,7 @@ static void check_site(const scene *s, dice *d)
 {
     figure f;
     make_figure(s, d, &f);
-    f.footprint.margin_m = s->grid.texel_m * roll(d, -0.5, 2);
+    f.footprint.margin_m = s->grid.texel_m * roll(d, -0.5, 2) * (roll_below(d, 5) ? 1 : 30);
     double limit_m = s->grid.texel_m * roll(d, 0, 60);
     double tolerance_m = s->grid.texel_m * pow(10, roll(d, -2, 0));
     tw_vec from = {f.footprint.x_m, f.footprint.y_m};
@@ -262,7 +262,7 @@ TEST(no_site_is_nearer_than_the_one_found)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_boxs_range_holds_every_point_of_it),
+        cmocka_unit_test(what_is_said_of_a_disc_holds_at_every_point_of_it),
         cmocka_unit_test(footprints_agree_with_dense_sampling),
         cmocka_unit_test(a_creek_between_the_corners_is_found),
         cmocka_unit_test(a_pond_in_a_courtyard_leaves_the_building_dry),

@@ -59,13 +59,13 @@ static void check_choice(const scene *s, dice *d)
         box = tw_box_add(box, (tw_vec){all.x_m[i], all.y_m[i]});
     }
     tw_scattering w = everything_in(s, box, seed);
-    w.min_bank_m = s->grid.texel_m * roll(d, -10, 10);
+    w.min_bank_m = s->grid.texel_m * roll(d, -10, 10) * (roll_below(d, 3) ? 1 : 6);
     w.max_bank_m = w.min_bank_m + s->grid.texel_m * roll(d, 0, 40);
     scatter(s, w, &some);
     size_t expected = 0;
     for (size_t i = 0; i < all.count; i++) {
         tw_vec p = {all.x_m[i], all.y_m[i]};
-        double bank_m = tw_bank_at(s->area, p.x, p.y);
+        double bank_m = tw_bank_distance(s->area, p.x, p.y);
         bool wanted = tw_box_holds(box, p) && p.x != box.max.x && p.y != box.max.y &&
                       bank_m >= w.min_bank_m && bank_m <= w.max_bank_m;
         assert_true(!isnan(bank_m) && (!wanted || holds(&some, &all, i)));

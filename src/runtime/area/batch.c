@@ -175,9 +175,10 @@ static void answer_from(const tw_area *area, const tw_batch *batch, size_t first
 bool tw_water_batch(const tw_area *area, const tw_batch *batch)
 {
     tw_batch b = {.size = sizeof b};
-    tw_copy_sized(&b, batch);
+    if (!tw_copy_sized(&b, batch))
+        return false;
     if (!(b.x_m && b.y_m && !b.lat && !b.lon) && !(b.lat && b.lon && !b.x_m && !b.y_m))
-        return b.count == 0 && batch->size > 0; /* an empty vector's data may be NULL */
+        return b.count == 0; /* an empty vector's data may be NULL */
     for (size_t first = 0; first < b.count; first += BLOCK)
         answer_from(area, &b, first);
     return true;

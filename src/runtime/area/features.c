@@ -20,8 +20,7 @@ bool tw_area_lake(const tw_area *area, size_t lake, tw_lake_info *info)
                          .outflow = stored->outflow == TW_NO_REACH ? -1 : (int64_t)stored->outflow,
                          .first_shore = stored->first_ring,
                          .shore_count = stored->ring_count};
-    tw_copy_sized(info, &full);
-    return true;
+    return tw_copy_sized(info, &full);
 }
 
 bool tw_area_shore(const tw_area *area, size_t shore, tw_shore_info *info)
@@ -32,8 +31,7 @@ bool tw_area_shore(const tw_area *area, size_t shore, tw_shore_info *info)
     tw_ring ring = shores->rings.items[shore];
     tw_shore_info full = {sizeof full, (tw_kind)ring.tag, &shores->points.items[ring.first].x,
                           ring.count};
-    tw_copy_sized(info, &full);
-    return true;
+    return tw_copy_sized(info, &full);
 }
 
 bool tw_area_fall(const tw_area *area, size_t fall, tw_fall_info *info)
@@ -54,6 +52,5 @@ bool tw_area_fall(const tw_area *area, size_t fall, tw_fall_info *info)
                          .run_m = tw_points_length_m(lip, stored->foot - stored->lip + 1),
                          .drop_m = (double)lip->height_m - foot->height_m,
                          .width_m = lip->width_m};
-    tw_copy_sized(info, &full);
-    return true;
+    return tw_copy_sized(info, &full);
 }

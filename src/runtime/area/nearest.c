@@ -131,7 +131,7 @@ bool tw_area_index_banks(tw_area *area)
  * that lists no shore knows already, which spares looking past the limit. */
 tw_nearest tw_true_shore(const tw_area *area, tw_vec metres, double limit_m)
 {
-    assert(limit_m > 0);
+    assert(!(limit_m <= 0));
     const tw_tile_entry *tile = tw_area_tile_at(area, metres);
     bool knows_side = tw_box_holds(tw_grid_box(&area->header.grid), metres) &&
                       candidates_of(area, tile).shore_count == 0;

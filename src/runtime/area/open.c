@@ -160,7 +160,7 @@ void tw_area_close(tw_area *area)
     tw_job_end(&job, NULL);
 }
 
-void tw_area_describe(const tw_area *area, tw_area_info *info)
+bool tw_area_describe(const tw_area *area, tw_area_info *info)
 {
     const tw_area_header *header = &area->header;
     tw_area_info full = {.size = sizeof full,
@@ -182,7 +182,7 @@ void tw_area_describe(const tw_area *area, tw_area_info *info)
                          .lake_count = area->network.lakes.count,
                          .fall_count = area->network.falls.count,
                          .shore_count = area->network.shores.rings.count};
-    tw_copy_sized(info, &full);
+    return tw_copy_sized(info, &full);
 }
 
 void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m)

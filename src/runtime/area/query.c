@@ -4,6 +4,8 @@
 const char *tw_kind_name(tw_kind kind)
 {
     static const char *const names[] = {"land", "river", "lake", "sea", "outside"};
+    if (kind == TW_BAD_KIND)
+        return "bad size";
     return names[(unsigned)kind < TW_OUTSIDE ? kind : TW_OUTSIDE];
 }
 
@@ -102,8 +104,7 @@ tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water
         if (nearest.segment)
             describe_river(area, &nearest, &full);
     }
-    tw_copy_sized(water, &full);
-    return full.kind;
+    return tw_copy_sized(water, &full) ? full.kind : TW_BAD_KIND;
 }
 
 tw_kind tw_water_at_lat_lon(const tw_area *area, double lat, double lon, tw_water *water)

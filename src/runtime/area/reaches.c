@@ -17,8 +17,7 @@ bool tw_area_reach(const tw_area *area, size_t reach, tw_reach_info *info)
                           .width_m = stored->width_m,
                           .discharge_m3s = stored->discharge_m3s,
                           .lake = lake ? lake - area->network.lakes.items : -1};
-    tw_copy_sized(info, &full);
-    return true;
+    return tw_copy_sized(info, &full);
 }
 
 int64_t tw_area_reach_downstream(const tw_area *area, size_t reach, size_t index)
@@ -51,6 +50,5 @@ bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index, tw_rea
                            .depth_m = stored->depth_m,
                            .discharge_m3s = stored->discharge_m3s,
                            .blend = stored->blend};
-    tw_copy_sized(point, &full);
-    return true;
+    return tw_copy_sized(point, &full);
 }

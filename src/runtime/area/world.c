@@ -78,7 +78,7 @@ void tw_world_close(tw_world *world)
     tw_job_end(&job, NULL);
 }
 
-void tw_world_describe(tw_world *world, tw_world_info *info)
+bool tw_world_describe(tw_world *world, tw_world_info *info)
 {
     const tw_world_index *index = &world->index;
     tw_world_info full = {.size = sizeof full,
@@ -91,7 +91,7 @@ void tw_world_describe(tw_world *world, tw_world_info *info)
     for (size_t i = 0; i < world->slot_count; i++)
         full.open_count += world->slots[i].area != NULL;
     pthread_mutex_unlock(&world->lock);
-    tw_copy_sized(info, &full);
+    return tw_copy_sized(info, &full);
 }
 
 static const tw_cell_record *record_of(const tw_world *world, tw_cell cell)
@@ -100,7 +100,7 @@ static const tw_cell_record *record_of(const tw_world *world, tw_cell cell)
                    sizeof(tw_cell_record), tw_cell_compare);
 }
 
-static void describe_cell(const tw_cells *cells, const tw_cell_record *record, tw_cell_info *info)
+static bool describe_cell(const tw_cells *cells, const tw_cell_record *record, tw_cell_info *info)
 {
     tw_vec center = tw_cell_center(cells, record->cell);
     tw_box box = tw_cell_box(cells, record->cell);
@@ -114,7 +114,7 @@ static void describe_cell(const tw_cells *cells, const tw_cell_record *record, t
                          .east = box.max.x,
                          .reach_count = record->reach_count};
     tw_cell_name(cells, record->cell, full.name);
-    tw_copy_sized(info, &full);
+    return tw_copy_sized(info, &full);
 }
 
 bool tw_world_cell_at(const tw_world *world, double lat, double lon, tw_cell_info *cell)
@@ -123,15 +123,13 @@ bool tw_world_cell_at(const tw_world *world, double lat, double lon, tw_cell_inf
     if (!tw_cell_at(&world->index.cells, (tw_vec){lon, lat}, &outside.cell))
         return false;
     const tw_cell_record *record = record_of(world, outside.cell);
-    describe_cell(&world->index.cells, record ? record : &outside, cell);
-    return true;
+    return describe_cell(&world->index.cells, record ? record : &outside, cell);
 }
 
 bool tw_world_cell(const tw_world *world, size_t index, tw_cell_info *cell)
 {
-    if (index < world->index.records.count)
-        describe_cell(&world->index.cells, &world->index.records.items[index], cell);
-    return index < world->index.records.count;
+    return index < world->index.records.count &&
+           describe_cell(&world->index.cells, &world->index.records.items[index], cell);
 }
 
 /* Any resolution will do: a run that changes it replaces the areas one by one, and then the index.

@@ -1,5 +1,6 @@
 #include "runtime/base/job.h"
 
+#include <errno.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,13 +18,32 @@ const char *tw_version(void)
     return TW_VERSION;
 }
 
-void tw_copy_sized(void *to, const void *from)
+bool tw_size_fits(const void *sized)
 {
+    size_t size = *(const size_t *)sized;
+    if (size > sizeof size && size <= TW_MAX_STRUCT_SIZE)
+        return true;
+    errno = EINVAL;
+    return false;
+}
+
+bool tw_check_size(tw_job *job, const void *sized, const char *start_from)
+{
+    return !sized || tw_size_fits(sized) ||
+           tw_fail(job, TW_ERROR_ARGUMENT,
+                   "a struct's size can't be %zu. Start from %s, which sets it.",
+                   *(const size_t *)sized, start_from);
+}
+
+bool tw_copy_sized(void *to, const void *from)
+{
+    if (!tw_size_fits(to) || !tw_size_fits(from))
+        return false;
     size_t to_size = *(const size_t *)to;
     size_t from_size = *(const size_t *)from;
     size_t size = to_size < from_size ? to_size : from_size;
-    if (size > sizeof size)
-        memcpy((char *)to + sizeof size, (const char *)from + sizeof size, size - sizeof size);
+    memcpy((char *)to + sizeof size, (const char *)from + sizeof size, size - sizeof size);
+    return true;
 }
 
 tw_job tw_job_begin(const tw_allocator *allocator)

@@ -84,5 +84,12 @@ bool tw_warn(tw_job *job, const char *format, ...) TW_PRINTF(2);
 /* Adds the warnings of another job. */
 bool tw_warn_again(tw_job *job, const tw_strings *warnings);
 
-/* Copies between structs that begin with their size, as far as both reach. `to` keeps its size. */
-void tw_copy_sized(void *to, const void *from);
+/* True if a caller's struct begins with a size that it could have. If not, errno becomes EINVAL. */
+bool tw_size_fits(const void *sized);
+
+/* The same, failing with advice to `start_from` something. NULL passes. */
+bool tw_check_size(tw_job *job, const void *sized, const char *start_from);
+
+/* Copies between structs that begin with their size, as far as both reach. `to` keeps its size.
+ * False, with nothing copied, unless both sizes fit. */
+bool tw_copy_sized(void *to, const void *from);

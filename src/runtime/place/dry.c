@@ -167,7 +167,8 @@ bool tw_shape_is_dry(const tw_area *area, const tw_shape *shape, double margin_m
 bool tw_plan_read(const tw_area *area, const tw_footprint *footprint, tw_plan *plan)
 {
     tw_footprint f = {.size = sizeof f};
-    tw_copy_sized(&f, footprint);
+    if (!tw_copy_sized(&f, footprint))
+        return false;
     double x = f.length_m / 2;
     double y = f.width_m / 2;
     *plan = (tw_plan){.shape = {.outline = f.outline_count ? f.outline : plan->rectangle,
@@ -177,8 +178,7 @@ bool tw_plan_read(const tw_area *area, const tw_footprint *footprint, tw_plan *p
                                 .radius_m = f.radius_m},
                       .margin_m = f.margin_m,
                       .rectangle = {-x, -y, x, -y, x, y, -x, y}};
-    /* A size of 0 would read as a point at the centre, and might be called dry. */
-    return footprint->size > 0 && plan->shape.outline && f.radius_m >= 0 && !isnan(f.margin_m) &&
+    return plan->shape.outline && f.radius_m >= 0 && !isnan(f.margin_m) &&
            tw_slope_limit_read(area, f.ground, f.max_slope, &plan->slope);
 }
 

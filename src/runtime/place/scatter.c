@@ -106,7 +106,8 @@ static block block_over(tw_box box, double spacing_m)
 size_t tw_scatter(const tw_area *area, const tw_scattering *scattering)
 {
     tw_scattering w = {.size = sizeof w};
-    tw_copy_sized(&w, scattering);
+    if (!tw_copy_sized(&w, scattering))
+        return TW_BAD_COUNT;
     tw_box box = {{w.min_x_m, w.min_y_m}, {w.max_x_m, w.max_y_m}};
     tw_box whole = tw_grid_box(&area->header.grid);
     if (tw_box_is_empty(box) || !tw_boxes_meet(box, whole) || !(w.min_bank_m <= w.max_bank_m) ||

@@ -12,10 +12,10 @@ static const tw_sight DEFAULTS = {
 /* The mean radius. */
 static const double EARTH_RADIUS_M = 6371e3;
 
-void tw_sight_init(tw_sight *sight, size_t size)
+bool tw_sight_init(tw_sight *sight, size_t size)
 {
     sight->size = size;
-    tw_copy_sized(sight, &DEFAULTS);
+    return tw_copy_sized(sight, &DEFAULTS);
 }
 
 static bool is_length(double metres, double least_m)
@@ -62,8 +62,7 @@ static double hidden_m(const tw_ground *ground, const tw_sight *s)
 double tw_visible_m(const tw_ground *ground, const tw_sight *sight)
 {
     tw_sight s = DEFAULTS;
-    tw_copy_sized(&s, sight);
-    double hidden = sight->size > 0 && makes_sense(&s) ? hidden_m(ground, &s) : NAN;
+    double hidden = tw_copy_sized(&s, sight) && makes_sense(&s) ? hidden_m(ground, &s) : NAN;
     if (isnan(hidden))
         return NAN;
     /* Each ray aims at the middle of its band, and the top band may be a short one. */

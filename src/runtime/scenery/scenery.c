@@ -95,7 +95,8 @@ bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *reque
                       tw_thing_visitor *visit, void *user)
 {
     tw_scenery_request r = {.size = sizeof r};
-    tw_copy_sized(&r, request);
+    if (!tw_copy_sized(&r, request))
+        return false;
     tw_box box = {{r.min_x_m, r.min_y_m}, {r.max_x_m, r.max_y_m}};
     if (tw_box_is_empty(box) || !tw_boxes_meet(scenery->box, box))
         return true;

@@ -147,6 +147,5 @@ bool tw_sheet_describe(const tw_ground *ground, size_t chunk, tw_sheet_info *inf
         sizeof full, (size_t)(tw_chain_of_chunk(ground, chunk) - ground->chains.items),
         box.min.x,   box.min.y,
         box.max.x,   box.max.y};
-    tw_copy_sized(info, &full);
-    return true;
+    return tw_copy_sized(info, &full);
 }

@@ -15,10 +15,10 @@ static const tw_carving DEFAULTS = {
     .levee_slope = 0.5,
 };
 
-void tw_carving_init(tw_carving *carving, size_t size)
+bool tw_carving_init(tw_carving *carving, size_t size)
 {
     carving->size = size;
-    tw_copy_sized(carving, &DEFAULTS);
+    return tw_copy_sized(carving, &DEFAULTS);
 }
 
 static bool accept_rules(tw_job *job, const tw_carving *given, tw_carving *r)
@@ -36,7 +36,8 @@ static bool accept_rules(tw_job *job, const tw_carving *given, tw_carving *r)
         {"cut_slope", "", r->cut_slope, 0, 100},
         {"levee_slope", "", r->levee_slope, 0, 100},
     };
-    return tw_check_ranges(job, ranges, TW_COUNT(ranges));
+    return tw_check_size(job, given, "tw_carving_defaults()") &&
+           tw_check_ranges(job, ranges, TW_COUNT(ranges));
 }
 
 double tw_uncarved_height_at(const tw_area *area, double x_m, double y_m)
@@ -110,7 +111,7 @@ double tw_height_at(const tw_ground *ground, double x_m, double y_m)
     return is_inside(ground, at) ? tw_ground_probe(ground, at).ground_m : NAN;
 }
 
-void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels)
+bool tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels)
 {
     tw_vec at = {x_m, y_m};
     tw_levels full = {sizeof full, NAN, NAN, NAN, NAN};
@@ -120,5 +121,5 @@ void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *le
         full = (tw_levels){sizeof full, probe.ground_m, probe.uncarved_m,
                            wet ? probe.surface_m : NAN, wet ? probe.surface_m - probe.ground_m : 0};
     }
-    tw_copy_sized(levels, &full);
+    return tw_copy_sized(levels, &full);
 }

@@ -75,6 +75,8 @@ static double meshed_height(const lattice *l, ptrdiff_t i)
 static bool sample(tw_job *job, const tw_ground *ground, const tw_mesh_square *square, lattice *l)
 {
     *l = (lattice){.ground = ground, .square.size = sizeof l->square};
+    if (!tw_check_size(job, square, "TW_INIT(tw_mesh_square)"))
+        return false;
     tw_copy_sized(&l->square, square);
     const tw_mesh_square *s = &l->square;
     if (s->cells < 1 || s->cells > TW_MAX_MESH_CELLS || !(s->side_m > 0 && s->side_m < 1e9) ||
