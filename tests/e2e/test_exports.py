@@ -96,6 +96,19 @@ class Images(ExportCase):
             mask = read_samples(self.folder, self.export("mask", *flags), "mask")
             np.testing.assert_array_equal(mask[texels], 255 * (banks < margin_m))
 
+    def test_a_mask_and_png8_see_past_the_clamp(self):
+        """The texel is 2 m, so the field stops at 84 m. The river is 400 m wide."""
+        area = self.bake([Reach(1, [(0, -9e3), (0, 9e3)])], "--no-sea", size=1024, resolution=512)
+        banks = np.abs(np.arange(512) - 255.5) * 2 - 200
+        self.assertGreater(banks.max(), 200)
+        manifest = export(area, "png8", self.folder / "a.png")
+        self.assertEqual(manifest["layers"]["distance"]["limit"], 200)
+        self.assert_close(read_values(self.folder, manifest, "distance")[100],
+                          banks.clip(-200, 200), 200 / 255 + 0.1)
+        manifest = export(area, "mask", self.folder / "b.png", "--margin", 150)
+        np.testing.assert_array_equal(read_samples(self.folder, manifest, "mask")[100],
+                                      255 * (banks < 150))
+
     def test_flow_agrees_and_still_water_is_exactly_zero(self):
         manifest = self.export("flow")
         flow = sample(read_values(self.folder, manifest, "flow")[:2], manifest, self.points).T

@@ -112,6 +112,20 @@ class Gltf(GroundCase):
         pair.with_suffix(".bin").write_bytes(bytes(24) + self.scene.buffer[24:])
         self.assertNotEqual(complaints(pair), [])
 
+    def test_a_hairpin_has_no_triangle_that_faces_down_or_has_no_area(self):
+        table, area = self.folder / "hairpin.json", self.folder / "hairpin.thalweg"
+        table.write_text(json.dumps({"reaches": [{"id": 1, "line": [
+            [x, y, height, 6, 1, 2] for x, y, height in
+            [(150, 700, 99), (270, 700, 98), (150, 708, 97)]]}]}))
+        thalweg("bake", "--waterways", table, "--dem", self.area, "--backend", "cpu", "-o", area)
+        export(area, "gltf", self.folder / "hairpin.glb", "--xy", "--around", "60,300",
+               "--radius", 30)
+        rivers = Scene(self.folder / "hairpin.glb").joined("rivers")
+        a, b, c = rivers.points[rivers.triangles.T]
+        self.assertGreater(len(a), 100)
+        self.assertGreaterEqual(plan_areas(rivers).min(), -1e-9)
+        self.assertGreater(np.linalg.norm(np.cross(b - a, c - a), axis=1).min(), 1e-7)
+
     def test_the_ground_covers_the_area_once_with_no_crack(self):
         self.assertEqual(self.about["bounds_m"], WHOLE)
         self.assert_whole(self.ground, WHOLE)

@@ -65,7 +65,7 @@ static void add_mesh(scene *s, tw_mesh *mesh, int64_t chain, audit *found)
     for (triangle t = {mesh, 0, chain}; t.first < mesh->index_count; t.first += 3) {
         tw_vec p[3] = {corner_at(t, 0), corner_at(t, 1), corner_at(t, 2)};
         double twice_m2 = tw_cross(tw_sub(p[1], p[0]), tw_sub(p[2], p[0]));
-        count(&found->flips, twice_m2 < -1e-4, -twice_m2, p[0]);
+        count(&found->flips, twice_m2 < 0, -twice_m2, p[0]);
         tw_box box = tw_box_move(tw_box_of(p, 3), tw_scale(s->box.min, -1));
         for (int y = (int)tw_max(box.min.y, 0); y <= box.max.y && y < SIDE_M; y++)
             for (int x = (int)tw_max(box.min.x, 0); x <= box.max.x && x < SIDE_M; x++)

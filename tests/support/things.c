@@ -115,7 +115,7 @@ double clearance_m(const tw_area *area, const tw_thing *thing)
     double least_m = INFINITY;
     for (int i = 0; i < POINTS; i++) {
         tw_vec at = point_on_rim(thing, (double)i / POINTS);
-        least_m = fmin(least_m, tw_bank_at(area, at.x, at.y));
+        least_m = fmin(least_m, tw_bank_distance(area, at.x, at.y));
     }
     return least_m;
 }

@@ -1,4 +1,5 @@
 /* The true distance against brute force, and all that goes by it at any size and resolution. */
+#include "runtime/area/area.h"
 #include "support/generated.h"
 #include "support/oracle.h"
 #include "support/scenes.h"
@@ -7,7 +8,10 @@
 static void check_distance(const scene *s, dice *d)
 {
     tw_vec p = awkward_point(s, d);
-    assert_near(tw_bank_distance(s->area, p.x, p.y), true_water_at(&s->network, p, 0).bank_m, 1e-6);
+    double bank_m = true_water_at(&s->network, p, 0).bank_m;
+    assert_near(tw_bank_distance(s->area, p.x, p.y), bank_m, 1e-6);
+    assert_int_equal(tw_nearness_of(s->area, p, 0, bank_m - 1e-6), TW_CLEAR);
+    assert_int_equal(tw_nearness_of(s->area, p, 0, bank_m + 1e-6), TW_WITHIN);
 }
 
 TEST(the_distance_is_that_of_brute_force)

@@ -55,6 +55,8 @@ struct tw_area {
     uint32_t *list_starts; /* by bin */
 
     tw_box_tree river_tree, shore_tree; /* of segments and edges, each named by its first point */
+    double
+        steepest; /* the most that the true distance changes in a metre: over 1 if a river flares */
 };
 
 /* Reads and checks the tiles, bins and field of an area whose network is loaded. */
@@ -106,9 +108,14 @@ tw_range tw_river_range(const tw_point *segment, tw_vec metres, double radius_m)
 
 typedef enum {
     TW_CLEAR,    /* all of it is at least the margin from the water */
-    TW_IN_DOUBT, /* never of a single point */
+    TW_IN_DOUBT, /* some of it may be */
     TW_WITHIN,   /* none of it is */
 } tw_nearness;
 
-/* Compares the true distance with a margin, all over a disc. It is quicker than measuring. */
+/* Compares the true distance with a margin, all over a disc. It is quicker than measuring, and is
+ * never in doubt of a single point. */
 tw_nearness tw_nearness_of(const tw_area *area, tw_vec metres, double radius_m, double margin_m);
+
+/* The same from one texel of the field, which is quicker still. It is never wrong, but is in doubt
+ * even of a point that is within a texel or so of the margin, or where that is past the clamp. */
+tw_nearness tw_rough_nearness(const tw_area *area, tw_vec metres, double radius_m, double margin_m);

@@ -1,5 +1,5 @@
 /* The nearest water to a point, from the vectors: those of its tile's list, or all of them. */
-#include "runtime/area/area.h"
+#include "runtime/area/sample.h"
 #include "runtime/geo/polyline.h"
 
 static inline double half_width_m(const tw_point *a, double along)
@@ -91,7 +91,10 @@ enum {
 /* A search looks this much farther than it must, so that no tie is lost to rounding. */
 static const double SLACK_M = 1e-3;
 
-/* Counts the segments of the leaf that begins at a point, on a line that ends at `last`. */
+/* Many times what either kernel's floats and the rounding to a step can add up to. */
+static const double FIELD_ERROR_TEXELS = 1.0 / 16;
+
+/* The leaf that begins at a point, on a line that ends at `last`. It has no box yet. */
 static tw_box_node leaf_from(uint32_t first, uint32_t last)
 {
     return (tw_box_node){TW_EMPTY_BOX, 0, first,
@@ -101,6 +104,15 @@ static tw_box_node leaf_from(uint32_t first, uint32_t last)
 bool tw_area_index_banks(tw_area *area)
 {
     const tw_network *network = &area->network;
+    double flare_squared = 0;
+    for (size_t i = 1; i < network->points.count; i++) {
+        const tw_point *a = &network->points.items[i - 1];
+        tw_vec span = tw_sub(a[1].at, a[0].at);
+        double gain_m = (a[1].width_m - a[0].width_m) / 2;
+        if (a[0].reach == a[1].reach && tw_dot(span, span) > 0)
+            flare_squared = tw_max(flare_squared, gain_m * gain_m / tw_dot(span, span));
+    }
+    area->steepest = sqrt(1 + flare_squared);
     for (size_t r = 0; r < network->reaches.count; r++) {
         const tw_reach *reach = &network->reaches.items[r];
         for (uint32_t i = reach->first, last = i + reach->count - 1; i < last;
@@ -127,6 +139,25 @@ bool tw_area_index_banks(tw_area *area)
            tw_box_tree_build(&area->job, &area->shore_tree);
 }
 
+tw_nearness tw_rough_nearness(const tw_area *area, tw_vec metres, double radius_m, double margin_m)
+{
+    const tw_grid *grid = &area->header.grid;
+    tw_vec at = tw_grid_from_metres(grid, metres);
+    tw_vec inside = tw_box_nearest(tw_between_texels(grid), at);
+    uint32_t column = (uint32_t)(inside.x + 0.5);
+    uint32_t row = (uint32_t)(inside.y + 0.5);
+    int steps =
+        area->fields[tw_tile_of(area, column, row)->field].steps[tw_cell_index(column, row)];
+    double away_m = tw_distance(at, (tw_vec){column, row}) * grid->texel_m + radius_m;
+    double doubt_m = area->steepest * away_m + FIELD_ERROR_TEXELS * grid->texel_m;
+    if (steps > -TW_CLAMP_STEPS && steps * area->step_m - doubt_m >= margin_m)
+        return TW_CLEAR;
+    /* The field may have widened the river. */
+    doubt_m += TW_MIN_WIDTH_TEXELS / 2 * grid->texel_m;
+    return steps < TW_CLAMP_STEPS && steps * area->step_m + doubt_m < margin_m ? TW_WITHIN
+                                                                               : TW_IN_DOUBT;
+}
+
 /* The nearest edge says which side of the shore a point is on, however far off that edge is. A tile
  * that lists no shore knows already, which spares looking past the limit. */
 tw_nearest tw_true_shore(const tw_area *area, tw_vec metres, double limit_m)
@@ -150,6 +181,8 @@ tw_nearest tw_true_shore(const tw_area *area, tw_vec metres, double limit_m)
 
 tw_nearest tw_true_nearest(const tw_area *area, tw_vec metres, double limit_m)
 {
+    if (tw_rough_nearness(area, metres, 0, limit_m) == TW_CLEAR)
+        return (tw_nearest){.bank_m = limit_m, .kind = TW_LAND};
     tw_nearest nearest = tw_true_shore(area, metres, limit_m);
     tw_box_search search;
     tw_box_search_begin(&search, &area->river_tree, (tw_box){metres, metres}, nearest.bank_m);
@@ -178,6 +211,9 @@ tw_range tw_river_range(const tw_point *segment, tw_vec metres, double radius_m)
 
 tw_nearness tw_nearness_of(const tw_area *area, tw_vec metres, double radius_m, double margin_m)
 {
+    tw_nearness roughly = tw_rough_nearness(area, metres, radius_m, margin_m);
+    if (roughly != TW_IN_DOUBT)
+        return roughly;
     bool in_doubt = false;
     tw_box_search search;
     tw_box_search_begin(&search, &area->river_tree, (tw_box){metres, metres}, margin_m + radius_m);

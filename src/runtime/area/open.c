@@ -144,7 +144,8 @@ tw_area *tw_area_of_open_sea(const tw_area_header *header, const char *credits,
                           .credits = credits,
                           .report = "{}"};
         adopt_header(area, header);
-        if (load_network(&area->job, &area->file, &area->network) && tw_area_flood_tiles(area))
+        if (load_network(&area->job, &area->file, &area->network) && tw_area_flood_tiles(area) &&
+            tw_area_index_banks(area))
             return area;
         job = area->job;
     }

@@ -123,6 +123,8 @@ bool tw_shape_stays_wet(const tw_area *area, const tw_shape *shape, double margi
     tw_box box = tw_shape_box(shape);
     tw_vec middle = tw_box_middle(box);
     double radius_m = tw_distance(middle, box.max);
+    if (tw_rough_nearness(area, middle, radius_m, margin_m) == TW_CLEAR)
+        return false;
     probe p = {area, shape, margin_m, play_m, NULL};
     tw_box_search search;
 

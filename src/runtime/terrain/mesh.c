@@ -68,9 +68,9 @@ bool tw_is_spoilt_sliver(const float a[3], const float b[3], const float c[3])
     double flat_m2 = tw_cross(u, v);
     tw_vec upright_m2 = tw_sub(tw_scale(u, rise_v), tw_scale(v, rise_u));
     double squared_m4 = flat_m2 * flat_m2 + tw_dot(upright_m2, upright_m2);
-    double side_m2 = tw_max(tw_dot(u, u) + rise_u * rise_u, tw_dot(v, v) + rise_v * rise_v);
+    double side_m2 = tw_max(tw_dot(u, u), tw_dot(v, v));
     return squared_m4 < 4 * LEAST_AREA_M2 * LEAST_AREA_M2 ||
-           (flat_m2 < 0 && squared_m4 < SLIVER_M * SLIVER_M * side_m2);
+           (flat_m2 < 0 && flat_m2 * flat_m2 < SLIVER_M * SLIVER_M * side_m2);
 }
 
 void tw_mesh_set_normal(tw_mesh_vertex *vertex, tw_vec slope)

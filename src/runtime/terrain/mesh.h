@@ -28,8 +28,8 @@ tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double heigh
 /* Anticlockwise from above. */
 void tw_mesh_add_triangle(tw_mesh_maker *maker, uint32_t a, uint32_t b, uint32_t c);
 
-/* True of a triangle that has no area, or that is under a millimetre wide and faces down. Rounding
- * to floats does that to some where a sheet fans round one point. */
+/* True of a triangle that has no area, or that faces down and is under a millimetre wide on a map.
+ * Rounding to floats does that to some where a sheet fans round one point. */
 bool tw_is_spoilt_sliver(const float a[3], const float b[3], const float c[3]);
 
 /* Of a surface that rises by `slope` for each metre east and north. */
