@@ -150,7 +150,7 @@ typedef struct tw_bake_options {
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */
-TW_API bool tw_bake_options_init(tw_bake_options *options, size_t size);
+TW_API void tw_bake_options_init(tw_bake_options *options, size_t size);
 
 /* The defaults. `rivers` and the centre have none. */
 static inline tw_bake_options tw_bake_defaults(void)
@@ -182,7 +182,7 @@ typedef struct tw_baked_info {
 } tw_baked_info;
 
 /* Fills `info` as far as its `size`, which the caller sets. */
-TW_API bool tw_baked_describe(const tw_baked *baked, tw_baked_info *info);
+TW_API void tw_baked_describe(const tw_baked *baked, tw_baked_info *info);
 
 /* ---- Tracing a heightmap -------------------------------------------------------------------- */
 
@@ -222,10 +222,10 @@ typedef struct tw_trace_options {
 } tw_trace_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_default_rules. */
-TW_API bool tw_trace_rules_init(tw_trace_rules *rules, size_t size);
+TW_API void tw_trace_rules_init(tw_trace_rules *rules, size_t size);
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_defaults. */
-TW_API bool tw_trace_options_init(tw_trace_options *options, size_t size);
+TW_API void tw_trace_options_init(tw_trace_options *options, size_t size);
 
 /* The rules that `rules` = NULL stands for, to change some of. */
 static inline tw_trace_rules tw_trace_default_rules(void)
@@ -351,7 +351,7 @@ TW_API tw_baked *tw_generate_landform(const tw_generate_options *options,
 TW_API void tw_tile_map_free(tw_tile_map *map);
 
 /* Fills `info` as far as its `size`, which the caller sets. */
-TW_API bool tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info);
+TW_API void tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info);
 
 /* By the extension: .txt, .png, or .tmj for Tiled, with NAME.tiles.png beside it. If that fails,
  * whatever was at either path is still there, whole. */

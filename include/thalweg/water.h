@@ -79,8 +79,9 @@ typedef struct tw_term {
     }
 
 /* A `size` is impossible if it holds no other field, as 0 doesn't, or is over this. A call that is
- * given one fills in nothing, and fails: with TW_ERROR_ARGUMENT if it takes a tw_error. Otherwise
- * it sets errno to EINVAL, and returns false, NaN, TW_BAD_KIND or TW_BAD_COUNT. */
+ * given one fails: with TW_ERROR_ARGUMENT if it takes a tw_error. Otherwise it sets errno to
+ * EINVAL, and returns false, NaN, TW_BAD_KIND or TW_BAD_COUNT. A struct that it would have filled
+ * has its `size` set to TW_BAD_COUNT, and nothing else, which is how a void call says so. */
 #define TW_MAX_STRUCT_SIZE 4096
 #define TW_BAD_COUNT SIZE_MAX
 #define TW_BAD_KIND ((tw_kind)7)
@@ -127,7 +128,7 @@ typedef struct tw_area_info {
 } tw_area_info;
 
 /* Gives its grid, its place, its credits and how much it holds. */
-TW_API bool tw_area_describe(const tw_area *area, tw_area_info *info);
+TW_API void tw_area_describe(const tw_area *area, tw_area_info *info);
 
 /* From WGS 84 degrees to the area's metres. NaN where there is no answer, as off the Earth. */
 TW_API void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m);
@@ -223,7 +224,7 @@ typedef struct tw_carving {
 } tw_carving;
 
 /* Fills the first `size` bytes with the defaults. */
-TW_API bool tw_carving_init(tw_carving *carving, size_t size);
+TW_API void tw_carving_init(tw_carving *carving, size_t size);
 
 /* The carving that NULL stands for, to change some of. */
 static inline tw_carving tw_carving_defaults(void)
@@ -256,7 +257,7 @@ typedef struct tw_levels {
 } tw_levels;
 
 /* The heights of the ground and of any water on it, at one point. */
-TW_API bool tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels);
+TW_API void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels);
 
 #define TW_SLOPE_SQUARE_M 2.0
 
@@ -278,7 +279,7 @@ typedef struct tw_sight {
 } tw_sight;
 
 /* Fills the first `size` bytes with the defaults. */
-TW_API bool tw_sight_init(tw_sight *sight, size_t size);
+TW_API void tw_sight_init(tw_sight *sight, size_t size);
 
 /* The defaults. The eye and the landmark have none. */
 static inline tw_sight tw_sight_defaults(void)
@@ -453,7 +454,7 @@ typedef struct tw_cover {
 } tw_cover;
 
 /* The cover at a point, or at the nearest that is in the area. */
-TW_API bool tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
+TW_API void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover);
 
 typedef enum tw_thing_kind {
     TW_THING_BUILDING = 0,
@@ -629,7 +630,7 @@ typedef struct tw_world_info {
 } tw_world_info;
 
 /* Gives the size of its areas, its credits, and how many areas it has. */
-TW_API bool tw_world_describe(tw_world *world, tw_world_info *info);
+TW_API void tw_world_describe(tw_world *world, tw_world_info *info);
 
 typedef enum tw_cell_state {
     TW_CELL_OUTSIDE = 0,  /* the world doesn't cover it */

@@ -80,16 +80,16 @@ tw_baked *tw_bake(const tw_bake_options *options, tw_error *error)
     return finish(&c, error);
 }
 
-bool tw_trace_options_init(tw_trace_options *options, size_t size)
+void tw_trace_options_init(tw_trace_options *options, size_t size)
 {
     options->size = size;
-    return tw_copy_sized(options, &(tw_trace_options){.size = sizeof *options});
+    tw_copy_sized(options, &(tw_trace_options){.size = sizeof *options});
 }
 
-bool tw_trace_rules_init(tw_trace_rules *rules, size_t size)
+void tw_trace_rules_init(tw_trace_rules *rules, size_t size)
 {
     rules->size = size;
-    return tw_copy_sized(rules, &TW_TRACE_RULES);
+    tw_copy_sized(rules, &TW_TRACE_RULES);
 }
 
 static bool check_sizes(tw_job *job, const tw_heightmap *heightmap, const tw_trace_rules *rules)
@@ -186,7 +186,7 @@ bool tw_baked_save(const tw_baked *baked, const char *path, tw_error *error)
     return tw_job_end(&job, error);
 }
 
-bool tw_baked_describe(const tw_baked *baked, tw_baked_info *info)
+void tw_baked_describe(const tw_baked *baked, tw_baked_info *info)
 {
-    return tw_copy_sized(info, &baked->info);
+    tw_copy_sized(info, &baked->info);
 }

@@ -24,10 +24,10 @@ static const tw_bake_options DEFAULTS = {
     .ground_east = NAN,
 };
 
-bool tw_bake_options_init(tw_bake_options *options, size_t size)
+void tw_bake_options_init(tw_bake_options *options, size_t size)
 {
     options->size = size;
-    return tw_copy_sized(options, &DEFAULTS);
+    tw_copy_sized(options, &DEFAULTS);
 }
 
 bool tw_bake_check_machine(tw_job *job, tw_backend backend, uint32_t threads)

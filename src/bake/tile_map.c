@@ -37,9 +37,9 @@ void tw_tile_map_free(tw_tile_map *map)
     tw_job_end(&job, NULL);
 }
 
-bool tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info)
+void tw_tile_map_describe(const tw_tile_map *map, tw_tile_map_info *info)
 {
-    return tw_copy_sized(info, &map->info);
+    tw_copy_sized(info, &map->info);
 }
 
 bool tw_tile_map_save(const tw_tile_map *map, const char *path, tw_error *error)

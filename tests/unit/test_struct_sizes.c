@@ -20,6 +20,8 @@ static const size_t BAD_SIZES[] = {0, sizeof(void *), TW_MAX_STRUCT_SIZE + 1, SI
         assert_memory_equal(&it.size + 1, zeros, sizeof it - sizeof it.size);                      \
     }
 
+#define assert_marks(type, call) assert_refuses(type, ((call), it.size == TW_BAD_COUNT))
+
 #define assert_explains(type, call, advice)                                                        \
     for (size_t i = 0; i < TW_COUNT(BAD_SIZES); i++) {                                             \
         type it = {.size = BAD_SIZES[i]};                                                          \
@@ -41,10 +43,11 @@ TEST(an_area_and_all_that_is_made_from_it)
     tw_ground *ground = tw_ground_open(area, NULL, NULL);
     tw_scenery *scenery = tw_scenery_open(area, 0, NULL);
     tw_area_info info = TW_INIT(tw_area_info);
-    assert_true(tw_area_describe(area, &info) && info.lake_count > 0 && info.fall_count > 0);
+    tw_area_describe(area, &info);
+    assert_true(info.lake_count > 0 && info.fall_count > 0);
     double x;
     double y;
-    assert_refuses(tw_area_info, !tw_area_describe(area, &it));
+    assert_marks(tw_area_info, tw_area_describe(area, &it));
     assert_refuses(tw_water, tw_water_at(area, 0, 0, &it) == TW_BAD_KIND);
     assert_refuses(tw_water, tw_water_at_lat_lon(area, 0, 0, &it) == TW_BAD_KIND);
     assert_string_equal(tw_kind_name(TW_BAD_KIND), "bad size");
@@ -57,12 +60,12 @@ TEST(an_area_and_all_that_is_made_from_it)
     assert_refuses(tw_footprint, !tw_is_dry(area, &it));
     assert_refuses(tw_footprint, !tw_nearest_dry_site(area, &it, 1000, 1, &x, &y));
     assert_refuses(tw_scattering, tw_scatter(area, &it) == TW_BAD_COUNT);
-    assert_refuses(tw_carving, !tw_carving_init(&it, it.size));
-    assert_refuses(tw_levels, !tw_levels_at(ground, 0, 0, &it));
-    assert_refuses(tw_sight, !tw_sight_init(&it, it.size));
+    assert_marks(tw_carving, tw_carving_init(&it, it.size));
+    assert_marks(tw_levels, tw_levels_at(ground, 0, 0, &it));
+    assert_marks(tw_sight, tw_sight_init(&it, it.size));
     assert_refuses(tw_sight, isnan(tw_visible_m(ground, &it)));
     assert_refuses(tw_sheet_info, !tw_sheet_describe(ground, 0, &it));
-    assert_refuses(tw_cover, !tw_scenery_cover(scenery, 0, 0, &it));
+    assert_marks(tw_cover, tw_scenery_cover(scenery, 0, 0, &it));
     assert_refuses(tw_scenery_request, !tw_scenery_visit(scenery, &it, go_on, NULL));
     assert_explains(tw_carving, tw_ground_open(area, &it, &error), "tw_carving_defaults()");
     assert_explains(tw_mesh_square, tw_ground_mesh(ground, &it, NULL, &error), "(tw_mesh_square)");
@@ -78,7 +81,7 @@ TEST(a_world)
     tw_error failure;
     tw_world *world = tw_world_open("../kept/world1", 0, NULL, &failure);
     assert_ok(world, failure);
-    assert_refuses(tw_world_info, !tw_world_describe(world, &it));
+    assert_marks(tw_world_info, tw_world_describe(world, &it));
     assert_refuses(tw_cell_info, !tw_world_cell(world, 0, &it));
     assert_refuses(tw_cell_info, !tw_world_cell_at(world, 0, 0, &it));
     assert_explains(tw_allocator, tw_world_open("../kept/world1", 0, &it, &error),
@@ -88,9 +91,9 @@ TEST(a_world)
 
 TEST(the_baker_and_the_structs_inside_its_options)
 {
-    assert_refuses(tw_bake_options, !tw_bake_options_init(&it, it.size));
-    assert_refuses(tw_trace_options, !tw_trace_options_init(&it, it.size));
-    assert_refuses(tw_trace_rules, !tw_trace_rules_init(&it, it.size));
+    assert_marks(tw_bake_options, tw_bake_options_init(&it, it.size));
+    assert_marks(tw_trace_options, tw_trace_options_init(&it, it.size));
+    assert_marks(tw_trace_rules, tw_trace_rules_init(&it, it.size));
     assert_explains(tw_bake_options, tw_bake(&it, &error), "tw_bake_defaults()");
     assert_explains(tw_trace_options, tw_trace(&it, &error), "tw_trace_defaults()");
 
@@ -126,8 +129,8 @@ TEST(the_generators_and_what_they_make)
     tw_baked *baked = tw_generate_landform(&on_cpu, NULL, NULL);
     tw_tile_map *map = tw_generate_tiles(&on_cpu, NULL, NULL);
     assert_true(baked && map);
-    assert_refuses(tw_baked_info, !tw_baked_describe(baked, &it));
-    assert_refuses(tw_tile_map_info, !tw_tile_map_describe(map, &it));
+    assert_marks(tw_baked_info, tw_baked_describe(baked, &it));
+    assert_marks(tw_tile_map_info, tw_tile_map_describe(map, &it));
     tw_baked_free(baked);
     tw_tile_map_free(map);
 }

@@ -1,5 +1,5 @@
-/* A flat tile's water, asked of the area as a game would ask. Tiles are aligned to the area's
- * texels, so from near at hand the samples reproduce the field exactly. */
+/* A flat tile's water, asked of the area as a game would ask. From afar it is the field's. From
+ * near at hand its banks are the true ones, which the scenery keeps clear of. */
 #include "render/tiles/flat_tile.h"
 #include "runtime/area/water_near.h"
 
@@ -10,6 +10,9 @@ enum {
 
 /* The shader widens a far river by up to five samples, and needs to know its look that far out. */
 static const double SKIRT_SAMPLES = 7;
+
+/* Samples half a texel apart show all that the field holds. Closer ones can show more. */
+static const double FINE_SPACING_TEXELS = 0.4;
 
 /* The wet line on the bank. */
 static const double SHORE_M = 14;
@@ -55,6 +58,8 @@ static void take_sample(const tw_area_view *view, tw_box box, uint32_t column, u
                  tw_clamp(box.min.y + row * spacing_m, -half.y, half.y)};
     size_t i = (size_t)row * water->side + column;
     double bank_m = tw_bank_at(view->area, at.x, at.y);
+    if (spacing_m < FINE_SPACING_TEXELS * info->texel_m && fabs(bank_m) < 2 * info->texel_m)
+        bank_m = tw_bank_distance(view->area, at.x, at.y);
     water->samples[i] = STILL;
     if (bank_m < tw_min(SKIRT_SAMPLES * spacing_m + SHORE_M, info->clamp_m - info->step_m)) {
         bank_m -= describe(view, at, spacing_m, &water->samples[i]);

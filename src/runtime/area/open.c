@@ -161,7 +161,7 @@ void tw_area_close(tw_area *area)
     tw_job_end(&job, NULL);
 }
 
-bool tw_area_describe(const tw_area *area, tw_area_info *info)
+void tw_area_describe(const tw_area *area, tw_area_info *info)
 {
     const tw_area_header *header = &area->header;
     tw_area_info full = {.size = sizeof full,
@@ -183,7 +183,7 @@ bool tw_area_describe(const tw_area *area, tw_area_info *info)
                          .lake_count = area->network.lakes.count,
                          .fall_count = area->network.falls.count,
                          .shore_count = area->network.shores.rings.count};
-    return tw_copy_sized(info, &full);
+    tw_copy_sized(info, &full);
 }
 
 void tw_area_to_xy(const tw_area *area, double lat, double lon, double *x_m, double *y_m)

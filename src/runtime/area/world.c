@@ -78,7 +78,7 @@ void tw_world_close(tw_world *world)
     tw_job_end(&job, NULL);
 }
 
-bool tw_world_describe(tw_world *world, tw_world_info *info)
+void tw_world_describe(tw_world *world, tw_world_info *info)
 {
     const tw_world_index *index = &world->index;
     tw_world_info full = {.size = sizeof full,
@@ -91,7 +91,7 @@ bool tw_world_describe(tw_world *world, tw_world_info *info)
     for (size_t i = 0; i < world->slot_count; i++)
         full.open_count += world->slots[i].area != NULL;
     pthread_mutex_unlock(&world->lock);
-    return tw_copy_sized(info, &full);
+    tw_copy_sized(info, &full);
 }
 
 static const tw_cell_record *record_of(const tw_world *world, tw_cell cell)

@@ -37,8 +37,12 @@ bool tw_check_size(tw_job *job, const void *sized, const char *start_from)
 
 bool tw_copy_sized(void *to, const void *from)
 {
-    if (!tw_size_fits(to) || !tw_size_fits(from))
+    if (!tw_size_fits(from))
         return false;
+    if (!tw_size_fits(to)) {
+        *(size_t *)to = TW_BAD_COUNT;
+        return false;
+    }
     size_t to_size = *(const size_t *)to;
     size_t from_size = *(const size_t *)from;
     size_t size = to_size < from_size ? to_size : from_size;

@@ -12,10 +12,10 @@ static const tw_sight DEFAULTS = {
 /* The mean radius. */
 static const double EARTH_RADIUS_M = 6371e3;
 
-bool tw_sight_init(tw_sight *sight, size_t size)
+void tw_sight_init(tw_sight *sight, size_t size)
 {
     sight->size = size;
-    return tw_copy_sized(sight, &DEFAULTS);
+    tw_copy_sized(sight, &DEFAULTS);
 }
 
 static bool is_length(double metres, double least_m)

@@ -256,7 +256,7 @@ tw_color tw_town_color(const tw_land_cover *land)
                         tw_smoothstep(-0.35, 0.8, land->town));
 }
 
-bool tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover)
+void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover)
 {
     tw_land_cover land = cover_on_lattice(scenery, tw_box_nearest(scenery->box, (tw_vec){x_m, y_m}),
                                           scenery->cover.cell_m);
@@ -267,5 +267,5 @@ bool tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cove
                      {color.r, color.g, color.b},
                      (float)(land.forest * (1 - built)),
                      (float)land.town};
-    return tw_copy_sized(cover, &full);
+    tw_copy_sized(cover, &full);
 }

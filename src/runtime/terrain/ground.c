@@ -15,10 +15,10 @@ static const tw_carving DEFAULTS = {
     .levee_slope = 0.5,
 };
 
-bool tw_carving_init(tw_carving *carving, size_t size)
+void tw_carving_init(tw_carving *carving, size_t size)
 {
     carving->size = size;
-    return tw_copy_sized(carving, &DEFAULTS);
+    tw_copy_sized(carving, &DEFAULTS);
 }
 
 static bool accept_rules(tw_job *job, const tw_carving *given, tw_carving *r)
@@ -111,7 +111,7 @@ double tw_height_at(const tw_ground *ground, double x_m, double y_m)
     return is_inside(ground, at) ? tw_ground_probe(ground, at).ground_m : NAN;
 }
 
-bool tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels)
+void tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *levels)
 {
     tw_vec at = {x_m, y_m};
     tw_levels full = {sizeof full, NAN, NAN, NAN, NAN};
@@ -121,5 +121,5 @@ bool tw_levels_at(const tw_ground *ground, double x_m, double y_m, tw_levels *le
         full = (tw_levels){sizeof full, probe.ground_m, probe.uncarved_m,
                            wet ? probe.surface_m : NAN, wet ? probe.surface_m - probe.ground_m : 0};
     }
-    return tw_copy_sized(levels, &full);
+    tw_copy_sized(levels, &full);
 }
