@@ -116,7 +116,7 @@ class Gltf(GroundCase):
         table, area = self.folder / "hairpin.json", self.folder / "hairpin.thalweg"
         table.write_text(json.dumps({"reaches": [{"id": 1, "line": [
             [x, y, height, 6, 1, 2] for x, y, height in
-            [(150, 700, 99), (270, 700, 98), (150, 708, 97)]]}]}))
+            [(150, 100, 99), (270, 100, 98), (150, 108, 97)]]}]}))
         thalweg("bake", "--waterways", table, "--dem", self.area, "--backend", "cpu", "-o", area)
         export(area, "gltf", self.folder / "hairpin.glb", "--xy", "--around", "60,300",
                "--radius", 30)

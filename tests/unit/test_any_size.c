@@ -19,6 +19,21 @@ TEST(the_distance_is_that_of_brute_force)
     check_random_scenes(case_count(30, 1000), 300, check_distance);
 }
 
+/* A tile that is about a clamp from the lake lists only some of its edges. */
+TEST(a_lake_just_past_the_clamp_claims_no_river)
+{
+    for (int east_m = 4000; east_m < 6000; east_m += 250) {
+        scene s = {.job = tw_job_begin(NULL), .grid = {256, 256, 117.1875}};
+        add_straight_river(&s.job, &s.network, (tw_vec){0, 2e4}, (tw_vec){0, -2e4}, 400);
+        add_box_of_water(&s.job, &s.network, (tw_box){{east_m, 5e3}, {east_m + 2e3, 7e3}}, TW_LAKE);
+        bake_scene(&s);
+        for (int y_m = 0; y_m < 12000; y_m += 100)
+            for (int x_m = -150; x_m <= 150; x_m += 50)
+                assert_int_equal(tw_kind_at(s.area, x_m, y_m), TW_RIVER);
+        close_scene(&s);
+    }
+}
+
 TEST(with_no_bank_it_is_infinite_and_outside_it_is_unknown)
 {
     tw_area *area = bake_area(&(tw_network){0}, &(tw_grid){16, 16, 10}, TW_BACKEND_CPU);
@@ -146,6 +161,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_distance_is_that_of_brute_force),
+        cmocka_unit_test(a_lake_just_past_the_clamp_claims_no_river),
         cmocka_unit_test(with_no_bank_it_is_infinite_and_outside_it_is_unknown),
         cmocka_unit_test(placing_and_scenery_are_the_same_on_any_grid),
         cmocka_unit_test(the_clamp_is_not_taken_for_a_bank),

@@ -3,9 +3,10 @@
 #include "support/photos.h"
 #include "support/things.h"
 
-/* The water is photographed in squares, at 2 m a pixel. */
+/* The water is photographed in squares. A pixel shows water up to 1.41 pixels from a point in it,
+ * which must be under the 2 m that a tree keeps from the bank. */
 enum {
-    MASK_PIXELS = 256,
+    MASK_PIXELS = 384,
     RIM_POINTS = 128,
 };
 static const double MASK_SIDE_M = 512;

@@ -74,6 +74,9 @@ tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_ve
     tw_nearest_edge shore = {.rank = INFINITY};
     for (uint32_t i = 0; i < c.shore_count; i++)
         tw_try_edge(&shore, area->network.shores.points.items, c.shores[i], metres);
+    /* Past the clamp the list may lack the nearest edge, and any other may give the wrong side. */
+    if (tw_length(shore.away) >= clamp_m)
+        shore.rank = INFINITY;
     tw_nearest nearest = still_water(area, tile, &shore, clamp_m);
     double river_m = clamp_m;
     for (uint32_t i = 0; i < c.river_count; i++)
