@@ -1,18 +1,20 @@
 #include "sources/finish.h"
 
-/* Of the mean speed in a channel. The laws of width and depth are rough, and may be clamped. */
-static const double MIN_SPEED_MPS = 0.1, MAX_SPEED_MPS = 4;
+#include "sources/hydraulics.h"
 
 /* A river takes on the sea's look over this many of its own widths. */
 static const double BLEND_WIDTHS = 8;
 
-static void set_flow(tw_point *points, uint32_t count)
+/* In a network with no discharge anywhere, 0 means that it isn't known, and not that it is dry. */
+static void set_flow(tw_point *points, uint32_t count, bool has_discharge)
 {
     for (uint32_t i = 0; i < count; i++) {
         const tw_point *p = &points[i];
         double section_m2 = tw_max((double)p->width_m * p->depth_m, 1e-6);
-        double speed_mps = tw_clamp(p->discharge_m3s / section_m2, MIN_SPEED_MPS, MAX_SPEED_MPS);
-        tw_points_set_flow(points, count, i, speed_mps);
+        double speed_mps = has_discharge ? p->discharge_m3s / section_m2
+                                         : tw_usual_speed_mps(tw_usual_discharge_m3s(p->width_m));
+        tw_points_set_flow(points, count, i,
+                           tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
     }
 }
 
@@ -56,6 +58,9 @@ bool tw_network_finish(tw_job *job, tw_network *network)
     unsign_zeros(network);
     for (size_t i = 0; i < network->lakes.count; i++)
         measure_lake(&network->shores, &network->lakes.items[i]);
+    bool has_discharge = false;
+    for (size_t i = 0; i < network->points.count && !has_discharge; i++)
+        has_discharge = network->points.items[i].discharge_m3s > 0;
     network->mouths.count = 0;
     for (uint32_t i = 0; i < network->reaches.count; i++) {
         tw_reach *reach = &network->reaches.items[i];
@@ -64,7 +69,7 @@ bool tw_network_finish(tw_job *job, tw_network *network)
         reach->width_m = end->width_m;
         reach->discharge_m3s = end->discharge_m3s;
         reach->in_area = true;
-        set_flow(points, reach->count);
+        set_flow(points, reach->count, has_discharge);
         bool reaches_sea = reach->end == TW_END_SEA;
         if (reaches_sea)
             blend_into_sea(points, reach->count);

@@ -87,7 +87,8 @@ class Mouths(MadeCase):
         self.assertEqual(area.kinds([(0, -9500), (5000, -9500)]), ["land", "land"])
         [warning] = area.report["warnings"]
         self.assertEqual(area.report["mouths"], [])
-        self.assertIn("1 of the reaches are cut off by the edge of the data", warning)
+        [(lon, lat)] = self.frame.degrees([(5000, -9000)])
+        self.assertRegex(warning, f"^1 of the reaches are cut off .* {lat:.4f},{lon:.4f};")
 
     def test_a_mouth_that_finds_no_sea_is_warned_of(self):
         for end_y, flags in (15100, []), (-7900, ["--max-extension", "2km"]):

@@ -125,6 +125,11 @@ class Sizes(SurveyedCase):
         self.assert_close(self.water({"w": 139}, "--width-field", "w"), (139, 0, usual[2]), 0.002)
         self.assert_close(self.water({}, "--width", 139), (139, 0, usual[2]), 0.002)
 
+    def test_and_keeps_that_speed_through_a_table(self):
+        area = self.surveyed([[(0, 9e3), (0, -9e3)]])
+        again = Area(self.new_path(".thalweg"), "--waterways", area.export("waterways", ".json"))
+        self.assertEqual(again.ask([(0, 0)]), area.ask([(0, 0)]))
+
     def test_with_both_the_water_runs_at_the_speed_that_carries_it(self):
         speed = 100 / (70 * 0.27 * 100 ** 0.39)
         self.assert_close(self.water({"w": 70, "q": 100}, "--width-field", "w",

@@ -5,7 +5,7 @@ import numpy as np
 from made import Reach, densified, staircase
 from measure import distances_to_line, turns_degrees
 from saved import irregular
-from surveyed import SurveyedCase, ends, meander
+from surveyed import SOUTH, SurveyedCase, ends, meander
 
 WINDING = meander((-3e3, 0), (3e3, 0))
 MOVES = np.random.default_rng(1).choice([(1, 0), (1, 1), (1, -1), (0, 1)], 60)
@@ -134,6 +134,10 @@ class Directions(SurveyedCase):
 
     def test_a_line_that_begins_in_the_sea_is_turned(self):
         self.assert_runs_south_to_the_sea(self.by_the_sea([self.LOWER[::-1]]), 1)
+
+    def test_and_so_is_one_whose_columns_call_it_a_mouth(self):
+        rivers = self.rivers([Reach(1, densified(self.LOWER[::-1], 50))])
+        self.assert_runs_south_to_the_sea(self.baked(rivers, "--sea", self.polygons([SOUTH])), 1)
 
     def test_and_all_above_it_that_must_be(self):
         for turned in {0}, {0, 1}, {0, 2}, {0, 1, 2}, set():

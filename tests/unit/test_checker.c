@@ -60,6 +60,23 @@ TEST(a_reach_may_split)
     assert_verdict(&n, NULL);
 }
 
+/* The second arm of a split, which begins at `head` and ends at `tail`. */
+static uint32_t add_arm(tw_network *n, tw_vec head, tw_vec tail)
+{
+    uint32_t arm = add_straight_river(&job, n, head, tail, 5);
+    join_rivers(&job, n, RIGHT, arm);
+    return arm;
+}
+
+TEST(every_arm_of_a_split_is_held_to_the_rules)
+{
+    const tw_vec split = {0, 0};
+    assert_after(add_arm(&n, (tw_vec){1, 0}, (tw_vec){9, 0}), "ends short of the reach");
+    assert_after(tw_reach_head(&n, add_arm(&n, split, (tw_vec){9, 0}))->height_m = 1,
+                 "ends below the reach");
+    assert_after(join_rivers(&job, &n, add_arm(&n, split, (tw_vec){500, 500}), RIGHT), "cycle");
+}
+
 TEST(every_value_must_be_possible)
 {
     const char *fault = "reach 101 has a point with an impossible value";
@@ -217,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_and_empty_networks_pass),
         cmocka_unit_test(a_reach_may_split),
+        cmocka_unit_test(every_arm_of_a_split_is_held_to_the_rules),
         cmocka_unit_test(every_value_must_be_possible),
         cmocka_unit_test(every_point_belongs_to_one_line),
         cmocka_unit_test(water_never_rises),

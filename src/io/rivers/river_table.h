@@ -1,7 +1,7 @@
 /* The reaches of all the files of rivers, without their lines. */
 #pragma once
 
-#include "runtime/base/job.h"
+#include "runtime/geo/vec.h"
 
 /* HydroRIVERS' grid is of 15 arc-seconds. */
 #define TW_HYDRORIVERS_STAIR_M 460
@@ -42,6 +42,7 @@ typedef struct {
     size_t linked_by_ends, estimated_discharge, no_discharge, zero_discharge, no_line;
     size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged, no_width;
     size_t covered, gaps_closed, added_m, dead_ends, cut_off; /* in the area */
+    tw_vec cut_off_at;                                        /* the last of those, in degrees */
 } tw_irregularities;
 
 /* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */

@@ -234,9 +234,11 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
     tw_rings sea;
     tw_rings shores;
     tw_ring_index index;
-    return merge_waters(job, import, imported, &sea, &shores) &&
-           tw_ring_index_build(job, &sea, &index) &&
-           tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
+    if (!merge_waters(job, import, imported, &sea, &shores) ||
+        !tw_ring_index_build(job, &sea, &index))
+        return false;
+    imported->found.reversed += tw_rivers_turn_from_sea(rivers, &index);
+    return tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
            tw_rivers_extend_sinks(job, rivers, &shores, imported->river_window,
                                   imported->sea_window, &import->rules) &&
            (import->lakes.count == 0 || settle_in_lakes(job, &shores, rivers)) &&

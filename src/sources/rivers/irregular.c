@@ -1,5 +1,7 @@
 #include "sources/rivers/irregular.h"
 
+#include "runtime/geo/frame.h"
+
 // clang-format off
 #define ROW(name, warning, ...) {#name, warning, offsetof(tw_irregularities, name), __VA_ARGS__}
 #define COUNT(name, warning) ROW(name, warning, .is_always_listed = true)
@@ -28,8 +30,7 @@ const tw_irregularity TW_IRREGULARITIES[] = {
     IN_AREA(gaps_closed, NULL),
     IN_AREA(added_m, NULL),
     IN_AREA(dead_ends, "stop on land, where no mouth is likely, and end there as sinks"),
-    IN_AREA(cut_off, "are cut off by the edge of the data, inside the area; give `rivers` that "
-                     "cover all of it"),
+    IN_AREA(cut_off, NULL),
     {0},
 };
 
@@ -46,7 +47,15 @@ bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool
             !tw_warn(job, "%zu of the reaches %s", count, which->warning))
             return false;
     }
-    return !in_area || found->added_m == 0 ||
+    if (!in_area)
+        return true;
+    if (found->cut_off > 0 &&
+        !tw_warn(job,
+                 "%zu of the reaches are cut off by the edge of the data inside the area, as at "
+                 "%.4f,%.4f; give `rivers` that cover all of it",
+                 found->cut_off, found->cut_off_at.y, tw_longitude_near(found->cut_off_at.x, 0)))
+        return false;
+    return found->added_m == 0 ||
            tw_warn(job,
                    "%zu m of channel was added to the data, to close gaps and to reach the sea",
                    found->added_m);

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *key;       /* in the report */
-    const char *warning;   /* follows the count; NULL if it is nothing to worry about */
+    const char *warning;   /* follows the count; NULL for none, or one of its own */
     size_t offset;         /* in tw_irregularities */
     bool is_always_listed; /* in the report; the others are only if they aren't 0 */
     bool in_area;          /* it is counted as an area is shaped */

@@ -2,8 +2,8 @@
 #include "runtime/base/search.h"
 #include "runtime/base/sets.h"
 #include "runtime/geo/frame.h"
+#include "sources/hydraulics.h"
 #include "sources/rivers/junctions.h"
-#include "sources/rivers/rivers.h"
 
 #include <stdlib.h>
 

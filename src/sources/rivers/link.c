@@ -2,8 +2,8 @@
 #include "sources/rivers/link.h"
 
 #include "runtime/geo/frame.h"
+#include "sources/hydraulics.h"
 #include "sources/rivers/junctions.h"
-#include "sources/rivers/rivers.h"
 #include "sources/rivers/stairs.h"
 
 #include <inttypes.h>

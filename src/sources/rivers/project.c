@@ -5,12 +5,6 @@
  * degrees of latitude, and within 0.1 m to 50. */
 static const double SHORE_PIECE_M = 2000;
 
-/* Even a reach with no recorded discharge shows which way it flows. */
-static const double MIN_SPEED_MPS = 0.1;
-
-/* A measured width and a discharge may be at odds. */
-static const double MAX_SPEED_MPS = 4;
-
 /* A gap under this is only rounding. */
 static const double LEAST_GAP_M = 2;
 
@@ -29,12 +23,6 @@ typedef struct {
     uint32_t *reach_of; /* by river: its index in the network, plus one */
 } projector;
 
-/* A usual fit of hydraulic geometry: 3.7 m for the Chao Phraya in Bangkok. */
-static double depth_of(double discharge_m3s)
-{
-    return 0.27 * pow(discharge_m3s, 0.39);
-}
-
 /* Where only the width is known, the depth and the speed are those of a usual river that wide. */
 static double usual_discharge_m3s(const tw_river *river)
 {
@@ -47,9 +35,9 @@ static double speed_of(const tw_river *river)
 {
     double discharge_m3s = usual_discharge_m3s(river);
     double speed_mps = river->is_measured
-                           ? discharge_m3s / (river->width_m * depth_of(discharge_m3s))
-                           : pow(discharge_m3s, 0.11) / (TW_USUAL_WIDTH_COEFFICIENT * 0.27);
-    return tw_clamp(speed_mps, MIN_SPEED_MPS, MAX_SPEED_MPS);
+                           ? discharge_m3s / (river->width_m * tw_usual_depth_m(discharge_m3s))
+                           : tw_usual_speed_mps(discharge_m3s);
+    return tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS);
 }
 
 static tw_vec project(const projector *p, tw_vec degrees)
@@ -76,7 +64,7 @@ static bool add_reach(const projector *p, uint32_t index)
     if (!TW_RESERVE(p->job, &network->points, count))
         return false;
     tw_point *points = &network->points.items[network->points.count];
-    float depth_m = (float)depth_of(usual_discharge_m3s(river));
+    float depth_m = (float)tw_usual_depth_m(usual_discharge_m3s(river));
     for (uint32_t i = 0; i < count; i++)
         points[i] =
             (tw_point){.at = project(p, course[i].at),
@@ -206,8 +194,11 @@ static bool settle_ends(const projector *p)
 
         bool stops = river->next == TW_NO_RIVER && !around && is_well_inside(p->area, tail);
         p->found->dead_ends += stops && river->is_dead_end && reach->end == TW_END_SINK;
-        p->found->cut_off += (stops && reach->end == TW_END_EDGE) ||
-                             (river->cut_above && is_well_inside(p->area, head));
+        bool is_cut_below = stops && reach->end == TW_END_EDGE;
+        if (is_cut_below || (river->cut_above && is_well_inside(p->area, head))) {
+            p->found->cut_off++;
+            p->found->cut_off_at = tw_frame_unproject(p->frame, is_cut_below ? tail : head);
+        }
         if (reach->in_area && river->gap_m > LEAST_GAP_M && !tw_river_is_coarse(river)) {
             p->found->gaps_closed++;
             p->found->added_m += (size_t)roundf(river->gap_m);

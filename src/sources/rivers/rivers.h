@@ -8,14 +8,12 @@
 #include "runtime/geo/box_index.h"
 #include "runtime/geo/frame.h"
 #include "runtime/network/network.h"
+#include "sources/hydraulics.h"
 
 #define TW_NO_RIVER TW_NO_REACH
 
 /* How far above the shore a river begins to take on the sea's look. */
 #define TW_BLEND_LENGTH_M 2500.0
-
-/* The usual width of a river in metres, over the root of its discharge. */
-#define TW_USUAL_WIDTH_COEFFICIENT 13.9
 
 /* Lines on a grid this coarse are like HydroRIVERS', whose ends may lie far from the true coast. */
 #define TW_COARSE_STAIR_M 400
@@ -106,13 +104,6 @@ static inline double tw_river_smooth_m(const tw_river_rules *rules, const tw_riv
     return rules->smooth_is_given ? rules->smooth_m : river->stair_m;
 }
 
-/* What a river of that width usually carries. It serves to rank rivers and to guess their depth and
- * speed, and is never stored. */
-static inline double tw_usual_discharge_m3s(double width_m)
-{
-    return pow(width_m / TW_USUAL_WIDTH_COEFFICIENT, 2);
-}
-
 /* Sizes every row, and keeps those that are wide enough with all that lies downstream of them.
  * The table must be linked: see sources/rivers/link.h. */
 bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *rules,
@@ -131,6 +122,10 @@ bool tw_catalogue_choose(tw_job *job, const tw_catalogue *catalogue, tw_box wind
 /* Takes the rivers that meet the window, and makes each run downstream into the next. */
 bool tw_rivers_draw(tw_job *job, const tw_catalogue *catalogue, tw_box window, tw_rivers *rivers,
                     tw_irregularities *found);
+
+/* Where ids link the rivers, one of a single reach has no neighbour to show which way it runs.
+ * Turns those surveyed ones that begin in the sea and end on land, and returns how many. */
+size_t tw_rivers_turn_from_sea(tw_rivers *rivers, const tw_ring_index *sea);
 
 /* Carries each mouth inside the window on to the nearest sea, if that is near enough. The end of
  * a line that isn't coarse is a mouth only if it looks like one. */
