@@ -30,6 +30,11 @@
 
 #define TW_NEW(job, type, count) ((type *)tw_alloc(job, count, sizeof(type)))
 
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} tw_bytes;
+
 typedef TW_LIST(uint32_t) tw_indices;
 typedef TW_LIST(const char *) tw_strings;
 

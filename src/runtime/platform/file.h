@@ -5,11 +5,6 @@
 
 #include <stdio.h>
 
-typedef struct {
-    const uint8_t *data;
-    size_t size;
-} tw_bytes;
-
 /* Opens anything readable but a folder. */
 FILE *tw_file_open(tw_job *job, const char *path);
 

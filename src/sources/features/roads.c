@@ -114,7 +114,8 @@ static bool add_feature(void *context, const tw_feature *feature)
 {
     road_reader *r = context;
     r->class = class_of(feature->properties[0].text);
-    *(r->class == &UNKNOWN ? &r->unknown_count : &r->known_count) += 1;
+    r->unknown_count += r->class == &UNKNOWN;
+    r->known_count += r->class != &UNKNOWN;
     for (size_t i = 0; r->class->width_m > 0 && i < feature->parts.count; i++) {
         tw_ring part = feature->parts.items[i];
         if (!add_line(r, &feature->points.items[part.first], part.count))

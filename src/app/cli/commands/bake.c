@@ -53,8 +53,10 @@ static bool adapt_to_table(tw_cli *cli, char **words, request *r)
     if (o->size_m == 0 || o->resolution == 0)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
                        "--size and --resolution must be more than 0.");
-    if (was_given(words, "--size"))
-        *(o->heightmap ? &r->heightmap.size_m : &o->waterways_size_m) = o->size_m;
+    if (was_given(words, "--size") && o->heightmap)
+        r->heightmap.size_m = o->size_m;
+    else if (was_given(words, "--size"))
+        o->waterways_size_m = o->size_m;
     if (was_given(words, "--resolution"))
         o->waterways_resolution = o->resolution;
     o->size_m = tw_bake_defaults().size_m;

@@ -244,8 +244,9 @@ static bool answer_table(asker *a, const char *path)
             answer_row(cli, &points, &row, next_answer(a, position), decimal_mark);
         else
             pass_over_row(cli, &points, &row);
-        if (fault && bad_rows++ < BAD_ROWS_SHOWN)
-            tw_cli_warn("%s, line %zu: %s", path, row.line, fault);
+        if (fault && bad_rows++ < BAD_ROWS_SHOWN &&
+            !tw_warn(&cli->job, "%s, line %zu: %s", path, row.line, fault))
+            return false;
     }
     return bad_rows == 0 ||
            tw_fail(&cli->job, TW_ERROR_FORMAT,
