@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from osgeo import gdal
 
 import valley
@@ -59,6 +60,20 @@ class Inputs(Case):
                 self.assertIn("more.geojson", both.info()["credits"])
                 self.assertIn(f"{flag} more.geojson",
                               thalweg("world", *alone.flags, status=2).stderr)
+
+    def test_imagery_in_several_files(self):
+        flags = ["--rivers", valley.write_layer(self.folder, "rivers"), "--no-sea"]
+        for name, west in ("west.tif", 74.6), ("east.tif", 75):
+            flags += ["--ground", valley.write_ground(self.folder / name,
+                                                      transform=(west, 0.1, 0, 47.2, 0, -0.1))]
+        world = self.world(*flags).bake("--threads", 4)
+        self.assert_equals_bake(world)
+        self.assertRegex(world.info()["credits"], r"(?s)west\.tif.*east\.tif")
+        self.assertIn("of imagery", thalweg("world", *self.world(*flags[:-2]).flags,
+                                            status=2).stderr)
+        gdal.Open(str(flags[-1]), gdal.GA_Update).WriteArray(np.full((3, 4, 4), 90, np.uint8))
+        self.assertGreater(world.bake().counts["baked"], 0)
+        self.assert_equals_bake(world)
 
     def test_a_changed_column_ends_as_a_fresh_world_would(self):
         rivers = self.write("rivers.geojson", *(

@@ -138,11 +138,11 @@ class Refusing(Losses):
 
     def test_forgotten_towns_roads_and_imagery(self):
         world = valley_world(self.folder, self.folder / "world").bake()
-        for flag, words in ("--towns", "towns"), ("--roads", "of road"), ("--ground", "pictures"):
+        for flag, words in ("--towns", "towns"), ("--roads", "of road"), ("--ground", "imagery"):
             at = world.flags.index(flag)
             self.assertRegex(
                 self.assert_refused(World(world.path, world.flags[:at] + world.flags[at + 2:-2])),
-                rf"lose \d+ (pieces )?{words}, ")
+                rf"lose [\d.]+ [a-z' ]*{words}, ")
 
     def test_a_forgotten_size(self):
         west = self.rivers("west.shp", WEST)

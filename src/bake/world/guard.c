@@ -17,7 +17,7 @@ static const struct {
 } UNITS[TW_HELD_KINDS] = {
     [TW_HELD_RIVERS] = {"km of river", 1},   [TW_HELD_LAKES] = {"km2 of lakes", 2},
     [TW_HELD_SEA] = {"km2 of sea", 2},       [TW_HELD_TOWNS] = {"towns", 0},
-    [TW_HELD_ROADS] = {"pieces of road", 0}, [TW_HELD_IMAGERY] = {"pictures", 0},
+    [TW_HELD_ROADS] = {"pieces of road", 0}, [TW_HELD_IMAGERY] = {"areas' worth of imagery", 2},
 };
 
 typedef struct {

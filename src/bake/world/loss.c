@@ -14,6 +14,9 @@ static const double SHIFTED_M = 2000;
 
 static const double RIVER_STEP_M = 100;
 
+/* Imagery fades at its edge, by less than this share of an area. */
+static const double LEAST_IMAGERY_SHARE = 0.02;
+
 enum {
     SIDE = 128, /* of the lattice of samples of still water, and of the grid of segments */
     /* A lake that would get fewer samples than this is looked for by itself. */
@@ -175,13 +178,18 @@ static void compare_rivers(const comparison *c)
 
 /* ---- The rest ------------------------------------------------------------------------------- */
 
-static double count_of(const tw_map_features *features, tw_held kind)
+static double amount_of(const tw_map_features *features, tw_held kind)
 {
     if (!features)
         return 0;
     if (kind == TW_HELD_TOWNS)
         return (double)(features->towns.count + features->town_outlines.rings.count);
-    return kind == TW_HELD_ROADS ? (double)features->roads.count : features->pixels.count > 0;
+    if (kind == TW_HELD_ROADS)
+        return (double)features->roads.count;
+    double known = 0;
+    for (size_t i = 0; i < features->pixels.count; i++)
+        known += features->pixels.items[i].known;
+    return known > 0 ? known / UINT8_MAX / (double)features->pixels.count : 0;
 }
 
 bool tw_loss_measure(tw_job *job, const tw_cells *cells, tw_cell cell, tw_contents before,
@@ -201,8 +209,9 @@ bool tw_loss_measure(tw_job *job, const tw_cells *cells, tw_cell cell, tw_conten
     compare_still_water(&c);
     compare_rivers(&c);
     for (tw_held kind = TW_HELD_TOWNS; kind < TW_HELD_KINDS; kind++) {
-        loss->held[kind] = count_of(before.map_features, kind);
-        loss->gone[kind] = tw_max(loss->held[kind] - count_of(after.map_features, kind), 0);
+        loss->held[kind] = amount_of(before.map_features, kind);
+        double gone = loss->held[kind] - amount_of(after.map_features, kind);
+        loss->gone[kind] = gone > LEAST_IMAGERY_SHARE ? gone : 0;
     }
     return true;
 }

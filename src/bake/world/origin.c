@@ -55,7 +55,7 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
     add_files(&files, "--sea", o->sea, o->more_sea, o->more_sea_count);
     add_files(&files, "--towns", o->towns, o->more_towns, o->more_towns_count);
     add_files(&files, "--roads", o->roads, o->more_roads, o->more_roads_count);
-    add_files(&files, "--ground", o->ground, NULL, 0);
+    add_files(&files, "--ground", o->ground, o->more_ground, o->more_ground_count);
 
     const tw_bake_options usual = tw_bake_defaults();
     lines settings = {job, ""};
