@@ -114,6 +114,8 @@ bool tw_columns_classify(const tw_columns *columns, const tw_class **class)
 /* Geofabrik writes T or F. A passage under a building is at the level of the ground. */
 bool tw_columns_say_tunnel(const tw_columns *columns)
 {
+    if (columns->bound[TW_COLUMN_TUNNEL].count == 0)
+        return false;
     tw_cell_value cell = tw_columns_cell(columns, TW_COLUMN_TUNNEL);
     tw_slice word = from_first_word(cell.text);
     return cell.number > 0 ||

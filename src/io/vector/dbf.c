@@ -76,13 +76,35 @@ bool tw_dbf_scan(tw_job *job, const tw_dbf *table, tw_dbf_visitor *visit, void *
     return ok;
 }
 
+/* Nearly every number is blanks, a few digits and perhaps a point, and a continent's table has
+ * millions. Up to 15 digits are exact, so this agrees with tw_parse_number. */
+static bool parse_plain(tw_slice text, double *number)
+{
+    const char *at = text.text;
+    const char *end = at + text.length;
+    while (at < end && *at == ' ')
+        at++;
+    if (at == end || end - at > 15 || end[-1] == '.')
+        return false;
+    int64_t digits = 0;
+    int64_t divisor = 1;
+    for (; at < end && *at >= '0' && *at <= '9'; at++)
+        digits = digits * 10 + (*at - '0');
+    if (at < end && *at == '.')
+        for (at++; at < end && *at >= '0' && *at <= '9'; at++, divisor *= 10)
+            digits = digits * 10 + (*at - '0');
+    *number = (double)digits / (double)divisor;
+    return at == end;
+}
+
 tw_cell_value tw_dbf_cell(const tw_dbf *table, const char *row, size_t column)
 {
     const DBFInfo *info = table->handle;
     tw_slice text = {row + info->panFieldOffset[column], (size_t)info->panFieldSize[column]};
     char type = info->pachFieldType[column];
     double number;
-    if ((type == 'N' || type == 'F') && tw_parse_number(text.text, text.length, &number))
+    if ((type == 'N' || type == 'F') &&
+        (parse_plain(text, &number) || tw_parse_number(text.text, text.length, &number)))
         return (tw_cell_value){text, number};
     tw_trim(&text.text, &text.length);
     text.length = strnlen(text.text, text.length);
