@@ -72,6 +72,11 @@ def geojson(_):
                         '"coordinates": [[[75, 47], [75.1, 47]], [[75, 47.1], [75, 47, 3]]]}]}')
     yield seed("lakes", '{"type": "MultiPolygon", "coordinates": [[[[75, 47], [75.1, 47], '
                         '[75, 47.1]]], [[[75, 47], [74.9, 47], [75.02, 47.05], [75, 47]]]]}')
+    for cells in ({"other_tags": '"waterway"=>"river","width"=>"12\'6\\""', "osm_id": "5"},
+                  {"reach_id": "7", "rch_id_dn": "8, 9, no_data", "p_width": "30-50 m"},
+                  {"COMID": 1, "Hydroseq": 2, "DnHydroseq": 3, "DnMinorHyd": 4, "QE_MA": 900},
+                  {"COMID": 1, "NextDownID": 2}):
+        yield seed("rivers", json.dumps({**valley.LAYERS["rivers"][0], "properties": cells}))
     yield ROLES["towns"] + SEPARATOR + TABLE.encode()
 
 

@@ -5,7 +5,7 @@ Each is the same basin: 1 and 4 flow to the stem's 2 and 3, and it runs south.""
 import json
 from xml.sax.saxutils import quoteattr
 
-from made import box
+from made import COLUMNS, box
 from saved import BASIN, SavedCase, collection, feature, irregular
 from setting import stored
 from support import thalweg
@@ -225,6 +225,14 @@ class OpenStreetMap(SavedCase):
         ):
             area = self.baked(self.rivers(BASIN), "--roads", self.write(collection(roads)))
             self.assertEqual((list(stored(area, "ROAD")["width_m"]), area.stderr), (widths, ""))
+
+    def test_a_file_that_someone_has_sorted_keeps_what_they_added(self):
+        kinds = {1: "river", 2: None, 3: "Fluss", 4: "dam"}
+        path = self.geojson(BASIN, COLUMNS, osm_id=lambda r: r.id, waterway=lambda r: kinds[r.id])
+        ring = self.frame.degrees([*box(5e3, 5e3, 7e3, 7e3), (5e3, 5e3)]).tolist()
+        lakes = self.write(collection([feature("Polygon", [ring], {"osm_id": 1, "type": "See"})]))
+        area = self.baked(path, "--lakes", lakes)
+        self.assertEqual((set(area.reaches()), area.kinds([(6e3, 6e3)])), ({1, 2, 3}, ["lake"]))
 
     def test_a_column_that_only_shares_a_tags_name_is_not_taken_for_one(self):
         path = self.geojson(BASIN, ["HYRIV_ID", "DIS_AV_CMS"], WATERWAY=lambda _: "Mississippi")

@@ -52,6 +52,15 @@ class Formats(Files):
                 self.assert_same_rivers(self.baked(self.converted(self.source, suffix, options)),
                                         self.clean)
 
+    def test_gml_and_mapinfo_and_nothing_is_left_beside_them(self):
+        for suffix in ".gml", ".mif":
+            path = self.converted(self.source, suffix, "-mapFieldType Integer64=Real")
+            path.with_suffix(".xsd").unlink(missing_ok=True)
+            before = set(self.folder.glob(f"{path.stem}.*"))
+            area = Area(self.folder / "area.thalweg", *self.words(path))
+            self.assertEqual(set(self.folder.glob(f"{path.stem}.*")), before)
+            self.assert_same_rivers(area, self.clean)
+
     def test_a_geodatabase_by_itself_in_a_folder_or_in_a_zip(self):
         (self.folder / "download").mkdir()
         path = self.folder / "download/r.gdb"

@@ -50,6 +50,8 @@
     X("GPKG", "RegisterOGRGeoPackage")                                                             \
     X("OpenFileGDB", "RegisterOGROpenFileGDB")                                                     \
     X("FlatGeobuf", "RegisterOGRFlatGeobuf")                                                       \
+    X("GML", "RegisterOGRGML")                                                                     \
+    X("MapInfo File", "RegisterOGRTAB")                                                            \
     X("OSM", "RegisterOGROSM")
 #define SHORT_NAME(name, function) name,
 #define FUNCTION(name, function) function,

@@ -40,13 +40,15 @@ static const tw_class ROADS[] = {
 static const tw_class OSM_WATERWAYS[] = {
     NOT("riverbank"), CLASS("river", 20), CLASS("tidal_channel", 10), CLASS("canal", 10),
     CLASS("flowline", 3), CLASS("stream", 3), CLASS("brook", 3), CLASS("drain", 2),
-    CLASS("ditch", 1), COVERED("pressurised"), {0}};
+    CLASS("ditch", 1), CLASS("fish_pass", 1), COVERED("pressurised"),
+    NOT("dam"), NOT("weir"), NOT("lock_gate"), NOT("sluice_gate"), NOT("waterfall"), NOT("dock"),
+    NOT("boatyard"), NOT("fairway"), NOT("link"), NOT("derelict"), {0}};
 
 static const tw_class OSM_WATERS[] = {
     NOT("waterfall"), NOT("waterway"), NOT("riverbed"), CLASS("water", 1), CLASS("river", 1),
     CLASS("reservoir", 1), CLASS("dock", 1), CLASS("lake", 1), CLASS("pond", 1),
     CLASS("fishpond", 1), CLASS("canal", 1), CLASS("stream", 1), CLASS("lagoon", 1),
-    CLASS("oxbow", 1), CLASS("moat", 1), NOT("swimming_pool"), {0}};
+    CLASS("oxbow", 1), CLASS("moat", 1), NOT("swimming_pool"), NOT("wetland"), {0}};
 
 /* A suburb's people are counted in its city already. The last four are outlines. */
 static const tw_class OSM_PLACES[] = {
@@ -123,7 +125,16 @@ enum {
              [TW_COLUMN_FLOW_CLASS] = TW_NAMES("ORD_FLOW"),                                        \
              [TW_COLUMN_CATCHMENT] = TW_NAMES("UPLAND_SKM")
 
-/* As GDAL, Geofabrik, BBBike, Overpass Turbo, OSMnx and Overture write it. */
+#define OSM_RIVER_COLUMNS                                                                          \
+    TUNNELS, [TW_COLUMN_CLASS] = TW_NAMES("waterway", "fclass", "class", "type"),                  \
+             [TW_COLUMN_ID] = TW_NAMES("osm_id"),                                                  \
+             [TW_COLUMN_WIDTH] = TW_NAMES("width", "est_width")
+#define OSM_LAKE_COLUMNS                                                                           \
+    TUNNELS, [TW_COLUMN_CLASS] =                                                                   \
+                 TW_NAMES("natural", "waterway", "landuse", "fclass", "class", "subtype", "type")
+
+/* As GDAL, Geofabrik, BBBike, Overpass Turbo, OSMnx and Overture write it. Each theme has a row for
+ * files that mix it with other things, and one for those that someone has sorted already. */
 #define OSM_SIGNS                                                                                  \
     "osm_id", "osm_way_id", "osm_way", "other_tags", "@id", "osmid", "subtype+class+sources"
 #define NHD_SIGNS "COMID+FTYPE", "REACHCODE+FCODE", "NHDPlusID"
@@ -164,12 +175,11 @@ static const tw_dataset DATASETS[] = {
                [TW_COLUMN_WIDTH] = TW_NAMES("width_adjusted"),
                [TW_COLUMN_CATCHMENT] = TW_NAMES("drainage_area_out")},
      .blank_next_is_end = true, .is_uncut = true},
-    {RIVERS, TW_NAMES(OSM_SIGNS, "=waterway"), OSM,
-     .names =
-         {TUNNELS, [TW_COLUMN_CLASS] = TW_NAMES("waterway", "fclass", "class", "type"),
-          [TW_COLUMN_ID] = TW_NAMES("osm_id"), [TW_COLUMN_WIDTH] = TW_NAMES("width", "est_width")},
-     .classes = OSM_WATERWAYS, .intake = TW_TAKE_KNOWN, .typical_width_m = 20, .is_free_text = true,
-     .is_uncut = true},
+    {RIVERS, TW_NAMES("other_tags", "=waterway+=highway", "=waterway+=building"), OSM,
+     .names = {OSM_RIVER_COLUMNS}, .classes = OSM_WATERWAYS, .intake = TW_TAKE_KNOWN,
+     .typical_width_m = 20, .is_free_text = true, .is_uncut = true},
+    {RIVERS, TW_NAMES(OSM_SIGNS, "=waterway"), OSM, .names = {OSM_RIVER_COLUMNS},
+     .classes = OSM_WATERWAYS, .typical_width_m = 20, .is_free_text = true, .is_uncut = true},
     /* What RivGraph traces from a mask of water. The mask is the user's, and so is the credit. */
     {RIVERS, TW_NAMES("wid_adj+len_adj"), .names = {[TW_COLUMN_WIDTH] = TW_NAMES("wid_adj")},
      .is_uncut = true},
@@ -179,23 +189,29 @@ static const tw_dataset DATASETS[] = {
     {LAKES, TW_NAMES("Hylak_id"), .credit = HYDROLAKES},
     {LAKES, TW_NAMES(NHD_SIGNS), NHD, .names = {[TW_COLUMN_CLASS] = TW_NAMES("FTYPE", "FCODE")},
      .classes = NHD_WATERS, .intake = TW_TAKE_KNOWN},
-    {LAKES, TW_NAMES(OSM_SIGNS, "=natural", "=waterway"), OSM,
-     .names = {TUNNELS, [TW_COLUMN_CLASS] = TW_NAMES("natural", "waterway", "landuse", "fclass",
-                                                     "class", "subtype", "type")},
-     .classes = OSM_WATERS, .intake = TW_TAKE_KNOWN},
+    {LAKES, TW_NAMES("other_tags", "=natural", "osm_id+fclass", "osm_id+type+~natural"), OSM,
+     .names = {OSM_LAKE_COLUMNS}, .classes = OSM_WATERS, .intake = TW_TAKE_KNOWN},
+    {LAKES, TW_NAMES(OSM_SIGNS, "=waterway"), OSM, .names = {OSM_LAKE_COLUMNS},
+     .classes = OSM_WATERS},
     {COAST, TW_NAMES(OSM_SIGNS, "x+y+~land_polygons", "x+y+~water_polygons", "FID+~land_polygons"),
      .credit = OSM},
     {LAKES | COAST, TW_NAMES("featurecla"), .credit = NATURAL_EARTH},
     {LAKES | COAST, TW_NAMES("parent_id+sibling_id"), .credit = GSHHG},
 
-    {STREETS, TW_NAMES(OSM_SIGNS, "=highway"), OSM, .names = {ROAD_COLUMNS}, .classes = ROADS,
-     .intake = TW_TAKE_CLASSED},
+    {STREETS,
+     TW_NAMES("other_tags", "=highway+=waterway", "=highway+=railway", "=highway+=building"), OSM,
+     .names = {ROAD_COLUMNS}, .classes = ROADS, .intake = TW_TAKE_CLASSED},
+    {STREETS, TW_NAMES(OSM_SIGNS, "=highway"), OSM, .names = {ROAD_COLUMNS}, .classes = ROADS},
     {STREETS, TW_NAMES("featurecla"), NATURAL_EARTH, .names = {ROAD_COLUMNS}, .classes = ROADS},
     {STREETS, .names = {ROAD_COLUMNS}, .classes = ROADS},
 
-    {TOWNS, TW_NAMES(OSM_SIGNS), OSM,
+    {TOWNS,
+     TW_NAMES("other_tags", "osm_id+=place", "@id+=place", "osmid+=place", "osm_id+fclass",
+              "osm_id+type+~places"),
+     OSM,
      .names = {TOWN_COLUMNS, [TW_COLUMN_CLASS] = TW_NAMES("place", "landuse", "fclass", "type")},
      .classes = OSM_PLACES, .intake = TW_TAKE_KNOWN, .is_free_text = true},
+    {TOWNS, TW_NAMES(OSM_SIGNS), OSM, .names = {TOWN_COLUMNS}},
     {TOWNS, TW_NAMES("featurecla"), NATURAL_EARTH, .names = {TOWN_COLUMNS}},
     {TOWNS, .names = {TOWN_COLUMNS}},
 

@@ -417,7 +417,9 @@ static bool read_file(tw_job *job, tw_gdal *gdal, void *context)
     /* Tidying has held it to our own limit. */
     if (s->json && s->json->is_geojson)
         tw_gdal_configure(gdal, "OGR_GEOJSON_MAX_OBJ_SIZE", "0");
-    GDALDatasetH dataset = tw_gdal_open(gdal, path, GDAL_OF_VECTOR, NULL);
+    /* For GML, which would otherwise leave a file beside itself. */
+    const char *const *options = TW_NAMES("@WRITE_GFS=NO", "@DOWNLOAD_SCHEMA=NO");
+    GDALDatasetH dataset = tw_gdal_open(gdal, path, GDAL_OF_VECTOR, options);
     return dataset && read_dataset(s, dataset) && report_unwanted(s);
 }
 

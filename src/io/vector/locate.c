@@ -12,7 +12,8 @@ enum {
     NAMES_SHOWN = 4
 };
 
-static const char *const GDAL_EXTENSIONS[] = {".gpkg", ".fgb", ".kml", ".kmz", ".osm", ".pbf"};
+static const char *const GDAL_EXTENSIONS[] = {".gpkg", ".fgb", ".kml", ".kmz", ".osm",
+                                              ".pbf",  ".gml", ".tab", ".mif"};
 
 /* macOS adds a twin of every file, with the same extension and none of the content. */
 static bool is_litter(const char *inner_path)
@@ -101,7 +102,7 @@ static bool find_candidates(tw_job *job, const char *path, const tw_strings *pat
     return found->count > 0 ||
            tw_fail(job, TW_ERROR_FORMAT,
                    "%s: there is no .shp or .geojson in it, and no GeoPackage, geodatabase, "
-                   "FlatGeobuf, KML or OpenStreetMap file. Name the file itself.",
+                   "FlatGeobuf, KML, GML, MapInfo or OpenStreetMap file. Name the file itself.",
                    path);
 }
 
