@@ -85,6 +85,7 @@ class Formats(Files):
             "collections": collection(features[:2]) + collection(features[2:]),
             "indented run": "".join(json.dumps(f, indent=1) for f in features),
             "untyped": json.dumps({"features": untyped}),
+            "capitals": collection(features).replace('"Feature"', '"FEATURE"'),
             "Esri": json.dumps(esri),
         }.items():
             with self.subTest(name):

@@ -100,8 +100,9 @@ TEST(a_cut_file_is_refused_unless_the_lost_part_is_not_needed)
         tw_bake_options options = quick_bake(&job);
         tw_memory_file *file = (tw_memory_file *)&options.files[seed % options.file_count];
         file->size = (size_t)((double)file->size * pow(roll(&(dice){seed}, 0, 1), 3));
-        /* A table cut between its rows is still a table, and far polygons are never read. */
-        if (strstr(file->path, ".csv") || strstr(file->path, "land.shp"))
+        /* A table or a credit that is cut is still one, and far polygons are never read. */
+        if (strstr(file->path, ".csv") || strstr(file->path, ".credit") ||
+            strstr(file->path, "land.shp"))
             assert_refused_or_sound(&options);
         else
             assert_that(!tw_bake(&options, NULL), "%s passed at %zu bytes", file->path, file->size);

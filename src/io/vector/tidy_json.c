@@ -18,7 +18,7 @@ typedef struct {
 /* A value, and what is known of it if it is a feature or a geometry. */
 typedef struct {
     const char *start, *end;
-    bool has_type, has_geometry, is_geometry, has_numbers;
+    bool has_geometry, is_geometry, has_numbers;
 } outline;
 
 static const char *first_object(const char *text)
@@ -44,7 +44,6 @@ static bool note_key(const char *quote, outline *value)
 {
     bool has_geometry = is_word(quote, "geometry");
     bool is_geometry = is_word(quote, "coordinates") || is_word(quote, "geometries");
-    value->has_type |= is_word(quote, "type");
     value->has_geometry |= has_geometry;
     value->is_geometry |= is_geometry;
     return has_geometry || is_geometry;
@@ -125,12 +124,13 @@ static bool take_feature(tidier *t)
         return tw_fail(t->stream.job, TW_ERROR_FORMAT,
                        "%s: in feature %zu, there is no GeoJSON geometry. Export the file again.",
                        t->stream.path, t->json->has_shape.count + 1);
-    const char *opening = !value.has_geometry ? "{\"type\":\"Feature\",\"geometry\":{"
-                          : value.has_type    ? "{"
-                                              : "{\"type\":\"Feature\",";
-    return append_word(t, t->json->has_shape.count ? ",\n" : "") && append_word(t, opening) &&
-           append(t, value.start + 1, (size_t)(value.end - value.start - 1)) &&
-           append_word(t, value.has_geometry ? "" : "}") &&
+    /* GDAL loses the columns of a feature whose type is missing or misspelt. The last one counts.
+     */
+    size_t length = (size_t)(value.end - value.start);
+    return append_word(t, t->json->has_shape.count ? ",\n" : "") &&
+           append_word(t, value.has_geometry ? "" : "{\"geometry\":") &&
+           append(t, value.start, value.has_geometry ? length - 1 : length) &&
+           append_word(t, ",\"type\":\"Feature\"}") &&
            TW_PUSH(t->stream.job, &t->json->has_shape, value.has_numbers);
 }
 
