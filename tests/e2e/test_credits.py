@@ -33,9 +33,10 @@ class Credits(SavedCase):
         return self.folder / name
 
     def others(self):
+        land = self.polygon(-9e4, -9e4, 9e4, 9e4, featurecla="Land")
         return ["--lakes", self.named("a.geojson", self.polygon(5e3, 5e3, 7e3, 7e3, Hylak_id=1)),
                 "--lakes", self.named("ponds.geojson", self.polygon(5e3, 8e3, 7e3, 9e3)),
-                "--land", self.named("b.geojson", self.polygon(-9e4, -9e4, 9e4, 9e4, featurecla="Land")),
+                "--land", self.named("b.geojson", land),
                 "--roads", self.named("c.geojson", feature("LineString", [[75, 47], [75.1, 47]],
                                                            {"osm_id": 1, "highway": "primary"})),
                 "--towns", self.named("ours.geojson", feature("Point", [75, 47], {"pop": 5}))]

@@ -80,7 +80,8 @@ class Known(Basins):
                     "FLOWDIR": "Against Digitized" if reach.id == 4 else "With Digitized"}
         shore = feature("LineString", self.frame.degrees([(0, -11e3), (9e3, -11e3)]).tolist(),
                         {"COMID": 5, "Hydroseq": 900.0, "FTYPE": "Coastline", "QE_MA": 900})
-        area = self.baked(self.converted(self.dataset(cells, lambda r: r.id == 4, [shore]), ".gpkg"))
+        path = self.dataset(cells, lambda r: r.id == 4, [shore])
+        area = self.baked(self.converted(path, ".gpkg"))
         self.assert_basin(area, WIDTHS, "NHDPlus")
         self.assertEqual([area.reaches()[key]["end"] for key in (1, 2, 4)], ["join"] * 3)
         self.assertNotIn("linked_by_ends", irregular(area))
@@ -106,7 +107,8 @@ class Flags(Basins):
                     "way": "upstream" if reach.id % 2 else "downstream"}
         flags = ["--id-field", "no", "--downstream-field", "TO", "--width-field", "w",
                  "--min-width", 0]
-        area = self.baked(self.dataset(cells, lambda r: r.id % 2), *flags, "--direction-field", "way")
+        path = self.dataset(cells, lambda r: r.id % 2)
+        area = self.baked(path, *flags, "--direction-field", "way")
         self.assert_basin(area, WIDTHS)
         self.assertNotIn("linked_by_ends", irregular(area))
         path = self.dataset(cells, lambda _: True)

@@ -49,6 +49,28 @@ static bool note_key(const char *quote, outline *value)
     return has_geometry || is_geometry;
 }
 
+/* At or past `end` if there is none. */
+static char *closing_quote(char *quote, const char *end)
+{
+    char *at = quote + 1;
+    while (at < end && *at != '"')
+        at += *at == '\\' ? 2 : 1;
+    return at;
+}
+
+/* False if what lies between the quotes is no number. */
+static bool unquote_number(char *opening, char *closing)
+{
+    size_t length = (size_t)(closing - opening - 1);
+    if (!tw_parse_number(opening + 1, length, &(double){0}))
+        return false;
+    char *comma = memchr(opening + 1, ',', length);
+    if (comma)
+        *comma = '.';
+    *opening = *closing = ' ';
+    return true;
+}
+
 /* Passes an object or an array, following only brackets and quotes: whether it is JSON is for GDAL
  * to say. Numbers in its shape lose their quotes. */
 static bool pass_value(tw_json_stream *stream, outline *value)
@@ -60,21 +82,14 @@ static bool pass_value(tw_json_stream *stream, outline *value)
     int depth = 0;
     for (char *at = (char *)stream->at; at < end && depth <= MAX_DEPTH; at++) {
         if (*at == '"') {
-            char *quote = at++;
-            while (at < end && *at != '"')
-                at += *at == '\\' ? 2 : 1;
+            char *quote = at;
+            at = closing_quote(quote, end);
             if (at >= end)
                 break;
-            double number;
-            if (depth == 1 && at[1 + strspn(at + 1, " \t\r\n")] == ':') {
+            if (depth == 1 && at[1 + strspn(at + 1, " \t\r\n")] == ':')
                 in_shape = note_key(quote, value);
-            } else if (in_shape && tw_parse_number(quote + 1, (size_t)(at - quote - 1), &number)) {
-                char *comma = memchr(quote, ',', (size_t)(at - quote));
-                if (comma)
-                    *comma = '.';
-                *quote = *at = ' ';
-                value->has_numbers = true;
-            }
+            else if (in_shape)
+                value->has_numbers |= unquote_number(quote, at);
         } else if (*at == '[' || *at == '{') {
             depth++;
         } else if ((*at == ']' || *at == '}') && --depth == 0) {
