@@ -64,7 +64,8 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
 {
     bool has_bounds = !(isnan(o->ground_south) && isnan(o->ground_west) && isnan(o->ground_north) &&
                         isnan(o->ground_east));
-    if (!o->ground && (has_bounds || o->ground_credit || o->sea_from_ground))
+    if (!o->ground &&
+        (has_bounds || o->more_ground_count || o->ground_credit || o->sea_from_ground))
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "`sea_from_ground`, `ground_south` to `ground_east` and `ground_credit` "
                        "need a picture. "

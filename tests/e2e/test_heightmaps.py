@@ -208,6 +208,13 @@ class GeoTiff(Heightmaps):
         for flag, value in ("--size", "1km"), ("--height-range", "0,9"), ("--cells", "9x9"):
             self.assert_reads(path, valley(), flag, value, warning=flag)
 
+    def test_other_formats(self):
+        for name in "a.nc", "a.img", "a.bil", "a.gpkg", "a.bt", "a.sdat":
+            with self.subTest(name):
+                gdal.Translate(str(self.folder / name), raster(valley()))
+                self.assert_reads(self.folder / name, valley())
+                self.assertEqual(self.grid.GetGeoTransform(), UTM)
+
     def test_a_pipe(self):
         content = self.tiff(raster(valley(), crs=None)).read_bytes()
         self.assert_reads("/dev/stdin", valley(), input=content.decode(errors="surrogateescape"))
@@ -273,6 +280,11 @@ class Places(Heightmaps):
         self.assert_reads(path, valley())
         self.assertEqual(self.grid.GetGeoTransform(), UTM)
         self.assertAlmostEqual(self.report["center"][1], 9.0086, 3)
+        world = self.folder / "a.tfw"
+        self.write("a.tiffw", world.read_text().replace("\n", " ").encode("utf-16"))
+        world.unlink()
+        self.assert_reads(path, valley())
+        self.assertEqual(self.grid.GetGeoTransform(), UTM)
 
 
 class Srtm(Heightmaps):

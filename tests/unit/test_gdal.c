@@ -1,10 +1,12 @@
 /* The loader of GDAL: files in memory, errors, threads, and what a host program sees of it. */
 #include "io/file/gdal.h"
+#include "io/raster/dem.h"
 #include "support/case_job.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <errno.h>
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -15,10 +17,8 @@
     X(CPLSetConfigOption)                                                                          \
     X(CSLCount)                                                                                    \
     X(CSLDestroy)                                                                                  \
-    X(GDALDatasetGetLayer)                                                                         \
-    X(GDALGetProjectionRef)                                                                        \
-    X(OGR_L_GetFeatureCount)                                                                       \
-    X(VSIReadDir)
+    X(GDALAllRegister)                                                                             \
+    X(GDALDatasetGetLayer) X(GDALGetProjectionRef) X(OGR_L_GetFeatureCount) X(VSIReadDir)
 
 static struct {
     CALLS(TW_CALL_POINTER)
@@ -29,7 +29,7 @@ static struct {
         path, text, sizeof(text) - 1                                                               \
     }
 #define VRT_OF(source)                                                                             \
-    "<VRTDataset rasterXSize='2' rasterYSize='2'><VRTRasterBand dataType='Byte' band='1'>"         \
+    "<VRTDataset rasterXSize='4' rasterYSize='4'><VRTRasterBand dataType='Byte' band='1'>"         \
     "<SimpleSource><SourceFilename relativeToVRT='1'>" source "</SourceFilename></SimpleSource>"   \
     "</VRTRasterBand></VRTDataset>"
 
@@ -125,6 +125,71 @@ TEST(a_host_keeps_its_options_and_hears_none_of_our_errors)
     assert_null(calls.CPLGetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", NULL));
 }
 
+/* The program's own drivers leave out WMS, and a host's may not. The server is the test's own. */
+TEST(a_hosts_drivers_connect_to_nothing)
+{
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    assert_true(bind(listener, (void *)&address, sizeof address) == 0 && listen(listener, 8) == 0 &&
+                getsockname(listener, (void *)&address, &(socklen_t){sizeof address}) == 0);
+    const char *service = tw_format(
+        &job,
+        "<GDAL_WMS><Service name='TMS'><ServerUrl>http://127.0.0.1:%d/${x}</ServerUrl></Service>"
+        "<DataWindow><TileLevel>0</TileLevel><SizeX>4</SizeX><SizeY>4</SizeY></DataWindow>"
+        "<Timeout>2</Timeout></GDAL_WMS>",
+        ntohs(address.sin_port));
+    const tw_memory_file files[] = {TEXT_FILE("a.vrt", VRT_OF("wms.xml")),
+                                    {"wms.xml", service, strlen(service)}};
+    calls.GDALAllRegister();
+    tw_job own = tw_job_begin(NULL);
+    tw_dem dem;
+    assert_false(tw_dem_read(&own, &(tw_inputs){.files = files, .count = 2},
+                             &(tw_heightmap){.path = "a.vrt", .size_m = 100}, NULL, &dem));
+    assert_error(own.error, TW_ERROR_DAMAGED, "Unable to download");
+    assert_true(accept(listener, NULL, NULL) < 0 && errno == EAGAIN);
+    close(listener);
+    tw_job_end(&own, NULL);
+}
+
+static void *allocate_some(void *left, size_t size)
+{
+    return (*(int *)left)-- == 0 ? NULL : malloc(size);
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+#define GRID(columns, left, cell, heights)                                                         \
+    "ncols " #columns "\nnrows 3\nxllcorner " #left "\nyllcorner 0\ncellsize " #cell "\n" heights
+
+TEST(a_folder_in_memory_is_joined_to_a_file_whichever_allocation_fails)
+{
+    static const tw_memory_file files[] = {
+        TEXT_FILE("tiles/east.asc", GRID(1, 20, 10, "3\n6\n9\n")),
+        TEXT_FILE("tiles/west.asc", GRID(2, 0, 10, "1 2\n4 nan\n7 8\n")),
+        TEXT_FILE("coarse.asc", GRID(1, 5, 20, "5\n5\n5\n"))};
+    const tw_heightmap map = {
+        .path = "coarse.asc", .more_paths = (const char *[]){"tiles"}, .more_paths_count = 1};
+    for (int allowed = 0, left = -1; left < 0; allowed++) {
+        left = allowed;
+        tw_job own = tw_job_begin(&(tw_allocator){.size = sizeof(tw_allocator),
+                                                  .allocate = allocate_some,
+                                                  .release = release,
+                                                  .user = &left});
+        tw_dem dem;
+        bool ok = tw_dem_read(&own, &(tw_inputs){.files = files, .count = 3}, &map, NULL, &dem);
+        assert_that(ok == (left >= 0) && (ok || own.error.status == TW_ERROR_MEMORY), "%d: %s",
+                    allowed, own.error.message);
+        for (int i = 0; ok && i < 9; i++)
+            assert_near(dem.heights[(dem.rows - 3) * dem.columns + (size_t)i], i + 1, 0);
+        tw_dem_close(&dem);
+        tw_job_end(&own, NULL);
+    }
+}
+
 static int bind_calls(void **state __attribute__((unused)))
 {
     job = tw_job_begin(NULL);
@@ -138,6 +203,8 @@ int main(void)
         CASE(threads_read_files_in_memory_with_their_sidecars_and_leave_none_behind),
         CASE(each_failure_names_its_cause),
         CASE(the_work_is_offline_and_its_caller_is_not),
+        CASE(a_folder_in_memory_is_joined_to_a_file_whichever_allocation_fails),
+        CASE(a_hosts_drivers_connect_to_nothing),
         CASE(a_host_keeps_its_options_and_hears_none_of_our_errors),
     };
     return cmocka_run_group_tests(tests, bind_calls, NULL);

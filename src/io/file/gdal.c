@@ -62,10 +62,11 @@
     X(CPLHTTPPushFetchCallback)                                                                    \
     X(CPLDestroyXMLNode)                                                                           \
     X(CPLGetXMLValue)                                                                              \
-    X(CPLParseXMLFile) X(CPLPopErrorHandler) X(CPLPushErrorHandlerEx)                              \
-        X(CPLSetThreadLocalConfigOption) X(GDALClose) X(GDALGetDriverShortName)                    \
-            X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL) X(VSIFileFromMemBuffer)            \
-                X(VSIMkdirRecursive) X(VSIRmdirRecursive) X(VSIUnlink)
+    X(CPLParseXMLFile)                                                                             \
+    X(CPLPopErrorHandler)                                                                          \
+    X(CPLPushErrorHandlerEx) X(CPLSetThreadLocalConfigOption) X(GDALClose)                         \
+        X(GDALGetDriverShortName) X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL)              \
+            X(VSIFileFromMemBuffer) X(VSIMkdirRecursive) X(VSIRmdirRecursive) X(VSIUnlink)
 
 /* These outrank the environment. */
 static const char *const SETTINGS[][2] = {
@@ -203,9 +204,8 @@ const char *tw_gdal_name(tw_gdal *gdal, const char *path)
                                  : NULL;
     /* GDAL knows "PG:", "http:" and "/vsicurl/" only at the start of a name. */
     const char *plain = *path != '/' ? "./" : strncmp(path, "/vsi", 4) == 0 ? "/." : "";
-    int zip = (int)tw_zip_prefix(path);
-    if (zip)
-        return tw_format(job, "%s/vsizip/{%s%.*s}%s", gzip, plain, zip, path, path + zip);
+    if (tw_zip_prefix(path))
+        return tw_format(job, "%s/vsizip/%s%s", gzip, plain, path);
     FILE *stream = NULL;
     if (!tw_is_folder(path) && !(stream = tw_file_open(job, path)))
         return NULL;
@@ -226,7 +226,7 @@ static bool is_local(const char *name)
         if (!known)
             return false;
     }
-    return !strstr(name, "://") && !strchr(name, '<');
+    return !strstr(name, "://") && *name != '<' && !strcasestr(name, "<VRTDataset");
 }
 
 /* Checks the sources in and after `node`, and adds those that are VRTs to `vrts`. */

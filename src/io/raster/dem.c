@@ -83,8 +83,7 @@ static tw_mosaic_window choose_part(const tw_mosaic_view *view, const tw_dem_nee
         all.min.x -= finest->period;
         all.max.x += finest->period;
     }
-    double step =
-        view->has_overviews ? exp2(floor(log2(fmax(need->cell_m / finest->cell_m, 1)))) : 1;
+    double step = view->has_overviews ? tw_overview_step(finest->cell_m, need->cell_m) : 1;
     for (;; step *= 2) {
         tw_box box = tw_box_overlap(tw_box_grow(finest->wanted, MARGIN_CELLS * step), all);
         if (tw_box_is_empty(box))

@@ -121,7 +121,6 @@ tw_vec tw_mosaic_degrees(const tw_mosaic_view *view, tw_vec pixel)
     return degrees_of(view->layers.items, view->near, pixel);
 }
 
-/* With no layer to come from, it is in degrees. */
 tw_vec tw_layer_convert(const tw_mosaic_view *view, const tw_layer_view *from,
                         const tw_layer_view *to, tw_vec pixel)
 {

@@ -86,9 +86,16 @@ tw_vec tw_mosaic_degrees(const tw_mosaic_view *view, tw_vec pixel);
 bool tw_mosaic_read(tw_raster_reader *reader, const tw_mosaic_view *view,
                     const tw_raster_decoder *decoder, tw_mosaic_window *window);
 
+/* The largest power of two, as overviews come in, by which pixels of `own_m` may be shrunk and
+ * still be as fine as `wanted_m`. */
+static inline double tw_overview_step(double own_m, double wanted_m)
+{
+    return exp2(floor(log2(fmin(fmax(wanted_m / own_m, 1), INT32_MAX))));
+}
+
 /* --- For tw_mosaic_read --- */
 
-/* A pixel of one layer as one of another. */
+/* A pixel of one layer as one of another. With no layer to come from, it is in degrees. */
 tw_vec tw_layer_convert(const tw_mosaic_view *view, const tw_layer_view *from,
                         const tw_layer_view *to, tw_vec pixel);
 

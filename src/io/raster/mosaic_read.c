@@ -191,10 +191,8 @@ static bool fill_from_layer(const reading *r, const tw_layer_view *layer, const 
                                                   tw_add(w->corner, tw_mul(voids.max, w->step))});
     if (tw_box_is_empty(pixels))
         return true;
-    /* Overviews come in powers of two. */
     tw_vec size = tw_sub(pixels.max, pixels.min);
-    double shrink = sqrt(w->step.x * w->step.y) * finest->cell_m / layer->cell_m;
-    double step = exp2(floor(log2(fmax(shrink, 1))));
+    double step = tw_overview_step(layer->cell_m, sqrt(w->step.x * w->step.y) * finest->cell_m);
     while (tw_max(size.x, size.y) > step * 2 * TW_MAX_RESOLUTION)
         step *= 2;
     tw_mosaic_window from = {{step * (floor(pixels.min.x / step) - MARGIN_CELLS),

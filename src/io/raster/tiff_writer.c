@@ -2,16 +2,15 @@
 
 #include "io/file/gdal.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #define CALLS(X)                                                                                   \
     X(GDALClose)                                                                                   \
     X(GDALCreate)                                                                                  \
     X(GDALGetDriverByName)                                                                         \
     X(GDALGetRasterBand)                                                                           \
-    X(GDALSetGeoTransform) X(GDALSetMetadataItem) X(GDALSetProjection) X(GDALSetRasterNoDataValue) \
-        X(GDALWriteBlock)
+    X(GDALSetGeoTransform)                                                                         \
+    X(GDALSetMetadataItem) X(GDALSetProjection) X(GDALSetRasterNoDataValue) X(GDALWriteBlock)
 
 typedef struct {
     const tw_float_raster *raster;
@@ -76,7 +75,13 @@ static bool write_file(tw_job *job, tw_gdal *gdal, void *context)
 
 bool tw_tiff_write(tw_job *job, const tw_float_raster *raster, const tw_output *output)
 {
-    if (lseek(fileno(output->stream), 0, SEEK_CUR) < 0)
-        return fail_to_write(job, output, strerror(errno));
-    return tw_gdal_run(job, &(tw_inputs){0}, write_file, &(writing){raster, output});
+    int descriptor = fileno(output->stream);
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return fail_to_write(job, output, "it is a pipe or a device");
+    /* GDAL opens the file again, and it may have the mode of a read-only one that it replaces. */
+    fchmod(descriptor, status.st_mode | S_IRUSR | S_IWUSR);
+    bool ok = tw_gdal_run(job, &(tw_inputs){0}, write_file, &(writing){raster, output});
+    fchmod(descriptor, status.st_mode);
+    return ok;
 }

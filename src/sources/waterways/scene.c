@@ -37,6 +37,11 @@ static bool open_area(tw_job *job, const tw_inputs *inputs, const tw_heightmap *
             job, TW_ERROR_ARGUMENT,
             "%s is an area, so it needs no `size_m`, `low_m` and `high_m` or `columns` and `rows`.",
             from->path);
+    if (map->more_paths_count || map->encoding || map->has_nodata)
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "%s is an area, so it takes no `encoding`, no `nodata` and no other heights.",
+            from->path);
     if (!tw_input_read(job, inputs, from->path, TW_MAX_FILE_BYTES, &bytes))
         return false;
     const tw_allocator *allocator = job->allocator.allocate ? &job->allocator : NULL;
