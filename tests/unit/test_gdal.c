@@ -184,7 +184,7 @@ TEST(a_folder_in_memory_is_joined_to_a_file_whichever_allocation_fails)
         assert_that(ok == (left >= 0) && (ok || own.error.status == TW_ERROR_MEMORY), "%d: %s",
                     allowed, own.error.message);
         for (int i = 0; ok && i < 9; i++)
-            assert_near(dem.heights[(dem.rows - 3) * dem.columns + (size_t)i], i + 1, 0);
+            assert_near(dem.heights[(size_t)(dem.rows - 3) * dem.columns + (size_t)i], i + 1, 0);
         tw_dem_close(&dem);
         tw_job_end(&own, NULL);
     }

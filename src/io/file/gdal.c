@@ -64,9 +64,10 @@
     X(CPLGetXMLValue)                                                                              \
     X(CPLParseXMLFile)                                                                             \
     X(CPLPopErrorHandler)                                                                          \
-    X(CPLPushErrorHandlerEx) X(CPLSetThreadLocalConfigOption) X(GDALClose)                         \
-        X(GDALGetDriverShortName) X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL)              \
-            X(VSIFileFromMemBuffer) X(VSIMkdirRecursive) X(VSIRmdirRecursive) X(VSIUnlink)
+    X(CPLPushErrorHandlerEx)                                                                       \
+    X(CPLSetThreadLocalConfigOption) X(GDALClose) X(GDALGetDriverShortName)                        \
+        X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL) X(VSIFileFromMemBuffer)                \
+            X(VSIMkdirRecursive) X(VSIRmdirRecursive) X(VSIUnlink)
 
 /* These outrank the environment. */
 static const char *const SETTINGS[][2] = {

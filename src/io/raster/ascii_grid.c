@@ -182,7 +182,7 @@ bool tw_ascii_grid_tidy(tw_job *job, const char *path, tw_bytes content, size_t 
         return false;
     scanner s = {job, path, text.text, text.text + text.length, .word = {text.text, 0}};
     advance(&s);
-    double count;
+    double count = 0;
     bool ok = TW_RESERVE(job, &s.tidy, text.length + sizeof FIRST_CELL) &&
               tidy_header(&s, &count) &&
               ((double)size >= 2 * count || tw_raster_fail_cut_short(job, path)) &&

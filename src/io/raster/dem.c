@@ -84,7 +84,7 @@ static tw_mosaic_window choose_part(const tw_mosaic_view *view, const tw_dem_nee
         all.max.x += finest->period;
     }
     double step = view->has_overviews ? tw_overview_step(finest->cell_m, need->cell_m) : 1;
-    for (;; step *= 2) {
+    while (true) {
         tw_box box = tw_box_overlap(tw_box_grow(finest->wanted, MARGIN_CELLS * step), all);
         if (tw_box_is_empty(box))
             box = (tw_box){all.min, all.min};
@@ -94,6 +94,7 @@ static tw_mosaic_window choose_part(const tw_mosaic_view *view, const tw_dem_nee
         if (tw_max(size.x, size.y) <= TW_MAX_RESOLUTION)
             return (tw_mosaic_window){
                 tw_scale(first, step), {step, step}, (uint32_t)size.x, (uint32_t)size.y, NULL};
+        step *= 2;
     }
 }
 

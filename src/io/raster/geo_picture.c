@@ -68,7 +68,8 @@ static bool find_white(tw_raster_reader *reader, const tw_mosaic *mosaic, double
         DISPLAYED = 1 << 14 /* a picture as bright as this was made to be shown as it is */
     };
     /* Land is about this bright, and little but cloud and snow is left to burn out. */
-    static const double MEDIAN_SHARE = 0.4, WHITE_RANK = 0.98;
+    static const double MEDIAN_SHARE = 0.4;
+    static const double WHITE_RANK = 0.98;
     decoding d = {.job = reader->job};
     tw_raster_decoder decoder = {begin, note_brightness, &d};
     tw_raster_cell unused[SIDE] = {0};
@@ -147,8 +148,8 @@ static bool decode_if_plain(tw_raster_reader *reader, tw_geo_picture *picture, t
     if ((!bytes.data && !tw_input_read(job, reader->inputs, file->path, MAX_PLAIN_BYTES, &bytes)) ||
         !check_size(job, file->path, bytes))
         return false;
-    int width;
-    int height;
+    int width = 0;
+    int height = 0;
     int size = (int)tw_min((double)bytes.size, (double)MAX_PLAIN_BYTES);
     bool is_deep = stbi_is_16_bit_from_memory(bytes.data, size);
     if (!is_deep)

@@ -191,7 +191,7 @@ static bool see_layer(const tw_mosaic_view *view, const tw_box *degrees, tw_laye
     for (size_t i = 0; i < layer->tiles->count; i++) {
         tw_box pixels = layer->tiles->items[i].pixels;
         double turns =
-            layer->period ? round((here.x - tw_box_middle(pixels).x) / layer->period) : 0;
+            layer->period > 0 ? round((here.x - tw_box_middle(pixels).x) / layer->period) : 0;
         pixels = tw_box_move(pixels, (tw_vec){turns * layer->period, 0});
         layer->extent = tw_box_join(layer->extent, pixels);
         meets |= tw_boxes_meet(pixels, layer->wanted);
@@ -201,7 +201,7 @@ static bool see_layer(const tw_mosaic_view *view, const tw_box *degrees, tw_laye
 
 static bool circles_earth(const tw_layer_view *layer)
 {
-    return layer->period && layer->extent.max.x - layer->extent.min.x >= layer->period;
+    return layer->period > 0 && layer->extent.max.x - layer->extent.min.x >= layer->period;
 }
 
 bool tw_mosaic_view_open(tw_job *job, const tw_mosaic *mosaic, const tw_box *degrees,

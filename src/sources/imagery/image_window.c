@@ -18,7 +18,7 @@ static tw_window_cell gather_cell(const tw_mosaic_window *read, tw_vec from, tw_
     double sum[3] = {0};
     double seen = 0;
     double valued = 0;
-    for (int64_t y = (int64_t)tw_max(from.y, 0); y < bottom; y++) {
+    for (int64_t y = (int64_t)tw_max(from.y, 0); read->cells && y < bottom; y++) {
         for (int64_t x = left; x < right; x++) {
             const uint8_t *pixel = read->cells[y * width + x].rgba;
             float value[3] = {0};
