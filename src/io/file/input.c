@@ -129,3 +129,14 @@ const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *p
     memcpy(sibling + stem, extension, strlen(extension) + 1);
     return sibling;
 }
+
+const char *tw_input_in_command(tw_job *job, const char *path)
+{
+    bool is_gzipped = strcasecmp(tw_path_extension(path), ".gz") == 0;
+    const char *word = tw_format(job, "'%s%s", is_gzipped ? "/vsigzip/" : "",
+                                 tw_zip_prefix(path) ? "/vsizip/" : "");
+    for (const char *quote; word && (quote = strchr(path, '\'')); path = quote + 1)
+        word = tw_format(job, "%s%.*s'\\''", word, (int)(quote - path), path);
+    word = word ? tw_format(job, "%s%s'", word, path) : NULL;
+    return word ? word : "FILE";
+}

@@ -29,3 +29,7 @@ bool tw_input_list(tw_job *job, const tw_inputs *inputs, const char *path, tw_st
  * If neither does, the lower-case one. */
 const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,
                              const char *extension);
+
+/* The path as one word of a command of GDAL's that a message advises: quoted for a shell, and with
+ * GDAL's prefix if it is in a zip or gzipped. Never NULL. */
+const char *tw_input_in_command(tw_job *job, const char *path);

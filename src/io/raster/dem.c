@@ -43,8 +43,8 @@ static bool settle_system(tw_job *job, const tw_heightmap *map, tw_mosaic *mosai
     if (file->system.is_wgs84 && !fits)
         return tw_fail(job, TW_ERROR_FORMAT,
                        "%s: its coordinate system is in degrees, and its position isn't. Fix it: "
-                       "gdal_translate -a_srs EPSG:CODE '%s' heights.tif",
-                       file->path, file->path);
+                       "gdal_translate -a_srs EPSG:CODE %s heights.tif",
+                       file->path, tw_input_in_command(job, file->path));
     return (!file->system.is_wgs84 || fabs(file->system.radius_m - WGS84_RADIUS_M) <= 1 ||
             tw_warn(job,
                     "%s is in degrees on an ellipsoid of radius %.0f m, which is taken for WGS 84; "
@@ -152,8 +152,10 @@ static bool read_heights(tw_job *job, tw_gdal *gdal, void *context)
     if (!settle_system(job, map, &r->mosaic))
         return false;
     dem->on_earth = first->system.on_earth;
+    const tw_dem_need *need = r->need;
+    if (need && !dem->on_earth)
+        return true;
 
-    const tw_dem_need *need = dem->on_earth ? r->need : NULL;
     tw_mosaic_window window;
     if (!tw_mosaic_view_open(job, &r->mosaic, need ? &need->degrees : NULL, &r->view))
         return false;

@@ -32,8 +32,8 @@ static inline tw_raster_paths tw_heightmap_paths(const tw_heightmap *map)
     return (tw_raster_paths){map->path, map->more_paths, map->more_paths_count};
 }
 
-/* Reads all of it, or if it is on Earth and `need` isn't NULL, that part: which may have no data.
- * Close it even if reading failed. The heights are the job's, and outlast that. */
+/* Reads all of it, or unless `need` is NULL that part: which may have no data, and off the Earth
+ * has no cells. Close it even if reading failed. The heights are the job's, and outlast that. */
 bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map,
                  const tw_dem_need *need, tw_dem *dem);
 

@@ -222,8 +222,8 @@ static bool open_files(tw_job *job, tw_gdal *gdal, void *context)
         return tw_fail(
             job, TW_ERROR_FORMAT,
             "%s: its position isn't in degrees, and it names no coordinate system. Add one: "
-            "gdal_translate -a_srs EPSG:CODE '%s' ground.tif",
-            first->path, first->path);
+            "gdal_translate -a_srs EPSG:CODE %s ground.tif",
+            first->path, tw_input_in_command(job, first->path));
     return find_white(&reader, mosaic, &o->picture->white);
 }
 

@@ -62,8 +62,9 @@ static bool read_file(const reading *r, const tw_raster_file *file, tw_vec offse
     if (size.x * size.y > TW_MAX_RASTER_PIXELS && !file->has_overviews)
         return tw_fail(r->reader->job, TW_ERROR_LIMIT,
                        "%s: the area takes %.0f by %.0f of it, which is over the limit of %.0f "
-                       "million pixels. Give it overviews: gdaladdo -ro '%s'",
-                       file->path, size.x, size.y, floor(TW_MAX_RASTER_PIXELS / 1e6), file->path);
+                       "million pixels. Give it overviews: gdaladdo -ro %s",
+                       file->path, size.x, size.y, floor(TW_MAX_RASTER_PIXELS / 1e6),
+                       tw_input_in_command(r->reader->job, file->path));
     tw_open_raster raster;
     bool ok = file->decoded || (tw_raster_open(r->reader, file, &raster) &&
                                 r->decoder->begin(r->decoder->context, &raster));

@@ -210,11 +210,11 @@ static bool open_file(tw_raster_reader *r, const tw_raster_file *file, bool whol
         return tw_fail(r->job, TW_ERROR_FORMAT,
                        r->map
                            ? "%s: it isn't a GeoTIFF, or another raster that is read. Unpack it, "
-                             "or convert it: gdal_translate '%s' heights.tif. If it is RAW, give "
+                             "or convert it: gdal_translate %s heights.tif. If it is RAW, give "
                              "`encoding`."
                            : "%s: it isn't a PNG, JPEG or TIFF, or another raster that is read. "
-                             "Convert it: gdal_translate '%s' ground.tif",
-                       path, path);
+                             "Convert it: gdal_translate %s ground.tif",
+                       path, tw_input_in_command(r->job, path));
     /* Left to itself, GDAL would read a grid through to learn whether its numbers are whole. */
     const char *const options[] = {
         strcmp(raster->driver, "AAIGrid") == 0 ? "DATATYPE=Float32" : NULL, NULL};

@@ -29,8 +29,8 @@ static bool open_projection(tw_job *job, const tw_inputs *inputs, tw_shapefile *
            tw_fail(job, TW_ERROR_FORMAT,
                    "%s: its coordinates aren't degrees, and no .prj says what they are. Put its "
                    ".prj beside it, or "
-                   "convert it: ogr2ogr -s_srs EPSG:CODE -t_srs EPSG:4326 converted.shp '%s'",
-                   file->path, file->path);
+                   "convert it: ogr2ogr -s_srs EPSG:CODE -t_srs EPSG:4326 converted.shp %s",
+                   file->path, tw_input_in_command(job, file->path));
 }
 
 tw_shape_sort tw_shape_sort_of(int type)

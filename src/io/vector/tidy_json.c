@@ -1,5 +1,6 @@
 #include "io/vector/tidy_json.h"
 
+#include "io/file/input.h"
 #include "io/text/json_stream.h"
 #include "runtime/base/number.h"
 
@@ -189,8 +190,8 @@ static bool read_crs(const tidier *t, const json_t *crs)
         return (t->json->system = tw_format(job, "EPSG:%s", code)) != NULL;
     return tw_fail(job, TW_ERROR_FORMAT,
                    "%s: its crs is '%.60s', which isn't one EPSG code. Convert it: ogr2ogr "
-                   "-t_srs EPSG:4326 converted.geojson '%s'",
-                   t->stream.path, name, t->stream.path);
+                   "-t_srs EPSG:4326 converted.geojson %s",
+                   t->stream.path, name, tw_input_in_command(job, t->stream.path));
 }
 
 /* The stream stands at the value of one of an outermost object's members. */

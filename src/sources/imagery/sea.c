@@ -241,8 +241,9 @@ static bool trace(finder *f, tw_rings *sea)
         if (!tw_is_position(sea->points.items[i]))
             return tw_fail(f->job, TW_ERROR_FORMAT,
                            "%s: its coordinate system ends too near the area. Convert it: gdalwarp "
-                           "-t_srs EPSG:4326 '%s' ground.tif",
-                           f->view->layers.items->first->path, f->view->layers.items->first->path);
+                           "-t_srs EPSG:4326 %s ground.tif",
+                           f->view->layers.items->first->path,
+                           tw_input_in_command(f->job, f->view->layers.items->first->path));
     }
     return true;
 }

@@ -67,9 +67,10 @@ static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, in
     if (!dem->on_earth)
         return tw_fail(
             job, TW_ERROR_FORMAT,
-            "%s: it has no place on Earth, so the rivers can't be laid on it. Give it a "
-            "coordinate system (gdal_edit -a_srs), or find its own with `thalweg trace`.",
-            dem->path);
+            "%s: it has no place on Earth, so the rivers can't be laid on it. Find its own with "
+            "`tw_trace`, or give it a place: gdal_translate -a_srs EPSG:CODE -a_ullr WEST NORTH "
+            "EAST SOUTH %s heights.tif",
+            dem->path, tw_input_in_command(job, dem->path));
     tw_grid grid = choose_grid(&region->grid, cell_m_at(dem, center));
     drape_input->sea_level_m = region->options->sea_level_m;
     drape_input->corridor_m = region->options->corridor_m;
