@@ -122,8 +122,8 @@ static void spread_section(const tw_terrain_view *terrain, tw_vec origin, tw_vec
     for (int k = -strips - 1; k <= strips + 1; k++, vertices++, extras++) {
         int side = k < 0 ? -1 : 1;
         double out = tw_min((double)(side * k) / strips, 1);
-        *vertices =
-            side * k > strips ? middle[2 * side] : mix_vertices(&middle[side], middle, 1 - out);
+        *vertices = side * k > strips ? section[k < 0 ? 0 : 4]
+                                      : mix_vertices(&middle[side], middle, 1 - out);
         tw_vec at = tw_add(origin, place_of(vertices));
         double sunshine = fabsf(vertices->across_m) < SAME_SUN_M
                               ? middle_sunshine
@@ -146,17 +146,17 @@ static bool upload(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, con
         return false;
     tw_vec origin = {sheet->origin_x_m, sheet->origin_y_m};
     chunk->bounds = TW_EMPTY_BOX;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i % strands == 0)
-            spread_section(terrain, origin, sun,
-                           &sheet->vertices[(size_t)i / strands * TW_SHEET_STRANDS], (int)strips,
-                           &vertices[i], &extras[i]);
-        if (i >= strands && (i + 1) % strands != 0) {
+    const tw_mesh_vertex *section = sheet->vertices;
+    for (uint32_t first = 0; first < count; first += strands, section += TW_SHEET_STRANDS) {
+        spread_section(terrain, origin, sun, section, (int)strips, &vertices[first],
+                       &extras[first]);
+        for (uint32_t i = first; first > 0 && i + 1 < first + strands; i++) {
             tw_add_triangle(&indices, i - strands, i, i + 1);
             tw_add_triangle(&indices, i - strands, i + 1, i + 1 - strands);
         }
-        chunk->bounds = tw_box_add(chunk->bounds, tw_add(origin, place_of(&vertices[i])));
     }
+    for (uint32_t i = 0; i < count; i++)
+        chunk->bounds = tw_box_add(chunk->bounds, tw_add(origin, place_of(&vertices[i])));
     tw_mesh mesh = {origin.x, origin.y,      vertices,
                     count,    indices.items, .index_count = indices.count};
     tw_mesh_unload(&chunk->mesh);
