@@ -60,10 +60,11 @@ typedef struct tw_heightmap {
     tw_height_encoding encoding;
 } tw_heightmap;
 
-/* These two defaults suit HydroRIVERS, and give way where they don't suit the data. Each is a hair
+/* These defaults suit HydroRIVERS, and give way where they don't suit the data. Each is a hair
  * over its round number, so that setting that very number can be told from leaving it alone. */
 #define TW_DEFAULT_MIN_WIDTH_M 60.000000001
 #define TW_DEFAULT_SMOOTH_M 460.000000001
+#define TW_DEFAULT_CORRIDOR_M 2000.000000001
 
 /* The caller owns everything pointed to, and may free it once tw_bake returns.
  *
@@ -126,7 +127,9 @@ typedef struct tw_bake_options {
     uint32_t waterways_resolution; /* texels on the longer side; 0 for the table's own */
     double waterways_size_m;       /* for a table with no grid; 0 to fit its lines or its heights */
 
-    double corridor_m; /* 2 km: how far from `rivers` their valleys are sought; 0 moves nothing */
+    /* How far from `rivers` their valleys are sought; 0 moves nothing. Left alone, it is 2 km for
+     * HydroRIVERS, less for a finer grid, and 0 for surveyed lines. */
+    double corridor_m;
 
     const tw_term *terms; /* NULL leaves the messages as they are */
 

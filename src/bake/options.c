@@ -16,7 +16,7 @@ static const tw_bake_options DEFAULTS = {
     .min_width_m = TW_DEFAULT_MIN_WIDTH_M,
     .max_extension_m = 25e3, /* real gaps between mouth and coast are under 13 km or over 34 */
     .smooth_m = TW_DEFAULT_SMOOTH_M,
-    .corridor_m = 2000, /* HydroRIVERS' lines can lie this far from their valleys */
+    .corridor_m = TW_DEFAULT_CORRIDOR_M,
     .sea_level_m = NAN,
     .ground_south = NAN,
     .ground_west = NAN,
@@ -86,15 +86,16 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
  */
 static bool has_river_options(const tw_bake_options *o)
 {
+    /* As floats, the defaults that are a hair over their round numbers equal them. */
     const tw_bake_options *d = &DEFAULTS;
     return o->rivers || o->more_rivers_count || o->land || o->sea || o->no_sea || o->lakes ||
            o->towns || o->roads || o->ground || o->sea_from_ground || o->discharge_field ||
            o->width_field || o->width_m != 0 || o->width_coefficient != d->width_coefficient ||
            (float)o->min_width_m != (float)d->min_width_m ||
            o->max_extension_m != d->max_extension_m || (float)o->smooth_m != (float)d->smooth_m ||
-           o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) || o->size_m != d->size_m ||
-           o->resolution != d->resolution || o->id_field || o->downstream_field ||
-           o->direction_field || o->drawn_upstream;
+           (float)o->corridor_m != (float)d->corridor_m || !isnan(o->sea_level_m) ||
+           o->size_m != d->size_m || o->resolution != d->resolution || o->id_field ||
+           o->downstream_field || o->direction_field || o->drawn_upstream;
 }
 
 static bool check_for_table(tw_job *job, const tw_bake_options *o)

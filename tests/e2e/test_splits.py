@@ -153,8 +153,7 @@ class Draping(SurveyedCase, DrapedCase):
                 self.assertTrue(any(len(ids) > 1 for ids in in_order(area, "downstream_ids")))
 
     def test_the_arms_begin_at_the_height_of_their_river(self):
-        area = self.surveyed(ISLAND, "--corridor", 0,
-                             "--dem", self.heights(lambda x, y: 200 + 0.004 * y))
+        area = self.surveyed(ISLAND, "--dem", self.heights(lambda x, y: 200 + 0.004 * y))
         points = read_section(area.path, b"PNTS", POINT)
         self.assert_close(points["height"], 200 + 0.004 * points["at"][:, 1], 1.6)
         at_split = points["height"][np.hypot(*(points["at"] - (0, 5e3)).T) < 1]

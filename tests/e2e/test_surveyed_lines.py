@@ -6,6 +6,7 @@ from made import Reach, densified, staircase
 from measure import distances_to_line, turns_degrees
 from saved import irregular
 from surveyed import SOUTH, SurveyedCase, ends, meander
+from test_draping import DrapedCase, along_valley, valley
 
 WINDING = meander((-3e3, 0), (3e3, 0))
 MOVES = np.random.default_rng(1).choice([(1, 0), (1, 1), (1, -1), (0, 1)], 60)
@@ -50,6 +51,15 @@ class Smoothing(SurveyedCase):
         lines = {key > 0: reach["line"] for key, reach in area.reaches().items()}
         self.assertLess(turns_degrees(lines[True]).max(), 16)
         self.assertLess(distances_to_line(WINDING, lines[False]).max(), 0.02)
+
+
+class Draping(SurveyedCase, DrapedCase):
+    def test_a_surveyed_line_is_moved_to_its_valley_only_if_asked(self):
+        heights, line = self.heights(valley), along_valley(1000)
+        for flags, corridor, moved in ([], 0, 0), (["--corridor", 2000], 2000, 1000):
+            terrain = self.surveyed([line], "--dem", heights, *flags).report["terrain"]
+            self.assertEqual(terrain["corridor_m"], corridor)
+            self.assert_close(terrain["moved_m"]["max"], moved, moved / 4)
 
 
 class Joins(SurveyedCase):

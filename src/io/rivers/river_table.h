@@ -56,4 +56,5 @@ typedef struct {
     TW_LIST(tw_branch) branches; /* in any order */
     TW_LIST(tw_fork) forks;
     tw_irregularities found;
+    double stray_m; /* how far the roughest file's lines may lie from their valleys */
 } tw_river_table;

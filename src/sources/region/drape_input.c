@@ -59,6 +59,12 @@ static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
                    tw_longitude_near(dem->middle.x, 0));
 }
 
+static double corridor_of(const tw_region *region)
+{
+    double given_m = region->options->corridor_m;
+    return given_m == TW_DEFAULT_CORRIDOR_M ? region->catalogue.stray_m : given_m;
+}
+
 static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, int threads,
                      tw_draft *draft)
 {
@@ -73,7 +79,7 @@ static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, in
             dem->path, tw_input_in_command(job, dem->path));
     tw_grid grid = choose_grid(&region->grid, cell_m_at(dem, center));
     drape_input->sea_level_m = region->options->sea_level_m;
-    drape_input->corridor_m = region->options->corridor_m;
+    drape_input->corridor_m = corridor_of(region);
     drape_input->margin =
         (uint32_t)ceil(tw_min((draft->import.margin_m + drape_input->corridor_m) / grid.texel_m,
                               MOST_MARGIN_SHARE * grid.columns));
@@ -88,7 +94,7 @@ bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_d
         return true;
     double side_m = 2 * draft->import.area.max.x;
     double margin_m =
-        tw_min(draft->import.margin_m + region->options->corridor_m, MOST_MARGIN_SHARE * side_m);
+        tw_min(draft->import.margin_m + corridor_of(region), MOST_MARGIN_SHARE * side_m);
     tw_dem_need need = {.cell_m = side_m / tw_max(MOST_TEXELS, region->grid.columns)};
     /* The margin is rounded up to a whole texel. */
     bool has_window =

@@ -26,6 +26,7 @@ static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_cat
     ok = ok && tw_table_link(files, &table, import->no_sea ? NULL : &sea) &&
          tw_rivers_keep(files->job, &table, &import->rules, &catalogue->rivers);
     catalogue->found = table.found;
+    catalogue->stray_m = table.stray_m;
     tw_release(files->job, table.rows.items);
     return ok;
 }

@@ -71,6 +71,7 @@ typedef struct {
 /* Every kept river, with the lines of those that meet a window as their files have them. */
 typedef struct {
     size_t read_count;
+    double stray_m; /* see tw_river_table */
     tw_irregularities found;
     tw_strings credits; /* of the files */
     tw_box window;

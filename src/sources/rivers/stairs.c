@@ -23,6 +23,9 @@ static const double SAME_LENGTH = 1.04, LEAST_SHARE_OF_ONE_CELL = 0.15;
  */
 static const double SURVEYED_SPACING_M = 150;
 
+/* HydroRIVERS' lines can lie 2 km from their valleys: about this many of its stairs. */
+static const double MOST_STRAY_M = 2000, STRAY_STAIRS = 4.4;
+
 typedef TW_LIST(double) lengths;
 
 typedef struct {
@@ -104,8 +107,10 @@ static bool sample_line(tw_river_files *files, uint32_t record, tw_line *scratch
     return true;
 }
 
-static bool judge_file(tw_river_files *files, tw_river_row *rows, size_t count, bool *all_stairs)
+static bool judge_file(tw_river_files *files, tw_river_table *table, size_t first, size_t count,
+                       bool *all_stairs)
 {
+    tw_river_row *rows = table->rows.items + first;
     sample s = {0};
     tw_line scratch = {0};
     for (size_t i = 0; i < count; i += count / SAMPLED_LINES + 1)
@@ -115,6 +120,8 @@ static bool judge_file(tw_river_files *files, tw_river_row *rows, size_t count, 
     double stair_m =
         seconds > 0 ? tw_max(round(seconds), 1) / 15 * TW_HYDRORIVERS_STAIR_M : cell_of(&s.metres);
     *all_stairs &= stair_m > 0;
+    double stray_m = rows->stair_m > 0 ? MOST_STRAY_M : round(STRAY_STAIRS * stair_m);
+    table->stray_m = tw_clamp(stray_m, table->stray_m, MOST_STRAY_M);
     sort_lengths(&s.steps_m);
     bool is_dense =
         s.steps_m.count > LEAST_TURNS && s.steps_m.items[s.steps_m.count / 2] < SURVEYED_SPACING_M;
@@ -134,7 +141,7 @@ bool tw_table_find_stairs(tw_river_files *files, tw_river_table *table, bool *al
         while (first > 0 &&
                table->rows.items[first - 1].record >= files->files.items[i].first_record)
             first--;
-        if (first < end && !judge_file(files, table->rows.items + first, end - first, all_stairs))
+        if (first < end && !judge_file(files, table, first, end - first, all_stairs))
             return false;
         end = first;
     }

@@ -87,7 +87,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--sea-level", &TW_HEIGHT, &r->options.sea_level_m,
          "with --dem: the sea's height (as the heights show, or 0)"},
         {"--corridor", &TW_LENGTH, &r->options.corridor_m,
-         "how far a river may move to its valley (2km)"},
+         "how far a river may move to its valley (2km for HydroRIVERS)"},
     };
     if (!tw_heightmap_flags_begin(cli, &r->heights) ||
         !tw_baking_parse(cli, flags, TW_COUNT(flags), &center, &r->options) ||
