@@ -70,8 +70,8 @@ class Includes(Case):
 
     def test_the_renderer_includes_only_the_runtime_and_opengl(self):
         allowed = r"(render|gpu|runtime|cglm|glad|EGL)/|(assert|glob|pthread|stdlib|string)\.h$"
-        self.assertEqual([i for i in includes()
-                          if i[0].startswith(("render", "gpu")) and not re.match(allowed, i[2])], [])
+        own = [i for i in includes() if i[0].startswith(("render", "gpu"))]
+        self.assertEqual([i for i in own if not re.match(allowed, i[2])], [])
 
     def test_the_renderer_is_used_through_one_header(self):
         self.assertEqual({name for folder, _, name in includes()
