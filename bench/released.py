@@ -76,8 +76,9 @@ def make_inputs(released: Path, source: bake.Input, folder: Path) -> dict[str, s
 
 
 def contents(path: Path) -> dict[Path, bytes]:
-    files = path.rglob("*") if path.is_dir() else [path]
-    return {file.relative_to(path): file.read_bytes() for file in files if file.is_file()}
+    """All that a folder holds; or a file, with its manifest and whatever else is beside it."""
+    files = path.rglob("*") if path.is_dir() else [path, *path.parent.glob(f"{path.name}.*")]
+    return {file.relative_to(path.parent): file.read_bytes() for file in files if file.is_file()}
 
 
 def take_turns(programs: dict[Path, Path], words: list[str], name: str,
