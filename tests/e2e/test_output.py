@@ -64,6 +64,11 @@ class Output(MadeCase):
         self.assert_harmless(["export", self.area, "--to", "geojson", "-o", self.area],
                              "would destroy", status=2)
 
+    def test_the_built_in_sample_is_not_a_file_of_that_name(self):
+        for _ in range(2):
+            thalweg("bake", "--sample", "bangkok", "--resolution", 64, "-o", "sample",
+                    cwd=self.folder)
+
     def test_a_preview_that_is_the_area(self):
         for name in "old.thalweg", "new.thalweg":
             self.assert_harmless([*self.command, "-o", name, "--preview", f"./{name}"],
