@@ -60,12 +60,6 @@ typedef struct tw_heightmap {
     tw_height_encoding encoding;
 } tw_heightmap;
 
-/* These defaults suit HydroRIVERS, and give way where they don't suit the data. Each is a hair
- * over its round number, so that setting that very number can be told from leaving it alone. */
-#define TW_DEFAULT_MIN_WIDTH_M 60.000000001
-#define TW_DEFAULT_SMOOTH_M 460.000000001
-#define TW_DEFAULT_CORRIDOR_M 2000.000000001
-
 /* The caller owns everything pointed to, and may free it once tw_bake returns.
  *
  * A file of features is a shapefile, GeoJSON, GeoPackage, geodatabase, FlatGeobuf, KML or
@@ -150,6 +144,10 @@ typedef struct tw_bake_options {
 
     const char *const *more_ground; /* joined with `ground`: the finest wins, and then the first */
     size_t more_ground_count;
+
+    /* The defaults of these three suit HydroRIVERS, and give way where they don't suit the data.
+     * Any other value holds for all data; set its flag here to make the default hold too. */
+    bool force_min_width, force_smooth, force_corridor;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

@@ -13,10 +13,10 @@ static const tw_bake_options DEFAULTS = {
     .size_m = 200e3,
     .resolution = 4096,
     .width_coefficient = 13.9, /* makes the Chao Phraya's 828 m3/s 400 m wide in Bangkok */
-    .min_width_m = TW_DEFAULT_MIN_WIDTH_M,
+    .min_width_m = 60,
     .max_extension_m = 25e3, /* real gaps between mouth and coast are under 13 km or over 34 */
-    .smooth_m = TW_DEFAULT_SMOOTH_M,
-    .corridor_m = TW_DEFAULT_CORRIDOR_M,
+    .smooth_m = 460,         /* one stair of HydroRIVERS' 15 arc-second grid */
+    .corridor_m = 2000,      /* HydroRIVERS' lines can lie this far from their valleys */
     .sea_level_m = NAN,
     .ground_south = NAN,
     .ground_west = NAN,
@@ -68,8 +68,7 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
         (has_bounds || o->more_ground_count || o->ground_credit || o->sea_from_ground))
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "`sea_from_ground`, `ground_south` to `ground_east` and `ground_credit` "
-                       "need a picture. "
-                       "Set `ground`.");
+                       "need a picture. Set `ground`.");
     /* An east that is less than the west lies across the 180th meridian. */
     double span = o->ground_east - o->ground_west;
     return !has_bounds ||
@@ -77,8 +76,7 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
             fabs(o->ground_west) <= 360 && span != 0 && span > -360 && span <= 360) ||
            tw_fail(job, TW_ERROR_ARGUMENT,
                    "`ground_south` to `ground_east` must be south, west, north and east in "
-                   "degrees, in that order, "
-                   "not %g,%g,%g,%g.",
+                   "degrees, in that order, not %g,%g,%g,%g.",
                    o->ground_south, o->ground_west, o->ground_north, o->ground_east);
 }
 
@@ -86,14 +84,12 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
  */
 static bool has_river_options(const tw_bake_options *o)
 {
-    /* As floats, the defaults that are a hair over their round numbers equal them. */
     const tw_bake_options *d = &DEFAULTS;
     return o->rivers || o->more_rivers_count || o->land || o->sea || o->no_sea || o->lakes ||
            o->towns || o->roads || o->ground || o->sea_from_ground || o->discharge_field ||
            o->width_field || o->width_m != 0 || o->width_coefficient != d->width_coefficient ||
-           (float)o->min_width_m != (float)d->min_width_m ||
-           o->max_extension_m != d->max_extension_m || (float)o->smooth_m != (float)d->smooth_m ||
-           (float)o->corridor_m != (float)d->corridor_m || !isnan(o->sea_level_m) ||
+           o->min_width_m != d->min_width_m || o->max_extension_m != d->max_extension_m ||
+           o->smooth_m != d->smooth_m || o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) ||
            o->size_m != d->size_m || o->resolution != d->resolution || o->id_field ||
            o->downstream_field || o->direction_field || o->drawn_upstream;
 }
@@ -130,6 +126,9 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
     *options = DEFAULTS;
     if (given)
         tw_copy_sized(options, given);
+    options->force_min_width |= options->min_width_m != DEFAULTS.min_width_m;
+    options->force_smooth |= options->smooth_m != DEFAULTS.smooth_m;
+    options->force_corridor |= options->corridor_m != DEFAULTS.corridor_m;
     if (!check_lists(job, options))
         return false;
     if (options->waterways)

@@ -28,6 +28,14 @@ TEST(options_that_are_missing_or_out_of_range_are_named)
     tw_job_end(&job, NULL);
 }
 
+TEST(the_defaults_are_the_released_numbers)
+{
+    tw_bake_options options = tw_bake_defaults();
+    assert_near(options.min_width_m, 60, 0);
+    assert_near(options.smooth_m, 460, 0);
+    assert_near(options.corridor_m, 2000, 0);
+}
+
 TEST(a_caller_may_give_its_own_words_for_the_options)
 {
     tw_job job = tw_job_begin(NULL);
@@ -132,6 +140,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_that_are_missing_or_out_of_range_are_named),
+        cmocka_unit_test(the_defaults_are_the_released_numbers),
         cmocka_unit_test(a_caller_may_give_its_own_words_for_the_options),
         cmocka_unit_test(an_older_callers_options_are_neither_written_nor_read_past_their_size),
         cmocka_unit_test(a_software_renderer_never_passes_for_hardware),

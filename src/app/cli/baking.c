@@ -43,6 +43,8 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     tw_strings files[TW_THEME_COUNT] = {0};
     tw_strings ground = {0};
     const char *sample = NULL;
+    o->force_min_width = tw_flag_was_given(cli->words, "--min-width");
+    o->force_smooth = tw_flag_was_given(cli->words, "--smooth");
 
     const tw_flag flags[] = {
         {"--rivers", &TW_FILES, &files[TW_THEME_RIVERS],

@@ -125,6 +125,18 @@ static bool check_outputs(tw_job *job, const tw_flag *flags, size_t count)
     return true;
 }
 
+bool tw_word_is_flag(const char *word, const char *flag)
+{
+    return strcspn(word, "=") == strlen(flag) && strncmp(word, flag, strlen(flag)) == 0;
+}
+
+bool tw_flag_was_given(char *const *words, const char *flag)
+{
+    while (*words && !tw_word_is_flag(*words, flag))
+        words++;
+    return *words != NULL;
+}
+
 bool tw_cli_asks_for_help(const tw_cli *cli)
 {
     for (char **words = cli->words; *words; words++)

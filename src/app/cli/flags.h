@@ -43,6 +43,12 @@ bool tw_cli_parse(tw_cli *cli, const tw_flag *flags, size_t count, size_t least_
 bool tw_cli_parse_both(tw_cli *cli, const tw_flag *own, size_t own_count, const tw_flag *shared,
                        size_t shared_count, size_t most_arguments);
 
+/* Whether a word is that flag, alone or as FLAG=VALUE. */
+bool tw_word_is_flag(const char *word, const char *flag);
+
+/* Whether any of the words is, up to the NULL that ends them. */
+bool tw_flag_was_given(char *const *words, const char *flag);
+
 bool tw_cli_asks_for_help(const tw_cli *cli);
 
 /* Fails, naming `what`, unless it was given. */

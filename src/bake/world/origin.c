@@ -69,9 +69,10 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
     add_word(&settings, "--drawn-upstream", o->drawn_upstream ? "" : NULL);
     add_number(&settings, "--width", o->width_m, usual.width_m, "m");
     add_number(&settings, "--width-coefficient", o->width_coefficient, usual.width_coefficient, "");
-    add_number(&settings, "--min-width", o->min_width_m, usual.min_width_m, "m");
+    add_number(&settings, "--min-width", o->min_width_m,
+               o->force_min_width ? NAN : usual.min_width_m, "m");
     add_number(&settings, "--max-extension", o->max_extension_m, usual.max_extension_m, "m");
-    add_number(&settings, "--smooth", o->smooth_m, usual.smooth_m, "m");
+    add_number(&settings, "--smooth", o->smooth_m, o->force_smooth ? NAN : usual.smooth_m, "m");
     if (!isnan(o->ground_south))
         add_word(&settings, "--ground-bounds",
                  tw_format(job, "%.9g,%.9g,%.9g,%.9g", o->ground_south, o->ground_west,

@@ -61,8 +61,8 @@ static bool fail_to_meet(tw_job *job, const tw_dem *dem, tw_vec center)
 
 static double corridor_of(const tw_region *region)
 {
-    double given_m = region->options->corridor_m;
-    return given_m == TW_DEFAULT_CORRIDOR_M ? region->catalogue.stray_m : given_m;
+    const tw_bake_options *o = region->options;
+    return o->force_corridor ? o->corridor_m : region->catalogue.stray_m;
 }
 
 static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, int threads,

@@ -7,16 +7,13 @@
 
 static tw_river_rules rules_of(const tw_bake_options *o)
 {
-    bool min_width_is_given = o->min_width_m != TW_DEFAULT_MIN_WIDTH_M;
-    bool smooth_is_given = o->smooth_m != TW_DEFAULT_SMOOTH_M;
     return (tw_river_rules){.width_coefficient = o->width_coefficient,
-                            .min_width_m =
-                                min_width_is_given ? o->min_width_m : round(o->min_width_m),
+                            .min_width_m = o->min_width_m,
                             .max_extension_m = o->max_extension_m,
-                            .smooth_m = smooth_is_given ? o->smooth_m : round(o->smooth_m),
+                            .smooth_m = o->smooth_m,
                             .fall_back_width_m = o->width_m,
-                            .min_width_is_given = min_width_is_given,
-                            .smooth_is_given = smooth_is_given};
+                            .min_width_is_given = o->force_min_width,
+                            .smooth_is_given = o->force_smooth};
 }
 
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)

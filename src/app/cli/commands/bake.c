@@ -16,31 +16,14 @@ static const char *const TABLE_FLAGS[] = {
     "--resolution", "--center", "--credits",      "--backend", "--threads",
     "--preview",    "--output", "--json",         "--nodata",  "--encoding"};
 
-static size_t name_length(const char *word)
-{
-    return strcspn(word, "=");
-}
-
-static bool is_named(const char *word, const char *flag)
-{
-    return name_length(word) == strlen(flag) && strncmp(word, flag, strlen(flag)) == 0;
-}
-
-static bool was_given(char **words, const char *flag)
-{
-    while (*words && !is_named(*words, flag))
-        words++;
-    return *words != NULL;
-}
-
 static bool goes_with_table(tw_cli *cli, const char *word)
 {
     bool fits = strncmp(word, "--", 2) != 0 || word[2] == '\0';
     for (size_t i = 0; i < TW_COUNT(TABLE_FLAGS); i++)
-        fits |= is_named(word, TABLE_FLAGS[i]);
+        fits |= tw_word_is_flag(word, TABLE_FLAGS[i]);
     return fits ||
            tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%.*s doesn't go with --waterways. Leave it out.",
-                   (int)name_length(word), word);
+                   (int)strcspn(word, "="), word);
 }
 
 /* The defaults of --size and --resolution are for rivers; a table has its own. */
@@ -53,11 +36,11 @@ static bool adapt_to_table(tw_cli *cli, char **words, request *r)
     if (o->size_m == 0 || o->resolution == 0)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
                        "--size and --resolution must be more than 0.");
-    if (was_given(words, "--size") && o->heightmap)
+    if (tw_flag_was_given(words, "--size") && o->heightmap)
         r->heights.map.size_m = o->size_m;
-    else if (was_given(words, "--size"))
+    else if (tw_flag_was_given(words, "--size"))
         o->waterways_size_m = o->size_m;
-    if (was_given(words, "--resolution"))
+    if (tw_flag_was_given(words, "--resolution"))
         o->waterways_resolution = o->resolution;
     o->size_m = tw_bake_defaults().size_m;
     o->resolution = tw_bake_defaults().resolution;
@@ -94,7 +77,8 @@ static bool parse(tw_cli *cli, request *r)
         !tw_heightmap_flags_end(cli, &r->heights))
         return false;
     r->options.heightmap = r->heights.map.path ? &r->heights.map : NULL;
-    if (!r->heights.map.path && was_given(words, "--corridor"))
+    r->options.force_corridor = tw_flag_was_given(words, "--corridor");
+    if (!r->heights.map.path && r->options.force_corridor)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--corridor needs --dem FILE.");
     return (r->options.waterways ? adapt_to_table(cli, words, r)
                                  : require_rivers(cli, &r->options)) &&
