@@ -18,7 +18,10 @@
     X(CSLCount)                                                                                    \
     X(CSLDestroy)                                                                                  \
     X(GDALAllRegister)                                                                             \
-    X(GDALDatasetGetLayer) X(GDALGetProjectionRef) X(OGR_L_GetFeatureCount) X(VSIReadDir)
+    X(GDALDatasetGetLayer)                                                                         \
+    X(GDALGetProjectionRef)                                                                        \
+    X(OGR_L_GetFeatureCount)                                                                       \
+    X(VSIReadDir)
 
 static struct {
     CALLS(TW_CALL_POINTER)

@@ -31,7 +31,11 @@ static bool names_wgs84(const char *wkt)
 #define CALLS(X)                                                                                   \
     X(CSLDestroy)                                                                                  \
     X(CSLTokenizeString2)                                                                          \
-    X(OSRExportToWkt) X(OSRImportFromESRI) X(OSRNewSpatialReference) X(OSRRelease) X(VSIFree)
+    X(OSRExportToWkt)                                                                              \
+    X(OSRImportFromESRI)                                                                           \
+    X(OSRNewSpatialReference)                                                                      \
+    X(OSRRelease)                                                                                  \
+    X(VSIFree)
 
 /* ArcInfo's older form is lines such as "Projection UTM" and "Zone 11". Text that GDAL can't turn
  * into WKT is left for PROJ to refuse. */

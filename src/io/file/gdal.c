@@ -58,16 +58,23 @@
 
 #define CALLS(X)                                                                                   \
     X(CPLCalloc)                                                                                   \
-    X(CPLHTTPPopFetchCallback)                                                                     \
-    X(CPLHTTPPushFetchCallback)                                                                    \
     X(CPLDestroyXMLNode)                                                                           \
     X(CPLGetXMLValue)                                                                              \
+    X(CPLHTTPPopFetchCallback)                                                                     \
+    X(CPLHTTPPushFetchCallback)                                                                    \
     X(CPLParseXMLFile)                                                                             \
     X(CPLPopErrorHandler)                                                                          \
     X(CPLPushErrorHandlerEx)                                                                       \
-    X(CPLSetThreadLocalConfigOption) X(GDALClose) X(GDALGetDriverShortName)                        \
-        X(GDALIdentifyDriverEx) X(GDALOpenEx) X(VSIFCloseL) X(VSIFileFromMemBuffer)                \
-            X(VSIMkdirRecursive) X(VSIRmdirRecursive) X(VSIUnlink)
+    X(CPLSetThreadLocalConfigOption)                                                               \
+    X(GDALClose)                                                                                   \
+    X(GDALGetDriverShortName)                                                                      \
+    X(GDALIdentifyDriverEx)                                                                        \
+    X(GDALOpenEx)                                                                                  \
+    X(VSIFCloseL)                                                                                  \
+    X(VSIFileFromMemBuffer)                                                                        \
+    X(VSIMkdirRecursive)                                                                           \
+    X(VSIRmdirRecursive)                                                                           \
+    X(VSIUnlink)
 
 /* These outrank the environment. */
 static const char *const SETTINGS[][2] = {

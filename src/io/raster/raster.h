@@ -13,20 +13,48 @@
     X(GDALFlushRasterCache)                                                                        \
     X(GDALGetBlockSize)                                                                            \
     X(GDALGetColorEntry)                                                                           \
-    X(GDALGetDataTypeSizeBits) X(GDALGetGeoTransform) X(GDALGetMaskBand) X(GDALGetMaskFlags)       \
-        X(GDALGetMetadataItem) X(GDALGetOverviewCount) X(GDALGetRasterBand)                        \
-            X(GDALGetRasterColorInterpretation) X(GDALGetRasterColorTable) X(GDALGetRasterCount)   \
-                X(GDALGetRasterDataType) X(GDALGetRasterNoDataValue) X(GDALGetRasterOffset)        \
-                    X(GDALGetRasterScale) X(GDALGetRasterUnitType) X(GDALGetRasterXSize)           \
-                        X(GDALGetRasterYSize) X(GDALGetSpatialRef) X(GDALLoadWorldFile)            \
-                            X(GDALRasterIOEx) X(OSRClone) X(OSRExportToWktEx) X(OSRGetAttrValue)   \
-                                X(OSRGetAuthorityCode) X(OSRGetLinearUnits) X(OSRGetSemiMajor)     \
-                                    X(OSRGetTargetLinearUnits) X(OSRImportFromEPSG)                \
-                                        X(OSRImportFromWkt) X(OSRIsCompound) X(OSRIsGeographic)    \
-                                            X(OSRIsProjected) X(OSRNewSpatialReference)            \
-                                                X(OSRRelease) X(OSRStripVertical) X(VSIFCloseL)    \
-                                                    X(VSIFOpenL) X(VSIFReadL) X(VSIFSeekL)         \
-                                                        X(VSIFTellL) X(VSIFree) X(VSIStatL)
+    X(GDALGetDataTypeSizeBits)                                                                     \
+    X(GDALGetGeoTransform)                                                                         \
+    X(GDALGetMaskBand)                                                                             \
+    X(GDALGetMaskFlags)                                                                            \
+    X(GDALGetMetadataItem)                                                                         \
+    X(GDALGetOverviewCount)                                                                        \
+    X(GDALGetRasterBand)                                                                           \
+    X(GDALGetRasterColorInterpretation)                                                            \
+    X(GDALGetRasterColorTable)                                                                     \
+    X(GDALGetRasterCount)                                                                          \
+    X(GDALGetRasterDataType)                                                                       \
+    X(GDALGetRasterNoDataValue)                                                                    \
+    X(GDALGetRasterOffset)                                                                         \
+    X(GDALGetRasterScale)                                                                          \
+    X(GDALGetRasterUnitType)                                                                       \
+    X(GDALGetRasterXSize)                                                                          \
+    X(GDALGetRasterYSize)                                                                          \
+    X(GDALGetSpatialRef)                                                                           \
+    X(GDALLoadWorldFile)                                                                           \
+    X(GDALRasterIOEx)                                                                              \
+    X(OSRClone)                                                                                    \
+    X(OSRExportToWktEx)                                                                            \
+    X(OSRGetAttrValue)                                                                             \
+    X(OSRGetAuthorityCode)                                                                         \
+    X(OSRGetLinearUnits)                                                                           \
+    X(OSRGetSemiMajor)                                                                             \
+    X(OSRGetTargetLinearUnits)                                                                     \
+    X(OSRImportFromEPSG)                                                                           \
+    X(OSRImportFromWkt)                                                                            \
+    X(OSRIsCompound)                                                                               \
+    X(OSRIsGeographic)                                                                             \
+    X(OSRIsProjected)                                                                              \
+    X(OSRNewSpatialReference)                                                                      \
+    X(OSRRelease)                                                                                  \
+    X(OSRStripVertical)                                                                            \
+    X(VSIFCloseL)                                                                                  \
+    X(VSIFOpenL)                                                                                   \
+    X(VSIFReadL)                                                                                   \
+    X(VSIFSeekL)                                                                                   \
+    X(VSIFTellL)                                                                                   \
+    X(VSIFree)                                                                                     \
+    X(VSIStatL)
 
 /* The most of one file that is decoded at its full size: a gibibyte, as heights or colours. */
 #define TW_MAX_RASTER_PIXELS ((double)(1 << 28))

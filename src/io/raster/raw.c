@@ -153,10 +153,12 @@ bool tw_raw_describe(tw_open_raster *raster, const char *name, bool whole, tw_by
 /* --- EXR --- */
 
 #define EXR_CALLS(X)                                                                               \
+    X(FreeEXRErrorMessage)                                                                         \
     X(FreeEXRHeader)                                                                               \
     X(FreeEXRImage)                                                                                \
-    X(FreeEXRErrorMessage)                                                                         \
-    X(LoadEXRImageFromMemory) X(ParseEXRHeaderFromMemory) X(ParseEXRVersionFromMemory)
+    X(LoadEXRImageFromMemory)                                                                      \
+    X(ParseEXRHeaderFromMemory)                                                                    \
+    X(ParseEXRVersionFromMemory)
 
 /* Channels are stored in order of name, so the first of RGBA is alpha. */
 static int height_channel(const EXRHeader *header)

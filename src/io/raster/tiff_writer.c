@@ -10,7 +10,10 @@
     X(GDALGetDriverByName)                                                                         \
     X(GDALGetRasterBand)                                                                           \
     X(GDALSetGeoTransform)                                                                         \
-    X(GDALSetMetadataItem) X(GDALSetProjection) X(GDALSetRasterNoDataValue) X(GDALWriteBlock)
+    X(GDALSetMetadataItem)                                                                         \
+    X(GDALSetProjection)                                                                           \
+    X(GDALSetRasterNoDataValue)                                                                    \
+    X(GDALWriteBlock)
 
 typedef struct {
     const tw_float_raster *raster;
