@@ -97,6 +97,24 @@ class Refusing(Losses):
         self.assert_refused(self.world(*self.rivers("b/rivers.shp", EAST)))
         self.assert_refused(self.world(*self.rivers("other.shp", moved(WEST, 5e3))))
 
+    def test_nor_do_both_at_once_in_another_folder(self):
+        self.world(*self.rivers("a/rivers.shp", WEST)).bake()
+        stranger = self.world(*self.rivers("b/rivers.shp", dataclasses.replace(EAST, id=WEST.id)))
+        self.assert_refused(stranger)
+        shutil.rmtree(stranger.path / "stamps")
+        self.assert_refused(stranger)
+
+    def test_a_namesake_may_not_stand_in_for_one_of_several_files(self):
+        west = self.rivers("a/rivers.shp", WEST)
+        self.world(*west, *self.rivers("b/rivers.shp", STUB)).bake()
+        self.assert_refused(self.world(*west, *self.rivers("c/rivers.shp", EAST)))
+
+    def test_nor_for_the_lakes_of_one_corner(self):
+        west, lakes = self.rivers("a/west.shp", WEST), [box(x, 3e3, x + 2e3, 5e3) for x in (-9e4, 0)]
+        self.world(*west, *self.polygons("--lakes", "lakes.shp", *lakes)).bake()
+        other = self.polygons("--lakes", "a/lakes.shp", box(5e3, 3e3, 6e3, 4e3))
+        self.assert_refused(self.world(*west, *other), "--bbox", "47.03,75,47.04,75.01")
+
     def test_nor_does_an_overlap_with_the_next_region(self):
         ahead = Reach(2, densified([(-40e3, 0), (120e3, 0)], 2000), 900, endorheic=1)
         self.world(*self.rivers("west.shp", WEST)).bake()
@@ -189,6 +207,13 @@ class Updating(Losses):
         world = self.world(*self.rivers("2025.shp", moved(WEST, 500))).bake()
         self.assertIn("take away", world.stderr)
         self.assert_holds(world, moved(WEST, 500))
+
+    def test_or_a_new_folder_which_is_then_remembered(self):
+        self.world(*self.rivers("2024/rivers.shp", WEST, STUB, EAST)).bake()
+        self.assertIn("take away",
+                      self.world(*self.rivers("2025/rivers.shp", WEST, EAST)).bake().stderr)
+        world = self.world(*self.rivers("2025/rivers.shp", WEST, moved(EAST, -3e3))).bake()
+        self.assert_holds(world, WEST, moved(EAST, -3e3))
 
     def test_a_lake_may_go_from_its_file(self):
         west, lakes = self.rivers("west.shp", WEST), [box(x, 3e3, x + 2e3, 5e3) for x in (-9e4, 0)]

@@ -5,6 +5,8 @@
 #include "runtime/area/area.h"
 #include "runtime/platform/clock.h"
 
+#include <string.h>
+
 typedef struct {
     tw_job *job;
     const tw_world_run *run;
@@ -53,22 +55,35 @@ static bool read_draft(cell_baker *b)
     return true;
 }
 
-/* Reads the cell's stamp and thumbnail, if they were made with these settings. `is_ours` says that
- * its origin is this run's too. */
-static bool read_stamp(cell_baker *b, tw_stamp *old, bool *is_ours)
+/* The stamp that a cell has, and how its inputs stand to this run's. */
+typedef struct {
+    tw_stamp stamp;
+    bool is_ours;
+    tw_kinship by_paths[TW_HELD_KINDS];
+} old_stamp;
+
+/* Reads the cell's stamp and thumbnail, if they were made with these settings. */
+static bool read_stamp(cell_baker *b, old_stamp *old)
 {
+    const tw_world_folder *folder = &b->run->folder;
     tw_job scratch = tw_job_child(b->job);
-    tw_origin origin;
-    bool ok = tw_stamp_read(&scratch, b->stamp_path, old, &origin, b->thumbnail) &&
-              old->settings == b->stamp.settings && tw_cell_compare(old, &b->stamp) == 0;
-    *is_ours = ok && tw_origins_equal(&origin, &b->run->folder.origin);
+    tw_stamp_inputs inputs;
+    bool ok = tw_stamp_read(&scratch, b->stamp_path, &old->stamp, &inputs, b->thumbnail) &&
+              old->stamp.settings == b->stamp.settings &&
+              tw_cell_compare(&old->stamp, &b->stamp) == 0;
+    old->is_ours = ok && tw_origins_equal(&inputs.origin, &folder->origin) &&
+                   strcmp(inputs.paths, folder->paths) == 0;
+    for (tw_held kind = 0; kind < TW_HELD_KINDS; kind++)
+        old->by_paths[kind] = tw_paths_kinship(ok ? inputs.paths : "", folder->paths, kind);
     tw_job_end(&scratch, NULL);
     return ok;
 }
 
 static bool write_stamp(const cell_baker *b)
 {
-    return tw_stamp_write(b->job, b->stamp_path, &b->stamp, &b->run->folder.origin,
+    const tw_world_folder *folder = &b->run->folder;
+    return tw_stamp_write(b->job, b->stamp_path, &b->stamp,
+                          (tw_stamp_inputs){folder->origin, folder->paths},
                           b->stamp.record.state == TW_CELL_BAKED ? b->thumbnail : NULL);
 }
 
@@ -124,20 +139,19 @@ static bool has_stranded_mouth(const tw_import *import, const tw_network *networ
 static bool update(cell_baker *b)
 {
     tw_cell_result *result = b->result;
-    tw_stamp old;
-    bool is_ours;
-    bool is_whole = read_stamp(b, &old, &is_ours) && (old.record.state == TW_CELL_OPEN_SEA ||
-                                                      holds_these_bytes(b->area_path, old.file));
+    old_stamp old;
+    bool is_whole = read_stamp(b, &old) && (old.stamp.record.state == TW_CELL_OPEN_SEA ||
+                                            holds_these_bytes(b->area_path, old.stamp.file));
     bool is_current = is_whole && tw_cell_list_has(&b->run->current, b->stamp.record.cell);
     if (!is_current && !read_draft(b))
         return false;
-    result->unchanged = is_current || (is_whole && old.inputs == b->stamp.inputs);
+    result->unchanged = is_current || (is_whole && old.stamp.inputs == b->stamp.inputs);
     result->read_ms = tw_lap_ms(&b->mark_ms);
     if (result->unchanged) {
-        b->stamp.record = old.record;
-        b->stamp.inputs = old.inputs;
-        b->stamp.file = old.file;
-        return is_ours || write_stamp(b);
+        b->stamp.record = old.stamp.record;
+        b->stamp.inputs = old.stamp.inputs;
+        b->stamp.file = old.stamp.file;
+        return old.is_ours || write_stamp(b);
     }
 
     if (!tw_draft_shape(b->job, &b->run->region, &b->draft, &b->scene))
@@ -188,11 +202,11 @@ void tw_cell_foresee(tw_job *job, const tw_world_run *run, tw_cell_record held,
                      tw_cell_preview *preview)
 {
     cell_baker b;
-    tw_stamp old;
-    bool is_ours;
+    old_stamp old;
     if (!begin(job, run, held.cell, &b) || !read_draft(&b))
         return;
-    preview->is_current = read_stamp(&b, &old, &is_ours) && old.inputs == b.stamp.inputs;
+    preview->is_current = read_stamp(&b, &old) && old.stamp.inputs == b.stamp.inputs;
+    memcpy(preview->by_paths, old.by_paths, sizeof old.by_paths);
     preview->is_compared = !preview->is_current &&
                            tw_draft_shape(job, &run->region, &b.draft, &b.scene) &&
                            tw_cell_loss(job, &run->folder, held, &b.scene, &preview->loss);

@@ -30,6 +30,7 @@ typedef struct {
     bool is_current;  /* nothing: its stamp matches the inputs */
     bool is_compared; /* this: */
     tw_loss loss;
+    tw_kinship by_paths[TW_HELD_KINDS];
 } tw_cell_preview;
 
 /* Drafts the cell and compares that with what `held` lists for it. It writes nothing. */

@@ -131,12 +131,12 @@ static bool count_stamp(tw_job *scratch, const counter *c, const char *name)
 {
     const char *path = tw_format(scratch, "%s/" TW_STAMPS_NAME "/%s", c->folder, name);
     tw_stamp stamp;
-    tw_origin origin;
-    if (!path || !tw_stamp_read(scratch, path, &stamp, &origin, NULL) ||
+    tw_stamp_inputs inputs;
+    if (!path || !tw_stamp_read(scratch, path, &stamp, &inputs, NULL) ||
         stamp.size_m != c->header->size_m || !tw_cells_hold(&c->grid, stamp.record.cell) ||
         !is_named(c, stamp.record.cell, name, ""))
         return true;
-    return note(c, stamp.record, stamp.resolution, &origin);
+    return note(c, stamp.record, stamp.resolution, &inputs.origin);
 }
 
 static bool count_area(tw_job *scratch, const counter *c, const char *name)

@@ -14,6 +14,7 @@ typedef struct {
     tw_cells cells;
     tw_cell_list planned; /* by all the shards together, in order */
     tw_origin origin;
+    const char *paths; /* of its files */
     uint64_t settings; /* a hash of those that sway an area's bytes */
     tw_world_lock lock;
 } tw_world_folder;

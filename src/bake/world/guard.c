@@ -9,7 +9,8 @@
 
 /* To pass for a later version of the files that areas were baked from, the run's must keep this
  * much of what those gave. The same names need only show that they aren't another region's. */
-static const double LEAST_KEPT[] = {[TW_RENAMED_FILE] = 0.75, [TW_SAME_FILES] = 0.1};
+static const double LEAST_KEPT[] = {
+    [TW_RENAMED_FILE] = 0.75, [TW_SAME_NAMES] = 0.1, [TW_SAME_FILES] = 0.1};
 
 static const struct {
     const char *words;
@@ -106,7 +107,7 @@ static bool keeps_enough(const guard *g, uint32_t origin, tw_held kind, tw_kinsh
             bool is_beyond =
                 kind == TW_HELD_RIVERS &&
                 !tw_window_meets(reach, tw_cell_box(&g->run->folder.cells, cell->record.cell));
-            bool is_kept = !is_beyond && (g->previews[i].is_current || kinship == TW_SAME_FILES);
+            bool is_kept = !is_beyond && (g->previews[i].is_current || kinship >= TW_SAME_NAMES);
             double amount = (pass == 0 ? is_beyond : is_kept) ? held_in(g, i, kind) : 0;
             held += amount;
             lost += is_beyond ? amount : 0;
@@ -115,12 +116,29 @@ static bool keeps_enough(const guard *g, uint32_t origin, tw_held kind, tw_kinsh
     return held - lost >= LEAST_KEPT[kinship] * held;
 }
 
+/* Where the names are the same, the areas that would change are asked for their files' paths. */
+static tw_kinship kinship_of(const guard *g, uint32_t origin, tw_held kind)
+{
+    tw_kinship kinship =
+        tw_origin_kinship(&g->census.origins.items[origin], &g->run->folder.origin, kind);
+    if (kinship != TW_SAME_NAMES)
+        return kinship;
+    kinship = TW_SAME_FILES;
+    for (size_t i = 0; i < g->census.cells.count; i++) {
+        const tw_cell_preview *preview = &g->previews[i];
+        if (g->census.cells.items[i].origin == origin && preview->is_compared &&
+            preview->by_paths[kind] < kinship)
+            kinship = preview->by_paths[kind];
+    }
+    return kinship;
+}
+
 /* Enters what one origin's areas would lose of one kind in one of the two accounts. */
 static void judge(const guard *g, uint32_t origin, tw_held kind, account *updated, account *refused)
 {
     const tw_origin *old = &g->census.origins.items[origin];
     const tw_origin *fresh = &g->run->folder.origin;
-    tw_kinship kinship = tw_origin_kinship(old, fresh, kind);
+    tw_kinship kinship = kinship_of(g, origin, kind);
     const tw_census_cell *example = NULL;
     double held = 0;
     double lost = 0;
@@ -165,12 +183,20 @@ static bool refuse(const guard *g, const account *a)
 {
     const char *text = account_text(g, a);
     const char *flags = tw_origin_flags(g->job, &g->census.origins.items[a->example->origin]);
-    return text && flags &&
-           tw_fail(
-               g->job, TW_ERROR_ARGUMENT,
-               "%s: this run would lose %s%s%.500s. Nothing was changed. Give the world's earlier "
-               "inputs and settings along with any new ones, or add --allow-loss.",
-               g->run->folder.path, text, *flags ? ", which was baked with " : "", flags);
+    if (!text || !flags)
+        return false;
+    const char *path = g->run->folder.path;
+    if (!*flags)
+        return tw_fail(g->job, TW_ERROR_ARGUMENT,
+                       "%s: this run would lose %s, whose inputs aren't on record. Nothing was "
+                       "changed. If this run has all of the world's inputs and settings, or later "
+                       "versions of them, add --allow-loss.",
+                       path, text);
+    return tw_fail(g->job, TW_ERROR_ARGUMENT,
+                   "%s: this run would lose %s, which was baked with %.500s. Nothing was changed. "
+                   "Give the world's earlier inputs and settings along with any new ones, or add "
+                   "--allow-loss.",
+                   path, text, flags);
 }
 
 /* The water stays, so a credit that goes may be one that was only forgotten. */

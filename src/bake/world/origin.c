@@ -1,5 +1,7 @@
 #include "bake/world/origin.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -29,34 +31,56 @@ static void add_number(lines *l, const char *flag, double value, double usual, c
         l->text = tw_format(l->job, "%s%s %.9g%s\n", l->text, flag, value, unit);
 }
 
-/* Folders are left out, so that a world has the same bytes wherever its inputs lie. */
-static void add_files(lines *l, const char *flag, const char *first, const char *const *more,
-                      size_t more_count)
+typedef void file_adder(lines *l, const char *flag, const char *path);
+
+static void add_name(lines *l, const char *flag, const char *path)
 {
-    for (size_t i = 0; first && l->text && i <= more_count; i++) {
-        const char *path = i ? more[i - 1] : first;
-        const char *end = path + strlen(path);
-        while (end > path && end[-1] == '/')
-            end--;
-        const char *name = end;
-        while (name > path && name[-1] != '/' && name[-1] != '\n')
-            name--;
-        l->text = tw_format(l->job, "%s%s %.*s\n", l->text, flag, (int)(end - name), name);
-    }
+    const char *end = path + strlen(path);
+    while (end > path && end[-1] == '/')
+        end--;
+    const char *name = end;
+    while (name > path && name[-1] != '/' && name[-1] != '\n')
+        name--;
+    l->text = tw_format(l->job, "%s%s %.*s\n", l->text, flag, (int)(end - name), name);
+}
+
+/* A layer, or a file in a zip, has no path but the one that was given. */
+static void add_path(lines *l, const char *flag, const char *path)
+{
+    char resolved[PATH_MAX];
+    add_word(l, flag, realpath(path, resolved) ? resolved : path);
+}
+
+static const char *list_files(tw_job *job, const tw_bake_options *o, file_adder *add)
+{
+    const struct {
+        const char *flag, *first;
+        const char *const *more;
+        size_t more_count;
+    } inputs[] = {
+        {"--rivers", o->rivers, o->more_rivers, o->more_rivers_count},
+        {"--lakes", o->lakes, o->more_lakes, o->more_lakes_count},
+        {"--land", o->land, o->more_land, o->more_land_count},
+        {"--sea", o->sea, o->more_sea, o->more_sea_count},
+        {"--towns", o->towns, o->more_towns, o->more_towns_count},
+        {"--roads", o->roads, o->more_roads, o->more_roads_count},
+        {"--ground", o->ground, o->more_ground, o->more_ground_count},
+    };
+    lines files = {job, ""};
+    for (size_t i = 0; i < TW_COUNT(inputs); i++)
+        for (size_t k = 0; inputs[i].first && files.text && k <= inputs[i].more_count; k++)
+            add(&files, inputs[i].flag, k ? inputs[i].more[k - 1] : inputs[i].first);
+    return files.text;
+}
+
+const char *tw_origin_paths(tw_job *job, const tw_region *region)
+{
+    return list_files(job, region->options, add_path);
 }
 
 bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
 {
     const tw_bake_options *o = region->options;
-    lines files = {job, ""};
-    add_files(&files, "--rivers", o->rivers, o->more_rivers, o->more_rivers_count);
-    add_files(&files, "--lakes", o->lakes, o->more_lakes, o->more_lakes_count);
-    add_files(&files, "--land", o->land, o->more_land, o->more_land_count);
-    add_files(&files, "--sea", o->sea, o->more_sea, o->more_sea_count);
-    add_files(&files, "--towns", o->towns, o->more_towns, o->more_towns_count);
-    add_files(&files, "--roads", o->roads, o->more_roads, o->more_roads_count);
-    add_files(&files, "--ground", o->ground, o->more_ground, o->more_ground_count);
-
     const tw_bake_options usual = tw_bake_defaults();
     lines settings = {job, ""};
     add_word(&settings, "--no-sea", o->no_sea ? "" : NULL);
@@ -78,7 +102,7 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
                  tw_format(job, "%.9g,%.9g,%.9g,%.9g", o->ground_south, o->ground_west,
                            o->ground_north, o->ground_east));
 
-    *origin = (tw_origin){files.text, settings.text, region->credits};
+    *origin = (tw_origin){list_files(job, o, add_name), settings.text, region->credits};
     return job->error.status == TW_OK;
 }
 
@@ -120,7 +144,18 @@ tw_kinship tw_origin_kinship(const tw_origin *old, const tw_origin *fresh, tw_he
     bool has_all = count > 0;
     for (const char *line = old->files; *line; line = next_line(line))
         has_all &= count_files(fresh->files, kind, line) >= count_files(old->files, kind, line);
-    return has_all ? TW_SAME_FILES : count <= 1 ? TW_RENAMED_FILE : TW_OTHER_FILES;
+    return has_all ? TW_SAME_NAMES : count <= 1 ? TW_RENAMED_FILE : TW_OTHER_FILES;
+}
+
+tw_kinship tw_paths_kinship(const char *old, const char *fresh, tw_held kind)
+{
+    size_t count = count_files(old, kind, NULL);
+    size_t again = 0;
+    for (const char *line = old; *line; line = next_line(line))
+        again += count_files(fresh, kind, line) > 0;
+    if (count == 0)
+        return TW_SAME_NAMES;
+    return again == count ? TW_SAME_FILES : again == 0 ? TW_RENAMED_FILE : TW_OTHER_FILES;
 }
 
 const char *tw_origin_flags(tw_job *job, const tw_origin *origin)

@@ -27,15 +27,26 @@ typedef TW_LIST(tw_origin) tw_origins;
 /* How a run's files of one kind stand to those that an area was baked from. */
 typedef enum {
     TW_OTHER_FILES,  /* some are left out, or the old ones are unknown */
-    TW_RENAMED_FILE, /* there was at most one, and it may go on under another name */
-    TW_SAME_FILES,   /* every name is there again */
+    TW_RENAMED_FILE, /* they may go on under another name, or in another folder */
+    TW_SAME_NAMES,   /* every name is there again */
+    TW_SAME_FILES,   /* and so is every path */
 } tw_kinship;
 
 /* That of the areas that are drafted from the region. */
 bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin);
 
+/* Its `files`, with their folders. Regional downloads often have one name, and only these tell them
+ * apart. They go in the stamps alone, so that what is shipped doesn't depend on them. */
+const char *tw_origin_paths(tw_job *job, const tw_region *region);
+
+/* In all three texts. */
 bool tw_origins_equal(const tw_origin *a, const tw_origin *b);
+
+/* By the names alone, so at most TW_SAME_NAMES. */
 tw_kinship tw_origin_kinship(const tw_origin *old, const tw_origin *fresh, tw_held kind);
+
+/* Of files whose names are the same, by their paths. `old` is "" if those aren't known. */
+tw_kinship tw_paths_kinship(const char *old, const char *fresh, tw_held kind);
 
 /* The files and the settings on one line, for a message. */
 const char *tw_origin_flags(tw_job *job, const tw_origin *origin);

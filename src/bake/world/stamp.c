@@ -78,40 +78,42 @@ static bool load_one(tw_job *job, const tw_container *file, const char *tag, voi
     return record && count == 1 && memcpy(to, record, size);
 }
 
-static bool load_origin(tw_job *job, const tw_container *file, tw_origin *origin)
+static bool load_inputs(tw_job *job, const tw_container *file, tw_stamp_inputs *inputs)
 {
     tw_bytes bytes;
     tw_origins origins;
     bytes.data = tw_container_load(job, file, "ORGN", 1, &bytes.size);
     if (!bytes.data || !tw_origins_unpack(job, bytes, &origins))
         return false;
-    *origin = origins.count > 0 ? origins.items[0] : (tw_origin){"", "", ""};
-    return true;
+    inputs->origin = origins.count > 0 ? origins.items[0] : (tw_origin){"", "", ""};
+    inputs->paths = tw_container_load(job, file, "PATH", 1, &bytes.size);
+    return inputs->paths != NULL;
 }
 
-bool tw_stamp_read(tw_job *job, const char *path, tw_stamp *stamp, tw_origin *origin,
+bool tw_stamp_read(tw_job *job, const char *path, tw_stamp *stamp, tw_stamp_inputs *inputs,
                    tw_thumbnail *thumbnail)
 {
     tw_bytes bytes;
     tw_container file;
     return tw_file_read(job, path, TW_MAX_FILE_BYTES, &bytes) &&
-           tw_container_open(job, path, bytes, "STMPORGNTHMB", &file) &&
+           tw_container_open(job, path, bytes, "STMPORGNPATHTHMB", &file) &&
            load_one(job, &file, "STMP", stamp, sizeof *stamp) &&
            (stamp->record.state == TW_CELL_BAKED || stamp->record.state == TW_CELL_OPEN_SEA) &&
-           (!origin || load_origin(job, &file, origin)) &&
+           (!inputs || load_inputs(job, &file, inputs)) &&
            (!thumbnail || stamp->record.state == TW_CELL_OPEN_SEA ||
             load_one(job, &file, "THMB", thumbnail, sizeof *thumbnail));
 }
 
-bool tw_stamp_write(tw_job *job, const char *path, const tw_stamp *stamp, const tw_origin *origin,
+bool tw_stamp_write(tw_job *job, const char *path, const tw_stamp *stamp, tw_stamp_inputs inputs,
                     const tw_thumbnail *thumbnail)
 {
     tw_bytes texts;
-    if (!tw_origins_pack(job, origin, 1, &texts))
+    if (!tw_origins_pack(job, &inputs.origin, 1, &texts))
         return false;
     const tw_section_source sections[] = {
         {"STMP", stamp, sizeof *stamp, 1, 0},
         {"ORGN", texts.data, 1, texts.size, 0},
+        {"PATH", inputs.paths, 1, strlen(inputs.paths), 0},
         {"THMB", thumbnail, sizeof *thumbnail, thumbnail != NULL, 0},
     };
     tw_bytes bytes;

@@ -28,10 +28,16 @@ uint64_t tw_hash_inputs(const tw_draft *draft);
 /* Where a cell's stamp lies, or would. */
 const char *tw_stamp_path(tw_job *job, const char *folder, const tw_cells *cells, tw_cell cell);
 
-/* Give it a scratch job, whose memory then holds the origin. That and `thumbnail` may be NULL. */
-bool tw_stamp_read(tw_job *job, const char *path, tw_stamp *stamp, tw_origin *origin,
+/* The rest of what a stamp says of its inputs. */
+typedef struct {
+    tw_origin origin;
+    const char *paths; /* as tw_origin_paths gave them; "" in an older stamp */
+} tw_stamp_inputs;
+
+/* Give it a scratch job, whose memory then holds the inputs. Those and `thumbnail` may be NULL. */
+bool tw_stamp_read(tw_job *job, const char *path, tw_stamp *stamp, tw_stamp_inputs *inputs,
                    tw_thumbnail *thumbnail);
 
 /* `thumbnail` is NULL for open sea. */
-bool tw_stamp_write(tw_job *job, const char *path, const tw_stamp *stamp, const tw_origin *origin,
+bool tw_stamp_write(tw_job *job, const char *path, const tw_stamp *stamp, tw_stamp_inputs inputs,
                     const tw_thumbnail *thumbnail);

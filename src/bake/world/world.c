@@ -206,7 +206,8 @@ static bool work_in_folder(baker *b)
     tw_job *job = b->job;
     tw_world_folder *folder = &b->run.folder;
     tw_origin origin;
-    if (!tw_origin_of(job, &b->run.region, &origin))
+    folder->paths = tw_origin_paths(job, &b->run.region);
+    if (!folder->paths || !tw_origin_of(job, &b->run.region, &origin))
         return false;
     folder->origin = origin;
     folder->settings = tw_hash_settings(&folder->header, &folder->origin);
