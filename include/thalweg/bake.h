@@ -220,6 +220,10 @@ typedef struct tw_trace_options {
     size_t file_count;
     const tw_allocator *allocator;
     const tw_term *terms;
+
+    /* The heights were made and not measured: every depression that is large and deep enough is a
+     * lake, and no level surface is. Otherwise those of noise and of dammed gorges are breached. */
+    bool exact_heights;
 } tw_trace_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_default_rules. */

@@ -31,6 +31,10 @@ class RealTrace(Case):
         return json.loads(thalweg("trace", "--dem", real_data(f"elevation/{name}"), *flags,
                                   "--json", "--backend", "cpu", "-o", self.folder / "area").stdout)
 
+    def kinds(self, *places):
+        lines = thalweg("query", self.folder / "area", "--xy", "--json", *places).stdout
+        return [json.loads(line)["kind"] for line in lines.splitlines()]
+
     def test_the_routing_is_taudems(self):
         self.trace("enogeo.tif", "--save-grids", self.folder)
         ground, filled, directions, counts = (read(real_data(f"elevation/enogeo{part}.tif"))
@@ -57,5 +61,24 @@ class RealTrace(Case):
 
     def test_mont_blanc_has_junctions_lakes_and_falls(self):
         report = self.trace("alps-montblanc.png", "--size", "60km", "--height-range", "454,4810")
-        for found in "confluences", "lakes", "falls":
+        for found in "confluences", "breached", "falls":
             self.assertGreater(report[found], 20, found)
+        self.assertIn(report["lakes"], range(2, 10))
+        # The reservoirs of Emosson and Roselend.
+        self.assertEqual(self.kinds("3600,28400", "-17300,-15300"), ["lake", "lake"])
+
+    def test_the_rhine_has_lake_constance(self):
+        self.trace("rhine_elv0.tif")
+        answer = json.loads(thalweg("query", self.folder / "area", "47.6,9.4", "--json").stdout)
+        self.assertEqual(answer["kind"], "lake")
+        self.assert_close(answer["level_m"], 395, 1)
+
+    def test_measured_heights_have_few_lakes(self):
+        for name in ("S16E166.hgt", "bigtujunga.tif", "../liechtenstein/srtm1.tif",
+                     "../porto/eudem_gaia_3035.tif", "../rasters/copernicus_lisbon_clip.tif"):
+            with self.subTest(name):
+                report = self.trace(name)
+                self.assertLess(report["lakes"], 6)
+                self.assertGreater(report["breached"], 50)
+                self.assertEqual(bool(report["mouths"]),
+                                 "tujunga" not in name and "liechtenstein" not in name)

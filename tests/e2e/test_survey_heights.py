@@ -43,7 +43,7 @@ class SurveyHeights(Case):
         raw, area = self.folder / "noise.raw", self.folder / "noise.thalweg"
         np.random.default_rng(1).integers(0, 65535, (40, 40), "<u2").tofile(raw)
         thalweg("trace", "--dem", raw, "--cells", "40x40", "--size", 2000, "--height-range",
-                "100,160", "--backend", "cpu", "-o", area)
+                "100,160", "--exact-heights", "--backend", "cpu", "-o", area)
         text = thalweg("survey", area, "-o", self.folder, "--sample", 1).stdout
         self.assertRegex(text, r"lake_inflow +1 of \d\d+\n(.*\n){2}This is an evenly spread sample")
         self.assertIn("confluence 1 of ", (self.folder / "index.html").read_text())

@@ -77,8 +77,12 @@ static void print_made(const json_t *report)
     printf("Reaches   %.0f, with %.0f confluences and %zu mouths\n",
            number_in(json_object_get(report, "reaches"), "kept"), number_in(report, "confluences"),
            json_array_size(json_object_get(report, "mouths")));
-    printf("Lakes     %.0f\nFalls     %.0f\n", number_in(report, "lakes"),
-           number_in(report, "falls"));
+    printf("Lakes     %.0f\n", number_in(report, "lakes"));
+    if (number_in(report, "breached") > 0)
+        printf("          %.0f more were breached, as noise or dammed gorges; --exact-heights "
+               "keeps them\n",
+               number_in(report, "breached"));
+    printf("Falls     %.0f\n", number_in(report, "falls"));
 }
 
 void tw_summary_print(const json_t *report, size_t most_mouths)

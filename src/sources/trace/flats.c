@@ -28,6 +28,7 @@ static const double UNIT_COST = 16;
 typedef struct {
     tw_routing *routing;
     tw_indices cells, by_distance;
+    tw_indices drained; /* all at once, by a breach or as a level lake */
     tw_heap front;
 } drainer;
 
@@ -90,13 +91,13 @@ static double mottle(uint32_t x, uint32_t y)
     return tw_smoothstep(0.3, 0.8, mean);
 }
 
-static uint32_t cost_of(const tw_routing *r, uint32_t cell, int direction)
+static uint32_t cost_of(const tw_routing *r, uint32_t cell, int direction, uint8_t from_higher)
 {
     double step = direction % 2 ? UNIT_COST * M_SQRT2 : UNIT_COST;
     if (r->marks[cell] & TW_IS_LAKE)
         return (uint32_t)step;
     uint32_t columns = r->site->columns;
-    double higher = 1 + HIGHER_COST * 2 / (2 + r->directions[cell] - BESIDE_HIGHER);
+    double higher = 1 + HIGHER_COST * 2 / (2 + from_higher - BESIDE_HIGHER);
     double uneven = higher * (1 + MOTTLE_COST * mottle(cell % columns, cell / columns));
     double depth_m = r->filled[cell] - r->heights[cell];
     return (uint32_t)(step * tw_max(uneven / (1 + depth_m / HALVING_DEPTH_M), 1));
@@ -111,12 +112,19 @@ static bool branch_from(drainer *d, uint32_t cell, uint32_t cost)
         if (!tw_has_neighbour(r, cell, k) || !is_waiting(r, next) ||
             (r->marks[next] & ~r->marks[cell] & TW_IS_LAKE))
             continue;
-        bool is_new_hollow =
-            r->filled[next] > r->heights[next] && !(r->marks[next] & TW_IS_SURVEYED);
-        if ((is_new_hollow && !tw_route_survey(r, next)) ||
-            !tw_heap_push(r->job, &d->front, cost + cost_of(r, next, k), next))
-            return false;
+        uint8_t from_higher = r->directions[next];
         r->directions[next] = tw_opposite(k);
+        d->drained.count = 0;
+        bool ok = true;
+        if (r->filled[next] > r->heights[next])
+            ok = (r->marks[next] & TW_IS_SURVEYED) || tw_route_survey(r, next, &d->drained);
+        else if (r->marks[next] & TW_IS_LEVEL)
+            ok = tw_route_drain_surface(r, next, &d->drained);
+        uint32_t next_cost = cost + cost_of(r, next, k, from_higher);
+        for (size_t i = 1; ok && i < d->drained.count; i++)
+            ok = tw_heap_push(r->job, &d->front, next_cost, d->drained.items[i]);
+        if (!ok || !tw_heap_push(r->job, &d->front, next_cost, next))
+            return false;
     }
     return true;
 }
@@ -145,5 +153,6 @@ bool tw_route_flats(tw_routing *routing)
             return false;
     tw_release(routing->job, d.cells.items);
     tw_release(routing->job, d.by_distance.items);
+    tw_release(routing->job, d.drained.items);
     return true;
 }

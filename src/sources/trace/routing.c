@@ -150,6 +150,18 @@ bool tw_route(tw_job *job, const tw_site *site, float *heights, const tw_trace_r
            find_d8_directions(routing) && tw_route_flats(routing) && measure_catchments(routing);
 }
 
+bool tw_route_measured(tw_job *job, const tw_site *site, float *heights,
+                       const tw_trace_rules *rules, int threads, tw_routing *routing)
+{
+    if (!tw_route_begin(job, site, heights, rules, threads, routing) ||
+        !tw_route_level_ripples(routing) || !tw_route_fill(routing) ||
+        !find_d8_directions(routing) || !tw_route_find_surfaces(routing) ||
+        !tw_route_gauge_noise(routing) || !tw_route_flats(routing))
+        return false;
+    tw_route_sink_surfaces(routing);
+    return measure_catchments(routing);
+}
+
 size_t tw_route_sort_upstream(const tw_routing *routing, uint32_t *order)
 {
     const tw_routing *r = routing;
@@ -173,4 +185,11 @@ void tw_routing_release(tw_routing *routing)
                            routing->catchments_m2, routing->lake_cells.items};
     for (size_t i = 0; i < TW_COUNT(grids); i++)
         tw_release(routing->job, grids[i]);
+}
+
+void tw_route_forget_surveyed(const tw_routing *routing, const tw_indices *cells)
+{
+    for (size_t i = 0; i < cells->count; i++)
+        routing->marks[cells->items[i]] &= (uint8_t)~TW_IS_SURVEYED;
+    tw_release(routing->job, cells->items);
 }

@@ -17,10 +17,12 @@ enum {
     TW_IS_LAKE = 8,
     TW_IS_SURVEYED = 16, /* its depression has been measured */
     TW_IS_STREAM = 32,
-    TW_IS_OUTLINED = 64, /* an outline has been traced along its western side */
+    TW_IS_OUTLINED = 64,          /* an outline has been traced along its western side */
+    TW_IS_LEVEL = TW_IS_OUTLINED, /* long before that: of a lake's surface, yet to be drained */
+    TW_IS_SINK = 128,             /* the exit of a lake that has no outlet */
 };
 
-/* A depression that is large and deep enough. */
+/* A lake: a depression that is full, or a level surface. */
 typedef struct {
     uint32_t exit;         /* the one cell of it whose water leaves it */
     uint32_t first, count; /* its cells, in `lake_cells` */
@@ -38,17 +40,25 @@ typedef struct {
 
     float *heights;
     uint8_t *marks;
-    float *filled; /* the sea is at its level, and voids lie far below all else */
+    float *filled; /* still water is at its level, and voids lie far below all else */
     uint8_t *directions;
     float *catchments_m2;
     TW_LIST(tw_basin) lakes;
     tw_indices lake_cells;
     double sea_level_m; /* NaN for no sea */
+
+    double least_clarity;  /* of a lake, as depressions.c has it; 0 where the heights are exact */
+    size_t breached_count; /* of depressions that would otherwise be lakes */
 } tw_routing;
 
 /* Fills the inner voids of `heights`, and works out all the rest. */
 bool tw_route(tw_job *job, const tw_site *site, float *heights, const tw_trace_rules *rules,
               int threads, tw_routing *routing);
+
+/* The same for heights that may have been measured: level surfaces are lakes, and the depressions
+ * that noise and narrow gorges make are not. */
+bool tw_route_measured(tw_job *job, const tw_site *site, float *heights,
+                       const tw_trace_rules *rules, int threads, tw_routing *routing);
 
 /* Frees its grids, but not the heights. */
 void tw_routing_release(tw_routing *routing);
@@ -72,6 +82,18 @@ bool tw_route_surface(tw_routing *routing);
 bool tw_route_fill(tw_routing *routing);
 bool tw_route_flats(tw_routing *routing);
 
+/* For measured heights, before they are filled: levels the ripples that resampling leaves round a
+ * large level surface. */
+bool tw_route_level_ripples(const tw_routing *routing);
+
+/* Then, before the flats are drained: marks the level surfaces that are lakes, and
+ * sets `least_clarity`. */
+bool tw_route_find_surfaces(const tw_routing *routing);
+bool tw_route_gauge_noise(tw_routing *routing);
+
+/* And after: lowers `filled` to each lake's level, and closes those whose water can't get out. */
+void tw_route_sink_surfaces(const tw_routing *routing);
+
 /* Adds to each cell's amount those of all the cells that drain through it. */
 bool tw_route_accumulate(const tw_routing *routing, float *amounts);
 
@@ -79,8 +101,28 @@ bool tw_route_accumulate(const tw_routing *routing, float *amounts);
  */
 size_t tw_route_sort_upstream(const tw_routing *routing, uint32_t *order);
 
-/* Measures the depression that holds `exit`, and marks it if it is a lake. */
-bool tw_route_survey(tw_routing *routing, uint32_t exit);
+/* Measures the depression that holds `exit`, which has its direction. A lake is only marked. One
+ * that is breached has all its cells given directions, and added to `drained`. */
+bool tw_route_survey(tw_routing *routing, uint32_t exit, tw_indices *drained);
+
+/* Takes TW_IS_SURVEYED off the cells of a list, and frees it. */
+void tw_route_forget_surveyed(const tw_routing *routing, const tw_indices *cells);
+
+/* Makes a lake of the level surface that holds `exit`, and drains its cells likewise. */
+bool tw_route_drain_surface(tw_routing *routing, uint32_t exit, tw_indices *drained);
+
+/* On the ground. */
+static inline double tw_cell_area_m2(const tw_routing *routing, uint32_t cell)
+{
+    tw_vec side = routing->site->cell_m[cell / routing->site->columns];
+    return side.x * side.y;
+}
+
+/* A hectare of 10 m cells is a hectare, however its sum was rounded. */
+static inline bool tw_is_lake_sized(const tw_routing *routing, double area_m2)
+{
+    return area_m2 * (1 + 1e-9) >= routing->rules->lake_area_ha * 1e4;
+}
 
 /* Meaningless where there is none. */
 static inline uint32_t tw_neighbour(const tw_routing *routing, uint32_t cell, int direction)
@@ -113,6 +155,24 @@ static inline bool tw_route_mark(const tw_routing *routing, uint32_t cell, uint8
     return TW_PUSH(routing->job, cells, cell);
 }
 
+/* The greatest height within `steps` of a cell in one direction, as far as the map goes. */
+static inline float tw_highest_ahead_m(const tw_routing *routing, uint32_t cell, int direction,
+                                       int steps)
+{
+    float highest_m = routing->heights[cell];
+    for (; steps > 0 && tw_has_neighbour(routing, cell, direction); steps--) {
+        cell = tw_neighbour(routing, cell, direction);
+        highest_m = fmaxf(highest_m, routing->heights[cell]);
+    }
+    return highest_m;
+}
+
+/* Land this near to the sea's level is its coast. */
+static inline double tw_coast_m(const tw_site *site)
+{
+    return tw_max(5, 0.2 * tw_site_cell_m(site));
+}
+
 /* Its column and row. */
 static inline tw_vec tw_cell_position(const tw_routing *routing, uint32_t cell)
 {
@@ -123,7 +183,7 @@ static inline tw_vec tw_cell_position(const tw_routing *routing, uint32_t cell)
 /* False where the water leaves the map, or has arrived. */
 static inline bool tw_flows_on(const tw_routing *routing, uint32_t cell)
 {
-    return !(routing->marks[cell] & (TW_IS_SEA | TW_IS_VOID | TW_IS_BORDER));
+    return !(routing->marks[cell] & (TW_IS_SEA | TW_IS_VOID | TW_IS_BORDER | TW_IS_SINK));
 }
 
 /* The cell into which one drains, if it flows on. */

@@ -27,14 +27,15 @@ static json_t *rules_json(const tw_trace_rules *rules)
     return settings;
 }
 
-static bool trace(tw_job *job, const tw_trace_options *options, const tw_trace_rules *rules,
+static bool trace(tw_job *job, const tw_trace_options *options, tw_trace_rules *rules,
                   const tw_dem *dem, int threads, tw_scene *scene)
 {
     tw_site site;
     tw_routing routing;
     if ((options->grids_folder && !tw_routing_check_folder(job, options->grids_folder)) ||
-        !tw_site_of_dem(job, dem, &site) ||
-        !tw_route(job, &site, dem->heights, rules, threads, &routing) ||
+        !tw_site_of_dem(job, dem, &site) || !tw_trace_read_edge(job, &site, dem->heights, rules) ||
+        !(options->exact_heights ? tw_route : tw_route_measured)(job, &site, dem->heights, rules,
+                                                                 threads, &routing) ||
         (options->grids_folder && !tw_routing_save(&routing, dem, options->grids_folder)) ||
         !tw_trace_network(&routing, &scene->network) ||
         !tw_dem_resample(job, dem, site.center, &site.grid, threads, &scene->terrain))
@@ -45,7 +46,8 @@ static bool trace(tw_job *job, const tw_trace_options *options, const tw_trace_r
     scene->on_earth = site.on_earth;
     scene->center = site.center;
     scene->name = dem->path;
-    scene->report = json_pack("{so}", "settings", rules_json(rules));
+    scene->report = json_pack("{so sI}", "settings", rules_json(rules), "breached",
+                              (json_int_t)routing.breached_count);
     scene->credits = options->credits;
     const tw_inputs inputs = {options->files, options->file_count, NULL};
     return (scene->credits || tw_heightmap_credit(job, &inputs, dem, scene)) &&

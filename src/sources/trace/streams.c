@@ -214,7 +214,7 @@ static void raise_upstream(const tw_streams *out)
 static bool is_source(const follower *f, uint32_t cell)
 {
     const tw_routing *r = f->routing;
-    return (r->marks[cell] & TW_IS_STREAM) &&
+    return (r->marks[cell] & (TW_IS_STREAM | TW_IS_SINK)) == TW_IS_STREAM &&
            ((r->marks[cell] & TW_IS_LAKE) || (f->awaited[cell] == 0 && !leaves_the_data(r, cell)));
 }
 

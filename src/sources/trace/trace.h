@@ -31,7 +31,11 @@ typedef struct {
 /* Fails, naming the field, if one is out of range. */
 bool tw_trace_rules_check(tw_job *job, const tw_trace_rules *rules);
 
-/* The whole road. It releases the routing as soon as it can. */
+/* For heights that may have been measured. Makes voids of a value that plainly stands for no data.
+ * If the rules don't say where the sea is, sets its level from what lies along the edge. */
+bool tw_trace_read_edge(tw_job *job, const tw_site *site, float *heights, tw_trace_rules *rules);
+
+/* From a routing to its network. It releases the routing as soon as it can. */
 bool tw_trace_network(tw_routing *routing, tw_network *network);
 
 /* Its steps, in order. */

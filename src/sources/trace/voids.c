@@ -6,13 +6,11 @@ enum {
     SMOOTHINGS = 40, /* enough to take the creases out of a hole a dozen cells wide */
 };
 
-/* Land this near to the sea's level is its coast. A void that is mostly ringed by coast is sea. */
-static const double COAST_M = 5, COAST_SLOPE = 0.2;
-
-/* The sea is found later, from the heights alone. */
+/* A void that is mostly ringed by coast is lowered to be sea, which is found later, from the
+ * heights alone. */
 static bool mark_outer_voids(const tw_routing *r)
 {
-    double coast_m = r->sea_level_m + tw_max(COAST_M, COAST_SLOPE * tw_site_cell_m(r->site));
+    double coast_m = r->sea_level_m + tw_coast_m(r->site);
     tw_indices cells = {0};
     bool ok = true;
     for (uint32_t start = 0; ok && start < r->count; start++) {

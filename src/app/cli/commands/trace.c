@@ -41,6 +41,8 @@ static bool parse(tw_cli *cli, request *r)
         {"--step", &TW_LENGTH, &rules->step_m, "between vertices (4m, or more on a coarse grid)"},
         {"--lake-area", &TW_NUMBER, &rules->lake_area_ha, "the hectares of the least lake (1)"},
         {"--lake-depth", &TW_LENGTH, &rules->lake_depth_m, "and its depth (1m)"},
+        {"--exact-heights", &TW_SWITCH, &r->options.exact_heights,
+         "breach no depression as noise, and take no flat for a lake"},
         {"--fall-drop", &TW_LENGTH, &rules->fall_drop_m, "the drop of the least fall (3m)"},
         {"--fall-slope", &TW_NUMBER, &rules->fall_slope_deg, "and its steepness, in degrees (30)"},
         {"--save-grids", &TW_OUTPUT_FOLDER, &r->options.grids_folder,
