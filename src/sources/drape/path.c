@@ -235,13 +235,15 @@ bool tw_corridor_seek(tw_corridor *c, tw_draper *d, const tw_stem *stem, uint32_
     uint32_t last = TW_NOWHERE;
     if (stem->joins != TW_NOWHERE)
         mark_goals(c, stem->joins);
+    c->end_slack_m = INFINITY;
+    bool ok = search(c, stem, &last);
     /* If it shrinks, its ends are held ever closer to the drawn ones. */
-    for (c->end_slack_m = INFINITY;; c->end_slack_m = tw_min(c->end_slack_m, d->corridor_m) / 2) {
-        if (!search(c, stem, &last))
-            return false;
-        if (last == TW_NOWHERE || c->end_slack_m < d->cell_m || !has_shrunk(c, last))
-            break;
+    while (ok && last != TW_NOWHERE && c->end_slack_m >= d->cell_m && has_shrunk(c, last)) {
+        c->end_slack_m = tw_min(c->end_slack_m, d->corridor_m) / 2;
+        ok = search(c, stem, &last);
     }
+    if (!ok)
+        return false;
     if (last != TW_NOWHERE && c->squares.items[last].goal != TW_NOWHERE)
         *junction = c->squares.items[last].goal;
     return last == TW_NOWHERE || follow(c, d, stem, last);
