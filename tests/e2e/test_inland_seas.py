@@ -44,6 +44,14 @@ class SeaLevel(DrapedCase):
         for sea in lambda y: -28 + (y + 5e3) / 500, lambda y: np.nan:
             self.assert_close(self.levels(plain(sea))[0], [-26.3, -28], 0.2)
 
+    def test_a_river_is_not_raised_to_0_where_the_caspian_lies_outside_the_area(self):
+        self.frame = CASPIAN
+        river = Reach(1, [(0, 10e3), (0, -23e3)], 300)
+        for flags in ["--sea", self.polygons([box(-300e3, -300e3, 300e3, -22e3)])], ["--no-sea"]:
+            area = self.drape([river], lambda x, y: -24 + y / 10e3, *flags)
+            self.assert_close(area.ask([(0, 5e3)])[0]["level_m"], -23.8, 0.2)
+            self.assertEqual("at -28 m; give --sea-level" in area.stderr, "--sea" in flags)
+
     def test_the_flag_needs_heights(self):
         words = ["bake", "--sample", "bangkok", "--sea-level", 3, "-o", self.folder / "a"]
         self.assert_fails(words, "--sea-level", "--dem", status=2)

@@ -123,7 +123,7 @@ static void crop_to_area(tw_drape_input *drape_input)
     drape_input->margin = 0;
 }
 
-/* As it was given, or as the heights show it, or 0. */
+/* As it was given, or as the heights show it, or as that sea usually lies. */
 static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *network)
 {
     const tw_drape_input *input = &draft->drape_input;
@@ -131,16 +131,20 @@ static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *networ
         network->sea_level_m = (float)input->sea_level_m;
         return true;
     }
-    bool is_inland = tw_world_has_inland_sea(draft->import.frame.center);
+    bool is_inland = !draft->import.no_sea && tw_world_has_inland_sea(draft->import.frame.center);
     float level_m;
     if (!tw_sea_level_in_heights(job, network, &input->terrain, is_inland, &level_m))
         return false;
-    if (isnan(level_m))
-        return !is_inland || network->mouths.count == 0 ||
+    if (isnan(level_m) && !is_inland)
+        return true;
+    if (isnan(level_m)) {
+        network->sea_level_m = TW_CASPIAN_LEVEL_M;
+        return network->mouths.count == 0 ||
                tw_warn(job,
-                       "%s doesn't show how high the inland sea lies, so it is put at 0 m; give "
-                       "`sea_level_m`",
-                       input->path);
+                       "%s doesn't show the Caspian in this area, so it is put at %d m; give "
+                       "`sea_level_m` to choose",
+                       input->path, TW_CASPIAN_LEVEL_M);
+    }
     network->sea_level_m = level_m;
     return tw_warn(job, "the sea is put at %g m, as %s shows it; give `sea_level_m` to choose",
                    level_m, input->path);
