@@ -142,6 +142,9 @@ class Tables(Query):
                       "Latitude (N),Longitude (°E)\n-10.25,-60.499",
                       "lat (N/S),lon (E/W)\n10.25S,-60.499",
                       "lat (WGS 84),lon (EPSG:4326)\n-10.25,-60.499",
+                      "lat (WGS-84),lon (DD.dddd)\n-10.25,-60.499",
+                      "Latitude (generated),Longitude (generated)\n-10.25,-60.499",
+                      'lat[unit="degrees_north"],lon[unit="degrees_west"]\n-10.25,60.499',
                       f"lat (rad),lon (radians W)\n{radians(-10.25)},{radians(60.499)}"):
             for encoding in "utf-8", "cp1252":
                 self.assertEqual(self.ask("--points", self.table(table, encoding)), expected, table)

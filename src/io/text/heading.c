@@ -19,7 +19,7 @@ static const struct {
     double unit;
     int direction;
 } WORDS[] = {
-    {" deg degree dd dec decimal ", ANGLES, .unit = 1},
+    {" deg degree dd ddd dddd ddddd dddddd dec decimal ", ANGLES, .unit = 1},
     {" rad radian ", ANGLES, .unit = 180 / M_PI},
     {" m metre meter ", LENGTHS, .unit = 1},
     {" km kilometre kilometer ", LENGTHS, .unit = 1000},
@@ -35,9 +35,10 @@ static const struct {
     {" s south ", NORTHWARD, .direction = -1},
     {" x ", EASTWARD | PEOPLE, .unit = 0},
     {" y ", NORTHWARD, .unit = 0},
-    {" in approx ", ANGLES | LENGTHS | PEOPLE, .unit = 0},
+    {" in approx unit generated ", ANGLES | LENGTHS | PEOPLE, .unit = 0},
     /* These datums all lie within 2 m of each other. */
-    {" wgs wgs84 wgs1984 84 1984 epsg 4326 gps nad83 etrs89 gda94 gda2020 ", ANGLES, .unit = 0},
+    {" wgs wgs84 wgs-84 wgs1984 84 1984 epsg 4326 gps nad83 etrs89 gda94 gda2020 ", ANGLES,
+     .unit = 0},
     {" of people person inhabitant resident total est estimate estimated census city town urban "
      "metro ",
      PEOPLE, .unit = 0},
@@ -75,7 +76,7 @@ static size_t gap_length(const char *at, const char *end)
     for (size_t i = 0; i < TW_COUNT(SIGNS); i++)
         if (strlen(SIGNS[i]) <= (size_t)(end - at) && memcmp(at, SIGNS[i], strlen(SIGNS[i])) == 0)
             return strlen(SIGNS[i]);
-    return *at != '\0' && strchr(" \t()[],.;:/_'+", *at);
+    return *at != '\0' && strchr(" \t()[],.;:/_'\"=+", *at);
 }
 
 static bool is_digit(char c)
