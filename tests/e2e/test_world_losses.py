@@ -208,6 +208,21 @@ class Updating(Losses):
         self.assertIn("take away", world.stderr)
         self.assert_holds(world, moved(WEST, 500))
 
+    def test_what_is_left_of_it_is_not_judged_by_itself(self):
+        stubs = [dataclasses.replace(moved(STUB, y), id=10 + i)
+                 for i, y in enumerate((0, 50e3, 100e3))]
+        self.world(*self.rivers("2024.shp", WEST, *stubs)).bake()
+        world = self.world(*self.rivers("2025.shp", WEST, *stubs[::2]))
+        count = len(world.cells())
+        for shard in range(1, count + 1):
+            world.bake("--shard", f"{shard}/{count}")
+            if shard == 1:
+                self.assert_refused(self.world(*self.rivers("east.shp", EAST)))
+        self.assertEqual(self.kinds(world, stubs[1].line), {"land"})
+        fresh = self.world("--rivers", self.folder / "2025.shp", name="fresh").bake()
+        self.assertEqual(digests(world.path).keys(), digests(fresh.path).keys())
+        self.assertEqual(world.info(), fresh.info())
+
     def test_or_a_new_folder_which_is_then_remembered(self):
         self.world(*self.rivers("2024/rivers.shp", WEST, STUB, EAST)).bake()
         self.assertIn("take away",

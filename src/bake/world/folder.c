@@ -20,6 +20,7 @@ typedef struct {
     size_t unbaked;       /* planned cells that have never been baked on this grid */
     size_t dropped;       /* areas of another resolution, outside the plan */
     size_t unlike;        /* areas of other settings, outside the plan */
+    size_t outdated;      /* planned cells that still have another origin */
     bool is_written;
 } listing;
 
@@ -44,9 +45,10 @@ bool tw_folder_check(tw_job *job, const char *path)
                    "%s holds other files, and isn't a world. Name a new or empty folder.", path);
 }
 
-bool tw_folder_join(tw_job *job, tw_world_folder *folder, uint64_t key)
+bool tw_folder_join(tw_job *job, tw_world_folder *folder)
 {
-    return tw_folder_make(job, folder->path) && tw_lock_join(job, folder->path, key, &folder->lock);
+    return tw_folder_make(job, folder->path) &&
+           tw_lock_join(job, folder->path, folder->key, &folder->lock);
 }
 
 static void sweep(const char *path)
@@ -96,6 +98,7 @@ static bool apply_plan(tw_job *job, const tw_world_folder *folder, listing *l)
         }
         l->unlike += !is_planned && cell.record.state == TW_CELL_BAKED && *origin->files &&
                      strcmp(origin->settings, folder->origin.settings) != 0;
+        l->outdated += is_planned && cell.origin != own;
         census->cells.items[kept++] = cell;
     }
     census->cells.count = kept;
@@ -161,6 +164,44 @@ static bool write_index(tw_job *job, const tw_world_folder *folder, listing *l)
     return l->is_written;
 }
 
+/* The file that is there while an update is unfinished. */
+static const char *update_path(tw_job *job, const tw_world_folder *folder)
+{
+    return tw_format(job, "%s/.update", folder->path);
+}
+
+/* What that holds. */
+static uint64_t update_key(const tw_world_folder *folder)
+{
+    const tw_cell_list *planned = &folder->planned;
+    uint64_t key = tw_hash_bytes(folder->key, folder->paths, strlen(folder->paths));
+    return tw_hash_bytes(key, planned->items, planned->count * sizeof *planned->items);
+}
+
+bool tw_folder_resumes_update(const tw_job *job, const tw_world_folder *folder)
+{
+    tw_job scratch = tw_job_child(job);
+    const char *path = update_path(&scratch, folder);
+    uint64_t key = update_key(folder);
+    tw_bytes bytes;
+    bool is_same = path && tw_file_read(&scratch, path, sizeof key, &bytes) &&
+                   bytes.size == sizeof key && memcmp(bytes.data, &key, sizeof key) == 0;
+    tw_job_end(&scratch, NULL);
+    return is_same;
+}
+
+static bool note_update(tw_job *job, const tw_world_folder *folder, const listing *l)
+{
+    const char *path = update_path(job, folder);
+    uint64_t key = update_key(folder);
+    if (!path)
+        return false;
+    if (folder->takes_away && l->outdated > 0)
+        return tw_file_write(job, path, &key, sizeof key);
+    unlink(path);
+    return true;
+}
+
 bool tw_folder_begin(tw_job *job, const tw_world_folder *folder)
 {
     const char *stamps = tw_format(job, "%s/" TW_STAMPS_NAME, folder->path);
@@ -169,7 +210,7 @@ bool tw_folder_begin(tw_job *job, const tw_world_folder *folder)
         return false;
     listing l;
     tw_lock_take_turn(&folder->lock);
-    bool ok = write_index(job, folder, &l);
+    bool ok = write_index(job, folder, &l) && note_update(job, folder, &l);
     tw_lock_end_turn(&folder->lock);
     return ok;
 }
@@ -196,7 +237,7 @@ bool tw_folder_finish(tw_job *job, const tw_world_folder *folder, const tw_cell_
 {
     listing l;
     tw_lock_take_turn(&folder->lock);
-    bool ok = write_index(job, folder, &l) &&
+    bool ok = write_index(job, folder, &l) && note_update(job, folder, &l) &&
               (!l.is_written || tw_overview_write(job, folder->path, &l.index));
     tw_lock_end_turn(&folder->lock);
     if (!ok)

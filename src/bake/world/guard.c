@@ -26,6 +26,7 @@ typedef struct {
     const tw_world_run *run;
     tw_census census;
     tw_cell_preview *previews; /* by the census's cell */
+    bool is_resumed;
 } guard;
 
 /* What would go, and one place where. */
@@ -159,7 +160,7 @@ static void judge(const guard *g, uint32_t origin, tw_held kind, account *update
         return;
     bool is_update = kinship != TW_OTHER_FILES && strcmp(old->settings, fresh->settings) == 0 &&
                      keeps_enough(g, origin, kind, kinship, held, lost - moved);
-    account *a = is_update ? updated : refused;
+    account *a = is_update || g->is_resumed ? updated : refused;
     a->amounts[kind] += lost;
     a->example = a->example ? a->example : example;
 }
@@ -224,7 +225,7 @@ static bool warn_of_lost_credits(const guard *g)
 
 bool tw_guard_world(tw_job *job, tw_world_run *run, int threads)
 {
-    guard g = {.job = job, .run = run};
+    guard g = {.job = job, .run = run, .is_resumed = tw_folder_resumes_update(job, &run->folder)};
     if (!tw_census_take(job, run->folder.path, &run->folder.header, &g.census) || !check_grid(&g))
         return false;
     g.previews = TW_NEW(job, tw_cell_preview, g.census.cells.count);
@@ -244,6 +245,7 @@ bool tw_guard_world(tw_job *job, tw_world_run *run, int threads)
         return refuse(&g, &refused);
     if (!warn_of_lost_credits(&g))
         return false;
+    run->folder.takes_away = updated.example != NULL;
     const char *text = updated.example ? account_text(&g, &updated) : NULL;
     return !updated.example ||
            (text && tw_warn(job, "the changed inputs take away or move %s", text));

@@ -211,7 +211,8 @@ static bool work_in_folder(baker *b)
         return false;
     folder->origin = origin;
     folder->settings = tw_hash_settings(&folder->header, &folder->origin);
-    if (!tw_folder_join(job, folder, key_of(&b->run)))
+    folder->key = key_of(&b->run);
+    if (!tw_folder_join(job, folder))
         return false;
     double mark_ms = tw_now_ms();
     bool ok =
