@@ -148,6 +148,14 @@ static void cross_road(const tw_area *area, tw_footprint at)
                       NULL, NULL, 0);
 }
 
+static void line_banks(const tw_area *area, tw_footprint at)
+{
+    tw_scattering trees =
+        TW_INIT_WITH(tw_scattering, at.x_m - 1000, at.y_m - 1000, at.x_m + 1000, at.y_m + 1000,
+                     .per_hectare = 20, .min_bank_m = 5, .max_bank_m = 40);
+    tw_scatter(area, &trees);
+}
+
 static void time_placing(const tw_area *area, const char *name, placing *place, long runs,
                          const trial *t)
 {
@@ -176,6 +184,7 @@ static void time_all(const tw_area *area, long runs)
     time_placing(area, "Is a 20 m house dry", try_house, runs, &t);
     time_placing(area, "Where a 2 km road crosses water", cross_road, runs, &t);
     time_placing(area, "A site for a 240 m tower, to 1 m", site_tower, runs, &t);
+    time_placing(area, "Trees along the banks in 4 km2", line_banks, runs, &t);
 }
 
 int main(int argc, char **argv)

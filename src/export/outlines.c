@@ -61,10 +61,10 @@ static void read_nodes(const tracer *t, const tw_area *area)
     }
 }
 
-static bool follow(tracer *t, tw_grid_node wet, tw_grid_node dry, uint32_t tag)
+static bool follow(tracer *t, tw_grid_node in, tw_grid_node out, uint32_t tag)
 {
     tw_line *points = &t->rings->points;
-    bool ok = tw_contour_follow(t->job, &t->contour, wet, dry);
+    bool ok = tw_contour_follow(t->job, &t->contour, in, out);
     for (size_t i = 0; ok && i < t->contour.crossings.count; i++) {
         tw_crossing c = t->contour.crossings.items[i];
         t->passed[index_of(t, c.in.x > c.out.x ? c.in : c.out)] |= c.in.y == c.out.y;

@@ -99,15 +99,17 @@ size_t tw_crossings_along(const tw_area *area, tw_vec from, tw_vec direction, do
     bool was_wet = false;
     while (m.after_m < length_m) {
         find_marks(&m, area, length_m, margin_m);
-        for (size_t i = 0; i < m.count; m.after_m = m.along_m[i++]) {
-            if (m.along_m[i] - m.after_m < HAIR_M)
+        for (size_t i = 0; i < m.count; i++) {
+            double first_m = m.after_m;
+            m.after_m = m.along_m[i];
+            if (m.after_m - first_m < HAIR_M)
                 continue;
-            tw_vec middle = point_at(&m, (m.after_m + m.along_m[i]) / 2);
+            tw_vec middle = point_at(&m, (first_m + m.after_m) / 2);
             bool wet = tw_nearness_of(area, middle, 0, margin_m) == TW_WITHIN;
             if (wet && !was_wet && count++ < capacity)
-                enter_m[count - 1] = m.after_m;
+                enter_m[count - 1] = first_m;
             if (wet && count <= capacity)
-                leave_m[count - 1] = m.along_m[i];
+                leave_m[count - 1] = m.after_m;
             was_wet = wet;
         }
     }

@@ -67,7 +67,7 @@ typedef struct {
     const tw_area *area;
     const tw_shape *shape;
     double margin_m, play_m;
-    const tw_point *river; /* the one segment that counts; NULL for the still water */
+    int64_t river; /* the one segment that counts; -1 for the still water */
 } probe;
 
 /* NOLINTNEXTLINE(misc-no-recursion): it halves, down to FINEST_RADIUS_M */
@@ -81,9 +81,10 @@ static bool finds_water(const probe *p, tw_box box)
     /* However the shape moves, some of it stays this near to the middle. */
     double stays_m = tw_max(gap_m + p->play_m, 0);
     tw_range range;
-    if (p->river) {
-        range.least_m = tw_river_range(p->river, middle, radius_m).least_m;
-        range.most_m = tw_river_range(p->river, middle, stays_m).most_m;
+    if (p->river >= 0) {
+        const tw_point *segment = &p->area->network.points.items[p->river];
+        range.least_m = tw_river_range(segment, middle, radius_m).least_m;
+        range.most_m = tw_river_range(segment, middle, stays_m).most_m;
     } else {
         double limit_m = fabs(p->margin_m) + radius_m + stays_m + 1;
         double shore_m = tw_true_shore(p->area, middle, limit_m).bank_m;
@@ -125,12 +126,13 @@ bool tw_shape_stays_wet(const tw_area *area, const tw_shape *shape, double margi
     double radius_m = tw_distance(middle, box.max);
     if (tw_rough_nearness(area, middle, radius_m, margin_m) == TW_CLEAR)
         return false;
-    probe p = {area, shape, margin_m, play_m, NULL};
+    probe p = {area, shape, margin_m, play_m, -1};
     tw_box_search search;
 
     tw_box_search_begin(&search, &area->river_tree, box, margin_m);
     for (uint32_t i; tw_box_search_next(&search, &i);) {
-        const tw_point *a = p.river = &area->network.points.items[i];
+        p.river = i;
+        const tw_point *a = &area->network.points.items[i];
         double least_m = tw_min(a[0].width_m, a[1].width_m) / 2 + margin_m;
         double most_m = tw_max(a[0].width_m, a[1].width_m) / 2 + margin_m;
         if (most_m <= 0 || tw_segment_distance(a[0].at, a[1].at, middle) - radius_m >= most_m)
@@ -156,7 +158,7 @@ bool tw_shape_stays_wet(const tw_area *area, const tw_shape *shape, double margi
     /* A shape that meets no shore is all on one side of them. */
     bool is_on_land = margin_m >= 0 && !meets_shore &&
                       tw_true_shore(area, tw_shape_corner(shape, 0), FINEST_RADIUS_M).bank_m > 0;
-    p.river = NULL;
+    p.river = -1;
     return !is_on_land && finds_water(&p, box);
 }
 

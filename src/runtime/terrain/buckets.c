@@ -15,9 +15,9 @@ static uint32_t row_at(const tw_water_grid *grid, double y)
     return (uint32_t)tw_clamp((y - grid->box.min.y) / grid->side_m, 0, grid->rows - 1);
 }
 
-size_t tw_bucket_at(const tw_water_grid *grid, tw_vec at)
+size_t tw_bucket_at(const tw_water_grid *water, tw_vec at)
 {
-    return (size_t)row_at(grid, at.y) * grid->columns + column_at(grid, at.x);
+    return (size_t)row_at(water, at.y) * water->columns + column_at(water, at.x);
 }
 
 static tw_vec middle_of(const tw_water_grid *grid, uint32_t column, uint32_t row)
