@@ -94,6 +94,7 @@ TEST(draped_rivers_sit_in_the_carved_ground)
 
 TEST(rivers_that_double_back_under_a_cliff_sit_in_it_too)
 {
+    assert_strangers_sit_in_ground(65);
     assert_strangers_sit_in_ground(390);
 }
 
