@@ -110,7 +110,8 @@ class Refusing(Losses):
         self.assert_refused(self.world(*west, *self.rivers("c/rivers.shp", EAST)))
 
     def test_nor_for_the_lakes_of_one_corner(self):
-        west, lakes = self.rivers("a/west.shp", WEST), [box(x, 3e3, x + 2e3, 5e3) for x in (-9e4, 0)]
+        west = self.rivers("a/west.shp", WEST)
+        lakes = [box(x, 3e3, x + 2e3, 5e3) for x in (-9e4, 0)]
         self.world(*west, *self.polygons("--lakes", "lakes.shp", *lakes)).bake()
         other = self.polygons("--lakes", "a/lakes.shp", box(5e3, 3e3, 6e3, 4e3))
         self.assert_refused(self.world(*west, *other), "--bbox", "47.03,75,47.04,75.01")
@@ -201,6 +202,15 @@ class Updating(Losses):
                 world.bake(*flags)
             self.assertEqual(self.kinds(world, far.line), {"land"})
             self.assert_holds(world, WEST)
+
+    def test_rivers_that_stay_beyond_a_shortened_file_are_warned_of(self):
+        self.world(*self.rivers("rivers.shp", WEST)).bake()
+        short = dataclasses.replace(WEST, line=WEST.line[:20])
+        world = self.world(*self.rivers("rivers.shp", short)).bake()
+        self.assertIn("keep the old ones", world.stderr)
+        self.assertEqual(self.kinds(world, WEST.line[-2:]), {"river"})
+        self.assertNotIn("keep the old ones", world.bake("--bbox", "46.9,73.6,47.1,75.3").stderr)
+        self.assertEqual(self.kinds(world, WEST.line[21:]), {"land"})
 
     def test_a_new_version_may_have_a_new_name(self):
         self.world(*self.rivers("2024.shp", WEST, STUB)).bake()

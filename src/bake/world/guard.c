@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     double amounts[TW_HELD_KINDS];
     const tw_census_cell *example; /* NULL if nothing would */
+    size_t stale;                  /* areas that keep rivers which their files no longer have */
 } account;
 
 static bool is_planned(const guard *g, size_t i)
@@ -91,13 +92,18 @@ static double held_in(const guard *g, size_t i, tw_held kind)
     return loss.held[kind];
 }
 
+static bool is_beyond_rivers(const guard *g, tw_cell cell)
+{
+    return !tw_window_meets(tw_plan_reach(&g->run->region),
+                            tw_cell_box(&g->run->folder.cells, cell));
+}
+
 /* `held` and `lost` are those of the origin's areas that would change. Its rivers beyond the new
  * files' reach aren't in those files either. Its other areas are opened only until enough is seen.
  */
 static bool keeps_enough(const guard *g, uint32_t origin, tw_held kind, tw_kinship kinship,
                          double held, double lost)
 {
-    tw_box reach = tw_plan_reach(&g->run->region);
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < g->census.cells.count; i++) {
             const tw_census_cell *cell = &g->census.cells.items[i];
@@ -105,9 +111,7 @@ static bool keeps_enough(const guard *g, uint32_t origin, tw_held kind, tw_kinsh
                 return true;
             if (cell->origin != origin || g->previews[i].is_compared)
                 continue;
-            bool is_beyond =
-                kind == TW_HELD_RIVERS &&
-                !tw_window_meets(reach, tw_cell_box(&g->run->folder.cells, cell->record.cell));
+            bool is_beyond = kind == TW_HELD_RIVERS && is_beyond_rivers(g, cell->record.cell);
             bool is_kept = !is_beyond && (g->previews[i].is_current || kinship >= TW_SAME_NAMES);
             double amount = (pass == 0 ? is_beyond : is_kept) ? held_in(g, i, kind) : 0;
             held += amount;
@@ -163,6 +167,11 @@ static void judge(const guard *g, uint32_t origin, tw_held kind, account *update
     account *a = is_update || g->is_resumed ? updated : refused;
     a->amounts[kind] += lost;
     a->example = a->example ? a->example : example;
+    for (size_t i = 0; kind == TW_HELD_RIVERS && i < g->census.cells.count; i++) {
+        const tw_census_cell *cell = &g->census.cells.items[i];
+        a->stale += cell->origin == origin && cell->record.reach_count > 0 && !is_planned(g, i) &&
+                    is_beyond_rivers(g, cell->record.cell);
+    }
 }
 
 /* "12.5 km of river and 3 towns, as in area N55.0000_E043.5000". */
@@ -247,6 +256,11 @@ bool tw_guard_world(tw_job *job, tw_world_run *run, int threads)
         return false;
     run->folder.takes_away = updated.example != NULL;
     const char *text = updated.example ? account_text(&g, &updated) : NULL;
-    return !updated.example ||
-           (text && tw_warn(job, "the changed inputs take away or move %s", text));
+    if (updated.example && !(text && tw_warn(job, "the changed inputs take away or move %s", text)))
+        return false;
+    return updated.stale == 0 ||
+           tw_warn(job,
+                   "%zu areas lie beyond the changed rivers, and keep the old ones; to bake them "
+                   "again, cover them with --bbox",
+                   updated.stale);
 }
