@@ -284,6 +284,28 @@ TEST(the_report_chooses_snow_and_desert)
     assert_true(sandy[0] > sandy[1] && sandy[1] > sandy[2]);
 }
 
+TEST(a_step_in_the_sea_bed_casts_no_shadow_on_the_sea)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_terrain terrain = level_terrain(&job, (tw_grid){64, 64, 10}, -1);
+    for (uint32_t row = 0; row < 64; row++)
+        for (uint32_t column = 0; column < 32; column++)
+            *height_of(&terrain, column, row) = column < 4 ? 20 : -80;
+    tw_trace_rules rules = TW_TRACE_RULES;
+    rules.sea_level_m = 0;
+    tw_area *area = trace_area(&terrain, &rules);
+    tw_terrain_view view;
+    assert_true(tw_terrain_view_open(&job, area, 0, &view));
+    const tw_vec3 east = {0.8, 0, 0.6};
+    const tw_vec3 west = {-0.8, 0, 0.6};
+    assert_near(tw_terrain_view_sunshine(&view, (tw_vec){-30, 0}, east, 1), 1, 0);
+    /* The land is 20 m high, so its shadow reaches 27 m out. */
+    assert_near(tw_terrain_view_sunshine(&view, (tw_vec){-272, 0}, west, 1), 0, 0);
+    tw_terrain_view_close(&view);
+    tw_area_close(area);
+    tw_job_end(&job, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,7 +320,10 @@ int main(void)
         cmocka_unit_test(every_named_view_shows_water_from_above_the_ground),
     };
     /* A thread has one OpenGL context at a time, so this waits for the valley's to close. */
-    const struct CMUnitTest climates[] = {cmocka_unit_test(the_report_chooses_snow_and_desert)};
+    const struct CMUnitTest climates[] = {
+        cmocka_unit_test(the_report_chooses_snow_and_desert),
+        cmocka_unit_test(a_step_in_the_sea_bed_casts_no_shadow_on_the_sea),
+    };
     return cmocka_run_group_tests(tests, set_up, tear_down) +
            cmocka_run_group_tests(climates, NULL, NULL);
 }

@@ -114,6 +114,11 @@ double tw_terrain_view_sunshine(const tw_terrain_view *terrain, tw_vec at, tw_ve
     tw_vec toward = tw_unit((tw_vec){sun.x, sun.y});
     double rise = sun.z / tw_max(hypot(sun.x, sun.y), 1e-6);
     double start_m = tw_terrain_view_height_m(terrain, at);
+    /* What is lit there is the sea's surface, and not its bed. */
+    tw_vec inside = tw_held_inside(&terrain->info, at);
+    if (start_m < terrain->info.sea_level_m &&
+        tw_kind_at(terrain->area, inside.x, inside.y) == TW_SEA)
+        start_m = terrain->info.sea_level_m;
     tw_vec half = tw_half_size_m(&terrain->info);
     double limit_m = tw_min((terrain->summit_m - start_m) / tw_max(rise, 1e-3), tw_length(half));
     double steepest = -INFINITY;
