@@ -1,5 +1,7 @@
 """bake --dem, on valleys whose floors are known, with lines that were drawn beside them."""
 
+import unittest
+
 import numpy as np
 from osgeo import gdal
 
@@ -285,6 +287,22 @@ class Refusals(DrapedCase):
                           status=2)
         self.assert_fails(["world", "--rivers", "a", "-o", self.folder / "w", "--dem", "a.tif"],
                           "--dem", status=2)
+
+
+class Liechtenstein(Case):
+    def drape(self, *flags):
+        return Area(self.folder / "area", "--center", "47.15,9.53", "--size", "20km",
+                    "--rivers", real_data("liechtenstein/liechtenstein.osm.pbf"),
+                    "--dem", real_data("liechtenstein/srtm1.tif"), "--resolution", 256,
+                    *flags).report
+
+    def test_surveyed_streams_lie_on_the_ground_and_a_wide_corridor_warns(self):
+        self.assertLess(self.drape()["terrain"]["levee_m"]["max"], 20)
+        self.assertIn("lower --corridor", str(self.drape("--corridor", "2km")["warnings"]))
+
+    @unittest.expectedFailure
+    def test_a_wide_corridor_leaves_no_stream_high_above_the_ground(self):
+        self.assertLess(self.drape("--corridor", "2km")["terrain"]["levee_m"]["max"], 100)
 
 
 class Rhine(Case):

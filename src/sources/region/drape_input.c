@@ -150,6 +150,9 @@ static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *networ
                    level_m, input->path);
 }
 
+/* No noise in the heights explains so much. */
+static const double ABSURD_LEVEE_M = 100;
+
 bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene)
 {
     tw_drape_input *drape_input = &draft->drape_input;
@@ -163,6 +166,13 @@ bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene)
     crop_to_area(drape_input);
     scene->terrain = drape_input->terrain;
     scene->name = drape_input->path;
+    double levee_m = drape_input->draped.levee.most_m;
+    if (levee_m > ABSURD_LEVEE_M && drape_input->corridor_m > 0 &&
+        !tw_warn(job,
+                 "a river that was moved to its valley runs %.0f m above the ground; lower "
+                 "`corridor_m`",
+                 levee_m))
+        return false;
     double bare_m = drape_input->draped.length_m - drape_input->draped.covered_m;
     return bare_m < 1 ||
            tw_warn(job,
