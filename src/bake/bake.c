@@ -70,8 +70,7 @@ tw_baked *tw_bake(const tw_bake_options *options, tw_error *error)
 {
     call c;
     tw_bake_options o = tw_bake_defaults();
-    if (options)
-        tw_copy_sized(&o, options);
+    tw_copy_sized(&o, options);
     if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
         tw_check_size(&c.job, options, "tw_bake_defaults()") &&
         tw_check_size(&c.job, o.heightmap, "TW_INIT(tw_heightmap)") &&
@@ -102,8 +101,7 @@ tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
 {
     call c;
     tw_trace_options o = tw_trace_defaults();
-    if (options)
-        tw_copy_sized(&o, options);
+    tw_copy_sized(&o, options);
     if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
         tw_check_size(&c.job, options, "tw_trace_defaults()") &&
         check_sizes(&c.job, o.heightmap, o.rules))
@@ -114,8 +112,7 @@ tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
 static bool begin_generating(call *c, const tw_generate_options *given, tw_generate_options *o)
 {
     *o = (tw_generate_options){.size = sizeof *o};
-    if (given)
-        tw_copy_sized(o, given);
+    tw_copy_sized(o, given);
     return begin(c, o->allocator, o->terms, o->backend, o->threads) &&
            tw_check_size(&c->job, given, "TW_INIT(tw_generate_options)");
 }
@@ -141,8 +138,7 @@ tw_baked *tw_generate_paths(const tw_generate_options *options, const tw_paths *
     call c;
     tw_generate_options o;
     tw_paths p = TW_INIT(tw_paths);
-    if (paths)
-        tw_copy_sized(&p, paths);
+    tw_copy_sized(&p, paths);
     if (begin_generating(&c, options, &o) && tw_check_size(&c.job, paths, "TW_INIT(tw_paths)") &&
         check_sizes(&c.job, p.heightmap, p.rules))
         tw_scene_of_paths(&c.job, &o, paths, c.threads, &c.scene);

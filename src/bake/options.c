@@ -124,8 +124,7 @@ static bool check_lists(tw_job *job, const tw_bake_options *o)
 bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_options *options)
 {
     *options = DEFAULTS;
-    if (given)
-        tw_copy_sized(options, given);
+    tw_copy_sized(options, given);
     options->force_min_width |= options->min_width_m != DEFAULTS.min_width_m;
     options->force_smooth |= options->smooth_m != DEFAULTS.smooth_m;
     options->force_corridor |= options->corridor_m != DEFAULTS.corridor_m;

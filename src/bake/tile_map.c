@@ -12,8 +12,7 @@ tw_tile_map *tw_generate_tiles(const tw_generate_options *options, const tw_land
                                tw_error *error)
 {
     tw_generate_options accepted = {.size = sizeof accepted};
-    if (options)
-        tw_copy_sized(&accepted, options);
+    tw_copy_sized(&accepted, options);
     tw_job job = tw_job_begin(accepted.allocator);
     job.terms = accepted.terms;
     tw_tile_map *map = job.error.status == TW_OK ? TW_NEW(&job, tw_tile_map, 1) : NULL;

@@ -1,7 +1,6 @@
 #include "export/geojson.h"
 #include "export/outlines.h"
-
-#include <stdlib.h>
+#include "runtime/base/sort.h"
 
 static const tw_layer BANKS = {
     .name = "banks", .meaning = "One polygon for each body of water. Its holes are islands."};
@@ -12,8 +11,8 @@ static int compare_rings(const void *first, const void *second)
     const tw_ring *a = first;
     const tw_ring *b = second;
     if (a->tag != b->tag)
-        return a->tag < b->tag ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
+        return TW_COMPARE(a->tag, b->tag);
+    return TW_COMPARE(a->first, b->first);
 }
 
 static void write_polygon(tw_features *features, const tw_rings *outlines, const tw_ring *outer,

@@ -34,13 +34,13 @@ static bool write_side_files(const tw_export *export, const tw_export_format *fo
 {
     tw_export manifest = tw_export_at(export, manifest_beside(export->job, export->path));
     tw_raster raster = tw_export_raster(export);
-    return (format->shape != TW_PLACED_PNG || tw_png_georeference(export, &raster)) &&
+    return (format->layout != TW_PLACED_PNG || tw_png_georeference(export, &raster)) &&
            tw_manifest_write(&manifest, format->name);
 }
 
 static bool write_file(const tw_export *export, const tw_export_format *format)
 {
-    if (format->write(export) && format->shape != TW_LONE_FILE &&
+    if (format->write(export) && format->layout != TW_LONE_FILE &&
         !is_stream(export->bundle->outputs.items))
         write_side_files(export, format);
     return close_bundle(export);
@@ -62,14 +62,15 @@ static bool write_folder(const tw_export *export, const tw_export_format *format
 
 bool tw_bundle_check(tw_job *job, const char *path, const tw_export_format *format)
 {
-    if (format->shape == TW_FOLDER)
+    if (format->layout == TW_FOLDER)
         return tw_target_check_folder(job, path);
     const char *manifest = manifest_beside(job, path);
     return manifest && tw_target_check(job, path) &&
-           (format->shape == TW_LONE_FILE || tw_target_check_ours(job, manifest, TW_MANIFEST_MARK));
+           (format->layout == TW_LONE_FILE ||
+            tw_target_check_ours(job, manifest, TW_MANIFEST_MARK));
 }
 
 bool tw_bundle_write(const tw_export *export, const tw_export_format *format)
 {
-    return format->shape == TW_FOLDER ? write_folder(export, format) : write_file(export, format);
+    return format->layout == TW_FOLDER ? write_folder(export, format) : write_file(export, format);
 }

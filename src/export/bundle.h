@@ -8,12 +8,12 @@ typedef enum {
     TW_ONE_FILE,
     TW_PLACED_PNG, /* one file, and those that tell a GIS where it lies */
     TW_FOLDER,
-} tw_bundle_shape;
+} tw_bundle_layout;
 
 typedef struct {
     const char *name;
     tw_exporter *write;
-    tw_bundle_shape shape;
+    tw_bundle_layout layout;
 } tw_export_format;
 
 /* Fails if the export could not be written, or its manifest would replace a file of the user's. */

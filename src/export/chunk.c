@@ -71,7 +71,7 @@ static tw_mesh_vertex moved_to_chunk(const tw_chunk *chunk, const tw_mesh *sheet
     return vertex;
 }
 
-static bool take_sheet(tw_chunk *chunk, const tw_mesh *sheet)
+static bool add_sheet(tw_chunk *chunk, const tw_mesh *sheet)
 {
     /* Each vertex's place in the chunk, plus one. */
     uint32_t *numbers = TW_NEW(&chunk->job, uint32_t, sheet->vertex_count);
@@ -119,7 +119,7 @@ bool tw_chunk_mesh_rivers(tw_chunk *chunk)
         if (!sheet_meets(chunk->ground, near[i], box))
             continue;
         tw_mesh *sheet = tw_sheet_mesh(chunk->ground, near[i], &chunk->job.error);
-        ok = sheet && take_sheet(chunk, sheet);
+        ok = sheet && add_sheet(chunk, sheet);
         tw_mesh_free(sheet);
     }
     return ok;

@@ -4,6 +4,7 @@
  * vertex that smaller ones put on its rim, so there are no T-junctions, and no skirts. Each chunk
  * also divides its neighbours' cells along its edge, which is how they agree without meeting. */
 #include "export/chunk.h"
+#include "runtime/terrain/mesh.h"
 
 #include <string.h>
 
@@ -140,7 +141,7 @@ static float height_of(const lattice *l, cell at, tw_chunk_mesh surface)
     return l->found.items[l->places[at.y][at.x][surface]].position[2];
 }
 
-static bool take_vertices(lattice *l, cell block, tw_chunk_mesh surface, const tw_mesh *mesh)
+static bool copy_vertices(lattice *l, cell block, tw_chunk_mesh surface, const tw_mesh *mesh)
 {
     double spacing_m = l->chunk->plan->spacing_m;
     for (const tw_mesh_vertex *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++) {
@@ -162,8 +163,8 @@ static bool fetch_block(lattice *l, cell block)
                              .cells = BLOCK};
     tw_mesh *still = NULL;
     tw_mesh *ground = tw_ground_mesh(chunk->ground, &square, &still, &chunk->job.error);
-    bool ok = ground && take_vertices(l, block, TW_GROUND_MESH, ground) &&
-              take_vertices(l, block, TW_STILL_MESH, still);
+    bool ok = ground && copy_vertices(l, block, TW_GROUND_MESH, ground) &&
+              copy_vertices(l, block, TW_STILL_MESH, still);
     tw_mesh_free(ground);
     tw_mesh_free(still);
     return ok;
@@ -189,16 +190,17 @@ static bool probe_vertex(lattice *l, int x, int y)
     tw_levels_at(chunk->ground, at.x, at.y, &levels);
     tw_vec slope = {slope_at(chunk->ground, at, levels.ground_m, (tw_vec){step_m, 0}),
                     slope_at(chunk->ground, at, levels.ground_m, (tw_vec){0, step_m})};
-    double up = 1 / sqrt(1 + tw_dot(slope, slope));
+
     tw_mesh_vertex still = {.position[2] = (float)levels.level_m,
                             .normal[2] = 1,
                             .bank_m = (float)(isnan(levels.level_m) ? reach_m : -reach_m),
                             .depth_m = (float)levels.depth_m,
                             .opacity = 1};
     tw_mesh_vertex ground = {.position[2] = (float)levels.ground_m,
-                             .normal = {(float)(-slope.x * up), (float)(-slope.y * up), (float)up},
+
                              .bank_m = still.bank_m,
                              .opacity = 1};
+    tw_mesh_set_normal(&ground, slope);
     return set_vertex(l, x, y, TW_GROUND_MESH, ground) && set_vertex(l, x, y, TW_STILL_MESH, still);
 }
 

@@ -1,34 +1,7 @@
 /* What each engine's folder holds. Every name has "thalweg" in it, so none is one of the user's. */
+#include "embedded.h"
 #include "export/bundle.h"
 #include "export/template.h"
-#include "runtime/base/embedded.h"
-
-TW_EMBEDDED(godot_md);
-TW_EMBEDDED(godot_ground_md);
-TW_EMBEDDED(ground_gd);
-TW_EMBEDDED(ground_tscn);
-TW_EMBEDDED(river_gdshader);
-TW_EMBEDDED(image_import);
-TW_EMBEDDED(scene_import);
-TW_EMBEDDED(texture_import);
-TW_EMBEDDED(water_gd);
-TW_EMBEDDED(water_gdshader);
-TW_EMBEDDED(water_tscn);
-
-TW_EMBEDDED(unity_md);
-TW_EMBEDDED(unity_ground_md);
-TW_EMBEDDED(distance_png_meta);
-TW_EMBEDDED(flow_png_meta);
-TW_EMBEDDED(water_cs);
-TW_EMBEDDED(water_cs_meta);
-TW_EMBEDDED(water_shader);
-TW_EMBEDDED(water_shader_meta);
-
-TW_EMBEDDED(unreal_md);
-TW_EMBEDDED(unreal_ground_md);
-TW_EMBEDDED(import_water_py);
-TW_EMBEDDED(water_h);
-TW_EMBEDDED(water_hlsl);
 
 /* An image or a text. A part with no name ends a list. */
 typedef struct {

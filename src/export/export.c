@@ -86,6 +86,16 @@ bool tw_export_print(const tw_export *export, const char *format, ...)
     return tw_export_close(export, &output);
 }
 
+bool tw_export_image(const tw_export *export, tw_scanline_writer *write, tw_scanlines image)
+{
+    tw_output output;
+    if (!tw_export_open(export, &output))
+        return false;
+    image.credits = export->info.credits;
+    write(export->job, &image, &output);
+    return tw_export_close(export, &output);
+}
+
 bool tw_export_note(const tw_export *export, tw_layer layer)
 {
     layer.path = export->path;

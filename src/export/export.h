@@ -1,6 +1,7 @@
 /* An area in other programs' formats. */
 #pragma once
 
+#include "io/write/scanlines.h"
 #include "runtime/geo/vec.h"
 #include "runtime/platform/file.h"
 
@@ -70,6 +71,9 @@ bool tw_export_close(const tw_export *export, tw_output *output);
 
 /* Writes a whole file of text. */
 bool tw_export_print(const tw_export *export, const char *format, ...) TW_PRINTF(2);
+
+/* Writes a whole image, with the area's credits. */
+bool tw_export_image(const tw_export *export, tw_scanline_writer *write, tw_scanlines image);
 
 /* Says, for the manifest, what the file at the export's path holds. */
 bool tw_export_note(const tw_export *export, tw_layer layer);

@@ -2,10 +2,9 @@
 #include "export/georeference.h"
 #include "io/raster/tiff_writer.h"
 #include "io/text/json.h"
-#include "io/write/scanlines.h"
 #include "runtime/area/format.h"
+#include "runtime/base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Unless more is asked for, cells are no finer than the first, nor more than the second a side. */
@@ -31,11 +30,6 @@ typedef struct {
 
 /* ---- The grid ------------------------------------------------------------------------------- */
 
-static int compare_widths(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Infinite if there are no rivers. */
 static bool find_median_width(const tw_export *export, double *width_m)
 {
@@ -47,7 +41,7 @@ static bool find_median_width(const tw_export *export, double *width_m)
     for (size_t i = 0; tw_area_reach(export->area, i, &reach); i++)
         if (reach.in_area)
             widths[count++] = reach.width_m;
-    qsort(widths, count, sizeof *widths, compare_widths);
+    qsort(widths, count, sizeof *widths, tw_double_compare);
     *width_m = count ? widths[count / 2] : INFINITY;
     return true;
 }
@@ -231,13 +225,8 @@ static bool write_words(const heightmap *map, tw_scanline_writer *write, bool ha
                           has_alpha ? 2 : 1,
                           16,
                           has_alpha ? read_grey_and_alpha : read_grey,
-                          map,
-                          map->export->info.credits};
-    tw_output output;
-    if (!tw_export_open(map->export, &output))
-        return false;
-    write(map->export->job, &image, &output);
-    return tw_export_close(map->export, &output) && (has_alpha || warn_of_voids(map)) &&
+                          .source = map};
+    return tw_export_image(map->export, write, image) && (has_alpha || warn_of_voids(map)) &&
            note(map, false, has_alpha ? "transparent" : "sample 0");
 }
 

@@ -1,6 +1,5 @@
 /* The field and the flow as plain images. */
 #include "export/export.h"
-#include "io/write/scanlines.h"
 #include "runtime/area/area.h"
 
 #include <stdlib.h>
@@ -13,18 +12,6 @@ enum {
 
 /* Between two samples, so that no texel is rounded on to the bank, and a shader tests for 0.5. */
 static const double ZERO_8 = UINT8_MAX / 2.0;
-
-static bool write_image(const tw_export *export, tw_scanline_writer *write, tw_scanlines image)
-{
-    tw_output output;
-    if (!tw_export_open(export, &output))
-        return false;
-    image.columns = export->info.columns;
-    image.rows = export->info.rows;
-    image.credits = export->info.credits;
-    write(export->job, &image, &output);
-    return tw_export_close(export, &output);
-}
 
 /* ---- The field ------------------------------------------------------------------------------ */
 
@@ -78,8 +65,10 @@ static bool write_field(const tw_export *export, encoding *encode, double limit_
         return false;
     for (int steps = INT16_MIN; steps <= INT16_MAX; steps++)
         field.samples[(uint16_t)steps] = encode(export, steps * export->info.step_m);
+    image.columns = export->info.columns;
+    image.rows = export->info.rows;
     image.source = &field;
-    return write_image(export, write, image);
+    return tw_export_image(export, write, image);
 }
 
 static uint16_t encode_mask(const tw_export *export, double bank_m)
@@ -188,9 +177,10 @@ bool tw_export_flow(const tw_export *export)
 {
     size_t columns = export->info.columns;
     flow_source flow = {TW_NEW(export->job, tw_texel, columns * export->info.rows), columns};
-    tw_scanlines image = {.channels = 3, .bits = 8, .read = read_flow_row, .source = &flow};
+    tw_scanlines image = {export->info.columns,  export->info.rows, .channels = 3, .bits = 8,
+                          .read = read_flow_row, .source = &flow};
     bool ok = flow.texels && tw_area_read_surface(export->area, flow.texels, &export->job->error) &&
-              write_image(export, tw_scanlines_to_png, image);
+              tw_export_image(export, tw_scanlines_to_png, image);
     tw_release(export->job, flow.texels);
     return ok && tw_export_note(export, flow_layer(&export->info));
 }

@@ -1,5 +1,7 @@
 #include "export/mesh_plan.h"
 
+#include "runtime/terrain/ground.h"
+
 static const double USUAL_SPACING_M = 1;
 
 /* Unless a spacing is asked for, it doubles until the scene is one that an editor opens at ease. */
@@ -10,9 +12,6 @@ static const double MOST_BYTES = 2e9;
 
 /* A spacing that cuts the window into this few cells is never doubled to save space. */
 static const double FEW_CELLS = 512;
-
-/* A shore has the bank of a river this deep. */
-static const double SHORE_DEPTH_M = 1;
 
 /* A vertex with its share of the triangles; a section of a sheet; and a chunk's JSON. */
 static const double GROUND_BYTES = 48, STILL_BYTES = 56, SECTION_BYTES = 275, CHUNK_BYTES = 2500;
@@ -34,11 +33,6 @@ size_t tw_waterlines_near(tw_waterline *lines, size_t count, tw_box box, double 
     return near;
 }
 
-static double bank_width_m(const tw_carving *carving, double depth_m)
-{
-    return carving->bank_m + carving->bank_per_depth * depth_m;
-}
-
 static bool list_reach(const tw_export *export, size_t reach, tw_mesh_plan *plan)
 {
     tw_reach_point a = {.size = sizeof a};
@@ -46,7 +40,7 @@ static bool list_reach(const tw_export *export, size_t reach, tw_mesh_plan *plan
     tw_area_reach_point(export->area, reach, 0, &a);
     for (size_t i = 1; tw_area_reach_point(export->area, reach, i, &b); i++, a = b) {
         double reach_m = tw_max(a.width_m, b.width_m) / 2 +
-                         bank_width_m(&plan->carving, tw_max(a.depth_m, b.depth_m));
+                         tw_bank_width_m(&plan->carving, tw_max(a.depth_m, b.depth_m));
         tw_waterline line = {{a.x_m, a.y_m}, {b.x_m, b.y_m}, reach_m, .is_river = true};
         if (!TW_PUSH(export->job, &plan->lines, line))
             return false;
@@ -56,7 +50,7 @@ static bool list_reach(const tw_export *export, size_t reach, tw_mesh_plan *plan
 
 static bool list_shore(const tw_export *export, const tw_shore_info *shore, tw_mesh_plan *plan)
 {
-    double reach_m = bank_width_m(&plan->carving, SHORE_DEPTH_M);
+    double reach_m = tw_bank_width_m(&plan->carving, TW_SHORE_DEPTH_M);
     for (size_t i = 0; i + 1 < shore->point_count; i++) {
         const double *p = shore->points + 2 * i;
         tw_waterline line = {{p[0], p[1]}, {p[2], p[3]}, reach_m, .is_river = false};

@@ -1,7 +1,6 @@
 #include "export/preview.h"
 
 #include "export/export.h"
-#include "io/write/scanlines.h"
 #include "runtime/area/water_near.h"
 
 enum {
@@ -78,8 +77,8 @@ static void draw_row(const map_maker *m, uint32_t row)
     }
 }
 
-static bool draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, int threads,
-                     tw_picture *map)
+bool tw_draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, int threads,
+                 tw_picture *map)
 {
     map_maker m = {area, {.size = sizeof m.info}, .map = map};
     tw_area_describe(area, &m.info);
@@ -95,11 +94,6 @@ static bool draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, int
     return true;
 }
 
-bool tw_draw_map(tw_job *job, const tw_area *area, uint32_t longer_side, tw_picture *map)
-{
-    return draw_map(job, area, longer_side, 1, map);
-}
-
 static void read_row(const void *source, uint32_t row, uint16_t *samples)
 {
     const tw_picture *map = source;
@@ -111,12 +105,8 @@ static void read_row(const void *source, uint32_t row, uint16_t *samples)
 bool tw_export_preview(const tw_export *export)
 {
     tw_picture map;
-    tw_output output;
-    if (!draw_map(export->job, export->area, PREVIEW_PIXELS, export->threads, &map) ||
-        !tw_output_open(export->job, export->path, &output))
-        return false;
-    tw_scanlines image = {map.width, map.height, map.channels,        8,
-                          read_row,  &map,       export->info.credits};
-    tw_scanlines_to_png(export->job, &image, &output);
-    return tw_output_close(export->job, &output);
+    return tw_draw_map(export->job, export->area, PREVIEW_PIXELS, export->threads, &map) &&
+           tw_export_image(
+               export, tw_scanlines_to_png,
+               (tw_scanlines){map.width, map.height, map.channels, 8, read_row, .source = &map});
 }

@@ -31,7 +31,7 @@ typedef struct {
     tw_vec half;
     bool renumbers; /* the reaches' own ids aren't unique */
     const uint32_t *orders;
-    const tw_head *heads;
+    const tw_placed *heads;
     tw_ring_index shores;
     int64_t *lake_ids;         /* by ring */
     uint32_t *entered, *left;  /* by reach: a lake's first ring, plus one */
@@ -142,10 +142,10 @@ static bool is_told_by_place(const writer *w, uint32_t reach, tw_links links)
 {
     tw_vec at = tw_reach_tail(w->network, reach)->at;
     uint32_t met = 0;
-    for (const tw_head *head = tw_heads_from(w->heads, w->network->reaches.count, at);
+    for (const tw_placed *head = tw_heads_from(w->heads, w->network->reaches.count, at);
          tw_equal(head->at, at); head++)
-        if (head->reach != reach && !w->left[head->reach] &&
-            (met == links.count || links.items[met++].to != head->reach))
+        if (head->index != reach && !w->left[head->index] &&
+            (met == links.count || links.items[met++].to != head->index))
             return false;
     return met == links.count;
 }

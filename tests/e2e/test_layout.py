@@ -69,7 +69,8 @@ class Includes(Case):
                           if i[0].startswith("runtime") and "bake.h" in i[2]], [])
 
     def test_the_renderer_includes_only_the_runtime_and_opengl(self):
-        allowed = r"(render|gpu|runtime|cglm|glad|EGL)/|(assert|glob|pthread|stdlib|string)\.h$"
+        allowed = (r"(render|gpu|runtime|cglm|glad|EGL)/|"
+                   r"(assert|embedded|glob|pthread|stdlib|string)\.h$")
         own = [i for i in includes() if i[0].startswith(("render", "gpu"))]
         self.assertEqual([i for i in own if not re.match(allowed, i[2])], [])
 

@@ -301,9 +301,8 @@ static double share_parallel(tw_job *job, const tw_network *network)
 }
 
 /* The same flank with every level's relief, and no river's work. */
-static double untouched(const void *context, tw_vec at, double before)
+static double untouched(const void *context, tw_vec at)
 {
-    (void)before;
     const tw_drainage_request *request = context;
     uint32_t seed = tw_hash(request->seed, 0);
     at = tw_add(at, tw_box_middle(request->window));

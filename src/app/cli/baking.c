@@ -114,8 +114,8 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
 
 /* The input may be a zip, a folder, or any part of a shapefile. If it can't be found, the bake will
  * say so. */
-static bool protect_shapes(tw_cli *cli, const tw_bake_options *options, const char *output,
-                           const char *input, tw_theme theme)
+static bool protect_vectors(tw_cli *cli, const tw_bake_options *options, const char *output,
+                            const char *input, tw_theme theme)
 {
     static const char *const parts[] = {".shp", ".shx", ".dbf", ".prj", ".cpg", ".credit"};
     const tw_inputs memory = {options->files, options->file_count, NULL};
@@ -140,9 +140,9 @@ bool tw_baking_protect(tw_cli *cli, const tw_bake_options *options, const char *
     bool ok = true;
     for (tw_theme theme = 0; ok && theme < TW_THEME_COUNT; theme++) {
         file_fields fields = fields_for(&copy, theme);
-        ok = protect_shapes(cli, o, output, *fields.first, theme);
+        ok = protect_vectors(cli, o, output, *fields.first, theme);
         for (size_t i = 0; ok && i < *fields.more_count; i++)
-            ok = protect_shapes(cli, o, output, (*fields.more)[i], theme);
+            ok = protect_vectors(cli, o, output, (*fields.more)[i], theme);
     }
     tw_raster_paths ground = {o->ground, o->more_ground, o->more_ground_count};
     return ok && tw_raster_protect(&cli->job, ground, output);

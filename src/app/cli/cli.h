@@ -42,6 +42,7 @@ bool tw_cli_print_json(tw_cli *cli, json_t *value);
 /* Says that a file was written, in JSON or in words. */
 bool tw_cli_print_written(tw_cli *cli, const char *path);
 
+/* Prints a warning at once, on standard error. */
 void tw_cli_warn(const char *format, ...) TW_PRINTF(1);
 
 /* "; did you mean X?" if `word` is a slip for one of `count` names that lie `stride` bytes apart;

@@ -31,7 +31,7 @@ static bool is_flag(const char *word)
 }
 
 /* The shell splits "13.75, 100.5" in two, unless it is quoted. */
-static const char *take_word(tw_cli *cli)
+static const char *next_word(tw_cli *cli)
 {
     const char *word = *cli->words++;
     const char *next = *cli->words;
@@ -48,18 +48,18 @@ bool tw_cli_value(tw_cli *cli, const char *what, const tw_value *value, const ch
                    text);
 }
 
-static bool take_value(tw_cli *cli, const tw_flag *flag, const char *attached)
+static bool parse_value(tw_cli *cli, const tw_flag *flag, const char *attached)
 {
     if (attached || !flag->value->placeholder)
         return tw_cli_value(cli, flag->name, flag->value, attached, flag->target);
     if (!*cli->words || is_flag(*cli->words))
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s needs %s after it.", flag->name,
                        flag->value->expected);
-    const char *text = take_word(cli);
+    const char *text = next_word(cli);
     return text && tw_cli_value(cli, flag->name, flag->value, text, flag->target);
 }
 
-static bool take_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *seen)
+static bool parse_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *seen)
 {
     const char *word = *cli->words++;
     const char *equals = strchr(word, '=');
@@ -73,13 +73,13 @@ static bool take_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *see
         if (seen[i] && flags[i].value->placeholder && flags[i].value != &TW_FILES)
             return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s is given twice.", name);
         seen[i] = true;
-        return take_value(cli, &flags[i], equals ? equals + 1 : NULL);
+        return parse_value(cli, &flags[i], equals ? equals + 1 : NULL);
     }
     return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "there is no flag %s%s", name,
                    tw_cli_suggestion(cli, name, &flags->name, count, sizeof *flags));
 }
 
-static bool take_words(tw_cli *cli, const tw_flag *flags, size_t count)
+static bool parse_words(tw_cli *cli, const tw_flag *flags, size_t count)
 {
     bool *seen = TW_NEW(&cli->job, bool, count);
     bool ok = seen != NULL;
@@ -88,9 +88,9 @@ static bool take_words(tw_cli *cli, const tw_flag *flags, size_t count)
             flags_ended = true;
             cli->words++;
         } else if (!flags_ended && is_flag(*cli->words)) {
-            ok = take_flag(cli, flags, count, seen);
+            ok = parse_flag(cli, flags, count, seen);
         } else {
-            const char *word = take_word(cli);
+            const char *word = next_word(cli);
             ok = word && TW_PUSH(&cli->job, &cli->arguments, word);
         }
     }
@@ -158,7 +158,7 @@ bool tw_cli_parse(tw_cli *cli, const tw_flag *flags, size_t count, size_t least_
         print_help(cli->command, all, count + 1);
         return false;
     }
-    if (!take_words(cli, all, count + 1))
+    if (!parse_words(cli, all, count + 1))
         return false;
     if (cli->arguments.count > most_arguments)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "'%s' is one argument too many.",

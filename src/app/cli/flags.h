@@ -49,6 +49,7 @@ bool tw_word_is_flag(const char *word, const char *flag);
 /* Whether any of the words is, up to the NULL that ends them. */
 bool tw_flag_was_given(char *const *words, const char *flag);
 
+/* Whether --help or -h is among the words. */
 bool tw_cli_asks_for_help(const tw_cli *cli);
 
 /* Fails, naming `what`, unless it was given. */

@@ -1,16 +1,9 @@
 #include "app/cli/sample.h"
 
-#include "runtime/base/embedded.h"
+#include "embedded.h"
 
 #include <math.h>
 #include <string.h>
-
-TW_EMBEDDED(bangkok_standin_shp);
-TW_EMBEDDED(bangkok_standin_shx);
-TW_EMBEDDED(bangkok_standin_dbf);
-TW_EMBEDDED(bangkok_land_shp);
-TW_EMBEDDED(bangkok_land_shx);
-TW_EMBEDDED(bangkok_towns_csv);
 
 static const double CENTER_LAT = 13.85, CENTER_LON = 100.5;
 
@@ -26,7 +19,7 @@ static tw_memory_file memory_file(const char *path, tw_bytes bytes)
     return (tw_memory_file){path, bytes.data, bytes.size};
 }
 
-static bool offer_files(tw_cli *cli, tw_bake_options *options)
+static bool add_files(tw_cli *cli, tw_bake_options *options)
 {
     const tw_memory_file files[] = {
         memory_file("sample:bangkok_standin.shp", tw_embedded_bangkok_standin_shp),
@@ -62,7 +55,7 @@ bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
         options->center_lat = CENTER_LAT;
         options->center_lon = CENTER_LON;
     }
-    return cli->job.error.status == TW_OK && offer_files(cli, options);
+    return cli->job.error.status == TW_OK && add_files(cli, options);
 }
 
 bool tw_sample_open(tw_cli *cli)

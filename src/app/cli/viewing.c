@@ -1,11 +1,10 @@
 #include "app/cli/viewing.h"
 
+#include "app/cli/answers.h"
 #include "app/cli/sample.h"
 #include "app/fly/flight.h"
 #include "io/text/position.h"
 #include "runtime/platform/file.h"
-
-#include <string.h>
 
 /* What the user gave; NaN or NULL where they gave nothing. */
 typedef struct {
@@ -109,12 +108,7 @@ static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishe
          "seconds that water and clouds have moved (0)"},
         {"--seed", &TW_WHOLE, &viewing->seed, "of the fields, streets, buildings and trees (0)"},
     };
-    tw_flag *all = TW_NEW(&cli->job, tw_flag, own_count + TW_COUNT(shared));
-    if (!all)
-        return false;
-    memcpy(all, own, own_count * sizeof *own);
-    memcpy(all + own_count, shared, sizeof shared);
-    return tw_cli_parse(cli, all, own_count + TW_COUNT(shared), 0, 1);
+    return tw_cli_parse_both(cli, own, own_count, shared, TW_COUNT(shared), 1);
 }
 
 /* The middle of the cell that has the most reaches. With none baked, any will do. */
@@ -138,7 +132,8 @@ static bool open_world(tw_cli *cli, const char *folder, const wishes *w, tw_view
 {
     if (!tw_cli_require(cli, isnan(w->xy.x), "--at for a world, and not --xy"))
         return false;
-    viewing->world = tw_world_open(folder, TW_MOST_AREA_VIEWS + 1, NULL, &cli->job.error);
+    viewing->world = cli->world =
+        tw_world_open(folder, TW_MOST_AREA_VIEWS + 1, NULL, &cli->job.error);
     if (!viewing->world)
         return false;
     tw_vec start = isnan(w->at.x) ? liveliest_place(viewing->world) : w->at;
@@ -151,14 +146,11 @@ static bool open_input(tw_cli *cli, const wishes *w, tw_viewing *viewing)
     const char *path = cli->arguments.count ? cli->arguments.items[0] : NULL;
     if (path && tw_is_folder(path))
         return open_world(cli, path, w, viewing);
-    bool ok = path ? tw_cli_open_area(cli, path) : tw_sample_open(cli);
+    bool ok = (path ? tw_cli_open_area(cli, path) : tw_sample_open(cli)) &&
+              tw_cli_open_ground(cli, false);
     viewing->area = cli->area;
-    tw_area_info info = {.size = sizeof info};
-    if (ok)
-        tw_area_describe(cli->area, &info);
-    if (info.has_heights)
-        viewing->ground = tw_ground_open(cli->area, NULL, &cli->job.error);
-    return ok && (viewing->ground || !info.has_heights);
+    viewing->ground = cli->ground;
+    return ok;
 }
 
 bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_viewing *viewing)
@@ -179,12 +171,6 @@ bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_view
            (!w.view || tw_cli_choose(cli, "--view", w.view, TW_VIEW_NAMES, &view)) &&
            open_input(cli, &w, viewing) && tw_tour_plan(&cli->job, viewing->area, &viewing->tour) &&
            place_camera(cli, &w, (tw_view)view, viewing);
-}
-
-void tw_viewing_close(tw_viewing *viewing)
-{
-    tw_ground_close(viewing->ground);
-    tw_world_close(viewing->world);
 }
 
 json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera)

@@ -17,11 +17,11 @@ typedef struct {
 } tw_viewing;
 
 /* Parses these flags after the command's own, and opens the area (by default, the sample) or
- * the world. Close it even if this fails. */
+ * the world. The command's end closes them. */
 bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_viewing *viewing);
-void tw_viewing_close(tw_viewing *viewing);
 
 /* As --altitude has it: over the ground or water beneath. */
 double tw_viewing_height_m(const tw_viewing *viewing, const tw_camera *camera);
 
+/* The flags that would put the camera there again. */
 json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera);

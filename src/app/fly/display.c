@@ -26,7 +26,7 @@ static const char HELP_USES[] =
 
 bool tw_display_draw_map(tw_job *job, const tw_area *area, tw_picture *map)
 {
-    return tw_draw_map(job, area, MAP_PIXELS, map);
+    return tw_draw_map(job, area, MAP_PIXELS, 1, map);
 }
 
 /* A licence's notice belongs with the data, and would fill the screen. */

@@ -1,12 +1,8 @@
 #include "app/fly/sketch.h"
 
-#include "runtime/base/embedded.h"
+#include "embedded.h"
 
 #include <stb_truetype.h>
-
-TW_EMBEDDED(font_ttf);
-TW_EMBEDDED(sketch_vert_glsl);
-TW_EMBEDDED(sketch_frag_glsl);
 
 enum {
     FIRST_LETTER = ' ',
@@ -135,7 +131,7 @@ void tw_sketch_picture(tw_sketch *sketch, tw_box box, GLuint texture)
 }
 
 /* Whatever the font lacks becomes a question mark. */
-static const stbtt_bakedchar *take_letter(const tw_sketch *sketch, const char **text)
+static const stbtt_bakedchar *next_letter(const tw_sketch *sketch, const char **text)
 {
     const uint8_t *at = (const uint8_t *)*text;
     unsigned code =
@@ -150,7 +146,7 @@ static double word_width(const tw_sketch *sketch, const char *text)
 {
     double width = 0;
     while (*text && *text != ' ' && *text != '\n')
-        width += take_letter(sketch, &text)->xadvance;
+        width += next_letter(sketch, &text)->xadvance;
     return width;
 }
 
@@ -175,7 +171,7 @@ tw_vec tw_sketch_text(tw_sketch *sketch, tw_vec corner, double width, double sca
     while (*text) {
         bool breaks =
             *text == '\n' || (*text == ' ' && pen.x + word_width(sketch, text + 1) * scale > width);
-        const stbtt_bakedchar *letter = take_letter(sketch, &text);
+        const stbtt_bakedchar *letter = next_letter(sketch, &text);
         if (!breaks && ink.alpha && letter->x1 > letter->x0)
             add_letter(sketch, letter, tw_add(corner, (tw_vec){pen.x, pen.y + BASELINE * line}),
                        scale, ink);

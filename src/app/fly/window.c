@@ -136,7 +136,7 @@ static uint32_t actions_of(const SDL_Event *event)
     return actions;
 }
 
-static void take_event(tw_window *w, const SDL_Event *event, tw_user_input *input)
+static void read_event(tw_window *w, const SDL_Event *event, tw_user_input *input)
 {
     input->actions |= actions_of(event);
     if (event->type == SDL_MOUSEMOTION && event->motion.state) {
@@ -187,7 +187,7 @@ tw_user_input tw_window_poll(tw_window *window)
 {
     tw_user_input input = {0};
     for (SDL_Event event; window->sdl.SDL_PollEvent(&event);)
-        take_event(window, &event, &input);
+        read_event(window, &event, &input);
     read_keys(window, &input);
     if (window->gamepad)
         read_gamepad(window, &input.controls);

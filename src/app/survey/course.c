@@ -1,6 +1,7 @@
 #include "app/survey/course.h"
 
 #include "render/render.h"
+#include "runtime/network/topology.h"
 
 static tw_reach_info reach_of(const tw_area *area, size_t index)
 {
@@ -16,6 +17,11 @@ static tw_survey_point point_of(const tw_area *area, size_t reach, size_t index)
     return (tw_survey_point){.at = {point.x_m, point.y_m}, .width_m = point.width_m};
 }
 
+static bool is_wider(const void *area, uint32_t a, uint32_t b)
+{
+    return reach_of(area, a).width_m > reach_of(area, b).width_m;
+}
+
 static void measure_reach(const tw_courses *c, size_t index)
 {
     tw_reach_info reach = reach_of(c->area, index);
@@ -25,10 +31,8 @@ static void measure_reach(const tw_courses *c, size_t index)
     if (reach.next < 0)
         return;
     tw_course_reach *next = &c->reaches[reach.next];
-    bool is_first = next->inflow_count++ == 0;
-    if (is_first || reach.width_m > reach_of(c->area, (size_t)next->above).width_m)
-        next->above = (int64_t)index;
-    if (is_first || reach.width_m < next->narrowest_inflow_m)
+    tw_main_stem_add(&next->above, (uint32_t)index, is_wider, c->area);
+    if (next->inflow_count++ == 0 || reach.width_m < next->narrowest_inflow_m)
         next->narrowest_inflow_m = reach.width_m;
 }
 
@@ -53,7 +57,7 @@ bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses)
     if (!courses->reaches)
         return false;
     for (size_t i = 0; i < info.reach_count; i++)
-        courses->reaches[i].above = -1;
+        courses->reaches[i].above = TW_NO_REACH;
     for (size_t i = 0; i < info.reach_count; i++)
         measure_reach(courses, i);
     tw_lake_info lake = {.size = sizeof lake};
@@ -93,8 +97,8 @@ static tw_survey_point point_along(const tw_area *area, size_t reach, double alo
 tw_survey_point tw_course_at(const tw_courses *courses, size_t reach, double along_m)
 {
     const tw_course_reach *reaches = courses->reaches;
-    while (along_m < 0 && reaches[reach].above >= 0) {
-        reach = (size_t)reaches[reach].above;
+    while (along_m < 0 && reaches[reach].above != TW_NO_REACH) {
+        reach = reaches[reach].above;
         along_m += reaches[reach].length_m;
     }
     tw_reach_info info = reach_of(courses->area, reach);

@@ -4,7 +4,7 @@
 #include "runtime/geo/rings.h"
 
 typedef struct {
-    int64_t above; /* the widest reach that flows into it, or -1 */
+    uint32_t above; /* the widest reach that flows into it, or TW_NO_REACH */
     uint32_t inflow_count;
     double narrowest_inflow_m;
     double length_m;

@@ -120,8 +120,7 @@ static bool lay_tributaries(const planner *p, size_t reach, double above_m)
     const tw_course_reach *reaches = p->courses->reaches;
     tw_reach_info inflow = {.size = sizeof inflow};
     for (size_t i = 0; find_inflow(p, reach, &i, &inflow); i++)
-        if ((int64_t)i != reaches[reach].above &&
-            !lay_probes(p, i, reaches[i].length_m, above_m, 0))
+        if (i != reaches[reach].above && !lay_probes(p, i, reaches[i].length_m, above_m, 0))
             return false;
     return true;
 }
@@ -150,7 +149,7 @@ static bool plan_join(const planner *p, const tw_survey_site *site)
 static tw_camera camera_below(const planner *p, const tw_fall_info *fall, double side, int lifts)
 {
     tw_area_info info = tw_info_of(p->courses->area);
-    tw_vec corner = tw_scale((tw_vec){info.columns, info.rows}, info.texel_m / 2);
+    tw_vec corner = tw_half_size_m(&info);
     tw_vec lip = {fall->lip[0], fall->lip[1]};
     tw_vec foot = {fall->foot[0], fall->foot[1]};
     tw_vec offset = {BELOW_M + BELOW_DROPS * fall->drop_m,

@@ -1,8 +1,7 @@
 /* Thinning a survey's sites. Equal steps along a curve that fills the area give each part of it a
  * share of the sample that matches its share of the sites. */
 #include "app/survey/survey.h"
-
-#include <stdlib.h>
+#include "runtime/base/sort.h"
 
 enum {
     CURVE_BITS = 16
@@ -29,8 +28,8 @@ static int by_curve(const void *left, const void *right)
     const stop *a = left;
     const stop *b = right;
     if (a->along != b->along)
-        return a->along < b->along ? -1 : 1;
-    return (a->site > b->site) - (a->site < b->site);
+        return TW_COMPARE(a->along, b->along);
+    return TW_COMPARE(a->site, b->site);
 }
 
 /* Returns how many sites there are of the kind. */

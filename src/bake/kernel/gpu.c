@@ -1,11 +1,9 @@
 /* The GPU kernel: one work group a tile, in batches that any OpenGL 4.3 can hold. */
 #include "bake/kernel/kernel.h"
+#include "embedded.h"
 #include "gpu/program.h"
-#include "runtime/base/embedded.h"
 
 #include <pthread.h>
-
-TW_EMBEDDED(bake_comp_glsl);
 
 /* OpenGL promises storage blocks of 16 MiB, and 65,535 work groups. */
 enum {

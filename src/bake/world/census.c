@@ -1,10 +1,10 @@
 #include "bake/world/census.h"
 
 #include "bake/world/stamp.h"
+#include "runtime/base/sort.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A file that can't be read is no news, so each is read in a scratch job whose error is dropped. */
@@ -36,8 +36,7 @@ tw_census_cell *tw_census_find(const tw_census *census, size_t count, tw_cell ce
 
 void tw_census_sort(tw_census *census)
 {
-    if (census->cells.count > 0)
-        qsort(census->cells.items, census->cells.count, sizeof(tw_census_cell), tw_cell_compare);
+    TW_SORT(&census->cells, tw_cell_compare);
 }
 
 static bool note(const counter *c, tw_cell_record record, uint32_t resolution,

@@ -1,9 +1,8 @@
 #include "bake/world/plan.h"
 
 #include "runtime/base/noise.h"
+#include "runtime/base/sort.h"
 #include "runtime/geo/window.h"
-
-#include <stdlib.h>
 
 /* Six times the planet's at the default size. Each is a file or two in one folder. */
 enum {
@@ -48,7 +47,7 @@ static int by_weight(const void *a, const void *b)
     const weighed_cell *first = a;
     const weighed_cell *second = b;
     if (first->rivers != second->rivers)
-        return first->rivers < second->rivers ? 1 : -1;
+        return TW_COMPARE(second->rivers, first->rivers);
     return tw_cell_compare(a, b);
 }
 
@@ -56,9 +55,8 @@ static int by_chance(const void *a, const void *b)
 {
     const tw_cell *first = a;
     const tw_cell *second = b;
-    const uint32_t lots[] = {tw_hash_cell(0, first->column, first->row),
-                             tw_hash_cell(0, second->column, second->row)};
-    return tw_index_compare(&lots[0], &lots[1]);
+    return TW_COMPARE(tw_hash_cell(0, first->column, first->row),
+                      tw_hash_cell(0, second->column, second->row));
 }
 
 static weighed_cell *weigh(tw_job *job, const tw_region *region, const tw_cells *cells,

@@ -6,10 +6,10 @@
 #include "bake/world/plan.h"
 #include "bake/world/stamp.h"
 #include "io/vector/feature_store.h"
+#include "runtime/base/sort.h"
 #include "runtime/platform/clock.h"
 #include "sources/rivers/irregular.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -167,9 +167,7 @@ static bool bake_share(baker *b)
         tw_job_end(&job, NULL);
     }
     b->result->gpu_ms = tw_filler_gpu_ms(b->run.filler);
-    if (b->result->failures.count > 0)
-        qsort(b->result->failures.items, b->result->failures.count, sizeof(tw_world_failure),
-              by_area);
+    TW_SORT(&b->result->failures, by_area);
     return b->job->error.status == TW_OK &&
            (b->stranded == 0 ||
             tw_warn(b->job,

@@ -1,8 +1,9 @@
 #include "io/raster/geo_picture.h"
 
+#include "runtime/base/sort.h"
+
 #include <arpa/inet.h>
 #include <stb_image.h>
-#include <stdlib.h>
 
 static const size_t MAX_PLAIN_BYTES = (size_t)1 << 30;
 
@@ -53,11 +54,6 @@ static bool note_brightness(void *context, const tw_samples *s, tw_raster_cell *
     return true;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Reflectances and a sensor's counts fill little of their range. One stretch serves all channels,
  * files and areas, so that hues hold and no seam shows. */
 static bool find_white(tw_raster_reader *reader, const tw_mosaic *mosaic, double *white)
@@ -95,7 +91,7 @@ static bool find_white(tw_raster_reader *reader, const tw_mosaic *mosaic, double
     *white = UINT16_MAX;
     if (d.brightness.count == 0)
         return true;
-    qsort(d.brightness.items, d.brightness.count, sizeof(double), by_value);
+    qsort(d.brightness.items, d.brightness.count, sizeof(double), tw_double_compare);
     double bright = d.brightness.items[(size_t)(WHITE_RANK * (double)d.brightness.count)];
     if (bright < DISPLAYED)
         *white = tw_max(bright, d.brightness.items[d.brightness.count / 2] / MEDIAN_SHARE);

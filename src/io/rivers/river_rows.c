@@ -1,8 +1,8 @@
 #include "io/rivers/river_rows.h"
 
 #include "runtime/base/number.h"
+#include "runtime/base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Whole numbers are exact in a double up to here. */
@@ -337,9 +337,7 @@ bool tw_rows_end_file(tw_row_maker *maker, const tw_feature_file *file)
 
 static int by_key(const void *a, const void *b)
 {
-    int64_t first = ((const tw_keyed_row *)a)->key;
-    int64_t second = ((const tw_keyed_row *)b)->key;
-    return (first > second) - (first < second);
+    return TW_COMPARE(((const tw_keyed_row *)a)->key, ((const tw_keyed_row *)b)->key);
 }
 
 static const tw_keyed_row *find_key(const tw_keyed_rows *sorted, int64_t key)

@@ -4,10 +4,10 @@
 #include "io/vector/feature_reader.h"
 #include "io/vector/tidy_json.h"
 #include "runtime/base/number.h"
+#include "runtime/base/sort.h"
 
 #include <ogr_api.h>
 #include <ogr_srs_api.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* clang-format off */
@@ -262,8 +262,7 @@ static bool narrow_to_window(source *s, OGRLayerH layer)
 
 static int ascending(const void *a, const void *b)
 {
-    return (*(const GIntBig *)a > *(const GIntBig *)b) -
-           (*(const GIntBig *)a < *(const GIntBig *)b);
+    return TW_COMPARE(*(const GIntBig *)a, *(const GIntBig *)b);
 }
 
 /* An index has an order of its own, and an area's bytes must not depend on the window. */
@@ -276,8 +275,7 @@ static bool read_narrowed(source *s, OGRLayerH layer)
         s->call.OGR_F_Destroy(row);
     }
     s->call.OGR_L_SetSpatialFilter(layer, NULL);
-    if (ids.count > 0)
-        qsort(ids.items, ids.count, sizeof *ids.items, ascending);
+    TW_SORT(&ids, ascending);
     for (size_t i = 0; ok && i < ids.count; i++) {
         OGRFeatureH row = s->call.OGR_L_GetFeature(layer, ids.items[i]);
         ok = !row || take_row(s, row, (size_t)ids.items[i]);

@@ -1,10 +1,8 @@
 /* scripts/make-world-coast.py writes the file and describes it. It is our own, so it is trusted. */
 #include "io/vector/world_coast.h"
 
-#include "runtime/base/embedded.h"
+#include "embedded.h"
 #include "runtime/geo/window.h"
-
-TW_EMBEDDED(world_coast_bin);
 
 static const double LONGITUDE_STEPS = 99999;
 

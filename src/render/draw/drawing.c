@@ -1,27 +1,6 @@
 #include "render/draw/drawing.h"
 
-#include "runtime/base/embedded.h"
-
-TW_EMBEDDED(common_glsl);
-TW_EMBEDDED(flat_glsl);
-TW_EMBEDDED(flat_vert_glsl);
-TW_EMBEDDED(flat_frag_glsl);
-TW_EMBEDDED(screen_vert_glsl);
-TW_EMBEDDED(sky_frag_glsl);
-TW_EMBEDDED(clouds_frag_glsl);
-TW_EMBEDDED(models_vert_glsl);
-TW_EMBEDDED(models_frag_glsl);
-TW_EMBEDDED(terrain_glsl);
-TW_EMBEDDED(terrain_vert_glsl);
-TW_EMBEDDED(terrain_frag_glsl);
-TW_EMBEDDED(lake_vert_glsl);
-TW_EMBEDDED(lake_frag_glsl);
-TW_EMBEDDED(river_vert_glsl);
-TW_EMBEDDED(river_frag_glsl);
-TW_EMBEDDED(sprites_vert_glsl);
-TW_EMBEDDED(sprites_frag_glsl);
-TW_EMBEDDED(spray_vert_glsl);
-TW_EMBEDDED(spray_frag_glsl);
+#include "embedded.h"
 
 typedef struct {
     const char *name, *define;

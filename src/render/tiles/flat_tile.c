@@ -1,8 +1,7 @@
 #include "render/tiles/flat_tile.h"
 
 #include "render/sky/sky.h"
-
-#include <stdlib.h>
+#include "runtime/base/sort.h"
 
 /* Things are painted down to this many pixels across. */
 static const double LEAST_PAINTED_PIXELS = 0.8;
@@ -46,8 +45,8 @@ static int largest_first(const void *a, const void *b)
     const tw_thing *first = a;
     const tw_thing *second = b;
     if (first->extent_m != second->extent_m)
-        return first->extent_m < second->extent_m ? 1 : -1;
-    return (first->variety > second->variety) - (first->variety < second->variety);
+        return TW_COMPARE(second->extent_m, first->extent_m);
+    return TW_COMPARE(first->variety, second->variety);
 }
 
 /* A thing stands in the one tile that holds its middle. */
@@ -62,8 +61,7 @@ static bool choose_models(const collector *c, tw_box box, tw_things *chosen)
             tw_area_view_owns(c->view, (tw_vec){t->x_m, t->y_m}) && !TW_PUSH(c->job, chosen, *t))
             return false;
     }
-    if (chosen->count > 0)
-        qsort(chosen->items, chosen->count, sizeof *chosen->items, largest_first);
+    TW_SORT(chosen, largest_first);
     return true;
 }
 

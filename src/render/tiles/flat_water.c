@@ -48,7 +48,7 @@ static uint64_t cells_touching(uint32_t column, uint32_t row, uint32_t per_cell)
     return cells;
 }
 
-static void take_sample(const tw_area_view *view, tw_box box, uint32_t column, uint32_t row,
+static void fill_sample(const tw_area_view *view, tw_box box, uint32_t column, uint32_t row,
                         tw_flat_tile_water *water)
 {
     const tw_area_info *info = &view->info;
@@ -78,6 +78,6 @@ bool tw_sample_water(tw_job *job, const tw_area_view *view, tw_box box, tw_flat_
         return false;
     for (uint32_t row = 0; row < side; row++)
         for (uint32_t column = 0; column < side; column++)
-            take_sample(view, box, column, row, water);
+            fill_sample(view, box, column, row, water);
     return true;
 }

@@ -1,7 +1,8 @@
 #include "render/view/world_view.h"
 
+#include "runtime/base/sort.h"
+
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* All in areas' sides. At the default size the range is 250 km, just past the horizon from 4 km up,
@@ -70,7 +71,7 @@ static int nearest_first(const void *a, const void *b)
     const near_cell *first = a;
     const near_cell *second = b;
     if (first->distance_m != second->distance_m)
-        return first->distance_m > second->distance_m ? 1 : -1;
+        return TW_COMPARE(first->distance_m, second->distance_m);
     return strcmp(first->info.name, second->info.name);
 }
 

@@ -37,7 +37,7 @@ bool tw_check_size(tw_job *job, const void *sized, const char *start_from)
 
 bool tw_copy_sized(void *to, const void *from)
 {
-    if (!tw_size_fits(from))
+    if (!from || !tw_size_fits(from))
         return false;
     if (!tw_size_fits(to)) {
         *(size_t *)to = TW_BAD_COUNT;
@@ -53,8 +53,7 @@ bool tw_copy_sized(void *to, const void *from)
 tw_job tw_job_begin(const tw_allocator *allocator)
 {
     tw_job job = {.allocator.size = sizeof job.allocator};
-    if (allocator)
-        tw_copy_sized(&job.allocator, allocator);
+    tw_copy_sized(&job.allocator, allocator);
     if (allocator && !(job.allocator.allocate && job.allocator.release)) {
         job.allocator.allocate = NULL;
         tw_record_error(&job, TW_ERROR_ARGUMENT,

@@ -96,6 +96,6 @@ bool tw_size_fits(const void *sized);
 bool tw_check_size(tw_job *job, const void *sized, const char *start_from);
 
 /* Copies between structs that begin with their size, as far as both reach. `to` keeps its size.
- * False, with nothing copied, unless both sizes fit; if it is `to`'s that doesn't, that becomes
- * TW_BAD_COUNT. */
+ * False, with nothing copied, if `from` is NULL or a size doesn't fit; if it is `to`'s that
+ * doesn't, that becomes TW_BAD_COUNT. */
 bool tw_copy_sized(void *to, const void *from);

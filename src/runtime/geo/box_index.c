@@ -2,9 +2,8 @@
  */
 #include "runtime/geo/box_index.h"
 
+#include "runtime/base/sort.h"
 #include "runtime/geo/window.h"
-
-#include <stdlib.h>
 
 enum {
     BUCKET_DEG = 2, /* about an area */
@@ -54,9 +53,7 @@ bool tw_box_index_build(tw_job *job, const tw_boxes *boxes, tw_box_index *index)
 
 int tw_index_compare(const void *a, const void *b)
 {
-    uint32_t first = *(const uint32_t *)a;
-    uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+    return TW_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 static bool search_bucket(tw_job *job, const tw_box_index *index, size_t bucket, tw_box window,

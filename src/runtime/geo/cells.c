@@ -1,5 +1,6 @@
 #include "runtime/geo/cells.h"
 
+#include "runtime/base/sort.h"
 #include "runtime/geo/frame.h"
 
 #include <stdio.h>
@@ -153,6 +154,6 @@ int tw_cell_compare(const void *a, const void *b)
     const tw_cell *first = a;
     const tw_cell *second = b;
     if (first->row != second->row)
-        return first->row > second->row ? 1 : -1;
-    return (first->column > second->column) - (first->column < second->column);
+        return TW_COMPARE(first->row, second->row);
+    return TW_COMPARE(first->column, second->column);
 }

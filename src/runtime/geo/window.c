@@ -4,8 +4,7 @@
 
 static bool meets_at_turn(tw_box window, tw_box box, int turn)
 {
-    tw_vec shift = {360.0 * turn, 0};
-    return tw_boxes_meet(window, (tw_box){tw_add(box.min, shift), tw_add(box.max, shift)});
+    return tw_boxes_meet(window, tw_box_move(box, (tw_vec){360.0 * turn, 0}));
 }
 
 bool tw_window_meets(tw_box window, tw_box box)

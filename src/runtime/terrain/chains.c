@@ -99,9 +99,9 @@ static bool make_chain(linker *l, errand e)
     tw_ground *ground = l->ground;
     tw_chain chain = {.first = (uint32_t)ground->nodes.count, .host = e.host};
     if (!draw_stem(l, e.reach) ||
-        !tw_chain_settle(ground, l->job, &l->network->reaches.items[e.reach],
-                         l->kin[l->stem.items[l->stem.count - 1]].is_fed, e.junction, &l->line,
-                         &chain) ||
+        !tw_chain_fit_ends(ground, l->job, &l->network->reaches.items[e.reach],
+                           l->kin[l->stem.items[l->stem.count - 1]].is_fed, e.junction, &l->line,
+                           &chain) ||
         !tw_chain_cross(ground, l->job, &l->line) ||
         !TW_RESERVE(&ground->job, &ground->nodes, l->line.count))
         return false;

@@ -24,8 +24,7 @@ void tw_carving_init(tw_carving *carving, size_t size)
 static bool accept_rules(tw_job *job, const tw_carving *given, tw_carving *r)
 {
     *r = DEFAULTS;
-    if (given)
-        tw_copy_sized(r, given);
+    tw_copy_sized(r, given);
     const tw_allowed_range ranges[] = {
         {"spacing_m", " m", r->spacing_m, 0.25, 1000},
         {"surface_drop_m", " m", r->surface_drop_m, 0, 100},

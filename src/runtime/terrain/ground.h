@@ -95,10 +95,10 @@ bool tw_ground_fill_buckets(tw_ground *ground);
 
 /* Fits the ends of a chain, whose nodes are in `line`, to the water that they meet. `junction` is
  * the host's node at its end. */
-bool tw_chain_settle(const tw_ground *ground, tw_job *job, const tw_reach *last, bool leaves_river,
-                     uint32_t junction, tw_nodes *line, tw_chain *chain);
+bool tw_chain_fit_ends(const tw_ground *ground, tw_job *job, const tw_reach *last,
+                       bool leaves_river, uint32_t junction, tw_nodes *line, tw_chain *chain);
 
-/* Draws the lines across a settled chain, adding nodes at its corners. */
+/* Draws the lines across a chain whose ends are fitted, adding nodes at its corners. */
 bool tw_chain_cross(const tw_ground *ground, tw_job *job, tw_nodes *line);
 
 /* Draws the lines across a stretch that has no corner. */

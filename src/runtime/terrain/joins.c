@@ -1,4 +1,4 @@
-/* Settling a chain's two ends. Where it lies on other water it takes that water's level, and gives
+/* Fitting a chain's two ends. Where it lies on other water it takes that water's level, and gives
  * way to it; where it meets none, its sheet is closed off under the bank. */
 #include "runtime/base/search.h"
 #include "runtime/terrain/ground.h"
@@ -25,7 +25,7 @@ typedef struct {
     tw_nodes *line;
     tw_chain *chain;
     uint32_t junction;
-} settler;
+} fitter;
 
 static tw_node *last_node(const tw_nodes *line)
 {
@@ -64,7 +64,7 @@ bool tw_insert_node(tw_job *job, tw_nodes *line, size_t index, tw_node node)
     return true;
 }
 
-static bool split_at(const settler *s, double along_m)
+static bool split_at(const fitter *s, double along_m)
 {
     size_t index = segment_at(s->line, along_m);
     const tw_node *a = &s->line->items[index];
@@ -73,12 +73,12 @@ static bool split_at(const settler *s, double along_m)
 }
 
 /* `way` is 1 at the tail, and -1 at the head. */
-static tw_node *end_of(const settler *s, int way)
+static tw_node *end_of(const fitter *s, int way)
 {
     return way > 0 ? last_node(s->line) : s->line->items;
 }
 
-static bool extend(const settler *s, int way, double length_m, double narrowing, uint8_t role)
+static bool extend(const fitter *s, int way, double length_m, double narrowing, uint8_t role)
 {
     tw_node node = tw_node_along(s->line, end_of(s, way)->along_m + way * length_m);
     node.narrowing = (float)narrowing;
@@ -89,20 +89,20 @@ static bool extend(const settler *s, int way, double length_m, double narrowing,
 }
 
 /* A polygon round the half circle of a channel's end and its bank. */
-static bool close_end(const settler *s, int way)
+static bool close_end(const fitter *s, int way)
 {
     double extent_m = tw_node_extent_m(&s->ground->rules, end_of(s, way));
     return extend(s, way, 0.45 * extent_m, 0, TW_CAP) &&
            extend(s, way, 0.6 * extent_m, 0.55, TW_CAP);
 }
 
-static const tw_ring *water_at(const settler *s, double along_m)
+static const tw_ring *water_at(const fitter *s, double along_m)
 {
     return tw_ring_index_find(&s->ground->shores, tw_node_along(s->line, along_m).at);
 }
 
 /* Where the chain crosses the shore of the still water that it ends in. */
-static double find_shore(const settler *s, int way)
+static double find_shore(const fitter *s, int way)
 {
     double wet_m = end_of(s, way)->along_m;
     double dry_m = wet_m;
@@ -116,7 +116,7 @@ static double find_shore(const settler *s, int way)
 }
 
 /* Level from `shared_m` to that end, and no steeper than it may be on the way there. */
-static bool level_off(const settler *s, int way, double shared_m, double level_m)
+static bool level_off(const fitter *s, int way, double shared_m, double level_m)
 {
     if (!split_at(s, shared_m))
         return false;
@@ -131,7 +131,7 @@ static bool level_off(const settler *s, int way, double shared_m, double level_m
     return true;
 }
 
-static bool meet_still_water(const settler *s, int way, double level_m, tw_fade *fade)
+static bool meet_still_water(const fitter *s, int way, double level_m, tw_fade *fade)
 {
     const tw_carving *rules = &s->ground->rules;
     double extent_m = tw_node_extent_m(rules, end_of(s, way));
@@ -148,7 +148,7 @@ static bool meet_still_water(const settler *s, int way, double level_m, tw_fade 
 }
 
 /* The nearest point of the host, among its nodes within `window_m` of the junction. */
-static tw_node nearest_of_host(const settler *s, tw_vec at, double window_m)
+static tw_node nearest_of_host(const fitter *s, tw_vec at, double window_m)
 {
     const tw_chain *host = &s->ground->chains.items[s->chain->host];
     tw_nodes line = {s->ground->nodes.items + host->first, host->count, 0};
@@ -167,14 +167,14 @@ static tw_node nearest_of_host(const settler *s, tw_vec at, double window_m)
     return tw_node_along(&line, best_m);
 }
 
-static tw_node host_beside(const settler *s, const tw_node *node)
+static tw_node host_beside(const fitter *s, const tw_node *node)
 {
     double to_end_m = last_node(s->line)->along_m - node->along_m;
     return nearest_of_host(s, node->at, 2 * to_end_m + 1);
 }
 
 /* Goes upstream for as long as the centre line is within `margin_m` of the host's water. */
-static double leave_host(const settler *s, double margin_m)
+static double leave_host(const fitter *s, double margin_m)
 {
     double along_m = last_node(s->line)->along_m;
     for (;;) {
@@ -187,7 +187,7 @@ static double leave_host(const settler *s, double margin_m)
     }
 }
 
-static bool meet_host(const settler *s, tw_fade *fade)
+static bool meet_host(const fitter *s, tw_fade *fade)
 {
     const tw_carving *rules = &s->ground->rules;
     const tw_node *junction = &s->ground->nodes.items[s->junction];
@@ -210,13 +210,13 @@ static bool meet_host(const settler *s, tw_fade *fade)
 }
 
 /* NaN on land. */
-static double still_level_at(const settler *s, int way)
+static double still_level_at(const fitter *s, int way)
 {
     const tw_ring *ring = water_at(s, end_of(s, way)->along_m);
     return ring ? s->ground->shore_levels[ring - s->ground->shores.rings->rings.items] : NAN;
 }
 
-static bool settle_head(const settler *s, bool leaves_river)
+static bool fit_head(const fitter *s, bool leaves_river)
 {
     double level_m = still_level_at(s, -1);
     tw_fade *fade = &s->chain->head;
@@ -228,7 +228,7 @@ static bool settle_head(const settler *s, bool leaves_river)
     return close_end(s, -1);
 }
 
-static bool settle_tail(const settler *s, const tw_reach *last)
+static bool fit_tail(const fitter *s, const tw_reach *last)
 {
     tw_fade *fade = &s->chain->tail;
     if (s->chain->host != TW_NO_CHAIN)
@@ -241,11 +241,11 @@ static bool settle_tail(const settler *s, const tw_reach *last)
     return isnan(level_m) ? close_end(s, 1) : meet_still_water(s, 1, level_m, fade);
 }
 
-bool tw_chain_settle(const tw_ground *ground, tw_job *job, const tw_reach *last, bool leaves_river,
-                     uint32_t junction, tw_nodes *line, tw_chain *chain)
+bool tw_chain_fit_ends(const tw_ground *ground, tw_job *job, const tw_reach *last,
+                       bool leaves_river, uint32_t junction, tw_nodes *line, tw_chain *chain)
 {
-    settler s = {ground, job, line, chain, junction};
-    if (!settle_head(&s, leaves_river) || !settle_tail(&s, last))
+    fitter s = {ground, job, line, chain, junction};
+    if (!fit_head(&s, leaves_river) || !fit_tail(&s, last))
         return false;
     last_node(line)->role = TW_NOTHING;
     /* Water backs up behind what it meets. */

@@ -1,10 +1,9 @@
 /* Draping's steps in order, and the stems that they work on. */
 #include "runtime/base/heap.h"
+#include "runtime/geo/placed.h"
 #include "runtime/network/topology.h"
 #include "sources/drape/draper.h"
 #include "sources/falls.h"
-
-#include <stdlib.h>
 
 /* Lines are sought on a lattice as fine as the heights, within these bounds. The first keeps the
  * bends of a line on coarse heights, and the others bound the work. */
@@ -51,40 +50,24 @@ static bool add_stem(tw_draper *d, const tw_kin *all, uint32_t last, tw_heap *qu
     return TW_PUSH(d->job, &d->stems, stem);
 }
 
-typedef struct {
-    tw_vec at;
-    uint32_t member;
-} head;
-
-static int compare_heads(const void *first, const void *second)
-{
-    const head *a = first;
-    const head *b = second;
-    if (a->at.x != b->at.x)
-        return a->at.x < b->at.x ? -1 : 1;
-    if (a->at.y != b->at.y)
-        return a->at.y < b->at.y ? -1 : 1;
-    return (a->member > b->member) - (a->member < b->member);
-}
-
 /* A split's lesser arm begins a stem, where a reach of a larger one does. */
 static bool find_twins(const tw_draper *d)
 {
     tw_stem_reach *members = d->members.items;
-    head *heads = TW_NEW(d->job, head, d->members.count);
+    tw_placed *heads = TW_NEW(d->job, tw_placed, d->members.count);
     if (!heads)
         return false;
     for (uint32_t i = 0; i < d->members.count; i++)
-        heads[i] = (head){tw_reach_head(d->network, members[i].reach)->at, i};
-    qsort(heads, d->members.count, sizeof *heads, compare_heads);
+        heads[i] = (tw_placed){tw_reach_head(d->network, members[i].reach)->at, i};
+    qsort(heads, d->members.count, sizeof *heads, tw_placed_compare);
     for (size_t first = 0, end; first < d->members.count; first = end) {
-        uint32_t parent = heads[first].member;
+        uint32_t parent = heads[first].index;
         for (end = first; end < d->members.count && tw_equal(heads[end].at, heads[first].at); end++)
-            if (d->stems.items[members[heads[end].member].stem].first != heads[end].member)
-                parent = heads[end].member;
+            if (d->stems.items[members[heads[end].index].stem].first != heads[end].index)
+                parent = heads[end].index;
         for (size_t i = first; i < end; i++) {
-            tw_stem_reach *branch = &members[heads[i].member];
-            if (heads[i].member != parent && d->stems.items[branch->stem].first == heads[i].member)
+            tw_stem_reach *branch = &members[heads[i].index];
+            if (heads[i].index != parent && d->stems.items[branch->stem].first == heads[i].index)
                 branch->twin = members[parent].reach;
         }
     }

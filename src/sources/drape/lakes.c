@@ -1,7 +1,6 @@
 /* The level that the heights suggest for each lake, and for the sea. */
+#include "runtime/base/sort.h"
 #include "sources/drape/draper.h"
-
-#include <stdlib.h>
 
 enum {
     SAMPLES_ACROSS = 48
@@ -39,17 +38,6 @@ uint32_t tw_draper_water_at(const tw_draper *d, tw_vec at)
     return lake ? (uint32_t)(lake - network->lakes.items) : TW_ON_LAND;
 }
 
-static int compare_heights(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-static void sort(height_list *heights)
-{
-    if (heights->count > 0)
-        qsort(heights->items, heights->count, sizeof(float), compare_heights);
-}
-
 static float quantile(const height_list *sorted, double share)
 {
     return sorted->count ? sorted->items[(size_t)(share * (double)(sorted->count - 1))] : NAN;
@@ -71,7 +59,7 @@ static bool sample_inside(const tw_draper *d, uint32_t index, tw_box box, height
                 return false;
         }
     }
-    sort(heights);
+    TW_SORT(heights, tw_float_compare);
     return true;
 }
 
@@ -98,7 +86,7 @@ static bool measure(const tw_draper *d, uint32_t index, height_list *inside, hei
     if (!sample_inside(d, index, tw_box_of(outline, ring.count), inside) ||
         !sample_shore(d, outline, ring.count, shore))
         return false;
-    sort(shore);
+    TW_SORT(shore, tw_float_compare);
     bool is_level = quantile(inside, 0.75) - quantile(inside, 0.25) <= LEVEL_WITHIN_M;
     lake->level_m = is_level ? quantile(inside, 0.5) : quantile(shore, SHORE_SHARE);
     lake->max_depth_m = fmaxf(lake->level_m - quantile(inside, 0), 0);
@@ -167,7 +155,7 @@ bool tw_sea_level_in_heights(tw_job *job, tw_network *network, const tw_terrain 
         ok = ring.tag != TW_SEA ||
              sample_shore(&d, &shores->points.items[ring.first], ring.count, &shore);
     }
-    sort(&shore);
+    TW_SORT(&shore, tw_float_compare);
     float surface_m = commonest(&inside);
     size_t low = 0;
     for (size_t i = 0; i < land.count; i++)

@@ -15,8 +15,7 @@ void tw_terrain_shape(const tw_terrain *terrain, tw_shaper *shaper, const void *
 {
 #pragma omp parallel for schedule(dynamic, 4096) num_threads(threads)
     for (size_t cell = 0; cell < tw_terrain_count(terrain); cell++)
-        terrain->heights[cell] =
-            (float)shaper(context, tw_terrain_place(terrain, cell), terrain->heights[cell]);
+        terrain->heights[cell] = (float)shaper(context, tw_terrain_place(terrain, cell));
 }
 
 bool tw_terrain_soften(tw_job *job, const tw_terrain *terrain, double share, int passes)

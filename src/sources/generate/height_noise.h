@@ -28,8 +28,8 @@ static inline double tw_terrain_at(const tw_terrain *terrain, tw_vec metres)
     return tw_terrain_sample(terrain, tw_box_nearest(between, tw_grid_from_metres(grid, metres)));
 }
 
-/* Sets each height to a function of its place and of what it was, on all threads. */
-typedef double tw_shaper(const void *context, tw_vec at, double height_m);
+/* Sets each height to a function of its place, on all threads. */
+typedef double tw_shaper(const void *context, tw_vec at);
 void tw_terrain_shape(const tw_terrain *terrain, tw_shaper *shaper, const void *context,
                       int threads);
 

@@ -16,11 +16,6 @@ static const tw_vec GRADIENTS[] = {{C15, S15},   {C45, C45},  {S15, C15},   {-S1
                                    {-C45, C45},  {-C15, S15}, {-C15, -S15}, {-C45, -C45},
                                    {-S15, -C15}, {S15, -C15}, {C45, -C45},  {C15, -S15}};
 
-static inline int64_t cell_of(double value)
-{
-    return (int64_t)value - (value < (double)(int64_t)value);
-}
-
 static inline double corner(uint32_t seed, int64_t column, int64_t row, tw_vec at)
 {
     double back = (double)(column + row) * UNSKEW;
@@ -33,8 +28,8 @@ static inline double corner(uint32_t seed, int64_t column, int64_t row, tw_vec a
 double tw_simplex(uint32_t seed, tw_vec at)
 {
     double skew = (at.x + at.y) * SKEW;
-    int64_t column = cell_of(at.x + skew);
-    int64_t row = cell_of(at.y + skew);
+    int64_t column = tw_floor(at.x + skew);
+    int64_t row = tw_floor(at.y + skew);
     bool is_lower = at.x - (double)column > at.y - (double)row;
     return GAIN *
            (corner(seed, column, row, at) + corner(seed, column + is_lower, row + !is_lower, at) +

@@ -63,8 +63,7 @@ static bool credit_region(tw_job *job, tw_region *region)
     const tw_bake_options *o = region->options;
     const tw_import *import = &region->import;
     tw_heightmap map = {.size = sizeof map};
-    if (o->heightmap)
-        tw_copy_sized(&map, o->heightmap);
+    tw_copy_sized(&map, o->heightmap);
     const char *ground = o->ground_credit ? tw_format(job, "Ground: %s", o->ground_credit) : "";
     tw_raster_paths imagery = {o->ground, o->more_ground, o->more_ground_count};
     tw_strings lines = {0};

@@ -1,11 +1,10 @@
 /* People draw a tributary up to the side of its river, or to its bank, and leave out culverts. */
 #include "runtime/base/search.h"
 #include "runtime/base/sets.h"
+#include "runtime/base/sort.h"
 #include "runtime/geo/frame.h"
 #include "sources/hydraulics.h"
 #include "sources/rivers/junctions.h"
-
-#include <stdlib.h>
 
 static const double TOUCHING_M = 2;
 
@@ -44,23 +43,18 @@ static bool must_touch(const joiner *j)
     return j->rule == TW_JOIN_TOUCHING || j->rule == TW_JOIN_BRANCHING;
 }
 
-static int compare(double a, double b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_longitude(const void *first, const void *second)
 {
     const loose_end *a = first;
     const loose_end *b = second;
-    return a->at.x != b->at.x ? compare(a->at.x, b->at.x) : compare(a->junction, b->junction);
+    return a->at.x != b->at.x ? TW_COMPARE(a->at.x, b->at.x) : TW_COMPARE(a->junction, b->junction);
 }
 
 static int by_gap(const void *first, const void *second)
 {
     const loose_end *a = first;
     const loose_end *b = second;
-    return a->gap_m != b->gap_m ? compare(a->gap_m, b->gap_m) : by_longitude(a, b);
+    return a->gap_m != b->gap_m ? TW_COMPARE(a->gap_m, b->gap_m) : by_longitude(a, b);
 }
 
 static int by_host(const void *first, const void *second)
@@ -68,14 +62,13 @@ static int by_host(const void *first, const void *second)
     const loose_end *a = first;
     const loose_end *b = second;
     if (a->host != b->host)
-        return compare(a->host, b->host);
-    return a->along != b->along ? compare(a->along, b->along) : by_longitude(a, b);
+        return TW_COMPARE(a->host, b->host);
+    return a->along != b->along ? TW_COMPARE(a->along, b->along) : by_longitude(a, b);
 }
 
 static void sort_loose(const joiner *j, int (*order)(const void *, const void *))
 {
-    if (j->loose.count > 0)
-        qsort(j->loose.items, j->loose.count, sizeof *j->loose.items, order);
+    TW_SORT(&j->loose, order);
 }
 
 /* A line that begins on another's side is a branch, but one that begins near it is a spring. */

@@ -1,9 +1,8 @@
 #include "sources/rivers/junctions.h"
 
 #include "runtime/base/search.h"
+#include "runtime/base/sort.h"
 #include "runtime/geo/frame.h"
-
-#include <stdlib.h>
 
 /* Ends are one junction if they round to the same 100,000th of a degree, about a metre, or the
  * next. */
@@ -45,8 +44,8 @@ static int by_place(const void *a, const void *b)
     const tw_placed_tip *first = a;
     const tw_placed_tip *second = b;
     if (first->place != second->place)
-        return first->place > second->place ? 1 : -1;
-    return (first->tip > second->tip) - (first->tip < second->tip);
+        return TW_COMPARE(first->place, second->place);
+    return TW_COMPARE(first->tip, second->tip);
 }
 
 /* The first of the sorted tips that is at `place` or past it. */

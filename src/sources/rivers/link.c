@@ -1,13 +1,13 @@
 /* An id repeats where clips of one river overlap, or where a clip has cut a reach in pieces. */
 #include "sources/rivers/link.h"
 
+#include "runtime/base/sort.h"
 #include "runtime/geo/frame.h"
 #include "sources/hydraulics.h"
 #include "sources/rivers/junctions.h"
 #include "sources/rivers/stairs.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* About a metre: more than exporting rounds a position by. */
 static const double SAME_PLACE_DEG = 1e-5;
@@ -30,8 +30,8 @@ static int by_id_then_record(const void *a, const void *b)
     const tw_river_row *first = a;
     const tw_river_row *second = b;
     if (first->id != second->id)
-        return first->id > second->id ? 1 : -1;
-    return (first->record > second->record) - (first->record < second->record);
+        return TW_COMPARE(first->id, second->id);
+    return TW_COMPARE(first->record, second->record);
 }
 
 static void sort_rows(tw_river_table *table)
@@ -190,8 +190,8 @@ static int by_twin_then_branch(const void *first, const void *second)
     const tw_fork *a = first;
     const tw_fork *b = second;
     if (a->twin != b->twin)
-        return a->twin > b->twin ? 1 : -1;
-    return (a->branch > b->branch) - (a->branch < b->branch);
+        return TW_COMPARE(a->twin, b->twin);
+    return TW_COMPARE(a->branch, b->branch);
 }
 
 bool tw_table_link(tw_river_files *files, tw_river_table *table, const tw_sea_finder *sea)
@@ -214,7 +214,6 @@ bool tw_table_link(tw_river_files *files, tw_river_table *table, const tw_sea_fi
     else if (is_surveyed || table->branches.count > 0)
         ok = tw_table_link_by_ids(files, table);
     table->found.splits = table->forks.count;
-    if (table->forks.count > 0)
-        qsort(table->forks.items, table->forks.count, sizeof(tw_fork), by_twin_then_branch);
+    TW_SORT(&table->forks, by_twin_then_branch);
     return ok;
 }

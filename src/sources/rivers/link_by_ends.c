@@ -1,8 +1,7 @@
 /* With no column that says which reach is next, lines are linked where their ends meet. */
+#include "runtime/base/sort.h"
 #include "runtime/geo/frame.h"
 #include "sources/rivers/junctions.h"
-
-#include <stdlib.h>
 
 /* About two metres. */
 static const double SAME_MIDDLE_DEG = 2e-5;
@@ -54,8 +53,7 @@ static bool drop_duplicates(tw_junctions *g)
 
 static int by_longitude(const void *a, const void *b)
 {
-    double difference = ((const tw_sea_probe *)a)->at.x - ((const tw_sea_probe *)b)->at.x;
-    return (difference > 0) - (difference < 0);
+    return TW_COMPARE(((const tw_sea_probe *)a)->at.x, ((const tw_sea_probe *)b)->at.x);
 }
 
 static bool find_tips_in_sea(const tw_junctions *g, const tw_sea_finder *sea)

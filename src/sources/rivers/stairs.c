@@ -2,9 +2,8 @@
  * cell long. The grid may be of degrees, or of metres in any conformal projection. */
 #include "sources/rivers/stairs.h"
 
+#include "runtime/base/sort.h"
 #include "runtime/geo/frame.h"
-
-#include <stdlib.h>
 
 enum {
     SAMPLED_LINES = 64,
@@ -33,18 +32,6 @@ typedef struct {
     lengths runs; /* between turns */
 } tally;
 
-static int by_length(const void *a, const void *b)
-{
-    double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
-static void sort_lengths(const lengths *list)
-{
-    if (list->count > 0)
-        qsort(list->items, list->count, sizeof *list->items, by_length);
-}
-
 /* A grid of degrees has known axes, so a diagonal run's length counts its cells too. */
 static bool add_turns(tw_job *job, const tw_vec *points, size_t count, bool in_degrees, tally *t)
 {
@@ -71,7 +58,7 @@ static double cell_of(const tally *t)
 {
     if (t->turns < LEAST_TURNS || (double)t->turns_on_grid < LEAST_SHARE_ON_GRID * (double)t->turns)
         return 0;
-    sort_lengths(&t->runs);
+    TW_SORT(&t->runs, tw_double_compare);
     const double *runs = t->runs.items;
     size_t span = (size_t)tw_max(LEAST_SHARE_OF_ONE_CELL * (double)t->runs.count, 2);
     for (size_t i = 0; i + span < t->runs.count; i++)
@@ -122,7 +109,7 @@ static bool judge_file(tw_river_files *files, tw_river_table *table, size_t firs
     *all_stairs &= stair_m > 0;
     double stray_m = rows->stair_m > 0 ? MOST_STRAY_M : round(STRAY_STAIRS * stair_m);
     table->stray_m = tw_clamp(stray_m, table->stray_m, MOST_STRAY_M);
-    sort_lengths(&s.steps_m);
+    TW_SORT(&s.steps_m, tw_double_compare);
     bool is_dense =
         s.steps_m.count > LEAST_TURNS && s.steps_m.items[s.steps_m.count / 2] < SURVEYED_SPACING_M;
     if (rows->stair_m > 0 && (stair_m > 0 ? stair_m >= SURVEYED_SPACING_M : !is_dense))

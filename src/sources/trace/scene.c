@@ -59,8 +59,7 @@ bool tw_scene_of_heights(tw_job *job, const tw_trace_options *options, int threa
 {
     double mark_ms = tw_now_ms();
     tw_trace_rules rules = TW_TRACE_RULES;
-    if (options->rules)
-        tw_copy_sized(&rules, options->rules);
+    tw_copy_sized(&rules, options->rules);
     if (!options->heightmap)
         return tw_fail(job, TW_ERROR_ARGUMENT, "no heightmap was named.");
     tw_dem dem = {0};

@@ -1,9 +1,8 @@
 /* Following the cells that carry enough water, from junction to junction. */
+#include "runtime/base/sort.h"
 #include "runtime/geo/box_index.h"
 #include "runtime/network/topology.h"
 #include "sources/trace/trace.h"
-
-#include <stdlib.h>
 
 /* Lists of these are sorted by their cell, for bsearch. */
 typedef struct {
@@ -32,8 +31,7 @@ static bool is_land(const tw_routing *r, uint32_t cell)
 
 static void sort_landmarks(landmarks *list)
 {
-    if (list->count > 0)
-        qsort(list->items, list->count, sizeof(landmark), tw_index_compare);
+    TW_SORT(list, tw_index_compare);
 }
 
 static uint32_t index_at(const landmarks *list, uint32_t cell)

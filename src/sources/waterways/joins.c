@@ -9,7 +9,7 @@ static const double SHORE_SLACK_M = 0.5;
 
 typedef struct {
     const tw_builder *b;
-    const tw_head *heads;
+    const tw_placed *heads;
     bool *is_fed;              /* by reach: another flows into it */
     uint32_t *outflows;        /* by the table's lake: a reach, plus one */
     uint32_t lost, lost_count; /* the first of the reaches that lead nowhere, and don't say so */
@@ -178,9 +178,9 @@ static bool may_join(const joiner *j, uint32_t from, uint32_t to)
 static bool link_by_place(const joiner *j, uint32_t reach)
 {
     tw_vec at = tw_reach_tail(j->b->network, reach)->at;
-    for (const tw_head *head = tw_heads_from(j->heads, j->b->network->reaches.count, at);
+    for (const tw_placed *head = tw_heads_from(j->heads, j->b->network->reaches.count, at);
          tw_equal(head->at, at); head++)
-        if (may_join(j, reach, head->reach) && !add_link(j, reach, head->reach))
+        if (may_join(j, reach, head->index) && !add_link(j, reach, head->index))
             return false;
     return true;
 }
@@ -190,12 +190,12 @@ static uint32_t head_within(const joiner *j, uint32_t reach, double limit_m)
 {
     tw_vec at = tw_reach_tail(j->b->network, reach)->at;
     uint32_t nearest = TW_NO_REACH;
-    for (const tw_head *head = tw_heads_from(j->heads, j->b->network->reaches.count,
-                                             (tw_vec){at.x - limit_m, -INFINITY});
+    for (const tw_placed *head = tw_heads_from(j->heads, j->b->network->reaches.count,
+                                               (tw_vec){at.x - limit_m, -INFINITY});
          head->at.x <= at.x + limit_m; head++) {
-        if (may_join(j, reach, head->reach) && tw_distance(head->at, at) <= limit_m) {
+        if (may_join(j, reach, head->index) && tw_distance(head->at, at) <= limit_m) {
             limit_m = tw_distance(head->at, at);
-            nearest = head->reach;
+            nearest = head->index;
         }
     }
     return nearest;

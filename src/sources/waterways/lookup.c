@@ -1,20 +1,16 @@
 #include "sources/waterways/lookup.h"
 
 #include "runtime/base/search.h"
-
-#include <stdlib.h>
+#include "runtime/base/sort.h"
 
 static int compare_names(const void *a, const void *b)
 {
-    int64_t first = ((const tw_named *)a)->id;
-    int64_t second = ((const tw_named *)b)->id;
-    return (first > second) - (first < second);
+    return TW_COMPARE(((const tw_named *)a)->id, ((const tw_named *)b)->id);
 }
 
 const tw_named *tw_names_sort(tw_names *names)
 {
-    if (names->count > 0)
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    TW_SORT(names, compare_names);
     for (size_t i = 1; i < names->count; i++)
         if (names->items[i].id == names->items[i - 1].id)
             return &names->items[i];
@@ -38,33 +34,22 @@ bool tw_names_of_reaches(tw_job *job, const tw_network *network, tw_names *names
     return true;
 }
 
-static int compare_heads(const void *first, const void *second)
-{
-    const tw_head *a = first;
-    const tw_head *b = second;
-    if (a->at.x != b->at.x)
-        return a->at.x < b->at.x ? -1 : 1;
-    if (a->at.y != b->at.y)
-        return a->at.y < b->at.y ? -1 : 1;
-    return (a->reach > b->reach) - (a->reach < b->reach);
-}
-
-const tw_head *tw_heads_sort(tw_job *job, const tw_network *network)
+const tw_placed *tw_heads_sort(tw_job *job, const tw_network *network)
 {
     size_t count = network->reaches.count;
-    tw_head *heads = TW_NEW(job, tw_head, count + 1);
+    tw_placed *heads = TW_NEW(job, tw_placed, count + 1);
     if (!heads)
         return NULL;
     for (uint32_t i = 0; i < count; i++)
-        heads[i] = (tw_head){tw_reach_head(network, i)->at, i};
-    heads[count] = (tw_head){{INFINITY, 0}, TW_NO_REACH};
-    qsort(heads, count, sizeof *heads, compare_heads);
+        heads[i] = (tw_placed){tw_reach_head(network, i)->at, i};
+    heads[count] = (tw_placed){{INFINITY, 0}, TW_NO_REACH};
+    qsort(heads, count, sizeof *heads, tw_placed_compare);
     return heads;
 }
 
-const tw_head *tw_heads_from(const tw_head *heads, size_t count, tw_vec at)
+const tw_placed *tw_heads_from(const tw_placed *heads, size_t count, tw_vec at)
 {
     size_t i;
-    TW_SEARCH(i, count, compare_heads(&heads[i], &(tw_head){at, 0}) < 0);
+    TW_SEARCH(i, count, tw_placed_compare(&heads[i], &(tw_placed){at, 0}) < 0);
     return &heads[i];
 }

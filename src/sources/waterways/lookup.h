@@ -1,6 +1,7 @@
 /* Finding reaches and lakes by their ids, and reaches by where they begin. */
 #pragma once
 
+#include "runtime/geo/placed.h"
 #include "runtime/network/network.h"
 
 #define TW_NOT_FOUND UINT32_MAX
@@ -21,13 +22,8 @@ uint32_t tw_names_find(const tw_names *names, int64_t id);
 /* Unsorted. */
 bool tw_names_of_reaches(tw_job *job, const tw_network *network, tw_names *names);
 
-typedef struct {
-    tw_vec at;
-    uint32_t reach;
-} tw_head;
-
-/* Ordered by x, then y, then reach. A last one lies infinitely far east. */
-const tw_head *tw_heads_sort(tw_job *job, const tw_network *network);
+/* The reaches' heads, by x, then y, then reach. A last one lies infinitely far east. */
+const tw_placed *tw_heads_sort(tw_job *job, const tw_network *network);
 
 /* The first that isn't before `at`. `count` is that of the reaches. */
-const tw_head *tw_heads_from(const tw_head *heads, size_t count, tw_vec at);
+const tw_placed *tw_heads_from(const tw_placed *heads, size_t count, tw_vec at);

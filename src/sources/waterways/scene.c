@@ -146,8 +146,8 @@ static bool is_same_extent(const tw_grid *a, const tw_grid *b, double tolerance_
     return tw_distance(tw_grid_box(a).max, tw_grid_box(b).max) <= tolerance_m;
 }
 
-static bool take_heights_of_area(tw_job *job, const height_source *from, int threads,
-                                 tw_scene *scene)
+static bool resample_heights_of_area(tw_job *job, const height_source *from, int threads,
+                                     tw_scene *scene)
 {
     const tw_terrain *source = &from->area->terrain;
     const tw_grid *grid = &scene->grid;
@@ -184,9 +184,9 @@ static bool has_any_height(const tw_terrain *terrain)
     return false;
 }
 
-static bool take_heights(tw_job *job, const height_source *from, int threads, tw_scene *scene)
+static bool resample_heights(tw_job *job, const height_source *from, int threads, tw_scene *scene)
 {
-    if (!(from->area ? take_heights_of_area(job, from, threads, scene)
+    if (!(from->area ? resample_heights_of_area(job, from, threads, scene)
                      : tw_dem_resample(job, &from->dem, scene->center, &scene->grid, threads,
                                        &scene->terrain)))
         return false;
@@ -249,7 +249,7 @@ static bool make_scene(tw_job *job, const tw_bake_options *o, height_source *fro
     return choose_extent(&table, o->waterways_size_m, from, &extent) &&
            choose_grid(&table, extent, o->waterways_resolution, &scene->grid) &&
            tw_table_to_network(&table, &extent, &scene->network) &&
-           (!o->heightmap || take_heights(job, from, threads, scene));
+           (!o->heightmap || resample_heights(job, from, threads, scene));
 }
 
 bool tw_scene_of_table(tw_job *job, const tw_bake_options *options, int threads, tw_scene *scene)

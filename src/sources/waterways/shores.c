@@ -1,8 +1,7 @@
 /* A table's outlines, wound with the water on their left, and proved not to overlap. */
+#include "runtime/base/sort.h"
 #include "runtime/geo/polyline.h"
 #include "sources/waterways/build.h"
-
-#include <stdlib.h>
 
 /* Far less than a position's step, and far more than a double's. */
 static const double HAIR_M = 1e-5;
@@ -76,8 +75,8 @@ static int compare_edges(const void *first, const void *second)
     const edge *a = first;
     const edge *b = second;
     if (a->west != b->west)
-        return a->west < b->west ? -1 : 1;
-    return (a->ends > b->ends) - (a->ends < b->ends);
+        return TW_COMPARE(a->west, b->west);
+    return TW_COMPARE(a->ends, b->ends);
 }
 
 /* How far the other edge reaches on both sides of this one's line; 0 or less if it doesn't. */
@@ -119,8 +118,7 @@ static bool check_band(const tw_builder *b, uint32_t band, edge_list *edges)
                      (edge){tw_min(ends[0].x, ends[1].x), tw_max(ends[0].x, ends[1].x), ends}))
             return false;
     }
-    if (edges->count > 0)
-        qsort(edges->items, edges->count, sizeof *edges->items, compare_edges);
+    TW_SORT(edges, compare_edges);
     for (size_t i = 0; i < edges->count; i++)
         for (size_t k = i + 1; k < edges->count && edges->items[k].west <= edges->items[i].east;
              k++)

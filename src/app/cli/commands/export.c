@@ -64,7 +64,7 @@ static bool is_of_ground(const tw_export_format *format)
     return format->write == tw_export_gltf || format->write == tw_export_heightmap;
 }
 
-static bool shapes_ground(const request *r)
+static bool has_ground_flags(const request *r)
 {
     return r->around || r->in_metres || !isnan(r->radius_m) || !isnan(r->spacing_m) ||
            r->resolution != NO_RESOLUTION;
@@ -73,7 +73,7 @@ static bool shapes_ground(const request *r)
 static bool check_ground_flags(tw_cli *cli, const request *r)
 {
     bool has_resolution = r->resolution != NO_RESOLUTION;
-    if (shapes_ground(r) && !is_of_ground(r->format) && r->format->shape != TW_FOLDER)
+    if (has_ground_flags(r) && !is_of_ground(r->format) && r->format->layout != TW_FOLDER)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
                        "--around, --radius, --xy, --spacing and --resolution are only for --to "
                        "gltf, heightmap, godot, unity and unreal.");
@@ -120,7 +120,7 @@ static bool parse(tw_cli *cli, request *r)
 
 static bool check_heights(const tw_export *export, const request *r)
 {
-    return export->info.has_heights || !(is_of_ground(r->format) || shapes_ground(r)) ||
+    return export->info.has_heights || !(is_of_ground(r->format) || has_ground_flags(r)) ||
            tw_fail(export->job, TW_ERROR_NO_DATA,
                    "%s: it has no heights, so there is no ground to export. Make it with 'thalweg "
                    "trace', or bake it with --dem.",

@@ -1,5 +1,6 @@
 #include "app/cli/viewing.h"
 #include "app/fly/viewer.h"
+#include "runtime/base/sort.h"
 #include "runtime/platform/clock.h"
 
 #ifdef __GLIBC__
@@ -14,11 +15,6 @@ enum {
 
 static const char *const STATES[] = {"flying", "landing", "landed", "walking"};
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 typedef struct {
     double mean, median, p95, p99, worst;
 } frame_times;
@@ -30,7 +26,7 @@ static frame_times summarise(double *ms, size_t count)
         total += ms[i];
     if (count == 0)
         return (frame_times){NAN, NAN, NAN, NAN, NAN};
-    qsort(ms, count, sizeof *ms, ascending);
+    qsort(ms, count, sizeof *ms, tw_double_compare);
     return (frame_times){total / (double)count, ms[count / 2], ms[count * 95 / 100],
                          ms[count * 99 / 100], ms[count - 1]};
 }
@@ -87,8 +83,19 @@ static bool print_flight(tw_cli *cli, const tw_viewing *viewing, const tw_viewer
     return true;
 }
 
-static bool parse_and_fly(tw_cli *cli, tw_viewing *viewing)
+/* A software renderer frees megabytes after each frame. Handed back to the system, they would be
+ * faulted in again for the next. */
+static void keep_freed_memory(void)
 {
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+#endif
+}
+
+static bool run(tw_cli *cli)
+{
+    keep_freed_memory();
     double start_ms = tw_now_ms();
     uint32_t pixels[2] = {960, 540};
     const char *quality = QUALITIES[AUTO_QUALITY];
@@ -103,46 +110,28 @@ static bool parse_and_fly(tw_cli *cli, tw_viewing *viewing)
          "fly the tour and print frame times; needs no display"},
         {"--seconds", &TW_NUMBER, &seconds, "how much of the tour the benchmark flies (all 80)"},
     };
+    tw_viewing viewing;
     size_t choice;
-    if (!tw_viewing_parse(cli, flags, TW_COUNT(flags), viewing) ||
+    if (!tw_viewing_parse(cli, flags, TW_COUNT(flags), &viewing) ||
         !tw_cli_choose(cli, "--quality", quality, QUALITIES, &choice) ||
         !tw_cli_require(cli, seconds > 0, "--seconds to be more than 0"))
         return false;
-    viewing->shot.width = pixels[0];
-    viewing->shot.height = pixels[1];
-    tw_viewer_options options = {.area = viewing->area,
-                                 .world = viewing->world,
-                                 .tour = &viewing->tour,
-                                 .start = viewing->shot,
-                                 .seed = viewing->seed,
+    viewing.shot.width = pixels[0];
+    viewing.shot.height = pixels[1];
+    tw_viewer_options options = {.area = viewing.area,
+                                 .world = viewing.world,
+                                 .tour = &viewing.tour,
+                                 .start = viewing.shot,
+                                 .seed = viewing.seed,
                                  .auto_quality = choice == AUTO_QUALITY,
                                  .quality = (tw_quality)choice,
                                  .touring = tour || benchmark,
-                                 .walking = viewing->walking,
+                                 .walking = viewing.walking,
                                  .benchmark_s = benchmark ? seconds : 0};
     tw_viewer_log log;
     return tw_viewer_run(&cli->job, &options, &log) &&
            (benchmark ? print_benchmark(cli, &log, log.first_frame_at_ms - start_ms)
-                      : print_flight(cli, viewing, &log));
-}
-
-/* A software renderer frees megabytes after each frame. Handed back to the system, they would be
- * faulted in again for the next. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-#endif
-}
-
-static bool run(tw_cli *cli)
-{
-    keep_freed_memory();
-    tw_viewing viewing;
-    bool ok = parse_and_fly(cli, &viewing);
-    tw_viewing_close(&viewing);
-    return ok;
+                      : print_flight(cli, &viewing, &log));
 }
 
 const tw_command tw_fly_command = {"fly", "Fly over an area or a world; with none, over Bangkok",

@@ -60,11 +60,9 @@ static bool run(tw_cli *cli)
     tw_viewing viewing;
     bool ok = tw_viewing_parse(cli, flags, TW_COUNT(flags), &viewing);
     const char *input = cli->arguments.count ? cli->arguments.items[0] : NULL;
-    ok = ok && tw_cli_require(cli, r.output, "-o PNG, the picture to write") &&
-         tw_cli_protect(cli, r.output, input) && tw_cli_protect(cli, r.mask, input) &&
-         tw_cli_protect(cli, r.mask, r.output) && shoot(cli, &r, &viewing);
-    tw_viewing_close(&viewing);
-    return ok;
+    return ok && tw_cli_require(cli, r.output, "-o PNG, the picture to write") &&
+           tw_cli_protect(cli, r.output, input) && tw_cli_protect(cli, r.mask, input) &&
+           tw_cli_protect(cli, r.mask, r.output) && shoot(cli, &r, &viewing);
 }
 
 const tw_command tw_shot_command = {

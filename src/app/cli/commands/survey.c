@@ -70,8 +70,7 @@ static bool run(tw_cli *cli)
     if (!parse(cli, &r) || !tw_survey_check_folder(&cli->job, r.folder) ||
         !tw_cli_open_area(cli, cli->arguments.items[0]))
         return false;
-    tw_area_info info = {.size = sizeof info};
-    tw_area_describe(cli->area, &info);
+    tw_area_info info = tw_info_of(cli->area);
     size_t usual = info.has_heights && !r.all ? USUAL_SAMPLE : SIZE_MAX;
     tw_job *job = &cli->job;
     tw_sites sites = {0};

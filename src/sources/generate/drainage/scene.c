@@ -19,8 +19,7 @@ enum {
 static bool accept_window(tw_job *job, const tw_drainage *given, tw_drainage *d)
 {
     *d = (tw_drainage){.size = sizeof *d};
-    if (given)
-        tw_copy_sized(d, given);
+    tw_copy_sized(d, given);
     d->tiles = d->tiles ? d->tiles : USUAL_TILES;
     d->tile_m = d->tile_m != 0 ? d->tile_m : TW_USUAL_TILE_M;
     d->rain = d->rain != 0 ? d->rain : 1;

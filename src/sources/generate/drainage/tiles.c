@@ -1,5 +1,6 @@
 /* From the last lattice to square tiles. These yield once more to the water, to the very tile: a
  * river's floor is its bed, and no ground beside it or round a lake is left below the water. */
+#include "runtime/geo/polyline.h"
 #include "sources/generate/drainage/drainage.h"
 #include "sources/generate/height_noise.h"
 
@@ -84,7 +85,7 @@ static void meet_rivers(const tiler *t)
                   tw_sub(to->next == TW_NONE ? to->at : rivers->items[to->next].at, to->at),
                   from->main == TW_NONE ||
                       rivers->items[from->main].catchment_m2 < TW_LEAST_WET_M2};
-        tw_box box = tw_box_add((tw_box){from->at, from->at}, e.ends[1]->at);
+        tw_box box = tw_segment_box(from->at, to->at);
         visit_box(t, tw_box_grow(box, e.floor_m + FREE_TILES * t->tile_m), meet_edge, &e);
     }
 }
@@ -106,7 +107,7 @@ static void visit_lakes(const tiler *t, tile_visitor *visit)
     }
 }
 
-static double settled_height(const tiler *t, size_t tile)
+static double yielded_height(const tiler *t, size_t tile)
 {
     double height_m = t->terrain->heights[tile];
     double tiles = t->beyond_m[tile] / t->tile_m;
@@ -142,7 +143,7 @@ bool tw_drainage_tiles(const tw_level *level, const tw_drainage_request *request
     meet_rivers(&t);
     visit_lakes(&t, mark_lake);
     for (size_t tile = 0; tile < count; tile++)
-        terrain->heights[tile] = (float)(settled_height(&t, tile) * request->scale);
+        terrain->heights[tile] = (float)(yielded_height(&t, tile) * request->scale);
     tw_release(level->job, t.beyond_m);
     tw_release(level->job, t.beds_m);
     tw_release(level->job, t.least_m);

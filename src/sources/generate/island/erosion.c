@@ -48,9 +48,8 @@ static double inland_at(const tw_island_maker *m, tw_vec at)
     return tw_terrain_at(&m->inland, at);
 }
 
-static double shape_uplift(const void *context, tw_vec at, double before)
+static double shape_uplift(const void *context, tw_vec at)
 {
-    (void)before;
     const tw_island_maker *m = context;
     const tw_recipe *r = m->recipe;
     uint32_t seed = tw_hash(m->seed, TW_SEED_UPLIFT);
@@ -67,9 +66,8 @@ static double shape_uplift(const void *context, tw_vec at, double before)
            exp(0.55 * tw_noise_at(seed + 1, at, r->size_m / 9, 3, 0.5));
 }
 
-static double shape_floor(const void *context, tw_vec at, double before)
+static double shape_floor(const void *context, tw_vec at)
 {
-    (void)before;
     const tw_island_maker *m = context;
     double summit_m = tw_terrain_at(&m->summits, at);
     double inland = inland_at(m, at);
@@ -77,9 +75,8 @@ static double shape_floor(const void *context, tw_vec at, double before)
 }
 
 /* How far the beds of rock are tilted there, in beds. */
-static double shape_beds(const void *context, tw_vec at, double before)
+static double shape_beds(const void *context, tw_vec at)
 {
-    (void)before;
     const tw_island_maker *m = context;
     return 8 +
            0.9 * tw_noise_at(tw_hash(m->seed, TW_SEED_ROCK), at, m->recipe->size_m / 5, 3, 0.45);
@@ -87,9 +84,8 @@ static double shape_beds(const void *context, tw_vec at, double before)
 
 /* A coarse grid's valleys run straight along its own lines, so they are bent on the way to the
  * next. */
-static double shape_start(const void *context, tw_vec at, double before)
+static double shape_start(const void *context, tw_vec at)
 {
-    (void)before;
     const eroder *e = context;
     double texel_m = e->land.grid.texel_m;
     uint32_t seed = tw_hash(tw_hash(e->maker->seed, TW_SEED_DETAIL), e->land.grid.columns);

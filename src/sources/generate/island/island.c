@@ -13,9 +13,8 @@ enum {
     LEVEL_HALVINGS = 24
 };
 
-static double shape_inland(const void *context, tw_vec at, double before)
+static double shape_inland(const void *context, tw_vec at)
 {
-    (void)before;
     const tw_island_maker *m = context;
     const tw_recipe *r = m->recipe;
     uint32_t seed = tw_hash(m->seed, TW_SEED_COAST);

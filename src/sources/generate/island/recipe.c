@@ -1,10 +1,8 @@
 #include "sources/generate/island/recipe.h"
 
+#include "embedded.h"
 #include "io/text/csv.h"
-#include "runtime/base/embedded.h"
 #include "sources/trace/trace.h"
-
-TW_EMBEDDED(island_json);
 
 enum {
     MAX_RECIPE_BYTES = 1 << 20,

@@ -7,8 +7,7 @@ bool tw_scene_of_island(tw_job *job, const tw_generate_options *options, const t
                         int threads, tw_scene *scene)
 {
     tw_island island = {.size = sizeof island};
-    if (given)
-        tw_copy_sized(&island, given);
+    tw_copy_sized(&island, given);
     tw_recipe recipe;
     json_t *resolved;
     if (!tw_recipe_read(job, &(tw_inputs){options->files, options->file_count, NULL}, island.recipe,

@@ -111,20 +111,14 @@ static shape highest_at(const tw_island_maker *m, tw_vec at)
     return highest;
 }
 
-static double shape_summits(const void *context, tw_vec at, double before)
+static double shape_summits(const void *context, tw_vec at)
 {
-    (void)before;
     const tw_island_maker *m = context;
     shape s = highest_at(m, at);
     return s.weathering > 0 ? s.height_m + CRAG_HEIGHT_M * s.weathering *
                                                tw_noise_at(tw_hash(m->seed, TW_SEED_SUMMITS), at,
                                                            CRAG_M, 3, 0.45)
                             : s.height_m;
-}
-
-static double weather(const void *context, tw_vec at, double depth_m)
-{
-    return depth_m > 0 ? depth_m * highest_at(context, at).weathering : 0;
 }
 
 /* Water runs down the bare shape, and cuts deepest where most of it gathers. */
@@ -145,9 +139,12 @@ static bool cut_gullies(const tw_island_maker *m)
                                  : 0;
     if (!tw_terrain_soften(m->job, &cuts, 0.8, 7))
         return false;
-    tw_terrain_shape(&cuts, weather, m, m->threads);
+#pragma omp parallel for schedule(dynamic, 4096) num_threads(m->threads)
     for (size_t cell = 0; cell < routing.count; cell++)
-        summits->heights[cell] -= cuts.heights[cell];
+        if (cuts.heights[cell] > 0)
+            summits->heights[cell] -=
+                (float)(cuts.heights[cell] *
+                        highest_at(m, tw_terrain_place(summits, cell)).weathering);
     tw_routing_release(&routing);
     return true;
 }

@@ -21,8 +21,7 @@ static const struct {
 static tw_landform with_defaults(const tw_landform *given)
 {
     tw_landform l = {.size = sizeof l};
-    if (given)
-        tw_copy_sized(&l, given);
+    tw_copy_sized(&l, given);
     l.columns = l.columns ? l.columns : 96;
     l.rows = l.rows ? l.rows : 64;
     l.tile_m = l.tile_m != 0 ? l.tile_m : 4;

@@ -43,7 +43,7 @@ typedef struct {
     int turns_at;
 } walker;
 
-static void take_step(tw_scape *s, const tw_walk *walk, int step, int steps, walker *w)
+static void steer(tw_scape *s, const tw_walk *walk, int step, int steps, walker *w)
 {
     if (step >= w->turns_at) {
         w->aim = walk->lane + w->side * walk->sway * tw_scape_between(s, 0.3, 1);
@@ -68,7 +68,7 @@ bool tw_scape_walk(tw_scape *s, const tw_walk *walk, tw_line *line, bool *arrive
     if (!TW_PUSH(s->job, line, walk->from))
         return false;
     for (int step = 1; !*arrived && step <= (s->tires ? steps / 4 : steps); step++) {
-        take_step(s, walk, step, steps, &w);
+        steer(s, walk, step, steps, &w);
         bool is_home = step == steps && fabs(w.aside) <= NEAR_ENOUGH;
         tw_vec at = is_home ? walk->to : place_step(s, walk, (double)step / steps, w.aside);
         if (fabs(tw_scape_bearings(s, at).y) > s->breadth / 2)

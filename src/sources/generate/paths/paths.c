@@ -2,8 +2,8 @@
 #include "sources/generate/paths/paths.h"
 
 #include "runtime/base/noise.h"
+#include "runtime/base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Tracing sizes a river by its catchment, so each spring stands for this one. Sums of it are exact.
@@ -40,11 +40,6 @@ static uint32_t random_cell(const tw_routing *r, uint32_t seed, uint32_t draw)
     return (uint32_t)(tw_random(seed, draw) * (double)r->count);
 }
 
-static int by_height(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static float upland_height(const tw_pathfinder *f, uint32_t seed)
 {
     float heights[HEIGHT_SAMPLES] = {0};
@@ -54,7 +49,7 @@ static float upland_height(const tw_pathfinder *f, uint32_t seed)
         if (is_free_land(f, cell))
             heights[count++] = f->routing.heights[cell];
     }
-    qsort(heights, count, sizeof *heights, by_height);
+    qsort(heights, count, sizeof *heights, tw_float_compare);
     return heights[(size_t)(UPLAND_SHARE * (double)count)];
 }
 
@@ -159,9 +154,8 @@ static void cut_beds(const tw_pathfinder *f)
     }
 }
 
-static double shape_noise(const void *seed, tw_vec at, double before)
+static double shape_noise(const void *seed, tw_vec at)
 {
-    (void)before;
     return tw_noise_at(*(const uint32_t *)seed, at, 8, 2, 0.6);
 }
 

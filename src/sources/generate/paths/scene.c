@@ -7,8 +7,7 @@
 static bool accept_paths(tw_job *job, const tw_paths *given, tw_paths *p)
 {
     *p = (tw_paths){.size = sizeof *p};
-    if (given)
-        tw_copy_sized(p, given);
+    tw_copy_sized(p, given);
     if (p->heightmap && (p->size_m != 0 || p->resolution != 0))
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "a heightmap has its own cells, so `resolution` is not for `heightmap`.");
@@ -29,8 +28,7 @@ static bool find_paths(tw_job *job, uint32_t seed, const tw_paths *paths, const 
                        float *heights, tw_scene *scene)
 {
     tw_trace_rules rules = TW_TRACE_RULES;
-    if (paths->rules)
-        tw_copy_sized(&rules, paths->rules);
+    tw_copy_sized(&rules, paths->rules);
     if (!paths->heightmap && !rules.no_sea && isnan(rules.sea_level_m))
         rules.sea_level_m = 0;
     scene->grid = site->grid;

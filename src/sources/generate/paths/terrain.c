@@ -25,9 +25,8 @@ typedef struct {
     tw_terrain coarse;
 } maker;
 
-static double shape_coarse(const void *context, tw_vec at, double before)
+static double shape_coarse(const void *context, tw_vec at)
 {
-    (void)before;
     const maker *m = context;
     tw_vec p = tw_scale(at, 1 / m->side_m);
     double inland = 1 - tw_length(tw_warp_at(m->seed, p, 0.45, 0.06)) / 0.42 +
@@ -48,9 +47,8 @@ static double stepped(double height_m, double strength)
     return tw_mix(height_m, (floor(treads) + riser) * TREAD_M, strength);
 }
 
-static double shape_fine(const void *context, tw_vec at, double before)
+static double shape_fine(const void *context, tw_vec at)
 {
-    (void)before;
     const maker *m = context;
     tw_vec p = tw_scale(at, 1 / m->side_m);
     /* The coarse grid's valleys run along its own lines, until they are bent. */
