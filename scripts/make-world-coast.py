@@ -117,7 +117,7 @@ def snap_polygons(geometry: ogr.Geometry) -> Iterator[Polygon]:
 
 
 def repair(polygon: Polygon, passes: int = MAX_REPAIRS) -> Iterator[Polygon]:
-    """Mending a crossing adds a point off the grid, and rounding that can cross again."""
+    """Fixing a crossing adds a point off the grid, and rounding that can cross again."""
     geometry = to_geometry(polygon)
     if geometry.IsValid():
         yield polygon

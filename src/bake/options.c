@@ -3,6 +3,7 @@
 #include "runtime/area/format.h"
 #include "runtime/area/terrain.h"
 #include "runtime/base/range.h"
+#include "sources/scene.h"
 
 #include <omp.h>
 
@@ -44,8 +45,7 @@ static bool check_ranges(tw_job *job, const tw_bake_options *o)
     const tw_allowed_range ranges[] = {
         {"`center_lat`", "", o->center_lat, -90, 90},
         {"`center_lon`", "", o->center_lon, -180, 360},
-        /* At the edge of the largest area, the projection stretches lengths by 1.2%. */
-        {"`size_m`", " m", o->size_m, 100, 2000e3},
+        {"`size_m`", " m", o->size_m, 100, TW_MAX_SIDE_M},
         {"`resolution`", "", o->resolution, TW_MIN_RESOLUTION, TW_MAX_RESOLUTION},
         {"`width_coefficient`", "", o->width_coefficient, 0.001, 1000},
         {"`min_width_m`", " m", o->min_width_m, 0, 50e3},

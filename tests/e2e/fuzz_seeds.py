@@ -14,7 +14,7 @@ from osgeo import gdal, gdal_array
 import glen
 import hand_tables
 import valley
-from setting import collection
+from map_features import collection
 from support import thalweg
 from test_format import read_sections
 

@@ -1,4 +1,4 @@
-"""Files that are wrong get one message with the file, the cause and the mend. Odd ones work."""
+"""Files that are wrong get one message with the file, the cause and the fix. Odd ones work."""
 
 import subprocess
 

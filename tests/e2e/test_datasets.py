@@ -6,8 +6,8 @@ import json
 from xml.sax.saxutils import quoteattr
 
 from made import COLUMNS, box
+from map_features import stored
 from saved import BASIN, SavedCase, collection, feature, irregular
-from setting import stored
 from support import thalweg
 
 WIDTHS = {1: 35, 2: 48.5, 3: 220, 4: 12}

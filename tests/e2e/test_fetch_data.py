@@ -99,7 +99,7 @@ class FetchTest(unittest.TestCase):
         self.assertEqual(list(self.folder.glob(".*")), [])
 
     def assert_fails(self, cause, *words, **options):
-        """With one message that gives the cause and the mend, and with nothing changed."""
+        """With one message that gives the cause and the fix, and with nothing changed."""
         paths, files = set(self.root.rglob("*")), self.files()
         result = self.fetch(*words, **options)
         self.assertEqual((result.returncode, result.stdout), (1, ""), result.stderr)

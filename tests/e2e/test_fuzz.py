@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 import fuzz_seeds
-from setting import collection, feature
+from map_features import collection, feature
 from support import ROOT, SANITIZED, THALWEG, Case, case_count
 
 TARGETS = sorted(path.stem.removeprefix("fuzz_") for path in ROOT.glob("tests/fuzz/fuzz_*.c"))

@@ -58,7 +58,7 @@ def trace_on_earth(folder):
     return folder / "earth.thalweg"
 
 
-class GroundCase(Case):
+class ImageryCase(Case):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
@@ -86,7 +86,7 @@ class GroundCase(Case):
         return np.concatenate([(line[1:] + line[:-1]) / 2 for line in lines])
 
 
-class Gltf(GroundCase):
+class Gltf(ImageryCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
@@ -208,7 +208,7 @@ class Gltf(GroundCase):
         self.assertEqual(np.isnan(heights).tolist(), [True, False])
 
 
-class Heightmap(GroundCase):
+class Heightmap(ImageryCase):
     @unittest.skipIf(SANITIZED, "Python can't load a sanitized library")
     def test_it_holds_what_the_library_answers(self):
         library = ctypes.CDLL(THALWEG.with_name("libthalweg.so"))
@@ -284,7 +284,7 @@ class Heightmap(GroundCase):
         self.assert_close(grid["bounds_m"], [-50, 61.1, 50, 161.1], 0.1)
 
 
-class Refusals(GroundCase):
+class Refusals(ImageryCase):
     def test_wrong_flags_are_named_and_nothing_is_written(self):
         for form, name, flags, mention in [
                 ("gltf", "a.obj", [], ".glb"), ("heightmap", "a.jpg", [], ".tif"),
@@ -327,7 +327,7 @@ class Refusals(GroundCase):
         self.assertEqual(list(self.folder.iterdir()), [])
 
 
-class Engines(GroundCase):
+class Engines(ImageryCase):
     """Each README's numbers, typed in as the engine's manual says, put the ground where it is."""
 
     def export(self, engine):
@@ -390,7 +390,7 @@ class Engines(GroundCase):
                            self.numbers("water at") * (1, -1, 1) / 100)
 
 
-class OblongAndNowhere(GroundCase):
+class OblongAndNowhere(ImageryCase):
     text, samples = test_engines.Engine.text, test_engines.Engine.samples
 
     def test_every_image_has_the_areas_shape_and_its_water(self):

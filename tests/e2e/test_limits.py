@@ -14,7 +14,7 @@ from osgeo import gdal
 
 import fuzz_seeds
 import valley
-from setting import collection, feature
+from map_features import collection, feature
 from support import SANITIZED, Case, case_count, thalweg
 from test_format import ENTRY, HEADER, MAGIC, zstd
 

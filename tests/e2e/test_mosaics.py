@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 from osgeo import gdal, osr
 
-from setting import ground
+from map_features import imagery
 from support import Frame, real_data, thalweg
-from test_ground import LAND, GroundCase, fields, picture, warped
 from test_heightmaps import COLUMNS, ROWS, Heightmaps, packed, raster, save, system, valley
+from test_imagery import LAND, ImageryCase, fields, picture, warped
 from test_limits import cap_memory
 
 HALF_EQUATOR_M = np.pi * 6378137
@@ -139,7 +139,7 @@ class Heights(Heightmaps):
                               status=2)
 
 
-class Parts(GroundCase):
+class Parts(ImageryCase):
     def vast(self, name, bands, kind, value):
         """Four degrees at 4 m, with data only in its overviews."""
         path = self.folder / name
@@ -161,12 +161,12 @@ class Parts(GroundCase):
 
     def test_tiles_of_imagery_give_what_the_whole_does(self):
         source = picture(self.frame, fields)
-        whole = ground(self.bake("--ground", self.save("a.tif", source)))
+        whole = imagery(self.bake("--ground", self.save("a.tif", source)))
         tiffs = quarters(self.folder / "tiffs", source)
         pngs = quarters(self.folder / "pngs", source, ".png", creationOptions=["WORLDFILE=YES"])
         gdal.BuildVRT(str(self.folder / "a.vrt"), [str(path) for path in tiffs])
         for paths in tiffs, [pngs[0].parent], [self.folder / "a.vrt"]:
-            self.assert_close(ground(self.bake(*repeated("--ground", paths))), whole, 1)
+            self.assert_close(imagery(self.bake(*repeated("--ground", paths))), whole, 1)
         self.assert_refused(["--ground", pngs[0].parent, "--ground-bounds", "13,100,14,101"],
                             "4 files", status=2)
 
@@ -176,7 +176,7 @@ class Parts(GroundCase):
                          format="MEM", dstSRS="EPSG:32647", dstAlpha=True)
         area = self.bake("--ground", self.save("a.tif", source), "--ground",
                          self.save("town.tif", town))
-        pixels = ground(area)
+        pixels = imagery(area)
         side = len(pixels)
         self.assertEqual((area.report["warnings"], pixels[..., 3].min()), ([], 255))
         self.assert_close(pixels[side // 2 - 40:side // 2 + 40, side // 2, :3] - LAND, 0, 0)
@@ -195,7 +195,7 @@ class Parts(GroundCase):
         words = self.words("--ground", path, "-o", output)
         words[words.index("100km")] = "800km"
         thalweg("bake", *words, "--threads", 1, preexec_fn=cap_memory)
-        pixels = ground(SimpleNamespace(path=output))
+        pixels = imagery(SimpleNamespace(path=output))
         self.assertEqual(tuple(pixels[1024, 1024]), (*LAND, 255))
 
     def test_a_window_too_large_to_read_is_refused(self):

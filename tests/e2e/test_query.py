@@ -194,6 +194,6 @@ class Tables(Query):
         self.assertIn("line 302: the longitude", lines[5])
 
     def test_a_header_that_is_missing_or_ambiguous_is_refused(self):
-        for text, mend in ("", "a header"), ("1,2\n", "a header"), ("lat,lon,LAT", "Rename"):
+        for text, fix in ("", "a header"), ("1,2\n", "a header"), ("lat,lon,LAT", "Rename"):
             path = self.table(text)
-            self.assert_fails(["query", self.area.path, "--points", path], path, mend)
+            self.assert_fails(["query", self.area.path, "--points", path], path, fix)

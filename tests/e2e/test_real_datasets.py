@@ -5,8 +5,8 @@ import json
 import numpy as np
 from osgeo import gdal, ogr
 
+from map_features import stored
 from saved import irregular
-from setting import stored
 from support import Area, Case, real_data, thalweg
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from made import MadeCase, Reach, box
 from pictures import Shot
 from support import Area
-from test_ground import BLUE, GroundCase, painted, picture
+from test_imagery import BLUE, ImageryCase, painted, picture
 
 RIVER = Reach(1, [(-3000, 9000), (0, 0)])
 COAST = [box(-40e3, -40e3, 40e3, -1000)]
@@ -80,7 +80,7 @@ class Colours(MadeCase):
         self.assertFalse(output.exists())
 
 
-class Ground(GroundCase):
+class Ground(ImageryCase):
     def test_a_pictures_own_blue_never_shows_on_land(self):
         def lake_and_river(x, y):
             return painted((np.hypot(x - 0.1, y) < 0.02, BLUE), (abs(x - 0.07) < 0.003, BLUE))

@@ -6,7 +6,7 @@ import numpy as np
 from osgeo import ogr
 
 from made import geometry as made_geometry
-from setting import SettingCase, collection, feature, sections, stored
+from map_features import FeatureCase, collection, feature, sections, stored
 from support import Area, Frame, real_data
 
 TOWNS = [((100.5, 13.75), 1500000), ((100.2, 13.25), 12345), ((101.3, 13.5), 800)]
@@ -22,7 +22,7 @@ def geometry(kind, coordinates):
     return made_geometry(kind, np.asarray(coordinates).tolist())
 
 
-class Towns(SettingCase):
+class Towns(FeatureCase):
     def assert_towns(self, path):
         area = self.bake("--towns", path)
         towns = stored(area, "TOWN")
@@ -126,7 +126,8 @@ class Towns(SettingCase):
             (collection(*POINTS, crs=unknown), "Old Grid", "ogr2ogr -t_srs"),
             (collection(feature("Point", (660000, 1500000))), "feature 1", "-s_srs"),
             (collection(POINTS[0], feature("Point", [100.5])), "feature 2", "two numbers"),
-            (collection(feature("LineString", square(100, 13, 1))), "Line String", "must be points"),
+            (collection(feature("LineString", square(100, 13, 1))), "Line String",
+             "must be points"),
             (collection(*POINTS).replace("12345", "12 345"), "damaged", "line"),
             ('{"type": "Topology"}', "no GeoJSON geometry"),
         ]:
@@ -144,7 +145,7 @@ class Towns(SettingCase):
         self.assert_protected(["--towns", path], path.with_suffix(".dbf"))
 
 
-class Roads(SettingCase):
+class Roads(FeatureCase):
     def road(self, metres, **properties):
         return feature("LineString", self.frame.degrees(metres), **properties)
 
@@ -191,7 +192,7 @@ class Roads(SettingCase):
         self.assert_protected(["--roads", path], path)
 
 
-class Coasts(SettingCase):
+class Coasts(FeatureCase):
     def assert_same_field(self, flag, geojson, shapefile):
         a, b = (self.bake(flag, path).field() for path in (geojson, shapefile))
         self.assertTrue(0.1 < (a < 0).mean() < 0.9)

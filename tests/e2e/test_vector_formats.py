@@ -7,8 +7,8 @@ import subprocess
 from osgeo import gdal
 
 from made import box
+from map_features import stored
 from saved import BASIN, SavedCase, collection, feature, parts_of, zipped
-from setting import stored
 from support import THALWEG, Area
 
 KML = "-f LIBKML -mapFieldType Integer64=Real"

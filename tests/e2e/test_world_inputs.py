@@ -7,7 +7,7 @@ from osgeo import gdal
 
 import valley
 from made import box
-from setting import collection
+from map_features import collection
 from support import ROOT, Case, thalweg
 from worlds import World, WorldCase, digests
 

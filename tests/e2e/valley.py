@@ -7,7 +7,7 @@ import numpy as np
 from osgeo import gdal, osr
 
 from made import box
-from setting import collection, feature
+from map_features import collection, feature
 from support import Frame
 
 FRAME = Frame(47, 75)

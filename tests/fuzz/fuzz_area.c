@@ -30,7 +30,7 @@ static bool pack_sections(tw_job *job, tw_bytes input, tw_bytes *file)
     return tw_container_write(job, sources, count, 1, file);
 }
 
-/* Mends the checksums, so that a change reaches the table and the frames. */
+/* Corrects the checksums, so that a change reaches the table and the frames. */
 static bool seal(tw_job *job, tw_bytes input, tw_bytes *file)
 {
     tw_file_header *header = tw_alloc(job, 1, input.size + sizeof *header);

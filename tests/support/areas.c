@@ -47,8 +47,8 @@ tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend ba
     return area;
 }
 
-tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid,
-                         const tw_map_features *map_features)
+tw_area *bake_with_features(const tw_network *network, const tw_grid *grid,
+                            const tw_map_features *map_features)
 {
     tw_job job = tw_job_begin(NULL);
     tw_scene scene = flat_scene(network, grid);

@@ -16,8 +16,8 @@ tw_bytes bake_bytes(tw_job *job, const tw_network *network, const tw_grid *grid,
 /* The caller closes the area that each of these returns. */
 tw_area *open_bytes(tw_bytes bytes);
 tw_area *bake_area(const tw_network *network, const tw_grid *grid, tw_backend backend);
-tw_area *bake_in_setting(const tw_network *network, const tw_grid *grid,
-                         const tw_map_features *map_features);
+tw_area *bake_with_features(const tw_network *network, const tw_grid *grid,
+                            const tw_map_features *map_features);
 tw_area *open_bangkok(void);
 
 tw_vec place_of(const tw_area *area, double lat, double lon);

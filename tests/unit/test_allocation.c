@@ -188,7 +188,7 @@ static tw_memory_file text_file(const char *path, const char *text)
     return (tw_memory_file){path, text, strlen(text)};
 }
 
-static tw_bake_options small_bake_with_a_setting(tw_job *job)
+static tw_bake_options small_bake_with_features(tw_job *job)
 {
     tw_bake_options options = small_bake(job);
     const tw_memory_file own[] = {
@@ -214,7 +214,7 @@ static tw_bake_options small_bake_with_a_setting(tw_job *job)
 TEST(baking_with_ground_towns_and_roads)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_bake_options options = small_bake_with_a_setting(&job);
+    tw_bake_options options = small_bake_with_features(&job);
     fail_each_allocation(try_to_bake, &options);
     tw_job_end(&job, NULL);
 }
@@ -351,7 +351,7 @@ static bool try_to_open_scenery(const void *input, const tw_allocator *allocator
 TEST(opening_scenery)
 {
     tw_job job = tw_job_begin(NULL);
-    tw_bake_options options = small_bake_with_a_setting(&job);
+    tw_bake_options options = small_bake_with_features(&job);
     tw_baked *baked = tw_bake(&options, &job.error);
     assert_ok(baked, job.error);
     tw_baked_info file = {.size = sizeof file};

@@ -87,7 +87,7 @@ TEST(placing_and_scenery_are_the_same_on_any_grid)
         tw_map_features town = {.towns = {&(tw_town){{900, 600}, 1e5}, 1, 1}};
         answers first;
         for (size_t i = 0; i < TW_COUNT(GRIDS); i++) {
-            tw_area *area = bake_in_setting(&network, &GRIDS[i], &town);
+            tw_area *area = bake_with_features(&network, &GRIDS[i], &town);
             answers here = ask(&job, area, d);
             first = i ? first : here;
             for (size_t k = 0; k < TW_COUNT(here.numbers); k++)

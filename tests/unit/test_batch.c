@@ -40,8 +40,13 @@ static tw_batch choose_batch(dice *d, arrays *a)
 {
     tw_batch b = {.size = sizeof b, .count = roll_below(d, MOST)};
     bool in_degrees = roll_below(d, 2);
-    *(in_degrees ? &b.lon : &b.x_m) = in_degrees ? a->lon : a->x;
-    *(in_degrees ? &b.lat : &b.y_m) = in_degrees ? a->lat : a->y;
+    if (in_degrees) {
+        b.lon = a->lon;
+        b.lat = a->lat;
+    } else {
+        b.x_m = a->x;
+        b.y_m = a->y;
+    }
     double **numbers[] = {&b.bank_m,     &b.bank_x, &b.bank_y,  &b.flow_x_mps,
                           &b.flow_y_mps, &b.blend,  &b.width_m, &b.discharge_m3s};
     for (size_t k = 0; k < TW_COUNT(numbers); k++)

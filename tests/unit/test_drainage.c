@@ -321,7 +321,7 @@ TEST(streams_on_a_flank_are_half_as_parallel_as_steepest_descent_makes_them)
         tw_job job = tw_job_begin(NULL);
         window w = make(&job, request_round(seed, 4, find_country(seed, true), 160));
         ours += share_parallel(&job, &w.land.network);
-        tw_terrain_shape(&w.land.terrain, untouched, &w.request, 2);
+        tw_terrain_fill(&w.land.terrain, untouched, &w.request, 2);
         tw_trace_rules rules = TW_TRACE_RULES;
         rules.stream_area_km2 = TW_LEAST_WET_M2 / 1e6;
         rules.stream_cells = 2;

@@ -20,7 +20,7 @@ static city build_city(tw_road *roads, size_t count, uint32_t seed)
     add_straight_river(&c.job, &network, (tw_vec){0, -9e3}, (tw_vec){0, 9e3}, 2 * HALF_RIVER_M);
     tw_map_features map_features = {.towns = {&(tw_town){{0, 0}, 3e6}, 1, 1},
                                     .roads = {roads, count, count}};
-    c.area = bake_in_setting(&network, &(tw_grid){256, 256, 50}, &map_features);
+    c.area = bake_with_features(&network, &(tw_grid){256, 256, 50}, &map_features);
     c.scenery = tw_scenery_open(c.area, seed, &c.job.error);
     assert_ok(c.scenery, c.job.error);
     return c;

@@ -141,7 +141,7 @@ TEST(a_town_polygon_holds_its_buildings)
     tw_network outline = {0};
     add_box_of_water(&job, &outline, town, 0);
     map_features.town_outlines = outline.shores;
-    tw_area *area = bake_in_setting(&(tw_network){0}, &(tw_grid){256, 256, 50}, &map_features);
+    tw_area *area = bake_with_features(&(tw_network){0}, &(tw_grid){256, 256, 50}, &map_features);
     tw_scenery *s = open_scenery(area, 0);
     tw_things inside = things_in(&job, s, town, BUILDINGS, 0);
     tw_things beside = things_in(&job, s, tw_box_move(town, (tw_vec){2300, 0}), BUILDINGS, 0);
@@ -157,7 +157,7 @@ TEST(a_town_polygon_holds_its_buildings)
 static size_t count_sound_things(const tw_network *network, tw_grid grid)
 {
     tw_map_features map_features = {.towns = {&(tw_town){{0, 0}, 1e6}, 1, 1}};
-    tw_area *area = bake_in_setting(network, &grid, &map_features);
+    tw_area *area = bake_with_features(network, &grid, &map_features);
     tw_scenery *s = open_scenery(area, 0);
     tw_things things = things_in(&job, s, box_round((tw_vec){0, 0}, 700), BUILDINGS | TREES, 0);
     for (const tw_thing *t = things.items; t < things.items + things.count; t++) {

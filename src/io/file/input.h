@@ -10,6 +10,7 @@ typedef struct {
     struct tw_feature_store *store; /* NULL, unless many areas will ask for the same features */
 } tw_inputs;
 
+/* Opens a file, in memory or on disk, or reads all of it if it is within `limit` bytes. */
 FILE *tw_input_open(tw_job *job, const tw_inputs *inputs, const char *path);
 bool tw_input_read(tw_job *job, const tw_inputs *inputs, const char *path, size_t limit,
                    tw_bytes *bytes);

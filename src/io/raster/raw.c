@@ -3,7 +3,6 @@
 #include "io/raster/raster.h"
 #include "io/raster/raster_list.h"
 
-#include <stdlib.h>
 #include <tinyexr.h>
 
 typedef struct {

@@ -26,6 +26,7 @@ typedef struct {
     double gap_deg;    /* the widest that was bridged between them */
 } tw_river_files;
 
+/* An empty set of files, which must be closed. */
 tw_river_files tw_river_files_begin(tw_job *job);
 void tw_river_files_close(tw_river_files *files);
 

@@ -14,6 +14,7 @@ json_t *tw_json_number(double value, int decimals);
 /* Any text. A file's name need not be UTF-8; if it isn't, its bytes past ASCII become '?'. */
 json_t *tw_json_text(const char *text);
 
+/* A list of such texts, and one of two numbers. */
 json_t *tw_json_texts(const tw_strings *texts);
 json_t *tw_json_pair(tw_vec pair, int decimals);
 

@@ -14,7 +14,7 @@ static bool fail_at(const tw_json_stream *stream, const char *at, const char *ca
     for (const char *c = stream->start; c < at; c++)
         line += *c == '\n';
     return tw_fail(stream->job, TW_ERROR_FORMAT,
-                   "%s: line %zu isn't valid JSON (%s). Mend it, or export the file again.",
+                   "%s: line %zu isn't valid JSON (%s). Fix it, or export the file again.",
                    stream->path, line, at >= stream->end ? "the file is cut short" : cause);
 }
 

@@ -214,7 +214,7 @@ bool tw_output_flush(tw_job *job, tw_output *output)
 }
 
 /* The data must be on the disk before the rename, or a power cut could leave an empty file. */
-static bool settle(tw_job *job, tw_output *output)
+static bool sync_to_disk(tw_job *job, tw_output *output)
 {
     return tw_output_flush(job, output) && (!output->target || fsync(fileno(output->stream)) == 0 ||
                                             fail_to_write(job, output->path, errno));
@@ -273,7 +273,7 @@ bool tw_outputs_close(tw_job *job, tw_output *outputs, size_t count)
 {
     bool ok = job->error.status == TW_OK;
     for (size_t i = 0; ok && i < count; i++)
-        ok = settle(job, &outputs[i]);
+        ok = sync_to_disk(job, &outputs[i]);
     sigset_t before;
     hold_interruptions(&before);
     for (size_t i = 0; ok && i < count; i++)

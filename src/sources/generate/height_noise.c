@@ -10,12 +10,12 @@ bool tw_terrain_new(tw_job *job, tw_grid grid, tw_terrain *terrain)
     return terrain->heights != NULL;
 }
 
-void tw_terrain_shape(const tw_terrain *terrain, tw_shaper *shaper, const void *context,
-                      int threads)
+void tw_terrain_fill(const tw_terrain *terrain, tw_height_rule *rule, const void *context,
+                     int threads)
 {
 #pragma omp parallel for schedule(dynamic, 4096) num_threads(threads)
     for (size_t cell = 0; cell < tw_terrain_count(terrain); cell++)
-        terrain->heights[cell] = (float)shaper(context, tw_terrain_place(terrain, cell));
+        terrain->heights[cell] = (float)rule(context, tw_terrain_place(terrain, cell));
 }
 
 bool tw_terrain_soften(tw_job *job, const tw_terrain *terrain, double share, int passes)

@@ -29,9 +29,9 @@ static inline double tw_terrain_at(const tw_terrain *terrain, tw_vec metres)
 }
 
 /* Sets each height to a function of its place, on all threads. */
-typedef double tw_shaper(const void *context, tw_vec at);
-void tw_terrain_shape(const tw_terrain *terrain, tw_shaper *shaper, const void *context,
-                      int threads);
+typedef double tw_height_rule(const void *context, tw_vec at);
+void tw_terrain_fill(const tw_terrain *terrain, tw_height_rule *rule, const void *context,
+                     int threads);
 
 /* Moves each inner height a share of the way to the mean of its neighbours, `passes` times. */
 bool tw_terrain_soften(tw_job *job, const tw_terrain *terrain, double share, int passes);

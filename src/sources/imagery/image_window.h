@@ -32,6 +32,7 @@ bool tw_image_window_fill(tw_job *job, const tw_image_window *window, const floa
 /* Catmull-Rom interpolation. */
 void tw_image_window_sample(const tw_image_window *window, tw_vec at, float value[3]);
 
+/* Of its cells. */
 static inline size_t tw_image_window_count(const tw_image_window *window)
 {
     return (size_t)window->columns * (size_t)window->rows;
@@ -44,11 +45,13 @@ static inline size_t tw_image_window_index(const tw_image_window *window, int x,
            (size_t)tw_clamp(x, 0, window->columns - 1);
 }
 
+/* From the picture's pixels to the window's cells. */
 static inline tw_vec tw_image_window_from_pixel(const tw_image_window *window, tw_vec pixel)
 {
     return tw_sub(tw_div(tw_sub(pixel, window->corner), window->step), (tw_vec){0.5, 0.5});
 }
 
+/* The reverse. */
 static inline tw_vec tw_image_window_to_pixel(const tw_image_window *window, tw_vec at)
 {
     return tw_add(window->corner, tw_mul(tw_add(at, (tw_vec){0.5, 0.5}), window->step));

@@ -4,7 +4,7 @@
 #include "sources/imagery/image_window.h"
 
 enum {
-    MIN_GROUND_SIDE = 256,
+    MIN_IMAGERY_SIDE = 256,
     MESH_CELLS = 128,  /* positions between its nodes are off by metres in the largest area */
     MARGIN_CELLS = 16, /* so that a shore just outside the area lends its colour */
 };
@@ -170,7 +170,7 @@ static uint32_t side_for(const mesh *m)
 {
     double across = tw_distance(m->nodes[MESH_CELLS / 2][0], m->nodes[MESH_CELLS / 2][MESH_CELLS]);
     double down = tw_distance(m->nodes[0][MESH_CELLS / 2], m->nodes[MESH_CELLS][MESH_CELLS / 2]);
-    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_GROUND_SIDE, TW_MAX_IMAGERY_SIDE);
+    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_IMAGERY_SIDE, TW_MAX_IMAGERY_SIDE);
 }
 
 /* Interpolation can shrink by a quarter with no moire; beyond that, pixels are averaged first. */
@@ -179,7 +179,7 @@ static double step_for(double pixels)
     return tw_max(ceil(pixels / (1.25 * TW_MAX_IMAGERY_SIDE)), 1);
 }
 
-static tw_imagery_pixel ground_pixel(const tw_image_window *window, tw_vec at, int to_seen)
+static tw_imagery_pixel land_pixel(const tw_image_window *window, tw_vec at, int to_seen)
 {
     float rgb[3];
     tw_image_window_sample(window, at, rgb);
@@ -204,7 +204,7 @@ static bool resample(tw_job *job, const mesh *m, const tw_image_window *window,
             tw_vec at = tw_image_window_from_pixel(window, mesh_pixel(m, share));
             size_t nearest = tw_image_window_index(window, (int)(at.x + 0.5), (int)(at.y + 0.5));
             map_features->pixels.items[map_features->pixels.count++] =
-                ground_pixel(window, at, to_seen[nearest]);
+                land_pixel(window, at, to_seen[nearest]);
         }
     }
     tw_release(job, to_seen);

@@ -1,11 +1,12 @@
-/* What an area takes from a picture of the ground. */
+/* What an area takes from a satellite picture. */
 #pragma once
 
 #include "io/raster/geo_picture.h"
 #include "runtime/area/map_features.h"
 #include "runtime/geo/frame.h"
 
-/* Fills in `ground` and `pixels`, with colours of land only. The area is a square round the origin.
+/* Fills in `imagery` and `pixels`, with colours of land only. The area is a square round the
+ * origin.
  */
 bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
                          const tw_frame *frame, tw_box area, tw_map_features *map_features);

@@ -1,5 +1,7 @@
 #include "sources/trace/site.h"
 
+#include "sources/scene.h"
+
 #include <stdlib.h>
 
 /* Between nodes this many cells apart, a projection bends by under a hundredth of a cell. */
@@ -8,7 +10,7 @@ enum {
 };
 
 /* As for any other area. */
-static const double MAX_SIDE_M = 2000e3, MIN_CELL_M = 0.01;
+static const double MIN_CELL_M = 0.01;
 
 typedef struct {
     const tw_dem *dem;
@@ -133,12 +135,12 @@ static tw_vec half_extent(const tw_site *site)
 
 static bool check_scale(tw_job *job, const tw_dem *dem, tw_vec half, double cell_m)
 {
-    if (!(2 * tw_max(half.x, half.y) <= MAX_SIDE_M))
+    if (!(2 * tw_max(half.x, half.y) <= TW_MAX_SIDE_M))
         return tw_fail(
             job, TW_ERROR_LIMIT,
             "%s: it spans over %g km, the limit for an area, or reaches a pole. Crop it, "
             "or check its coordinate system and `size_m`.",
-            dem->path, MAX_SIDE_M / 1000);
+            dem->path, TW_MAX_SIDE_M / 1000);
     return cell_m >= MIN_CELL_M ||
            tw_fail(
                job, TW_ERROR_LIMIT,

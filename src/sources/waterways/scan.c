@@ -14,7 +14,7 @@ enum {
 
 bool tw_scan_fail(const tw_scanner *s, const char *format, ...)
 {
-    char cause[MESSAGE_ROOM] = "the file is cut short. Mend it, or export it again.";
+    char cause[MESSAGE_ROOM] = "the file is cut short. Fix it, or export it again.";
     va_list arguments;
     va_start(arguments, format);
     if (s->stream.at < s->stream.end)

@@ -12,8 +12,8 @@
 /* Some twenty million rows, which is as many as a trace may make. */
 static const size_t MAX_TABLE_BYTES = (size_t)3 << 29;
 
-/* As for any other area. */
-static const double MAX_SIDE_M = 2000e3, MIN_TEXEL_M = 0.001;
+/* A position is stored to a millimetre. */
+static const double MIN_TEXEL_M = 0.001;
 
 /* For a table with no grid: a metre to a texel, within these bounds. */
 static const double LEAST_OWN_SIDE_M = 100, MOST_OWN_RESOLUTION = 4096;
@@ -110,11 +110,11 @@ static bool choose_extent(const tw_table *table, double size_m, const height_sou
     if (!grid->columns)
         *grid = square_grid(size_m != 0 ? size_m : farthest_m(table));
     /* A traced area may pass the limit by the rounding of its texel. */
-    return longer_side_m(grid) <= 1.01 * MAX_SIDE_M ||
+    return longer_side_m(grid) <= 1.01 * TW_MAX_SIDE_M ||
            tw_fail(table->job, TW_ERROR_LIMIT,
                    "%s: it spans over %g km, the limit for an area. Its x and y must be metres "
                    "east and south of the area's north-west corner.",
-                   table->path, MAX_SIDE_M / 1000);
+                   table->path, TW_MAX_SIDE_M / 1000);
 }
 
 static bool choose_grid(const tw_table *table, tw_grid extent, uint32_t resolution, tw_grid *grid)

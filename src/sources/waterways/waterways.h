@@ -84,12 +84,13 @@ bool tw_table_read(tw_job *job, const char *path, tw_bytes bytes, tw_table *tabl
  * table is measured from. */
 bool tw_table_to_network(tw_table *table, const tw_grid *grid, tw_network *network);
 
-/* From the table's metres to the area's, and back. `half` is of the grid's sides. */
+/* From the table's metres to the area's. `half` is of the grid's sides. */
 static inline tw_vec tw_table_to_frame(tw_vec half, tw_vec at)
 {
     return tw_network_round((tw_vec){at.x - half.x, half.y - at.y});
 }
 
+/* The reverse. */
 static inline tw_vec tw_table_from_frame(tw_vec half, tw_vec at)
 {
     return (tw_vec){at.x + half.x, half.y - at.y};

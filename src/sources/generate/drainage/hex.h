@@ -34,24 +34,26 @@ static inline uint32_t tw_hex_count(const tw_hex *hex)
     return hex->columns * hex->rows;
 }
 
-/* A node's column and row in the endless lattice. */
+/* A node's column in the endless lattice. */
 static inline int64_t tw_hex_column(const tw_hex *hex, uint32_t node)
 {
     return hex->first_column + node % hex->columns;
 }
 
+/* And its row. */
 static inline int64_t tw_hex_row(const tw_hex *hex, uint32_t node)
 {
     return hex->first_row + node / hex->columns;
 }
 
-/* A node's place in metres, by its column and row in the window or by its index. */
+/* A node's place in metres, by its column and row in the window. */
 static inline tw_vec tw_hex_place_at(const tw_hex *hex, uint32_t column, uint32_t row)
 {
     return (tw_vec){((double)(hex->first_column + column) + (row % 2 ? 0.5 : 0)) * hex->spacing_m,
                     (double)(hex->first_row + row) * hex->spacing_m * TW_HEX_ROW_SHARE};
 }
 
+/* The same, by its index. */
 static inline tw_vec tw_hex_place(const tw_hex *hex, uint32_t node)
 {
     return tw_hex_place_at(hex, node % hex->columns, node / hex->columns);

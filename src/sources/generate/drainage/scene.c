@@ -6,9 +6,6 @@
 /* In tiles. Out to here, a double still holds a place to a ten-millionth of a tile. */
 static const double FARTHEST = 1e8;
 
-/* As for any other area. */
-static const double MAX_SIDE_M = 2000e3;
-
 enum {
     USUAL_TILES = 1024,
     LEAST_TILES = 16,
@@ -37,7 +34,7 @@ static bool accept_window(tw_job *job, const tw_drainage *given, tw_drainage *d)
         {"`x`", " tiles", (double)d->x, -FARTHEST, FARTHEST},
         {"`y`", " tiles", (double)d->y, -FARTHEST, FARTHEST},
         {"with this `levels_left_out`, `tiles`", " tiles", d->tiles, LEAST_TILES,
-         floor(tw_min(MOST_CELLS * cell_tiles, MAX_SIDE_M / d->tile_m))},
+         floor(tw_min(MOST_CELLS * cell_tiles, TW_MAX_SIDE_M / d->tile_m))},
     };
     return tw_check_ranges(job, window, TW_COUNT(window));
 }

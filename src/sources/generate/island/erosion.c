@@ -48,7 +48,7 @@ static double inland_at(const tw_island_maker *m, tw_vec at)
     return tw_terrain_at(&m->inland, at);
 }
 
-static double shape_uplift(const void *context, tw_vec at)
+static double uplift_at(const void *context, tw_vec at)
 {
     const tw_island_maker *m = context;
     const tw_recipe *r = m->recipe;
@@ -66,7 +66,7 @@ static double shape_uplift(const void *context, tw_vec at)
            exp(0.55 * tw_noise_at(seed + 1, at, r->size_m / 9, 3, 0.5));
 }
 
-static double shape_floor(const void *context, tw_vec at)
+static double floor_at(const void *context, tw_vec at)
 {
     const tw_island_maker *m = context;
     double summit_m = tw_terrain_at(&m->summits, at);
@@ -75,7 +75,7 @@ static double shape_floor(const void *context, tw_vec at)
 }
 
 /* How far the beds of rock are tilted there, in beds. */
-static double shape_beds(const void *context, tw_vec at)
+static double beds_at(const void *context, tw_vec at)
 {
     const tw_island_maker *m = context;
     return 8 +
@@ -84,7 +84,7 @@ static double shape_beds(const void *context, tw_vec at)
 
 /* A coarse grid's valleys run straight along its own lines, so they are bent on the way to the
  * next. */
-static double shape_start(const void *context, tw_vec at)
+static double start_at(const void *context, tw_vec at)
 {
     const eroder *e = context;
     double texel_m = e->land.grid.texel_m;
@@ -194,17 +194,17 @@ static bool lay_grid(eroder *e, uint32_t cells)
     const tw_island_maker *m = e->maker;
     tw_grid grid = {cells, cells, m->recipe->size_m / cells};
     tw_terrain *const grids[] = {&e->uplift, &e->floor, &e->beds};
-    tw_shaper *const shapers[] = {shape_uplift, shape_floor, shape_beds};
+    tw_height_rule *const rules[] = {uplift_at, floor_at, beds_at};
     for (size_t i = 0; i < TW_COUNT(grids); i++) {
         tw_release(m->job, grids[i]->heights);
         if (!tw_terrain_new(m->job, grid, grids[i]))
             return false;
-        tw_terrain_shape(grids[i], shapers[i], m, m->threads);
+        tw_terrain_fill(grids[i], rules[i], m, m->threads);
     }
     e->coarser = e->land;
     if (!tw_terrain_new(m->job, grid, &e->land))
         return false;
-    tw_terrain_shape(&e->land, shape_start, e, m->threads);
+    tw_terrain_fill(&e->land, start_at, e, m->threads);
     tw_release(m->job, e->coarser.heights);
     scale_ranges(e, 1);
     return true;

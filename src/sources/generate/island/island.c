@@ -13,7 +13,7 @@ enum {
     LEVEL_HALVINGS = 24
 };
 
-static double shape_inland(const void *context, tw_vec at)
+static double inland_at(const void *context, tw_vec at)
 {
     const tw_island_maker *m = context;
     const tw_recipe *r = m->recipe;
@@ -69,7 +69,7 @@ bool tw_island_coast(tw_island_maker *maker, tw_grid grid)
 {
     if (!tw_terrain_new(maker->job, grid, &maker->inland))
         return false;
-    tw_terrain_shape(&maker->inland, shape_inland, maker, maker->threads);
+    tw_terrain_fill(&maker->inland, inland_at, maker, maker->threads);
     float level = level_for_share(&maker->inland, maker->recipe->land_share);
     for (size_t cell = 0; cell < tw_terrain_count(&maker->inland); cell++)
         maker->inland.heights[cell] -= level;

@@ -111,7 +111,7 @@ static shape highest_at(const tw_island_maker *m, tw_vec at)
     return highest;
 }
 
-static double shape_summits(const void *context, tw_vec at)
+static double summits_at(const void *context, tw_vec at)
 {
     const tw_island_maker *m = context;
     shape s = highest_at(m, at);
@@ -164,7 +164,7 @@ bool tw_island_summits(tw_island_maker *maker, tw_grid grid)
 {
     if (!tw_terrain_new(maker->job, grid, &maker->summits))
         return false;
-    tw_terrain_shape(&maker->summits, shape_summits, maker, maker->threads);
+    tw_terrain_fill(&maker->summits, summits_at, maker, maker->threads);
     if (!cut_gullies(maker))
         return false;
     for (size_t i = 0; i < maker->recipe->summits.count; i++)

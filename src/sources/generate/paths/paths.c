@@ -154,7 +154,7 @@ static void cut_beds(const tw_pathfinder *f)
     }
 }
 
-static double shape_noise(const void *seed, tw_vec at)
+static double noise_at(const void *seed, tw_vec at)
 {
     return tw_noise_at(*(const uint32_t *)seed, at, 8, 2, 0.6);
 }
@@ -186,7 +186,7 @@ static bool prepare(tw_pathfinder *f, uint32_t seed)
     if (!tw_terrain_new(r->job, (tw_grid){r->site->columns, r->site->rows, 1}, &noise) ||
         r->job->error.status != TW_OK)
         return false;
-    tw_terrain_shape(&noise, shape_noise, &seed, 1);
+    tw_terrain_fill(&noise, noise_at, &seed, 1);
     f->noise = noise.heights;
     f->to_edge = true;
     for (uint32_t cell = 0; cell < r->count; cell++) {

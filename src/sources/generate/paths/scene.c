@@ -18,7 +18,7 @@ static bool accept_paths(tw_job *job, const tw_paths *given, tw_paths *p)
     const tw_allowed_range ranges[] = {
         {"`sources`", "", p->sources, 1, 10000},
         {"`spring_m3s`", " m3/s", p->spring_m3s, 0.001, 1000},
-        {"`size_m`", " m", p->size_m, 500, 2000e3},
+        {"`size_m`", " m", p->size_m, 500, TW_MAX_SIDE_M},
         {"`resolution`", "", p->resolution, 64, 4096},
     };
     return tw_check_ranges(job, ranges, TW_COUNT(ranges));

@@ -25,7 +25,7 @@ typedef struct {
     tw_terrain coarse;
 } maker;
 
-static double shape_coarse(const void *context, tw_vec at)
+static double coarse_at(const void *context, tw_vec at)
 {
     const maker *m = context;
     tw_vec p = tw_scale(at, 1 / m->side_m);
@@ -47,7 +47,7 @@ static double stepped(double height_m, double strength)
     return tw_mix(height_m, (floor(treads) + riser) * TREAD_M, strength);
 }
 
-static double shape_fine(const void *context, tw_vec at)
+static double fine_at(const void *context, tw_vec at)
 {
     const maker *m = context;
     tw_vec p = tw_scale(at, 1 / m->side_m);
@@ -97,10 +97,10 @@ bool tw_paths_terrain(tw_job *job, uint32_t seed, tw_grid grid, int threads, tw_
                         &m.coarse) ||
         !tw_site_of_grid(job, &m.coarse.grid, &site))
         return false;
-    tw_terrain_shape(&m.coarse, shape_coarse, &m, threads);
+    tw_terrain_fill(&m.coarse, coarse_at, &m, threads);
     for (int i = 0; i < PRESSINGS; i++)
         if (!press_valleys(job, &site, &m.coarse, threads))
             return false;
-    tw_terrain_shape(terrain, shape_fine, &m, threads);
+    tw_terrain_fill(terrain, fine_at, &m, threads);
     return true;
 }

@@ -1,4 +1,4 @@
-"""What the tests of the ground, towns and roads share: a quick bake, and its stored sections."""
+"""What the tests of imagery, towns and roads share: a quick bake, and its stored sections."""
 
 import json
 
@@ -24,7 +24,7 @@ def stored(area, tag):
     return sections(area)[tag].records.view(RECORDS[tag])[:, 0]
 
 
-def ground(area):
+def imagery(area):
     """The stored picture, as rows of (red, green, blue, known)."""
     found = sections(area)
     columns, rows = found["GRND"].records.view("u4")[0]
@@ -40,7 +40,7 @@ def collection(*features, **members):
     return json.dumps({"type": "FeatureCollection", **members, "features": features}, indent=1)
 
 
-class SettingCase(Case):
+class FeatureCase(Case):
     """Bakes 100 km round `frame`, with one river that runs south to the centre."""
 
     frame = Frame(13.5, 100.5)

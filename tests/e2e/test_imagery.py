@@ -5,7 +5,7 @@ import os
 import numpy as np
 from osgeo import gdal, gdal_array
 
-from setting import SettingCase, ground
+from map_features import FeatureCase, imagery
 from support import Area, Frame, real_data, thalweg
 
 LAND, BLUE, NAVY, TURQUOISE = (90, 100, 50), (26, 71, 128), (7, 22, 53), (60, 180, 170)
@@ -54,14 +54,14 @@ def coast(x, y):
 
 
 def warped(source, area):
-    half, side = area.report["size_m"] / 2, len(ground(area))
+    half, side = area.report["size_m"] / 2, len(imagery(area))
     result = gdal.Warp("", source, format="MEM", dstSRS=area.frame.system.ExportToWkt(), width=side,
                        height=side, outputBounds=(-half, -half, half, half), resampleAlg="cubic",
                        errorThreshold=0)
     return np.moveaxis(result.ReadAsArray(), 0, 2)[..., :3].astype(int)
 
 
-class GroundCase(SettingCase):
+class ImageryCase(FeatureCase):
     def save(self, name, dataset, *options, **translation):
         path = self.folder / name
         with_world_file = [] if path.suffix == ".tif" else ["WORLDFILE=YES"]
@@ -70,11 +70,11 @@ class GroundCase(SettingCase):
         return path
 
 
-class Picture(GroundCase):
+class Picture(ImageryCase):
     def assert_shows(self, source, *flags, tolerance=2):
         area = self.bake("--ground", *flags)
-        self.assert_close(ground(area)[..., :3], warped(source, area), tolerance)
-        self.assertTrue((ground(area)[..., 3] == 255).all())
+        self.assert_close(imagery(area)[..., :3], warped(source, area), tolerance)
+        self.assertTrue((imagery(area)[..., 3] == 255).all())
         self.assertEqual(area.report["warnings"], [])
         return area
 
@@ -86,7 +86,7 @@ class Picture(GroundCase):
         for suffix in ".wld", ".pgw", ".PGW", ".pngw":
             world = world.rename(path.with_suffix(suffix))
             area = self.assert_shows(source, path)
-        self.assert_close(len(ground(area)), 100e3 / 325, 2)
+        self.assert_close(len(imagery(area)), 100e3 / 325, 2)
 
     def test_bounds_need_no_world_file(self):
         for self.frame, bounds in [(Frame(13.5, 100.5), "12.9,99.9,14.1,101.1"),
@@ -148,7 +148,7 @@ class Picture(GroundCase):
             west, east = (self.save(f"{x}.tif", source, outputType=kind, srcWin=(x, 0, width, 400),
                                     scaleParams=[[0, 255, 0, white]])
                           for x, width in [(0, 200), (200, 200)])
-            row = ground(self.bake("--ground", west, "--ground", east))[150, :, :3]
+            row = imagery(self.bake("--ground", west, "--ground", east))[150, :, :3]
             # The median of the brightest channel becomes 0.4 of white.
             self.assert_close(row[[20, -20]], np.array([LAND, (135, 150, 75)]) * 102 / 150, 1)
 
@@ -162,7 +162,7 @@ class Picture(GroundCase):
             for system, east in ("EPSG:4326", 180), ("EPSG:3857", np.pi * 6378137):
                 source = gdal.Warp("", world, format="MEM", dstSRS=system, width=1440, height=360,
                                    outputBounds=(-east, -east / 4, east, east / 4))
-                row = ground(self.bake("--ground", self.save("a.tif", source)))[128]
+                row = imagery(self.bake("--ground", self.save("a.tif", source)))[128]
                 x = (np.arange(256) + 0.5) / 256 * 100e3 - 50e3
                 lon = self.frame.degrees(np.stack([x, 0 * x], axis=1))[:, 0]
                 self.assert_close(row[:, 0], 150 + 90 * np.sin(lon * np.pi / 9), 2)
@@ -172,20 +172,20 @@ class Picture(GroundCase):
         stripes = np.zeros((3, 300, 12000), "u1")
         stripes[:2] = np.tile([60, 60, 200, 200], 3000)
         path = self.save("a.png", gdal_array.OpenArray(stripes))
-        pixels = ground(self.bake("--ground", path, "--ground-bounds", "12.9,99.9,14.1,101.1"))
+        pixels = imagery(self.bake("--ground", path, "--ground-bounds", "12.9,99.9,14.1,101.1"))
         self.assertEqual(pixels.shape, (2048, 2048, 4))
         self.assert_close(pixels[..., 0], 130, 1)
 
     def test_water_and_its_fringe_take_the_colour_of_land(self):
         path = self.save("a.tif", picture(self.frame, coast, side=1200), width=400, height=400,
                          resampleAlg="average")
-        self.assert_close(ground(self.bake("--ground", path))[..., :3] - LAND, 0, 1)
+        self.assert_close(imagery(self.bake("--ground", path))[..., :3] - LAND, 0, 1)
 
     def test_sea_green_is_a_lagoon_where_it_is_rare_and_forest_where_it_is_not(self):
         sea_green = (53, 88, 56)
         for radius, expected in (0.05, LAND), (0.4, sea_green):
             source = picture(self.frame, lambda x, y: painted((np.hypot(x, y) < radius, sea_green)))
-            pixels = ground(self.bake("--ground", self.save("a.tif", source)))
+            pixels = imagery(self.bake("--ground", self.save("a.tif", source)))
             self.assert_close(pixels[154, 154, :3], expected, 1)
 
     def test_snow_and_concrete_stay(self):
@@ -200,7 +200,7 @@ class Picture(GroundCase):
                      self.save("alpha.png", gdal.Warp("", source, format="MEM", srcNodata=0,
                                                       dstAlpha=True))):
             area = self.bake("--ground", path)
-            known = ground(area)[..., 3]
+            known = imagery(area)[..., 3]
             middle = len(known) // 2
             self.assertTrue((known[:, :middle] == 255).all() and not known[:, middle + 5:].any())
             self.assertRegex(area.stderr, "covers only (49|50)% of the area")
@@ -248,7 +248,7 @@ class Picture(GroundCase):
             self.assert_protected(["--ground", path], output)
 
 
-class Sea(GroundCase):
+class Sea(ImageryCase):
     def bake_sea(self, path):
         return self.bake("--ground", path, "--sea-from-ground")
 
@@ -300,7 +300,7 @@ class Sea(GroundCase):
         self.assertIn("built-in coast has none", area.stderr)
 
 
-class BlueMarble(GroundCase):
+class BlueMarble(ImageryCase):
     def test_colours_and_coast(self):
         for name, self.frame in [("bangkok/ground.png", Frame(13.5, 100.5)),
                                  ("ebro/ground.jpg", Frame(40.75, 0.7)),
@@ -308,7 +308,7 @@ class BlueMarble(GroundCase):
             path = real_data(name)
             with self.subTest(name):
                 area = self.bake("--ground", path, "--sea-from-ground")
-                pixels = ground(area)[..., :3]
+                pixels = imagery(area)[..., :3]
                 source = gdal.Translate("", str(path), format="VRT",
                                         outputSRS=None if path.suffix == ".tif" else "EPSG:4326")
                 expected = warped(source, area)
