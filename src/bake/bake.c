@@ -2,7 +2,6 @@
 #include "bake/baker.h"
 #include "bake/options.h"
 #include "runtime/platform/clock.h"
-#include "sources/generate/island/recipe.h"
 #include "sources/sources.h"
 #include "sources/trace/trace.h"
 
@@ -115,11 +114,6 @@ static bool begin_generating(call *c, const tw_generate_options *given, tw_gener
     tw_copy_sized(o, given);
     return begin(c, o->allocator, o->terms, o->backend, o->threads) &&
            tw_check_size(&c->job, given, "TW_INIT(tw_generate_options)");
-}
-
-const char *tw_island_default_recipe(void)
-{
-    return tw_recipe_default();
 }
 
 tw_baked *tw_generate_island(const tw_generate_options *options, const tw_island *island,

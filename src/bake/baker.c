@@ -4,8 +4,6 @@
 #include "bake/report.h"
 #include "runtime/platform/clock.h"
 
-#include <assert.h>
-
 bool tw_scene_bake(tw_job *job, tw_scene *scene, tw_filler *filler, int threads,
                    tw_baked_info *info)
 {

@@ -1,5 +1,7 @@
 #include "app/fly/flight.h"
 
+#include "runtime/geo/cells.h"
+
 /* The ground that the craft needs dry, and how low it hovers where it can't have that. */
 static const double CRAFT_RADIUS_M = 6, HOVER_M = 8;
 
@@ -91,7 +93,7 @@ static tw_vec move_in_world(const tw_world *world, tw_vec from, tw_vec by_m)
     for (size_t i = 0; i < TW_COUNT(tries); i++) {
         tw_vec to = tw_place_moved(from, tries[i]);
         if (is_in_world(world, to) ||
-            (!is_in_world(world, from) && fabs(to.y) <= tw_max(fabs(from.y), TW_LAST_LATITUDE)))
+            (!is_in_world(world, from) && fabs(to.y) <= tw_max(fabs(from.y), TW_POLAR_LIMIT_DEG)))
             return to;
     }
     return from;

@@ -1,6 +1,5 @@
 #include "app/fly/tour.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 static const double TOUR_LENGTH_M = 42e3;
@@ -11,20 +10,13 @@ enum {
 
 const char *const TW_VIEW_NAMES[] = {"city", "plain", "mouth", "fall", NULL};
 
-static tw_reach_info reach_at(const tw_area *area, int64_t index)
-{
-    tw_reach_info reach = {.size = sizeof reach, .next = -1};
-    tw_area_reach(area, (size_t)index, &reach);
-    return reach;
-}
-
 /* Across a lake too, if it has a level. -1 if there is none in the area. */
 static int64_t reach_after(const tw_area *area, const tw_reach_info *reach)
 {
     tw_lake_info lake = {.size = sizeof lake, .outflow = reach->next};
     if (reach->next < 0)
         tw_area_lake(area, (size_t)reach->lake, &lake);
-    return reach_at(area, lake.outflow).in_area ? lake.outflow : -1;
+    return tw_reach_of(area, (size_t)lake.outflow).in_area ? lake.outflow : -1;
 }
 
 /* The largest reach in the area that flows into `below`; or, if that is -1, the largest that
@@ -54,7 +46,8 @@ static bool walk_upstream(tw_job *job, const tw_area *area, tw_line *line, doubl
     for (int64_t reach = largest_reach(area, -1); reach >= 0 && *length_m < TOUR_LENGTH_M;
          reach = largest_reach(area, reach)) {
         tw_reach_point point = {.size = sizeof point};
-        for (size_t i = reach_at(area, reach).point_count; i-- > 0 && *length_m < TOUR_LENGTH_M;) {
+        for (size_t i = tw_reach_of(area, (size_t)reach).point_count;
+             i-- > 0 && *length_m < TOUR_LENGTH_M;) {
             tw_area_reach_point(area, (size_t)reach, i, &point);
             tw_vec at = {point.x_m, point.y_m};
             if (tw_kind_at(area, at.x, at.y) == TW_OUTSIDE)

@@ -3,13 +3,6 @@
 #include "render/render.h"
 #include "runtime/network/topology.h"
 
-static tw_reach_info reach_of(const tw_area *area, size_t index)
-{
-    tw_reach_info reach = {.size = sizeof reach};
-    tw_area_reach(area, index, &reach);
-    return reach;
-}
-
 static tw_survey_point point_of(const tw_area *area, size_t reach, size_t index)
 {
     tw_reach_point point = {.size = sizeof point};
@@ -19,12 +12,12 @@ static tw_survey_point point_of(const tw_area *area, size_t reach, size_t index)
 
 static bool is_wider(const void *area, uint32_t a, uint32_t b)
 {
-    return reach_of(area, a).width_m > reach_of(area, b).width_m;
+    return tw_reach_of(area, a).width_m > tw_reach_of(area, b).width_m;
 }
 
 static void measure_reach(const tw_courses *c, size_t index)
 {
-    tw_reach_info reach = reach_of(c->area, index);
+    tw_reach_info reach = tw_reach_of(c->area, index);
     for (size_t i = 1; i < reach.point_count; i++)
         c->reaches[index].length_m +=
             tw_distance(point_of(c->area, index, i - 1).at, point_of(c->area, index, i).at);
@@ -76,7 +69,7 @@ tw_kind tw_still_water_at(const tw_courses *courses, tw_vec at)
 /* Past either end, the nearest segment that has a length carries on. */
 static tw_survey_point point_along(const tw_area *area, size_t reach, double along_m)
 {
-    size_t count = reach_of(area, reach).point_count;
+    size_t count = tw_reach_of(area, reach).point_count;
     tw_survey_point from = point_of(area, reach, 0);
     tw_survey_point found = from;
     for (size_t i = 1; i < count; i++) {
@@ -101,11 +94,11 @@ tw_survey_point tw_course_at(const tw_courses *courses, size_t reach, double alo
         reach = reaches[reach].above;
         along_m += reaches[reach].length_m;
     }
-    tw_reach_info info = reach_of(courses->area, reach);
+    tw_reach_info info = tw_reach_of(courses->area, reach);
     while (along_m > reaches[reach].length_m && info.next >= 0) {
         along_m -= reaches[reach].length_m;
         reach = (size_t)info.next;
-        info = reach_of(courses->area, reach);
+        info = tw_reach_of(courses->area, reach);
     }
     tw_survey_point point = point_along(courses->area, reach, along_m);
     point.past_end = along_m < 0 || along_m > reaches[reach].length_m;

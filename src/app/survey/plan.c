@@ -33,13 +33,6 @@ typedef struct {
     tw_close_up *plan;
 } planner;
 
-static double surface_m(const tw_ground *ground, tw_vec at)
-{
-    tw_levels levels = {.size = sizeof levels};
-    tw_levels_at(ground, at.x, at.y, &levels);
-    return fmax(levels.ground_m, levels.level_m);
-}
-
 static bool is_in_still_water(const planner *p, tw_vec at)
 {
     return tw_still_water_at(p->courses, at) != TW_RIVER;
@@ -81,7 +74,8 @@ static bool lay_probes(const planner *p, size_t reach, double along_m, double ab
     bool follows = false;
     for (int i = first; i <= last; i++) {
         tw_survey_point point = tw_course_at(p->courses, reach, along_m + i * stride_m);
-        tw_survey_probe probe = {point.at, surface_m(p->ground, point.at), point.width_m, follows};
+        tw_survey_probe probe = {point.at, tw_known_surface_m(p->ground, point.at), point.width_m,
+                                 follows};
         follows = !isnan(probe.height_m);
         if (follows && !TW_PUSH(p->job, &p->plan->probes, probe))
             return false;
@@ -156,8 +150,8 @@ static tw_camera camera_below(const planner *p, const tw_fall_info *fall, double
                      side * (ASIDE_M + ASIDE_DROPS * fall->drop_m)};
     tw_vec eye = tw_box_nearest((tw_box){tw_scale(corner, -1), corner},
                                 tw_add(foot, tw_turn(offset, tw_unit(tw_sub(foot, lip)))));
-    double eye_m =
-        fmax(surface_m(p->ground, eye), fall->foot[2]) + EYE_M + lifts * LIFT_SHARE * offset.x;
+    double eye_m = fmax(tw_known_surface_m(p->ground, eye), fall->foot[2]) + EYE_M +
+                   lifts * LIFT_SHARE * offset.x;
     tw_vec aim = tw_lerp(foot, lip, AIM_SHARE);
     double aim_m = tw_mix(fall->foot[2], fall->lip[2], AIM_SHARE);
     return tw_camera_facing(eye, eye_m, (tw_vec3){aim.x, aim.y, aim_m});
@@ -232,8 +226,8 @@ bool tw_close_up_plan_aslant(tw_job *job, const tw_courses *courses, const tw_gr
             double along_m = site->along_m + FIRST_PROBE * height_m + i * stride_m;
             tw_vec at = beside_course(&p, site->reach, along_m, leftward_m);
             double inside_m = -tw_bank_at(courses->area, at.x, at.y);
-            tw_survey_probe probe = {at, surface_m(ground, at), 2 * tw_min(inside_m, quarter_m),
-                                     follows};
+            tw_survey_probe probe = {at, tw_known_surface_m(ground, at),
+                                     2 * tw_min(inside_m, quarter_m), follows};
             follows = inside_m > OFFSHORE_M && probe.height_m > tw_height_at(ground, at.x, at.y);
             if (follows && !TW_PUSH(job, &plan->probes, probe))
                 return false;

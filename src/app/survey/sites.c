@@ -38,10 +38,9 @@ static tw_survey_site site_at_point(const finder *f, size_t reach, size_t index,
 /* A line that wavers along a shore meets it many times in one picture, which is one site. */
 static bool add_site(const finder *f, tw_site_kind kind, tw_survey_site site)
 {
-    tw_reach_info reach = {.size = sizeof reach};
-    tw_area_reach(f->courses.area, site.reach, &reach);
+
     site.kind = kind;
-    site.reach_id = reach.id;
+    site.reach_id = tw_reach_of(f->courses.area, site.reach).id;
     if (f->on_terrain)
         site.at = tw_course_at(&f->courses, site.reach, site.along_m).at;
     bool is_shore = kind != TW_SITE_CONFLUENCE && kind != TW_SITE_FALL;

@@ -2,7 +2,6 @@
  */
 #include "bake/kernel/bins.h"
 
-#include <assert.h>
 #include <string.h>
 
 enum {

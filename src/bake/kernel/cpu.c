@@ -3,7 +3,6 @@
  * the same. */
 #include "bake/kernel/kernel.h"
 
-#include <assert.h>
 #include <stdalign.h>
 #include <string.h>
 

@@ -1,7 +1,5 @@
 #include "bake/kernel/kernel.h"
 
-#include <assert.h>
-
 /* The area's fastest water sets the unit of flow, but still areas need one too. */
 static const double LEAST_FULL_SPEED_MPS = 0.1;
 

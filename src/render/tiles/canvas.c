@@ -1,7 +1,5 @@
 #include "render/tiles/canvas.h"
 
-#include <assert.h>
-
 /* A pixel is inside an edge by x * normal.x + y * normal.y + offset. */
 typedef struct {
     tw_vec normal;

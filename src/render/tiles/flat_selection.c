@@ -48,7 +48,7 @@ static bool descend(const selector *sel, tw_tile_key key, bool drawn)
         return false;
     if (!drawn || coarseness * (s->wait ? 1 : FORESIGHT) <= 1)
         return true;
-    tw_vec middle = tw_lerp(box.min, box.max, 0.5);
+    tw_vec middle = tw_box_middle(box);
     uint32_t nearest =
         (lens->camera.at.x > middle.x ? 1U : 0) | (lens->camera.at.y > middle.y ? 2U : 0);
     for (uint32_t i = 0; i < 4; i++)

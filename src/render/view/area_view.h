@@ -25,6 +25,14 @@ static inline tw_area_info tw_info_of(const tw_area *area)
     return info;
 }
 
+/* tw_area_reach, as a value. One that doesn't exist is all zero. */
+static inline tw_reach_info tw_reach_of(const tw_area *area, size_t index)
+{
+    tw_reach_info reach = {.size = sizeof reach};
+    tw_area_reach(area, index, &reach);
+    return reach;
+}
+
 /* The area's north-east corner. */
 static inline tw_vec tw_half_size_m(const tw_area_info *info)
 {

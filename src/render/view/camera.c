@@ -1,7 +1,5 @@
 #include "render/view/camera.h"
 
-#include <assert.h>
-
 tw_vec tw_heading_vector(double heading_deg)
 {
     return (tw_vec){sin(heading_deg * TW_RADIANS_PER_DEGREE),

@@ -4,9 +4,6 @@
 
 #include "render/view/camera.h"
 
-/* A world has no cells nearer the poles. */
-#define TW_LAST_LATITUDE 84.0
-
 /* The heading of true north in an area's frame, at a place in degrees. */
 double tw_north_in_area(const tw_area *area, tw_vec place);
 

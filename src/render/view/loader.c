@@ -1,6 +1,5 @@
 #include "render/view/loader.h"
 
-#include <assert.h>
 #include <pthread.h>
 #include <string.h>
 

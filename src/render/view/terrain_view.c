@@ -4,10 +4,8 @@
 #include "runtime/area/report.h"
 #include "runtime/base/noise.h"
 
-#include <assert.h>
-
 enum {
-    SURVEY_SIDE = 192, /* samples across the area, to find its lowest and highest */
+    SAMPLES_A_SIDE = 192, /* samples across the area, to find its lowest and highest */
     VOID_RINGS = 12,
 };
 
@@ -47,20 +45,20 @@ static void look_over(tw_terrain_view *terrain)
     tw_vec half = tw_half_size_m(&terrain->info);
     double sea_on_edge = 0;
     terrain->floor_m = terrain->summit_m = NAN;
-    for (int y = 0; y <= SURVEY_SIDE; y++)
-        for (int x = 0; x <= SURVEY_SIDE; x++) {
-            tw_vec share = {2.0 * x / SURVEY_SIDE - 1, 2.0 * y / SURVEY_SIDE - 1};
+    for (int y = 0; y <= SAMPLES_A_SIDE; y++)
+        for (int x = 0; x <= SAMPLES_A_SIDE; x++) {
+            tw_vec share = {2.0 * x / SAMPLES_A_SIDE - 1, 2.0 * y / SAMPLES_A_SIDE - 1};
             tw_vec at = tw_held_inside(&terrain->info, tw_mul(half, share));
             double height_m = tw_uncarved_height_at(terrain->area, at.x, at.y);
             terrain->floor_m = fmin(terrain->floor_m, height_m);
             terrain->summit_m = fmax(terrain->summit_m, height_m);
-            if (x % SURVEY_SIDE == 0 || y % SURVEY_SIDE == 0)
+            if (x % SAMPLES_A_SIDE == 0 || y % SAMPLES_A_SIDE == 0)
                 sea_on_edge += tw_kind_at(terrain->area, at.x, at.y) == TW_SEA;
         }
     tw_shore_info shore = {.size = sizeof shore};
     for (size_t i = 0; !terrain->has_sea && tw_area_shore(terrain->area, i, &shore); i++)
         terrain->has_sea = shore.kind == TW_SEA;
-    terrain->is_island = sea_on_edge > ISLAND_EDGE_SHARE * 4 * SURVEY_SIDE;
+    terrain->is_island = sea_on_edge > ISLAND_EDGE_SHARE * 4 * SAMPLES_A_SIDE;
     if (terrain->has_sea || isnan(terrain->floor_m))
         terrain->floor_m = terrain->info.sea_level_m;
     terrain->summit_m = fmax(terrain->summit_m, terrain->floor_m);
@@ -131,9 +129,8 @@ double tw_terrain_view_sunshine(const tw_terrain_view *terrain, tw_vec at, tw_ve
     return tw_smoothstep(rise + blur, rise - blur, tw_max(steepest, -1e9));
 }
 
-static double known_surface_m(const tw_area_info *info, const tw_ground *ground, tw_vec at)
+double tw_known_surface_m(const tw_ground *ground, tw_vec at)
 {
-    at = tw_held_inside(info, at);
     tw_levels levels = {.size = sizeof levels};
     tw_levels_at(ground, at.x, at.y, &levels);
     return fmax(levels.ground_m, levels.level_m);
@@ -144,12 +141,13 @@ double tw_surface_m(const tw_area *area, const tw_ground *ground, tw_vec at)
     if (!ground)
         return 0;
     tw_area_info info = tw_info_of(area);
-    double height_m = known_surface_m(&info, ground, at);
+    double height_m = tw_known_surface_m(ground, tw_held_inside(&info, at));
     /* Over a void, it is the highest ground round the nearest ring that has any. */
     for (int ring = 0; ring < VOID_RINGS && isnan(height_m); ring++)
         for (int k = 0; k < 8; k++) {
             tw_vec away = tw_scale(tw_heading_vector(45 * k), ldexp(info.texel_m, ring));
-            height_m = fmax(height_m, known_surface_m(&info, ground, tw_add(at, away)));
+            height_m =
+                fmax(height_m, tw_known_surface_m(ground, tw_held_inside(&info, tw_add(at, away))));
         }
     return isnan(height_m) ? info.sea_level_m : height_m;
 }

@@ -35,6 +35,9 @@ double tw_terrain_view_forest(const tw_terrain_view *terrain, tw_vec at, double 
 double tw_terrain_view_sunshine(const tw_terrain_view *terrain, tw_vec at, tw_vec3 sun,
                                 double blur_m);
 
+/* The higher of the ground and the water; NaN in a void, and outside the area. */
+double tw_known_surface_m(const tw_ground *ground, tw_vec at);
+
 /* The height of the ground or water beneath a place, or of the nearest in the area. It is 0 if
  * `ground` is NULL, as it is for a flat area. */
 double tw_surface_m(const tw_area *area, const tw_ground *ground, tw_vec at);

@@ -1,8 +1,8 @@
 #include "render/view/world_view.h"
 
 #include "runtime/base/sort.h"
+#include "runtime/geo/cells.h"
 
-#include <assert.h>
 #include <string.h>
 
 /* All in areas' sides. At the default size the range is 250 km, just past the horizon from 4 km up,
@@ -78,11 +78,11 @@ static int nearest_first(const void *a, const void *b)
 static void find_cells(const tw_world *world, tw_vec place, double reach_m, near_cells *near)
 {
     double reach_deg = reach_m / tw_metres_per_degree(place.y).y;
-    double last = tw_min(place.y + reach_deg, TW_LAST_LATITUDE);
+    double last = tw_min(place.y + reach_deg, TW_POLAR_LIMIT_DEG);
     near->count = 0;
-    for (double lat = tw_max(place.y - reach_deg, -TW_LAST_LATITUDE); lat <= last;)
+    for (double lat = tw_max(place.y - reach_deg, -TW_POLAR_LIMIT_DEG); lat <= last;)
         lat = search_band(world, lat, place, reach_m, near) + HAIR_DEG;
-    tw_box polar_cap = tw_box_of((tw_vec[]){{place.x - 180, copysign(TW_LAST_LATITUDE, place.y)},
+    tw_box polar_cap = tw_box_of((tw_vec[]){{place.x - 180, copysign(TW_POLAR_LIMIT_DEG, place.y)},
                                             {place.x + 180, copysign(90, place.y)}},
                                  2);
     consider(near, &(tw_cell_info){.state = TW_CELL_OUTSIDE}, polar_cap, place, reach_m);

@@ -151,7 +151,7 @@ static double deepen(const carver *c, double bed_m)
                   tw_smoothstep(0, c->ground->rules.reach_m, -probe->shore_m));
 }
 
-static double shape(const carver *c)
+static double carved_height_m(const carver *c)
 {
     const tw_carving *rules = &c->ground->rules;
     const tw_probe *probe = &c->probe;
@@ -183,6 +183,6 @@ tw_probe tw_ground_probe(const tw_ground *ground, tw_vec at)
     c.probe.surface_m = isfinite(c.lowest_m) ? c.lowest_m
                         : c.weight > 0       ? c.surface_sum / c.weight
                                              : NAN;
-    c.probe.ground_m = shape(&c);
+    c.probe.ground_m = carved_height_m(&c);
     return c.probe;
 }

@@ -6,8 +6,6 @@
 #include "runtime/base/heap.h"
 #include "sources/drape/draper.h"
 
-#include <assert.h>
-
 enum {
     PAGE = 32,          /* squares a side */
     FLOOR_STATIONS = 2, /* either way, since a station may be nearest to few squares or none */
@@ -256,7 +254,7 @@ static void mark_other_rivers(const tw_corridor *c, const tw_stem *stem, tw_box 
     }
 }
 
-bool tw_corridor_survey(tw_job *job, const tw_draper *d, const tw_stem *stem, tw_corridor *c)
+bool tw_corridor_price(tw_job *job, const tw_draper *d, const tw_stem *stem, tw_corridor *c)
 {
     tw_box box = TW_EMPTY_BOX;
     for (size_t i = 0; i < d->stations.count; i++)

@@ -120,7 +120,7 @@ bool tw_draper_set_heights(tw_draper *d, tw_job *keeper);
 uint32_t tw_draper_water_at(const tw_draper *d, tw_vec at);
 
 /* The parts of moving a stem. Seeking adds its waypoints, and may set where it ends on its host. */
-bool tw_corridor_survey(tw_job *job, const tw_draper *d, const tw_stem *stem, tw_corridor *c);
+bool tw_corridor_price(tw_job *job, const tw_draper *d, const tw_stem *stem, tw_corridor *c);
 bool tw_corridor_seek(tw_corridor *c, tw_draper *d, const tw_stem *stem, uint32_t *junction);
 
 /* NULL outside the corridor. */

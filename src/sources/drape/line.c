@@ -2,8 +2,6 @@
 #include "runtime/geo/polyline.h"
 #include "sources/drape/draper.h"
 
-#include <assert.h>
-
 /* The Gaussian's sigma hides the stairs of the lattice and those of the heights. */
 static const double SIGMA_CELLS = 2, SIGMA_TEXELS = 1, SIGMA_WIDTHS = 0.5;
 
@@ -58,7 +56,7 @@ static bool seek(tw_draper *d, const tw_stem *stem, uint32_t *junction)
 {
     tw_job job = tw_job_child(d->job);
     tw_corridor corridor;
-    bool ok = tw_corridor_survey(&job, d, stem, &corridor) &&
+    bool ok = tw_corridor_price(&job, d, stem, &corridor) &&
               tw_corridor_seek(&corridor, d, stem, junction);
     return tw_job_end_child(&job, d->job) && ok;
 }

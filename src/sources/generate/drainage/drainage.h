@@ -165,4 +165,4 @@ double tw_pool_reach_m(const tw_pool *pool);
 double tw_pool_beyond_m(const tw_pool *pool, int level, tw_vec at);
 
 /* The ground that it asks for, given what is there. */
-double tw_pool_shape(const tw_pool *pool, int level, tw_vec at, double height_m);
+double tw_pool_height_m(const tw_pool *pool, int level, tw_vec at, double height_m);

@@ -85,7 +85,7 @@ double tw_pool_beyond_m(const tw_pool *pool, int level, tw_vec at)
            tw_pool_radius_m(pool, level, distance_m > 0 ? tw_unit(offset) : pool->axis);
 }
 
-double tw_pool_shape(const tw_pool *pool, int level, tw_vec at, double height_m)
+double tw_pool_height_m(const tw_pool *pool, int level, tw_vec at, double height_m)
 {
     double distance_m = tw_distance(at, pool->at);
     double reach_m = tw_pool_reach_m(pool);

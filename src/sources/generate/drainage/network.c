@@ -75,7 +75,7 @@ static bool is_drawn(const drawer *d, uint32_t index)
            (d->submerged[index] == TW_NONE || d->submerged[index] != d->submerged[from->next]);
 }
 
-static bool survey_points(const drawer *d)
+static bool classify_points(const drawer *d)
 {
     const tw_river_points *rivers = &d->level->rivers;
     tw_ring_index shores;
@@ -185,7 +185,7 @@ bool tw_drainage_network(const tw_level *level, const tw_drainage_request *reque
                 TW_NEW(job, uint8_t, count),
                 TW_NEW(job, uint32_t, count),
                 {0}};
-    bool ok = job->error.status == TW_OK && add_lakes(&d) && survey_points(&d);
+    bool ok = job->error.status == TW_OK && add_lakes(&d) && classify_points(&d);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = !is_drawn(&d, i) || !is_break(&d, i) || add_reach(&d, i);
     for (uint32_t i = 0; ok && i < d.ends.count; i++)

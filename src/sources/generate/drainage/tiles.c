@@ -42,7 +42,7 @@ static void visit_box(const tiler *t, tw_box box, tile_visitor *visit, const voi
 static void meet_lake(const tiler *t, size_t tile, const void *lake)
 {
     float *height_m = &t->terrain->heights[tile];
-    *height_m = (float)tw_pool_shape(lake, t->level->index, place_of(t, tile), *height_m);
+    *height_m = (float)tw_pool_height_m(lake, t->level->index, place_of(t, tile), *height_m);
 }
 
 typedef struct {

@@ -123,7 +123,7 @@ static void yield_to_lake(const tw_level *level, uint32_t index)
                 level->heights[node] = lake->highest_m;
             } else if (level->outlets[node] == TW_NONE) {
                 level->heights[node] =
-                    (float)tw_pool_shape(lake, level->index, at, level->heights[node]);
+                    (float)tw_pool_height_m(lake, level->index, at, level->heights[node]);
             }
         }
     }

@@ -24,7 +24,7 @@ typedef struct {
     double least, most;
 } number;
 
-const char *tw_recipe_default(void)
+const char *tw_island_default_recipe(void)
 {
     return (const char *)tw_embedded_island_json.data;
 }
@@ -328,7 +328,7 @@ bool tw_recipe_read(tw_job *job, const tw_inputs *inputs, const char *path, cons
                     tw_recipe *recipe, json_t **resolved)
 {
     part whole = {job, path ? path : "the default recipe", "",
-                  json_loads(tw_recipe_default(), 0, NULL), 0};
+                  json_loads(tw_island_default_recipe(), 0, NULL), 0};
     json_t *file = path ? load_file(job, inputs, path) : json_object();
     bool ok = whole.object && file && lay_file(whole.object, file) && lay_variant(&whole, variant);
     json_object_del(whole.object, "variants");

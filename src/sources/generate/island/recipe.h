@@ -42,6 +42,3 @@ typedef struct {
  * `resolved` is the outcome as JSON, for the caller to free, and is NULL on failure. */
 bool tw_recipe_read(tw_job *job, const tw_inputs *inputs, const char *path, const char *variant,
                     tw_recipe *recipe, json_t **resolved);
-
-/* The default recipe's text. */
-const char *tw_recipe_default(void);

@@ -80,32 +80,32 @@ static uint32_t seed_of(const tw_island_maker *m, const tw_summit *s)
 typedef struct {
     double height_m;
     double weathering; /* 0 on a crest, and the summit's roughness on a face */
-} shape;
+} flank;
 
-static shape shape_of(const tw_island_maker *m, const tw_summit *s, tw_vec at)
+static flank flank_of(const tw_island_maker *m, const tw_summit *s, tw_vec at)
 {
     tw_vec offset = tw_sub(at, s->at);
     double gentlest = slope_of(tw_min(tw_min(s->ridge_deg, s->scree_deg), s->face_deg));
     if (tw_length(offset) * gentlest > 1.6 * s->peak_m + s->crest_m)
-        return (shape){NO_SUMMIT_M, 0};
+        return (flank){NO_SUMMIT_M, 0};
     uint32_t seed = seed_of(m, s);
     approach peak = {s->peak_m, tw_length(offset), {0, 0}};
-    shape best = {fall_from(s, seed, peak, offset), peak.aside_m};
+    flank best = {fall_from(s, seed, peak, offset), peak.aside_m};
     for (size_t i = 0; i < s->ridge_count; i++) {
         approach ridge = approach_ridge(s, seed + (uint32_t)i + 1, s->bearings_deg[i], offset);
-        best = (shape){tw_max(best.height_m, fall_from(s, seed, ridge, offset)),
+        best = (flank){tw_max(best.height_m, fall_from(s, seed, ridge, offset)),
                        tw_min(best.weathering, ridge.aside_m)};
     }
     double bare = tw_smoothstep(0.6 * s->hold_above_m, s->hold_above_m + 1, best.height_m);
-    return (shape){best.height_m, tw_mix(SCREE_WEATHERING, 1, bare) * s->roughness *
+    return (flank){best.height_m, tw_mix(SCREE_WEATHERING, 1, bare) * s->roughness *
                                       tw_smoothstep(0, CALM_M / 2, best.weathering)};
 }
 
-static shape highest_at(const tw_island_maker *m, tw_vec at)
+static flank highest_at(const tw_island_maker *m, tw_vec at)
 {
-    shape highest = {NO_SUMMIT_M, 0};
+    flank highest = {NO_SUMMIT_M, 0};
     for (size_t i = 0; i < m->recipe->summits.count; i++) {
-        shape one = shape_of(m, &m->recipe->summits.items[i], at);
+        flank one = flank_of(m, &m->recipe->summits.items[i], at);
         highest = one.height_m > highest.height_m ? one : highest;
     }
     return highest;
@@ -114,7 +114,7 @@ static shape highest_at(const tw_island_maker *m, tw_vec at)
 static double summits_at(const void *context, tw_vec at)
 {
     const tw_island_maker *m = context;
-    shape s = highest_at(m, at);
+    flank s = highest_at(m, at);
     return s.weathering > 0 ? s.height_m + CRAG_HEIGHT_M * s.weathering *
                                                tw_noise_at(tw_hash(m->seed, TW_SEED_SUMMITS), at,
                                                            CRAG_M, 3, 0.45)
