@@ -5,7 +5,7 @@ Each is the same basin: 1 and 4 flow to the stem's 2 and 3, and it runs south.""
 import json
 from xml.sax.saxutils import quoteattr
 
-from made import COLUMNS, box
+from made import COLUMNS, Reach, box
 from map_features import stored
 from saved import BASIN, SavedCase, collection, feature, irregular
 from support import thalweg
@@ -86,6 +86,37 @@ class Known(Basins):
         self.assertEqual([area.reaches()[key]["end"] for key in (1, 2, 4)], ["join"] * 3)
         self.assertNotIn("linked_by_ends", irregular(area))
 
+    def test_a_code_or_a_slip_in_place_of_a_size_counts_as_missing(self):
+        km2 = {key: 100 * (width / 13.9) ** 2 for key, width in WIDTHS.items()}
+        area = self.baked(self.dataset(lambda r: {
+            "COMID": r.id, "FTYPE": "StreamRiver", "QE_MA": -9998, "TotDASqKM": km2[r.id]}))
+        self.assert_basin(area, WIDTHS)
+        area = self.baked(self.dataset(lambda r: {
+            "osm_id": r.id, "waterway": "river", "width": "2000000" if r.id == 3 else "30"}))
+        self.assert_basin(area, {1: 30, 2: 30, 3: 20, 4: 30})
+        self.assertIn("1 of the widths", area.stderr)
+
+    def test_nhds_areas_that_are_dry_are_left_out(self):
+        def square(x, code):
+            ring = self.frame.degrees([*box(x, 5e3, x + 1e3, 6e3), (x, 5e3)]).tolist()
+            return feature("Polygon", [ring], {"Permanent_Identifier": "{1}", "FCode": code})
+        lakes = self.write(collection([square(3e3, 46006), square(6e3, 40307)]))
+        area = self.baked(self.rivers(BASIN), "--lakes", self.converted(lakes))
+        self.assertEqual(area.kinds([(3500, 5500), (6500, 5500)]), ["lake", "land"])
+
+    def test_a_reach_that_names_its_next_is_no_mouth_beside_lines_that_name_none(self):
+        clipped = self.rivers([Reach(1, [(0, 9e3), (0, -6e3)], 900, next=2)])
+        canal = self.frame.degrees([(-9e3, 0), (-9e3, -12e3)]).tolist()
+        osm = self.write(collection([feature("LineString", canal, {"waterway": "canal"})]))
+        area = self.baked([clipped, osm], "--sea", self.polygons([box(-9e4, -9e4, 9e4, -10e3)]))
+        self.assertEqual(area.reaches()[1]["end"], "edge")
+        self.assertEqual(area.kinds([(0, -8e3)]), ["land"])
+
+    def test_no_least_width_is_blamed_for_an_empty_area_if_all_was_kept(self):
+        line = self.frame.degrees([(20e3, 0), (20e3, 900)]).tolist()
+        path = self.write(collection([feature("LineString", line, {"waterway": "stream"})]))
+        self.assertIn("no river touches the area", self.baked(path).stderr)
+
     def test_grit_with_a_split_and_with_its_names_cut_short(self):
         arm = feature("LineString", self.frame.degrees([(0, -2e3), (-9e3, -9e3)]).tolist(),
                       {"global_id": 5, "downstream_line_ids": "", "width_adjusted": 30})
@@ -116,6 +147,23 @@ class Flags(Basins):
         self.assert_refused(path, "--id-field", flags=flags[2:])
         self.assert_refused(path, "no flow column", "no, to, w, way",
                             flags=[*flags, "--direction-field", "flow"])
+
+    def test_ids_that_are_text(self):
+        names = {0: "NA", 1: "RL26000001", 2: "{0B0E-77AF}", 3: "Nantes", 4: "17"}
+        path = self.dataset(lambda r: {"no": names[r.id], "to": names[r.next], "w": 100 * r.id})
+        area = self.baked(path, "--id-field", "no", "--downstream-field", "to",
+                          "--width-field", "w")
+        self.assertEqual(irregular(area).keys() - {"dead_ends"}, set())
+        ends = {reach["width_m"]: reach["end"] for reach in area.reaches().values()}
+        self.assertEqual([ends[width] for width in (100, 200, 400)], ["join"] * 3)
+        self.assertNotEqual(ends[300], "edge")
+        self.assertEqual(area.reaches()[17]["width_m"], 400)
+
+    def test_directions_that_are_not_understood_are_warned_of(self):
+        for against, is_understood in ("Sens inverse", True), ("2", False):
+            path = self.dataset(lambda r: {"way": against if r.id == 4 else "1"})
+            area = self.baked(path, "--width", 70, "--direction-field", "way")
+            self.assertEqual("no value of way" not in area.stderr, is_understood)
 
     def test_width_then_discharge_then_the_fall_back(self):
         cells = {1: {"w": 90, "q": 900}, 2: {"w": 100}, 3: {"q": 100}, 4: {}}

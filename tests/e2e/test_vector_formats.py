@@ -52,6 +52,11 @@ class Formats(Files):
                 self.assert_same_rivers(self.baked(self.converted(self.source, suffix, options)),
                                         self.clean)
 
+    def test_a_kmz_of_one_kml_keeps_the_columns_that_it_declares(self):
+        kml = self.converted(self.source, ".kml", "-f KML -mapFieldType Integer64=Real")
+        kmz = zipped(self.new_path(".kmz"), {"doc.kml": kml.read_bytes(), "files/icon.png": b""})
+        self.assert_same_rivers(self.baked(kmz), self.clean)
+
     def test_gml_and_mapinfo_and_nothing_is_left_beside_them(self):
         for suffix in ".gml", ".mif":
             path = self.converted(self.source, suffix, "-mapFieldType Integer64=Real")

@@ -32,13 +32,16 @@ typedef struct {
 
 size_t tw_zip_prefix(const char *path)
 {
-    for (const char *at = path; (at = strcasestr(at, ".zip")) != NULL;) {
-        at += strlen(".zip");
+    for (const char *dot = path; (dot = strchr(dot, '.')) != NULL; dot++) {
+        if (strcasecmp(dot, ".zip") != 0 && strncasecmp(dot, ".zip/", 5) != 0 &&
+            strncasecmp(dot, ".kmz/", 5) != 0)
+            continue;
+        size_t length = (size_t)(dot - path) + strlen(".zip");
         char prefix[PATH_MAX];
         struct stat status;
-        snprintf(prefix, sizeof prefix, "%.*s", (int)(at - path), path);
-        if ((*at == '/' || *at == '\0') && stat(prefix, &status) == 0 && S_ISREG(status.st_mode))
-            return (size_t)(at - path);
+        snprintf(prefix, sizeof prefix, "%.*s", (int)length, path);
+        if (stat(prefix, &status) == 0 && S_ISREG(status.st_mode))
+            return length;
     }
     return 0;
 }
@@ -81,9 +84,10 @@ bool tw_zip_list(tw_job *job, const char *zip_path, tw_strings *paths)
     bool ok = count <= MAX_ENTRIES ||
               tw_fail(job, TW_ERROR_LIMIT, "%s: it holds over %d files. Unzip the one you need.",
                       zip_path, MAX_ENTRIES);
+    int outer_length = (int)tw_zip_prefix(zip_path);
     for (zip_uint64_t i = 0; ok && i < count; i++) {
         const char *name = a.calls.zip_get_name(a.zip, i, 0);
-        const char *path = tw_format(job, "%s/%s", zip_path, name ? name : "");
+        const char *path = tw_format(job, "%.*s/%s", outer_length, zip_path, name ? name : "");
         ok = path && TW_PUSH(job, paths, path);
     }
     a.calls.zip_discard(a.zip);

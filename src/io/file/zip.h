@@ -3,7 +3,8 @@
 
 #include "runtime/platform/file.h"
 
-/* The length of the part of the path that is a zip on the disk, or 0 if none is. */
+/* The length of the part of the path that is a zip on the disk, or 0 if none is. A KMZ counts only
+ * with a slash after it, since by itself it is a format. */
 size_t tw_zip_prefix(const char *path);
 
 /* If it has, `size` is what the zip says that the file unpacks to. */

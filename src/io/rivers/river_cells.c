@@ -104,18 +104,30 @@ double tw_parse_width(tw_slice text, tw_slice *digits)
     return NAN;
 }
 
+static bool is_padding(tw_slice word)
+{
+    const char *const *words = TW_NAMES("no_data", "nan", "na", "n/a", "none", "null", "<null>");
+    for (; *words; words++)
+        if (word.length == strlen(*words) && strncasecmp(word.text, *words, word.length) == 0)
+            return true;
+    return false;
+}
+
 bool tw_next_listed(tw_slice *list, tw_slice *word)
 {
     static const char separators[] = " ,;|[]'\"";
-    take_span(list, separators, true);
-    *word = take_span(list, separators, false);
+    do {
+        take_span(list, separators, true);
+        *word = take_span(list, separators, false);
+    } while (is_padding(*word));
     return word->length > 0;
 }
 
-/* NHD writes "Against Digitized", and INSPIRE "inOppositeDirection". */
+/* NHD writes "Against Digitized", INSPIRE "inOppositeDirection", and BD TOPO "Sens inverse". */
 bool tw_says_upstream(tw_cell_value cell)
 {
     return cell.number < 0 ||
-           tw_begins_with_any(cell.text, TW_NAMES("-1", "up", "against", "back", "reverse",
-                                                  "opposite", "in opposite", "inOpposite"));
+           tw_begins_with_any(cell.text,
+                              TW_NAMES("-1", "up", "against", "back", "reverse", "opposite",
+                                       "in opposite", "inOpposite", "inverse", "sens inverse"));
 }

@@ -19,7 +19,8 @@ bool tw_spellings_are_in_doubt(const tw_spellings *spellings);
  * `digits` is the part of the text that is its first number. */
 double tw_parse_width(tw_slice text, tw_slice *digits);
 
-/* Takes the next word from a list such as "12 13", "12,13" or "[12, no_data]". False at its end. */
+/* Takes the next word from a list such as "12 13", "12,13" or "[12, no_data]", passing over those
+ * that stand for nothing. False at its end. */
 bool tw_next_listed(tw_slice *list, tw_slice *word);
 
 /* Whether a cell of directions says that the line is drawn against the flow. */

@@ -56,17 +56,37 @@ static bool read_number(const row_reader *r, tw_column column, double *value)
            number_in(r, column, tw_columns_cell(r->columns, column), value);
 }
 
+static bool is_whole(double id)
+{
+    return fabs(id) < MAX_ID && (double)(int64_t)id == id;
+}
+
 static bool check_whole(const row_reader *r, tw_column column, double id)
 {
-    return isnan(id) || (fabs(id) < MAX_ID && (double)(int64_t)id == id) ||
+    return isnan(id) || is_whole(id) ||
            tw_fail(r->maker->job, TW_ERROR_FORMAT, "%s: in %s %zu, %s must be a whole number.",
                    r->maker->file.path, r->feature->unit, r->feature->number,
                    r->columns->bound[column].name);
 }
 
+/* Surveys often name their reaches, as "RL26000001" or by a UUID. If the caller says which column
+ * holds the ids, such a name stands for a number: its FNV-1a hash, in the top half of the ids. */
+static bool id_in(const row_reader *r, tw_column column, tw_cell_value cell, double *id)
+{
+    if (!r->maker->reading->names[TW_COLUMN_ID] || !isnan(cell.number) || cell.text.length == 0)
+        return number_in(r, column, cell, id) && check_whole(r, column, *id);
+    if (tw_parse_number(cell.text.text, cell.text.length, id) && is_whole(*id))
+        return true;
+    uint64_t hash = 0xCBF29CE484222325;
+    for (size_t i = 0; i < cell.text.length; i++)
+        hash = (hash ^ (uint8_t)cell.text.text[i]) * 0x100000001B3;
+    *id = MAX_ID / 2 + (double)((hash ^ hash >> 52) & (((uint64_t)1 << 52) - 1));
+    return true;
+}
+
 static bool read_id(const row_reader *r, tw_column column, double *id)
 {
-    return read_number(r, column, id) && check_whole(r, column, *id);
+    return id_in(r, column, tw_columns_cell(r->columns, column), id);
 }
 
 static bool note_spelling(const row_reader *r, tw_column column, tw_slice text,
@@ -85,11 +105,11 @@ static bool is_keyed(const row_reader *r)
 
 /* The first way down is the row's own, and any other a branch. Tools mark a mouth with -1 as often
  * as with 0. */
-static bool add_link(const row_reader *r, tw_column column, double to, tw_river_row *row)
+static bool add_link(const row_reader *r, double to, tw_river_row *row)
 {
     tw_row_maker *m = r->maker;
-    if (isnan(to) || !check_whole(r, column, to))
-        return isnan(to);
+    if (isnan(to))
+        return true;
     row->meaning = TW_NEXT_ID;
     if (to <= 0 || (int64_t)to == row->next)
         return true;
@@ -105,13 +125,11 @@ static bool add_link(const row_reader *r, tw_column column, double to, tw_river_
 static bool read_links(const row_reader *r, tw_column column, tw_river_row *row)
 {
     tw_cell_value cell = tw_columns_cell(r->columns, column);
-    if (!isnan(cell.number))
-        return add_link(r, column, cell.number, row);
     double to;
+    if (!isnan(cell.number))
+        return id_in(r, column, cell, &to) && add_link(r, to, row);
     for (tw_slice word; tw_next_listed(&cell.text, &word);)
-        if (!tw_begins_with_any(word, TW_NAMES("no_data", "nan", "none", "null")) &&
-            !(number_in(r, column, (tw_cell_value){word, NAN}, &to) &&
-              add_link(r, column, to, row)))
+        if (!(id_in(r, column, (tw_cell_value){word, NAN}, &to) && add_link(r, to, row)))
             return false;
     return true;
 }
@@ -141,7 +159,7 @@ static bool read_identity(const row_reader *r, tw_river_row *row)
                  (tw_keyed_row){key > 0 ? (int64_t)key : 0, (uint32_t)m->table->rows.count}))
         return false;
     if (terminal > 0)
-        return add_link(r, TW_COLUMN_NEXT, 0, row);
+        return add_link(r, 0, row);
     return read_links(r, TW_COLUMN_NEXT, row) && read_links(r, TW_COLUMN_BRANCH, row);
 }
 
@@ -162,7 +180,10 @@ static bool read_width(const row_reader *r, float *width_m)
             !note_spelling(r, TW_COLUMN_WIDTH, digits, &r->maker->file.widths))
             return false;
     }
-    if (cell.number > 0)
+    /* One slip in a country's extract must not stop the bake, since the user can't well fix it. */
+    if (cell.number > TW_MAX_RIVER_WIDTH_M && r->columns->dataset->is_uncut)
+        r->maker->file.unreadable++;
+    else if (cell.number > 0)
         *width_m = (float)tw_min(cell.number, MAX_ID);
     return true;
 }
@@ -177,6 +198,9 @@ static bool read_discharge(const row_reader *r, double *discharge_m3s)
     /* A column that the caller names is in m3/s, unless it is one of NHDPlus' many flows. */
     if (unit_m3s != 0 && (*name == 'Q' || *name == 'q'))
         *discharge_m3s *= unit_m3s;
+    /* A negative code says only that NHDPlus has no figure, so the catchment will serve. */
+    if (unit_m3s != 0 && *discharge_m3s < 0)
+        *discharge_m3s = NAN;
     return !isnan(cell.number) ||
            note_spelling(r, TW_COLUMN_DISCHARGE, cell.text, &r->maker->file.discharges);
 }
@@ -409,6 +433,12 @@ bool tw_rows_finish(tw_row_maker *maker)
         return tw_fail(maker->job, TW_ERROR_FORMAT,
                        "%s: %s refers to ids, so give `id_field` too. Its columns are: %s.",
                        maker->table->path, names[TW_COLUMN_NEXT], maker->column_names);
+    if (names[TW_COLUMN_DIRECTION] && maker->turned.count == 0 &&
+        !tw_warn(maker->job,
+                 "no value of %s says that a line is drawn upstream; those that do are negative, "
+                 "or begin with up, against, back, reverse, inverse or opposite",
+                 names[TW_COLUMN_DIRECTION]))
+        return false;
     return (maker->keyed.count == 0 || turn_keys_to_ids(maker)) &&
            (maker->unmeasured.count == 0 || accumulate_discharge(maker)) &&
            (!maker->reading->has_fallback_width || maker->fallback_count > 0 ||

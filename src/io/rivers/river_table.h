@@ -6,6 +6,9 @@
 /* HydroRIVERS' grid is of 15 arc-seconds. */
 #define TW_HYDRORIVERS_STAIR_M 460
 
+/* Eight times the Amazon's. Anything wider is a mistake in the data or the settings. */
+#define TW_MAX_RIVER_WIDTH_M 50e3
+
 /* What a row's `next` means. */
 typedef enum {
     TW_NEXT_ID,      /* an id, or 0 at a mouth or a sink */

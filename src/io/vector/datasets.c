@@ -137,7 +137,7 @@ enum {
  * files that mix it with other things, and one for those that someone has sorted already. */
 #define OSM_SIGNS                                                                                  \
     "osm_id", "osm_way_id", "osm_way", "other_tags", "@id", "osmid", "subtype+class+sources"
-#define NHD_SIGNS "COMID+FTYPE", "REACHCODE+FCODE", "NHDPlusID"
+#define NHD_SIGNS "COMID+FTYPE", "REACHCODE+FCODE", "Permanent_Identifier+FCODE", "NHDPlusID"
 
 static const tw_dataset DATASETS[] = {
     {RIVERS, TW_NAMES("HYRIV_ID+dis_m3_pyr", "HYRIV_ID+~riveratlas", "HYRIV_ID+~hydroatlas"),

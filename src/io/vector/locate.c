@@ -106,12 +106,28 @@ static bool find_candidates(tw_job *job, const char *path, const tw_strings *pat
                    path);
 }
 
+/* Given a KMZ, GDAL overlooks the columns that its KML declares, so a lone KML is read by itself.
+ */
+static const char *find_lone_kml(tw_job *job, const char *kmz)
+{
+    const char *zip = tw_format(job, "%s/", kmz);
+    if (!zip || tw_zip_prefix(zip) != strlen(kmz))
+        return zip ? kmz : NULL;
+    tw_strings paths = {0};
+    tw_strings found = {0};
+    if (!tw_zip_list(job, zip, &paths) || !filter(job, &paths, strlen(kmz), ".kml", &found))
+        return NULL;
+    return found.count == 1 ? found.items[0] : kmz;
+}
+
 static const char *find_inside(tw_job *job, const tw_inputs *inputs, const char *path,
                                tw_theme theme)
 {
     bool is_zip = *path && tw_zip_prefix(path) == strlen(path);
-    if (tw_input_is_in_memory(inputs, path) || (!is_zip && !tw_is_folder(path)))
+    if (tw_input_is_in_memory(inputs, path))
         return path;
+    if (!is_zip && !tw_is_folder(path))
+        return strcasecmp(tw_path_extension(path), ".kmz") == 0 ? find_lone_kml(job, path) : path;
     tw_strings paths = {0};
     tw_strings found = {0};
     if (!tw_input_list(job, inputs, path, &paths) ||

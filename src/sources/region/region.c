@@ -136,8 +136,11 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
         !tw_drape_input_drape(job, draft, scene))
         return false;
     scene->report = tw_draft_report(draft, &scene->network);
-    return tw_reaches_in_area(&scene->network) > 0 || draft->import.rivers.count == 0 ||
-           tw_warn(job, "no river %g m wide or more touches the area",
+    if (tw_reaches_in_area(&scene->network) > 0 || draft->import.rivers.count == 0)
+        return true;
+    if (draft->imported.kept_count >= draft->imported.read_count)
+        return tw_warn(job, "no river touches the area");
+    return tw_warn(job, "no river %g m wide or more touches the area",
                    draft->import.rules.min_width_m);
 }
 

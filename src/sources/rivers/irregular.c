@@ -10,9 +10,10 @@
 // clang-format on
 
 const tw_irregularity TW_IRREGULARITIES[] = {
-    COUNT(linked_by_ends, "are joined by their shared ends, for want of HYRIV_ID and NEXT_DOWN"),
-    COUNT(estimated_discharge, "have no discharge, so it is estimated from ORD_FLOW or UPLAND_SKM, "
-                               "and their widths are rough; see `discharge_field`"),
+    COUNT(linked_by_ends, "are joined by their shared ends, since not all name the reach below"),
+    COUNT(estimated_discharge,
+          "have no discharge, so it is estimated from their class of flow "
+          "or their catchment, and their widths are rough; see `discharge_field`"),
     COUNT(no_discharge, "have an empty or negative discharge, taken as 0"),
     IF_ANY(no_width, "have no width; give `width_m` for those"),
     COUNT(zero_discharge, NULL),

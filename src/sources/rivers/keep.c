@@ -6,9 +6,6 @@
 
 #include <inttypes.h>
 
-/* Eight times the Amazon's. Anything wider is a mistake in the data or the settings. */
-static const double MAX_WIDTH_M = 50e3;
-
 /* With a minimum width of 0, a dry reach still needs some; and with none, enough to be seen. */
 static const double LEAST_WIDTH_M = 0.01, DRY_WIDTH_M = 1;
 
@@ -185,11 +182,11 @@ static bool check_widest(const keeper *k, const tw_river_row *widest)
         return tw_fail(k->job, TW_ERROR_NO_DATA,
                        "%s: no reach is %g m wide; the widest is %.1f m. Lower `min_width_m`.",
                        k->table->path, k->rules->min_width_m, floor(width_m * 10) / 10);
-    return width_m <= MAX_WIDTH_M ||
+    return width_m <= TW_MAX_RIVER_WIDTH_M ||
            tw_fail(k->job, TW_ERROR_LIMIT,
                    "%s: reach %" PRId64
                    " would be %.3g km wide, and the limit is %g km. Check its %s.",
-                   k->table->path, widest->id, width_m / 1000, MAX_WIDTH_M / 1000,
+                   k->table->path, widest->id, width_m / 1000, TW_MAX_RIVER_WIDTH_M / 1000,
                    widest->width_m > 0 ? "width" : "discharge and `width_coefficient`");
 }
 

@@ -83,7 +83,7 @@ static void admit(namesakes *group, tw_river_row row, const tw_outline *outline)
 static bool fail_used_twice(tw_job *job, const tw_river_table *table, int64_t id)
 {
     return tw_fail(job, TW_ERROR_FORMAT,
-                   "%s: HYRIV_ID %" PRId64 " is used twice, for different reaches. Renumber them, "
+                   "%s: the id %" PRId64 " is used twice, for different reaches. Renumber them, "
                    "or remove that column.",
                    table->path, id);
 }

@@ -137,8 +137,11 @@ static bool link_junction(const tw_junctions *g, uint32_t junction, unsigned cli
                    row[1].id == row->id) {
             row->meaning = TW_NEXT_ROW;
             row->next = tip / 2 + 1;
-        } else if (!is_cut) {
-            row->meaning = TW_NEXT_ID;
+        } else {
+            /* One that names the reach below it is no mouth, though others name none. */
+            bool flows_on = row->meaning == TW_NEXT_ID && row->next != 0;
+            row->meaning = is_cut || flows_on ? TW_NEXT_EDGE : TW_NEXT_ID;
+            row->next = 0;
         }
     }
     return true;
@@ -156,6 +159,8 @@ bool tw_table_link_by_ends(tw_river_files *files, tw_river_table *table, const t
         (!all_stairs && !tw_junctions_join(&g, TW_JOIN_NEAR)) || !tw_junctions_turn_downstream(&g))
         return false;
     for (size_t row = 0; row < table->rows.count; row++) {
+        if (g.junction_of[2 * row] != TW_NO_JUNCTION)
+            continue;
         table->rows.items[row].meaning = TW_NEXT_EDGE;
         table->rows.items[row].next = 0;
     }
