@@ -262,6 +262,12 @@ class OpenStreetMap(SavedCase):
         self.assert_close(stored(area, "TWPT")["at"].min(axis=0), (2e3, -5e3), 0.1)
         self.assert_refused(path, "only as lines", "--land", flags=["--land", path])
 
+    def test_overpass_xml_with_no_nodes_is_told_how_to_get_them(self):
+        path = self.write('<osm version="0.6"><way id="1"><nd ref="1" lat="48" lon="11"/>'
+                          '<nd ref="2" lat="49" lon="11"/><tag k="waterway" v="river"/></way>'
+                          '</osm>', ".osm")
+        self.assert_refused(path, "(._;>;);out;")
+
     def test_columns_of_classes_as_others_export_them(self):
         def road(y, **cells):
             return feature("LineString", self.frame.degrees([(3e3, y), (3300, y)]).tolist(), cells)

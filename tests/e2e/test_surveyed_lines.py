@@ -121,6 +121,12 @@ class Mouths(SurveyedCase):
             self.assertEqual(len(area.report["mouths"]), len(lines) - 1)
             self.assertEqual(area.kinds([(100, -9500)]), ["land"])
 
+    def test_the_nearest_of_a_shores_many_points_is_found(self):
+        x = np.linspace(-9e4, 9e4, 6001)
+        bay = [*zip(x, -10e3 - np.abs(x - 3e3) / 2), (9e4, -9e4), (-9e4, -9e4)]
+        area = self.surveyed([[(3e3, 9e3), (3e3, -8e3)]], "--sea", self.polygons([bay]))
+        self.assertAlmostEqual(irregular(area)["added_m"], 2000, delta=10)
+
     def test_mouths_in_the_sea_are_no_clip(self):
         self.assertEqual(ends(self.by_the_sea([[(x, 5e3), (x / 2, -11e3)] for x in (-3e3, 3e3)])),
                          ["sea", "sea"])
@@ -160,6 +166,21 @@ class Directions(SurveyedCase):
         sea = self.polygons([[(-9e4, -3e5), (9e4, -3e5), (9e4, -2e5), (-9e4, -2e5)]])
         area = self.surveyed([[(0, -21e4), (500, 0), (0, 9e3)]], "--sea", sea)
         self.assertLess(area.ask([(500, 0)])[0]["flow_mps"][1], 0)
+
+    def test_but_not_a_staircase_that_names_its_next_though_other_lines_name_none(self):
+        stairs = self.rivers([Reach(1, staircase((0, -10500), [(0, 1), (1, 1)] * 6))])
+        area = self.baked([stairs, self.drawn([[(-9e3, 9e3), (-9e3, 0)]])], "--width", 60,
+                          "--sea", self.polygons([SOUTH]))
+        self.assertNotIn("reversed", irregular(area))
+
+    def test_a_basin_with_a_loop_that_is_drawn_upstream_is_told_of_the_flag(self):
+        stem = [[(0, y), (0, y + 2e3)] for y in range(-8000, 4000, 2000)]
+        sides = [[(0, y), (3e3 + y / 10, y + 900)] for y in range(-6000, 6000, 2000)]
+        lines = [*stem, *sides, [(0, -6e3), (-900, -5e3), (0, -4e3)]]
+        self.assertIn("--drawn-upstream", self.surveyed(lines).stderr)
+        area = self.surveyed(lines, "--drawn-upstream")
+        self.assertNotIn("--drawn-upstream", area.stderr)
+        self.assertEqual(ends(area).count("join"), len(lines) - 1)
 
 
 class Tunnels(SurveyedCase):

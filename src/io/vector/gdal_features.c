@@ -378,7 +378,13 @@ static bool read_dataset(source *s, GDALDatasetH dataset)
             return false;
         s->call.GDALDatasetExecuteSQL(dataset, order, NULL, NULL);
     }
-    return layer && read_layer(s, layer);
+    if (!layer || !read_layer(s, layer))
+        return false;
+    return !is_osm || query->theme != TW_THEME_RIVERS || s->reader->feature.number > 0 ||
+           tw_fail(s->reader->job, TW_ERROR_NO_DATA,
+                   "%s: it has no ways whose nodes are in it too. If it comes from Overpass, end "
+                   "the query with (._;>;);out;",
+                   query->path);
 }
 
 static bool report_unwanted(const source *s)

@@ -17,26 +17,68 @@ static const double AT_SHORE_M = 100, AT_SHORE_WIDTHS = 5;
 static const double LEAST_HEADING_COSINE = 0.25, MOST_GAP_WIDTHS = 100, MOST_GAP_OF_LENGTH = 0.5;
 
 enum {
+    STRETCH_SEGMENTS = 512,
     CURVE_PIECES = 64,
     OFFSHORE_TURNS = 18, /* of 10 degrees, to the left and the right by turns */
 };
 
-/* Of `count` rings. Within a mouth's reach, a degree is as good as constant in length. */
-static tw_vec nearest_shore(const tw_rings *shores, size_t first, size_t count, tw_vec mouth)
+/* A few of a shore's segments. A surveyed coast has millions, and a survey as many free ends. */
+typedef struct {
+    const tw_vec *points;
+    uint32_t count;
+    tw_box box;
+} stretch;
+
+typedef TW_LIST(stretch) stretches;
+
+static bool cut_in_stretches(tw_job *job, const tw_rings *shores, stretches *list)
 {
-    tw_vec scale = tw_metres_per_degree(mouth.y);
-    tw_vec best = {INFINITY, INFINITY};
-    for (size_t r = first; r < first + count; r++) {
-        const tw_vec *at = &shores->points.items[shores->rings.items[r].first];
-        for (uint32_t i = 1; i < shores->rings.items[r].count; i++) {
-            tw_vec a = tw_mul(tw_sub(at[i - 1], mouth), scale);
-            tw_vec b = tw_mul(tw_sub(at[i], mouth), scale);
-            tw_vec offset = tw_lerp(a, b, tw_nearest_along(a, b, (tw_vec){0, 0}));
-            if (tw_dot(offset, offset) < tw_dot(best, best))
-                best = offset;
+    for (size_t r = 0; r < shores->rings.count; r++) {
+        tw_ring ring = shores->rings.items[r];
+        for (uint32_t i = 0; i + 1 < ring.count; i += STRETCH_SEGMENTS) {
+            const tw_vec *points = &shores->points.items[ring.first + i];
+            uint32_t count = (uint32_t)tw_min(ring.count - i, STRETCH_SEGMENTS + 1);
+            if (!TW_PUSH(job, list, (stretch){points, count, tw_box_of(points, count)}))
+                return false;
         }
     }
-    return tw_add(mouth, tw_div(best, scale));
+    return true;
+}
+
+/* The shortest offset in metres from the mouth to the line, or `best` if that is no longer. Within
+ * a mouth's reach, a degree is as good as constant in length. */
+static tw_vec offset_to(const tw_vec *line, uint32_t count, tw_vec mouth, tw_vec best)
+{
+    tw_vec scale = tw_metres_per_degree(mouth.y);
+    for (uint32_t i = 1; i < count; i++) {
+        tw_vec a = tw_mul(tw_sub(line[i - 1], mouth), scale);
+        tw_vec b = tw_mul(tw_sub(line[i], mouth), scale);
+        tw_vec offset = tw_lerp(a, b, tw_nearest_along(a, b, (tw_vec){0, 0}));
+        if (tw_dot(offset, offset) < tw_dot(best, best))
+            best = offset;
+    }
+    return best;
+}
+
+static tw_vec nearest_on_ring(const tw_rings *shores, tw_ring ring, tw_vec mouth)
+{
+    tw_vec offset = offset_to(&shores->points.items[ring.first], ring.count, mouth,
+                              (tw_vec){INFINITY, INFINITY});
+    return tw_add(mouth, tw_div(offset, tw_metres_per_degree(mouth.y)));
+}
+
+/* False if there is none within `most_m`. */
+static bool find_nearest_shore(const stretches *coast, tw_vec mouth, double most_m, tw_vec *shore)
+{
+    tw_vec scale = tw_metres_per_degree(mouth.y);
+    tw_vec span = tw_div((tw_vec){most_m, most_m}, scale);
+    tw_box near = {tw_sub(mouth, span), tw_add(mouth, span)};
+    tw_vec best = {INFINITY, INFINITY};
+    for (size_t i = 0; i < coast->count; i++)
+        if (tw_boxes_meet(near, coast->items[i].box))
+            best = offset_to(coast->items[i].points, coast->items[i].count, mouth, best);
+    *shore = tw_add(mouth, tw_div(best, scale));
+    return tw_length(best) <= most_m;
 }
 
 static tw_vec last_drawn(const tw_rivers *rivers, const tw_river *river)
@@ -178,7 +220,7 @@ static bool carry_to(tw_job *job, tw_rivers *rivers, const tw_mouth *mouth, tw_v
 }
 
 static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const tw_ring_index *sea,
-                         double max_extension_m)
+                         const stretches *coast, double max_extension_m)
 {
     tw_river *river = &rivers->kept.items[index];
     tw_mouth mouth = {.at = last_drawn(rivers, river), .reach = index};
@@ -186,8 +228,11 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
     /* With no sea to judge it by, the data is taken at its word. */
     bool is_mouth = mouth.reaches_sea || tw_river_is_coarse(river) ||
                     (sea->rings->rings.count == 0 && !rivers->linked_by_ends);
-    if (!mouth.reaches_sea && sea->rings->rings.count > 0) {
-        tw_vec shore = nearest_shore(sea->rings, 0, sea->rings->rings.count, mouth.at);
+    /* The search measures on a plane, so it goes further than the rules that judge its find. */
+    double most_m =
+        1.5 * (is_mouth ? max_extension_m : tw_max(AT_SHORE_M, MOST_GAP_WIDTHS * river->width_m));
+    tw_vec shore;
+    if (!mouth.reaches_sea && find_nearest_shore(coast, mouth.at, most_m, &shore)) {
         double gap_m = tw_ground_distance(mouth.at, shore);
         is_mouth = is_mouth || looks_like_a_mouth(rivers, &mouth, shore);
         mouth.reaches_sea = is_mouth && gap_m <= max_extension_m;
@@ -207,6 +252,9 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
 bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, tw_box window,
                       const tw_river_rules *rules)
 {
+    stretches coast = {0};
+    if (!cut_in_stretches(job, sea->rings, &coast))
+        return false;
     for (uint32_t i = 0; i < rivers->kept.count; i++) {
         tw_river *river = &rivers->kept.items[i];
         if (river->drawn.count == 0 || river->covered)
@@ -220,9 +268,10 @@ bool tw_rivers_extend(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea, 
             continue;
         if (!tw_box_holds(window, last_drawn(rivers, river)))
             river->end = TW_END_EDGE; /* the sea around it isn't known */
-        else if (!extend_mouth(job, rivers, i, sea, rules->max_extension_m))
+        else if (!extend_mouth(job, rivers, i, sea, &coast, rules->max_extension_m))
             return false;
     }
+    tw_release(job, coast.items);
     return true;
 }
 
@@ -251,7 +300,7 @@ static bool extend_sink(tw_job *job, tw_rivers *rivers, uint32_t index, const tw
         around && may_end_basin(shores, around, sea_window, mouth.at, 0) ? around : NULL;
     tw_vec shore = mouth.at;
     for (size_t i = 0; !around && i < shores->rings.count; i++) {
-        tw_vec nearest = nearest_shore(shores, i, 1, mouth.at);
+        tw_vec nearest = nearest_on_ring(shores, shores->rings.items[i], mouth.at);
         double gap_m = tw_ground_distance(mouth.at, nearest);
         if (gap_m <= (goal ? mouth.extended_m : max_extension_m) &&
             may_end_basin(shores, &shores->rings.items[i], sea_window, nearest, gap_m)) {

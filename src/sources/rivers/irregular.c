@@ -50,6 +50,12 @@ bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool
     }
     if (!in_area)
         return true;
+    /* In a basin that is drawn upstream, every join is a split and every spring an end. */
+    if (found->linked_by_ends > 0 && found->splits > found->linked_by_ends / 5 &&
+        found->dead_ends > 2 &&
+        !tw_warn(job, "the lines split and stop so often that they may be drawn upstream; if so, "
+                      "give `drawn_upstream` or `direction_field`"))
+        return false;
     if (found->cut_off > 0 &&
         !tw_warn(job,
                  "%zu of the reaches are cut off by the edge of the data inside the area, as at "

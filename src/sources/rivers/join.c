@@ -76,7 +76,8 @@ static bool list_loose(joiner *j)
 {
     const tw_junctions *g = j->g;
     for (uint32_t i = 0; i < g->tip_count; i++) {
-        if (!tw_is_junction(g, i) || (j->rule == TW_JOIN_NEAR && tw_is_in_sea(g, i)))
+        if (!tw_is_junction(g, i) ||
+            (j->rule == TW_JOIN_NEAR && (tw_is_in_sea(g, i) || tw_is_settled(g, i))))
             continue;
         tw_junction_flows flows = tw_flows_at(g, i);
         if (flows.outflows > 0 && (flows.inflows > 0 || j->rule != TW_JOIN_BRANCHING))

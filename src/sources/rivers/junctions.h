@@ -73,6 +73,14 @@ static inline tw_vec tw_tip_at(const tw_junctions *g, uint32_t tip)
 }
 
 /* Whether a junction is known to lie in the sea. */
+/* Its first line is a staircase whose row says where it flows, so nothing is guessed from its tips
+ * even among lines that don't. */
+static inline bool tw_is_settled(const tw_junctions *g, uint32_t junction)
+{
+    const tw_river_row *row = tw_row_of(g, g->tips[junction].tip);
+    return row->stair_m > 0 && row->meaning == TW_NEXT_ID;
+}
+
 static inline bool tw_is_in_sea(const tw_junctions *g, uint32_t junction)
 {
     uint32_t tip = g->tips[junction].tip;

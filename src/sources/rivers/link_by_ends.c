@@ -64,7 +64,7 @@ static bool find_tips_in_sea(const tw_junctions *g, const tw_sea_finder *sea)
     size_t count = 0;
     for (uint32_t i = 0; i < g->tip_count; i++) {
         tw_vec at = tw_tip_at(g, g->tips[i].tip);
-        if (tw_is_junction(g, i))
+        if (tw_is_junction(g, i) && !tw_is_settled(g, i))
             probes[count++] = (tw_sea_probe){{tw_longitude_near(at.x, 0), at.y}, i, false};
     }
     qsort(probes, count, sizeof *probes, by_longitude);
