@@ -167,7 +167,8 @@ bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene)
     scene->terrain = drape_input->terrain;
     scene->name = drape_input->path;
     double levee_m = drape_input->draped.levee.most_m;
-    if (levee_m > ABSURD_LEVEE_M && drape_input->corridor_m > 0 &&
+    /* A move explains no levee that is higher than it is long, such as one over a sea's fill. */
+    if (levee_m > ABSURD_LEVEE_M && drape_input->draped.moved.most_m > levee_m &&
         !tw_warn(job,
                  "a river that was moved to its valley runs %.0f m above the ground; lower "
                  "`corridor_m`",
