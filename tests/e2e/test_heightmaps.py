@@ -4,6 +4,7 @@ The made-up valley has no hollow, so the filled surface that `trace` saves is wh
 
 import gzip
 import json
+import os
 import struct
 import subprocess
 import zipfile
@@ -268,6 +269,11 @@ class Places(Heightmaps):
                 self.trace(self.write("again.tif", (self.folder / "grids/filled.tif").read_bytes()))
                 self.assertEqual(self.report["center"], center)
 
+    def test_a_gzipped_grid_with_a_prj(self):
+        path = save(self.folder / "a.asc", raster(valley()))
+        self.assert_reads(self.write("a.asc.gz", gzip.compress(path.read_bytes())), valley())
+        self.assert_on_grid_of(path)
+
     def test_ascii_with_a_prj_of_keywords(self):
         self.write("a.prj", "Projection    UTM\r\nZone          11\r\nDatum         NAD83\r\n"
                             "Zunits        NO\r\nUnits         METERS\r\nParameters\r\n")
@@ -326,6 +332,7 @@ class Ascii(Heightmaps):
         for content in (text, text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16"),
                         text.replace(".", ","), text.replace("\n", " "),
                         text.replace("nan", "-9999"),
+                        text.replace("yllcorner 2000", "yllcenter 2015"),
                         ascii_grid(heights, other).replace("nan", "-1.0")):
             self.assert_reads(self.write("a.txt", content), heights)
             self.assertEqual(self.grid.GetGeoTransform(), (1000, 30, 0, 2000 + 30 * ROWS, 0, -30))
@@ -403,6 +410,20 @@ class PngAndRaw(Heightmaps):
         self.assert_reads(self.png([valley()] * 3), valley(), *BY_HAND)
         self.assert_reads(self.png([valley(), with_void(0)]), with_void(np.nan), *BY_HAND)
         self.assert_reads(self.png(valley(), "u1"), 257 * valley(), *BY_HAND, warning="8 bits")
+
+    def test_only_a_sidecar_loads_gdal(self):
+        raw = self.write("b.r16", valley(40, 40).astype("<u2").tobytes())
+        png = self.write("b.png", interlaced_png(valley()))
+        placed = save(self.folder / "a.png", raster(valley(), "u2"))
+        for path, loads in (raw, False), (png, False), (placed, True):
+            log = thalweg(*self.words(path, *BY_HAND), env={**os.environ, "LD_DEBUG": "files"})
+            self.assertEqual("libgdal" in log.stderr, loads)
+
+    def test_an_interlaced_png_with_sidecars(self):
+        self.write("a.pgw", "30\n0\n0\n-30\n500015\n4999985\n")
+        self.write("a.prj", system("EPSG:32632").ExportToWkt())
+        self.assert_reads(self.write("a.png", interlaced_png(valley())), valley(), *BY_HAND[2:])
+        self.assert_on_grid_of(self.tiff(raster(valley())))
 
     def test_grey_that_is_nearly_equal_channels(self):
         blue = valley()
@@ -490,6 +511,9 @@ class Refusals(Heightmaps):
             last = len(content) - (13 if path.suffix == ".png" else 1)
             for length in 9, min(100, last), len(content) - 99, last:
                 self.assert_refused(self.write(path.name, content[:length]), "cut short", *BY_HAND)
+        plain = interlaced_png(valley())
+        for content in plain[:20], plain[:-1], plain[:60] + b"?" + plain[61:]:
+            self.assert_refused(self.write("c.png", content), "cut short", *BY_HAND)
 
     def test_too_large_before_any_memory_is_taken(self):
         gdal.GetDriverByName("GTiff").Create(str(self.folder / "a.tif"), 16385, 20000, 1,

@@ -119,6 +119,17 @@ class Picture(ImageryCase):
             path = self.save("a.tif", source, f"PHOTOMETRIC={photometric}", bandList=[1, 2, 3, 3])
             self.assert_shows(source, path)
 
+    def test_bands_are_known_by_their_names(self):
+        source = picture(self.frame, fields)
+        for names in "B1 B2 B3 B4", "coastal Blue Green Red":
+            path = self.save("a.tif", source, "PHOTOMETRIC=MINISBLACK", bandList=[2, 3, 2, 1])
+            stack = gdal.Open(str(path), gdal.GA_Update)
+            for number, name in enumerate(names.split(), 1):
+                stack.GetRasterBand(number).SetColorInterpretation(gdal.GCI_Undefined)
+                stack.GetRasterBand(number).SetDescription(name)
+            stack = None
+            self.assert_shows(source, path)
+
     def test_rotated_and_pixel_is_point(self):
         source = picture(self.frame, fields, 0.8, 500)
         west, step, _, north, _, _ = source.GetGeoTransform()
@@ -127,9 +138,12 @@ class Picture(ImageryCase):
         for name in "a.tif", "a.png":
             self.assert_shows(source, self.save(name, source))
 
-    def test_only_a_raster_loads_gdal(self):
+    def test_only_a_geographic_raster_loads_gdal(self):
         path = self.save("a.tif", picture(self.frame, fields))
+        plain = self.save("b.jpg", picture(self.frame, fields))
+        (self.folder / "b.jpg.aux.xml").unlink()
         for words, loads in [(self.words("--ground", path), True), (self.words(), False),
+                             (self.words("--ground", plain), False),
                              (["--sample", "bangkok", "--resolution", 64, "--backend", "cpu"],
                               False)]:
             log = thalweg("bake", *words, "-o", self.folder / "a",
@@ -141,6 +155,8 @@ class Picture(ImageryCase):
         for name in "a.tif", "a.png":
             self.assert_shows(source, self.save(name, source, outputType=gdal.GDT_UInt16,
                                                 scaleParams=[[0, 255, 0, 65535]]))
+        (self.folder / "a.png.aux.xml").unlink()
+        self.assert_shows(source, self.folder / "a.png")
 
     def test_reflectances_are_stretched_alike_in_every_file_and_channel(self):
         source = picture(self.frame, lambda x, y: painted((x > 0, (135, 150, 75))))

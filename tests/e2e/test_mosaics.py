@@ -73,6 +73,35 @@ class Heights(Heightmaps):
                     archive.writestr(name, "not heights")
         self.assert_reads(self.folder / "zips", valley())
 
+    def test_a_shell_pattern_names_them_all(self):
+        first, *others = quarters(self.folder / "tiles", raster(valley()))
+        self.assert_reads(self.tiff(raster(valley()[:9, :9])), valley(), "--dem", first, *others)
+
+    def test_strays_in_a_folder_hide_no_heights(self):
+        tiles = quarters(self.folder / "tiles", raster(valley()))[0].parent
+        for stray, warning in [(raster(valley() + 99, "u1"), "doesn't look like heights"),
+                               (raster([valley(), 2 * valley(), valley()], "u2"), "doesn't look"),
+                               (raster(valley(), "f4", None, None), "has no place")]:
+            save(tiles / "0.tif", stray, *["PHOTOMETRIC=RGB"] * (stray.RasterCount == 3))
+            self.assert_reads(tiles, valley(), warning=warning)
+        (tiles / "0.tif").unlink()
+        gdal.Translate(str(tiles / "slope.tif"), str(tiles / "a.tif"), scaleParams=[[0, 9, 0, 1]])
+        self.assert_reads(tiles, valley(), warning="slope.tif lies under")
+
+    def test_a_vrt_that_has_lost_a_tile(self):
+        paths = quarters(self.folder / "tiles", raster(valley()))
+        gdal.BuildVRT(str(self.folder / "a.vrt"), [str(path) for path in paths])
+        paths[1].unlink()
+        self.assert_refused(self.folder / "a.vrt", "is missing")
+
+    def test_web_tiles_that_are_numbered_from_the_south(self):
+        tile = raster(packed(valley(40, 40), "terrarium"), "u1", None, None)
+        (self.folder / "tms/12/2150").mkdir(parents=True)
+        save(self.folder / f"tms/12/2150/{4095 - 1400}.png", tile)
+        self.write("tms/tilemapresource.xml", "<TileMap/>")
+        self.assert_reads(self.folder / "tms", valley(40, 40), "--encoding", "terrarium")
+        self.assert_close(self.grid.GetGeoTransform()[3], HALF_EQUATOR_M * (1 - 1400 / 2048), 1e-3)
+
     def test_the_first_wins_and_the_next_fills_its_voids(self):
         holed = valley()
         holed[:4, 35:] = -9999

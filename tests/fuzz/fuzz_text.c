@@ -27,11 +27,11 @@ static bool parse_values(tw_bytes input, const char *text)
     return is_number || is_position;
 }
 
-static bool parse_tile_name(const char *text)
+static bool parse_tile_name(tw_job *job, const char *text)
 {
     tw_placement p;
-    bool is_tile =
-        tw_place_of_web_tile(text, 256, 256, &p) || tw_place_of_srtm_tile(text, 1201, 1201, &p);
+    bool is_tile = tw_place_of_web_tile(job, &(tw_inputs){0}, text, 256, 256, &p) ||
+                   tw_place_of_srtm_tile(text, 1201, 1201, &p);
     fuzz_require(!is_tile || (tw_placement_has_area(&p) && tw_is_position(p.corner)),
                  "a tile has a place");
     return is_tile;
@@ -58,6 +58,6 @@ bool fuzz_target(tw_job *job, tw_bytes input)
     if (!text)
         return false;
     memcpy(text, input.data, input.size);
-    return parse_values(input, (const char *)text) || parse_tile_name((const char *)text) ||
+    return parse_values(input, (const char *)text) || parse_tile_name(job, (const char *)text) ||
            parse_table(job, (tw_bytes){text, input.size});
 }

@@ -59,7 +59,8 @@ static bool parse_value(tw_cli *cli, const tw_flag *flag, const char *attached)
     return text && tw_cli_value(cli, flag->name, flag->value, text, flag->target);
 }
 
-static bool parse_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *seen)
+static bool parse_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *seen,
+                       bool takes_arguments)
 {
     const char *word = *cli->words++;
     const char *equals = strchr(word, '=');
@@ -73,13 +74,18 @@ static bool parse_flag(tw_cli *cli, const tw_flag *flags, size_t count, bool *se
         if (seen[i] && flags[i].value->placeholder && flags[i].value != &TW_FILES)
             return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "%s is given twice.", name);
         seen[i] = true;
-        return parse_value(cli, &flags[i], equals ? equals + 1 : NULL);
+        bool ok = parse_value(cli, &flags[i], equals ? equals + 1 : NULL);
+        /* A shell makes many words of *.tif. */
+        while (ok && !takes_arguments && flags[i].value == &TW_FILES && *cli->words &&
+               !is_flag(*cli->words) && strcmp(*cli->words, "--") != 0)
+            ok = parse_value(cli, &flags[i], NULL);
+        return ok;
     }
     return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "there is no flag %s%s", name,
                    tw_cli_suggestion(cli, name, &flags->name, count, sizeof *flags));
 }
 
-static bool parse_words(tw_cli *cli, const tw_flag *flags, size_t count)
+static bool parse_words(tw_cli *cli, const tw_flag *flags, size_t count, bool takes_arguments)
 {
     bool *seen = TW_NEW(&cli->job, bool, count);
     bool ok = seen != NULL;
@@ -88,7 +94,7 @@ static bool parse_words(tw_cli *cli, const tw_flag *flags, size_t count)
             flags_ended = true;
             cli->words++;
         } else if (!flags_ended && is_flag(*cli->words)) {
-            ok = parse_flag(cli, flags, count, seen);
+            ok = parse_flag(cli, flags, count, seen, takes_arguments);
         } else {
             const char *word = next_word(cli);
             ok = word && TW_PUSH(&cli->job, &cli->arguments, word);
@@ -158,7 +164,7 @@ bool tw_cli_parse(tw_cli *cli, const tw_flag *flags, size_t count, size_t least_
         print_help(cli->command, all, count + 1);
         return false;
     }
-    if (!parse_words(cli, all, count + 1))
+    if (!parse_words(cli, all, count + 1, most_arguments > 0))
         return false;
     if (cli->arguments.count > most_arguments)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "'%s' is one argument too many.",

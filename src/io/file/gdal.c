@@ -151,6 +151,10 @@ bool tw_gdal_check(tw_gdal *gdal, const char *path)
         return true;
     if (gdal->out_of_memory)
         return tw_fail(gdal->job, TW_ERROR_MEMORY, "%s: out of memory (%s)", path, gdal->failure);
+    if (strstr(gdal->failure, "No such file"))
+        return tw_fail(gdal->job, TW_ERROR_IO,
+                       "%s: a file that it refers to is missing (GDAL: %s). Put that back.", path,
+                       gdal->failure);
     return tw_fail(gdal->job, TW_ERROR_DAMAGED,
                    "%s: it is damaged or cut short (GDAL: %s). Copy or download it again.", path,
                    gdal->failure);

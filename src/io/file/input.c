@@ -116,6 +116,12 @@ bool tw_input_list(tw_job *job, const tw_inputs *inputs, const char *path, tw_st
 const char *tw_input_sibling(tw_job *job, const tw_inputs *inputs, const char *path,
                              const char *extension)
 {
+    const char *end = tw_path_extension(path);
+    if (strcasecmp(end, ".gz") == 0) { /* a.asc.gz has a.prj */
+        path = tw_format(job, "%.*s", (int)(end - path), path);
+        if (!path)
+            return NULL;
+    }
     int stem = (int)(tw_path_extension(path) - path);
     char *sibling = tw_format(job, "%.*s%s", stem, path, extension);
     if (!sibling || tw_input_exists(inputs, sibling))

@@ -19,7 +19,6 @@ enum {
     KEY_COUNT
 };
 
-/* GDAL's spelling, and then another. */
 static const char *const KEYWORDS[KEY_COUNT][2] = {{"ncols"},
                                                    {"nrows"},
                                                    {"xllcorner"},
@@ -109,6 +108,20 @@ static bool take_number(scanner *s, tw_slice *word, double *value)
     return true;
 }
 
+/* Each axis may give a corner or a centre, and GDAL takes no mixture. */
+static bool put_header(scanner *s, const tw_slice *words, const double *h)
+{
+    tw_vec cell = {h[DX] > 0 ? h[DX] : h[CELLSIZE], h[DY] > 0 ? h[DY] : h[CELLSIZE]};
+    const char *header = tw_format(
+        s->job,
+        "ncols %.0f\nnrows %.0f\nxllcorner %.17g\nyllcorner %.17g\ndx %.17g\ndy "
+        "%.17g\nnodata_value",
+        h[NCOLS], h[NROWS], words[XLLCORNER].text ? h[XLLCORNER] : h[XLLCENTER] - cell.x / 2,
+        words[YLLCORNER].text ? h[YLLCORNER] : h[YLLCENTER] - cell.y / 2, cell.x, cell.y);
+    return header && put(s, (tw_slice){header, strlen(header)}, ' ') &&
+           put(s, words[NODATA].text ? words[NODATA] : VOID_NUMBER, '\n');
+}
+
 /* Its lines may come in any order, and GDAL's may not. */
 static bool tidy_header(scanner *s, double *cell_count)
 {
@@ -128,8 +141,8 @@ static bool tidy_header(scanner *s, double *cell_count)
     if (s->word.length > 0 && !take_number(&ahead, &(tw_slice){0}, &(double){0}))
         return false;
     *cell_count = h[NCOLS] * h[NROWS];
-    bool is_placed = (words[XLLCORNER].text && words[YLLCORNER].text) ||
-                     (words[XLLCENTER].text && words[YLLCENTER].text);
+    bool is_placed = (words[XLLCORNER].text || words[XLLCENTER].text) &&
+                     (words[YLLCORNER].text || words[YLLCENTER].text);
     const char *need =
         !(*cell_count > 0) || h[NCOLS] != floor(h[NCOLS]) || h[NROWS] != floor(h[NROWS])
             ? "ncols and nrows, as whole numbers"
@@ -143,12 +156,7 @@ static bool tidy_header(scanner *s, double *cell_count)
                        "%s: at %.10g by %.10g cells it is too large; the limit for text is %d a "
                        "side. Crop or shrink it with gdal_translate.",
                        s->path, h[NCOLS], h[NROWS], TW_MAX_RESOLUTION);
-    for (int key = 0; key < KEY_COUNT; key++)
-        if (words[key].text &&
-            !(put(s, (tw_slice){KEYWORDS[key][0], strlen(KEYWORDS[key][0])}, ' ') &&
-              put(s, words[key], '\n')))
-            return false;
-    return true;
+    return put_header(s, words, h);
 }
 
 static bool tidy_cells(scanner *s, double count)

@@ -17,7 +17,6 @@ static const double MAX_CELL_DEGREES = 0.1;
 static const double WGS84_RADIUS_M = 6378137;
 
 typedef struct {
-    tw_raster_reader reader;
     const tw_dem_need *need;
     tw_mosaic mosaic;
     tw_mosaic_view view;
@@ -134,15 +133,15 @@ static bool place_off_earth(tw_job *job, double size_m, bool is_placed, double u
     return true;
 }
 
-static bool read_heights(tw_job *job, tw_gdal *gdal, void *context)
+static bool read_heights(tw_raster_reader *reader, void *context)
 {
+    tw_job *job = reader->job;
     reading *r = context;
     tw_dem *dem = r->dem;
-    const tw_heightmap *map = r->reader.map;
+    const tw_heightmap *map = reader->map;
     tw_strings paths = {0};
-    if (!tw_raster_reader_begin(&r->reader, gdal) ||
-        !tw_raster_list(job, r->reader.inputs, dem->given, &paths) ||
-        !tw_mosaic_open(&r->reader, dem->path, &paths, &r->mosaic))
+    if (!tw_raster_list(job, reader->inputs, dem->given, &paths) ||
+        !tw_mosaic_open(reader, dem->given, &paths, &r->mosaic))
         return false;
     dem->path = r->mosaic.name;
     tw_raster_file *first = tw_mosaic_first(&r->mosaic);
@@ -165,7 +164,7 @@ static bool read_heights(tw_job *job, tw_gdal *gdal, void *context)
         return false;
     tw_heights_decoding decoding = {.job = job, .map = map};
     tw_raster_decoder decoder = tw_heights_decoder(&decoding);
-    if (!tw_mosaic_read(&r->reader, &r->view, &decoder, &window))
+    if (!tw_mosaic_read(reader, &r->view, &decoder, &window))
         return false;
 
     const tw_layer_view *finest = r->view.layers.items;
@@ -193,8 +192,10 @@ bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map,
 {
     *dem = (tw_dem){.given = tw_heightmap_paths(map)};
     dem->path = tw_raster_paths_name(job, dem->given);
-    reading r = {{job, inputs, .map = map}, need, .dem = dem};
-    bool ok = dem->path && tw_gdal_run(job, inputs, read_heights, &r);
+    tw_raster_reader reader = {job, inputs, .map = map};
+    reading r = {need, .dem = dem};
+    bool ok = dem->path &&
+              tw_raster_run(reader, tw_raster_is_plain(&reader, dem->given), read_heights, &r);
     tw_mosaic_view_close(&r.view);
     return ok;
 }

@@ -2,7 +2,7 @@
 
 #include "runtime/base/sort.h"
 
-#include <arpa/inet.h>
+#include <png.h>
 #include <stb_image.h>
 
 static const size_t MAX_PLAIN_BYTES = (size_t)1 << 30;
@@ -101,28 +101,16 @@ static bool find_white(tw_raster_reader *reader, const tw_mosaic *mosaic, double
 
 /* --- Plain pictures --- */
 
-static uint32_t big_endian_at(const uint8_t *bytes)
-{
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return ntohl(value);
-}
-
 /* stb_image gives no size for a PNG that it finds too large, so that is read from the header. */
 static bool check_size(tw_job *job, const char *path, tw_bytes bytes)
 {
-    enum {
-        PNG_TAG_AT = 12,
-        PNG_WIDTH_AT = 16,
-        PNG_HEIGHT_AT = 20
-    };
     int width = 0;
     int height = 0;
     stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL);
     tw_vec size = {width, height};
-    if (bytes.size >= PNG_HEIGHT_AT + 4 && memcmp(bytes.data + PNG_TAG_AT, "IHDR", 4) == 0)
-        size = (tw_vec){big_endian_at(bytes.data + PNG_WIDTH_AT),
-                        big_endian_at(bytes.data + PNG_HEIGHT_AT)};
+    if (bytes.size > TW_PNG_DEPTH_AT && png_sig_cmp(bytes.data, 0, 4) == 0)
+        size = (tw_vec){png_get_uint_32(bytes.data + TW_PNG_WIDTH_AT),
+                        png_get_uint_32(bytes.data + TW_PNG_HEIGHT_AT)};
     return size.x * size.y <= TW_MAX_RASTER_PIXELS ||
            tw_fail(
                job, TW_ERROR_LIMIT,
@@ -132,7 +120,7 @@ static bool check_size(tw_job *job, const char *path, tw_bytes bytes)
 }
 
 /* These can't be read in part, so every area of a world shares one decoding. One of 16 bits is
- * left to GDAL, to be stretched. */
+ * left to be stretched. */
 static bool decode_if_plain(tw_raster_reader *reader, tw_geo_picture *picture, tw_raster_file *file)
 {
     tw_job *job = reader->job;
@@ -191,15 +179,14 @@ static bool open_one(tw_raster_reader *reader, const opening *o, const char *pat
     return tw_mosaic_of_file(reader->job, &file, &o->picture->mosaic);
 }
 
-static bool open_files(tw_job *job, tw_gdal *gdal, void *context)
+static bool open_files(tw_raster_reader *reader, void *context)
 {
+    tw_job *job = reader->job;
     const opening *o = context;
     tw_mosaic *mosaic = &o->picture->mosaic;
-    tw_raster_reader reader = {.job = job, .inputs = &o->picture->inputs};
     tw_strings paths = {0};
     const char *name = tw_raster_paths_name(job, o->given);
-    if (!name || !tw_raster_reader_begin(&reader, gdal) ||
-        !tw_raster_list(job, reader.inputs, o->given, &paths))
+    if (!name || !tw_raster_list(job, reader->inputs, o->given, &paths))
         return false;
     if (paths.count > 1 && o->bounds)
         return tw_fail(
@@ -207,8 +194,8 @@ static bool open_files(tw_job *job, tw_gdal *gdal, void *context)
             "%s: it is %zu files, and `ground_south` to `ground_east` can place only one. "
             "Give each a world file.",
             name, paths.count);
-    if (!(paths.count == 1 ? open_one(&reader, o, paths.items[0])
-                           : tw_mosaic_open(&reader, name, &paths, mosaic)))
+    if (!(paths.count == 1 ? open_one(reader, o, paths.items[0])
+                           : tw_mosaic_open(reader, o->given, &paths, mosaic)))
         return false;
     const tw_raster_file *first = tw_mosaic_first(mosaic);
     if (!first->system.on_earth)
@@ -220,14 +207,16 @@ static bool open_files(tw_job *job, tw_gdal *gdal, void *context)
             "%s: its position isn't in degrees, and it names no coordinate system. Add one: "
             "gdal_translate -a_srs EPSG:CODE %s ground.tif",
             first->path, tw_input_in_command(job, first->path));
-    return find_white(&reader, mosaic, &o->picture->white);
+    return find_white(reader, mosaic, &o->picture->white);
 }
 
 bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_raster_paths given,
                          const tw_box *bounds, tw_geo_picture *picture)
 {
     *picture = (tw_geo_picture){.inputs = *inputs};
-    return tw_gdal_run(job, inputs, open_files, &(opening){picture, given, bounds});
+    tw_raster_reader reader = {.job = job, .inputs = &picture->inputs};
+    picture->is_plain = tw_raster_is_plain(&reader, given);
+    return tw_raster_run(reader, picture->is_plain, open_files, &(opening){picture, given, bounds});
 }
 
 void tw_geo_picture_close(tw_geo_picture *picture)
@@ -243,17 +232,16 @@ typedef struct {
     tw_mosaic_window *window;
 } reading;
 
-static bool read_window(tw_job *job, tw_gdal *gdal, void *context)
+static bool read_window(tw_raster_reader *reader, void *context)
 {
     const reading *r = context;
-    tw_raster_reader reader = {.job = job, .inputs = &r->picture->inputs};
     tw_raster_decoder decoder = {begin, decode, &(decoding){.deep_white = r->picture->white}};
-    return tw_raster_reader_begin(&reader, gdal) &&
-           tw_mosaic_read(&reader, r->view, &decoder, r->window);
+    return tw_mosaic_read(reader, r->view, &decoder, r->window);
 }
 
 bool tw_geo_picture_read(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
                          tw_mosaic_window *window)
 {
-    return tw_gdal_run(job, &picture->inputs, read_window, &(reading){picture, view, window});
+    return tw_raster_run((tw_raster_reader){.job = job, .inputs = &picture->inputs},
+                         picture->is_plain, read_window, &(reading){picture, view, window});
 }

@@ -9,6 +9,7 @@
 typedef struct {
     tw_inputs inputs;
     tw_mosaic mosaic;
+    bool is_plain; /* it needs no GDAL */
     double white;  /* the sample that is full brightness, in files of over 8 bits */
     void *decoded; /* stb_image's pixels, if it has any */
 } tw_geo_picture;

@@ -52,7 +52,7 @@ static bool fail_for_range(const tw_heights_decoding *d)
 static bool find_unit(tw_heights_decoding *d, const tw_open_raster *raster)
 {
     const tw_raster_system *system = &raster->file->system;
-    const char *name = raster->reader->calls.GDALGetRasterUnitType(raster->bands[0]);
+    const char *name = raster->unit;
     char barred[32];
     snprintf(barred, sizeof barred, "|%.20s|", name ? name : "");
     d->unit_m = system->height_unit_m;
@@ -75,7 +75,6 @@ static bool find_unit(tw_heights_decoding *d, const tw_open_raster *raster)
 static bool begin(void *context, const tw_open_raster *raster)
 {
     tw_heights_decoding *d = context;
-    const tw_raster_reader *r = raster->reader;
     const tw_heightmap *map = d->map;
     int bits = raster->palette ? 8 : raster->bits;
     bool is_raw = strcmp(raster->driver, "RAW") == 0;
@@ -84,8 +83,8 @@ static bool begin(void *context, const tw_open_raster *raster)
         (raster->type == GDT_Byte && !raster->is_signed_byte) || raster->type == GDT_UInt16;
     double white = is_float ? 1 : exp2(bits) - 1;
     d->path = raster->file->path;
-    d->scale = r->calls.GDALGetRasterScale(raster->bands[0], NULL);
-    d->offset = r->calls.GDALGetRasterOffset(raster->bands[0], NULL);
+    d->scale = raster->scale;
+    d->offset = raster->offset;
     d->grey_slack = raster->is_colour ? GREY_SLACK * white : NAN;
     d->is_packed =
         raster->is_colour && bits == 8 &&
@@ -117,8 +116,8 @@ static bool begin(void *context, const tw_open_raster *raster)
         return false;
     }
     d->has_other_unit |= d->unit_m != 1;
-    int bands = r->calls.GDALGetRasterCount(raster->dataset);
-    return raster->is_colour || bands == 1 + !!raster->alpha || has_warned(d, WARNED_OF_BANDS) ||
+    int bands = raster->band_count;
+    return raster->is_colour || bands == 1 + raster->has_alpha || has_warned(d, WARNED_OF_BANDS) ||
            tw_warn(d->job, "%s has %d bands, and the first is taken for the heights", d->path,
                    bands);
 }
@@ -151,29 +150,44 @@ static bool fail_picture(const tw_heights_decoding *d, double red)
                    d->path, red <= 2 ? "`TW_HEIGHTS_TERRAIN_RGB`" : "`TW_HEIGHTS_TERRARIUM`");
 }
 
+/* Leaves the number that each colour stands for in its first channel. */
+static bool decode_colours(const tw_heights_decoding *d, const tw_samples *s)
+{
+    for (size_t i = 0; i < s->count; i++) {
+        double red = s->channels[0][i];
+        double low = tw_min(s->channels[1][i], s->channels[2][i]);
+        double high = tw_max(s->channels[1][i], s->channels[2][i]);
+        if (d->is_packed)
+            s->channels[0][i] = unpack(d->map->encoding, red, s->channels[1][i], s->channels[2][i]);
+        else if (s->opacity[i] != 0 && tw_max(red, high) - tw_min(red, low) > d->grey_slack)
+            return fail_picture(d, red);
+        else
+            s->channels[0][i] = tw_clamp(red, low, high); /* the median of the three */
+    }
+    return true;
+}
+
 static bool decode(void *context, const tw_samples *s, tw_raster_cell *cells)
 {
-    const tw_heights_decoding *d = context;
-    float nodata = d->map->has_nodata ? (float)d->map->nodata : NAN;
-    for (size_t i = 0; i < s->count; i++) {
-        double stored = s->channels[0][i];
-        if (s->opacity[i] == 0) {
-            stored = NAN;
-        } else if (d->is_packed) {
-            stored = unpack(d->map->encoding, stored, s->channels[1][i], s->channels[2][i]);
-        } else if (!isnan(d->grey_slack)) {
-            double low = tw_min(s->channels[1][i], s->channels[2][i]);
-            double high = tw_max(s->channels[1][i], s->channels[2][i]);
-            if (tw_max(stored, high) - tw_min(stored, low) > d->grey_slack)
-                return fail_picture(d, stored);
-            stored = tw_clamp(stored, low, high); /* the median of the three */
-        }
-        double height_m = (stored * d->scale + d->offset) * d->unit_m;
-        bool is_void = !(fabs(height_m) <= TW_MAX_HEIGHT_M) || (float)height_m == nodata ||
-                       (float)stored == nodata ||
-                       (fabs(stored) >= 9999 && is_usual_nodata(d, stored));
-        cells[i].height_m = is_void ? NAN : (float)height_m;
+    const tw_heights_decoding d = *(const tw_heights_decoding *)context;
+    if (!isnan(d.grey_slack) && !decode_colours(&d, s))
+        return false;
+    const double *stored = s->channels[0];
+    const double *opacity = s->opacity;
+    size_t count = s->count;
+    /* What is rare has a loop of its own, so that this one is vectorised. */
+    for (size_t i = 0; i < count; i++) {
+        double height_m = (stored[i] * d.scale + d.offset) * d.unit_m;
+        height_m = fabs(height_m) <= TW_MAX_HEIGHT_M ? height_m : NAN;
+        cells[i].height_m = (float)(opacity[i] == 0 ? NAN : height_m);
     }
+    for (size_t i = 0; i < count; i++)
+        if (fabs(stored[i]) >= 9999 && is_usual_nodata(&d, stored[i]))
+            cells[i].height_m = NAN;
+    float nodata = (float)d.map->nodata;
+    for (size_t i = 0; d.map->has_nodata && i < count; i++)
+        if (cells[i].height_m == nodata || (float)stored[i] == nodata)
+            cells[i].height_m = NAN;
     return true;
 }
 

@@ -50,28 +50,88 @@ bool tw_mosaic_of_file(tw_job *job, const tw_raster_file *file, tw_mosaic *mosai
     return add_file(job, mosaic, file);
 }
 
-bool tw_mosaic_open(tw_raster_reader *reader, const char *name, const tw_strings *paths,
+static bool is_named(tw_raster_paths given, const char *path)
+{
+    for (size_t i = 0; i < given.more_count; i++)
+        if (path == given.more[i])
+            return true;
+    return path == given.first;
+}
+
+/* How like what is wanted a file is. Heights are often kept with their hillshade, a photograph or a
+ * legend, and any of those could hide them. */
+static int fitness(const tw_heightmap *map, const tw_raster_file *file)
+{
+    bool wants_colour =
+        !map || map->encoding == TW_HEIGHTS_TERRARIUM || map->encoding == TW_HEIGHTS_TERRAIN_RGB;
+    return 2 * tw_placement_has_area(&file->placement) +
+           (wants_colour ? file->is_colour : file->is_deep && !file->is_colour);
+}
+
+/* Of the files that were found and not named, only the fittest stay. Twins can't be told apart. */
+static bool drop_strays(const tw_raster_reader *reader, tw_raster_paths given,
+                        tw_raster_file *files, size_t *count)
+{
+    int best = 0;
+    for (const tw_raster_file *file = files; file < files + *count; file++)
+        if (!is_named(given, file->path) && fitness(reader->map, file) > best)
+            best = fitness(reader->map, file);
+    size_t kept = 0;
+    for (const tw_raster_file *file = files; file < files + *count; file++) {
+        bool is_found = !is_named(given, file->path);
+        if (is_found && fitness(reader->map, file) < best) {
+            if (!tw_warn(reader->job, "%s is left out, since it %s", file->path,
+                         !tw_placement_has_area(&file->placement) ? "has no place"
+                         : reader->map ? "doesn't look like heights; to use it, name it"
+                                       : "has no colours; to use it, name it"))
+                return false;
+            continue;
+        }
+        const tw_raster_file *twin = files;
+        while (is_found && twin < files + kept &&
+               (twin->placement.corner.x != file->placement.corner.x ||
+                twin->placement.corner.y != file->placement.corner.y ||
+                twin->columns != file->columns || twin->rows != file->rows))
+            twin++;
+        if (is_found && twin < files + kept &&
+            !tw_warn(reader->job,
+                     "%s lies under %s, and only fills its voids; name the one you mean",
+                     file->path, twin->path))
+            return false;
+        files[kept++] = *file;
+    }
+    *count = kept;
+    return true;
+}
+
+bool tw_mosaic_open(tw_raster_reader *reader, tw_raster_paths given, const tw_strings *paths,
                     tw_mosaic *mosaic)
 {
     tw_job *job = reader->job;
-    tw_raster_file *files = TW_NEW(job, tw_raster_file, paths->count);
-    if (!files)
+    size_t count = paths->count;
+    tw_raster_file *files = TW_NEW(job, tw_raster_file, count);
+    const char *name = tw_raster_paths_name(job, given);
+    if (!files || !name)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        files[i].path = paths->items[i];
+        if (!tw_raster_describe(reader, true, &files[i]))
+            return false;
+    }
+    if (!drop_strays(reader, given, files, &count))
         return false;
     const tw_raster_file *placed = NULL;
-    for (tw_raster_file *file = files; file < files + paths->count; file++) {
-        file->path = paths->items[file - files];
-        if (!tw_raster_describe(reader, true, file))
-            return false;
-        if (paths->count > 1 && !tw_placement_has_area(&file->placement))
+    for (const tw_raster_file *file = files; file < files + count; file++) {
+        if (count > 1 && !tw_placement_has_area(&file->placement))
             return tw_fail(job, TW_ERROR_FORMAT,
                            "%s: it has no place, so it can't be joined to other files. Name it "
                            "alone, or leave it out.",
                            file->path);
         placed = !placed && file->system.on_earth ? file : placed;
     }
-    *mosaic = (tw_mosaic){.name = paths->count == 1 ? files->path : name};
+    *mosaic = (tw_mosaic){.name = count == 1 ? files->path : name};
     bool warned = false;
-    for (tw_raster_file *file = files; file < files + paths->count; file++) {
+    for (tw_raster_file *file = files; file < files + count; file++) {
         /* Surveys often come with one .prj for all their tiles. */
         if (placed && !file->system.on_earth) {
             file->system = placed->system;

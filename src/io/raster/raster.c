@@ -1,7 +1,7 @@
 /* Opening a raster, and choosing its bands. */
 #include "io/raster/raster.h"
 
-#include "io/raster/raster_list.h"
+#include "io/file/zip.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,50 +10,82 @@ enum {
     HEAD_BYTES = 4096
 };
 
+#define RAW_NAMES ".raw .r8 .r16 .r32"
+
 bool tw_raster_fail_cut_short(tw_job *job, const char *path)
 {
     return tw_fail(job, TW_ERROR_DAMAGED,
                    "%s: it is cut short or damaged. Copy, download or save it again.", path);
 }
 
-bool tw_raster_reader_begin(tw_raster_reader *reader, tw_gdal *gdal)
+/* --- Runs --- */
+
+typedef struct {
+    tw_raster_reader reader;
+    tw_raster_work *work;
+    void *context;
+} run;
+
+static bool run_with_gdal(tw_job *job, tw_gdal *gdal, void *context)
 {
-    reader->gdal = gdal;
+    run *r = context;
+    r->reader.gdal = gdal;
     tw_gdal_configure(gdal, "GTIFF_REPORT_COMPD_CS", "YES");
     /* Otherwise what is missing from a damaged file may be made up. */
     tw_gdal_configure(gdal, "GDAL_ERROR_ON_LIBJPEG_WARNING", "YES");
     tw_gdal_configure(gdal, "GTIFF_IGNORE_READ_ERRORS", "NO");
-    return tw_gdal_bind(reader->job, TW_RASTER_CALLS(TW_CALL_NAME), &reader->calls);
+    return tw_gdal_bind(job, TW_RASTER_CALLS(TW_CALL_NAME), &r->reader.calls) &&
+           r->work(&r->reader, r->context);
 }
 
-/* The first `count` bytes, or as many as there are, followed by a zero. */
-static bool read_start(tw_open_raster *raster, const char *name, size_t count, tw_bytes *bytes)
+bool tw_raster_run(tw_raster_reader reader, bool is_plain, tw_raster_work *work, void *context)
 {
-    const tw_raster_reader *r = raster->reader;
-    uint8_t *data = TW_NEW(&raster->memory, uint8_t, count + 1);
-    VSILFILE *stream = data ? r->calls.VSIFOpenL(name, "rb") : NULL;
-    *bytes = (tw_bytes){data, stream ? r->calls.VSIFReadL(data, 1, count, stream) : 0};
-    if (stream)
-        r->calls.VSIFCloseL(stream);
-    else if (data)
-        return tw_fail(r->job, TW_ERROR_IO,
-                       "%s: there is no such file, or it can't be unpacked. Check the path.",
-                       raster->file->path);
-    return data && tw_gdal_check(r->gdal, raster->file->path);
+    return is_plain ? work(&reader, context)
+                    : tw_gdal_run(reader.job, reader.inputs, run_with_gdal,
+                                  &(run){reader, work, context});
 }
 
-/* Once it is unpacked. */
-static size_t size_of(const tw_raster_reader *r, const char *name)
+/* --- What kind of file it is --- */
+
+/* The first `count` bytes, or as many as there are, followed by a zero; and unless `size` is NULL,
+ * how many it has once it is unpacked. */
+static bool read_start(const tw_raster_reader *r, tw_job *memory, const char *path, size_t count,
+                       tw_bytes *bytes, size_t *size)
 {
+    uint8_t *data = TW_NEW(memory, uint8_t, count + 1);
+    *bytes = (tw_bytes){data, 0};
+    if (data && !r->gdal) {
+        FILE *stream = tw_input_open(r->job, r->inputs, path);
+        if (!stream)
+            return false;
+        bytes->size = fread(data, 1, count, stream);
+        if (size)
+            *size = fseeko(stream, 0, SEEK_END) == 0 ? (size_t)ftello(stream) : 0;
+        fclose(stream);
+        return true;
+    }
+    const char *name = data ? tw_gdal_name(r->gdal, path) : NULL;
+    VSILFILE *stream = name ? r->calls.VSIFOpenL(name, "rb") : NULL;
+    if (!stream)
+        return name &&
+               tw_fail(r->job, TW_ERROR_IO,
+                       "%s: there is no such file, or it can't be unpacked. Check the path.", path);
+    bytes->size = r->calls.VSIFReadL(data, 1, count, stream);
+    r->calls.VSIFCloseL(stream);
     VSIStatBufL status;
-    return r->calls.VSIStatL(name, &status) == 0 ? (size_t)status.st_size : 0;
+    if (size)
+        *size = r->calls.VSIStatL(name, &status) == 0 ? (size_t)status.st_size : 0;
+    return tw_gdal_check(r->gdal, path);
 }
 
-static bool fits_memory(const tw_open_raster *raster, size_t size)
+static const char *signature_of(tw_bytes head)
 {
-    return size <= TW_MAX_WHOLE_RASTER_BYTES ||
-           tw_file_fail_too_large(raster->reader->job, raster->file->path,
-                                  TW_MAX_WHOLE_RASTER_BYTES);
+    static const char *const kinds[][2] = {
+        {"\x89PNG", "PNG"}, {"\xFF\xD8\xFF", "JPEG"}, {"v/1\x01", "EXR"}};
+    for (size_t i = 0; i < TW_COUNT(kinds); i++)
+        if (strncmp((const char *)head.data, kinds[i][0], strlen(kinds[i][0])) == 0)
+            return kinds[i][1];
+    return "";
 }
 
 /* Without its zeros, UTF-16 reads as ASCII. */
@@ -66,92 +98,59 @@ static bool is_ascii_grid(tw_bytes head)
     return strcasestr(text, "ncols") || strcasestr(text, "nrows");
 }
 
-static bool is_one_of(const char *driver, const char *const *names)
+static bool is_one_of(const char *name, const char *const *names)
 {
-    while (*names && strcmp(driver, *names) != 0)
+    while (*names && strcasecmp(name, *names) != 0)
         names++;
     return *names != NULL;
 }
 
+static bool is_pipe(const tw_raster_reader *r, const char *path)
+{
+    struct stat status;
+    return !tw_input_is_in_memory(r->inputs, path) && stat(path, &status) == 0 &&
+           !S_ISREG(status.st_mode);
+}
+
+bool tw_raster_is_plain(const tw_raster_reader *r, tw_raster_paths given)
+{
+    const char *path = given.first;
+    tw_bytes head;
+    if (given.more_count || !path || tw_zip_prefix(path) || is_pipe(r, path) ||
+        !tw_input_exists(r->inputs, path) || tw_raster_needs_gdal(r->job, r->inputs, path) ||
+        !read_start(r, r->job, path, HEAD_BYTES, &head, NULL))
+        return false;
+    const char *kind = signature_of(head);
+    bool is_tiff = memcmp(head.data, "II", 2) == 0 || memcmp(head.data, "MM", 2) == 0;
+    return strcmp(kind, "PNG") == 0 || strcmp(kind, r->map ? "EXR" : "JPEG") == 0 ||
+           (r->map && tw_raster_is_named(path, RAW_NAMES) && !is_tiff && !is_ascii_grid(head));
+}
+
 /* RAW has no header, so its first bytes may pass for a weak one. */
-static bool is_raw(const tw_open_raster *raster)
+static bool is_raw(const tw_heightmap *map, const char *path, const char *driver)
 {
     static const char *const surely[] = {"GTiff", "PNG", "ENVI", "EHdr", NULL};
-    const tw_heightmap *map = raster->reader->map;
-    if (tw_raster_is_named(raster->file->path, ".raw .r8 .r16 .r32"))
-        return !is_one_of(raster->driver, surely);
-    return !*raster->driver && (map->columns || map->encoding >= TW_HEIGHTS_UINT8 ||
-                                tw_raster_is_named(raster->file->path, ".hgt"));
+    if (tw_raster_is_named(path, RAW_NAMES))
+        return !is_one_of(driver, surely);
+    return !*driver &&
+           (map->columns || map->encoding >= TW_HEIGHTS_UINT8 || tw_raster_is_named(path, ".hgt"));
 }
 
-/* GDAL 3.6 swaps the bytes of a 16-bit PNG that is interlaced. Whether this one does is found from
- * such a file, whose one pixel is 1. */
-static bool check_interlacing(tw_open_raster *raster, tw_bytes head)
+/* GDAL's name for the format, or "EXR" or "RAW"; "" for none that is read, and NULL on failure. */
+static const char *driver_for(const tw_raster_reader *r, const char *path, tw_bytes head)
 {
-    enum {
-        DEPTH_AT = 24,
-        INTERLACE_AT = 28
-    };
-    static const uint8_t ONE[] = {137, 80, 78,  71,  13,  10, 26, 10, 0,   0,  0,   13,  73, 72,
-                                  68,  82, 0,   0,   0,   1,  0,  0,  0,   1,  16,  0,   0,  0,
-                                  1,   29, 233, 119, 128, 0,  0,  0,  11,  73, 68,  65,  84, 120,
-                                  156, 99, 96,  96,  4,   0,  0,  4,  0,   2,  191, 122, 63, 74,
-                                  0,   0,  0,   0,   73,  69, 78, 68, 174, 66, 96,  130};
-    if (head.size <= INTERLACE_AT || head.data[DEPTH_AT] != 16 || !head.data[INTERLACE_AT])
-        return true;
-    const tw_raster_reader *r = raster->reader;
-    GDALDatasetH trial = tw_gdal_offer(r->gdal, "one.png", (tw_bytes){ONE, sizeof ONE})
-                             ? tw_gdal_open(r->gdal, "one.png", GDAL_OF_RASTER, NULL)
-                             : NULL;
-    uint16_t pixel = 1;
-    bool ok =
-        trial && r->calls.GDALRasterIOEx(r->calls.GDALGetRasterBand(trial, 1), GF_Read, 0, 0, 1, 1,
-                                         &pixel, 1, 1, GDT_UInt16, 0, 0, NULL) == CE_None;
-    raster->is_swapped = pixel != 1;
-    tw_gdal_close(r->gdal, trial);
-    tw_gdal_withdraw(r->gdal, "one.png");
-    return tw_gdal_check(r->gdal, raster->file->path) && ok;
+    const char *driver =
+        r->gdal ? tw_gdal_identify(r->gdal, path, GDAL_OF_RASTER) : signature_of(head);
+    if (!driver || !r->map)
+        return driver;
+    if (strcmp(driver, "AAIGrid") == 0 || (!*driver && is_ascii_grid(head)))
+        return "AAIGrid";
+    return strcmp(signature_of(head), "EXR") == 0 ? "EXR"
+           : is_raw(r->map, path, driver)         ? "RAW"
+                                                  : driver;
 }
 
-/* Gives GDAL something that it can read in the place of a file that it can't, or would misread. */
-static bool prepare(tw_open_raster *raster, bool whole)
-{
-    tw_raster_reader *r = raster->reader;
-    const char *path = raster->file->path;
-    const char *name = tw_gdal_name(r->gdal, path);
-    tw_bytes bytes;
-    if (!name || !read_start(raster, name, HEAD_BYTES, &bytes))
-        return false;
-    if (bytes.size == 0)
-        return tw_fail(r->job, TW_ERROR_DAMAGED, "%s: it is empty. Copy or download it again.",
-                       path);
-    raster->driver = tw_gdal_identify(r->gdal, path, GDAL_OF_RASTER);
-    if (raster->driver && strcmp(raster->driver, "PNG") == 0)
-        return check_interlacing(raster, bytes);
-    if (!raster->driver || !r->map)
-        return raster->driver != NULL;
-
-    bool ok;
-    tw_bytes instead;
-    if (strcmp(raster->driver, "AAIGrid") == 0 || (!*raster->driver && is_ascii_grid(bytes))) {
-        raster->driver = "AAIGrid";
-        size_t size = size_of(r, name);
-        ok = fits_memory(raster, size) && (!whole || read_start(raster, name, size, &bytes)) &&
-             tw_ascii_grid_tidy(&raster->memory, path, bytes, size, &instead);
-    } else if (strncmp((const char *)bytes.data, "v/1\x01", 4) == 0) {
-        raster->driver = "EXR";
-        size_t size = size_of(r, name);
-        ok = fits_memory(raster, size) && read_start(raster, name, size, &bytes) &&
-             tw_exr_describe(raster, bytes, whole, &instead);
-    } else if (is_raw(raster)) {
-        raster->driver = "RAW";
-        ok = tw_raw_describe(raster, name, whole, &instead);
-    } else {
-        return true;
-    }
-    tw_release(&raster->memory, (void *)bytes.data);
-    return ok && tw_gdal_offer(r->gdal, path, instead);
-}
+/* --- Opening --- */
 
 static const char *structure(const tw_open_raster *raster, GDALMajorObjectH of, const char *key)
 {
@@ -159,12 +158,26 @@ static const char *structure(const tw_open_raster *raster, GDALMajorObjectH of, 
     return value ? value : "";
 }
 
-static void choose_bands(tw_open_raster *raster)
+/* A satellite's bands are stacked from blue upwards, and say which they are only by their names.
+ * The numbers are those of Sentinel-2 and Landsat 8. */
+static GDALColorInterp role_by_name(const char *name)
 {
-    static const char *const pictures[] = {"PNG", "JPEG", "BMP", "WEBP", NULL};
+    static const char *const names[3][5] = {{"red", "B4", "B04", "SR_B4"},
+                                            {"green", "B3", "B03", "SR_B3"},
+                                            {"blue", "B2", "B02", "SR_B2"}};
+    for (int c = 0; c < 3; c++)
+        if (is_one_of(name, names[c]))
+            return (GDALColorInterp)(GCI_RedBand + c);
+    return GCI_Undefined;
+}
+
+static void describe_samples(tw_open_raster *raster)
+{
     const tw_raster_reader *r = raster->reader;
-    int count = r->calls.GDALGetRasterCount(raster->dataset);
     GDALRasterBandH first = r->calls.GDALGetRasterBand(raster->dataset, 1);
+    raster->columns = (uint32_t)r->calls.GDALGetRasterXSize(raster->dataset);
+    raster->rows = (uint32_t)r->calls.GDALGetRasterYSize(raster->dataset);
+    raster->band_count = r->calls.GDALGetRasterCount(raster->dataset);
     raster->type = r->calls.GDALGetRasterDataType(first);
     raster->bits = (int)strtol(structure(raster, first, "NBITS"), NULL, 10);
     if (raster->bits <= 0 || raster->bits > 16)
@@ -173,11 +186,20 @@ static void choose_bands(tw_open_raster *raster)
     int declared = false;
     double nodata = r->calls.GDALGetRasterNoDataValue(first, &declared);
     raster->nodata = !declared ? NAN : raster->type == GDT_Float32 ? (float)nodata : nodata;
+}
 
+static void choose_bands(tw_open_raster *raster)
+{
+    static const char *const pictures[] = {"PNG", "JPEG", "BMP", "WEBP", NULL};
+    const tw_raster_reader *r = raster->reader;
+    int count = raster->band_count;
+    GDALRasterBandH first = r->calls.GDALGetRasterBand(raster->dataset, 1);
     GDALRasterBandH named[3] = {0};
     for (int i = 1; i <= count; i++) {
         GDALRasterBandH band = r->calls.GDALGetRasterBand(raster->dataset, i);
         GDALColorInterp role = r->calls.GDALGetRasterColorInterpretation(band);
+        if (!r->map && role <= GCI_GrayIndex)
+            role = role_by_name(r->calls.GDALGetDescription(band));
         if (role >= GCI_RedBand && role <= GCI_BlueBand && !named[role - GCI_RedBand])
             named[role - GCI_RedBand] = band;
         raster->alpha = role == GCI_AlphaBand && i > 1 ? band : raster->alpha;
@@ -193,19 +215,18 @@ static void choose_bands(tw_open_raster *raster)
     int flags = r->calls.GDALGetMaskFlags(first);
     if (!(flags & (GMF_ALL_VALID | GMF_ALPHA)) && flags != GMF_NODATA)
         raster->mask = r->calls.GDALGetMaskBand(first);
+    raster->scale = r->calls.GDALGetRasterScale(raster->bands[0], NULL);
+    raster->offset = r->calls.GDALGetRasterOffset(raster->bands[0], NULL);
+    raster->unit = r->calls.GDALGetRasterUnitType(raster->bands[0]);
+    raster->has_alpha = raster->alpha != NULL;
     raster->is_colour = has_three || raster->palette;
-    raster->is_unscaled = raster->is_colour || is_one_of(raster->driver, pictures) ||
-                          (strcmp(raster->driver, "RAW") == 0 &&
-                           (raster->type == GDT_Byte || raster->type == GDT_UInt16));
+    raster->is_unscaled = raster->is_colour || is_one_of(raster->driver, pictures);
 }
 
-static bool open_file(tw_raster_reader *r, const tw_raster_file *file, bool whole,
-                      tw_open_raster *raster)
+static bool open_with_gdal(tw_open_raster *raster)
 {
-    const char *path = file->path;
-    *raster = (tw_open_raster){r, file, .memory = tw_job_child(r->job)};
-    if ((file->held.data && !tw_gdal_offer(r->gdal, path, file->held)) || !prepare(raster, whole))
-        return false;
+    const tw_raster_reader *r = raster->reader;
+    const char *path = raster->file->path;
     if (!*raster->driver)
         return tw_fail(r->job, TW_ERROR_FORMAT,
                        r->map
@@ -227,40 +248,91 @@ static bool open_file(tw_raster_reader *r, const tw_raster_file *file, bool whol
             "%s: it holds several rasters, or none. gdalinfo lists their names; save one "
             "with: gdal_translate NAME one.tif",
             path);
+    describe_samples(raster);
     choose_bands(raster);
     return tw_gdal_check(r->gdal, path);
 }
 
+/* With `whole` false, only its size, its kind of sample and its place need be right. */
+static bool open_file(tw_raster_reader *r, const tw_raster_file *file, bool whole,
+                      tw_open_raster *raster)
+{
+    const char *path = file->path;
+    *raster =
+        (tw_open_raster){r, file, tw_job_child(r->job), .band_count = 1, .nodata = NAN, .scale = 1};
+    tw_job *memory = &raster->memory;
+    tw_bytes bytes;
+    if ((file->held.data && !tw_gdal_offer(r->gdal, path, file->held)) ||
+        !read_start(r, memory, path, HEAD_BYTES, &bytes, NULL))
+        return false;
+    if (bytes.size == 0)
+        return tw_fail(r->job, TW_ERROR_DAMAGED, "%s: it is empty. Copy or download it again.",
+                       path);
+    const char *driver = raster->driver = driver_for(r, path, bytes);
+    if (!driver)
+        return false;
+    if (file->decoded && !r->gdal)
+        return true;
+    bool is_text = r->map && strcmp(driver, "AAIGrid") == 0;
+    /* GDAL 3.6 swaps the bytes of a PNG that has 16 bits and is interlaced. */
+    bool is_png =
+        strcmp(driver, "PNG") == 0 &&
+        (!r->gdal || (bytes.data[TW_PNG_DEPTH_AT] == 16 && bytes.data[TW_PNG_INTERLACE_AT]));
+    bool is_exr = strcmp(driver, "EXR") == 0;
+    if (!is_text && !is_png && !is_exr && strcmp(driver, "RAW") != 0)
+        return open_with_gdal(raster);
+
+    size_t size;
+    if (!read_start(r, memory, path, HEAD_BYTES, &bytes, &size))
+        return false;
+    if ((whole || is_exr || is_text) && size > TW_MAX_WHOLE_RASTER_BYTES)
+        return tw_file_fail_too_large(r->job, path, TW_MAX_WHOLE_RASTER_BYTES);
+    if ((whole || is_exr) && !read_start(r, memory, path, size, &bytes, &size))
+        return false;
+    if (whole && bytes.size != size)
+        return tw_raster_fail_cut_short(r->job, path);
+    if (!is_text)
+        return is_exr   ? tw_exr_open(raster, bytes, whole)
+               : is_png ? tw_png_open(raster, bytes, whole)
+                        : tw_raw_open(raster, bytes, size, whole);
+    tw_bytes tidy;
+    bool ok = tw_ascii_grid_tidy(memory, path, bytes, size, &tidy);
+    tw_release(memory, (void *)bytes.data);
+    return ok && tw_gdal_offer(r->gdal, path, tidy) && open_with_gdal(raster);
+}
+
 bool tw_raster_open(tw_raster_reader *reader, const tw_raster_file *file, tw_open_raster *raster)
 {
-    return open_file(reader, file, true, raster);
+    return open_file(reader, file, true, raster) &&
+           ((raster->columns == file->columns && raster->rows == file->rows) ||
+            tw_fail(reader->job, TW_ERROR_IO, "%s: it changed while it was read.", file->path));
 }
 
 bool tw_raster_close(tw_open_raster *raster)
 {
     tw_raster_reader *r = raster->reader;
-    tw_gdal_close(r->gdal, raster->dataset);
-    tw_gdal_withdraw(r->gdal, raster->file->path);
+    if (r->gdal) {
+        tw_gdal_close(r->gdal, raster->dataset);
+        tw_gdal_withdraw(r->gdal, raster->file->path);
+    }
     return tw_job_end_child(&raster->memory, r->job) && r->job->error.status == TW_OK;
 }
 
 /* A pipe can be read only once, and only in order. */
 static bool hold_if_pipe(const tw_raster_reader *r, tw_raster_file *file)
 {
-    struct stat status;
-    return file->held.data || tw_input_is_in_memory(r->inputs, file->path) ||
-           stat(file->path, &status) != 0 || S_ISREG(status.st_mode) ||
+    return file->held.data || !is_pipe(r, file->path) ||
            tw_file_read(r->job, file->path, TW_MAX_WHOLE_RASTER_BYTES, &file->held);
 }
 
 const char *tw_raster_identify(tw_raster_reader *r, tw_raster_file *file)
 {
-    if (!hold_if_pipe(r, file) ||
-        (file->held.data && !tw_gdal_offer(r->gdal, file->path, file->held)))
+    if (!hold_if_pipe(r, file))
         return NULL;
-    const char *driver = tw_gdal_identify(r->gdal, file->path, GDAL_OF_RASTER);
-    tw_gdal_withdraw(r->gdal, file->path);
-    return driver;
+    tw_bytes head = file->held;
+    return head.data || read_start(r, r->job, file->path, HEAD_BYTES, &head, NULL)
+               ? signature_of(head)
+               : NULL;
 }
 
 bool tw_raster_describe(tw_raster_reader *r, bool wants_place, tw_raster_file *file)
@@ -273,18 +345,21 @@ bool tw_raster_describe(tw_raster_reader *r, bool wants_place, tw_raster_file *f
         return true;
     if (open_file(r, file, false, &raster)) {
         if (!file->decoded) {
-            file->columns = (uint32_t)r->calls.GDALGetRasterXSize(raster.dataset);
-            file->rows = (uint32_t)r->calls.GDALGetRasterYSize(raster.dataset);
+            file->columns = raster.columns;
+            file->rows = raster.rows;
             file->is_deep = raster.bits > 8 && !raster.palette;
-            file->has_overviews = strcmp(raster.driver, "VRT") == 0 ||
-                                  r->calls.GDALGetOverviewCount(raster.bands[0]) > 0;
+            file->is_colour = raster.is_colour;
+            file->has_overviews =
+                raster.dataset && (strcmp(raster.driver, "VRT") == 0 ||
+                                   r->calls.GDALGetOverviewCount(raster.bands[0]) > 0);
         }
         /* A size that is given for a plain picture outranks any sidecar. */
         bool is_sized = r->map && r->map->size_m != 0 && raster.is_unscaled &&
                         strcmp(raster.driver, "GTiff") != 0;
         if (wants_place && !is_sized)
             tw_raster_find_place(&raster, file);
-        tw_gdal_forgive(r->gdal); /* a sidecar that it couldn't use */
+        if (r->gdal)
+            tw_gdal_forgive(r->gdal); /* a sidecar that it couldn't use */
     }
     return tw_raster_close(&raster);
 }

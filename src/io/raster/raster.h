@@ -1,19 +1,20 @@
-/* One raster file, through GDAL: where it lies, and parts of it as heights or colours. */
+/* One raster file: where it lies, and parts of it as heights or colours. GDAL reads all but RAW,
+ * EXR and plain pictures, which say nothing of geography. */
 #pragma once
 
 #include "io/file/gdal.h"
-#include "io/raster/placement.h"
+#include "io/raster/raster_list.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <ogr_srs_api.h>
 
 #define TW_RASTER_CALLS(X)                                                                         \
-    X(CPLEscapeString)                                                                             \
     X(GDALFlushRasterCache)                                                                        \
     X(GDALGetBlockSize)                                                                            \
     X(GDALGetColorEntry)                                                                           \
     X(GDALGetDataTypeSizeBits)                                                                     \
+    X(GDALGetDescription)                                                                          \
     X(GDALGetGeoTransform)                                                                         \
     X(GDALGetMaskBand)                                                                             \
     X(GDALGetMaskFlags)                                                                            \
@@ -31,7 +32,6 @@
     X(GDALGetRasterXSize)                                                                          \
     X(GDALGetRasterYSize)                                                                          \
     X(GDALGetSpatialRef)                                                                           \
-    X(GDALLoadWorldFile)                                                                           \
     X(GDALRasterIOEx)                                                                              \
     X(OSRClone)                                                                                    \
     X(OSRExportToWktEx)                                                                            \
@@ -51,16 +51,23 @@
     X(VSIFCloseL)                                                                                  \
     X(VSIFOpenL)                                                                                   \
     X(VSIFReadL)                                                                                   \
-    X(VSIFSeekL)                                                                                   \
-    X(VSIFTellL)                                                                                   \
     X(VSIFree)                                                                                     \
     X(VSIStatL)
 
 /* The most of one file that is decoded at its full size: a gibibyte, as heights or colours. */
 #define TW_MAX_RASTER_PIXELS ((double)(1 << 28))
 
-/* What is read whole: text, an EXR, and what comes from a pipe. */
+/* What is read whole: text, RAW, an EXR, and what comes from a pipe. */
 #define TW_MAX_WHOLE_RASTER_BYTES ((size_t)2 << 30)
+
+/* In a PNG's header. */
+enum {
+    TW_PNG_TAG_AT = 12,
+    TW_PNG_WIDTH_AT = 16,
+    TW_PNG_HEIGHT_AT = 20,
+    TW_PNG_DEPTH_AT = 24,
+    TW_PNG_INTERLACE_AT = 28
+};
 
 /* A height in metres, or a colour. Where there is no data, it is NaN or transparent. */
 typedef union {
@@ -86,16 +93,17 @@ typedef struct {
     uint32_t columns, rows;
     bool has_overviews; /* or may have, as a VRT's sources may */
     bool is_deep;       /* its samples have over 8 bits */
+    bool is_colour;
     tw_placement placement;
     tw_raster_system system;
 } tw_raster_file;
 
-/* One run of GDAL. */
+/* One run of GDAL, or of none. */
 typedef struct {
     tw_job *job;
     const tw_inputs *inputs;
     const tw_heightmap *map; /* what the caller says of heights; NULL when reading pictures */
-    tw_gdal *gdal;
+    tw_gdal *gdal;           /* NULL for a file that tw_raster_is_plain */
     struct {
         TW_RASTER_CALLS(TW_CALL_POINTER)
     } calls;
@@ -104,18 +112,27 @@ typedef struct {
 typedef struct {
     tw_raster_reader *reader;
     const tw_raster_file *file;
-    tw_job memory; /* for what GDAL reads in the file's place */
+    tw_job memory; /* for its content, and what is made of that */
     const char *driver;
+    uint32_t columns, rows;
+    GDALDataType type;
+    int bits, band_count;
+    double nodata; /* NaN if none is declared */
+    double scale, offset;
+    const char *unit;
+    bool has_alpha;
+    bool is_colour;   /* its samples have three channels */
+    bool is_unscaled; /* a picture or unsigned RAW, whose samples are shares of some range */
+
+    /* If GDAL reads it. */
     GDALDatasetH dataset;
     GDALRasterBandH bands[3], alpha, mask; /* NULL where there is none */
     GDALColorTableH palette;
-    GDALDataType type;
-    int bits;
     bool is_signed_byte;
-    bool is_swapped;  /* GDAL gives its samples with their bytes swapped */
-    double nodata;    /* NaN if none is declared */
-    bool is_colour;   /* its samples have three channels */
-    bool is_unscaled; /* a picture or unsigned RAW, whose samples are shares of some range */
+
+    /* If it doesn't: the first row first, and a pixel's bands together. */
+    const uint8_t *samples;
+    bool is_big_endian;
 } tw_open_raster;
 
 /* Part of a row: one channel or three, and opacity from 0 to 255. Declared nodata is transparent.
@@ -141,10 +158,16 @@ typedef struct {
     bool picks; /* each cell is one pixel of its block, where colours would be averaged */
 } tw_raster_part;
 
-/* Fills in the rest of a reader, given its `job`, `inputs` and `map`, inside tw_gdal_run. */
-bool tw_raster_reader_begin(tw_raster_reader *reader, tw_gdal *gdal);
+/* Whether it is one RAW, EXR or picture with no sidecar but a world file, and so needs no GDAL. */
+bool tw_raster_is_plain(const tw_raster_reader *reader, tw_raster_paths given);
 
-/* The driver that knows the file at `path`, as tw_gdal_identify. A pipe is then held. */
+typedef bool tw_raster_work(tw_raster_reader *reader, void *context);
+
+/* Fills in the rest of a reader, given its `job`, `inputs` and `map`, and calls `work`. */
+bool tw_raster_run(tw_raster_reader reader, bool is_plain, tw_raster_work *work, void *context);
+
+/* "PNG", "JPEG" or "EXR", by its first bytes; otherwise "", or NULL on failure. A pipe is then
+ * held. */
 const char *tw_raster_identify(tw_raster_reader *reader, tw_raster_file *file);
 
 /* Fills in a file from its `path`, and its place if that is wanted. It reads no pixels. */
@@ -165,12 +188,13 @@ bool tw_raster_fail_cut_short(tw_job *job, const char *path);
 
 /* --- For tw_raster_open and tw_raster_describe --- */
 
-/* Each gives bytes that GDAL can read in the file's place. `name` is GDAL's for the file. With
- * `whole` false, they need give only the right size and place. */
-bool tw_raw_describe(tw_open_raster *raster, const char *name, bool whole, tw_bytes *vrt);
-bool tw_exr_describe(tw_open_raster *raster, tw_bytes content, bool whole, tw_bytes *vrt);
+/* Each sets the raster's size and kind of sample, and if `whole` its samples. Otherwise `content`
+ * may be only the start of the file, but for an EXR. */
+bool tw_raw_open(tw_open_raster *raster, tw_bytes content, size_t size, bool whole);
+bool tw_png_open(tw_open_raster *raster, tw_bytes content, bool whole);
+bool tw_exr_open(tw_open_raster *raster, tw_bytes content, bool whole);
 
-/* The same for text, of which `content` may be only the start of `size` bytes. */
+/* Respells text for GDAL. `content` may be only the start of `size` bytes. */
 bool tw_ascii_grid_tidy(tw_job *job, const char *path, tw_bytes content, size_t size,
                         tw_bytes *tidy);
 

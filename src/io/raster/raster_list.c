@@ -56,12 +56,18 @@ const char *tw_world_file_find(tw_job *job, const tw_inputs *inputs, const char 
     return NULL;
 }
 
-/* Of a path that ends in "9/268/177.png" or "9/268/177@2x.png"; -1 for any other. */
-static int zoom_of(const char *path, tw_vec *tile)
+static const char *last_three_names(const char *path)
 {
     const char *at = strchr(path, '\0');
     for (int slashes = 0; at > path && (at[-1] != '/' || ++slashes < 3);)
         at--;
+    return at;
+}
+
+/* Of a path that ends in "9/268/177.png" or "9/268/177@2x.png"; -1 for any other. */
+static int zoom_of(const char *path, tw_vec *tile)
+{
+    const char *at = last_three_names(path);
     double numbers[3];
     for (int i = 0; i < 3; i++) {
         size_t digits = strspn(at, "0123456789");
@@ -75,13 +81,33 @@ static int zoom_of(const char *path, tw_vec *tile)
                                                                                  : -1;
 }
 
-bool tw_place_of_web_tile(const char *path, uint32_t columns, uint32_t rows, tw_placement *p)
+bool tw_raster_needs_gdal(tw_job *job, const tw_inputs *inputs, const char *path)
+{
+    const char *const sidecars[] = {tw_input_sibling(job, inputs, path, ".prj"),
+                                    tw_input_sibling(job, inputs, path, ".hdr"),
+                                    tw_input_sibling(job, inputs, path, ".tab"),
+                                    tw_format(job, "%s.hdr", path),
+                                    tw_format(job, "%s.msk", path),
+                                    tw_format(job, "%s.aux.xml", path)};
+    for (size_t i = 0; i < TW_COUNT(sidecars); i++)
+        if (!sidecars[i] || tw_input_exists(inputs, sidecars[i]))
+            return true;
+    return strcasecmp(tw_path_extension(path), ".gz") == 0 || zoom_of(path, &(tw_vec){0}) >= 0;
+}
+
+bool tw_place_of_web_tile(tw_job *job, const tw_inputs *inputs, const char *path, uint32_t columns,
+                          uint32_t rows, tw_placement *p)
 {
     static const double HALF_EQUATOR_M = M_PI * 6378137;
     tw_vec tile;
     int zoom = zoom_of(path, &tile);
     if (zoom < 0)
         return false;
+    /* gdal2tiles numbers rows from the south, and then leaves this file. */
+    const char *tms =
+        tw_format(job, "%.*stilemapresource.xml", (int)(last_three_names(path) - path), path);
+    if (tms && tw_input_exists(inputs, tms))
+        tile.y = exp2(zoom) - 1 - tile.y;
     double side_m = ldexp(2 * HALF_EQUATOR_M, -zoom);
     *p = (tw_placement){{tile.x * side_m - HALF_EQUATOR_M, HALF_EQUATOR_M - tile.y * side_m},
                         {side_m / columns, 0},

@@ -32,8 +32,12 @@ bool tw_raster_is_named(const char *path, const char *extensions);
 /* The path of the raster's world file; NULL if it has none, or if memory runs out. */
 const char *tw_world_file_find(tw_job *job, const tw_inputs *inputs, const char *path);
 
+/* Whether it is gzipped, is a web tile, or has a sidecar that only GDAL reads. */
+bool tw_raster_needs_gdal(tw_job *job, const tw_inputs *inputs, const char *path);
+
 /* The place in Web Mercator of a tile whose path ends in Z/X/Y. False for any other path. */
-bool tw_place_of_web_tile(const char *path, uint32_t columns, uint32_t rows, tw_placement *p);
+bool tw_place_of_web_tile(tw_job *job, const tw_inputs *inputs, const char *path, uint32_t columns,
+                          uint32_t rows, tw_placement *p);
 
 /* The place in degrees of an SRTM tile with "N45E006" in its name. False for any other name. */
 bool tw_place_of_srtm_tile(const char *path, uint32_t columns, uint32_t rows, tw_placement *p);

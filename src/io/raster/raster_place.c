@@ -1,8 +1,8 @@
 /* Where a raster lies, and in which coordinate system. */
 #include "io/crs/prj.h"
 #include "io/raster/raster.h"
-#include "io/raster/raster_list.h"
 #include "io/text/csv.h"
+#include "runtime/base/number.h"
 
 enum {
     MAX_WORLD_FILE_BYTES = 1 << 20,
@@ -10,12 +10,8 @@ enum {
     WEB_MERCATOR = 3857
 };
 
-static tw_placement placement_of(const double t[6])
-{
-    return (tw_placement){{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
-}
-
-/* For one that GDAL has passed over: under another format's name, in UTF-16, or on one line. */
+/* For a plain picture's, and one that GDAL has passed over: under another format's name, in UTF-16,
+ * or on one line. It gives the middle of the first pixel. */
 static bool read_world_file(const tw_raster_reader *r, const char *path, tw_placement *placement)
 {
     tw_bytes bytes;
@@ -23,17 +19,17 @@ static bool read_world_file(const tw_raster_reader *r, const char *path, tw_plac
     if (!tw_input_read(r->job, r->inputs, path, MAX_WORLD_FILE_BYTES, &bytes) ||
         !tw_text_decode(r->job, path, bytes, &text))
         return false;
-    char *lines = tw_format(r->job, "%.*s", (int)text.length, text.text);
-    if (!lines)
-        return false;
-    for (char *blank = lines; (blank = strpbrk(blank, " \t")) != NULL;)
-        *blank = '\n';
-    const char *name = tw_gdal_offer(r->gdal, path, (tw_bytes){(uint8_t *)lines, strlen(lines)});
-    double terms[6] = {0};
-    if (name && r->calls.GDALLoadWorldFile(name, terms))
-        *placement = placement_of(terms);
-    tw_gdal_withdraw(r->gdal, path);
-    return tw_placement_has_area(placement) ||
+    static const char BLANKS[] = " \t\r\n\x1A";
+    double t[6] = {0};
+    size_t count = 0;
+    for (const char *at = text.text; count < TW_COUNT(t); at += strcspn(at, BLANKS), count++) {
+        at += strspn(at, BLANKS);
+        if (!tw_parse_number(at, strcspn(at, BLANKS), &t[count]))
+            break;
+    }
+    *placement = (tw_placement){
+        {t[4] - (t[0] + t[2]) / 2, t[5] - (t[1] + t[3]) / 2}, {t[0], t[1]}, {t[2], t[3]}};
+    return (count == TW_COUNT(t) && tw_placement_has_area(placement)) ||
            tw_fail(r->job, TW_ERROR_FORMAT,
                    "%s: a world file is six numbers, with a pixel size that isn't zero. Fix it, or "
                    "remove it.",
@@ -80,8 +76,9 @@ static bool describe_system(const tw_raster_reader *r, OGRSpatialReferenceH syst
 static bool find_system(const tw_open_raster *raster, int code, tw_raster_file *file)
 {
     const tw_raster_reader *r = raster->reader;
-    OGRSpatialReferenceH own = code ? NULL : r->calls.GDALGetSpatialRef(raster->dataset);
-    const char *prj = own || code ? "" : tw_prj_read(r->job, r->inputs, file->path);
+    OGRSpatialReferenceH own =
+        code || !raster->dataset ? NULL : r->calls.GDALGetSpatialRef(raster->dataset);
+    const char *prj = own || code || !r->gdal ? "" : tw_prj_read(r->job, r->inputs, file->path);
     if (!own && !code && (!prj || !*prj))
         return prj != NULL;
     OGRSpatialReferenceH system =
@@ -100,12 +97,12 @@ bool tw_raster_find_place(const tw_open_raster *raster, tw_raster_file *file)
 {
     const tw_raster_reader *r = raster->reader;
     tw_placement *p = &file->placement;
-    double terms[6];
-    if (r->calls.GDALGetGeoTransform(raster->dataset, terms) == CE_None)
-        *p = placement_of(terms);
+    double t[6];
+    if (raster->dataset && r->calls.GDALGetGeoTransform(raster->dataset, t) == CE_None)
+        *p = (tw_placement){{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
     if (tw_placement_has_area(p))
         return find_system(raster, 0, file);
-    if (tw_place_of_web_tile(file->path, file->columns, file->rows, p))
+    if (tw_place_of_web_tile(r->job, r->inputs, file->path, file->columns, file->rows, p))
         return find_system(raster, WEB_MERCATOR, file);
     /* GDAL knows SRTM tiles only of the usual sizes, and under the names that they came with. */
     if (tw_raster_is_named(file->path, ".hgt"))

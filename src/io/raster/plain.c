@@ -1,45 +1,27 @@
-/* Samples with no header, north row first, described to GDAL by a VRT. They are a RAW file's, or
- * those that tinyexr has unpacked: Debian's GDAL has no driver for EXR. */
+/* Samples that GDAL isn't asked for: RAW, which has no header; a plain PNG; and EXR, for which
+ * Debian's GDAL has no driver. */
 #include "io/raster/raster.h"
-#include "io/raster/raster_list.h"
 
+#include <png.h>
 #include <tinyexr.h>
 
+/* --- RAW --- */
+
 typedef struct {
-    const char *type; /* GDAL's name for it */
+    GDALDataType type;
     unsigned bytes;
     bool is_big_endian;
     const char *swapped; /* the encoding with the other order of bytes */
 } sample_form;
 
 static const sample_form FORMS[] = {
-    [TW_HEIGHTS_UINT8] = {"Byte", 1, false, NULL},
-    [TW_HEIGHTS_UINT16] = {"UInt16", 2, false, "`TW_HEIGHTS_UINT16_BE`"},
-    [TW_HEIGHTS_UINT16_BE] = {"UInt16", 2, true, "`TW_HEIGHTS_UINT16`"},
-    [TW_HEIGHTS_INT16] = {"Int16", 2, false, "`TW_HEIGHTS_INT16_BE`"},
-    [TW_HEIGHTS_INT16_BE] = {"Int16", 2, true, "`TW_HEIGHTS_INT16`"},
-    [TW_HEIGHTS_FLOAT32] = {"Float32", 4, false, "`TW_HEIGHTS_FLOAT32_BE`"},
-    [TW_HEIGHTS_FLOAT32_BE] = {"Float32", 4, true, "`TW_HEIGHTS_FLOAT32`"}};
-
-/* With no `name` it has a size and no samples. */
-static bool write_vrt(tw_open_raster *raster, const char *name, const sample_form *form,
-                      tw_vec size, tw_bytes *vrt)
-{
-    const tw_raster_reader *r = raster->reader;
-    char *escaped = r->calls.CPLEscapeString(name ? name : "", -1, CPLES_XML);
-    const char *text = tw_format(
-        &raster->memory,
-        "<VRTDataset rasterXSize='%.0f' rasterYSize='%.0f'><VRTRasterBand dataType='%s' band='1' "
-        "subClass='%s'><SourceFilename relativeToVRT='0'>%s</SourceFilename>"
-        "<ByteOrder>%s</ByteOrder></VRTRasterBand></VRTDataset>",
-        size.x, size.y, form->type, name ? "VRTRawRasterBand" : "VRTSourcedRasterBand", escaped,
-        form->is_big_endian ? "MSB" : "LSB");
-    r->calls.VSIFree(escaped);
-    *vrt = (tw_bytes){(const uint8_t *)text, text ? strlen(text) : 0};
-    return text != NULL;
-}
-
-/* --- RAW --- */
+    [TW_HEIGHTS_UINT8] = {GDT_Byte, 1, false, NULL},
+    [TW_HEIGHTS_UINT16] = {GDT_UInt16, 2, false, "`TW_HEIGHTS_UINT16_BE`"},
+    [TW_HEIGHTS_UINT16_BE] = {GDT_UInt16, 2, true, "`TW_HEIGHTS_UINT16`"},
+    [TW_HEIGHTS_INT16] = {GDT_Int16, 2, false, "`TW_HEIGHTS_INT16_BE`"},
+    [TW_HEIGHTS_INT16_BE] = {GDT_Int16, 2, true, "`TW_HEIGHTS_INT16`"},
+    [TW_HEIGHTS_FLOAT32] = {GDT_Float32, 4, false, "`TW_HEIGHTS_FLOAT32_BE`"},
+    [TW_HEIGHTS_FLOAT32_BE] = {GDT_Float32, 4, true, "`TW_HEIGHTS_FLOAT32`"}};
 
 static tw_height_encoding encoding_of(const tw_heightmap *map, const char *path, double bytes)
 {
@@ -113,40 +95,102 @@ static double roughness(const uint8_t *samples, size_t count, unsigned bytes, bo
 }
 
 /* Terrain is smooth, and with its bytes swapped it is noise. The middle is the likeliest land. */
-static bool warn_if_swapped(tw_open_raster *raster, VSILFILE *stream, double bytes,
-                            const sample_form *form)
+static bool warn_if_swapped(const tw_open_raster *raster, const sample_form *form)
 {
     enum {
         SAMPLES = 1 << 16,
         SMOOTHER = 4
     };
-    const tw_raster_reader *r = raster->reader;
-    uint8_t *samples = tw_alloc(&raster->memory, SAMPLES, form->bytes);
-    if (!samples)
-        return false;
-    vsi_l_offset first = (vsi_l_offset)(tw_max(bytes / form->bytes - SAMPLES, 0) / 2);
-    r->calls.VSIFSeekL(stream, first * form->bytes, SEEK_SET);
-    size_t count = r->calls.VSIFReadL(samples, form->bytes, SAMPLES, stream);
+    size_t all = (size_t)raster->columns * raster->rows;
+    size_t count = all < SAMPLES ? all : SAMPLES;
+    const uint8_t *samples = raster->samples + (all - count) / 2 * form->bytes;
     return !(SMOOTHER * roughness(samples, count, form->bytes, !form->is_big_endian) <
              roughness(samples, count, form->bytes, form->is_big_endian)) ||
-           tw_warn(r->job, "%s is far smoother with its bytes swapped; to read it so, give %s",
+           tw_warn(raster->reader->job,
+                   "%s is far smoother with its bytes swapped; to read it so, give %s",
                    raster->file->path, form->swapped);
 }
 
-bool tw_raw_describe(tw_open_raster *raster, const char *name, bool whole, tw_bytes *vrt)
+static void take_form(tw_open_raster *raster, const sample_form *form, tw_vec size)
 {
-    const tw_raster_reader *r = raster->reader;
-    VSILFILE *stream = r->calls.VSIFOpenL(name, "rb");
-    if (!stream)
-        return tw_raster_fail_cut_short(r->job, raster->file->path);
-    r->calls.VSIFSeekL(stream, 0, SEEK_END);
-    double bytes = (double)r->calls.VSIFTellL(stream);
-    const sample_form *form = &FORMS[encoding_of(r->map, raster->file->path, bytes)];
-    tw_vec size;
-    bool ok = tw_gdal_check(r->gdal, raster->file->path) && find_size(raster, bytes, form, &size) &&
-              (!whole || !form->swapped || warn_if_swapped(raster, stream, bytes, form));
-    r->calls.VSIFCloseL(stream);
-    return ok && write_vrt(raster, whole ? name : NULL, form, size, vrt);
+    raster->columns = (uint32_t)size.x;
+    raster->rows = (uint32_t)size.y;
+    raster->type = form->type;
+    raster->bits = 8 * (int)form->bytes;
+    raster->is_big_endian = form->is_big_endian;
+    raster->is_unscaled = form->type == GDT_Byte || form->type == GDT_UInt16;
+}
+
+bool tw_raw_open(tw_open_raster *raster, tw_bytes content, size_t size, bool whole)
+{
+    const sample_form *form =
+        &FORMS[encoding_of(raster->reader->map, raster->file->path, (double)size)];
+    tw_vec cells;
+    if (!find_size(raster, (double)size, form, &cells))
+        return false;
+    take_form(raster, form, cells);
+    raster->samples = content.data;
+    return !whole || !form->swapped || warn_if_swapped(raster, form);
+}
+
+/* --- PNG. stb_image would check no checksum. --- */
+
+/* libpng's own handlers would print. */
+static void give_up(png_structp png, const char *message)
+{
+    (void)message;
+    png_longjmp(png, 1);
+}
+
+static void stay_silent(png_structp png, const char *message)
+{
+    (void)png, (void)message;
+}
+
+static bool unpack_png(tw_open_raster *raster, png_structp png, png_infop info, FILE *stream)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return tw_raster_fail_cut_short(raster->reader->job, raster->file->path);
+    png_init_io(png, stream);
+    png_read_info(png, info);
+    png_set_expand(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    raster->band_count = png_get_channels(png, info);
+    raster->has_alpha = raster->band_count % 2 == 0;
+    raster->is_colour = raster->band_count >= 3;
+    size_t stride = png_get_rowbytes(png, info);
+    uint8_t *samples = tw_alloc(&raster->memory, raster->rows, stride);
+    if (!samples)
+        return false;
+    for (size_t i = 0; i < (size_t)passes * raster->rows; i++)
+        png_read_row(png, samples + i % raster->rows * stride, NULL);
+    png_read_end(png, NULL);
+    raster->samples = samples;
+    return true;
+}
+
+bool tw_png_open(tw_open_raster *raster, tw_bytes content, bool whole)
+{
+    tw_job *job = raster->reader->job;
+    if (content.size <= TW_PNG_INTERLACE_AT || memcmp(content.data + TW_PNG_TAG_AT, "IHDR", 4) != 0)
+        return tw_raster_fail_cut_short(job, raster->file->path);
+    bool is_deep = content.data[TW_PNG_DEPTH_AT] == 16;
+    take_form(raster, &FORMS[is_deep ? TW_HEIGHTS_UINT16_BE : TW_HEIGHTS_UINT8],
+              (tw_vec){png_get_uint_32(content.data + TW_PNG_WIDTH_AT),
+                       png_get_uint_32(content.data + TW_PNG_HEIGHT_AT)});
+    if (!whole)
+        return true;
+    FILE *stream = fmemopen((void *)content.data, content.size, "rb");
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, stay_silent);
+    png_infop info = png_create_info_struct(png);
+    bool ok = stream && info ? unpack_png(raster, png, info, stream)
+                             : tw_fail(job, TW_ERROR_MEMORY, "out of memory");
+    png_destroy_read_struct(&png, &info, NULL);
+    if (stream)
+        fclose(stream);
+    tw_release(&raster->memory, (void *)content.data);
+    return ok;
 }
 
 /* --- EXR --- */
@@ -189,7 +233,7 @@ static void copy_channel(const EXRHeader *header, const EXRImage *image, float *
     }
 }
 
-bool tw_exr_describe(tw_open_raster *raster, tw_bytes content, bool whole, tw_bytes *vrt)
+bool tw_exr_open(tw_open_raster *raster, tw_bytes content, bool whole)
 {
     const tw_raster_reader *r = raster->reader;
     const char *path = raster->file->path;
@@ -213,18 +257,17 @@ bool tw_exr_describe(tw_open_raster *raster, tw_bytes content, bool whole, tw_by
                    (double)header.data_window.max_y - header.data_window.min_y + 1};
     is_read = is_read && tw_min(size.x, size.y) > 0 && size.x * size.y <= TW_MAX_RASTER_PIXELS;
 
-    const char *name = NULL;
+    if (is_read)
+        take_form(raster, &FORMS[TW_HEIGHTS_FLOAT32], size);
     if (is_read && whole) {
         header.requested_pixel_types[height_channel(&header)] = TINYEXR_PIXELTYPE_FLOAT;
         is_read =
             calls.LoadEXRImageFromMemory(&image, &header, content.data, content.size, &reason) == 0;
         size_t count = (size_t)(size.x * size.y);
         float *samples = is_read ? TW_NEW(&raster->memory, float, count) : NULL;
-        if (samples) {
+        if (samples)
             copy_channel(&header, &image, samples);
-            name = tw_gdal_offer(r->gdal, path,
-                                 (tw_bytes){(uint8_t *)samples, count * sizeof *samples});
-        }
+        raster->samples = (const uint8_t *)samples;
     }
     if (!is_read)
         tw_record_error(
@@ -235,6 +278,5 @@ bool tw_exr_describe(tw_open_raster *raster, tw_bytes content, bool whole, tw_by
     calls.FreeEXRErrorMessage(reason);
     calls.FreeEXRImage(&image);
     calls.FreeEXRHeader(&header);
-    return is_read && (name || !whole) &&
-           write_vrt(raster, name, &FORMS[TW_HEIGHTS_FLOAT32], size, vrt);
+    return is_read && (raster->samples || !whole);
 }
