@@ -242,8 +242,8 @@ static void assert_same_plots(tw_vec place, tw_vec across_m)
         double apart_m = INFINITY;
         for (const tw_thing *b = many.things.items; b < many.things.items + many.things.count; b++)
             if (a->variety == b->variety)
-                apart_m = tw_ground_distance((tw_vec){a->x_m, a->y_m},
-                                             (tw_vec){tw_longitude_near(b->x_m, a->x_m), b->y_m});
+                apart_m = tw_earth_distance((tw_vec){a->x_m, a->y_m},
+                                            (tw_vec){tw_longitude_near(b->x_m, a->x_m), b->y_m});
         assert_near(apart_m, 0, 0.1);
     }
     tw_world_give_back(world, few.area);

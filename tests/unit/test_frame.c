@@ -78,7 +78,7 @@ TEST(short_lengths_are_the_geodesics)
     for (int i = 0; i < 1000; i++) {
         tw_vec a = random_point(&d, (tw_box){{-180, -80}, {180, 80}});
         tw_vec b = tw_add(a, random_point(&d, square(0.3)));
-        assert_near(tw_ground_distance(a, b) / geodesic_m(a, b), 1, 1e-5);
+        assert_near(tw_earth_distance(a, b) / geodesic_m(a, b), 1, 1e-5);
     }
 }
 

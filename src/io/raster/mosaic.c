@@ -241,7 +241,7 @@ static bool see_layer(const tw_mosaic_view *view, const tw_box *degrees, tw_laye
         choose_turn(layer, view->near);
     tw_vec here = pixel_turned(layer, view->near, layer->turn);
     tw_vec at = degrees_of(layer, view->near, here);
-    double (*distance)(tw_vec, tw_vec) = on_earth ? tw_ground_distance : tw_distance;
+    double (*distance)(tw_vec, tw_vec) = on_earth ? tw_earth_distance : tw_distance;
     layer->cell_m = sqrt(distance(at, degrees_of(layer, view->near, tw_add(here, (tw_vec){1, 0}))) *
                          distance(at, degrees_of(layer, view->near, tw_add(here, (tw_vec){0, 1}))));
     layer->wanted = degrees ? tw_layer_convert_box(view, NULL, layer, *degrees)

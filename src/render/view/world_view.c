@@ -42,7 +42,7 @@ static tw_box bounds_of(const tw_cell_info *cell)
 static void consider(near_cells *near, const tw_cell_info *info, tw_box box, tw_vec place,
                      double reach_m)
 {
-    double distance_m = tw_ground_distance(place, tw_box_nearest(box, place));
+    double distance_m = tw_earth_distance(place, tw_box_nearest(box, place));
     if (distance_m <= reach_m && near->count < MOST_NEAR)
         near->items[near->count++] =
             (near_cell){*info, tw_box_move(box, tw_scale(place, -1)), distance_m};

@@ -101,7 +101,7 @@ tw_vec tw_metres_per_degree(double latitude)
     return (tw_vec){across * cos(angle), across * (1 - E2) / w2};
 }
 
-double tw_ground_distance(tw_vec a, tw_vec b)
+double tw_earth_distance(tw_vec a, tw_vec b)
 {
     return tw_length(tw_mul(tw_sub(b, a), tw_metres_per_degree((a.y + b.y) / 2)));
 }

@@ -32,4 +32,4 @@ static inline double tw_longitude_near(double longitude, double near)
 tw_vec tw_metres_per_degree(double latitude);
 
 /* Metres between two positions that are at most some tens of kilometres apart. */
-double tw_ground_distance(tw_vec a, tw_vec b);
+double tw_earth_distance(tw_vec a, tw_vec b);

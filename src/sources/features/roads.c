@@ -59,7 +59,7 @@ static bool add_segment(const road_reader *r, tw_vec a, tw_vec b)
     if (tw_distance(from, to) <= MAX_PIECE_M)
         return add_piece(r, from, to);
     /* Near a pole, the window may hold places that the frame doesn't reach. */
-    if (tw_ground_distance(a, b) < 1)
+    if (tw_earth_distance(a, b) < 1)
         return true;
     tw_vec middle = tw_lerp(a, b, 0.5);
     return add_segment(r, a, middle) && add_segment(r, middle, b);

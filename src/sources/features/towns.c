@@ -142,7 +142,7 @@ static bool project_outline(const town_reader *r, const tw_vec *points, uint32_t
 {
     tw_rings *outlines = &r->map_features->town_outlines;
     for (uint32_t i = 0; i + 1 < count; i++) {
-        int pieces = (int)ceil(tw_ground_distance(points[i], points[i + 1]) / OUTLINE_PIECE_M);
+        int pieces = (int)ceil(tw_earth_distance(points[i], points[i + 1]) / OUTLINE_PIECE_M);
         for (int k = 0; k < pieces; k++) {
             tw_vec degrees = tw_lerp(points[i], points[i + 1], (double)k / pieces);
             if (!TW_PUSH(r->job, &outlines->points,

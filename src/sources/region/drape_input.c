@@ -28,7 +28,7 @@ static double cell_m_at(const tw_dem *dem, tw_vec center)
     tw_vec south = tw_projection_to_degrees(&dem->projection, tw_add(at, dem->placement.down));
     east.x = tw_longitude_near(east.x, center.x);
     south.x = tw_longitude_near(south.x, center.x);
-    return tw_min(tw_ground_distance(center, east), tw_ground_distance(center, south));
+    return tw_min(tw_earth_distance(center, east), tw_earth_distance(center, south));
 }
 
 static tw_grid choose_grid(const tw_grid *field, double cell_m)

@@ -120,7 +120,7 @@ static bool reach_back(tw_job *job, tw_rivers *rivers)
         tw_vec split = ends_of(rivers, arm->twin).start;
         if (tw_equal(split, ends_of(rivers, i).start))
             continue;
-        arm->gap_m += (float)tw_ground_distance(split, ends_of(rivers, i).start);
+        arm->gap_m += (float)tw_earth_distance(split, ends_of(rivers, i).start);
         if (!TW_RESERVE(job, drawn, arm->drawn.count + 2))
             return false;
         tw_vec *copy = &drawn->items[drawn->count];
@@ -145,7 +145,7 @@ static size_t close_gaps(tw_rivers *rivers)
         if (tw_equal(end[0], end[1]))
             continue;
         river->drawn.count++;
-        river->gap_m += (float)tw_ground_distance(end[0], end[1]);
+        river->gap_m += (float)tw_earth_distance(end[0], end[1]);
         wide += tw_distance(end[0], end[1]) > TW_WIDE_GAP_DEG;
     }
     return wide;

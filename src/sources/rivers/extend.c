@@ -94,7 +94,7 @@ static tw_vec point_upstream(const tw_rivers *rivers, uint32_t index, tw_vec mou
         tw_point_span line = rivers->kept.items[index].drawn;
         for (uint32_t i = line.count; i-- > 0;) {
             p = rivers->drawn.items[line.first + i];
-            if (tw_ground_distance(p, mouth) >= HEADING_LENGTH_M)
+            if (tw_earth_distance(p, mouth) >= HEADING_LENGTH_M)
                 return p;
         }
     }
@@ -108,7 +108,7 @@ static bool is_as_long_as(const tw_rivers *rivers, uint32_t index, double length
         const tw_river *river = &rivers->kept.items[index];
         const tw_vec *line = &rivers->drawn.items[river->drawn.first];
         for (uint32_t i = 1; i < river->drawn.count; i++)
-            length_m -= tw_ground_distance(line[i - 1], line[i]);
+            length_m -= tw_earth_distance(line[i - 1], line[i]);
         /* An arm goes on up the river that it left. */
         river = tw_river_is_arm(river) ? &rivers->kept.items[river->twin] : river;
         index = tw_river_if_drawn(rivers, river->main);
@@ -138,7 +138,7 @@ static bool crosses_a_river(const tw_rivers *rivers, tw_vec from, tw_vec to)
 static bool looks_like_a_mouth(const tw_rivers *rivers, const tw_mouth *mouth, tw_vec shore)
 {
     double width_m = rivers->kept.items[mouth->reach].width_m;
-    double gap_m = tw_ground_distance(mouth->at, shore);
+    double gap_m = tw_earth_distance(mouth->at, shore);
     if (gap_m <= tw_max(AT_SHORE_M, AT_SHORE_WIDTHS * width_m))
         return true;
     tw_vec scale = tw_metres_per_degree(mouth->at.y);
@@ -233,7 +233,7 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
         1.5 * (is_mouth ? max_extension_m : tw_max(AT_SHORE_M, MOST_GAP_WIDTHS * river->width_m));
     tw_vec shore;
     if (!mouth.reaches_sea && find_nearest_shore(coast, mouth.at, most_m, &shore)) {
-        double gap_m = tw_ground_distance(mouth.at, shore);
+        double gap_m = tw_earth_distance(mouth.at, shore);
         is_mouth = is_mouth || looks_like_a_mouth(rivers, &mouth, shore);
         mouth.reaches_sea = is_mouth && gap_m <= max_extension_m;
         mouth.extended_m = mouth.reaches_sea ? round(gap_m * 1000) / 1000 : 0;
@@ -280,7 +280,7 @@ static bool may_end_basin(const tw_rings *shores, const tw_ring *ring, tw_box se
                           tw_vec shore, double gap_m)
 {
     tw_box box = tw_box_of(&shores->points.items[ring->first], ring->count);
-    bool is_large = gap_m <= tw_ground_distance(box.min, box.max);
+    bool is_large = gap_m <= tw_earth_distance(box.min, box.max);
     if (ring->tag == TW_LAKE)
         return is_large;
     tw_box inner = tw_box_grow(sea_window, -1e-6);
@@ -301,7 +301,7 @@ static bool extend_sink(tw_job *job, tw_rivers *rivers, uint32_t index, const tw
     tw_vec shore = mouth.at;
     for (size_t i = 0; !around && i < shores->rings.count; i++) {
         tw_vec nearest = nearest_on_ring(shores, shores->rings.items[i], mouth.at);
-        double gap_m = tw_ground_distance(mouth.at, nearest);
+        double gap_m = tw_earth_distance(mouth.at, nearest);
         if (gap_m <= (goal ? mouth.extended_m : max_extension_m) &&
             may_end_basin(shores, &shores->rings.items[i], sea_window, nearest, gap_m)) {
             goal = &shores->rings.items[i];

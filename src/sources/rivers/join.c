@@ -227,7 +227,7 @@ static void move_tips(const joiner *j)
         loose_end *end = &j->loose.items[k];
         if (end->after > 0) {
             end->cuts = !cut || cut->host != end->host ||
-                        tw_ground_distance(cut->target, end->target) > TOUCHING_M;
+                        tw_earth_distance(cut->target, end->target) > TOUCHING_M;
             cut = end->cuts ? end : cut;
             piece += end->cuts;
             end->target = cut->target;
@@ -252,8 +252,8 @@ static bool add_piece(const joiner *j, const loose_end *from, const loose_end *t
     tw_vec last = to ? to->target : j->line.items[j->line.count - 1];
     bool ok = TW_PUSH(job, &pieces->points, from ? from->target : j->line.items[0]);
     for (size_t i = from ? from->after : 1; ok && i < (to ? to->after : j->line.count - 1); i++)
-        ok = tw_ground_distance(j->line.items[i], pieces->points.items[first]) < 0.01 ||
-             tw_ground_distance(j->line.items[i], last) < 0.01 ||
+        ok = tw_earth_distance(j->line.items[i], pieces->points.items[first]) < 0.01 ||
+             tw_earth_distance(j->line.items[i], last) < 0.01 ||
              TW_PUSH(job, &pieces->points, j->line.items[i]);
     return ok && TW_PUSH(job, &pieces->points, last) &&
            TW_PUSH(job, &pieces->parts,

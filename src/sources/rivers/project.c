@@ -151,7 +151,7 @@ static bool add_shore(const projector *p, const tw_vec *ring, uint32_t count, ui
     tw_line *points = &p->network->shores.points;
     size_t first = points->count;
     for (uint32_t i = 1; i < count; i++) {
-        int pieces = (int)ceil(tw_ground_distance(ring[i - 1], ring[i]) / SHORE_PIECE_M);
+        int pieces = (int)ceil(tw_earth_distance(ring[i - 1], ring[i]) / SHORE_PIECE_M);
         for (int k = 0; k < pieces; k++) {
             tw_vec at = project(p, tw_lerp(ring[i - 1], ring[i], (double)k / pieces));
             bool repeats = points->count > first && tw_equal(at, points->items[points->count - 1]);

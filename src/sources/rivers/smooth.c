@@ -50,14 +50,14 @@ static bool resample(smoother *s, const tw_vec *line, uint32_t count, double wid
 {
     double total_m = 0;
     for (uint32_t i = 1; i < count; i++)
-        total_m += tw_ground_distance(line[i - 1], line[i]);
+        total_m += tw_earth_distance(line[i - 1], line[i]);
     size_t pieces = (size_t)tw_max(round(total_m / s->step_m), 1);
     if (!TW_RESERVE(s->job, &s->raw, pieces))
         return false;
     double passed_m = 0;
     size_t next = 1;
     for (uint32_t i = 1; i < count; i++) {
-        double length_m = tw_ground_distance(line[i - 1], line[i]);
+        double length_m = tw_earth_distance(line[i - 1], line[i]);
         for (; next < pieces; next++) {
             double t = (total_m * (double)next / (double)pieces - passed_m) / length_m;
             if (!(t < 1))
@@ -156,7 +156,7 @@ static void pass_on_distance(const tw_ring_index *sea, const tw_course_point *fr
         return;
     double share = from->to_sea_m == 0 ? shore_between(sea, to->at, from->at) : 1;
     to->to_sea_m =
-        tw_min(to->to_sea_m, from->to_sea_m + share * tw_ground_distance(from->at, to->at));
+        tw_min(to->to_sea_m, from->to_sea_m + share * tw_earth_distance(from->at, to->at));
 }
 
 /* A line may enter the sea long before it ends, and may leave it again. */
@@ -257,7 +257,7 @@ static bool check_point_count(const smoother *s)
         double sigma_m = tw_river_smooth_m(s->rules, &s->rivers->kept.items[i]);
         for (uint32_t k = 1; k < drawn.count; k++) {
             const tw_vec *point = &s->rivers->drawn.items[drawn.first + k];
-            most += tw_ground_distance(point[-1], *point) / step_for(sigma_m);
+            most += tw_earth_distance(point[-1], *point) / step_for(sigma_m);
         }
         most += sigma_m > 0 && drawn.count > 0 ? 2 : drawn.count;
     }

@@ -87,7 +87,7 @@ static bool sample_line(tw_river_files *files, uint32_t record, tw_line *scratch
                   add_turns(files->job, points, count, false, &s->metres);
         for (size_t k = 1; ok && k < count; k++)
             ok = tw_equal(points[k - 1], points[k]) ||
-                 TW_PUSH(files->job, &s->steps_m, tw_ground_distance(points[k - 1], points[k]));
+                 TW_PUSH(files->job, &s->steps_m, tw_earth_distance(points[k - 1], points[k]));
         if (!ok)
             return false;
     }
