@@ -103,8 +103,8 @@ static column column_at(const scene *s, tw_vec p, const tw_mesh *own, size_t own
             continue;
         double *top_m = list[i].chain == GROUND ? &c.ground_m : &c.water_m;
         *top_m = fmax(*top_m, height_m);
-        bool is_own =
-            list[i].mesh == own && own->indices[list[i].first] / TW_SHEET_STRANDS == own_piece;
+        bool is_own = own && list[i].mesh == own &&
+                      own->indices[list[i].first] / TW_SHEET_STRANDS == own_piece;
         if (list[i].chain != GROUND && !is_own)
             c.other_water_m = fmax(c.other_water_m, height_m);
     }

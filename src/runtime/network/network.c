@@ -21,7 +21,7 @@ tw_links tw_network_links_from(const tw_network *network, uint32_t reach)
 const tw_lake *tw_network_lake_below(const tw_network *network, uint32_t reach)
 {
     tw_links inflow = run_from(network->inflows.items, network->inflows.count, reach);
-    return inflow.count ? &network->lakes.items[inflow.items->to] : NULL;
+    return inflow.items ? &network->lakes.items[inflow.items->to] : NULL;
 }
 
 const tw_lake *tw_network_lake_of_ring(const tw_network *network, uint32_t ring)

@@ -85,7 +85,7 @@ static bool sample(tw_job *job, const tw_ground *ground, const tw_mesh_square *s
                        TW_MAX_MESH_CELLS);
     l->spacing_m = s->side_m / s->cells;
     l->cells = (ptrdiff_t)s->cells;
-    l->stride = l->cells + 1 + 2 * MARGIN;
+    l->stride = l->cells + 1 + (ptrdiff_t)2 * MARGIN;
     size_t count = (size_t)(l->stride * l->stride);
     l->probes = TW_NEW(job, tw_probe, count);
     l->heights = TW_NEW(job, double, count);

@@ -58,6 +58,7 @@ static void bake(const char *rivers)
 static void trace(const char *path)
 {
     tw_heightmap *glen = FENCED(tw_heightmap);
+    /* NOLINTNEXTLINE(clang-diagnostic-missing-field-initializers): as the release had them */
     *glen = (tw_heightmap){sizeof *glen, path, 800, 0, 65535, 21, 40};
     tw_trace_rules *rules = FENCED(tw_trace_rules);
     *rules = tw_trace_default_rules();
