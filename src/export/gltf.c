@@ -102,8 +102,7 @@ static bool write_pair(maker *m)
     tw_output output;
     if (!tw_export_open(&bin, &output))
         return false;
-    const char *slash = strrchr(bin.path, '/');
-    const char *json = write_scene(m, output.stream, slash ? slash + 1 : bin.path);
+    const char *json = write_scene(m, output.stream, tw_path_name(bin.path));
     return tw_export_close(&bin, &output) && tw_export_print(export, "%s\n", json);
 }
 

@@ -11,8 +11,7 @@
 
 static json_t *describe_samples(const tw_layer *layer)
 {
-    const char *slash = strrchr(layer->path, '/');
-    json_t *file = tw_json_text(slash ? slash + 1 : layer->path);
+    json_t *file = tw_json_text(tw_path_name(layer->path));
     if (!layer->unit)
         return json_pack("{so ss}", "file", file, "meaning", layer->meaning);
     return json_pack("{so ss ss ss sf sf sf}", "file", file, "meaning", layer->meaning, "value",

@@ -57,8 +57,7 @@ const char *tw_credits_text(tw_job *job, const tw_strings *credits)
 
 static const char *credit_by_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = tw_path_name(path);
     for (size_t i = 0; i < TW_COUNT(PRODUCTS); i++)
         if (strncmp(name, PRODUCTS[i].prefix, strlen(PRODUCTS[i].prefix)) == 0)
             return PRODUCTS[i].credit;
@@ -90,8 +89,7 @@ bool tw_credit_input(tw_job *job, const tw_inputs *inputs, const char *what, con
 
 bool tw_credit_is_stated(tw_job *job, const tw_inputs *inputs, const char *path)
 {
-    const char *slash = strrchr(path, '/');
     const char *beside = tw_input_sibling(job, inputs, path, ".credit");
-    return credit_by_name(path) != (slash ? slash + 1 : path) ||
+    return credit_by_name(path) != tw_path_name(path) ||
            (beside && tw_input_exists(inputs, beside));
 }

@@ -193,8 +193,7 @@ const char *tw_gdal_offer(tw_gdal *gdal, const char *path, tw_bytes bytes)
 {
     char folder[32];
     snprintf(folder, sizeof folder, "offer%zu", gdal->offers.count);
-    const char *slash = strrchr(path, '/');
-    const char *name = show_in_memory(gdal, folder, slash ? slash + 1 : path, bytes);
+    const char *name = show_in_memory(gdal, folder, tw_path_name(path), bytes);
     return name && TW_PUSH(gdal->job, &gdal->offers, (offer){path, name}) ? name : NULL;
 }
 

@@ -129,10 +129,9 @@ static bool parse_angle(const char *text, const char *letters, size_t digits, do
  */
 bool tw_place_of_srtm_tile(const char *path, uint32_t columns, uint32_t rows, tw_placement *p)
 {
-    const char *slash = strrchr(path, '/');
     tw_vec cell = {1.0 / (columns - 1), 1.0 / (rows - 1)};
     tw_vec corner;
-    for (const char *at = slash ? slash + 1 : path; *at; at++)
+    for (const char *at = tw_path_name(path); *at; at++)
         if (parse_angle(at, "NS", 2, &corner.y) &&
             parse_angle(at + strlen("N45"), "EW", 3, &corner.x) &&
             tw_box_holds((tw_box){{-180, -90}, {180, 89}}, corner)) {

@@ -299,9 +299,8 @@ static bool read_whole(source *s, OGRLayerH layer)
 static bool read_layer(source *s, OGRLayerH layer)
 {
     const char *path = s->reader->query->path;
-    const char *slash = strrchr(path, '/');
     const char *name =
-        tw_format(s->reader->job, "%s:%s", slash ? slash + 1 : path, s->call.OGR_L_GetName(layer));
+        tw_format(s->reader->job, "%s:%s", tw_path_name(path), s->call.OGR_L_GetName(layer));
     bool ok = name && name_columns(s, layer) && tw_feature_begin_layer(s->reader, name, 0) &&
               open_projection(s, layer) &&
               (narrow_to_window(s, layer) ? read_narrowed : read_whole)(s, layer);

@@ -135,8 +135,7 @@ static const char *find_inside(tw_job *job, const tw_inputs *inputs, const char 
         return NULL;
     tw_strings stems = {0};
     for (size_t i = 0; i < found.count; i++) {
-        const char *slash = strrchr(found.items[i], '/');
-        const char *name = slash ? slash + 1 : found.items[i];
+        const char *name = tw_path_name(found.items[i]);
         const char *stem = tw_format(job, "%.*s", (int)(tw_path_extension(name) - name), name);
         if (!stem || !TW_PUSH(job, &stems, stem))
             return NULL;

@@ -24,10 +24,9 @@ static bool begin(source *s, const char *path)
 {
     tw_feature_reader *r = s->reader;
     r->columns = (tw_columns){.read = read_cell, .row = s};
-    const char *slash = strrchr(r->query->path, '/');
     return (!path || (tw_dbf_open(r->job, r->inputs, path, &s->table) &&
                       tw_dbf_column_names(r->job, &s->table, &r->columns.names))) &&
-           tw_feature_begin_layer(r, slash ? slash + 1 : r->query->path, s->table.row_count);
+           tw_feature_begin_layer(r, tw_path_name(r->query->path), s->table.row_count);
 }
 
 static bool read_row(void *context, size_t record, const char *row)

@@ -93,8 +93,7 @@ const char *tw_tile_set_path(tw_job *job, const char *map_path)
 
 static const char *describe_tile_set(tw_job *job, const char *picture_path)
 {
-    const char *slash = strrchr(picture_path, '/');
-    json_t *name = json_string(slash ? slash + 1 : picture_path);
+    json_t *name = json_string(tw_path_name(picture_path));
     if (!name)
         return tw_fail_null(job, TW_ERROR_ARGUMENT,
                             "%s: a Tiled map can only name its tile set in UTF-8. Choose another "

@@ -85,8 +85,7 @@ static bool same_inode(const char *a, const char *b)
 /* Copies out the folder that a path lies in, and returns the name that follows it. */
 static const char *split_path(const char *path, char folder[PATH_MAX])
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = tw_path_name(path);
     snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
     return name;
 }
@@ -112,6 +111,12 @@ bool tw_folder_make(tw_job *job, const char *path)
                job, TW_ERROR_IO,
                "%s: can't make the folder: %s. Name a folder, in one that exists and is writable.",
                path, strerror(cause));
+}
+
+const char *tw_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 const char *tw_path_extension(const char *path)

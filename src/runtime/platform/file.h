@@ -26,6 +26,9 @@ bool tw_is_folder(const char *path);
 /* Succeeds if it is there already. */
 bool tw_folder_make(tw_job *job, const char *path);
 
+/* What follows the last slash, or all of a path that has none. */
+const char *tw_path_name(const char *path);
+
 /* What follows the last dot of the file's name, dot included; "" if there is none. */
 const char *tw_path_extension(const char *path);
 
