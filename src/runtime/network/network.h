@@ -58,12 +58,25 @@ typedef struct {
     uint32_t cause;     /* a tw_fall_cause */
 } tw_fall;
 
+/* The water beside one point of the shores. A surveyed river shares its outline with the lakes and
+ * the sea that it joins, so that no bank lies between two waters; these say which is which. */
+typedef struct {
+    float flow_x_mps, flow_y_mps; /* 0 in still water, and in a dead end */
+    float height_m;               /* of the surface */
+    float blend;
+    uint32_t kind;    /* the tw_kind along the edge that begins here */
+    uint32_t segment; /* the centre line that a river's bank belongs to, or TW_NO_SEGMENT */
+} tw_bank;
+
+#define TW_NO_SEGMENT UINT32_MAX
+
 typedef struct {
     TW_LIST(tw_point) points;
     TW_LIST(tw_reach) reaches;
     TW_LIST(tw_link) links; /* ordered by `from`; a reach that splits has several */
     TW_LIST(tw_mouth) mouths;
-    tw_rings shores;          /* tagged TW_SEA or TW_LAKE, with the water on their left */
+    tw_rings shores;          /* tagged with a tw_kind, and with the water on their left */
+    TW_LIST(tw_bank) banks;   /* by point of the shores; none if each ring is one still water */
     TW_LIST(tw_lake) lakes;   /* in the order of their rings */
     TW_LIST(tw_link) inflows; /* from a reach to the lake that it ends in; ordered by `from` */
     TW_LIST(tw_fall) falls;
@@ -87,6 +100,13 @@ static inline tw_point *tw_reach_head(const tw_network *network, uint32_t reach)
 static inline tw_point *tw_reach_tail(const tw_network *network, uint32_t reach)
 {
     return tw_reach_head(network, reach) + network->reaches.items[reach].count - 1;
+}
+
+/* The kind of the water along one edge of the shores. */
+static inline tw_kind tw_shore_kind(const tw_network *network, uint32_t edge)
+{
+    return (tw_kind)(network->banks.count ? network->banks.items[edge].kind
+                                          : tw_rings_find(&network->shores, edge)->tag);
 }
 
 /* The links that leave a reach: none if it joins no other, and several if it splits. */
