@@ -1,6 +1,7 @@
 /* Files of rivers, coast and lakes, made into one area's network. */
 #pragma once
 
+#include "sources/banks/surveyed.h"
 #include "sources/rivers/rivers.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     tw_irregularities found;
     tw_rivers rivers;
     tw_rings polygons, lakes;
+    tw_surveyed surveyed;
     tw_box river_window, sea_window;
     tw_strings credits; /* of the files of features, but for the rivers */
 } tw_imported;

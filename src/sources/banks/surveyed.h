@@ -1,0 +1,32 @@
+/* Surveyed water as it was read: polygons in degrees, before they are merged or told apart. */
+#pragma once
+
+#include "runtime/geo/rings.h"
+
+/* What a polygon's tags, or its class in a mask, say that it is. */
+typedef enum {
+    TW_HINT_NONE,
+    TW_HINT_RIVER, /* or a canal */
+    TW_HINT_LAKE,  /* or a reservoir or a pond */
+    TW_HINT_SEA,
+    TW_HINT_COUNT,
+} tw_water_hint;
+
+/* In each set of rings, those that share a tag are one polygon, filled even-odd. Polygons may
+ * overlap, be wound either way, be invalid, and run past the window that was asked for. */
+typedef struct {
+    tw_rings water[TW_HINT_COUNT];
+
+    /* Where a survey looked: a file's extent, or a mask's cells that hold data. Water that ends on
+     * this outline was cut off there, and has no bank. */
+    tw_rings covered;
+
+    /* The part of that in which the survey shows all of the sea, so that no other coast is wanted:
+     * a mask's, or an OpenStreetMap extract's. */
+    tw_rings sea_covered;
+
+    const char *source;    /* the first file, for messages; NULL if none was given */
+    size_t polygon_count;  /* that were read */
+    size_t repaired_count; /* of those; merging adds the ones that it repairs */
+    size_t left_out_count; /* of features that aren't open water, such as wetlands and pools */
+} tw_surveyed;
