@@ -67,6 +67,7 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
          0},
     };
     const tw_section_source unless_empty[] = {
+        {"BANK", network->banks.items, sizeof(tw_bank), network->banks.count, TW_SECTION_REQUIRED},
         TW_LIST_SECTION("LAKE", network->lakes),
         TW_LIST_SECTION("INFL", network->inflows),
         TW_LIST_SECTION("FALL", network->falls),

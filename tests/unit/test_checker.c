@@ -1,5 +1,5 @@
 /* The network's checker, shown each broken invariant in turn. */
-#include "support/networks.h"
+#include "support/estuary.h"
 
 enum {
     LOWER,
@@ -138,6 +138,39 @@ TEST(water_never_flows_in_a_circle)
     assert_verdict(&n, "reach 100 is in or below a cycle");
 }
 
+/* The same, from the surveyed estuary. */
+#define assert_after_survey(change, fault)                                                         \
+    do {                                                                                           \
+        tw_network n = estuary_network(&job, 0.001);                                               \
+        (void)(change);                                                                            \
+        assert_verdict(&n, fault);                                                                 \
+    } while (0)
+
+TEST(each_point_of_a_surveyed_shore_has_a_possible_bank)
+{
+    assert_after_survey(n, NULL);
+    assert_after_survey(n.banks.count--, "banks don't match");
+    assert_after_survey(n.banks.items[3].flow_x_mps = NAN, "a bank has an impossible value");
+    assert_after_survey(n.banks.items[3].height_m = INFINITY, "a bank has an impossible value");
+    assert_after_survey(n.banks.items[3].blend = -1, "a bank has an impossible value");
+    assert_after_survey(n.banks.items[3].kind = TW_LAND, "a kind that its shore can't hold");
+    assert_after_survey(n.shores.rings.items[0].tag = TW_RIVER, "a kind that its shore can't");
+    assert_after_survey(n.shores.rings.items[1].tag = TW_LAKE, "a kind that its shore can't");
+    assert_after_survey(n.shores.rings.items[2].tag = TW_RIVER, NULL);
+    assert_after_survey(n.banks.items[3].segment = (uint32_t)n.points.count, "names no segment");
+    assert_after_survey(n.banks.items[3].segment = n.reaches.items[0].count - 1, "no segment");
+}
+
+TEST(a_river_may_end_in_a_lake_that_shares_its_ring)
+{
+    for (int y = 0; y <= 500; y += 500) {
+        tw_network n = estuary_network(&job, 0);
+        uint32_t reach = add_straight_river(&job, &n, (tw_vec){-2000, 900}, (tw_vec){-2000, y}, 9);
+        n.reaches.items[reach].end = TW_END_LAKE;
+        assert_verdict(&n, y == 0 ? NULL : "ends short of its lake");
+    }
+}
+
 TEST(shores_are_closed_rings_of_sea_or_lake)
 {
     assert_after(n.shores.points.items[4].x = 1, "isn't a closed ring");
@@ -241,6 +274,8 @@ int main(void)
         cmocka_unit_test(water_is_unbroken_at_joins),
         cmocka_unit_test(every_reach_leads_somewhere),
         cmocka_unit_test(water_never_flows_in_a_circle),
+        cmocka_unit_test(each_point_of_a_surveyed_shore_has_a_possible_bank),
+        cmocka_unit_test(a_river_may_end_in_a_lake_that_shares_its_ring),
         cmocka_unit_test(shores_are_closed_rings_of_sea_or_lake),
         cmocka_unit_test(mouths_agree_with_their_reaches),
         cmocka_unit_test(a_lake_has_possible_values_and_rings_of_its_own),

@@ -73,7 +73,8 @@ static bool make_segments(tw_job *job, tw_bins *bins)
     for (size_t r = 0; r < network->shores.rings.count; r++) {
         tw_ring ring = network->shores.rings.items[r];
         for (uint32_t i = ring.first; i + 1 < ring.first + ring.count; i++)
-            bins->shores[i] = segment_between(&bins->grid, shore[i], shore[i + 1], ring.tag);
+            bins->shores[i] =
+                segment_between(&bins->grid, shore[i], shore[i + 1], tw_shore_kind(network, i));
     }
     return true;
 }

@@ -48,7 +48,7 @@ static tw_nearest still_water(const tw_area *area, const tw_tile_entry *tile,
     double distance_m = tw_length(shore->away);
     tw_vec to_land = distance_m > 1e-6 ? tw_scale(shore->away, sign) : (tw_vec){span.y, -span.x};
     return (tw_nearest){.bank_m = sign * tw_min(distance_m, clamp_m),
-                        .kind = (tw_kind)tw_rings_find(shores, shore->edge)->tag,
+                        .kind = tw_shore_kind(&area->network, shore->edge),
                         .to_land = distance_m < clamp_m ? tw_unit(to_land) : (tw_vec){0, 0}};
 }
 

@@ -12,6 +12,7 @@ static const char KNOWN_TAGS[] = "AREA"
                                  "MOUT"
                                  "SHPT"
                                  "SHRG"
+                                 "BANK"
                                  "COVR"
                                  "BINS"
                                  "LIST"
@@ -85,6 +86,7 @@ static bool load_network(tw_job *job, const tw_container *file, tw_network *netw
            TW_LOAD_LIST(job, file, "MOUT", &network->mouths) &&
            TW_LOAD_LIST(job, file, "SHPT", &network->shores.points) &&
            TW_LOAD_LIST(job, file, "SHRG", &network->shores.rings) &&
+           TW_LOAD_LIST(job, file, "BANK", &network->banks) &&
            TW_LOAD_LIST(job, file, "LAKE", &network->lakes) &&
            TW_LOAD_LIST(job, file, "INFL", &network->inflows) &&
            TW_LOAD_LIST(job, file, "FALL", &network->falls) &&

@@ -16,7 +16,7 @@ static bool lay_tiles(tw_area *area, uint8_t *covers)
     area->tiles = TW_NEW(&area->job, tw_tile_entry, count);
     for (size_t i = 0; area->tiles && i < count; i++) {
         uint8_t cover = covers[i];
-        if (cover != TW_LAND && cover != TW_SEA && cover != TW_LAKE)
+        if (cover > TW_SEA || (cover == TW_RIVER && area->network.banks.count == 0))
             return damaged(area, "a tile has an unknown cover");
         area->tiles[i] =
             (tw_tile_entry){.field = cover == TW_LAND ? TW_FIELD_TILE_DRY : TW_FIELD_TILE_DEEP,
@@ -40,10 +40,8 @@ static bool load_covers(tw_area *area)
 static bool read_list(const tw_network *network, const tw_bin *bin, const uint32_t *list,
                       unsigned *kinds)
 {
-    const tw_point *points = network->points.items;
     for (uint32_t i = 0; i < bin->river_count; i++) {
-        size_t at = list[i];
-        if (at + 1 >= network->points.count || points[at].reach != points[at + 1].reach)
+        if (!tw_is_segment(network, list[i]))
             return false;
         *kinds |= 1U << TW_RIVER;
     }
@@ -54,7 +52,7 @@ static bool read_list(const tw_network *network, const tw_bin *bin, const uint32
         const tw_ring *ring = tw_rings_find(&network->shores, at);
         if (at + 1 == ring->first + ring->count)
             return false;
-        *kinds |= 1U << ring->tag;
+        *kinds |= 1U << tw_shore_kind(network, at);
     }
     return true;
 }
@@ -75,7 +73,8 @@ static bool attach_bin(tw_area *area, uint32_t index)
     tile->field = (TW_FIRST_BIN_TILE + index) & 0xFFFFFF;
     tile->water = (__builtin_popcount(kinds) == 1 ? (unsigned)__builtin_ctz(kinds) : TW_LAND) & 3;
     /* The ground is carved from the vectors, and must agree with every answer. */
-    tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL;
+    tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL ||
+                 area->network.banks.count > 0;
     if (bin->flags & TW_BIN_SURFACE)
         area->tile_kinds[bin->tile] = TW_MIXED;
     return true;

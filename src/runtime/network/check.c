@@ -73,10 +73,42 @@ static bool check_lines(const checker *c)
 static bool check_shores(const checker *c)
 {
     const tw_rings *shores = &c->network->shores;
-    for (size_t i = 0; i < shores->rings.count; i++)
-        if (shores->rings.items[i].tag != TW_SEA && shores->rings.items[i].tag != TW_LAKE)
-            return broken(c, "a shore is of neither sea nor lake");
+    for (size_t i = 0; i < shores->rings.count; i++) {
+        uint32_t tag = shores->rings.items[i].tag;
+        if (tag != TW_SEA && tag != TW_LAKE && (tag != TW_RIVER || c->network->banks.count == 0))
+            return broken(c, "a shore is of neither sea nor lake, nor a river with banks");
+    }
     return tw_rings_are_sound(shores) || broken(c, "a shore isn't a closed ring of real points");
+}
+
+/* A ring is tagged with the first of sea, river and lake that its water holds. */
+static bool may_hold(const tw_network *network, const tw_ring *ring, uint32_t kind)
+{
+    return ring->tag == kind || (network->banks.count > 0 &&
+                                 (kind == TW_LAKE || (kind == TW_RIVER && ring->tag == TW_SEA)));
+}
+
+static bool check_banks(const checker *c)
+{
+    const tw_network *network = c->network;
+    if (network->banks.count == 0)
+        return true;
+    if (network->banks.count != network->shores.points.count)
+        return broken(c, "its banks don't match the points of its shores");
+    for (size_t r = 0; r < network->shores.rings.count; r++) {
+        const tw_ring *ring = &network->shores.rings.items[r];
+        for (uint32_t i = ring->first; i < ring->first + ring->count; i++) {
+            const tw_bank *bank = &network->banks.items[i];
+            if (!isfinite(bank->flow_x_mps) || !isfinite(bank->flow_y_mps) ||
+                !isfinite(bank->height_m) || !(bank->blend >= 0 && bank->blend <= 1))
+                return broken(c, "a bank has an impossible value");
+            if (!may_hold(network, ring, bank->kind))
+                return broken(c, "a bank is of a kind that its shore can't hold");
+            if (bank->segment != TW_NO_SEGMENT && !tw_is_segment(network, bank->segment))
+                return broken(c, "a bank names no segment of a reach");
+        }
+    }
+    return true;
 }
 
 static bool check_links(const checker *c)
@@ -97,18 +129,19 @@ static bool check_links(const checker *c)
     return true;
 }
 
-/* Rings from `first` up to `end` may count, if they are of that kind. */
+/* Rings from `first` up to `end` may count, if they may hold that kind. */
 static bool touches_rings(const checker *c, tw_vec p, tw_kind kind, size_t first, size_t end)
 {
     const tw_rings *shores = &c->network->shores;
     const tw_ring *around = tw_ring_index_find(&c->shores, p);
-    if (around && around->tag == kind && around >= shores->rings.items + first &&
+    if (around && may_hold(c->network, around, kind) && around >= shores->rings.items + first &&
         around < shores->rings.items + end)
         return true;
     for (size_t r = first; r < end; r++) {
         tw_ring ring = shores->rings.items[r];
         const tw_vec *at = &shores->points.items[ring.first];
-        if (ring.tag == kind && tw_line_touches(at, ring.count, p, SHORE_TOLERANCE_M))
+        if (may_hold(c->network, &ring, kind) &&
+            tw_line_touches(at, ring.count, p, SHORE_TOLERANCE_M))
             return true;
     }
     return false;
@@ -247,7 +280,7 @@ bool tw_network_check(tw_job *job, const tw_network *network, const char *source
 {
     tw_job scratch = tw_job_child(job);
     checker c = {.job = &scratch, .network = network, .source = source};
-    bool ok = check_lines(&c) && check_shores(&c) && check_links(&c) &&
+    bool ok = check_lines(&c) && check_shores(&c) && check_banks(&c) && check_links(&c) &&
               tw_ring_index_build(&scratch, &network->shores, &c.shores) && check_ends(&c) &&
               check_lakes(&c) && check_inflows(&c) && check_no_cycle(&c) && check_mouths(&c) &&
               check_falls(&c);

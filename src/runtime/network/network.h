@@ -102,6 +102,13 @@ static inline tw_point *tw_reach_tail(const tw_network *network, uint32_t reach)
     return tw_reach_head(network, reach) + network->reaches.items[reach].count - 1;
 }
 
+/* Whether a segment begins at that point: it is one, and not the last of its reach. */
+static inline bool tw_is_segment(const tw_network *network, size_t point)
+{
+    return network->points.count > 0 && point < network->points.count - 1 &&
+           network->points.items[point].reach == network->points.items[point + 1].reach;
+}
+
 /* The kind of the water along one edge of the shores. */
 static inline tw_kind tw_shore_kind(const tw_network *network, uint32_t edge)
 {
