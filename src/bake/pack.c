@@ -37,6 +37,7 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
     const tw_field_canvas *canvas = &field->canvas;
     const tw_network *network = &scene->network;
     const tw_map_features *features = &scene->map_features;
+    const tw_land_use_map *use = &features->land_use;
     tw_release(job, bins->rivers);
     tw_release(job, bins->shores);
     tw_release(job, canvas->looks);
@@ -77,6 +78,13 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
         TW_LIST_SECTION("TWPT", features->town_outlines.points),
         TW_LIST_SECTION("TWRG", features->town_outlines.rings),
         TW_LIST_SECTION("ROAD", features->roads),
+        TW_LIST_SECTION("PRCL", use->parcels),
+        TW_LIST_SECTION("PRPT", use->outlines.points),
+        TW_LIST_SECTION("PRRG", use->outlines.rings),
+        {"UGRD", &use->raster, sizeof use->raster, use->raster_uses.count > 0, 0},
+        TW_LIST_SECTION("USES", use->raster_uses),
+        {"GGRD", &use->globe, sizeof use->globe, use->globe_cells.count > 0, 0},
+        TW_LIST_SECTION("GLOB", use->globe_cells),
     };
     tw_section_source sections[TW_COUNT(always) + TW_COUNT(unless_empty)];
     memcpy(sections, always, sizeof always);

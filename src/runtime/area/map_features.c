@@ -42,6 +42,7 @@ bool tw_area_load_map_features(tw_job *job, const tw_area *area, tw_map_features
 {
     *map_features = (tw_map_features){0};
     return load_sections(job, &area->file, map_features) &&
+           tw_land_use_load(job, &area->file, &map_features->land_use) &&
            (is_sound(map_features) ||
             tw_container_damaged(job, &area->file, "its ground, towns or roads are impossible"));
 }

@@ -2,7 +2,7 @@
  * and in the area's frame. The records are stored as they stand (docs/format.md). */
 #pragma once
 
-#include "runtime/geo/rings.h"
+#include "runtime/area/land_use.h"
 
 enum {
     TW_MAX_IMAGERY_SIDE = 2048,
@@ -40,6 +40,7 @@ typedef struct {
     TW_LIST(tw_town) towns;           /* section TOWN */
     tw_rings town_outlines;           /* sections TWPT and TWRG; merged, so filled even-odd */
     TW_LIST(tw_road) roads;           /* section ROAD */
+    tw_land_use_map land_use;
 } tw_map_features;
 
 /* Unpacks and checks the area's map features, into the job's memory. */

@@ -33,21 +33,30 @@ static const double BY_WATER_M = 1900;
 static const tw_color LUSH = TW_RGB(0x607542), OLIVE = TW_RGB(0x7F824D), PARCHED = TW_RGB(0xA49863);
 static const tw_color WOOD = TW_RGB(0x33502C), TOWN = TW_RGB(0x938F83);
 
-/* A farmed lowland, greener and more wooded by the water. */
+/* The globe's kind of land, greener and more wooded by the water. */
 static tw_land_cover invent_land(const tw_scenery *scenery, tw_vec at)
 {
-    double bank_m = tw_true_nearest(scenery->area, at, BY_WATER_M).bank_m;
+    tw_nearest water = tw_true_nearest(scenery->area, at, BY_WATER_M);
     /* Much of a world is sea, whose bed is never seen. */
-    if (scenery->shared && bank_m <= -BY_WATER_M)
+    if (scenery->shared && water.bank_m <= -BY_WATER_M)
         return (tw_land_cover){.open_color = OLIVE};
-    double by_water = tw_smoothstep(BY_WATER_M, 0, bank_m);
+    double by_water = tw_smoothstep(BY_WATER_M, 0, water.bank_m);
     tw_noise_point spot = tw_noise_point_at(scenery, at);
+    tw_biome biome = tw_biome_at(scenery, at, &spot);
     double dryness =
         0.9 * tw_noise_point_fractal(&spot, scenery->seed + 1, 21e3, 4) - 0.5 * by_water + 0.12;
     double wildness = tw_noise_point_fractal(&spot, scenery->seed + 2, 30e3, 6) + 0.22 * by_water;
+    /* Water is led only so far from a river, and the fields end there at once. */
+    double oasis = water.kind == TW_RIVER
+                       ? biome.watered * tw_smoothstep(0.1, 0.3, by_water + 0.1 * wildness)
+                       : 0;
+    tw_color usual = tw_color_mix(OLIVE, dryness > 0 ? PARCHED : LUSH, tw_min(fabs(dryness), 1));
+    tw_color seen = tw_color_scale(biome.color, 1 + 0.06 * dryness - 0.1 * wildness);
+    double woods = 0.88 * tw_smoothstep(0.42, 0.85, wildness + biome.wildness);
     return (tw_land_cover){
-        .open_color = tw_color_mix(OLIVE, dryness > 0 ? PARCHED : LUSH, tw_min(fabs(dryness), 1)),
-        .forest = 0.008 + 0.1 * by_water + 0.88 * tw_smoothstep(0.42, 0.85, wildness)};
+        .open_color = tw_color_mix(tw_color_mix(usual, seen, biome.shown), LUSH, oasis),
+        .forest = (0.008 + 0.1 * by_water + woods) * tw_max(biome.trees, oasis / 2),
+        .farmed = tw_min(biome.farmed + oasis, 1)};
 }
 
 typedef struct {
@@ -83,12 +92,6 @@ static tw_vec share_of_box(tw_box box, tw_vec at)
     return tw_div(tw_sub(at, box.min), tw_sub(box.max, box.min));
 }
 
-/* Satellite mosaics are made dark, to leave room for ice and cloud. */
-static float brighten(double channel)
-{
-    return (float)(1.18 * pow(channel, 0.84));
-}
-
 static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
 {
     const tw_map_features *map_features = &scenery->map_features;
@@ -100,13 +103,14 @@ static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
     stencil s =
         stencil_at((tw_vec){share.x * columns - 0.5, (1 - share.y) * rows - 0.5}, columns, rows);
     const tw_imagery_pixel *p = map_features->pixels.items;
-    tw_color color = {brighten(interpolate(&p->red, sizeof *p, &s)),
-                      brighten(interpolate(&p->green, sizeof *p, &s)),
-                      brighten(interpolate(&p->blue, sizeof *p, &s))};
+    tw_color color = {tw_brighten(interpolate(&p->red, sizeof *p, &s)),
+                      tw_brighten(interpolate(&p->green, sizeof *p, &s)),
+                      tw_brighten(interpolate(&p->blue, sizeof *p, &s))};
     /* Forest is what is both dark and green. */
     double forest =
         tw_smoothstep(0.41, 0.25, color.g) * tw_smoothstep(-0.03, 0.05, color.g - color.r);
-    return (tw_land_cover){color, 0.03 + 0.97 * forest, 0, interpolate(&p->known, sizeof *p, &s)};
+    return (tw_land_cover){color, 0.03 + 0.97 * forest,
+                           .pictured = interpolate(&p->known, sizeof *p, &s)};
 }
 
 /* A village is at least a cell wide, so that it shows. */
@@ -170,7 +174,7 @@ static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_
 {
     tw_vec at = tw_scale((tw_vec){(double)column + 0.5, (double)row + 0.5}, cell_m);
     tw_land_cover pictured = pictured_land(scenery, at);
-    tw_land_cover invented = pictured.pictured < 1 ? invent_land(scenery, at) : pictured;
+    tw_land_cover invented = invent_land(scenery, at);
     if (scenery->ground)
         invented = tw_land_cover_on_terrain(scenery, at, cell_m, invented);
     tw_color color = tw_color_mix(invented.open_color, pictured.open_color, pictured.pictured);
@@ -180,6 +184,7 @@ static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_
         .blue = tw_share_to_byte(color.b),
         .forest = tw_share_to_byte(tw_mix(invented.forest, pictured.forest, pictured.pictured)),
         .town = tw_share_to_byte(town_share(scenery, at, cell_m)),
+        .farmed = tw_share_to_byte(invented.farmed),
         .pictured = tw_share_to_byte(pictured.pictured)};
 }
 
@@ -197,7 +202,8 @@ bool tw_cover_build(tw_scenery *scenery)
     grid->half_rows = (int64_t)(half.y / grid->cell_m + 1.5);
     tw_cover_cell *cell = grid->cells =
         TW_NEW(&scenery->job, tw_cover_cell, (size_t)(4 * grid->half_columns * grid->half_rows));
-    if (!cell || !file_towns(scenery))
+    if (!cell || !file_towns(scenery) ||
+        !tw_parcel_index_build(&scenery->job, &scenery->map_features.land_use, &scenery->parcels))
         return false;
     for (int64_t row = -grid->half_rows; row < grid->half_rows; row++)
         for (int64_t column = -grid->half_columns; column < grid->half_columns; column++)
@@ -229,11 +235,12 @@ static tw_land_cover cover_on_lattice(const tw_scenery *scenery, tw_vec at, doub
                                          (float)interpolate(&c->blue, sizeof *c, &s)},
                           .forest = interpolate(&c->forest, sizeof *c, &s),
                           .town = interpolate(&c->town, sizeof *c, &s),
-                          .pictured = interpolate(&c->pictured, sizeof *c, &s)};
+                          .pictured = interpolate(&c->pictured, sizeof *c, &s),
+                          .farmed = interpolate(&c->farmed, sizeof *c, &s)};
     if (scenery->map_features.town_outlines.rings.count &&
         tw_ring_index_find(&scenery->town_outlines, at))
         land.town = tw_max(land.town, OUTLINED_TOWN);
-    return land;
+    return tw_land_cover_in_use(land, tw_mapped_use_at(scenery, at));
 }
 
 tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at)

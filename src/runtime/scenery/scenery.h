@@ -36,13 +36,15 @@ static inline tw_color tw_color_scale(tw_color a, double factor)
 
 typedef struct {
     uint8_t red, green, blue; /* of open land */
-    uint8_t forest, town;
+    uint8_t forest, town, farmed;
     uint8_t pictured; /* how far the colour is a picture's, which the detail must then respect */
 } tw_cover_cell;
 
 typedef struct {
     tw_color open_color;
     double forest, town, pictured;
+    double farmed;   /* the odds that open land is in fields, with the roads that they need */
+    tw_land_use use; /* as it was mapped at this very point; the rest agrees with it */
 } tw_land_cover;
 
 /* Cell (0, 0) has its south-west corner at the origin. Rows run south to north. */
@@ -70,6 +72,7 @@ struct tw_scenery {
     bool shared; /* laid out on the Earth, and so the same in every area that holds a place */
     tw_map_features map_features;
     tw_ring_index town_outlines;
+    tw_parcel_index parcels;
     tw_road_index roads;
     tw_buckets towns;    /* by the squares of the area that each may reach into */
     double cell_m;       /* of the lattice of cover that all things follow */
@@ -95,6 +98,28 @@ double tw_noise_point_noise(const tw_noise_point *spot, uint32_t seed, double si
 /* The same, with finer octaves. */
 double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double size_m,
                               int octaves);
+
+/* The kind of land for some tens of kilometres around, as it sways what is invented. */
+typedef struct {
+    tw_color color;
+    double shown;    /* how far that colour replaces the usual one */
+    double wildness; /* 0 leaves a few woods, and 1 few clearings */
+    double trees;    /* 0 where none grows */
+    double farmed;
+    double watered; /* how far a river's banks are farmed all the same */
+} tw_biome;
+
+/* From the area's piece of the globe. With none, it is a farmed lowland. */
+tw_biome tw_biome_at(const tw_scenery *scenery, tw_vec at, const tw_noise_point *spot);
+
+/* From the area's parcels, or else its raster. The globe is too coarse to count. */
+tw_land_use tw_mapped_use_at(const tw_scenery *scenery, tw_vec at);
+
+/* What becomes of a cover on land that is known to have that use. */
+tw_land_cover tw_land_cover_in_use(tw_land_cover land, tw_land_use use);
+
+/* A channel of a satellite picture, from 0 to 1, as the eye would see the land. */
+float tw_brighten(double channel);
 
 /* Fills in the scenery's grid of cover. */
 bool tw_cover_build(tw_scenery *scenery);
