@@ -66,7 +66,7 @@ typedef struct tw_heightmap {
  * OpenStreetMap file, or a zip or folder with one. "FILE:LAYER" names a layer. */
 typedef struct tw_bake_options {
     size_t size;
-    const char *rivers;            /* lines; it may be NULL if there are `lakes` */
+    const char *rivers;            /* lines; it may be NULL if there is other water */
     double center_lat, center_lon; /* WGS 84 degrees */
     double size_m;                 /* 200 km */
     uint32_t resolution;           /* 4096 texels a side */
@@ -148,6 +148,16 @@ typedef struct tw_bake_options {
     /* The defaults of these three suit HydroRIVERS, and give way where they don't suit the data.
      * Any other value holds for all data; set its flag here to make the default hold too. */
     bool force_min_width, force_smooth, force_corridor;
+
+    /* Surveyed water: polygons, or rasters that mask it. Its banks replace the rivers' widths. */
+    const char *water;
+    const char *const *more_water;
+    size_t more_water_count;
+
+    /* An OpenStreetMap extract, .osm.pbf or .osm, for all that it holds. */
+    const char *osm;
+    const char *const *more_osm;
+    size_t more_osm_count;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

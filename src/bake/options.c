@@ -3,6 +3,7 @@
 #include "runtime/area/format.h"
 #include "runtime/area/terrain.h"
 #include "runtime/base/range.h"
+#include "sources/region/paths.h"
 #include "sources/scene.h"
 
 #include <omp.h>
@@ -64,8 +65,7 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
 {
     bool has_bounds = !(isnan(o->ground_south) && isnan(o->ground_west) && isnan(o->ground_north) &&
                         isnan(o->ground_east));
-    if (!o->ground &&
-        (has_bounds || o->more_ground_count || o->ground_credit || o->sea_from_ground))
+    if (!o->ground && (has_bounds || o->ground_credit || o->sea_from_ground))
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "`sea_from_ground`, `ground_south` to `ground_east` and `ground_credit` "
                        "need a picture. Set `ground`.");
@@ -85,9 +85,11 @@ static bool check_ground(tw_job *job, const tw_bake_options *o)
 static bool has_river_options(const tw_bake_options *o)
 {
     const tw_bake_options *d = &DEFAULTS;
-    return o->rivers || o->more_rivers_count || o->land || o->sea || o->no_sea || o->lakes ||
-           o->towns || o->roads || o->ground || o->sea_from_ground || o->discharge_field ||
-           o->width_field || o->width_m != 0 || o->width_coefficient != d->width_coefficient ||
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        if (tw_input_paths(o, input).first)
+            return true;
+    return o->no_sea || o->sea_from_ground || o->discharge_field || o->width_field ||
+           o->width_m != 0 || o->width_coefficient != d->width_coefficient ||
            o->min_width_m != d->min_width_m || o->max_extension_m != d->max_extension_m ||
            o->smooth_m != d->smooth_m || o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) ||
            o->size_m != d->size_m || o->resolution != d->resolution || o->id_field ||
@@ -114,11 +116,13 @@ static bool check_for_table(tw_job *job, const tw_bake_options *o)
 /* Whatever asks if there are lakes, say, then needs to look only at the first file. */
 static bool check_lists(tw_job *job, const tw_bake_options *o)
 {
-    bool lacks_first = (o->more_rivers_count && !o->rivers) || (o->more_lakes_count && !o->lakes) ||
-                       (o->more_land_count && !o->land) || (o->more_sea_count && !o->sea) ||
-                       (o->more_roads_count && !o->roads) || (o->more_towns_count && !o->towns);
-    return !lacks_first || tw_fail(job, TW_ERROR_ARGUMENT,
-                                   "a list of more files was given without the first of them.");
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++) {
+        tw_path_list paths = tw_input_paths(o, input);
+        if (paths.more_count && !paths.first)
+            return tw_fail(job, TW_ERROR_ARGUMENT,
+                           "a list of more files was given without the first of them.");
+    }
+    return true;
 }
 
 bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_options *options)
@@ -132,7 +136,7 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
         return false;
     if (options->waterways)
         return check_for_table(job, options);
-    if (!options->rivers && !options->lakes)
+    if (!tw_names_water(options))
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "no rivers were named. Start from tw_bake_defaults(), and set `rivers`.");
     if ((options->land != NULL) + (options->sea != NULL) + options->no_sea +

@@ -5,6 +5,7 @@
 #include "io/raster/raster_list.h"
 #include "io/vector/features.h"
 #include "io/vector/locate.h"
+#include "sources/region/paths.h"
 
 static void set_ground_bounds(tw_bake_options *options, tw_box bounds)
 {
@@ -14,56 +15,39 @@ static void set_ground_bounds(tw_bake_options *options, tw_box bounds)
     options->ground_east = bounds.max.x;
 }
 
-/* A flag that may be repeated, and the fields that take its first file and the rest. */
-typedef struct {
-    const char **first;
-    const char *const **more;
-    size_t *more_count;
-} file_fields;
-
-static file_fields fields_for(tw_bake_options *o, tw_theme theme)
-{
-    const file_fields all[] = {
-        [TW_THEME_RIVERS] = {&o->rivers, &o->more_rivers, &o->more_rivers_count},
-        [TW_THEME_LAKES] = {&o->lakes, &o->more_lakes, &o->more_lakes_count},
-        [TW_THEME_LAND] = {&o->land, &o->more_land, &o->more_land_count},
-        [TW_THEME_SEA] = {&o->sea, &o->more_sea, &o->more_sea_count},
-        [TW_THEME_ROADS] = {&o->roads, &o->more_roads, &o->more_roads_count},
-        [TW_THEME_TOWNS] = {&o->towns, &o->more_towns, &o->more_towns_count},
-    };
-    return all[theme];
-}
-
 bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw_vec *center,
                      tw_bake_options *options)
 {
     static const char *const samples[] = {"bangkok", NULL};
     tw_bake_options *o = options;
     tw_box bounds = {{NAN, NAN}, {NAN, NAN}};
-    tw_strings files[TW_THEME_COUNT] = {0};
-    tw_strings ground = {0};
+    tw_strings files[TW_INPUT_COUNT] = {0};
     const char *sample = NULL;
     o->force_min_width = tw_flag_was_given(cli->words, "--min-width");
     o->force_smooth = tw_flag_was_given(cli->words, "--smooth");
 
     const tw_flag flags[] = {
-        {"--rivers", &TW_FILES, &files[TW_THEME_RIVERS],
+        {"--rivers", &TW_FILES, &files[TW_INPUT_RIVERS],
          "lines, as FILE or FILE:LAYER; repeat it for more"},
+        {"--water", &TW_FILES, &files[TW_INPUT_WATER],
+         "surveyed water: polygons, or a raster mask; repeatable"},
+        {"--osm", &TW_FILES, &files[TW_INPUT_OSM], "an OpenStreetMap extract; repeatable"},
         {"--sample", &TW_NAME, &sample, "bangkok: built-in data for whatever isn't given"},
         {"--size", &TW_LENGTH, &o->size_m, "an area's side (200km)"},
         {"--resolution", &TW_WHOLE, &o->resolution, "texels a side (4096)"},
-        {"--land", &TW_FILES, &files[TW_THEME_LAND],
+        {"--land", &TW_FILES, &files[TW_INPUT_LAND],
          "polygons of land; repeatable (a built-in coast)"},
-        {"--sea", &TW_FILES, &files[TW_THEME_SEA], "polygons of sea; repeatable"},
+        {"--sea", &TW_FILES, &files[TW_INPUT_SEA], "polygons of sea; repeatable"},
         {"--sea-from-ground", &TW_SWITCH, &o->sea_from_ground, "the sea is the picture's blue"},
         {"--no-sea", &TW_SWITCH, &o->no_sea, "rivers only"},
-        {"--lakes", &TW_FILES, &files[TW_THEME_LAKES], "polygons of lakes or banks; repeatable"},
-        {"--ground", &TW_FILES, &ground, "satellite imagery, or a folder of it; repeatable"},
+        {"--lakes", &TW_FILES, &files[TW_INPUT_LAKES], "polygons of still water; repeatable"},
+        {"--ground", &TW_FILES, &files[TW_INPUT_GROUND],
+         "satellite imagery, or a folder of it; repeatable"},
         {"--ground-bounds", &TW_BOUNDS, &bounds, "its edges (from its world file or tags)"},
         {"--ground-credit", &TW_NAME, &o->ground_credit, "its credit (the file's name)"},
-        {"--towns", &TW_FILES, &files[TW_THEME_TOWNS],
+        {"--towns", &TW_FILES, &files[TW_INPUT_TOWNS],
          "points with a population, or polygons; repeatable"},
-        {"--roads", &TW_FILES, &files[TW_THEME_ROADS], "lines, with classes or none; repeatable"},
+        {"--roads", &TW_FILES, &files[TW_INPUT_ROADS], "lines, with classes or none; repeatable"},
         {"--width-coefficient", &TW_NUMBER, &o->width_coefficient,
          "width is this times the root of discharge (13.9)"},
         {"--discharge-field", &TW_NAME, &o->discharge_field,
@@ -88,21 +72,13 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
         {"--threads", &TW_WHOLE, &o->threads, "how many to use (all cores)"},
     };
     size_t choice;
-    for (tw_theme theme = 0; theme < TW_THEME_COUNT; theme++)
-        if (!TW_RESERVE(&cli->job, &files[theme], cli->word_count + 1))
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        if (!TW_RESERVE(&cli->job, &files[input], cli->word_count + 1))
             return false;
-    if (!TW_RESERVE(&cli->job, &ground, cli->word_count + 1) ||
-        !tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
+    if (!tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
         return false;
-    for (tw_theme theme = 0; theme < TW_THEME_COUNT; theme++) {
-        file_fields fields = fields_for(o, theme);
-        *fields.first = files[theme].count ? files[theme].items[0] : NULL;
-        *fields.more = files[theme].items + 1;
-        *fields.more_count = files[theme].count ? files[theme].count - 1 : 0;
-    }
-    o->ground = ground.count ? ground.items[0] : NULL;
-    o->more_ground = ground.items + 1;
-    o->more_ground_count = ground.count ? ground.count - 1 : 0;
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        tw_input_set_paths(o, input, tw_path_list_of(&files[input]));
 
     o->terms = cli->job.terms;
     o->center_lat = center ? center->y : NAN;
@@ -135,15 +111,17 @@ static bool protect_vectors(tw_cli *cli, const tw_bake_options *options, const c
 
 bool tw_baking_protect(tw_cli *cli, const tw_bake_options *options, const char *output)
 {
-    tw_bake_options copy = *options;
-    const tw_bake_options *o = options;
     bool ok = true;
-    for (tw_theme theme = 0; ok && theme < TW_THEME_COUNT; theme++) {
-        file_fields fields = fields_for(&copy, theme);
-        ok = protect_vectors(cli, o, output, *fields.first, theme);
-        for (size_t i = 0; ok && i < *fields.more_count; i++)
-            ok = protect_vectors(cli, o, output, (*fields.more)[i], theme);
+    for (tw_input input = 0; ok && input < TW_INPUT_COUNT; input++) {
+        const tw_input_info *info = &TW_INPUTS[input];
+        tw_path_list paths = tw_input_paths(options, input);
+        for (size_t i = 0; ok && i < tw_path_list_count(paths); i++) {
+            const char *path = tw_path_list_at(paths, i);
+            ok = (info->theme == TW_THEME_COUNT ||
+                  protect_vectors(cli, options, output, path, info->theme)) &&
+                 (!info->may_be_rasters ||
+                  tw_raster_protect(&cli->job, (tw_path_list){.first = path}, output));
+        }
     }
-    tw_raster_paths ground = {o->ground, o->more_ground, o->more_ground_count};
-    return ok && tw_raster_protect(&cli->job, ground, output);
+    return ok;
 }

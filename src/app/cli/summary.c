@@ -63,6 +63,10 @@ static void print_imported(const json_t *report, size_t most_mouths)
     printf("Reaches   %.0f read, %.0f kept, %.0f in the area\n", number_in(reaches, "read"),
            number_in(reaches, "kept_in_file"), number_in(reaches, "kept"));
     print_irregular(json_object_get(report, "irregular"));
+    const json_t *surveyed = json_object_get(report, "surveyed");
+    if (surveyed)
+        printf("Surveyed  %.0f polygons of water, %.0f of them repaired\n",
+               number_in(surveyed, "polygons"), number_in(surveyed, "repaired"));
     printf("Mouths    %zu\n", json_array_size(mouths));
     size_t count = json_array_size(mouths);
     size_t shown = count > most_mouths ? most_mouths - 1 : count;

@@ -16,9 +16,13 @@ static const struct {
     const char *words;
     int decimals;
 } UNITS[TW_HELD_KINDS] = {
-    [TW_HELD_RIVERS] = {"km of river", 1},   [TW_HELD_LAKES] = {"km2 of lakes", 2},
-    [TW_HELD_SEA] = {"km2 of sea", 2},       [TW_HELD_TOWNS] = {"towns", 0},
-    [TW_HELD_ROADS] = {"pieces of road", 0}, [TW_HELD_IMAGERY] = {"areas' worth of imagery", 2},
+    [TW_HELD_RIVERS] = {"km of river", 1},
+    [TW_HELD_LAKES] = {"km2 of lakes", 2},
+    [TW_HELD_SEA] = {"km2 of sea", 2},
+    [TW_HELD_TOWNS] = {"towns", 0},
+    [TW_HELD_ROADS] = {"pieces of road", 0},
+    [TW_HELD_IMAGERY] = {"areas' worth of imagery", 2},
+    [TW_HELD_BANKS] = {"km2 of surveyed rivers", 2},
 };
 
 typedef struct {

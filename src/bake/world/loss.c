@@ -57,7 +57,7 @@ static tw_kind still_kind_at(const water *w, tw_vec at)
 static void add_still_water(const comparison *c, tw_kind kind, tw_vec at, double area_m2)
 {
     const tw_vec around[] = {{0, 0}, {NEAR_M, 0}, {-NEAR_M, 0}, {0, NEAR_M}, {0, -NEAR_M}};
-    tw_held held = kind == TW_SEA ? TW_HELD_SEA : TW_HELD_LAKES;
+    tw_held held = kind == TW_SEA ? TW_HELD_SEA : kind == TW_LAKE ? TW_HELD_LAKES : TW_HELD_BANKS;
     c->loss->held[held] += area_m2 / 1e6;
     for (size_t i = 0; i < TW_COUNT(around); i++)
         if (still_kind_at(&c->after, tw_add(at, around[i])) != TW_LAND)
@@ -150,8 +150,9 @@ static void add_river(const comparison *c, const tw_point *p, tw_vec at, double 
 {
     int64_t id = c->before.network->reaches.items[p->reach].id;
     c->loss->held[TW_HELD_RIVERS] += length_km;
+    tw_kind after = still_kind_at(&c->after, at);
     if (has_river_near(c, at, NEAR_M + p->width_m / 2, NULL) ||
-        still_kind_at(&c->before, at) != TW_LAND || still_kind_at(&c->after, at) == TW_LAKE)
+        still_kind_at(&c->before, at) != TW_LAND || after == TW_LAKE || after == TW_RIVER)
         return;
     if (tw_names_find(&c->ids, id) == TW_NOT_FOUND)
         c->loss->gone[TW_HELD_RIVERS] += length_km;

@@ -1,16 +1,26 @@
 #include "bake/world/origin.h"
 
+#include "sources/region/paths.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *flag;
-    tw_held kind;
-} FILE_FLAGS[] = {
-    {"--rivers ", TW_HELD_RIVERS},  {"--lakes ", TW_HELD_LAKES}, {"--land ", TW_HELD_SEA},
-    {"--sea ", TW_HELD_SEA},        {"--towns ", TW_HELD_TOWNS}, {"--roads ", TW_HELD_ROADS},
-    {"--ground ", TW_HELD_IMAGERY},
+enum {
+    ANY_WATER = 1 << TW_HELD_RIVERS | 1 << TW_HELD_BANKS | 1 << TW_HELD_LAKES | 1 << TW_HELD_SEA
+};
+
+/* A bit for each tw_held that an input may give. */
+static const unsigned GIVEN_BY[TW_INPUT_COUNT] = {
+    [TW_INPUT_RIVERS] = 1 << TW_HELD_RIVERS,
+    [TW_INPUT_LAKES] = 1 << TW_HELD_LAKES,
+    [TW_INPUT_LAND] = 1 << TW_HELD_SEA,
+    [TW_INPUT_SEA] = 1 << TW_HELD_SEA,
+    [TW_INPUT_TOWNS] = 1 << TW_HELD_TOWNS,
+    [TW_INPUT_ROADS] = 1 << TW_HELD_ROADS,
+    [TW_INPUT_GROUND] = 1 << TW_HELD_IMAGERY,
+    [TW_INPUT_WATER] = ANY_WATER,
+    [TW_INPUT_OSM] = ANY_WATER,
 };
 
 /* A text that grows by lines. It is NULL once memory has run out. */
@@ -53,23 +63,15 @@ static void add_path(lines *l, const char *flag, const char *path)
 
 static const char *list_files(tw_job *job, const tw_bake_options *o, file_adder *add)
 {
-    const struct {
-        const char *flag, *first;
-        const char *const *more;
-        size_t more_count;
-    } inputs[] = {
-        {"--rivers", o->rivers, o->more_rivers, o->more_rivers_count},
-        {"--lakes", o->lakes, o->more_lakes, o->more_lakes_count},
-        {"--land", o->land, o->more_land, o->more_land_count},
-        {"--sea", o->sea, o->more_sea, o->more_sea_count},
-        {"--towns", o->towns, o->more_towns, o->more_towns_count},
-        {"--roads", o->roads, o->more_roads, o->more_roads_count},
-        {"--ground", o->ground, o->more_ground, o->more_ground_count},
-    };
     lines files = {job, ""};
-    for (size_t i = 0; i < TW_COUNT(inputs); i++)
-        for (size_t k = 0; inputs[i].first && files.text && k <= inputs[i].more_count; k++)
-            add(&files, inputs[i].flag, k ? inputs[i].more[k - 1] : inputs[i].first);
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++) {
+        const char *flag = tw_format(job, "--%s", TW_INPUTS[input].name);
+        tw_path_list paths = tw_input_paths(o, input);
+        if (!flag)
+            return NULL;
+        for (size_t i = 0; files.text && i < tw_path_list_count(paths); i++)
+            add(&files, flag, tw_path_list_at(paths, i));
+    }
     return files.text;
 }
 
@@ -120,9 +122,11 @@ static const char *next_line(const char *line)
 
 static bool is_of_kind(const char *line, tw_held kind)
 {
-    for (size_t i = 0; i < TW_COUNT(FILE_FLAGS); i++)
-        if (strncmp(line, FILE_FLAGS[i].flag, strlen(FILE_FLAGS[i].flag)) == 0)
-            return FILE_FLAGS[i].kind == kind;
+    const char *name = line + strspn(line, "-");
+    size_t length = strcspn(name, " ");
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        if (strncmp(name, TW_INPUTS[input].name, length) == 0 && !TW_INPUTS[input].name[length])
+            return GIVEN_BY[input] >> kind & 1;
     return false;
 }
 

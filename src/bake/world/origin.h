@@ -4,9 +4,10 @@
 
 #include "sources/region/region.h"
 
-/* What an area may hold, and so may lose. Each comes from inputs of its own. */
+/* What an area may hold, and so may lose. */
 typedef enum {
     TW_HELD_RIVERS,
+    TW_HELD_BANKS, /* the water of surveyed rivers */
     TW_HELD_LAKES,
     TW_HELD_SEA,
     TW_HELD_TOWNS,

@@ -52,6 +52,16 @@ static uint64_t hash_map_features(uint64_t hash, const tw_map_features *map_feat
     return hash_polygons(hash, &map_features->town_outlines);
 }
 
+/* With no survey, the hash stays as it was before there were any. */
+static uint64_t hash_surveyed(uint64_t hash, const tw_surveyed *surveyed)
+{
+    if (surveyed->covered.rings.count == 0)
+        return hash;
+    for (tw_water_hint hint = 0; hint < TW_HINT_COUNT; hint++)
+        hash = hash_polygons(hash + hint, &surveyed->water[hint]);
+    return hash_polygons(hash_polygons(hash, &surveyed->covered), &surveyed->sea_covered);
+}
+
 uint64_t tw_hash_inputs(const tw_draft *draft)
 {
     const tw_imported *imported = &draft->imported;
@@ -61,6 +71,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     hash = hash_rivers(hash, &imported->rivers);
     hash = hash_polygons(hash + draft->import.coast_is_land, &imported->polygons);
     hash = hash_polygons(hash, &imported->lakes);
+    hash = hash_surveyed(hash, &imported->surveyed);
     return hash_map_features(hash, &draft->map_features);
 }
 

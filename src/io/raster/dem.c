@@ -191,7 +191,7 @@ bool tw_dem_read(tw_job *job, const tw_inputs *inputs, const tw_heightmap *map,
                  const tw_dem_need *need, tw_dem *dem)
 {
     *dem = (tw_dem){.given = tw_heightmap_paths(map)};
-    dem->path = tw_raster_paths_name(job, dem->given);
+    dem->path = tw_path_list_name(job, dem->given);
     tw_raster_reader reader = {job, inputs, .map = map};
     reading r = {need, .dem = dem};
     bool ok = dem->path &&

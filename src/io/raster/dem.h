@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     const char *path; /* for messages: the file, or what stands for them all */
-    tw_raster_paths given;
+    tw_path_list given;
     uint32_t columns, rows;
     float *heights; /* in metres, first row first; NaN for no data, however the file marks it */
     /* Into the projection's coordinates if it is on Earth, and otherwise into metres. */
@@ -27,9 +27,9 @@ typedef struct {
 } tw_dem;
 
 /* The caller's paths. */
-static inline tw_raster_paths tw_heightmap_paths(const tw_heightmap *map)
+static inline tw_path_list tw_heightmap_paths(const tw_heightmap *map)
 {
-    return (tw_raster_paths){map->path, map->more_paths, map->more_paths_count};
+    return (tw_path_list){map->path, map->more_paths, map->more_paths_count};
 }
 
 /* Reads all of it, or unless `need` is NULL that part: which may have no data, and off the Earth

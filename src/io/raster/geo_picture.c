@@ -155,7 +155,7 @@ static bool decode_if_plain(tw_raster_reader *reader, tw_geo_picture *picture, t
 
 typedef struct {
     tw_geo_picture *picture;
-    tw_raster_paths given;
+    tw_path_list given;
     const tw_box *bounds;
 } opening;
 
@@ -185,7 +185,7 @@ static bool open_files(tw_raster_reader *reader, void *context)
     const opening *o = context;
     tw_mosaic *mosaic = &o->picture->mosaic;
     tw_strings paths = {0};
-    const char *name = tw_raster_paths_name(job, o->given);
+    const char *name = tw_path_list_name(job, o->given);
     if (!name || !tw_raster_list(job, reader->inputs, o->given, &paths))
         return false;
     if (paths.count > 1 && o->bounds)
@@ -210,7 +210,7 @@ static bool open_files(tw_raster_reader *reader, void *context)
     return find_white(reader, mosaic, &o->picture->white);
 }
 
-bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_raster_paths given,
+bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_path_list given,
                          const tw_box *bounds, tw_geo_picture *picture)
 {
     *picture = (tw_geo_picture){.inputs = *inputs};

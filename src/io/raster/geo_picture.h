@@ -15,7 +15,7 @@ typedef struct {
 } tw_geo_picture;
 
 /* `bounds`, in degrees, overrides whatever one file says; NULL for none. */
-bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_raster_paths given,
+bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_path_list given,
                          const tw_box *bounds, tw_geo_picture *picture);
 
 /* Call it even if opening failed. */

@@ -50,12 +50,12 @@ bool tw_mosaic_of_file(tw_job *job, const tw_raster_file *file, tw_mosaic *mosai
     return add_file(job, mosaic, file);
 }
 
-static bool is_named(tw_raster_paths given, const char *path)
+static bool is_named(tw_path_list given, const char *path)
 {
-    for (size_t i = 0; i < given.more_count; i++)
-        if (path == given.more[i])
+    for (size_t i = 0; i < tw_path_list_count(given); i++)
+        if (path == tw_path_list_at(given, i))
             return true;
-    return path == given.first;
+    return false;
 }
 
 /* How like what is wanted a file is. Heights are often kept with their hillshade, a photograph or a
@@ -69,8 +69,8 @@ static int fitness(const tw_heightmap *map, const tw_raster_file *file)
 }
 
 /* Of the files that were found and not named, only the fittest stay. Twins can't be told apart. */
-static bool drop_strays(const tw_raster_reader *reader, tw_raster_paths given,
-                        tw_raster_file *files, size_t *count)
+static bool drop_strays(const tw_raster_reader *reader, tw_path_list given, tw_raster_file *files,
+                        size_t *count)
 {
     int best = 0;
     for (const tw_raster_file *file = files; file < files + *count; file++)
@@ -104,13 +104,13 @@ static bool drop_strays(const tw_raster_reader *reader, tw_raster_paths given,
     return true;
 }
 
-bool tw_mosaic_open(tw_raster_reader *reader, tw_raster_paths given, const tw_strings *paths,
+bool tw_mosaic_open(tw_raster_reader *reader, tw_path_list given, const tw_strings *paths,
                     tw_mosaic *mosaic)
 {
     tw_job *job = reader->job;
     size_t count = paths->count;
     tw_raster_file *files = TW_NEW(job, tw_raster_file, count);
-    const char *name = tw_raster_paths_name(job, given);
+    const char *name = tw_path_list_name(job, given);
     if (!files || !name)
         return false;
     for (size_t i = 0; i < count; i++) {

@@ -56,7 +56,7 @@ typedef struct {
 
 /* Describes each of the files that `given` stands for, and leaves out a folder's strays. One that
  * is alone may have no place, which its caller must then give it. */
-bool tw_mosaic_open(tw_raster_reader *reader, tw_raster_paths given, const tw_strings *paths,
+bool tw_mosaic_open(tw_raster_reader *reader, tw_path_list given, const tw_strings *paths,
                     tw_mosaic *mosaic);
 
 /* The same for one file that has been described. */

@@ -112,7 +112,7 @@ static bool is_pipe(const tw_raster_reader *r, const char *path)
            !S_ISREG(status.st_mode);
 }
 
-bool tw_raster_is_plain(const tw_raster_reader *r, tw_raster_paths given)
+bool tw_raster_is_plain(const tw_raster_reader *r, tw_path_list given)
 {
     const char *path = given.first;
     tw_bytes head;
@@ -210,7 +210,8 @@ static void choose_bands(tw_open_raster *raster)
         raster->bands[c] =
             all_named ? named[c] : r->calls.GDALGetRasterBand(raster->dataset, c + 1);
     /* GDAL makes up a palette for a TIFF in which 0 is white, and heights are its numbers. */
-    if (!has_three && !(r->map && *structure(raster, raster->dataset, "MINISWHITE")))
+    if (!has_three && !r->wants_classes &&
+        !(r->map && *structure(raster, raster->dataset, "MINISWHITE")))
         raster->palette = r->calls.GDALGetRasterColorTable(first);
     int flags = r->calls.GDALGetMaskFlags(first);
     if (!(flags & (GMF_ALL_VALID | GMF_ALPHA)) && flags != GMF_NODATA)

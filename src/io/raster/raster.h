@@ -103,7 +103,8 @@ typedef struct {
     tw_job *job;
     const tw_inputs *inputs;
     const tw_heightmap *map; /* what the caller says of heights; NULL when reading pictures */
-    tw_gdal *gdal;           /* NULL for a file that tw_raster_is_plain */
+    bool wants_classes; /* of a picture: its own numbers, with no palette, and never averaged */
+    tw_gdal *gdal;      /* NULL for a file that tw_raster_is_plain */
     struct {
         TW_RASTER_CALLS(TW_CALL_POINTER)
     } calls;
@@ -159,7 +160,7 @@ typedef struct {
 } tw_raster_part;
 
 /* Whether it is one RAW, EXR or picture with no sidecar but a world file, and so needs no GDAL. */
-bool tw_raster_is_plain(const tw_raster_reader *reader, tw_raster_paths given);
+bool tw_raster_is_plain(const tw_raster_reader *reader, tw_path_list given);
 
 typedef bool tw_raster_work(tw_raster_reader *reader, void *context);
 

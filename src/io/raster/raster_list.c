@@ -144,12 +144,6 @@ bool tw_place_of_srtm_tile(const char *path, uint32_t columns, uint32_t rows, tw
 
 /* --- Folders and zips --- */
 
-const char *tw_raster_paths_name(tw_job *job, tw_raster_paths given)
-{
-    return given.more_count ? tw_format(job, "%s (with %zu more)", given.first, given.more_count)
-                            : given.first;
-}
-
 static bool is_companion(const char *inner_path)
 {
     for (size_t i = 0; i < TW_COUNT(COMPANIONS); i++)
@@ -202,31 +196,49 @@ static bool add_path(tw_job *job, const tw_inputs *inputs, const char *path, tw_
                    path, path);
 }
 
-static const char *path_at(tw_job *job, tw_raster_paths given, size_t index)
+/* A GeoPackage, the last of the sorts, nearly always holds features. */
+static bool is_named_as_raster(const char *path)
 {
-    const char *path = index == 0 ? given.first : given.more ? given.more[index - 1] : NULL;
-    return path ? path
-                : tw_fail_null(job, TW_ERROR_ARGUMENT, "raster %zu of %zu has no path.", index + 1,
-                               given.more_count + 1);
+    for (size_t i = 0; i + 1 < TW_COUNT(SORTS); i++)
+        if (tw_raster_is_named(path, SORTS[i]))
+            return true;
+    return tw_raster_is_named(path, "/hdr.adf .grd");
 }
 
-bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_raster_paths given, tw_strings *paths)
+bool tw_names_rasters(tw_job *job, const tw_inputs *inputs, const char *path)
 {
-    for (size_t i = 0; i <= given.more_count; i++) {
-        const char *path = path_at(job, given, i);
-        if (!path || !add_path(job, inputs, path, paths))
-            return false;
+    if (!tw_input_holds_files(inputs, path))
+        return is_named_as_raster(path);
+    /* What can't be listed is left for the reading to report. */
+    tw_job search = tw_job_child(job);
+    tw_strings all = {0};
+    tw_input_list(&search, inputs, path, &all);
+    bool has_raster = false;
+    bool has_features = false;
+    for (size_t i = 0; i < all.count; i++) {
+        has_raster |= is_named_as_raster(all.items[i]);
+        has_features |= tw_raster_is_named(all.items[i], ".shp .geojson .gpkg .fgb .pbf .osm");
     }
-    return true;
+    tw_job_end(&search, NULL);
+    return has_raster && !has_features;
 }
 
-bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw_raster_paths given,
+bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_path_list given, tw_strings *paths)
+{
+    tw_strings named = {0};
+    bool ok = tw_path_list_append(job, given, &named);
+    for (size_t i = 0; ok && i < named.count; i++)
+        ok = add_path(job, inputs, named.items[i], paths);
+    return ok;
+}
+
+bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw_path_list given,
                       tw_strings *credits)
 {
-    for (size_t i = 0; i <= given.more_count; i++) {
-        const char *path = path_at(job, given, i);
+    for (size_t i = 0; i < tw_path_list_count(given); i++) {
+        const char *path = tw_path_list_at(given, i);
         tw_strings files = {0};
-        if (!path || !add_path(job, inputs, path, &files))
+        if (!add_path(job, inputs, path, &files))
             return false;
         bool any_unstated = false;
         for (size_t k = 0; k < files.count; k++) {
@@ -290,7 +302,7 @@ static const char *part_at(tw_job *job, const char *path, const char *output)
 }
 
 /* What can't be listed or opened is left for the reading to report. */
-bool tw_raster_protect(tw_job *job, tw_raster_paths given, const char *output)
+bool tw_raster_protect(tw_job *job, tw_path_list given, const char *output)
 {
     if (!given.first || !output || access(output, F_OK) != 0)
         return true;

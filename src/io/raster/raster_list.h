@@ -2,29 +2,24 @@
 #pragma once
 
 #include "io/file/input.h"
+#include "io/file/path_list.h"
 #include "io/raster/placement.h"
 
-/* Each path may be a file, a folder or a zip. */
-typedef struct {
-    const char *first;
-    const char *const *more;
-    size_t more_count;
-} tw_raster_paths;
+/* Whether a path that may be either stands for rasters and not for features, going by names. */
+bool tw_names_rasters(tw_job *job, const tw_inputs *inputs, const char *path);
 
-/* What messages call them all. NULL if memory runs out. */
-const char *tw_raster_paths_name(tw_job *job, tw_raster_paths given);
-
-/* Appends every raster, in the order given. Those of one folder or zip are in order of name. */
-bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_raster_paths given, tw_strings *paths);
+/* Appends every raster, in the order given. Each path may be a file, a folder or a zip, whose
+ * rasters are in order of name. */
+bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_path_list given, tw_strings *paths);
 
 /* Adds the credits that the files have, as tw_credit_input does. Those that have none are credited
  * by the path that was given for them. */
-bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw_raster_paths given,
+bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw_path_list given,
                       tw_strings *credits);
 
 /* Fails if writing `output` would destroy one of the rasters, its zip, a file beside it that
  * belongs to it, or a VRT's source. `given.first` and `output` may be NULL. */
-bool tw_raster_protect(tw_job *job, tw_raster_paths given, const char *output);
+bool tw_raster_protect(tw_job *job, tw_path_list given, const char *output);
 
 /* Whether the name ends in one of these, such as ".raw .r16", whatever its case and any ".gz". */
 bool tw_raster_is_named(const char *path, const char *extensions);

@@ -12,8 +12,9 @@ static bool read_band(const tw_open_raster *raster, GDALRasterBandH band,
     const tw_raster_reader *r = raster->reader;
     GDALRasterIOExtraArg how;
     INIT_RASTERIO_EXTRA_ARG(how);
-    how.eResampleAlg =
-        r->map || raster->palette || part->picks ? GRIORA_NearestNeighbour : GRIORA_Average;
+    how.eResampleAlg = r->map || r->wants_classes || raster->palette || part->picks
+                           ? GRIORA_NearestNeighbour
+                           : GRIORA_Average;
     tw_box pixels = part->pixels;
     tw_vec size = tw_sub(pixels.max, pixels.min);
     CPLErr result = r->calls.GDALRasterIOEx(band, GF_Read, (int)pixels.min.x, (int)pixels.min.y,

@@ -93,31 +93,46 @@ static tw_slice from_first_word(tw_slice text)
     return text;
 }
 
-bool tw_columns_classify(const tw_columns *columns, const tw_class **class)
+/* The first of a column's cells that is of a known class; NULL if none is. */
+static const tw_class *find_class(const tw_columns *columns, tw_column column, bool *is_classed)
 {
-    const tw_dataset *dataset = columns->dataset;
-    const tw_bound_column *bound = &columns->bound[TW_COLUMN_CLASS];
-    bool is_classed = false;
+    const tw_bound_column *bound = &columns->bound[column];
     for (size_t i = 0; i < bound->count; i++) {
         tw_slice word = from_first_word(cell_at(columns, bound->places[i]).text);
-        for (*class = dataset->classes; word.length > 0 && (*class)->prefix; ++*class)
-            if (begins_with(word, (*class)->prefix))
-                return (*class)->size > 0;
+        for (const tw_class *class = columns->dataset->classes; word.length && class->prefix;
+             class ++)
+            if (begins_with(word, class->prefix))
+                return class;
         /* Among raw tags only the first name is a class: `type` may be that of anything. */
-        is_classed |= word.length > 0 && (i == 0 || !bound->places[i].tag);
+        *is_classed |= word.length > 0 && (i == 0 || !bound->places[i].tag);
     }
-    *class = NULL;
-    return bound->count == 0 || dataset->intake == TW_TAKE_ANY ||
-           (dataset->intake == TW_TAKE_CLASSED && is_classed);
+    return NULL;
+}
+
+bool tw_columns_classify(const tw_columns *columns, const tw_class **class)
+{
+    tw_intake intake = columns->dataset->intake;
+    bool is_classed = false;
+    *class = find_class(columns, TW_COLUMN_CLASS, &is_classed);
+    if (*class ? (*class)->size == 0
+               : columns->bound[TW_COLUMN_CLASS].count > 0 && intake != TW_TAKE_ANY &&
+                     !(intake == TW_TAKE_CLASSED && is_classed))
+        return false;
+    const tw_class *finer = find_class(columns, TW_COLUMN_DETAIL, &is_classed);
+    *class = finer ? finer : *class;
+    return !*class || (*class)->size > 0;
 }
 
 /* Geofabrik writes T or F. A passage under a building is at the level of the ground. */
 bool tw_columns_say_tunnel(const tw_columns *columns)
 {
-    if (columns->bound[TW_COLUMN_TUNNEL].count == 0)
-        return false;
-    tw_cell_value cell = tw_columns_cell(columns, TW_COLUMN_TUNNEL);
-    tw_slice word = from_first_word(cell.text);
-    return cell.number > 0 ||
-           tw_begins_with_any(word, TW_NAMES("y", "t", "1", "culvert", "flooded", "siphon"));
+    const char *const *yes = TW_NAMES("y", "t", "1", "culvert", "flooded", "siphon");
+    const tw_bound_column *bound = &columns->bound[TW_COLUMN_TUNNEL];
+    for (size_t i = 0; i < bound->count; i++) {
+        tw_cell_value cell = cell_at(columns, bound->places[i]);
+        if (cell.number > 0 || tw_begins_with_any(from_first_word(cell.text), yes))
+            return true;
+    }
+    return tw_begins_with_any(tw_columns_cell(columns, TW_COLUMN_LOCATION).text,
+                              TW_NAMES("underground", "indoor", "roof"));
 }

@@ -17,6 +17,10 @@
     {                                                                                              \
         .prefix = (name), .size = 1, .is_covered = true                                            \
     }
+#define WATER(name, kind)                                                                          \
+    {                                                                                              \
+        .prefix = (name), .size = 1, .hint = TW_HINT_##kind                                        \
+    }
 #define NOT(name)                                                                                  \
     {                                                                                              \
         .prefix = (name)                                                                           \
@@ -44,11 +48,22 @@ static const tw_class OSM_WATERWAYS[] = {
     NOT("dam"), NOT("weir"), NOT("lock_gate"), NOT("sluice_gate"), NOT("waterfall"), NOT("dock"),
     NOT("boatyard"), NOT("fairway"), NOT("link"), NOT("derelict"), {0}};
 
-static const tw_class OSM_WATERS[] = {
-    NOT("waterfall"), NOT("waterway"), NOT("riverbed"), CLASS("water", 1), CLASS("river", 1),
-    CLASS("reservoir", 1), CLASS("dock", 1), CLASS("lake", 1), CLASS("pond", 1),
-    CLASS("fishpond", 1), CLASS("canal", 1), CLASS("stream", 1), CLASS("lagoon", 1),
-    CLASS("oxbow", 1), CLASS("moat", 1), NOT("swimming_pool"), NOT("wetland"), {0}};
+/* Also Overture's, Natural Earth's, and the words that other files use. A bay is only a name for a
+ * part of the sea, and its outline is rough. */
+static const tw_class WATERS[] = {
+    NOT("waterfall"), NOT("waterway"), NOT("water_park"), NOT("water_point"), NOT("water_tower"),
+    NOT("water_well"), NOT("water_works"), NOT("watering"), NOT("riverbed"), NOT("seamark"),
+    NOT("seasonal"), NOT("seating"),
+    WATER("water", NONE), WATER("dock", NONE), WATER("estuary", NONE),
+    WATER("river", RIVER), WATER("canal", RIVER), WATER("stream", RIVER), WATER("rapids", RIVER),
+    WATER("tidal_channel", RIVER), WATER("lake", LAKE), WATER("alkaline lake", LAKE),
+    WATER("reservoir", LAKE), WATER("pond", LAKE), WATER("fishpond", LAKE), WATER("lagoon", LAKE),
+    WATER("oxbow", LAKE), WATER("moat", LAKE), WATER("ocean", SEA), WATER("sea", SEA),
+    NOT("swimming"), NOT("paddling"), NOT("reflecting"), NOT("pool"), NOT("fountain"),
+    NOT("wastewater"), NOT("sewage"), NOT("wetland"), NOT("marsh"), NOT("swamp"), NOT("mangrove"),
+    NOT("playa"), NOT("glacier"), NOT("bay"), NOT("strait"), NOT("cape"), NOT("shoal"), NOT("reef"),
+    NOT("park"), NOT("forest"), NOT("wood"), NOT("grass"), NOT("scrub"), NOT("beach"), NOT("sand"),
+    NOT("island"), NOT("islet"), {0}};
 
 /* A suburb's people are counted in its city already. The last four are outlines. */
 static const tw_class OSM_PLACES[] = {
@@ -62,11 +77,11 @@ static const tw_class NHD_FLOWLINES[] = {
     COVERED("420"), {0}};
 
 static const tw_class NHD_WATERS[] = {
-    CLASS("LakePond", 1), CLASS("390", 1), CLASS("Reservoir", 1), CLASS("436", 1),
-    CLASS("Estuary", 1), CLASS("493", 1), CLASS("StreamRiver", 1), CLASS("460", 1),
-    CLASS("CanalDitch", 1), CLASS("336", 1), CLASS("BayInlet", 1), CLASS("312", 1),
-    CLASS("SeaOcean", 1), CLASS("445", 1), CLASS("Rapids", 1), CLASS("431", 1),
-    CLASS("Lock", 1), CLASS("398", 1), {0}};
+    WATER("LakePond", LAKE), WATER("390", LAKE), WATER("Reservoir", LAKE), WATER("436", LAKE),
+    WATER("Estuary", NONE), WATER("493", NONE), WATER("StreamRiver", RIVER), WATER("460", RIVER),
+    WATER("CanalDitch", RIVER), WATER("336", RIVER), WATER("BayInlet", SEA), WATER("312", SEA),
+    WATER("SeaOcean", SEA), WATER("445", SEA), WATER("Rapids", RIVER), WATER("431", RIVER),
+    WATER("Lock", RIVER), WATER("398", RIVER), {0}};
 
 /* clang-format on */
 
@@ -107,6 +122,7 @@ static const char GSHHG[] = "GSHHG (Wessel and Smith 1996), LGPL.";
 
 enum {
     RIVERS = 1 << TW_THEME_RIVERS,
+    SURVEY = 1 << TW_THEME_WATER,
     LAKES = 1 << TW_THEME_LAKES,
     COAST = 1 << TW_THEME_LAND | 1 << TW_THEME_SEA,
     STREETS = 1 << TW_THEME_ROADS,
@@ -129,9 +145,12 @@ enum {
     TUNNELS, [TW_COLUMN_CLASS] = TW_NAMES("waterway", "fclass", "class", "type"),                  \
              [TW_COLUMN_ID] = TW_NAMES("osm_id"),                                                  \
              [TW_COLUMN_WIDTH] = TW_NAMES("width", "est_width")
-#define OSM_LAKE_COLUMNS                                                                           \
-    TUNNELS, [TW_COLUMN_CLASS] =                                                                   \
-                 TW_NAMES("natural", "waterway", "landuse", "fclass", "class", "subtype", "type")
+#define WATER_COLUMNS                                                                              \
+    [TW_COLUMN_TUNNEL] = TW_NAMES("tunnel", "brunnel", "covered"),                                 \
+    [TW_COLUMN_LOCATION] = TW_NAMES("location"),                                                   \
+    [TW_COLUMN_CLASS] = TW_NAMES("natural", "waterway", "landuse", "fclass", "class", "subtype",   \
+                                 "type", "featurecla"),                                            \
+    [TW_COLUMN_DETAIL] = TW_NAMES("water", "waterway", "leisure", "amenity")
 
 /* As GDAL, Geofabrik, BBBike, Overpass Turbo, OSMnx and Overture write it. Each theme has a row for
  * files that mix it with other things, and one for those that someone has sorted already. */
@@ -186,13 +205,17 @@ static const tw_dataset DATASETS[] = {
     {RIVERS, TW_NAMES("featurecla"), NATURAL_EARTH, .names = {HYDROSHEDS_COLUMNS}},
     {RIVERS, .names = {HYDROSHEDS_COLUMNS}},
 
-    {LAKES, TW_NAMES("Hylak_id"), .credit = HYDROLAKES},
-    {LAKES, TW_NAMES(NHD_SIGNS), NHD, .names = {[TW_COLUMN_CLASS] = TW_NAMES("FTYPE", "FCODE")},
-     .classes = NHD_WATERS, .intake = TW_TAKE_KNOWN},
-    {LAKES, TW_NAMES("other_tags", "=natural", "osm_id+fclass", "osm_id+type+~natural"), OSM,
-     .names = {OSM_LAKE_COLUMNS}, .classes = OSM_WATERS, .intake = TW_TAKE_KNOWN},
-    {LAKES, TW_NAMES(OSM_SIGNS, "=waterway"), OSM, .names = {OSM_LAKE_COLUMNS},
-     .classes = OSM_WATERS},
+    {LAKES | SURVEY, TW_NAMES("Hylak_id"), .credit = HYDROLAKES, .hint = TW_HINT_LAKE},
+    {LAKES | SURVEY, TW_NAMES(NHD_SIGNS), NHD,
+     .names = {[TW_COLUMN_CLASS] = TW_NAMES("FTYPE", "FCODE")}, .classes = NHD_WATERS,
+     .intake = TW_TAKE_KNOWN},
+    {LAKES | SURVEY, TW_NAMES("other_tags", "=natural", "osm_id+fclass", "osm_id+type+~natural"),
+     OSM, .names = {WATER_COLUMNS}, .classes = WATERS, .intake = TW_TAKE_KNOWN},
+    {LAKES | SURVEY, TW_NAMES(OSM_SIGNS, "=waterway"), OSM, .names = {WATER_COLUMNS},
+     .classes = WATERS},
+    {SURVEY, TW_NAMES("x+y+~water_polygons"), .credit = OSM, .hint = TW_HINT_SEA},
+    {SURVEY, TW_NAMES("featurecla"), NATURAL_EARTH, .names = {WATER_COLUMNS}, .classes = WATERS},
+    {SURVEY, .names = {WATER_COLUMNS}, .classes = WATERS},
     {COAST, TW_NAMES(OSM_SIGNS, "x+y+~land_polygons", "x+y+~water_polygons", "FID+~land_polygons"),
      .credit = OSM},
     {LAKES | COAST, TW_NAMES("featurecla"), .credit = NATURAL_EARTH},

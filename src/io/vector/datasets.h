@@ -5,7 +5,9 @@
 
 typedef enum {
     TW_COLUMN_CLASS,
+    TW_COLUMN_DETAIL, /* a finer class, which overrules the first if it is a known one */
     TW_COLUMN_TUNNEL,
+    TW_COLUMN_LOCATION, /* may say "underground" */
     TW_COLUMN_POPULATION,
 
     TW_COLUMN_ID,
@@ -27,6 +29,7 @@ typedef struct {
     float size;         /* a typical width in metres, or population; 0 if it isn't of the theme */
     bool is_main;       /* a road that bridges rivers */
     bool is_covered;    /* a river that runs underground */
+    tw_water_hint hint;
 } tw_class;
 
 /* Which features belong to the theme, in a file that may hold others. */
@@ -47,6 +50,7 @@ typedef struct {
     const char *const *names[TW_COLUMN_COUNT];
     const tw_class *classes;
     tw_intake intake;
+    tw_water_hint hint; /* for water of no known class */
 
     double discharge_unit_m3s; /* 0 for 1 */
     double km2_per_reach;      /* if not 0, a missing catchment is told from the reaches above */

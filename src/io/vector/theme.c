@@ -5,7 +5,7 @@
 /* "lines", "multipolygons" and "points" are GDAL's layers of an OpenStreetMap file. */
 const tw_theme_info TW_THEMES[] = {
     [TW_THEME_RIVERS] = {"Rivers", TW_LINES,
-                         "rivers must be lines (polygons of water go in `lakes`)",
+                         "rivers must be lines (polygons of water go in `water`)",
                          TW_NAMES("=rivers", "flowline_network", "=NetworkNHDFlowline", "flowline",
                                   "waterway", "watercourse", "river", "reach", "stream", "=lines")},
     [TW_THEME_LAKES] = {"Lakes", TW_POLYGONS, "lakes must be polygons",
@@ -20,6 +20,10 @@ const tw_theme_info TW_THEMES[] = {
     [TW_THEME_TOWNS] = {"Towns", TW_POINTS | TW_POLYGONS, "towns must be points or polygons",
                         TW_NAMES("=towns", "places_free", "town", "cities", "place", "settlement",
                                  "=points")},
+    [TW_THEME_WATER] = {"Water", TW_POLYGONS,
+                        "surveyed water must be polygons or a mask (lines go in `rivers`)",
+                        TW_NAMES("=water", "water_a", "=NHDArea", "bank", "waterbod", "lake",
+                                 "=natural", "water", "=multipolygons")},
 };
 
 size_t tw_theme_choose(tw_theme theme, const tw_strings *names)

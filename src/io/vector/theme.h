@@ -16,8 +16,18 @@ typedef enum {
     TW_THEME_SEA,
     TW_THEME_ROADS,
     TW_THEME_TOWNS,
+    TW_THEME_WATER, /* of any kind */
     TW_THEME_COUNT,
 } tw_theme;
+
+/* What a polygon's tags, or its class in a mask, say that it is. */
+typedef enum {
+    TW_HINT_NONE,
+    TW_HINT_RIVER, /* or a canal */
+    TW_HINT_LAKE,  /* or a reservoir or a pond */
+    TW_HINT_SEA,
+    TW_HINT_COUNT,
+} tw_water_hint;
 
 /* A list of names for a static table. It ends in NULL. */
 #define TW_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

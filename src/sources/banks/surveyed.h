@@ -1,16 +1,8 @@
 /* Surveyed water as it was read: polygons in degrees, before they are merged or told apart. */
 #pragma once
 
+#include "io/vector/theme.h"
 #include "runtime/geo/rings.h"
-
-/* What a polygon's tags, or its class in a mask, say that it is. */
-typedef enum {
-    TW_HINT_NONE,
-    TW_HINT_RIVER, /* or a canal */
-    TW_HINT_LAKE,  /* or a reservoir or a pond */
-    TW_HINT_SEA,
-    TW_HINT_COUNT,
-} tw_water_hint;
 
 /* In each set of rings, those that share a tag are one polygon, filled even-odd. Polygons may
  * overlap, be wound either way, be invalid, and run past the window that was asked for. */
@@ -18,7 +10,7 @@ typedef struct {
     tw_rings water[TW_HINT_COUNT];
 
     /* Where a survey looked: a file's extent, or a mask's cells that hold data. Water that ends on
-     * this outline was cut off there, and has no bank. */
+     * this outline, or outside it, was cut off there and has no bank. */
     tw_rings covered;
 
     /* The part of that in which the survey shows all of the sea, so that no other coast is wanted:

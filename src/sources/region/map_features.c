@@ -2,6 +2,7 @@
 #include "sources/features/map_features.h"
 
 #include "sources/imagery/imagery.h"
+#include "sources/region/paths.h"
 #include "sources/region/region.h"
 
 bool tw_imagery_open(tw_job *job, tw_region *region)
@@ -9,7 +10,7 @@ bool tw_imagery_open(tw_job *job, tw_region *region)
     const tw_bake_options *options = region->options;
     double east = options->ground_east + (options->ground_east < options->ground_west ? 360 : 0);
     tw_box bounds = {{options->ground_west, options->ground_south}, {east, options->ground_north}};
-    tw_raster_paths paths = {options->ground, options->more_ground, options->more_ground_count};
+    tw_path_list paths = tw_input_paths(options, TW_INPUT_GROUND);
     return !options->ground || tw_geo_picture_open(job, &region->import.inputs, paths,
                                                    isnan(east) ? NULL : &bounds, &region->imagery);
 }

@@ -4,6 +4,7 @@
 #include "io/raster/dem.h"
 #include "io/vector/world_coast.h"
 #include "runtime/platform/clock.h"
+#include "sources/region/paths.h"
 
 static tw_river_rules rules_of(const tw_bake_options *o)
 {
@@ -19,7 +20,10 @@ static tw_river_rules rules_of(const tw_bake_options *o)
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
 {
     return (tw_import){.inputs = {options->files, options->file_count, NULL},
-                       .name = options->rivers ? options->rivers : options->lakes,
+                       .name = options->rivers  ? options->rivers
+                               : options->osm   ? options->osm
+                               : options->water ? options->water
+                                                : options->lakes,
                        .reading = {{[TW_COLUMN_ID] = options->id_field,
                                     [TW_COLUMN_NEXT] = options->downstream_field,
                                     [TW_COLUMN_DIRECTION] = options->direction_field,
@@ -38,24 +42,20 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                                           TW_SURROUNDINGS_M)};
 }
 
-static bool list(tw_job *job, const char *first, const char *const *more, size_t more_count,
-                 tw_strings *paths)
-{
-    for (size_t i = 0; first && i <= more_count; i++)
-        if (!TW_PUSH(job, paths, i ? more[i - 1] : first))
-            return false;
-    return true;
-}
-
 static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
 {
-    return list(job, o->rivers, o->more_rivers, o->more_rivers_count, &import->rivers) &&
-           list(job, o->lakes, o->more_lakes, o->more_lakes_count, &import->lakes) &&
-           list(job, o->land, o->more_land, o->more_land_count, &import->coast) &&
-           list(job, o->sea, o->more_sea, o->more_sea_count, &import->coast) &&
-           list(job, o->sea_from_ground ? o->ground : NULL, NULL, 0, &import->coast) &&
-           list(job, o->roads, o->more_roads, o->more_roads_count, &import->roads) &&
-           list(job, o->towns, o->more_towns, o->more_towns_count, &import->towns);
+    tw_strings *const lists[TW_INPUT_COUNT] = {
+        [TW_INPUT_RIVERS] = &import->rivers, [TW_INPUT_LAKES] = &import->lakes,
+        [TW_INPUT_LAND] = &import->coast,    [TW_INPUT_SEA] = &import->coast,
+        [TW_INPUT_TOWNS] = &import->towns,   [TW_INPUT_ROADS] = &import->roads};
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        if (lists[input] && !tw_path_list_append(job, tw_input_paths(o, input), lists[input]))
+            return false;
+    return (!o->sea_from_ground || TW_PUSH(job, &import->coast, o->ground)) &&
+           tw_path_list_append(job, tw_input_paths(o, TW_INPUT_WATER), &import->survey.files) &&
+           tw_path_list_append(job, tw_input_paths(o, TW_INPUT_OSM), &import->survey.files) &&
+           (o->rivers ||
+            tw_path_list_append(job, tw_input_paths(o, TW_INPUT_OSM), &import->rivers));
 }
 
 static bool credit_region(tw_job *job, tw_region *region)
@@ -65,7 +65,7 @@ static bool credit_region(tw_job *job, tw_region *region)
     tw_heightmap map = {.size = sizeof map};
     tw_copy_sized(&map, o->heightmap);
     const char *ground = o->ground_credit ? tw_format(job, "Ground: %s", o->ground_credit) : "";
-    tw_raster_paths imagery = {o->ground, o->more_ground, o->more_ground_count};
+    tw_path_list imagery = tw_input_paths(o, TW_INPUT_GROUND);
     tw_strings lines = {0};
     bool ok = (o->credits ? tw_credits_add(job, o->credits, &lines)
                           : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&

@@ -45,17 +45,28 @@ static json_t *terrain_json(const tw_drape_input *drape_input, const tw_network 
     // clang-format on
 }
 
+static json_t *surveyed_json(const tw_surveyed *surveyed)
+{
+    // clang-format off
+    return json_pack("{sI sI sI}",
+        "polygons", (json_int_t)surveyed->polygon_count,
+        "repaired", (json_int_t)surveyed->repaired_count,
+        "left_out", (json_int_t)surveyed->left_out_count);
+    // clang-format on
+}
+
 json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
 {
     const tw_imported *imported = &draft->imported;
     const tw_drape_input *heights = &draft->drape_input;
     // clang-format off
-    return json_pack("{s{sI sI sI} so so* so}",
+    return json_pack("{s{sI sI sI} so so* so* so}",
         "reaches",
             "read", (json_int_t)imported->read_count,
             "kept_in_file", (json_int_t)imported->kept_count,
             "kept", (json_int_t)tw_reaches_in_area(network),
         "irregular", irregular_json(&imported->found),
+        "surveyed", imported->surveyed.source ? surveyed_json(&imported->surveyed) : NULL,
         "terrain", heights->terrain.heights ? terrain_json(heights, network) : NULL,
         "settings", settings_json(&draft->import.rules, imported->rivers.most_smooth_m));
     // clang-format on

@@ -37,8 +37,9 @@ static double half_window_m(const tw_import *import, const tw_rivers *rivers, in
 {
     double widest_m = ceil(rivers->widest_m / 500) * 500;
     return import->area.max.x + import->margin_m + 2 * widest_m +
-           (import->no_sea && !import->lakes.count ? 0
-                                                   : extensions * import->rules.max_extension_m) +
+           (import->no_sea && !import->lakes.count && !tw_survey_is_given(&import->survey)
+                ? 0
+                : extensions * import->rules.max_extension_m) +
            tw_smoothing_reach_m(rivers->most_smooth_m, widest_m);
 }
 
@@ -174,7 +175,9 @@ bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *ca
                           &imported->found) &&
            tw_warn_of_irregularities(job, &imported->found, false) &&
            (import->no_sea || import->coast_is_picture || read_coast(job, import, imported)) &&
-           read_lakes(job, import, imported);
+           read_lakes(job, import, imported) &&
+           tw_survey_read(job, &import->inputs, &import->survey, imported->sea_window,
+                          &imported->surveyed, &imported->credits);
 }
 
 static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_network *network)

@@ -1,14 +1,15 @@
 /* Files of rivers, coast and lakes, made into one area's network. */
 #pragma once
 
-#include "sources/banks/surveyed.h"
+#include "sources/banks/survey.h"
 #include "sources/rivers/rivers.h"
 
 typedef struct {
     tw_inputs inputs;
     tw_strings rivers, lakes, towns, roads;
     tw_strings coast; /* none for the built-in world's land */
-    const char *name; /* of the first file of rivers, or else of lakes, for messages */
+    tw_survey survey;
+    const char *name; /* of the first file of rivers, or else of other water, for messages */
     tw_river_reading reading;
     bool coast_is_land;
     bool coast_is_picture; /* then it is for the caller to trace, into `polygons` */

@@ -1,6 +1,7 @@
 #include "app/cli/baking.h"
 #include "app/cli/deliver.h"
 #include "app/cli/heightmap_flags.h"
+#include "sources/region/paths.h"
 
 #include <string.h>
 
@@ -49,9 +50,9 @@ static bool adapt_to_table(tw_cli *cli, char **words, request *r)
 
 static bool require_rivers(tw_cli *cli, const tw_bake_options *options)
 {
-    return tw_cli_require(
-               cli, options->rivers || options->lakes,
-               "--rivers FILE, or --lakes FILE, or --sample bangkok, or --waterways FILE") &&
+    return tw_cli_require(cli, tw_names_water(options),
+                          "--rivers FILE, or --water FILE, or --osm FILE, or --lakes FILE, or "
+                          "--sample bangkok, or --waterways FILE") &&
            tw_cli_require(cli, !isnan(options->center_lat), "--center LAT,LON");
 }
 

@@ -4,6 +4,7 @@
 #include "app/cli/progress.h"
 #include "io/text/position.h"
 #include "runtime/platform/clock.h"
+#include "sources/region/paths.h"
 
 #include <stdio.h>
 
@@ -40,8 +41,8 @@ static bool parse(tw_cli *cli, tw_box *bounds, tw_world_request *r)
     r->bounds = isnan(bounds->min.x) ? NULL : bounds;
     r->shard = (uint32_t)shard.x - 1;
     r->shard_count = (uint32_t)shard.y;
-    return tw_cli_require(cli, r->options.rivers || r->options.lakes,
-                          "--rivers FILE, or --sample bangkok") &&
+    return tw_cli_require(cli, tw_names_water(&r->options),
+                          "--rivers FILE, or --water FILE, or --osm FILE, or --sample bangkok") &&
            tw_cli_require(cli, r->folder, "-o DIR, the folder to write");
 }
 
