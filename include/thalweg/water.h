@@ -421,29 +421,64 @@ TW_API size_t tw_scatter(const tw_area *area, const tw_scattering *scattering);
 
 /* ---- Scenery -------------------------------------------------------------------------------- */
 
-/* Fields, roads, buildings and trees for an area, none of them in the water. It depends only on the
- * area and the seed, and is immutable. The area must outlive it. */
+/* Fields, roads, buildings and trees for an area, none of them in the water: those that came with
+ * it, and generated ones where it has none. It is immutable. The area must outlive it. */
 typedef struct tw_scenery tw_scenery;
 
-/* Lays scenery out on the area, as if it were flat. Returns NULL on failure; otherwise the caller
- * closes it. */
-TW_API tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error);
+typedef enum tw_settlement {
+    TW_AS_BAKED =
+        0, /* a real place is settled; generated and traced land is wild, unless it has towns */
+    TW_SETTLED = 1, /* farms, villages and roads wherever the land allows */
+    TW_WILD = 2,    /* woods and meadows; nothing else is generated */
+} tw_settlement;
+
+/* Zero is the default throughout. */
+typedef struct tw_scenery_options {
+    size_t size;
+    uint32_t seed;
+    /* The area's own, which must outlive the scenery; NULL lays it out as if the land were flat. */
+    const tw_ground *ground;
+    /* Generated buildings, roads and fields keep to ground no steeper than this rise over run:
+     * 0.27, which is 15 degrees. Steeper ground is wooded, short of cliffs and the tree line. */
+    double max_slope;
+    tw_settlement settlement;
+    /* Lays it out on the Earth and not on the area, so that a world's areas share it: fields and
+     * roads run on across a border. Fails for an area with no place on Earth. */
+    bool shared;
+    bool undergrowth; /* there are things of TW_THING_PLANT and TW_THING_STONE too */
+} tw_scenery_options;
+
+/* `options` is NULL for the defaults. Returns NULL on failure; otherwise the caller closes it. */
+TW_API tw_scenery *tw_scenery_open_with(const tw_area *area, const tw_scenery_options *options,
+                                        tw_error *error);
 
 /* Frees the scenery, but not its area or ground. NULL is allowed. */
 TW_API void tw_scenery_close(tw_scenery *scenery);
 
-/* Scenery that is laid out on the Earth and not on the area, so that a world's areas share it:
- * fields and roads run on across a border. Fails for an area with no place on Earth. */
+/* Short for tw_scenery_open_with a seed and TW_SETTLED. */
+TW_API tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error);
+
+/* The same, and `shared`. */
 TW_API tw_scenery *tw_scenery_open_shared(const tw_area *area, uint32_t seed, tw_error *error);
 
-/* Scenery for land with heights. Buildings, roads and fields keep to ground no steeper than
- * `max_slope`, as rise over run; 0 means 0.27, which is 15 degrees. Steeper ground is wooded, short
- * of cliffs, and nothing stands above the tree line. The ground must outlive it. */
+/* The same, with a `ground` and a `max_slope`. */
 TW_API tw_scenery *tw_scenery_open_on(const tw_ground *ground, uint32_t seed, double max_slope,
                                       tw_error *error);
 
-/* The "snow_line_m" of the area's report. Failing that, it is estimated from the latitude; and off
- * the Earth, infinite. The tree line is 78% of the way up to it from sea level. */
+typedef struct tw_climate {
+    size_t size;
+    double snow_line_m, snow_lower_on_ridges_m;
+    double tree_line_m; /* woods thin out from a tenth below this to a tenth above */
+    bool is_dry;        /* all of the area is desert */
+    bool is_wild;       /* what TW_AS_BAKED means for it */
+} tw_climate;
+
+/* The climate that the area was baked with. Unless that has a snow line, it is estimated from the
+ * point's latitude, so neighbouring areas agree; off the Earth it is the Alps', 2900 m. */
+TW_API void tw_climate_at(const tw_area *area, double x_m, double y_m, tw_climate *climate);
+
+/* The snow line at the area's centre; but infinite if it has none of its own, and is off the Earth.
+ */
 TW_API double tw_snow_line_m(const tw_area *area);
 
 /* The land as seen from far above. Shares and colours run from 0 to 1. */
@@ -463,15 +498,37 @@ typedef enum tw_thing_kind {
     TW_THING_BRIDGE = 3, /* one span of a deck */
     TW_THING_FIELD = 4,  /* this and the next are colours on the ground, and run under the water */
     TW_THING_YARD = 5,   /* the ground of a block, a village or a wood */
+    TW_THING_PLANT = 6,  /* this and the next only with `undergrowth` */
+    TW_THING_STONE = 7,
 } tw_thing_kind;
+
+/* Tells apart things of one kind. More may be added: take those for the plain one. */
+typedef enum tw_thing_form {
+    TW_FORM_PLAIN = 0,  /* any building, field or yard; a street; a tree with broad leaves */
+    TW_FORM_SPRUCE = 1, /* trees */
+    TW_FORM_FIR = 2,
+    TW_FORM_BUSH = 3, /* plants */
+    TW_FORM_GRASS = 4,
+    TW_FORM_FLOWERS = 5,
+    TW_FORM_BOULDER = 6, /* stones */
+    TW_FORM_COBBLES = 7,
+    TW_FORM_RAILWAY = 8, /* roads and bridges */
+    TW_FORM_PATH = 9,
+} tw_thing_form;
+
+/* A closed line. This struct never grows. */
+typedef struct tw_thing_outline {
+    const double *points; /* x, y pairs, whose last repeats the first */
+    size_t point_count;
+} tw_thing_outline;
 
 typedef struct tw_thing {
     size_t size;
     tw_thing_kind kind;
     uint32_t variety; /* random bits of its own, for choosing a model */
     double x_m, y_m;  /* its middle */
-    /* Anticlockwise x, y pairs. The first edge runs along a road or a roof's ridge. A tree's are
-     * the square round its crown. */
+    /* Anticlockwise x, y pairs. The first edge runs along a road or a roof's ridge. A tree's, a
+     * plant's or a stone's are the square round it. */
     double corners[4][2];
     float extent_m;     /* how large it looks: about its width, and more if it is tall */
     float height_m;     /* of a building's walls, a tree, or a span at its start */
@@ -479,8 +536,17 @@ typedef struct tw_thing {
     float color[3];     /* sRGB */
     float strength;     /* of a field or yard that stands for many smaller ones; otherwise 1 */
     /* What its heights count from: the lowest ground under a building, and the ground at the middle
-     * of anything else. It is 0 unless the scenery came from tw_scenery_open_on. */
+     * of anything else. It is 0 if the scenery has no ground. */
     double base_m;
+
+    tw_thing_form form;
+    bool is_given; /* it came with the area, and wasn't generated */
+    /* A given building's walls, anticlockwise, and then its courtyards, clockwise. The scenery owns
+     * them. Its `corners` are the rectangle round them. Other things have none. */
+    const tw_thing_outline *outlines;
+    size_t outline_count;
+    float pier_m;    /* from a span's start down to the ground or the bed; 0 if it has no pier */
+    float arch_m[2]; /* how far beneath its start and its end an arch runs; 0 if none does */
 } tw_thing;
 
 typedef struct tw_scenery_request {

@@ -50,6 +50,9 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
                              .flow_step_mps = canvas->flow_step_mps,
                              .on_earth = scene->on_earth,
                              .sea_level_m = network->sea_level_m};
+    /* Without the section, land that has heights might be taken for wild. */
+    bool has_climate = scene->terrain.grid.columns > 0 || scene->climate.has_snow_line ||
+                       scene->climate.is_dry || scene->climate.is_wild;
     const tw_section_source always[] = {
         {"AREA", &header, sizeof header, 1, 0},
         {"CRED", scene->credits, 1, strlen(scene->credits), 0},
@@ -85,6 +88,10 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
         TW_LIST_SECTION("USES", use->raster_uses),
         {"GGRD", &use->globe, sizeof use->globe, use->globe_cells.count > 0, 0},
         TW_LIST_SECTION("GLOB", use->globe_cells),
+        TW_LIST_SECTION("BLDG", features->buildings),
+        TW_LIST_SECTION("BLPT", features->building_outlines.points),
+        TW_LIST_SECTION("BLRG", features->building_outlines.rings),
+        {"CLIM", &scene->climate, sizeof scene->climate, has_climate, 0},
     };
     tw_section_source sections[TW_COUNT(always) + TW_COUNT(unless_empty)];
     memcpy(sections, always, sizeof always);

@@ -83,7 +83,7 @@ const char *tw_report_json(tw_job *job, const tw_scene *scene, const char *gpu_n
     if (scene->is_excerpt)
         report = without_totals(report, scene->report);
     json_object_update(report, scene->report);
-    if (scene->climate == TW_CLIMATE_DRY)
+    if (scene->climate.is_dry)
         json_object_set_new(report, "climate", json_string("dry"));
     return tw_json_print(job, report);
 }

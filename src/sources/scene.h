@@ -9,11 +9,6 @@
 /* The longest side of an area. At its edge, the projection stretches lengths by 1.2%. */
 #define TW_MAX_SIDE_M 2000e3
 
-typedef enum {
-    TW_CLIMATE_TEMPERATE,
-    TW_CLIMATE_DRY,
-} tw_climate;
-
 /* Its memory is the job's, but for the report. What is zero is absent. */
 typedef struct {
     tw_grid grid; /* of the field */
@@ -23,7 +18,7 @@ typedef struct {
 
     tw_terrain terrain;
     tw_map_features map_features; /* imagery, towns and roads */
-    tw_climate climate;
+    tw_stored_climate climate;
 
     const char *name; /* of the file or the generator, for messages */
     const char *credits;

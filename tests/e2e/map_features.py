@@ -10,7 +10,8 @@ from test_format import read_sections
 
 RECORDS = {
     "TOWN": [("at", "f8", 2), ("population", "f8")],
-    "ROAD": [("from", "f8", 2), ("to", "f8", 2), ("width_m", "f4"), ("is_main", "u4")],
+    "ROAD": [("from", "f8", 2), ("to", "f8", 2), ("width_m", "f4"), ("is_main", "u4"),
+             ("sort", "u4"), ("is_bridge", "u4")],
     "TWPT": [("at", "f8", 2)],
     "TWRG": [("first", "u4"), ("count", "u4"), ("tag", "u4")],
 }

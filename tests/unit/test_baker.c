@@ -5,7 +5,7 @@
 #include "support/case_job.h"
 
 static const tw_town TOWN = {{-40, 25}, 5000};
-static const tw_road ROAD = {{-150, -100}, {150, 90}, 8, true};
+static const tw_road ROAD = {{-150, -100}, {150, 90}, 8, true, TW_RAILWAY, true};
 
 static void add_map_features(tw_scene *scene)
 {
@@ -63,9 +63,12 @@ TEST(real_rivers_carry_a_climate)
     tw_scene scene = {0};
     tw_bake_options options = sample_options(&job, 64);
     assert_ok(tw_scene_of_rivers(&job, &options, 1, &scene), job.error);
-    scene.climate = TW_CLIMATE_DRY;
+    scene.climate.is_dry = true;
     tw_area *area = open_bytes(bytes_of_scene(&job, scene, TW_BACKEND_CPU, 1));
     json_decref(scene.report);
+    tw_climate climate = TW_INIT(tw_climate);
+    tw_climate_at(area, 0, 0, &climate);
+    assert_true(climate.is_dry && !climate.is_wild && climate.snow_line_m == 5000);
     assert_non_null(strstr(area->report, "\"climate\": \"dry\""));
     tw_area_close(area);
 }

@@ -100,11 +100,11 @@ TEST(nothing_stands_above_the_tree_line)
     tw_things things = things_on(m, 1, 0, tw_grid_box(&GRID));
     assert_true(count_between(&things, MADE, PLATEAU_X_M, 2000) > 0);
 
-    const char *report = m->area->report;
-    m->area->report = "{\"name\": \"\\\"snow_line_m\\\": 9\", \"snow_line_m\": 5e2, \"seed\": 1}";
+    tw_stored_climate climate = m->area->climate;
+    m->area->climate = (tw_stored_climate){.snow_line_m = 500, .has_snow_line = true};
     assert_near(tw_snow_line_m(m->area), 500, 0);
     things = things_on(m, 1, 0, tw_grid_box(&GRID));
-    m->area->report = report;
+    m->area->climate = climate;
     double highest_m = 0;
     for (const tw_thing *t = things.items; t < things.items + things.count; t++)
         if (t->kind != TW_THING_YARD)

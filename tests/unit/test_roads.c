@@ -65,8 +65,9 @@ TEST(buildings_keep_off_given_roads)
     tw_road roads[200];
     for (uint32_t i = 0; i < TW_COUNT(roads); i++) {
         tw_vec from = random_point(&d, CITY);
-        roads[i] =
-            (tw_road){from, random_point(&d, box_round(from, 300)), (float)roll(&d, 4, 30), i % 2};
+        roads[i] = (tw_road){
+            from, random_point(&d, box_round(from, 300)), (float)roll(&d, 4, 30), i % 2, TW_STREET,
+            false};
     }
     city c = build_city(roads, TW_COUNT(roads), 0);
     assert_roads_are_clear(&c);
@@ -135,7 +136,8 @@ static city build_crossing(const double joints_x_m[3], bool is_main)
     const double x[] = {-600, joints_x_m[0], joints_x_m[1], joints_x_m[2], 600};
     tw_road pieces[4];
     for (size_t i = 0; i < TW_COUNT(pieces); i++)
-        pieces[i] = (tw_road){{x[i], 0.3 * x[i]}, {x[i + 1], 0.3 * x[i + 1]}, 14, is_main};
+        pieces[i] = (tw_road){
+            {x[i], 0.3 * x[i]}, {x[i + 1], 0.3 * x[i + 1]}, 14, is_main, TW_STREET, false};
     return build_city(pieces, TW_COUNT(pieces), 0);
 }
 

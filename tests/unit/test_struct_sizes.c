@@ -67,6 +67,9 @@ TEST(an_area_and_all_that_is_made_from_it)
     assert_refuses(tw_sheet_info, !tw_sheet_describe(ground, 0, &it));
     assert_marks(tw_cover, tw_scenery_cover(scenery, 0, 0, &it));
     assert_refuses(tw_scenery_request, !tw_scenery_visit(scenery, &it, go_on, NULL));
+    assert_marks(tw_climate, tw_climate_at(area, 0, 0, &it));
+    assert_explains(tw_scenery_options, tw_scenery_open_with(area, &it, &error),
+                    "(tw_scenery_options)");
     assert_explains(tw_carving, tw_ground_open(area, &it, &error), "tw_carving_defaults()");
     assert_explains(tw_mesh_square, tw_ground_mesh(ground, &it, NULL, &error), "(tw_mesh_square)");
     assert_explains(tw_allocator, tw_area_open_memory("", 0, &it, &error), "needs its size");

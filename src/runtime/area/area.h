@@ -45,6 +45,7 @@ struct tw_area {
     tw_network network;
     tw_buckets inflows; /* by reach: those that are linked to it */
     tw_terrain terrain;
+    tw_stored_climate climate;
 
     uint32_t tiles_across;
     tw_tile_entry *tiles;
@@ -58,6 +59,9 @@ struct tw_area {
     double
         steepest; /* the most that the true distance changes in a metre: over 1 if a river flares */
 };
+
+/* Reads and checks the climate of an area whose report and heights are loaded. */
+bool tw_area_load_climate(tw_area *area);
 
 /* Reads and checks the tiles, bins and field of an area whose network is loaded. */
 bool tw_area_load_tiles(tw_area *area);

@@ -46,3 +46,11 @@ typedef struct {
     uint32_t on_earth;
     float sea_level_m;
 } tw_area_header;
+
+/* Section CLIM. All zero is a settled, temperate land, whose snow line goes by its latitude. */
+typedef struct {
+    double snow_line_m, snow_lower_on_ridges_m;
+    uint32_t has_snow_line; /* or the two above mean nothing */
+    uint32_t is_dry, is_wild;
+    uint32_t reserved;
+} tw_stored_climate;

@@ -16,7 +16,24 @@ static bool load_sections(tw_job *job, const tw_container *file, tw_map_features
            TW_LOAD_LIST(job, file, "TOWN", &map_features->towns) &&
            TW_LOAD_LIST(job, file, "TWPT", &map_features->town_outlines.points) &&
            TW_LOAD_LIST(job, file, "TWRG", &map_features->town_outlines.rings) &&
-           TW_LOAD_LIST(job, file, "ROAD", &map_features->roads);
+           TW_LOAD_LIST(job, file, "ROAD", &map_features->roads) &&
+           TW_LOAD_LIST(job, file, "BLDG", &map_features->buildings) &&
+           TW_LOAD_LIST(job, file, "BLPT", &map_features->building_outlines.points) &&
+           TW_LOAD_LIST(job, file, "BLRG", &map_features->building_outlines.rings);
+}
+
+static bool buildings_are_sound(const tw_map_features *map_features)
+{
+    uint64_t ring_count = 0;
+    for (size_t i = 0; i < map_features->buildings.count; i++) {
+        const tw_building *building = &map_features->buildings.items[i];
+        if (building->ring_count == 0 ||
+            !(building->height_m >= 0 && building->height_m <= TW_MAX_BUILDING_M))
+            return false;
+        ring_count += building->ring_count;
+    }
+    return ring_count == map_features->building_outlines.rings.count &&
+           tw_rings_are_sound(&map_features->building_outlines);
 }
 
 static bool is_sound(const tw_map_features *map_features)
@@ -24,7 +41,7 @@ static bool is_sound(const tw_map_features *map_features)
     tw_imagery_header imagery = map_features->imagery;
     bool ok = imagery.columns <= TW_MAX_IMAGERY_SIDE && imagery.rows <= TW_MAX_IMAGERY_SIDE &&
               (size_t)imagery.columns * imagery.rows == map_features->pixels.count &&
-              tw_rings_are_sound(&map_features->town_outlines);
+              tw_rings_are_sound(&map_features->town_outlines) && buildings_are_sound(map_features);
     for (size_t i = 0; ok && i < map_features->towns.count; i++) {
         const tw_town *town = &map_features->towns.items[i];
         ok = tw_is_position(town->at) && town->population >= 0 &&
@@ -44,5 +61,6 @@ bool tw_area_load_map_features(tw_job *job, const tw_area *area, tw_map_features
     return load_sections(job, &area->file, map_features) &&
            tw_land_use_load(job, &area->file, &map_features->land_use) &&
            (is_sound(map_features) ||
-            tw_container_damaged(job, &area->file, "its ground, towns or roads are impossible"));
+            tw_container_damaged(job, &area->file,
+                                 "its ground, towns, roads or buildings are impossible"));
 }

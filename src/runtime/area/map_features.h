@@ -1,4 +1,4 @@
-/* What an area may hold besides water: imagery, towns and roads. Each is optional,
+/* What an area may hold besides water: imagery, towns, roads and buildings. Each is optional,
  * and in the area's frame. The records are stored as they stand (docs/format.md). */
 #pragma once
 
@@ -27,12 +27,37 @@ typedef struct {
     double population;
 } tw_town;
 
-/* One straight piece of a road. */
+typedef enum {
+    TW_STREET, /* of any size; the only sort that houses are built along */
+    TW_RAILWAY,
+    TW_PATH,
+} tw_road_sort;
+
+/* One straight piece of a road. Pieces that join have exactly the same position there. */
 typedef struct {
     tw_vec from, to;
     float width_m;
-    uint32_t is_main; /* main roads bridge rivers; the others stop at the bank */
+    uint32_t is_main;   /* main roads bridge rivers; the others stop at the bank */
+    uint32_t sort;      /* a tw_road_sort */
+    uint32_t is_bridge; /* it is part of a deck, whether over water or land */
 } tw_road;
+
+/* Burj Khalifa is 828 m. */
+#define TW_MAX_BUILDING_M 2000.0
+
+typedef enum {
+    TW_ROOF_UNKNOWN,
+    TW_ROOF_FLAT,
+    TW_ROOF_PITCHED,
+} tw_roof;
+
+/* Buildings take up the rings of their outlines in order: each its walls, and then its courtyards.
+ * The rings may run either way. */
+typedef struct {
+    uint32_t ring_count;
+    float height_m; /* from the lowest ground to the top of the roof; 0 if it isn't known */
+    uint32_t roof;  /* a tw_roof */
+} tw_building;
 
 typedef struct {
     tw_imagery_header imagery;        /* section GRND; zero if there is no picture */
@@ -41,6 +66,8 @@ typedef struct {
     tw_rings town_outlines;           /* sections TWPT and TWRG; merged, so filled even-odd */
     TW_LIST(tw_road) roads;           /* section ROAD */
     tw_land_use_map land_use;
+    TW_LIST(tw_building) buildings;   /* section BLDG */
+    tw_rings building_outlines;       /* sections BLPT and BLRG */
 } tw_map_features;
 
 /* Unpacks and checks the area's map features, into the job's memory. */

@@ -5,28 +5,40 @@
 /* 15 degrees, about the steepest that is ploughed. */
 static const double DEFAULT_MAX_SLOPE = 0.27;
 
-static bool check_wish(tw_job *job, const tw_scenery *wish)
+static bool check_options(tw_job *job, const tw_area *area, const tw_scenery_options *options)
 {
-    if (wish->shared && !wish->area->header.on_earth)
+    if (options->shared && !area->header.on_earth)
         return tw_fail(job, TW_ERROR_ARGUMENT,
                        "an area with no place on Earth can't share its scenery.");
-    return wish->max_slope >= 0 ||
+    if (options->ground && options->ground->area != area)
+        return tw_fail(job, TW_ERROR_ARGUMENT, "the scenery's ground is another area's.");
+    if ((unsigned)options->settlement > TW_WILD)
+        return tw_fail(job, TW_ERROR_ARGUMENT, "settlement is %u, which is no tw_settlement.",
+                       (unsigned)options->settlement);
+    return options->max_slope >= 0 ||
            tw_fail(job, TW_ERROR_ARGUMENT,
                    "max_slope is %g. Give a rise over run above 0, or 0 for the default.",
-                   wish->max_slope);
+                   options->max_slope);
 }
 
-/* `wish` holds what the caller chose. */
-static tw_scenery *open_scenery(tw_scenery wish, tw_error *error)
+tw_scenery *tw_scenery_open_with(const tw_area *area, const tw_scenery_options *options,
+                                 tw_error *error)
 {
-    const tw_area *area = wish.area;
     tw_job job = tw_job_child(&area->job);
-    tw_scenery *scenery = check_wish(&job, &wish) ? TW_NEW(&job, tw_scenery, 1) : NULL;
+    tw_scenery_options o = {.size = sizeof o};
+    tw_copy_sized(&o, options);
+    bool ok = tw_check_size(&job, options, "TW_INIT(tw_scenery_options)") &&
+              check_options(&job, area, &o);
+    tw_scenery *scenery = ok ? TW_NEW(&job, tw_scenery, 1) : NULL;
     if (scenery) {
-        *scenery = wish;
-        scenery->job = job;
-        scenery->box = tw_grid_box(&area->header.grid);
-        scenery->seed = tw_hash(wish.seed, 0);
+        *scenery = (tw_scenery){.job = job,
+                                .area = area,
+                                .ground = o.ground,
+                                .max_slope = o.max_slope == 0 ? DEFAULT_MAX_SLOPE : o.max_slope,
+                                .snow_line_m = tw_snow_line_m(area),
+                                .box = tw_grid_box(&area->header.grid),
+                                .seed = tw_hash(o.seed, 0),
+                                .shared = o.shared};
         tw_map_features *map_features = &scenery->map_features;
         if (tw_area_load_map_features(&scenery->job, area, map_features) &&
             tw_ring_index_build(&scenery->job, &map_features->town_outlines,
@@ -41,23 +53,24 @@ static tw_scenery *open_scenery(tw_scenery wish, tw_error *error)
 
 tw_scenery *tw_scenery_open(const tw_area *area, uint32_t seed, tw_error *error)
 {
-    return open_scenery((tw_scenery){.area = area, .seed = seed}, error);
+    tw_scenery_options options =
+        TW_INIT_WITH(tw_scenery_options, .seed = seed, .settlement = TW_SETTLED);
+    return tw_scenery_open_with(area, &options, error);
 }
 
 tw_scenery *tw_scenery_open_shared(const tw_area *area, uint32_t seed, tw_error *error)
 {
-    return open_scenery((tw_scenery){.area = area, .seed = seed, .shared = true}, error);
+    tw_scenery_options options =
+        TW_INIT_WITH(tw_scenery_options, .seed = seed, .settlement = TW_SETTLED, .shared = true);
+    return tw_scenery_open_with(area, &options, error);
 }
 
 tw_scenery *tw_scenery_open_on(const tw_ground *ground, uint32_t seed, double max_slope,
                                tw_error *error)
 {
-    return open_scenery((tw_scenery){.area = ground->area,
-                                     .ground = ground,
-                                     .max_slope = max_slope == 0 ? DEFAULT_MAX_SLOPE : max_slope,
-                                     .snow_line_m = tw_snow_line_m(ground->area),
-                                     .seed = seed},
-                        error);
+    tw_scenery_options options = TW_INIT_WITH(tw_scenery_options, .seed = seed, .ground = ground,
+                                              .max_slope = max_slope, .settlement = TW_SETTLED);
+    return tw_scenery_open_with(ground->area, &options, error);
 }
 
 void tw_scenery_close(tw_scenery *scenery)

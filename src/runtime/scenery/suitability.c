@@ -1,11 +1,7 @@
 /* What the lie of the land allows: farms on gentle ground, woods on the slopes, and nothing on a
  * cliff or high up. Where the scenery has no ground, all of it is level and low. */
-#include "runtime/area/report.h"
 #include "runtime/scenery/scenery.h"
 #include "runtime/terrain/ground.h"
-
-/* A rough fit to the Earth's: 5000 m in the tropics, 2750 m in the Alps, 1100 m at Oslo. */
-static const double TROPICAL_SNOW_LINE_M = 5000, TROPICS_DEG = 18, POLAR_DEG = 78;
 
 /* As shares of the snow line's height. In the Alps, woods thin out from 1750 m to 2150 m. */
 static const double THINNING_SHARE = 0.64, TREE_LINE_SHARE = 0.78;
@@ -23,18 +19,6 @@ static const tw_color PASTURE = TW_RGB(0x76804E);
 enum {
     MAX_LIE_CELLS = 8
 };
-
-double tw_snow_line_m(const tw_area *area)
-{
-    double reported_m = tw_report_number(area->report, "\"snow_line_m\":", NAN);
-    if (!isnan(reported_m))
-        return reported_m;
-    double lat;
-    double lon;
-    tw_area_to_lat_lon(area, 0, 0, &lat, &lon);
-    return isnan(lat) ? INFINITY
-                      : TROPICAL_SNOW_LINE_M * tw_smoothstep(POLAR_DEG, TROPICS_DEG, fabs(lat));
-}
 
 double tw_base_at(const tw_scenery *scenery, tw_vec at)
 {

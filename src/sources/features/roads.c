@@ -45,7 +45,7 @@ static bool add_piece(const road_reader *r, tw_vec from, tw_vec to)
                        r->query.path, MAX_PIECES);
     return TW_PUSH(r->job, &r->map_features->roads,
                    (tw_road){tw_lerp(from, to, span.x), tw_lerp(to, from, 1 - span.y),
-                             r->class->size, r->class->is_main});
+                             r->class->size, r->class->is_main, TW_STREET, false});
 }
 
 /* Halving in degrees keeps a long segment on its course, and soon drops the part that is far off.

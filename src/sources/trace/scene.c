@@ -45,6 +45,7 @@ static bool trace(tw_job *job, const tw_trace_options *options, tw_trace_rules *
     scene->grid = site.grid;
     scene->on_earth = site.on_earth;
     scene->center = site.center;
+    scene->climate.is_wild = true;
     scene->name = dem->path;
     scene->report = json_pack("{so sI}", "settings", rules_json(rules), "breached",
                               (json_int_t)routing.breached_count);

@@ -190,6 +190,7 @@ static bool resample_heights(tw_job *job, const height_source *from, int threads
                      : tw_dem_resample(job, &from->dem, scene->center, &scene->grid, threads,
                                        &scene->terrain)))
         return false;
+    scene->climate.is_wild = true;
     if (!has_any_height(&scene->terrain))
         return tw_fail(job, TW_ERROR_FORMAT,
                        "%s: it has no heights where the table lies. Check the table's \"center\".",

@@ -60,7 +60,7 @@ bool tw_scene_of_drainage(tw_job *job, uint32_t seed, const tw_drainage *given, 
                                    threads};
     if (!tw_drainage_make(job, &request, &(tw_grid){side, side, step * d.tile_m}, scene))
         return false;
-    scene->climate = d.rain < 0.25 ? TW_CLIMATE_DRY : TW_CLIMATE_TEMPERATE;
+    scene->climate.is_dry = d.rain < 0.25;
     tw_scene_sign(scene, "drainage", seed,
                   json_pack("{s[III] si so so}", "window", (json_int_t)d.x, (json_int_t)d.y,
                             (json_int_t)side * step, "level", level, "tile_m",

@@ -17,6 +17,10 @@ bool tw_scene_of_island(tw_job *job, const tw_generate_options *options, const t
                   json_pack("{so so so}", "snow_line_m", tw_json_number(recipe.snow_line_m, 3),
                             "snow_lower_on_ridges_m",
                             tw_json_number(recipe.snow_lower_on_ridges_m, 3), "recipe", resolved));
+    scene->climate = (tw_stored_climate){.snow_line_m = recipe.snow_line_m,
+                                         .snow_lower_on_ridges_m = recipe.snow_lower_on_ridges_m,
+                                         .has_snow_line = true,
+                                         .is_wild = true};
     if (!tw_island_heights(job, &recipe, options->seed, threads, &scene->terrain))
         return false;
     scene->grid = scene->terrain.grid;

@@ -59,7 +59,7 @@ bool tw_scene_of_landform(tw_job *job, uint32_t seed, const tw_landform *given, 
     tw_scape scape;
     if (!draw(job, seed, &l, &scape) || !tw_scape_to_scene(&scape, l.tile_m, scene))
         return false;
-    scene->climate = l.kind == TW_LANDFORM_ARROYO ? TW_CLIMATE_DRY : TW_CLIMATE_TEMPERATE;
+    scene->climate.is_dry = l.kind == TW_LANDFORM_ARROYO;
     tw_scene_sign(scene, RECIPES[l.kind].name, seed,
                   json_pack("{si sb}", "erode", (int)l.erode_passes, "flood", (int)l.flood));
     return true;
