@@ -49,6 +49,10 @@ endforeach()
 add_executable(draw render/draw.c)
 target_link_libraries(draw PRIVATE thalweg_render)
 
+# For e2e/flow: boats, which need a query for each step.
+add_executable(drift boats/drift.c)
+target_link_libraries(drift PRIVATE thalweg_static thalweg_rules m)
+
 file(GLOB files CONFIGURE_DEPENDS e2e/test_*.py)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   # A plain program can't link to a sanitized library.
