@@ -12,7 +12,17 @@
 #define TW_MIN_SPEED_MPS 0.1
 #define TW_MAX_SPEED_MPS 4.0
 
-/* It serves to rank rivers and to guess their depth and speed, and is never stored. */
+/* How far above the shore a river begins to take on the sea's look. */
+#define TW_BLEND_LENGTH_M 2500.0
+
+/* That look's share, some way along the water from the sea. */
+static inline float tw_blend_at(double to_sea_m)
+{
+    return (float)fmin(fmax(1 - to_sea_m / TW_BLEND_LENGTH_M, 0), 1);
+}
+
+/* It serves to rank rivers and to guess their depth and speed. It is stored only for a surveyed
+ * channel that has no line. */
 static inline double tw_usual_discharge_m3s(double width_m)
 {
     return pow(width_m / TW_USUAL_WIDTH_COEFFICIENT, 2);

@@ -71,7 +71,7 @@ static bool add_reach(const projector *p, uint32_t index)
                        .width_m = (float)course[i].width_m,
                        .depth_m = depth_m,
                        .discharge_m3s = (float)river->discharge_m3s,
-                       .blend = (float)tw_max(1 - course[i].to_sea_m / TW_BLEND_LENGTH_M, 0),
+                       .blend = tw_blend_at(course[i].to_sea_m),
                        .reach = (uint32_t)network->reaches.count};
     if (!tw_points_meet_box(points, count, p->area, p->margin_m))
         return true;

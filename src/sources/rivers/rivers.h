@@ -12,9 +12,6 @@
 
 #define TW_NO_RIVER TW_NO_REACH
 
-/* How far above the shore a river begins to take on the sea's look. */
-#define TW_BLEND_LENGTH_M 2500.0
-
 /* Lines on a grid this coarse are like HydroRIVERS', whose ends may lie far from the true coast. */
 #define TW_COARSE_STAIR_M 400
 
