@@ -89,7 +89,8 @@ target_link_libraries(thalweg_render PUBLIC thalweg_static thalweg_gpu PRIVATE O
 tw_sources(sources io sources bake)
 list(FILTER sources EXCLUDE REGEX "/src/bake/world/")
 tw_add_library(thalweg_bake bake ${sources})
-tw_embed(thalweg_bake_objects assets/world_coast.bin assets/island.json shaders/bake.comp.glsl)
+tw_embed(thalweg_bake_objects assets/world_coast.bin assets/globe.bin
+  assets/island.json shaders/bake.comp.glsl)
 target_link_libraries(thalweg_bake_objects PRIVATE thalweg_inner)
 target_link_libraries(thalweg_bake_static PRIVATE $<BUILD_INTERFACE:thalweg_gpu>
   INTERFACE thalweg_static)

@@ -158,6 +158,15 @@ typedef struct tw_bake_options {
     const char *osm;
     const char *const *more_osm;
     size_t more_osm_count;
+
+    /* What the land is used for: polygons with a class, or ESA WorldCover's rasters. */
+    const char *cover;
+    const char *const *more_cover;
+    size_t more_cover_count;
+
+    /* Where nothing else says, built-in data gives the kind of land and, with no `towns`, the
+     * cities. Without it, all is farmland. It changes no water. */
+    bool no_globe;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

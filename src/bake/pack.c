@@ -88,6 +88,7 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
         TW_LIST_SECTION("USES", use->raster_uses),
         {"GGRD", &use->globe, sizeof use->globe, use->globe_cells.count > 0, 0},
         TW_LIST_SECTION("GLOB", use->globe_cells),
+        TW_LIST_SECTION("GTWN", features->globe_towns),
         TW_LIST_SECTION("BLDG", features->buildings),
         TW_LIST_SECTION("BLPT", features->building_outlines.points),
         TW_LIST_SECTION("BLRG", features->building_outlines.rings),

@@ -47,6 +47,7 @@ bool tw_sample_apply(tw_cli *cli, tw_bake_options *options)
         options->credits = tw_format(&cli->job, "%s\n%s", given, STANDIN_CREDIT);
         options->rivers = "sample:bangkok_standin.shp";
     }
+    options->no_globe = true;
     if (own_coast)
         options->land = "sample:bangkok_land.shp";
     if (!options->towns)

@@ -12,15 +12,11 @@ enum {
 
 /* A bit for each tw_held that an input may give. */
 static const unsigned GIVEN_BY[TW_INPUT_COUNT] = {
-    [TW_INPUT_RIVERS] = 1 << TW_HELD_RIVERS,
-    [TW_INPUT_LAKES] = 1 << TW_HELD_LAKES,
-    [TW_INPUT_LAND] = 1 << TW_HELD_SEA,
-    [TW_INPUT_SEA] = 1 << TW_HELD_SEA,
-    [TW_INPUT_TOWNS] = 1 << TW_HELD_TOWNS,
-    [TW_INPUT_ROADS] = 1 << TW_HELD_ROADS,
-    [TW_INPUT_GROUND] = 1 << TW_HELD_IMAGERY,
-    [TW_INPUT_WATER] = ANY_WATER,
-    [TW_INPUT_OSM] = ANY_WATER,
+    [TW_INPUT_RIVERS] = 1 << TW_HELD_RIVERS,  [TW_INPUT_LAKES] = 1 << TW_HELD_LAKES,
+    [TW_INPUT_LAND] = 1 << TW_HELD_SEA,       [TW_INPUT_SEA] = 1 << TW_HELD_SEA,
+    [TW_INPUT_TOWNS] = 1 << TW_HELD_TOWNS,    [TW_INPUT_ROADS] = 1 << TW_HELD_ROADS,
+    [TW_INPUT_GROUND] = 1 << TW_HELD_IMAGERY, [TW_INPUT_WATER] = ANY_WATER,
+    [TW_INPUT_COVER] = 1 << TW_HELD_LAND_USE, [TW_INPUT_OSM] = ANY_WATER,
 };
 
 /* A text that grows by lines. It is NULL once memory has run out. */
@@ -86,6 +82,7 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
     const tw_bake_options usual = tw_bake_defaults();
     lines settings = {job, ""};
     add_word(&settings, "--no-sea", o->no_sea ? "" : NULL);
+    add_word(&settings, "--no-globe", o->no_globe ? "" : NULL);
     add_word(&settings, "--sea-from-ground", o->sea_from_ground ? "" : NULL);
     add_word(&settings, "--discharge-field", o->discharge_field);
     add_word(&settings, "--width-field", o->width_field);

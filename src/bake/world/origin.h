@@ -13,6 +13,7 @@ typedef enum {
     TW_HELD_TOWNS,
     TW_HELD_ROADS,
     TW_HELD_IMAGERY,
+    TW_HELD_LAND_USE,
     TW_HELD_KINDS,
 } tw_held;
 

@@ -49,6 +49,11 @@ static uint64_t hash_map_features(uint64_t hash, const tw_map_features *map_feat
     hash = HASH_LIST(hash, map_features->pixels);
     hash = HASH_LIST(hash, map_features->towns);
     hash = HASH_LIST(hash, map_features->roads);
+    hash = HASH_LIST(hash, map_features->globe_towns);
+    hash = HASH_LIST(hash, map_features->land_use.globe_cells);
+    hash = HASH_LIST(hash, map_features->land_use.raster_uses);
+    hash = HASH_LIST(hash, map_features->land_use.parcels);
+    hash = hash_polygons(hash, &map_features->land_use.outlines);
     return hash_polygons(hash, &map_features->town_outlines);
 }
 

@@ -21,6 +21,10 @@
     {                                                                                              \
         .prefix = (name), .size = 1, .hint = TW_HINT_##kind                                        \
     }
+#define USE(name, kind)                                                                            \
+    {                                                                                              \
+        .prefix = (name), .size = 1, .use = TW_USE_##kind                                          \
+    }
 #define NOT(name)                                                                                  \
     {                                                                                              \
         .prefix = (name)                                                                           \
@@ -83,6 +87,32 @@ static const tw_class NHD_WATERS[] = {
     WATER("SeaOcean", SEA), WATER("445", SEA), WATER("Rapids", RIVER), WATER("431", RIVER),
     WATER("Lock", RIVER), WATER("398", RIVER), {0}};
 
+/* OpenStreetMap's words, with those of Overture's land cover and some plain ones. */
+static const tw_class LAND_USES[] = {
+    USE("forest", FOREST), USE("wood", FOREST), USE("tree", FOREST), USE("orchard", FOREST),
+    USE("mangrove", FOREST), USE("scrub", SHRUB), USE("shrub", SHRUB), USE("heath", SHRUB),
+    USE("grass", GRASS), USE("meadow", GRASS), USE("pasture", GRASS), USE("greenfield", GRASS),
+    USE("brownfield", GRASS), USE("pitch", GRASS), USE("golf_course", GRASS),
+    USE("farmyard", TOWN), USE("farm", FARM), USE("crop", FARM), USE("agricultur", FARM),
+    USE("vineyard", FARM), USE("allotments", FARM), USE("greenhouse", FARM),
+    USE("plant_nursery", FARM), USE("residential", TOWN), USE("commercial", TOWN),
+    USE("retail", TOWN), USE("urban", TOWN), USE("built", TOWN), USE("town", TOWN),
+    USE("industr", INDUSTRY), USE("port", INDUSTRY), USE("depot", INDUSTRY),
+    NOT("parking"), USE("park", PARK), USE("garden", PARK), USE("cemetery", PARK),
+    USE("recreation_ground", PARK), USE("village_green", PARK),
+    USE("desert", DESERT), USE("sand", DESERT), USE("beach", DESERT), USE("dune", DESERT),
+    USE("bare", DESERT), USE("barren", DESERT), USE("scree", DESERT), USE("shingle", DESERT),
+    USE("quarry", DESERT), USE("glacier", ICE), NOT("ice_rink"), USE("ice", ICE), USE("snow", ICE),
+    USE("wetland", WETLAND), USE("marsh", WETLAND), USE("swamp", WETLAND),
+    USE("tundra", TUNDRA), USE("fell", TUNDRA), USE("moss", TUNDRA), {0}};
+
+/* CORINE's codes, and the Urban Atlas's, which begin alike. */
+static const tw_class CORINE_USES[] = {
+    USE("11", TOWN), USE("121", INDUSTRY), USE("123", INDUSTRY), USE("124", GRASS),
+    USE("131", DESERT), USE("14", PARK), USE("23", GRASS), USE("2", FARM), USE("31", FOREST),
+    USE("321", GRASS), USE("32", SHRUB), USE("333", TUNDRA), USE("335", ICE), USE("33", DESERT),
+    USE("4", WETLAND), {0}};
+
 /* clang-format on */
 
 /* ---- Credits -------------------------------------------------------------------------------- */
@@ -116,6 +146,7 @@ static const char GRIT[] = "GRIT, Global River Topology (Wortmann et al.), CC BY
                            "commercial use.";
 static const char OSM[] = "\u00A9 OpenStreetMap contributors, ODbL (openstreetmap.org/copyright).";
 static const char NATURAL_EARTH[] = "Natural Earth (public domain).";
+static const char CORINE[] = "the European Union's Copernicus Land Monitoring Service.";
 static const char GSHHG[] = "GSHHG (Wessel and Smith 1996), LGPL.";
 
 /* ---- Datasets ------------------------------------------------------------------------------- */
@@ -127,6 +158,7 @@ enum {
     COAST = 1 << TW_THEME_LAND | 1 << TW_THEME_SEA,
     STREETS = 1 << TW_THEME_ROADS,
     TOWNS = 1 << TW_THEME_TOWNS,
+    COVER = 1 << TW_THEME_COVER,
 };
 
 #define TUNNELS [TW_COLUMN_TUNNEL] = TW_NAMES("tunnel", "brunnel")
@@ -134,6 +166,9 @@ enum {
 #define TOWN_COLUMNS                                                                               \
     [TW_COLUMN_POPULATION] = TW_NAMES("population", "pop", "pop_max", "pop_est", "pop_total",      \
                                       "total_pop", "inhabitants")
+#define COVER_COLUMNS                                                                              \
+    [TW_COLUMN_CLASS] = TW_NAMES("leisure", "natural", "landuse", "landcover", "fclass", "class",  \
+                                 "subtype", "type")
 #define HYDROSHEDS_COLUMNS                                                                         \
     TUNNELS, [TW_COLUMN_ID] = TW_NAMES("HYRIV_ID"), [TW_COLUMN_NEXT] = TW_NAMES("NEXT_DOWN"),      \
              [TW_COLUMN_ENDORHEIC] = TW_NAMES("ENDORHEIC"),                                        \
@@ -237,6 +272,13 @@ static const tw_dataset DATASETS[] = {
     {TOWNS, TW_NAMES(OSM_SIGNS), OSM, .names = {TOWN_COLUMNS}},
     {TOWNS, TW_NAMES("featurecla"), NATURAL_EARTH, .names = {TOWN_COLUMNS}},
     {TOWNS, .names = {TOWN_COLUMNS}},
+
+    {COVER, TW_NAMES("code_18", "code_12", "code_2018"), CORINE,
+     .names = {[TW_COLUMN_CLASS] = TW_NAMES("code_18", "code_12", "code_2018")},
+     .classes = CORINE_USES, .intake = TW_TAKE_KNOWN},
+    {COVER, TW_NAMES(OSM_SIGNS), OSM, .names = {COVER_COLUMNS}, .classes = LAND_USES,
+     .intake = TW_TAKE_KNOWN},
+    {COVER, .names = {COVER_COLUMNS}, .classes = LAND_USES, .intake = TW_TAKE_KNOWN},
 
     {.themes = LAKES | COAST},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/vector/theme.h"
+#include "runtime/area/land_use.h"
 
 typedef enum {
     TW_COLUMN_CLASS,
@@ -30,6 +31,7 @@ typedef struct {
     bool is_main;       /* a road that bridges rivers */
     bool is_covered;    /* a river that runs underground */
     tw_water_hint hint;
+    tw_land_use use;
 } tw_class;
 
 /* Which features belong to the theme, in a file that may hold others. */

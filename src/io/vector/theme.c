@@ -24,6 +24,9 @@ const tw_theme_info TW_THEMES[] = {
                         "surveyed water must be polygons or a mask (lines go in `rivers`)",
                         TW_NAMES("=water", "water_a", "=NHDArea", "bank", "waterbod", "lake",
                                  "=natural", "water", "=multipolygons")},
+    [TW_THEME_COVER] = {"Land use", TW_POLYGONS, "land use must be polygons or a raster of classes",
+                        TW_NAMES("=landuse", "landuse_a", "land_use", "landuse", "cover", "clc",
+                                 "=multipolygons")},
 };
 
 size_t tw_theme_choose(tw_theme theme, const tw_strings *names)

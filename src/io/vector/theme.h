@@ -17,6 +17,7 @@ typedef enum {
     TW_THEME_ROADS,
     TW_THEME_TOWNS,
     TW_THEME_WATER, /* of any kind */
+    TW_THEME_COVER,
     TW_THEME_COUNT,
 } tw_theme;
 

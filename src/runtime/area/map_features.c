@@ -14,6 +14,7 @@ static bool load_sections(tw_job *job, const tw_container *file, tw_map_features
     map_features->imagery = *imagery;
     return TW_LOAD_LIST(job, file, "GPIX", &map_features->pixels) &&
            TW_LOAD_LIST(job, file, "TOWN", &map_features->towns) &&
+           TW_LOAD_LIST(job, file, "GTWN", &map_features->globe_towns) &&
            TW_LOAD_LIST(job, file, "TWPT", &map_features->town_outlines.points) &&
            TW_LOAD_LIST(job, file, "TWRG", &map_features->town_outlines.rings) &&
            TW_LOAD_LIST(job, file, "ROAD", &map_features->roads) &&
@@ -42,8 +43,8 @@ static bool is_sound(const tw_map_features *map_features)
     bool ok = imagery.columns <= TW_MAX_IMAGERY_SIDE && imagery.rows <= TW_MAX_IMAGERY_SIDE &&
               (size_t)imagery.columns * imagery.rows == map_features->pixels.count &&
               tw_rings_are_sound(&map_features->town_outlines) && buildings_are_sound(map_features);
-    for (size_t i = 0; ok && i < map_features->towns.count; i++) {
-        const tw_town *town = &map_features->towns.items[i];
+    for (size_t i = 0; ok && i < tw_town_count(map_features); i++) {
+        const tw_town *town = tw_town_at(map_features, i);
         ok = tw_is_position(town->at) && town->population >= 0 &&
              town->population <= TW_MAX_POPULATION;
     }

@@ -66,9 +66,24 @@ typedef struct {
     tw_rings town_outlines;           /* sections TWPT and TWRG; merged, so filled even-odd */
     TW_LIST(tw_road) roads;           /* section ROAD */
     tw_land_use_map land_use;
-    TW_LIST(tw_building) buildings;   /* section BLDG */
-    tw_rings building_outlines;       /* sections BLPT and BLRG */
+    TW_LIST(tw_town) globe_towns;   /* section GTWN; the built-in ones, which are never a loss */
+    TW_LIST(tw_building) buildings; /* section BLDG */
+    tw_rings building_outlines;     /* sections BLPT and BLRG */
 } tw_map_features;
+
+/* The towns that were given, and then the built-in ones. */
+static inline size_t tw_town_count(const tw_map_features *map_features)
+{
+    return map_features->towns.count + map_features->globe_towns.count;
+}
+
+/* One of those. */
+static inline const tw_town *tw_town_at(const tw_map_features *map_features, size_t index)
+{
+    size_t given = map_features->towns.count;
+    return index < given ? &map_features->towns.items[index]
+                         : &map_features->globe_towns.items[index - given];
+}
 
 /* Unpacks and checks the area's map features, into the job's memory. */
 bool tw_area_load_map_features(tw_job *job, const tw_area *area, tw_map_features *map_features);

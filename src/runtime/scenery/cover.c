@@ -131,8 +131,8 @@ static bool file_towns(tw_scenery *scenery)
 {
     scenery->towns.count = (size_t)TOWN_SQUARES * TOWN_SQUARES;
     while (tw_buckets_next_pass(&scenery->job, &scenery->towns)) {
-        for (uint32_t i = 0; i < scenery->map_features.towns.count; i++) {
-            const tw_town *town = &scenery->map_features.towns.items[i];
+        for (uint32_t i = 0; i < tw_town_count(&scenery->map_features); i++) {
+            const tw_town *town = tw_town_at(&scenery->map_features, i);
             tw_box reach =
                 tw_box_grow((tw_box){town->at, town->at},
                             TOWN_REACH_RADII * town_radius_m(town, scenery->cover.cell_m));
@@ -153,7 +153,7 @@ static double town_share(const tw_scenery *scenery, tw_vec at, double cell_m)
     const uint32_t *start = &scenery->towns.starts[(size_t)(square.y * TOWN_SQUARES + square.x)];
     double share = 0;
     for (uint32_t i = start[0]; i < start[1]; i++) {
-        const tw_town *town = &scenery->map_features.towns.items[scenery->towns.members[i]];
+        const tw_town *town = tw_town_at(&scenery->map_features, scenery->towns.members[i]);
         double radius_m = town_radius_m(town, cell_m);
         double out = tw_distance(at, town->at) / radius_m;
         if (out > TOWN_REACH_RADII)

@@ -1,5 +1,8 @@
 #include "sources/features/map_features.h"
 
+/* A straight line in degrees bends in the frame, but by under a metre in this length. */
+static const double OUTLINE_PIECE_M = 2000;
+
 static bool warn_of_none(tw_job *job, const char *path, const tw_feature_file *file)
 {
     tw_box extent = file->extent;
@@ -23,4 +26,24 @@ bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
     size_t before = *kept;
     return tw_features_read(job, &import->inputs, query, file) &&
            (*kept > before || warn_of_none(job, query->path, file));
+}
+
+bool tw_import_ring(tw_job *job, const tw_import *import, const tw_rings *degrees, size_t ring,
+                    tw_box window, tw_rings *outlines)
+{
+    const tw_vec *points = &degrees->points.items[degrees->rings.items[ring].first];
+    tw_vec last = {NAN, NAN};
+    for (uint32_t i = 0; i + 1 < degrees->rings.items[ring].count; i++) {
+        int pieces = (int)ceil(tw_earth_distance(points[i], points[i + 1]) / OUTLINE_PIECE_M);
+        for (int k = 0; k < pieces; k++) {
+            tw_vec at =
+                tw_box_nearest(window, tw_lerp(points[i], points[i + 1], (double)k / pieces));
+            if (!tw_equal(at, last) &&
+                !TW_PUSH(job, &outlines->points,
+                         tw_network_round(tw_frame_project(&import->frame, at))))
+                return false;
+            last = at;
+        }
+    }
+    return tw_rings_close(job, outlines, 0);
 }

@@ -1,9 +1,16 @@
-/* Files of towns and roads, brought into an area's frame. */
+/* Files of towns, roads and land use, brought into an area's frame. */
 #pragma once
 
 #include "io/vector/features.h"
 #include "runtime/area/map_features.h"
+#include "runtime/geo/window.h"
 #include "sources/rivers/import.h"
+
+/* The suburbs of the largest cities reach about this far from their centres. */
+#define TW_TOWN_REACH_M 50e3
+
+#define TW_GLOBE_CREDIT "Land: NASA's Blue Marble (public domain)."
+#define TW_GLOBE_TOWNS_CREDIT "Towns: GeoNames, www.geonames.org, CC BY 4.0."
 
 /* Fills in `towns` and `town_outlines`, and adds the files' credits. */
 bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_features,
@@ -12,6 +19,19 @@ bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_
 /* Fills in `roads`, and adds the files' credits. */
 bool tw_import_roads(tw_job *job, const tw_import *import, tw_map_features *map_features,
                      tw_strings *credits);
+
+/* Fills in `parcels` and `outlines`, and adds the files' credits. */
+bool tw_import_parcels(tw_job *job, const tw_import *import, tw_land_use_map *map,
+                       tw_strings *credits);
+
+/* Fills in the land use's `globe`, and if asked `globe_towns`, from the built-in data. */
+bool tw_import_globe(tw_job *job, const tw_import *import, bool with_towns,
+                     tw_map_features *map_features);
+
+/* Adds one of the rings in `degrees` to outlines in the frame. What lies outside the window is
+ * pressed flat against it, which changes nothing from 2 km inside. */
+bool tw_import_ring(tw_job *job, const tw_import *import, const tw_rings *degrees, size_t ring,
+                    tw_box window, tw_rings *outlines);
 
 /* Reads a file's features within `reach_m` of the area, and warns if `*kept` hasn't grown. */
 bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,

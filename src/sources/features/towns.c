@@ -5,14 +5,8 @@
 
 #include <string.h>
 
-/* The suburbs of the largest cities reach about this far from their centres. */
-static const double TOWN_REACH_M = 50e3;
-
 /* A small market town. */
 static const double DEFAULT_POPULATION = 10e3;
-
-/* A straight line in degrees bends in the frame, but by under a metre in this length. */
-static const double OUTLINE_PIECE_M = 2000;
 
 typedef struct {
     tw_job *job;
@@ -119,7 +113,7 @@ static bool add_points(town_reader *r, const tw_feature *feature)
     double share = (is_known ? population : DEFAULT_POPULATION) / (double)feature->points.count;
     for (size_t i = 0; i < feature->points.count; i++) {
         tw_vec at = tw_frame_project(&r->import->frame, feature->points.items[i]);
-        if (!tw_box_holds(tw_box_grow(r->import->area, TOWN_REACH_M), at))
+        if (!tw_box_holds(tw_box_grow(r->import->area, TW_TOWN_REACH_M), at))
             continue;
         r->kept_count++;
         r->unsized_count += !is_known;
@@ -138,29 +132,14 @@ static bool add_feature(void *context, const tw_feature *feature)
     return tw_feature_rings(r->job, feature, r->query.window, &r->polygons);
 }
 
-static bool project_outline(const town_reader *r, const tw_vec *points, uint32_t count)
-{
-    tw_rings *outlines = &r->map_features->town_outlines;
-    for (uint32_t i = 0; i + 1 < count; i++) {
-        int pieces = (int)ceil(tw_earth_distance(points[i], points[i + 1]) / OUTLINE_PIECE_M);
-        for (int k = 0; k < pieces; k++) {
-            tw_vec degrees = tw_lerp(points[i], points[i + 1], (double)k / pieces);
-            if (!TW_PUSH(r->job, &outlines->points,
-                         tw_network_round(tw_frame_project(&r->import->frame, degrees))))
-                return false;
-        }
-    }
-    return tw_rings_close(r->job, outlines, 0);
-}
-
 static bool add_outlines(const town_reader *r)
 {
     tw_merge merge = {.polygons = &r->polygons, .source = r->query.path, .window = r->query.window};
     tw_rings merged = {0};
     bool ok = r->polygons.rings.count == 0 || tw_polygons_merge(r->job, &merge, &merged);
     for (size_t i = 0; ok && i < merged.rings.count; i++)
-        ok = project_outline(r, &merged.points.items[merged.rings.items[i].first],
-                             merged.rings.items[i].count);
+        ok = tw_import_ring(r->job, r->import, &merged, i, r->query.window,
+                            &r->map_features->town_outlines);
     return ok;
 }
 
@@ -173,7 +152,7 @@ bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_
                                      .context = &r};
         r.unsized_count = 0;
         tw_feature_file file;
-        if (!tw_import_features(job, import, TOWN_REACH_M, &r.query, &r.kept_count, &file) ||
+        if (!tw_import_features(job, import, TW_TOWN_REACH_M, &r.query, &r.kept_count, &file) ||
             !tw_features_credit(job, &import->inputs, &r.query, &file, credits) ||
             (r.unsized_count > 0 &&
              !tw_warn(job,

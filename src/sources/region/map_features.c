@@ -55,5 +55,8 @@ bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
     tw_strings *credits = &draft->imported.credits;
     return (!region->options->ground || read_imagery(job, region, draft)) &&
            tw_import_towns(job, &draft->import, &draft->map_features, credits) &&
-           tw_import_roads(job, &draft->import, &draft->map_features, credits);
+           tw_import_roads(job, &draft->import, &draft->map_features, credits) &&
+           tw_import_parcels(job, &draft->import, &draft->map_features.land_use, credits) &&
+           (region->options->no_globe ||
+            tw_import_globe(job, &draft->import, !region->options->towns, &draft->map_features));
 }

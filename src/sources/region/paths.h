@@ -16,6 +16,7 @@ typedef enum {
     TW_INPUT_GROUND,
     TW_INPUT_WATER,
     TW_INPUT_OSM,
+    TW_INPUT_COVER,
     TW_INPUT_COUNT,
 } tw_input;
 

@@ -4,6 +4,7 @@
 #include "io/raster/dem.h"
 #include "io/vector/world_coast.h"
 #include "runtime/platform/clock.h"
+#include "sources/features/map_features.h"
 #include "sources/region/paths.h"
 
 static tw_river_rules rules_of(const tw_bake_options *o)
@@ -47,7 +48,8 @@ static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
     tw_strings *const lists[TW_INPUT_COUNT] = {
         [TW_INPUT_RIVERS] = &import->rivers, [TW_INPUT_LAKES] = &import->lakes,
         [TW_INPUT_LAND] = &import->coast,    [TW_INPUT_SEA] = &import->coast,
-        [TW_INPUT_TOWNS] = &import->towns,   [TW_INPUT_ROADS] = &import->roads};
+        [TW_INPUT_TOWNS] = &import->towns,   [TW_INPUT_ROADS] = &import->roads,
+        [TW_INPUT_COVER] = &import->parcels};
     for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
         if (lists[input] && !tw_path_list_append(job, tw_input_paths(o, input), lists[input]))
             return false;
@@ -71,6 +73,8 @@ static bool credit_region(tw_job *job, tw_region *region)
                           : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&
               (import->coast.count || import->no_sea ||
                tw_credits_add(job, TW_WORLD_COAST_CREDIT, &lines)) &&
+              (o->no_globe || tw_credits_add(job, TW_GLOBE_CREDIT, &lines)) &&
+              (o->no_globe || o->towns || tw_credits_add(job, TW_GLOBE_TOWNS_CREDIT, &lines)) &&
               ground && tw_credits_add(job, ground, &lines) &&
               (!o->ground || o->ground_credit ||
                tw_raster_credit(job, &import->inputs, "Ground", imagery, &lines)) &&
