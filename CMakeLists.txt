@@ -111,10 +111,11 @@ add_library(thalweg_tools STATIC ${sources})
 target_link_libraries(thalweg_tools PUBLIC thalweg_render thalweg_bake_static thalweg_inner)
 file(GLOB fly_shaders CONFIGURE_DEPENDS shaders/fly/*.glsl)
 file(GLOB engine_templates CONFIGURE_DEPENDS assets/engines/*/*.*)
+file(GLOB real_city data/bangkok-osm/*.sh[px]* data/bangkok-osm/*.dbf)
 set(sample data/hydrorivers/bangkok)
 tw_embed(thalweg_tools ${fly_shaders} ${engine_templates} assets/font.ttf
   ${sample}_standin.shp ${sample}_standin.shx ${sample}_standin.dbf
-  ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv)
+  ${sample}_land.shp ${sample}_land.shx ${sample}_towns.csv ${real_city})
 
 add_executable(thalweg_program src/app/cli/main.c)
 add_executable(thalweg::program ALIAS thalweg_program)

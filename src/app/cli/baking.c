@@ -18,7 +18,7 @@ static void set_ground_bounds(tw_bake_options *options, tw_box bounds)
 bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw_vec *center,
                      tw_bake_options *options)
 {
-    static const char *const samples[] = {"bangkok", NULL};
+    static const char *const samples[] = {"bangkok", "bangkok-osm", NULL};
     tw_bake_options *o = options;
     tw_box bounds = {{NAN, NAN}, {NAN, NAN}};
     tw_strings files[TW_INPUT_COUNT] = {0};
@@ -32,7 +32,8 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
         {"--water", &TW_FILES, &files[TW_INPUT_WATER],
          "surveyed water: polygons, or a raster mask; repeatable"},
         {"--osm", &TW_FILES, &files[TW_INPUT_OSM], "an OpenStreetMap extract; repeatable"},
-        {"--sample", &TW_NAME, &sample, "bangkok: built-in data for whatever isn't given"},
+        {"--sample", &TW_NAME, &sample,
+         "bangkok or bangkok-osm: built-in data for whatever isn't given"},
         {"--size", &TW_LENGTH, &o->size_m, "an area's side (200km)"},
         {"--resolution", &TW_WHOLE, &o->resolution, "texels a side (4096)"},
         {"--land", &TW_FILES, &files[TW_INPUT_LAND],
@@ -88,8 +89,8 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     o->center_lat = center ? center->y : NAN;
     o->center_lon = center ? center->x : NAN;
     set_ground_bounds(o, bounds);
-    return !sample ||
-           (tw_cli_choose(cli, "--sample", sample, samples, &choice) && tw_sample_apply(cli, o));
+    return !sample || (tw_cli_choose(cli, "--sample", sample, samples, &choice) &&
+                       tw_sample_apply(cli, (tw_sample)choice, o));
 }
 
 /* The input may be a zip, a folder, or any part of a shapefile. If it can't be found, the bake will

@@ -144,7 +144,7 @@ static const char NHD[] = "NHDPlus and the National Hydrography Dataset, by the 
                           "Geological Survey (public domain).";
 static const char GRIT[] = "GRIT, Global River Topology (Wortmann et al.), CC BY-NC 4.0: not for "
                            "commercial use.";
-static const char OSM[] = "\u00A9 OpenStreetMap contributors, ODbL (openstreetmap.org/copyright).";
+static const char OSM[] = TW_OSM_CREDIT;
 static const char NATURAL_EARTH[] = "Natural Earth (public domain).";
 static const char CORINE[] = "the European Union's Copernicus Land Monitoring Service.";
 static const char GSHHG[] = "GSHHG (Wessel and Smith 1996), LGPL.";

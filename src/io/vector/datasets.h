@@ -4,6 +4,8 @@
 #include "io/vector/theme.h"
 #include "runtime/area/land_use.h"
 
+#define TW_OSM_CREDIT "\u00A9 OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)."
+
 typedef enum {
     TW_COLUMN_CLASS,
     TW_COLUMN_DETAIL, /* a finer class, which overrules the first if it is a known one */
