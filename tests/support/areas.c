@@ -98,7 +98,7 @@ tw_bake_options sample_options(tw_job *job, uint32_t resolution)
     options.resolution = resolution;
     options.backend = TW_BACKEND_CPU;
     tw_cli cli = {.job = *job};
-    assert_ok(tw_sample_apply(&cli, &options), cli.job.error);
+    assert_ok(tw_sample_apply(&cli, TW_SAMPLE_BANGKOK, &options), cli.job.error);
     *job = cli.job;
     return options;
 }
