@@ -19,6 +19,10 @@ def credits(path):
 
 
 class Credits(SavedCase):
+    def baked(self, rivers, *flags):
+        """The built-in land's own credits are checked with it."""
+        return super().baked(rivers, "--no-globe", *flags)
+
     def named(self, name, *features):
         return self.write(collection(list(features))).rename(self.folder / name)
 
@@ -93,5 +97,6 @@ class Credits(SavedCase):
         expected = credits(self.baked(rivers, *others).path)
         world = self.folder / "world"
         thalweg("world", "--rivers", rivers, *others, "--size", "30km", "--resolution", 64,
-                "--bbox", "46.99,74.99,47.01,75.01", "--backend", "cpu", "-o", world)
+                "--bbox", "46.99,74.99,47.01,75.01", "--backend", "cpu", "--no-globe",
+                "-o", world)
         self.assertEqual({credits(path) for path in [world, *world.glob("areas/*")]}, {expected})

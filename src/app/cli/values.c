@@ -81,7 +81,7 @@ static bool parse_bounds(const char *text, void *target)
         tw_slice edge = {text, strcspn(text, ",")};
         bool is_last = text[edge.length] == '\0';
         if (is_last != (i + 1 == TW_COUNT(edges)) ||
-            !tw_parse_degrees(edge, i % 2 ? TW_AXIS_LONGITUDE : TW_AXIS_LATITUDE, edges[i]))
+            !tw_parse_degrees(edge, i % 2 ? TW_LONGITUDE : TW_LATITUDE, edges[i]))
             return false;
         text += edge.length + 1;
     }

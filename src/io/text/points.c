@@ -12,7 +12,7 @@ enum {
 
 static const size_t MAX_TABLE_BYTES = INT32_MAX;
 
-/* By tw_axis, and in order of preference. */
+/* By tw_coordinate, and in order of preference. */
 static const char *const DEGREE_NAMES[2][MOST_NAMES] = {
     {"lon", "longitude", "lng", "long", "decimallongitude", "x", "point_x", "xcoord"},
     {"lat", "latitude", "decimallatitude", "y", "point_y", "ycoord"}};
@@ -80,7 +80,7 @@ static bool check_angles_whole(tw_job *job, const char *path, const tw_points *p
 {
     for (size_t i = 0; i < points->header.cells.count && !points->in_metres; i++) {
         tw_slice heading = points->header.cells.items[i];
-        for (const char *const *name = DEGREE_NAMES[TW_AXIS_LATITUDE]; *name; name++)
+        for (const char *const *name = DEGREE_NAMES[TW_LATITUDE]; *name; name++)
             if (tw_heading_is(heading, *name) && tw_heading_is_part_of_angle(heading))
                 return tw_fail(job, TW_ERROR_FORMAT,
                                "%s: '%.*s' is part of an angle. Give decimal degrees, in one "
@@ -131,11 +131,11 @@ bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *po
 }
 
 /* NULL, or what is wrong with the cell. */
-typedef const char *coordinate_reader(const tw_points *points, tw_slice cell, tw_axis axis,
+typedef const char *coordinate_reader(const tw_points *points, tw_slice cell, tw_coordinate axis,
                                       double *value);
 
 /* Where commas also part the cells, "12,345" is as likely to mean thousands as thousandths. */
-static const char *read_length(const tw_points *points, tw_slice cell, tw_axis axis, double *metres)
+static const char *read_length(const tw_points *points, tw_slice cell, tw_coordinate axis, double *metres)
 {
     bool may_be_thousands =
         points->csv.delimiter == ',' && cell.length > 4 && cell.text[cell.length - 4] == ',';
@@ -145,7 +145,7 @@ static const char *read_length(const tw_points *points, tw_slice cell, tw_axis a
     return NULL;
 }
 
-static const char *read_angle(const tw_points *points, tw_slice cell, tw_axis axis, double *degrees)
+static const char *read_angle(const tw_points *points, tw_slice cell, tw_coordinate axis, double *degrees)
 {
     double factor = points->factors[axis];
     int hemisphere;
@@ -156,11 +156,11 @@ static const char *read_angle(const tw_points *points, tw_slice cell, tw_axis ax
                    "side; leave out the sign, or the letter in the header";
         *degrees *= hemisphere ? hemisphere * fabs(factor) : factor;
         /* 0 to 360 west is as good as 0 to 360 east. */
-        *degrees += factor < 0 && axis == TW_AXIS_LONGITUDE && *degrees < -180 ? 360 : 0;
+        *degrees += factor < 0 && axis == TW_LONGITUDE && *degrees < -180 ? 360 : 0;
         if (tw_is_in_range(*degrees, axis))
             return NULL;
     }
-    if (axis == TW_AXIS_LONGITUDE)
+    if (axis == TW_LONGITUDE)
         return "the longitude must be a number from -180 to 360";
     return points->has_xy_flag
                ? "the latitude must be a number from -90 to 90 (for metres, add `in_metres`)"
@@ -170,8 +170,8 @@ static const char *read_angle(const tw_points *points, tw_slice cell, tw_axis ax
 const char *tw_points_position(const tw_points *points, const tw_csv_row *row, tw_vec *position)
 {
     const tw_slice *cells = row->cells.items;
-    size_t x = points->columns[TW_AXIS_LONGITUDE];
-    size_t y = points->columns[TW_AXIS_LATITUDE];
+    size_t x = points->columns[TW_LONGITUDE];
+    size_t y = points->columns[TW_LATITUDE];
     if (row->unclosed)
         return "a quote is never closed";
     for (size_t i = points->header.cells.count; i < row->cells.count; i++)
@@ -180,8 +180,8 @@ const char *tw_points_position(const tw_points *points, const tw_csv_row *row, t
     if (x >= row->cells.count || y >= row->cells.count)
         return "it has fewer cells than the header";
     coordinate_reader *read = points->in_metres ? read_length : read_angle;
-    const char *fault = read(points, cells[y], TW_AXIS_LATITUDE, &position->y);
-    return fault ? fault : read(points, cells[x], TW_AXIS_LONGITUDE, &position->x);
+    const char *fault = read(points, cells[y], TW_LATITUDE, &position->y);
+    return fault ? fault : read(points, cells[x], TW_LONGITUDE, &position->x);
 }
 
 char tw_points_decimal_mark(tw_job *job, const tw_points *points)

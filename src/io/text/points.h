@@ -10,7 +10,7 @@ typedef struct {
     bool in_metres;
     bool has_xy_flag; /* so that messages may suggest it */
     bool has_byte_order_mark;
-    size_t columns[2]; /* by tw_axis */
+    size_t columns[2]; /* by tw_coordinate */
     double factors[2]; /* that their headings give */
 } tw_points;
 

@@ -15,9 +15,9 @@ static bool strip_suffix(tw_slice *text, const char *suffix)
 }
 
 /* Returns 1 or -1 for the axis's letter at either end, and 0 for none. */
-static int strip_hemisphere(tw_slice *text, tw_axis axis)
+static int strip_hemisphere(tw_slice *text, tw_coordinate axis)
 {
-    const char *letters = axis == TW_AXIS_LATITUDE ? "NnSs" : "EeWw";
+    const char *letters = axis == TW_LATITUDE ? "NnSs" : "EeWw";
     for (int i = 0; i < 4 && text->length > 0; i++) {
         bool leads = text->text[0] == letters[i];
         if (leads || text->text[text->length - 1] == letters[i]) {
@@ -29,7 +29,7 @@ static int strip_hemisphere(tw_slice *text, tw_axis axis)
     return 0;
 }
 
-bool tw_parse_angle(tw_slice text, tw_axis axis, double *number, int *hemisphere)
+bool tw_parse_angle(tw_slice text, tw_coordinate axis, double *number, int *hemisphere)
 {
     tw_trim(&text.text, &text.length);
     *hemisphere = strip_hemisphere(&text, axis);
@@ -38,12 +38,12 @@ bool tw_parse_angle(tw_slice text, tw_axis axis, double *number, int *hemisphere
     return tw_parse_number(text.text, text.length, number) && (*hemisphere == 0 || *number >= 0);
 }
 
-bool tw_is_in_range(double degrees, tw_axis axis)
+bool tw_is_in_range(double degrees, tw_coordinate axis)
 {
-    return axis == TW_AXIS_LATITUDE ? fabs(degrees) <= 90 : degrees >= -180 && degrees <= 360;
+    return axis == TW_LATITUDE ? fabs(degrees) <= 90 : degrees >= -180 && degrees <= 360;
 }
 
-bool tw_parse_degrees(tw_slice text, tw_axis axis, double *degrees)
+bool tw_parse_degrees(tw_slice text, tw_coordinate axis, double *degrees)
 {
     int hemisphere;
     if (!tw_parse_angle(text, axis, degrees, &hemisphere))
@@ -70,8 +70,8 @@ bool tw_parse_position(const char *text, tw_vec *degrees)
         return false;
     if (strpbrk(lon.text, "NnSs"))
         split(text, ',', &lon, &lat);
-    return tw_parse_degrees(lat, TW_AXIS_LATITUDE, &degrees->y) &&
-           tw_parse_degrees(lon, TW_AXIS_LONGITUDE, &degrees->x);
+    return tw_parse_degrees(lat, TW_LATITUDE, &degrees->y) &&
+           tw_parse_degrees(lon, TW_LONGITUDE, &degrees->x);
 }
 
 bool tw_parse_pair(const char *text, char separator, tw_vec *pair)
