@@ -27,37 +27,64 @@ layout(std430, binding = 3) writeonly buffer Fields { uint fields[]; };
 layout(std430, binding = 4) writeonly buffer Surfaces { uvec2 surfaces[]; };
 
 struct Nearest {
-    vec2 distance, along;
+    vec2 distance, along, half_width;
     uvec2 source;
 };
 
 Nearest draw_strokes(uint first, uint count, vec2 x, float y)
 {
-    Nearest best = Nearest(vec2(FAR_TEXELS), vec2(0.0), uvec2(0u));
+    Nearest best = Nearest(vec2(FAR_TEXELS), vec2(0.0), vec2(0.0), uvec2(0u));
     for (uint i = first; i < first + count; i++) {
         Stroke s = strokes[i];
         vec2 along = x * s.direction_x + y * s.direction_y;
         vec2 aside = y * s.direction_x + s.aside - x * s.direction_y;
         vec2 on_line = clamp(along, s.from, s.to);
         vec2 beyond = along - on_line;
-        vec2 distance = sqrt(aside * aside + beyond * beyond) -
-                        (s.half_width + s.widening * (on_line - s.from));
+        vec2 half_width = s.half_width + s.widening * (on_line - s.from);
+        vec2 distance = sqrt(aside * aside + beyond * beyond) - half_width;
         bvec2 wins = lessThan(distance, best.distance);
         best.along = mix(best.along, (on_line - s.from) / max(s.to - s.from, 1e-6), wins);
+        best.half_width = mix(best.half_width, half_width, wins);
         best.source = uvec2(wins.x ? s.source : best.source.x, wins.y ? s.source : best.source.y);
         best.distance = min(distance, best.distance);
     }
     return best;
 }
 
-uint surface_texel(bool still, float to_river, float to_shore, uint point, float along, uint kind)
+// As in src/runtime/network/current.h.
+float midstream_share(float to_bank, float to_line, float half_width)
 {
-    if (!still && min(to_river, to_shore) >= SKIRT_TEXELS)
+    if (to_bank <= 0.0 || to_line >= 2.0 * half_width)
+        return 0.0;
+    return min(2.0 - to_line / half_width, 1.0) * to_bank / (to_bank + to_line);
+}
+
+vec3 look_at(Nearest best, int k)
+{
+    return mix(looks[best.source[k]], looks[best.source[k] + 1u], best.along[k]).xyz;
+}
+
+uint river_texel(vec3 look)
+{
+    uvec3 bytes = uvec3(ivec3(floor(look + 0.5))) & 0xFFu;
+    return RIVER | bytes.x << 8 | bytes.y << 16 | bytes.z << 24;
+}
+
+// `kind` is that of the nearest shore.
+uint surface_texel(Nearest river, Nearest shore, int k, bool inside, uint kind)
+{
+    float to_river = river.distance[k], to_shore = shore.distance[k];
+    if (!inside && min(to_river, to_shore) >= SKIRT_TEXELS)
         return 0u;
-    if (still || to_river >= to_shore)
+    if (!inside && to_river < to_shore)
+        return river_texel(look_at(river, k));
+    if (kind != RIVER)
         return kind | (kind == SEA ? 0xFF000000u : 0u);
-    uvec3 look = uvec3(ivec3(floor(mix(looks[point], looks[point + 1u], along).xyz + 0.5))) & 0xFFu;
-    return RIVER | look.x << 8 | look.y << 16 | look.z << 24;
+    if (!inside || to_river >= CLAMP_STEPS / STEPS_PER_TEXEL)
+        return river_texel(look_at(shore, k));
+    float half_width = river.half_width[k];
+    float share = midstream_share(to_shore, max(to_river + half_width, 0.0), half_width);
+    return river_texel(mix(look_at(shore, k), look_at(river, k), share));
 }
 
 void main()
@@ -78,10 +105,10 @@ void main()
 
     if (tasks[bin].surface < 0)
         return;
-    uvec2 kind = shores > 0u ? shore.source : uvec2(tasks[bin].cover);
     uvec2 texels;
-    for (int k = 0; k < 2; k++)
-        texels[k] = surface_texel(still[k], river.distance[k], shore.distance[k], river.source[k],
-                                  river.along[k], kind[k]);
+    for (int k = 0; k < 2; k++) {
+        uint kind = shores > 0u ? uint(looks[shore.source[k]].w) : tasks[bin].cover;
+        texels[k] = surface_texel(river, shore, k, still[k], kind);
+    }
     surfaces[uint(tasks[bin].surface) * 128u + gl_LocalInvocationIndex] = texels;
 }

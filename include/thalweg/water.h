@@ -158,7 +158,8 @@ TW_API bool tw_is_water(const tw_area *area, double x_m, double y_m);
 TW_API tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m);
 
 /* Metres to the nearest bank of any water: negative in water, NaN outside the area. It reads the
- * field, so it is quick, but is only as fine as the texel, and stops at the area's `clamp_m`. */
+ * field, so it is quick, but is only as fine as the texel, and stops at the area's `clamp_m`. In an
+ * area with surveyed water it is exact, and slower, within three texels of a bank. */
 TW_API double tw_bank_at(const tw_area *area, double x_m, double y_m);
 
 /* The same distance, measured to the lines and shores themselves. It has no clamp, and is the same
@@ -606,7 +607,9 @@ TW_API bool tw_area_reach_point(const tw_area *area, size_t reach, size_t index,
 TW_API int64_t tw_area_reach_downstream(const tw_area *area, size_t reach, size_t index);
 TW_API int64_t tw_area_reach_upstream(const tw_area *area, size_t reach, size_t index);
 
-/* A closed outline of the sea or of a lake, with the water on its left. */
+/* A closed outline of the sea, a lake or a surveyed river, with the water on its left. Waters that
+ * a surveyed river joins share their outlines. `kind` is then the first of sea, river and lake that
+ * they hold, and tw_area_shore_kind tells them apart. */
 typedef struct tw_shore_info {
     size_t size;
     tw_kind kind;
@@ -644,6 +647,9 @@ typedef struct tw_fall_info {
 
 /* Gives a shore's outline. False from the area's `shore_count` on. */
 TW_API bool tw_area_shore(const tw_area *area, size_t shore, tw_shore_info *info);
+
+/* The water along a shore, from one of its points to the next. TW_OUTSIDE past the last edge. */
+TW_API tw_kind tw_area_shore_kind(const tw_area *area, size_t shore, size_t edge);
 
 /* Describes a lake. False from the area's `lake_count` on. */
 TW_API bool tw_area_lake(const tw_area *area, size_t lake, tw_lake_info *info);

@@ -137,3 +137,33 @@ tw_network random_network(tw_job *job, dice *d, const tw_grid *grid, double thin
         add_still_water(job, d, &network, box);
     return network;
 }
+
+void add_random_banks(tw_job *job, dice *d, tw_network *network, uint32_t parts)
+{
+    tw_rings whole = network->shores;
+    network->shores = (tw_rings){0};
+    for (size_t r = 0; r < whole.rings.count; r++) {
+        tw_ring ring = whole.rings.items[r];
+        const tw_vec *corners = &whole.points.items[ring.first];
+        tw_bank bank = {.kind = TW_RIVER};
+        size_t first = network->banks.count;
+        for (uint32_t i = 0; i < (ring.count - 1) * parts; i++) {
+            if (ring.tag == TW_SEA && roll_below(d, 4 * parts) == 0)
+                bank.kind = TW_RIVER + roll_below(d, 3);
+            bank.flow_x_mps = (float)roll(d, -1.4, 1.4);
+            bank.flow_y_mps = (float)roll(d, -1.4, 1.4);
+            bank.blend = (float)roll(d, 0, 1);
+            bank.segment = roll_below(d, (uint32_t)network->points.count);
+            bank.segment = tw_is_segment(network, bank.segment) ? bank.segment : TW_NO_SEGMENT;
+            tw_vec at =
+                tw_lerp(corners[i / parts], corners[i / parts + 1], (double)(i % parts) / parts);
+            assert_ok(TW_PUSH(job, &network->shores.points, at) &&
+                          TW_PUSH(job, &network->banks, bank),
+                      job->error);
+        }
+        bank = network->banks.items[first];
+        assert_ok(tw_rings_close(job, &network->shores, ring.tag == TW_SEA ? TW_SEA : TW_RIVER) &&
+                      TW_PUSH(job, &network->banks, bank),
+                  job->error);
+    }
+}

@@ -27,6 +27,10 @@ void add_box_of_water(tw_job *job, tw_network *network, tw_box box, tw_kind kind
  * edge; and for most seeds a jagged sea with an island, and a lake. */
 tw_network random_network(tw_job *job, dice *d, const tw_grid *grid, double thinnest_texels);
 
+/* Cuts each edge of the shores into `parts`, and gives them banks with random flow, blend and
+ * centre lines. The sea's ring has runs of river, lake and sea; a lake's becomes a river's. */
+void add_random_banks(tw_job *job, dice *d, tw_network *network, uint32_t parts);
+
 /* Oblong, seldom a whole number of tiles, and with a texel of 1 m to 1 km. */
 tw_grid random_grid(dice *d, uint32_t longest_side);
 

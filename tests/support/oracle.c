@@ -46,36 +46,89 @@ static true_water nearest_river(const tw_network *network, tw_vec p, double min_
 }
 
 /* By the winding number: water lies on a shore's left, so an island's ring cancels its sea's. */
-static double to_still_water(const tw_rings *shores, tw_vec p, tw_kind kind)
+static bool is_inside(const tw_rings *shores, tw_vec p)
 {
-    double least_m = INFINITY;
     int winding = 0;
     for (size_t r = 0; r < shores->rings.count; r++) {
         tw_ring ring = shores->rings.items[r];
-        for (uint32_t i = 1; ring.tag == kind && i < ring.count; i++) {
-            tw_vec a = shores->points.items[ring.first + i - 1];
-            tw_vec b = shores->points.items[ring.first + i];
-            double t;
-            least_m = fmin(least_m, to_segment(a, b, p, &t));
+        for (uint32_t i = ring.first; i + 1 < ring.first + ring.count; i++) {
+            tw_vec a = shores->points.items[i];
+            tw_vec b = shores->points.items[i + 1];
             double left = (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
             winding +=
                 (a.y <= p.y && b.y > p.y && left > 0) - (a.y > p.y && b.y <= p.y && left < 0);
         }
     }
-    return winding ? -least_m : least_m;
+    return winding != 0;
+}
+
+typedef struct {
+    double distance_m, t;
+    uint32_t edge;
+    tw_kind kind;
+    double kind_margin_m; /* to the nearest edge of another kind */
+    double edge_margin_m; /* to the nearest that isn't nearest at a corner of this one */
+} true_shore;
+
+static true_shore nearest_shore(const tw_network *network, tw_vec p)
+{
+    const tw_rings *shores = &network->shores;
+    const tw_vec *at = shores->points.items;
+    true_shore best = {INFINITY, .kind_margin_m = INFINITY, .edge_margin_m = INFINITY};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t r = 0; r < shores->rings.count; r++) {
+            tw_ring ring = shores->rings.items[r];
+            for (uint32_t i = ring.first; i + 1 < ring.first + ring.count; i++) {
+                double t;
+                double distance_m = to_segment(at[i], at[i + 1], p, &t);
+                tw_kind kind = network->banks.count ? network->banks.items[i].kind : ring.tag;
+                if (pass == 0 && distance_m < best.distance_m)
+                    best = (true_shore){distance_m, t, i, kind, INFINITY, INFINITY};
+                if (pass == 1 && kind != best.kind)
+                    best.kind_margin_m = fmin(best.kind_margin_m, distance_m - best.distance_m);
+                bool is_same = i == best.edge || (t == 0 && tw_equal(at[i], at[best.edge + 1])) ||
+                               (t == 1 && tw_equal(at[i + 1], at[best.edge]));
+                if (pass == 1 && !is_same)
+                    best.edge_margin_m = fmin(best.edge_margin_m, distance_m - best.distance_m);
+            }
+        }
+    }
+    return best;
+}
+
+/* By the formula of docs/format.md. `water` comes with the nearest ribbon. */
+static void mix_with_bank(const tw_bank *bank, true_shore shore, bool inside, true_water *water)
+{
+    double to_line_m = water->bank_m + water->width_m / 2;
+    double fade = fmax(0, fmin(1, 2 - to_line_m / (water->width_m / 2)));
+    double share = inside ? fade * shore.distance_m / (shore.distance_m + to_line_m) : 0;
+    water->flow_x_mps =
+        between(between(bank[0].flow_x_mps, bank[1].flow_x_mps, shore.t), water->flow_x_mps, share);
+    water->flow_y_mps =
+        between(between(bank[0].flow_y_mps, bank[1].flow_y_mps, shore.t), water->flow_y_mps, share);
+    water->blend = between(between(bank[0].blend, bank[1].blend, shore.t), water->blend, share);
+    water->river_margin_m = fmin(water->river_margin_m, shore.edge_margin_m);
 }
 
 true_water true_water_at(const tw_network *network, tw_vec p, double min_width_m)
 {
     true_water water = nearest_river(network, p, min_width_m);
-    double sea_m = to_still_water(&network->shores, p, TW_SEA);
-    double lake_m = to_still_water(&network->shores, p, TW_LAKE);
-    double still_m = fmin(sea_m, lake_m);
-    water.kind_margin_m = fmin(fabs(still_m), fabs(sea_m - lake_m));
-    if (still_m >= 0)
-        water.kind_margin_m = fmin(water.kind_margin_m, fabs(still_m - water.bank_m));
-    if (still_m < 0 || still_m < water.bank_m)
-        water.kind = sea_m < lake_m ? TW_SEA : TW_LAKE;
-    water.bank_m = fmin(water.bank_m, still_m);
+    true_shore shore = nearest_shore(network, p);
+    bool inside = is_inside(&network->shores, p);
+    double shore_m = inside ? -shore.distance_m : shore.distance_m;
+    water.kind_margin_m = fmin(shore.distance_m, shore.kind_margin_m);
+    if (!inside)
+        water.kind_margin_m = fmin(water.kind_margin_m, fabs(shore_m - water.bank_m));
+    water.ribbon_m = water.bank_m;
+    if (inside || shore_m < water.bank_m)
+        water.kind = shore.kind;
+    if ((inside || shore_m < water.bank_m) && shore.kind == TW_RIVER) {
+        const tw_bank *bank = &network->banks.items[shore.edge];
+        mix_with_bank(bank, shore, inside, &water);
+        water.is_off_corner = shore.t == 0 || shore.t == 1;
+        if (water.ribbon_m >= 0 && bank->segment != TW_NO_SEGMENT)
+            water.reach = network->points.items[bank->segment].reach;
+    }
+    water.bank_m = fmin(water.bank_m, shore_m);
     return water;
 }

@@ -6,11 +6,14 @@
 
 typedef struct {
     double bank_m; /* signed, and not clamped */
-    tw_kind kind;  /* of the still water round the point, or else of the nearest water */
+    tw_kind kind;  /* of the shores' water round the point, or else of the nearest water */
 
     /* Of the nearest river. */
     uint32_t reach;
+    double ribbon_m; /* to its edge, whatever the shores say */
     double width_m, flow_x_mps, flow_y_mps, blend;
+
+    bool is_off_corner; /* of a surveyed bank, whose two edges may name different reaches */
 
     /* The least change in any distance that could alter the kind, or the river's point. */
     double kind_margin_m, river_margin_m;

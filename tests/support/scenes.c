@@ -21,6 +21,8 @@ void check_random_scenes(uint32_t scene_count, uint32_t times, scene_check *chec
         dice d = {seed};
         scene s = {.job = tw_job_begin(NULL), .grid = random_grid(&d, 200)};
         s.network = random_network(&s.job, &d, &s.grid, seed % 2 ? 0.05 : 1.2);
+        if (seed % 3 == 2)
+            add_random_banks(&s.job, &(dice){seed}, &s.network, 1);
         bake_scene(&s);
         for (uint32_t i = 0; i < times; i++)
             check(&s, &d);

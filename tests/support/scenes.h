@@ -17,7 +17,8 @@ void close_scene(scene *s);
 
 typedef void scene_check(const scene *s, dice *d);
 
-/* Runs `check` several times on each of some random scenes. Every other one has thin rivers. */
+/* Runs `check` several times on each of some random scenes. Every other one has thin rivers, and
+ * every third has surveyed banks. */
 void check_random_scenes(uint32_t scene_count, uint32_t times, scene_check *check);
 
 /* Anywhere in the area, but mostly near a bank, a tile's border or the rim. */

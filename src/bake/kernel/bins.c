@@ -2,6 +2,8 @@
  */
 #include "bake/kernel/bins.h"
 
+#include "runtime/geo/edge_tree.h"
+
 #include <string.h>
 
 enum {
@@ -14,7 +16,10 @@ enum {
 /* Keeps segments that only rounding would rule out. */
 static const double SLACK_TEXELS = 1e-3;
 
-/* The same, for sums in floats. */
+/* Less than that, and than half a step of the field; more than the kernels' rounding. */
+static const double CORNER_GAP_TEXELS = 1.0 / 2048;
+
+/* As SLACK_TEXELS, for sums in floats. */
 static const double PROBE_SLACK_TEXELS = 1.0 / 16;
 
 typedef struct {
@@ -47,34 +52,62 @@ static tw_segment segment_between(const tw_grid *grid, tw_vec from, tw_vec to, t
                         .kind = kind};
 }
 
-static tw_segment river_segment(const tw_grid *grid, const tw_point *a)
+/* A surveyed river's outline is its bank, and its centre line must add nothing to that. */
+static bool is_within_banks(const tw_bins *bins, const tw_point *a)
 {
+    bool is_within = bins->network->banks.count > 0;
+    for (int k = 0; is_within && k <= 2; k++)
+        is_within = tw_ring_index_find(&bins->shore_index, tw_lerp(a[0].at, a[1].at, k / 2.0));
+    return is_within;
+}
+
+static tw_segment river_segment(const tw_bins *bins, const tw_point *a)
+{
+    const tw_grid *grid = &bins->grid;
     tw_segment segment = segment_between(grid, a[0].at, a[1].at, TW_RIVER);
     double start = a[0].width_m / grid->texel_m;
     double end = a[1].width_m / grid->texel_m;
-    segment.half_start = (float)(tw_max(start, TW_MIN_WIDTH_TEXELS) / 2);
-    segment.half_end = (float)(tw_max(end, TW_MIN_WIDTH_TEXELS) / 2);
+    bool widens = tw_min(start, end) < TW_MIN_WIDTH_TEXELS && !is_within_banks(bins, a);
+    segment.half_start = (float)(tw_max(start, widens ? TW_MIN_WIDTH_TEXELS : 0) / 2);
+    segment.half_end = (float)(tw_max(end, widens ? TW_MIN_WIDTH_TEXELS : 0) / 2);
     segment.half_true = (float)(tw_min(start, end) / 2);
     return segment;
+}
+
+/* Off a corner, its two edges are equally near. If their kinds differ, each is drawn back from it
+ * a little, which gives that wedge to the one that faces a point more squarely, as a query does. */
+static tw_segment shore_segment(const tw_bins *bins, tw_ring ring, uint32_t edge)
+{
+    const tw_network *network = bins->network;
+    const tw_vec *ends = &network->shores.points.items[edge];
+    tw_segment s = segment_between(&bins->grid, ends[0], ends[1], tw_shore_kind(network, edge));
+    if (network->banks.count == 0)
+        return s;
+    uint32_t last = ring.first + ring.count - 2;
+    double gap = tw_min(CORNER_GAP_TEXELS, s.length / 2);
+    if (tw_shore_kind(network, edge == ring.first ? last : edge - 1) != s.kind) {
+        s.start = tw_add(s.start, tw_scale(s.direction, gap));
+        s.length -= gap;
+    }
+    if (tw_shore_kind(network, edge == last ? ring.first : edge + 1) != s.kind)
+        s.length -= gap;
+    return s;
 }
 
 static bool make_segments(tw_job *job, tw_bins *bins)
 {
     const tw_network *network = bins->network;
-    const tw_point *points = network->points.items;
-    const tw_vec *shore = network->shores.points.items;
     bins->rivers = TW_NEW(job, tw_segment, network->points.count);
     bins->shores = TW_NEW(job, tw_segment, network->shores.points.count);
     if (!bins->rivers || !bins->shores)
         return false;
-    for (size_t i = 0; i + 1 < network->points.count; i++)
-        if (points[i].reach == points[i + 1].reach)
-            bins->rivers[i] = river_segment(&bins->grid, &points[i]);
+    for (size_t i = 0; i < network->points.count; i++)
+        if (tw_is_segment(network, i))
+            bins->rivers[i] = river_segment(bins, &network->points.items[i]);
     for (size_t r = 0; r < network->shores.rings.count; r++) {
         tw_ring ring = network->shores.rings.items[r];
         for (uint32_t i = ring.first; i + 1 < ring.first + ring.count; i++)
-            bins->shores[i] =
-                segment_between(&bins->grid, shore[i], shore[i + 1], tw_shore_kind(network, i));
+            bins->shores[i] = shore_segment(bins, ring, i);
     }
     return true;
 }
@@ -104,14 +137,14 @@ static tw_vec center_of(square q)
                     q.row * TW_TILE - 0.5 + half_side_of(q)};
 }
 
-/* Copies to `kept` the segments that can be the nearest somewhere in the square, and returns their
- * count. `least` falls to a lower bound on their distance.
+/* Copies to `kept` the segments that can be the nearest somewhere in the square, and within
+ * `reach`, and returns their count. `least` falls to a lower bound on their distance.
  *
  * Distance to a segment is convex. So a candidate's is nowhere below its tangent plane at the
  * centre, and if that plane is above the favourite's distance at all four corners, it is above it
  * everywhere between them. */
 static size_t cull(const tw_segment *segments, const uint32_t *listed, size_t count, square q,
-                   tw_vec *offsets, uint32_t *kept, double *least)
+                   double reach, tw_vec *offsets, uint32_t *kept, double *least)
 {
     tw_vec center = center_of(q);
     double half = half_side_of(q);
@@ -138,7 +171,7 @@ static size_t cull(const tw_segment *segments, const uint32_t *listed, size_t co
         double margin = tw_max(tw_max(corners[0] + rise.x, corners[1] - rise.x) + rise.y,
                                tw_max(corners[2] + rise.x, corners[3] - rise.x) - rise.y);
         double lowest = level - fabs(rise.x) - fabs(rise.y);
-        bool keep = (level <= margin) & (lowest < TW_CLAMP_TEXELS);
+        bool keep = (level <= margin) & (lowest < reach);
         kept[kept_count] = listed[i];
         kept_count += keep;
         *least = tw_min(*least, lowest);
@@ -202,22 +235,116 @@ static size_t thin_out(const tw_segment *segments, uint32_t *listed, size_t coun
 }
 
 static size_t keep_winners(band *b, const tw_segment *segments, const uint32_t *listed,
-                           size_t count, square q, uint32_t *kept, double *least)
+                           size_t count, square q, double reach, uint32_t *kept, double *least)
 {
-    count = cull(segments, listed, count, q, b->offsets.items, kept, least);
+    count = cull(segments, listed, count, q, reach, b->offsets.items, kept, least);
     return q.side == 1 && count > LONG_LIST ? thin_out(segments, kept, count, q) : count;
 }
 
-static void fill_cover(const tw_bins *all, square q)
+/* ---- Covers --------------------------------------------------------------------------------- */
+
+static tw_vec first_texel_m(const tw_bins *all, square q)
 {
-    const tw_grid *grid = &all->grid;
-    tw_vec first = tw_grid_to_metres(grid, (tw_vec){q.column * TW_TILE, q.row * TW_TILE});
-    const tw_ring *ring = tw_ring_index_find(&all->shore_index, first);
-    uint32_t across = tw_tiles_across(grid->columns);
-    for (size_t row = q.row; ring && row < q.row + q.side && row < tw_tiles_across(grid->rows);
-         row++)
-        memset(&all->covers[row * across + q.column], (int)ring->tag,
+    return tw_grid_to_metres(&all->grid, (tw_vec){q.column * TW_TILE, q.row * TW_TILE});
+}
+
+static void fill_cover(const tw_bins *all, square q, tw_kind kind)
+{
+    uint32_t across = tw_tiles_across(all->grid.columns);
+    for (size_t row = q.row;
+         kind != TW_LAND && row < q.row + q.side && row < tw_tiles_across(all->grid.rows); row++)
+        memset(&all->covers[row * across + q.column], (int)kind,
                q.side < across - q.column ? q.side : across - q.column);
+}
+
+static tw_nearest_edge nearest_edge(const tw_bins *all, tw_vec metres)
+{
+    return tw_edge_tree_nearest(&all->shore_tree, &all->network->shores, metres, INFINITY);
+}
+
+/* For a square of surveyed water that is far from every shore: the lake or sea that is at all its
+ * corners, or else TW_LAND. The most that it can miss is the tip of another water. */
+static tw_kind still_kind_of(const tw_bins *all, square q)
+{
+    tw_box box = tw_box_grow((tw_box){center_of(q), center_of(q)}, half_side_of(q));
+    tw_kind kind = TW_LAND;
+    for (int k = 0; k < 4; k++) {
+        tw_vec corner = tw_grid_to_metres(&all->grid, tw_box_corner(box, k));
+        tw_kind here = tw_shore_kind(all->network, nearest_edge(all, corner).edge);
+        if (here == TW_RIVER || (k > 0 && here != kind))
+            return TW_LAND;
+        kind = here;
+    }
+    return kind;
+}
+
+/* Surveyed water has its nearest edge's kind and flow, however far off that is. So a tile of it
+ * that reaches past the clamp has its list of shores, which is on top of the stack, made afresh. */
+static bool list_far_shores(band *b, square q, candidates *c, tw_nearest_edge to_first_texel)
+{
+    const tw_bins *all = b->all;
+    double diagonal_m = 2 * M_SQRT2 * half_side_of(q) * all->grid.texel_m;
+    double farthest_m = tw_length(to_first_texel.away) + diagonal_m;
+    if (farthest_m < TW_CLAMP_TEXELS * all->grid.texel_m)
+        return true;
+    tw_vec center = tw_grid_to_metres(&all->grid, center_of(q));
+    size_t first = b->stack.count = c->first + c->rivers;
+    tw_box_search search;
+    tw_box_search_begin(&search, &all->shore_tree, (tw_box){center, center},
+                        tw_length(nearest_edge(all, center).away) + diagonal_m);
+    for (uint32_t i; tw_box_search_next(&search, &i);)
+        if (!TW_PUSH(&b->job, &b->stack, i))
+            return false;
+    size_t count = b->stack.count - first;
+    uint32_t *listed = b->stack.items + first;
+    double least = INFINITY;
+    if (!TW_RESERVE(&b->job, &b->offsets, count))
+        return false;
+    c->shores = keep_winners(b, all->shores, listed, count, q, INFINITY, listed, &least);
+    return true;
+}
+
+/* Sets `covered` if the square's kind could be told; a tile's always can. */
+static bool find_cover(band *b, square q, candidates *c, bool *covered)
+{
+    const tw_bins *all = b->all;
+    const tw_ring *ring = tw_ring_index_find(&all->shore_index, first_texel_m(all, q));
+    tw_kind kind = ring ? (tw_kind)ring->tag : TW_LAND;
+    bool ok = true;
+    if (ring && all->network->banks.count > 0) {
+        kind = c->shores == 0 ? still_kind_of(all, q) : TW_LAND;
+        if (kind == TW_LAND && q.side > 1)
+            return true;
+        if (kind == TW_LAND) {
+            tw_nearest_edge nearest = nearest_edge(all, first_texel_m(all, q));
+            kind = tw_shore_kind(all->network, nearest.edge);
+            ok = list_far_shores(b, q, c, nearest);
+        }
+    }
+    fill_cover(all, q, kind);
+    *covered = true;
+    return ok;
+}
+
+/* ---- The quadtree --------------------------------------------------------------------------- */
+
+static uint32_t flags_of(const tw_bins *all, const tw_bin *bin, const uint32_t *listed,
+                         double least)
+{
+    uint32_t flags = least < TW_SKIRT_TEXELS ? TW_BIN_SURFACE : 0;
+    for (size_t i = 0; i < bin->river_count; i++) {
+        const tw_segment *s = &all->rivers[listed[i]];
+        if (s->half_true < tw_min(s->half_start, s->half_end))
+            flags |= TW_BIN_THIN;
+    }
+    if (all->network->banks.count == 0)
+        return flags;
+    /* Far from its banks, surveyed water may still flow, or change its kind. */
+    uint8_t cover = all->covers[bin->tile];
+    for (size_t i = 0; cover != TW_LAND && i < bin->shore_count; i++)
+        if (cover == TW_RIVER || all->shores[listed[bin->river_count + i]].kind != cover)
+            flags |= TW_BIN_SURFACE;
+    return flags & TW_BIN_SURFACE ? flags | TW_BIN_THIN : flags;
 }
 
 static bool add_bin(band *b, square q, candidates c, double least)
@@ -226,11 +353,8 @@ static bool add_bin(band *b, square q, candidates c, double least)
     const uint32_t *listed = b->stack.items + c.first;
     tw_bin bin = {.tile = q.row * tw_tiles_across(b->all->grid.columns) + q.column,
                   .river_count = (uint32_t)c.rivers,
-                  .shore_count = (uint32_t)c.shores,
-                  .flags = least < TW_SKIRT_TEXELS ? TW_BIN_SURFACE : 0};
-    for (size_t i = 0; i < c.rivers; i++)
-        if (b->all->rivers[listed[i]].half_true < (float)(TW_MIN_WIDTH_TEXELS / 2))
-            bin.flags |= TW_BIN_THIN;
+                  .shore_count = (uint32_t)c.shores};
+    bin.flags = flags_of(b->all, &bin, listed, least);
     if (!TW_RESERVE(&b->job, &b->lists, c.rivers + c.shores))
         return false;
     memcpy(b->lists.items + b->lists.count, listed, (c.rivers + c.shores) * sizeof *listed);
@@ -251,19 +375,19 @@ static bool visit(band *b, square q, candidates from, bool covered)
     uint32_t *kept = b->stack.items + b->stack.count;
     double least = INFINITY;
     candidates c = {.first = b->stack.count};
-    c.rivers = keep_winners(b, all->rivers, listed, from.rivers, q, kept, &least);
-    c.shores =
-        keep_winners(b, all->shores, listed + from.rivers, from.shores, q, kept + c.rivers, &least);
-    if (!covered && (c.shores == 0 || q.side == 1))
-        fill_cover(all, q);
-    if (c.rivers + c.shores == 0)
+    c.rivers = keep_winners(b, all->rivers, listed, from.rivers, q, TW_CLAMP_TEXELS, kept, &least);
+    c.shores = keep_winners(b, all->shores, listed + from.rivers, from.shores, q, TW_CLAMP_TEXELS,
+                            kept + c.rivers, &least);
+    if (!covered && (c.shores == 0 || q.side == 1) && !find_cover(b, q, &c, &covered))
+        return false;
+    if (covered && c.rivers + c.shores == 0)
         return true;
     if (q.side == 1)
         return add_bin(b, q, c, least);
     uint32_t half = q.side / 2;
     for (uint32_t k = 0; k < 4; k++)
         if (!visit(b, (square){q.column + (k & 1) * half, q.row + (k >> 1) * half, half}, c,
-                   c.shores == 0))
+                   covered))
             return false;
     return true;
 }
@@ -370,8 +494,11 @@ bool tw_bins_build(tw_job *job, const tw_network *network, const tw_grid *grid, 
         .grid = *grid, .network = network, .covers = TW_NEW(job, uint8_t, tw_tile_count(grid))};
     uint32_t count = (tw_tiles_across(grid->rows) + BAND_TILES - 1) / BAND_TILES;
     band *bands = TW_NEW(job, band, count);
-    if (!bins->covers || !bands || !make_segments(job, bins) ||
-        !tw_ring_index_build(job, &network->shores, &bins->shore_index))
+    if (!bins->covers || !bands ||
+        !tw_ring_index_build(job, &network->shores, &bins->shore_index) ||
+        (network->banks.count > 0 &&
+         !tw_edge_tree_build(job, &network->shores, &bins->shore_tree)) ||
+        !make_segments(job, bins))
         return false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (uint32_t i = 0; i < count; i++) {

@@ -3,6 +3,8 @@
  * the same. */
 #include "bake/kernel/kernel.h"
 
+#include "runtime/network/current.h"
+
 #include <stdalign.h>
 #include <string.h>
 
@@ -228,12 +230,40 @@ INLINE void write_field(const tw_tile_task *task, const nearest *river, const ne
     }
 }
 
-INLINE tw_texel river_texel(const tw_look *a, float t)
+INLINE tw_look mix_looks(tw_look a, tw_look b, float t)
+{
+    return (tw_look){a.flow_x + (b.flow_x - a.flow_x) * t, a.flow_y + (b.flow_y - a.flow_y) * t,
+                     a.blend + (b.blend - a.blend) * t, a.kind};
+}
+
+INLINE tw_look look_at(const tw_field_canvas *canvas, const nearest *best, int i)
+{
+    const tw_look *a = &canvas->looks[best->source[i]];
+    return mix_looks(a[0], a[1], best->along[i]);
+}
+
+INLINE tw_texel river_texel(tw_look look)
 {
     return (tw_texel){.kind = TW_RIVER,
-                      .flow_x = (int8_t)rounded(a[0].flow_x + (a[1].flow_x - a[0].flow_x) * t),
-                      .flow_y = (int8_t)rounded(a[0].flow_y + (a[1].flow_y - a[0].flow_y) * t),
-                      .blend = (uint8_t)rounded(a[0].blend + (a[1].blend - a[0].blend) * t)};
+                      .flow_x = (int8_t)rounded(look.flow_x),
+                      .flow_y = (int8_t)rounded(look.flow_y),
+                      .blend = (uint8_t)rounded(look.blend)};
+}
+
+/* A texel that is inside the shores, or nearer to one than to a ribbon. */
+INLINE tw_texel shore_texel(const tw_field_canvas *canvas, const nearest *river,
+                            const nearest *shore, int i, bool is_inside)
+{
+    tw_kind kind = (tw_kind)canvas->looks[shore->source[i]].kind;
+    if (kind != TW_RIVER)
+        return tw_still_texel(kind);
+    tw_look bank = look_at(canvas, shore, i);
+    if (!is_inside || river->distance[i] >= (float)TW_CLAMP_TEXELS)
+        return river_texel(bank);
+    const tw_segment *line = &canvas->bins->rivers[river->source[i]];
+    float half = line->half_start + (line->half_end - line->half_start) * river->along[i];
+    float share = tw_midstream_share(shore->distance[i], most(river->distance[i] + half, 0), half);
+    return river_texel(mix_looks(bank, look_at(canvas, river, i), share));
 }
 
 INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *task,
@@ -252,10 +282,13 @@ INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *tas
         for (; wet; wet &= wet - 1) {
             int x = __builtin_ctz(wet);
             int i = y * TW_TILE + x;
-            if (!(task->still_rows[y] & COLUMN_BITS[x]) && river->distance[i] < shore->distance[i])
-                texels[i] = river_texel(&canvas->looks[river->source[i]], river->along[i]);
+            bool is_inside = task->still_rows[y] & COLUMN_BITS[x];
+            if (!is_inside && river->distance[i] < shore->distance[i])
+                texels[i] = river_texel(look_at(canvas, river, i));
+            else if (task->shore_count > 0)
+                texels[i] = shore_texel(canvas, river, shore, i, is_inside);
             else
-                texels[i] = tw_still_texel(task->shore_count ? shore->source[i] : task->cover);
+                texels[i] = tw_still_texel(task->cover);
         }
     }
 }

@@ -96,7 +96,7 @@ static void read_buffer(const tw_gpu_kernel *kernel, GLuint binding, size_t byte
 
 static size_t look_bytes_of(const tw_field_canvas *canvas)
 {
-    return canvas->bins->network->points.count * sizeof(tw_look);
+    return canvas->look_count * sizeof(tw_look);
 }
 
 static void dispatch(const tw_gpu_kernel *kernel, size_t bin_count)
@@ -185,7 +185,7 @@ bool tw_kernel_gpu(tw_job *job, tw_gpu_kernel *kernel, const tw_field_canvas *ca
     /* A shader reads zeros past the end of what a driver can bind, so this must be asked first. */
     if (look_bytes_of(canvas) > (uint64_t)kernel->block_limit_bytes)
         return tw_fail(job, TW_ERROR_LIMIT,
-                       "the rivers have too many points for %s. Use `TW_BACKEND_CPU`.",
+                       "the rivers and shores have too many points for %s. Use `TW_BACKEND_CPU`.",
                        kernel->name);
     batch b = {.canvas = canvas, .tasks = TW_NEW(job, tw_tile_task, BATCH_BINS)};
     bool ok = b.tasks != NULL;

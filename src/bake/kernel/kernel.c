@@ -10,26 +10,42 @@ static double choose_flow_step(const tw_network *network)
         const tw_point *p = &network->points.items[i];
         fastest = tw_max(fastest, tw_length((tw_vec){p->flow_x_mps, p->flow_y_mps}));
     }
+    for (size_t i = 0; i < network->banks.count; i++) {
+        const tw_bank *b = &network->banks.items[i];
+        fastest = tw_max(fastest, tw_length((tw_vec){b->flow_x_mps, b->flow_y_mps}));
+    }
     /* A power of two, so that neighbouring areas usually share it. */
     return ldexp(1, ilogb(fastest) + 1) / INT8_MAX;
+}
+
+static tw_look look_of(const tw_field_canvas *canvas, float flow_x_mps, float flow_y_mps,
+                       float blend, uint32_t kind)
+{
+    return (tw_look){(float)(flow_x_mps / canvas->flow_step_mps),
+                     (float)(flow_y_mps / canvas->flow_step_mps), blend * UINT8_MAX, (float)kind};
 }
 
 bool tw_canvas_prepare(tw_job *job, const tw_bins *bins, tw_field_canvas *canvas)
 {
     const tw_network *network = bins->network;
+    size_t look_count = network->points.count + network->shores.points.count;
     *canvas = (tw_field_canvas){
         .bins = bins,
         .flow_step_mps = choose_flow_step(network),
-        .looks = TW_NEW(job, tw_look, network->points.count + 1),
+        .looks = TW_NEW(job, tw_look, look_count),
+        .look_count = look_count,
         .fields = TW_NEW(job, tw_tile_field, bins->bins.count),
         .surfaces = TW_NEW(job, tw_tile_surface, bins->surface_starts[bins->bins.count])};
     if (!canvas->looks || !canvas->fields || !canvas->surfaces)
         return false;
+    tw_look *look = canvas->looks;
     for (size_t i = 0; i < network->points.count; i++) {
         const tw_point *p = &network->points.items[i];
-        canvas->looks[i] = (tw_look){.flow_x = (float)(p->flow_x_mps / canvas->flow_step_mps),
-                                     .flow_y = (float)(p->flow_y_mps / canvas->flow_step_mps),
-                                     .blend = p->blend * UINT8_MAX};
+        *look++ = look_of(canvas, p->flow_x_mps, p->flow_y_mps, p->blend, TW_RIVER);
+    }
+    for (size_t i = 0; i < network->shores.points.count; i++) {
+        tw_bank b = network->banks.count ? network->banks.items[i] : (tw_bank){0};
+        *look++ = look_of(canvas, b.flow_x_mps, b.flow_y_mps, b.blend, bins->shores[i].kind);
     }
     return true;
 }

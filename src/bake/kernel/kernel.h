@@ -12,12 +12,12 @@ typedef struct {
     float from, to;  /* where the segment begins and ends along that line */
     float half;      /* at `from` */
     float widening;  /* of the half width, per texel along */
-    uint32_t source; /* a river's first point, or a shore's tw_kind */
+    uint32_t source; /* the look at its first point */
 } tw_stroke;
 
-/* What a river is like at one of its points, in the units of a tw_texel. */
+/* What the water is like at one point of a river or a shore, in the units of a tw_texel. */
 typedef struct {
-    float flow_x, flow_y, blend, unused;
+    float flow_x, flow_y, blend, kind;
 } tw_look;
 
 /* What a kernel is told of one tile. */
@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     const tw_bins *bins;
     double flow_step_mps;
-    tw_look *looks;            /* by point */
+    tw_look *looks; /* by point of the rivers, and then of the shores */
+    size_t look_count;
     tw_tile_field *fields;     /* by bin */
     tw_tile_surface *surfaces; /* by bin that has one */
 } tw_field_canvas;
@@ -60,7 +61,7 @@ static inline tw_stroke tw_stroke_of(const tw_bins *bins, const tw_tile_task *ta
                        .to = (float)(from + s->length),
                        .half = s->half_start,
                        .widening = (float)widening,
-                       .source = is_river ? point : s->kind};
+                       .source = is_river ? point : (uint32_t)bins->network->points.count + point};
 }
 
 /* Fills every tile of the canvas. The bytes are the same with AVX2 or without. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/area/terrain.h"
+#include "runtime/area/wet_cells.h"
 #include "runtime/geo/box_tree.h"
 #include "runtime/geo/quick_frame.h"
 #include "runtime/network/topology.h"
@@ -27,7 +28,7 @@ typedef struct {
     uint32_t field : 24;
     uint32_t cover : 2; /* the tw_kind of its first texel, leaving rivers aside */
     uint32_t water : 2; /* the tw_kind of all its water; TW_LAND if there may be several */
-    uint32_t thin : 1;  /* the field widens a river here, so the segments decide */
+    uint32_t thin : 1;  /* the field is too coarse here, so the vectors decide */
 } tw_tile_entry;
 
 enum {
@@ -56,6 +57,7 @@ struct tw_area {
     uint32_t *list_starts; /* by bin */
 
     tw_box_tree river_tree, shore_tree; /* of segments and edges, each named by its first point */
+    tw_wet_cells wet_cells;
     double
         steepest; /* the most that the true distance changes in a metre: over 1 if a river flares */
 };
@@ -86,6 +88,11 @@ typedef struct {
     tw_vec to_land;          /* the unit vector along which bank_m grows */
     const tw_point *segment; /* the nearest river's, or NULL if none is within the clamp */
     double along;            /* how far down that segment, from 0 to 1 */
+
+    /* In a surveyed river, or nearest to one. Past every ribbon, `segment` is then its bank's. */
+    const tw_bank *bank;    /* where the nearest edge begins; NULL elsewhere */
+    const tw_point *ribbon; /* the segment that was nearest, before its bank had a say */
+    bool is_inside_shores;
 } tw_nearest;
 
 /* `tile` is the one that answers for the point. */
@@ -97,7 +104,7 @@ tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_ve
  * answers outside the area too, from whatever water the file has there. */
 
 /* As tw_area_nearest, but clamped at `limit_m`, which may be infinite. It has a segment only where
- * a river is the nearest water. */
+ * a river is the nearest water, and a surveyed river may have none. */
 tw_nearest tw_true_nearest(const tw_area *area, tw_vec metres, double limit_m);
 
 /* The same, leaving rivers aside. */

@@ -14,15 +14,16 @@ typedef struct {
     const double *x_m, *y_m;
 
     /* By point. One that isn't between texels has the place of the nearest that is. */
-    double strays[BLOCK];                /* not 0 for such a point */
-    uint32_t tiles[BLOCK], cells[BLOCK]; /* indices, in the area and in the tile's field */
-    double east[BLOCK], south[BLOCK];    /* across the cell */
-    uint8_t kinds[BLOCK];                /* its tile's: a tw_kind, or TW_MIXED */
+    double strays[BLOCK];                 /* not 0 for such a point */
+    uint32_t tiles[BLOCK], cells[BLOCK];  /* indices, in the area and in the tile's field */
+    double east[BLOCK], south[BLOCK];     /* across the cell */
+    uint32_t columns[BLOCK], rows[BLOCK]; /* of its north-west texel */
+    uint8_t kinds[BLOCK];                 /* its tile's: a tw_kind, or TW_MIXED */
 
     /* The points that must be sampled, and their answers. */
     size_t doubt_count;
     uint32_t doubts[BLOCK];
-    double banks_m[BLOCK];
+    double banks_m[BLOCK]; /* only their signs, if the area's wet cells answered */
 } block;
 
 static void locate(const tw_area *area, const double *restrict x_m, const double *restrict y_m,
@@ -39,6 +40,8 @@ static void locate(const tw_area *area, const double *restrict x_m, const double
         b->strays[i] = fabs(asked.x - at.x) + fabs(asked.y - at.y);
         b->tiles[i] = tw_tile_index(across, (uint32_t)column, (uint32_t)row);
         b->cells[i] = tw_cell_index((uint32_t)column, (uint32_t)row);
+        b->columns[i] = (uint32_t)column;
+        b->rows[i] = (uint32_t)row;
         b->east[i] = at.x - column;
         b->south[i] = at.y - row;
     }
@@ -93,6 +96,31 @@ static void sample_doubts(const tw_area *area, block *restrict b)
     }
 }
 
+/* The same, where the side of the bank is all that is wanted of an area with surveyed banks. */
+static void side_doubts(const tw_area *area, block *restrict b)
+{
+    const tw_wet_cells *index = &area->wet_cells;
+    tw_cell_row cells[BLOCK];
+    uint32_t slow[BLOCK];
+    size_t slow_count = 0;
+    for (uint32_t k = 0; k < b->doubt_count; k++) {
+        uint32_t i = b->doubts[k];
+        uint32_t shift = b->columns[i] % TW_TILE;
+        cells[k] = tw_cell_row_at(index, b->tiles[i], b->rows[i]);
+        b->banks_m[k] = -(cells[k].wet >> shift & 1);
+        slow[slow_count] = k;
+        slow_count += (cells[k].crossed >> shift & 1) | (b->strays[i] != 0);
+    }
+    for (size_t j = 0; j < slow_count; j++) {
+        uint32_t k = slow[j];
+        uint32_t i = b->doubts[k];
+        tw_vec at = {b->x_m[i], b->y_m[i]};
+        b->banks_m[k] = b->strays[i] != 0 ? tw_bank_at(area, at.x, at.y)
+                                          : -tw_crossed_cell_is_wet(area, cells[k], b->columns[i],
+                                                                    b->rows[i], at);
+    }
+}
+
 static void put_is_water(const block *b, bool *restrict is_water)
 {
     for (size_t i = 0; i < b->count; i++)
@@ -144,7 +172,10 @@ static void answer(const tw_area *area, const tw_batch *batch, block *b)
 {
     locate(area, b->x_m, b->y_m, b);
     sift(area->tile_kinds, batch->bank_m != NULL, b);
-    sample_doubts(area, b);
+    if (area->wet_cells.rows && !batch->bank_m)
+        side_doubts(area, b);
+    else
+        sample_doubts(area, b);
     if (batch->is_water)
         put_is_water(b, batch->is_water + b->first);
     if (batch->kind)

@@ -34,6 +34,14 @@ bool tw_area_shore(const tw_area *area, size_t shore, tw_shore_info *info)
     return tw_copy_sized(info, &full);
 }
 
+tw_kind tw_area_shore_kind(const tw_area *area, size_t shore, size_t edge)
+{
+    const tw_rings *shores = &area->network.shores;
+    if (shore >= shores->rings.count || edge >= shores->rings.items[shore].count - 1)
+        return TW_OUTSIDE;
+    return tw_shore_kind(&area->network, shores->rings.items[shore].first + (uint32_t)edge);
+}
+
 bool tw_area_fall(const tw_area *area, size_t fall, tw_fall_info *info)
 {
     const tw_network *network = &area->network;

@@ -1,18 +1,17 @@
 /* The nearest water to a point, from the vectors: those of its tile's list, or all of them. */
 #include "runtime/area/sample.h"
-#include "runtime/geo/polyline.h"
+#include "runtime/geo/edge_tree.h"
 
-static inline double half_width_m(const tw_point *a, double along)
-{
-    assert(a[0].reach == a[1].reach);
-    return tw_mix(a[0].width_m, a[1].width_m, along) / 2;
-}
+/* Past this many, a search of the tree is quicker than a tile's list. */
+enum {
+    LONG_LIST = 48
+};
 
 /* Takes the segment if its bank is nearer than `best_m`. */
 static inline void try_river(tw_nearest *nearest, double *best_m, const tw_point *a, tw_vec p)
 {
-    double along = tw_nearest_along(a[0].at, a[1].at, p);
-    double bank_m = tw_distance(p, tw_lerp(a[0].at, a[1].at, along)) - half_width_m(a, along);
+    double along;
+    double bank_m = tw_to_river_bank_m(a, p, &along);
     if (bank_m < *best_m) {
         *best_m = bank_m;
         nearest->segment = a;
@@ -20,24 +19,32 @@ static inline void try_river(tw_nearest *nearest, double *best_m, const tw_point
     }
 }
 
-/* The best river takes the place of the still water, if it is nearer. */
-static tw_nearest with_river(tw_nearest nearest, double river_m, tw_vec p, double clamp_m)
+/* The best ribbon takes the place of the shores' water, if it is nearer. */
+static tw_nearest with_river(const tw_area *area, tw_nearest nearest, double river_m, tw_vec p,
+                             double clamp_m)
 {
-    const tw_point *a = nearest.segment;
-    if (!a || river_m >= nearest.bank_m)
+    const tw_point *a = nearest.ribbon = nearest.segment;
+    if (!a || river_m >= nearest.bank_m) {
+        /* Beside a surveyed bank, the nearest ribbon may be another river's, across the land. */
+        if (nearest.bank && nearest.bank->segment != TW_NO_SEGMENT && (!a || river_m >= 0)) {
+            nearest.segment = &area->network.points.items[nearest.bank->segment];
+            nearest.along = tw_nearest_along(nearest.segment[0].at, nearest.segment[1].at, p);
+        }
         return nearest;
+    }
     tw_vec away = tw_sub(p, tw_lerp(a[0].at, a[1].at, nearest.along));
     tw_vec left = tw_left(tw_sub(a[1].at, a[0].at));
     /* In the sea it is sea, however deep into a river it also is. */
     nearest.kind = nearest.bank_m < 0 ? nearest.kind : TW_RIVER;
+    nearest.bank = nearest.is_inside_shores ? nearest.bank : NULL;
     nearest.bank_m = tw_max(river_m, -clamp_m);
     nearest.to_land = tw_unit(tw_length(away) > 1e-6 ? away : left);
     return nearest;
 }
 
 /* If no edge was found, the tile's cover is all that there is. */
-static tw_nearest still_water(const tw_area *area, const tw_tile_entry *tile,
-                              const tw_nearest_edge *shore, double clamp_m)
+static tw_nearest within_shores(const tw_area *area, const tw_tile_entry *tile,
+                                const tw_nearest_edge *shore, double clamp_m)
 {
     if (isinf(shore->rank))
         return (tw_nearest){.bank_m = tile->cover == TW_LAND ? clamp_m : -clamp_m,
@@ -47,8 +54,11 @@ static tw_nearest still_water(const tw_area *area, const tw_tile_entry *tile,
     double sign = shore->is_inside ? -1 : 1;
     double distance_m = tw_length(shore->away);
     tw_vec to_land = distance_m > 1e-6 ? tw_scale(shore->away, sign) : (tw_vec){span.y, -span.x};
+    tw_kind kind = tw_shore_kind(&area->network, shore->edge);
     return (tw_nearest){.bank_m = sign * tw_min(distance_m, clamp_m),
-                        .kind = tw_shore_kind(&area->network, shore->edge),
+                        .kind = kind,
+                        .bank = kind == TW_RIVER ? &area->network.banks.items[shore->edge] : NULL,
+                        .is_inside_shores = shore->is_inside,
                         .to_land = distance_m < clamp_m ? tw_unit(to_land) : (tw_vec){0, 0}};
 }
 
@@ -67,42 +77,59 @@ static candidates candidates_of(const tw_area *area, const tw_tile_entry *tile)
     return (candidates){list, list + bin->river_count, bin->river_count, bin->shore_count};
 }
 
+/* Only surveyed banks make long lists as a rule. Other areas keep to their lists' order in a tie.
+ */
+static bool is_long(const tw_area *area, uint32_t count)
+{
+    return count > LONG_LIST && area->network.banks.count > 0;
+}
+
+static tw_nearest_edge nearest_listed_edge(const tw_area *area, const tw_tile_entry *tile,
+                                           candidates c, tw_vec p, double clamp_m)
+{
+    const tw_rings *shores = &area->network.shores;
+    /* Past the clamp the list may lack the nearest edge, and any other may give the wrong side. But
+     * that edge decides the kind of surveyed water, so there the list has it. */
+    double reach_m = area->network.banks.count > 0 && tile->cover != TW_LAND ? INFINITY : clamp_m;
+    if (is_long(area, c.shore_count))
+        return tw_edge_tree_nearest(&area->shore_tree, shores, p, reach_m);
+    tw_nearest_edge shore = {.rank = INFINITY};
+    for (uint32_t i = 0; i < c.shore_count; i++)
+        tw_try_edge(&shore, shores->points.items, c.shores[i], p);
+    if (tw_length(shore.away) >= reach_m)
+        shore.rank = INFINITY;
+    return shore;
+}
+
+/* Takes the nearest river whose bank is within `reach_m`, and returns the distance to that. */
+static double search_rivers(const tw_area *area, tw_nearest *nearest, tw_vec p, double reach_m)
+{
+    tw_box_search search;
+    tw_box_search_begin(&search, &area->river_tree, (tw_box){p, p}, reach_m);
+    for (uint32_t i; tw_box_search_next(&search, &i);)
+        try_river(nearest, &search.reach, &area->network.points.items[i], p);
+    return search.reach;
+}
+
 tw_nearest tw_area_nearest(const tw_area *area, const tw_tile_entry *tile, tw_vec metres)
 {
     double clamp_m = area->step_m * TW_CLAMP_STEPS;
     candidates c = candidates_of(area, tile);
-    tw_nearest_edge shore = {.rank = INFINITY};
-    for (uint32_t i = 0; i < c.shore_count; i++)
-        tw_try_edge(&shore, area->network.shores.points.items, c.shores[i], metres);
-    /* Past the clamp the list may lack the nearest edge, and any other may give the wrong side. */
-    if (tw_length(shore.away) >= clamp_m)
-        shore.rank = INFINITY;
-    tw_nearest nearest = still_water(area, tile, &shore, clamp_m);
+    tw_nearest_edge shore = nearest_listed_edge(area, tile, c, metres, clamp_m);
+    tw_nearest nearest = within_shores(area, tile, &shore, clamp_m);
     double river_m = clamp_m;
-    for (uint32_t i = 0; i < c.river_count; i++)
-        try_river(&nearest, &river_m, &area->network.points.items[c.rivers[i]], metres);
-    return with_river(nearest, river_m, metres, clamp_m);
+    if (is_long(area, c.river_count))
+        river_m = search_rivers(area, &nearest, metres, clamp_m);
+    else
+        for (uint32_t i = 0; i < c.river_count; i++)
+            try_river(&nearest, &river_m, &area->network.points.items[c.rivers[i]], metres);
+    return with_river(area, nearest, river_m, metres, clamp_m);
 }
 
 /* ---- The true distance ---------------------------------------------------------------------- */
 
-/* Fewer make the tree larger, and no quicker. */
-enum {
-    SEGMENTS_A_LEAF = 8
-};
-
 /* A search looks this much farther than it must, so that no tie is lost to rounding. */
 static const double SLACK_M = 1e-3;
-
-/* Many times what either kernel's floats and the rounding to a step can add up to. */
-static const double FIELD_ERROR_TEXELS = 1.0 / 16;
-
-/* The leaf that begins at a point, on a line that ends at `last`. It has no box yet. */
-static tw_box_node leaf_from(uint32_t first, uint32_t last)
-{
-    return (tw_box_node){TW_EMPTY_BOX, 0, first,
-                         last - first < SEGMENTS_A_LEAF ? last - first : SEGMENTS_A_LEAF};
-}
 
 bool tw_area_index_banks(tw_area *area)
 {
@@ -119,8 +146,8 @@ bool tw_area_index_banks(tw_area *area)
     for (size_t r = 0; r < network->reaches.count; r++) {
         const tw_reach *reach = &network->reaches.items[r];
         for (uint32_t i = reach->first, last = i + reach->count - 1; i < last;
-             i += SEGMENTS_A_LEAF) {
-            tw_box_node leaf = leaf_from(i, last);
+             i += TW_SEGMENTS_A_LEAF) {
+            tw_box_node leaf = tw_leaf_of_line(i, last);
             for (uint32_t k = i; k <= i + leaf.count; k++) {
                 leaf.box = tw_box_add(leaf.box, network->points.items[k].at);
                 leaf.margin = tw_max(leaf.margin, network->points.items[k].width_m / 2);
@@ -129,17 +156,8 @@ bool tw_area_index_banks(tw_area *area)
                 return false;
         }
     }
-    for (size_t r = 0; r < network->shores.rings.count; r++) {
-        const tw_ring *ring = &network->shores.rings.items[r];
-        for (uint32_t i = ring->first, last = i + ring->count - 1; i < last; i += SEGMENTS_A_LEAF) {
-            tw_box_node leaf = leaf_from(i, last);
-            leaf.box = tw_box_of(&network->shores.points.items[i], leaf.count + 1);
-            if (!TW_PUSH(&area->job, &area->shore_tree, leaf))
-                return false;
-        }
-    }
     return tw_box_tree_build(&area->job, &area->river_tree) &&
-           tw_box_tree_build(&area->job, &area->shore_tree);
+           tw_edge_tree_build(&area->job, &network->shores, &area->shore_tree);
 }
 
 tw_nearness tw_rough_nearness(const tw_area *area, tw_vec metres, double radius_m, double margin_m)
@@ -152,7 +170,7 @@ tw_nearness tw_rough_nearness(const tw_area *area, tw_vec metres, double radius_
     int steps =
         area->fields[tw_tile_of(area, column, row)->field].steps[tw_cell_index(column, row)];
     double away_m = tw_distance(at, (tw_vec){column, row}) * grid->texel_m + radius_m;
-    double doubt_m = area->steepest * away_m + FIELD_ERROR_TEXELS * grid->texel_m;
+    double doubt_m = area->steepest * away_m + TW_FIELD_ERROR_TEXELS * grid->texel_m;
     if (steps > -TW_CLAMP_STEPS && steps * area->step_m - doubt_m >= margin_m)
         return TW_CLEAR;
     /* The field may have widened the river. */
@@ -169,17 +187,9 @@ tw_nearest tw_true_shore(const tw_area *area, tw_vec metres, double limit_m)
     const tw_tile_entry *tile = tw_area_tile_at(area, metres);
     bool knows_side = tw_box_holds(tw_grid_box(&area->header.grid), metres) &&
                       candidates_of(area, tile).shore_count == 0;
-    tw_nearest_edge shore = {.rank = INFINITY};
-    tw_box_search search;
-    tw_box_search_begin(&search, &area->shore_tree, (tw_box){metres, metres},
-                        knows_side ? limit_m : INFINITY);
-    for (uint32_t i; tw_box_search_next(&search, &i);) {
-        tw_try_edge(&shore, area->network.shores.points.items, i, metres);
-        search.reach = tw_min(search.reach, sqrt(shore.rank) + SLACK_M);
-    }
-    if (knows_side && tw_length(shore.away) >= limit_m)
-        shore.rank = INFINITY;
-    return still_water(area, tile, &shore, limit_m);
+    tw_nearest_edge shore = tw_edge_tree_nearest(&area->shore_tree, &area->network.shores, metres,
+                                                 knows_side ? limit_m : INFINITY);
+    return within_shores(area, tile, &shore, limit_m);
 }
 
 tw_nearest tw_true_nearest(const tw_area *area, tw_vec metres, double limit_m)
@@ -187,11 +197,8 @@ tw_nearest tw_true_nearest(const tw_area *area, tw_vec metres, double limit_m)
     if (tw_rough_nearness(area, metres, 0, limit_m) == TW_CLEAR)
         return (tw_nearest){.bank_m = limit_m, .kind = TW_LAND};
     tw_nearest nearest = tw_true_shore(area, metres, limit_m);
-    tw_box_search search;
-    tw_box_search_begin(&search, &area->river_tree, (tw_box){metres, metres}, nearest.bank_m);
-    for (uint32_t i; tw_box_search_next(&search, &i);)
-        try_river(&nearest, &search.reach, &area->network.points.items[i], metres);
-    return with_river(nearest, search.reach, metres, limit_m);
+    double river_m = search_rivers(area, &nearest, metres, nearest.bank_m);
+    return with_river(area, nearest, river_m, metres, limit_m);
 }
 
 /* Where a river flares, its width changes along with the distance to its centre line. */
@@ -201,12 +208,12 @@ tw_range tw_river_range(const tw_point *segment, tw_vec metres, double radius_m)
     tw_vec b = segment[1].at;
     double along = tw_nearest_along(a, b, metres);
     double distance_m = tw_distance(metres, tw_lerp(a, b, along));
-    double up_m = half_width_m(segment, along);
+    double up_m = tw_half_width_m(segment, along);
     double down_m = up_m;
     if (radius_m > 0 && segment[0].width_m != segment[1].width_m) {
         tw_vec shift = tw_scale(tw_unit(tw_sub(b, a)), radius_m);
-        up_m = half_width_m(segment, tw_nearest_along(a, b, tw_sub(metres, shift)));
-        down_m = half_width_m(segment, tw_nearest_along(a, b, tw_add(metres, shift)));
+        up_m = tw_half_width_m(segment, tw_nearest_along(a, b, tw_sub(metres, shift)));
+        down_m = tw_half_width_m(segment, tw_nearest_along(a, b, tw_add(metres, shift)));
     }
     return (tw_range){distance_m - radius_m - tw_max(up_m, down_m),
                       distance_m + radius_m - tw_min(up_m, down_m)};

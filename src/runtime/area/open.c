@@ -117,7 +117,8 @@ static tw_area *load(tw_job *job, const char *name, tw_bytes bytes, tw_error *er
             load_network(&area->job, &area->file, &area->network) &&
             tw_network_inflows(&area->job, &area->network, &area->inflows) &&
             tw_terrain_load(&area->job, &area->file, &area->header.grid, &area->terrain) &&
-            tw_area_load_climate(area) && tw_area_load_tiles(area) && tw_area_index_banks(area))
+            tw_area_load_climate(area) && tw_area_load_tiles(area) && tw_area_index_banks(area) &&
+            tw_area_index_cells(area))
             return area;
         *job = area->job;
     }

@@ -1,5 +1,6 @@
 /* Asking about a point. */
 #include "runtime/area/sample.h"
+#include "runtime/network/current.h"
 
 const char *tw_kind_name(tw_kind kind)
 {
@@ -25,27 +26,26 @@ static inline double sample_field(const tw_area *area, const tw_tile_entry *tile
     return area->step_m * tw_bilinear(cell, cell + TW_FIELD_TILE, at.x - column, at.y - row);
 }
 
-/* Sets `tile` unless the point is outside. */
-static inline double sample(const tw_area *area, tw_vec metres, const tw_tile_entry **tile)
+/* The tile that answers for a point, or NULL if that is outside. Sets `bank_m` to the field's
+ * value, or to NaN where only the vectors can say. */
+static inline const tw_tile_entry *sample(const tw_area *area, tw_vec metres, double *bank_m)
 {
     const tw_grid *grid = &area->header.grid;
     tw_vec at = tw_grid_from_metres(grid, metres);
-    if (tw_box_holds(tw_between_texels(grid), at)) {
-        *tile = tw_tile_of(area, (uint32_t)at.x, (uint32_t)at.y);
-        if (!(*tile)->thin)
-            return sample_field(area, *tile, at);
-    } else if (tw_box_holds(tw_grid_box(grid), metres)) {
-        *tile = tw_area_tile_at(area, metres);
-    } else {
-        return NAN;
-    }
-    return tw_area_nearest(area, *tile, metres).bank_m;
+    *bank_m = NAN;
+    if (!tw_box_holds(tw_between_texels(grid), at))
+        return tw_box_holds(tw_grid_box(grid), metres) ? tw_area_tile_at(area, metres) : NULL;
+    const tw_tile_entry *tile = tw_tile_of(area, (uint32_t)at.x, (uint32_t)at.y);
+    if (!tile->thin)
+        *bank_m = sample_field(area, tile, at);
+    return tile;
 }
 
 double tw_bank_at(const tw_area *area, double x_m, double y_m)
 {
-    const tw_tile_entry *tile;
-    return sample(area, (tw_vec){x_m, y_m}, &tile);
+    double bank_m;
+    const tw_tile_entry *tile = sample(area, (tw_vec){x_m, y_m}, &bank_m);
+    return tile && isnan(bank_m) ? tw_area_nearest(area, tile, (tw_vec){x_m, y_m}).bank_m : bank_m;
 }
 
 double tw_bank_distance(const tw_area *area, double x_m, double y_m)
@@ -58,51 +58,72 @@ double tw_bank_distance(const tw_area *area, double x_m, double y_m)
 
 bool tw_is_water(const tw_area *area, double x_m, double y_m)
 {
-    return tw_bank_at(area, x_m, y_m) < 0;
+    if (!area->wet_cells.rows)
+        return tw_bank_at(area, x_m, y_m) < 0;
+    tw_vec at = tw_grid_from_metres(&area->header.grid, (tw_vec){x_m, y_m});
+    if (!tw_box_holds(tw_between_texels(&area->header.grid), at))
+        return tw_bank_at(area, x_m, y_m) < 0;
+    uint32_t column = (uint32_t)at.x;
+    uint32_t row = (uint32_t)at.y;
+    tw_cell_row cells =
+        tw_cell_row_at(&area->wet_cells, tw_tile_index(area->tiles_across, column, row), row);
+    if (cells.crossed >> column % TW_TILE & 1)
+        return tw_crossed_cell_is_wet(area, cells, column, row, (tw_vec){x_m, y_m});
+    return cells.wet >> column % TW_TILE & 1;
 }
 
 tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m)
 {
-    const tw_tile_entry *tile = NULL;
-    double bank_m = sample(area, (tw_vec){x_m, y_m}, &tile);
+    double bank_m;
+    const tw_tile_entry *tile = sample(area, (tw_vec){x_m, y_m}, &bank_m);
     if (!tile)
         return TW_OUTSIDE;
-    if (bank_m >= 0)
+    if (!(isnan(bank_m) ? tw_is_water(area, x_m, y_m) : bank_m < 0))
         return TW_LAND;
     return tile->water != TW_LAND ? (tw_kind)tile->water
                                   : tw_area_nearest(area, tile, (tw_vec){x_m, y_m}).kind;
 }
 
-static void describe_river(const tw_area *area, const tw_nearest *nearest, tw_water *water)
+static void describe_reach(const tw_area *area, const tw_nearest *nearest, tw_water *water)
 {
     const tw_point *a = nearest->segment;
-    double t = nearest->along;
     water->reach = a->reach;
     water->reach_id = area->network.reaches.items[a->reach].id;
-    water->width_m = tw_mix(a[0].width_m, a[1].width_m, t);
-    water->discharge_m3s = tw_mix(a[0].discharge_m3s, a[1].discharge_m3s, t);
-    if (water->kind != TW_RIVER)
-        return;
-    water->flow_x_mps = tw_mix(a[0].flow_x_mps, a[1].flow_x_mps, t);
-    water->flow_y_mps = tw_mix(a[0].flow_y_mps, a[1].flow_y_mps, t);
-    water->blend = tw_mix(a[0].blend, a[1].blend, t);
+    water->width_m = tw_mix(a[0].width_m, a[1].width_m, nearest->along);
+    water->discharge_m3s = tw_mix(a[0].discharge_m3s, a[1].discharge_m3s, nearest->along);
+}
+
+static tw_current current_of_river(const tw_area *area, const tw_nearest *nearest, tw_vec metres)
+{
+    const tw_network *network = &area->network;
+    if (nearest->bank)
+        return tw_current_at(network, (uint32_t)(nearest->bank - network->banks.items),
+                             nearest->is_inside_shores, nearest->ribbon, metres);
+    return nearest->segment ? tw_current_on_line(nearest->segment, nearest->along)
+                            : (tw_current){0};
 }
 
 tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water)
 {
-    const tw_tile_entry *tile = NULL;
+    tw_vec metres = {x_m, y_m};
     tw_water full = {.size = sizeof full, .kind = TW_OUTSIDE, .reach = -1};
-    full.bank_m = sample(area, (tw_vec){x_m, y_m}, &tile);
+    const tw_tile_entry *tile = sample(area, metres, &full.bank_m);
     if (tile) {
-        tw_nearest nearest = tw_area_nearest(area, tile, (tw_vec){x_m, y_m});
+        tw_nearest nearest = tw_area_nearest(area, tile, metres);
+        full.bank_m = isnan(full.bank_m) ? nearest.bank_m : full.bank_m;
         bool wet = full.bank_m < 0;
         tw_vec to_bank = wet ? nearest.to_land : tw_sub((tw_vec){0, 0}, nearest.to_land);
         full.kind = wet ? nearest.kind : TW_LAND;
         full.bank_x = to_bank.x;
         full.bank_y = to_bank.y;
-        full.blend = full.kind == TW_SEA;
+        tw_current current = {.blend = full.kind == TW_SEA};
+        if (full.kind == TW_RIVER)
+            current = current_of_river(area, &nearest, metres);
+        full.flow_x_mps = current.flow_mps.x;
+        full.flow_y_mps = current.flow_mps.y;
+        full.blend = current.blend;
         if (nearest.segment)
-            describe_river(area, &nearest, &full);
+            describe_reach(area, &nearest, &full);
     }
     return tw_copy_sized(water, &full) ? full.kind : TW_BAD_KIND;
 }

@@ -3,6 +3,9 @@
 
 #include "runtime/area/area.h"
 
+/* Many times what either kernel's floats and the rounding to a step can add up to. */
+#define TW_FIELD_ERROR_TEXELS (1.0 / 16)
+
 /* In grid coordinates. Beyond, in the outermost half texel, there is nothing to interpolate. */
 static inline tw_box tw_between_texels(const tw_grid *grid)
 {
@@ -34,4 +37,18 @@ static inline double tw_bilinear(const int16_t *north_row, const int16_t *south_
 {
     return tw_mix(tw_mix(north_row[0], north_row[1], east),
                   tw_mix(south_row[0], south_row[1], east), south);
+}
+
+/* Of the river whose segment begins at `a`, `along` from 0 to 1 down it. */
+static inline double tw_half_width_m(const tw_point *a, double along)
+{
+    assert(a[0].reach == a[1].reach);
+    return tw_mix(a[0].width_m, a[1].width_m, along) / 2;
+}
+
+/* From p to the bank of one segment's ribbon, negative in it. Sets `along` to its nearest point. */
+static inline double tw_to_river_bank_m(const tw_point *a, tw_vec p, double *along)
+{
+    *along = tw_nearest_along(a[0].at, a[1].at, p);
+    return tw_distance(p, tw_lerp(a[0].at, a[1].at, *along)) - tw_half_width_m(a, *along);
 }

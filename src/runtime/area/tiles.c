@@ -73,8 +73,7 @@ static bool attach_bin(tw_area *area, uint32_t index)
     tile->field = (TW_FIRST_BIN_TILE + index) & 0xFFFFFF;
     tile->water = (__builtin_popcount(kinds) == 1 ? (unsigned)__builtin_ctz(kinds) : TW_LAND) & 3;
     /* The ground is carved from the vectors, and must agree with every answer. */
-    tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL ||
-                 area->network.banks.count > 0;
+    tile->thin = (bin->flags & TW_BIN_THIN) != 0 || area->terrain.heights != NULL;
     if (bin->flags & TW_BIN_SURFACE)
         area->tile_kinds[bin->tile] = TW_MIXED;
     return true;

@@ -25,7 +25,7 @@ enum {
 
 enum {
     TW_BIN_SURFACE = 1, /* it is near a bank or in a river, and has a record of tw_texels */
-    TW_BIN_THIN = 2,    /* it lists a river that the field widens */
+    TW_BIN_THIN = 2,    /* it lists a river that the field widens, or may hold a surveyed bank */
 };
 
 /* A tile that has water within the clamp. Its list holds the river segments, then the shore edges,

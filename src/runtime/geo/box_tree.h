@@ -4,7 +4,8 @@
 #include "runtime/geo/vec.h"
 
 enum {
-    TW_BOX_TREE_DEPTH = 64
+    TW_BOX_TREE_DEPTH = 64,
+    TW_SEGMENTS_A_LEAF = 8, /* of a line: fewer make the tree larger, and no quicker */
 };
 
 /* A leaf stands for `count` of its owner's items, from `first`. Any other node has a count of 0,
@@ -16,6 +17,13 @@ typedef struct {
 } tw_box_node;
 
 typedef TW_LIST(tw_box_node) tw_box_tree;
+
+/* The leaf that begins at a point, on a line that ends at `last`. It has no box yet. */
+static inline tw_box_node tw_leaf_of_line(uint32_t first, uint32_t last)
+{
+    return (tw_box_node){TW_EMPTY_BOX, 0, first,
+                         last - first < TW_SEGMENTS_A_LEAF ? last - first : TW_SEGMENTS_A_LEAF};
+}
 
 /* Makes a list of leaves into a tree, whose root comes first. */
 bool tw_box_tree_build(tw_job *job, tw_box_tree *tree);

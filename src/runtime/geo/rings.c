@@ -3,10 +3,9 @@
 #include "runtime/base/search.h"
 #include "runtime/geo/polyline.h"
 
-/* More bands make a test quicker, but each edge that spans the outline is listed in all of them. */
-enum {
-    MAX_BANDS = 4096
-};
+/* More bands make a test quicker, but an edge is listed in each that it spans. So there are more
+ * than this only for as long as the usual edge spans less than one. */
+static const double USUAL_BANDS = 4096;
 
 bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag)
 {
@@ -75,11 +74,23 @@ static uint32_t band_at(const tw_ring_index *index, double y)
                               (uint32_t)index->bands.count - 1);
 }
 
+static uint32_t count_bands(const tw_rings *rings, double height)
+{
+    double count = (double)rings->points.count;
+    double climb = 0;
+    for (size_t r = 0; r < rings->rings.count; r++) {
+        tw_ring ring = rings->rings.items[r];
+        for (uint32_t i = ring.first + 1; i < ring.first + ring.count; i++)
+            climb += fabs(rings->points.items[i].y - rings->points.items[i - 1].y);
+    }
+    return (uint32_t)tw_clamp(tw_max(count * height / climb, USUAL_BANDS), 1, tw_max(count, 1));
+}
+
 bool tw_ring_index_build(tw_job *job, const tw_rings *rings, tw_ring_index *index)
 {
     const tw_vec *points = rings->points.items;
     tw_box box = tw_box_of(points, rings->points.count);
-    uint32_t bands = (uint32_t)tw_clamp((double)rings->points.count, 1, MAX_BANDS);
+    uint32_t bands = count_bands(rings, box.max.y - box.min.y);
     bool tall = box.max.y > box.min.y;
     *index = (tw_ring_index){.rings = rings,
                              .south = tall ? box.min.y : 0,

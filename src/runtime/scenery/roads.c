@@ -120,7 +120,8 @@ static bool crosses_squarely(const road *r, double enter_m, double leave_m)
 {
     tw_nearest water =
         tw_true_nearest(r->visit->scenery->area, point_on(r, (enter_m + leave_m) / 2), INFINITY);
-    if (enter_m <= 0 || leave_m >= r->length_m || water.bank_m >= 0 || water.kind != TW_RIVER)
+    if (enter_m <= 0 || leave_m >= r->length_m || water.bank_m >= 0 || water.kind != TW_RIVER ||
+        !water.segment)
         return false;
     double width_m = tw_mix(water.segment[0].width_m, water.segment[1].width_m, water.along);
     return leave_m - enter_m < LONGEST_CROSSING_WIDTHS * (width_m + 2 * r->width_m);
