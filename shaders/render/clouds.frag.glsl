@@ -44,7 +44,7 @@ vec4 lit_cloud(float lit, float solid, float far)
 #if QUALITY == 0
 vec4 cross_layer(vec3 ray)
 {
-    float far = distance_to(ray, CLOUD_BASE + 0.25 * CLOUD_DEPTH);
+    float far = distance_to(ray, cloud_base + 0.25 * CLOUD_DEPTH);
     vec2 cloud = cloud_at(ray.xy * far, 0.0, pixel_span(ray, far));
     float top = clamp(cloud.x * 7.0, 0.0, 1.0);
     return lit_cloud(cloud.y * (ray.z < 0.0 ? 0.9 + 0.5 * top : 1.3 - 1.0 * top), smoothstep(0.0, 0.06, cloud.x), far);
@@ -65,7 +65,7 @@ vec4 cross_layer(vec3 ray)
     vec4 sum = vec4(0.0);
     for (int i = 0; i <= SLICES && sum.a < 0.995; i++) {
         float level = float(from_above ? SLICES - i : i) / float(SLICES);
-        float far = distance_to(ray, CLOUD_BASE + level * CLOUD_DEPTH);
+        float far = distance_to(ray, cloud_base + level * CLOUD_DEPTH);
         vec2 cloud = cloud_at(ray.xy * far, level, max(pixel_span(ray, far), 1.3 * stride * length(ray.xy)));
         float inside = cloud.x - 0.26 * level * (0.4 + 0.6 * level) - 0.045 * max(1.0 - 6.0 * level, 0.0);
         float solid = 1.0 - exp(-mean_above_zero(before, inside) * min(stride, 160.0) * 0.6);
@@ -83,7 +83,7 @@ void main()
 {
     vec3 ray = normalize(sight);
     vec4 sum = cross_layer(ray);
-    float height = CLOUD_BASE + 0.25 * CLOUD_DEPTH;
+    float height = cloud_base + 0.25 * CLOUD_DEPTH;
     float far = distance_to(ray, height);
     vec3 hidden = haze_amount(ray * (far > 0.0 ? far : 5e3), height);
     vec3 color = mix(sum.rgb / max(sum.a, 1e-4), haze_color(ray), hidden);

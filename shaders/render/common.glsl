@@ -1,4 +1,4 @@
-// What every shader of the renderer begins with: the frame's uniforms, light, haze and clouds.
+// What every shader of the renderer begins with: the frame's uniforms, depth, light, haze and clouds.
 // Positions are metres from the eye, with z up. Colours are lit as their squares.
 
 struct Box {
@@ -17,56 +17,99 @@ layout(std140) uniform Frame {
     float texel_side;           // of the area's field
     vec3 sun;
     float cloud_scale;          // periods of the cloud map in a metre
-    vec3 eye;                   // in the area; on TERRAIN, its height is over floor_height
+    vec3 eye;                   // in the area; its height is over floor_height
     float cloud_threshold;      // the map's thickness at which cloud begins
     vec3 river_color;
     float second_ripples_share; // the first set has the rest
     vec3 sea_color;
     bool shows_mask;
-    vec2 area_half_size;
     vec2 eye_in_clouds;         // in the cloud map
     vec2 true_north;            // over a WORLD
     float first_ripples_drift, second_ripples_drift; // in seconds
+    float near_plane;
+    float floor_height;
+    float cloud_base; // over the floor
+    // The one clock, as a share of its period. A pattern moves by a whole number of times this, and
+    // by nothing else, so it neither shears nor jumps when the clock wraps.
+    float water_clock;
+    float sheet_range; // how far off the rivers' sheets are drawn
 
     // Only over a WORLD:
     float parallel_curvature; // of the eye's own
     float world_range;        // nothing is drawn beyond it
     float widest_fade;        // towards a gap
     int gap_count;
-
-    // Only on TERRAIN:
-    float near_plane;
-    float floor_height;
-    float snow_line, snow_lower_on_ridges, tree_line;
-    float sea_level;
-    float sea_goes_on; // 1 if it does, past the area's edge
-    float cloud_base;  // over the floor
-    // The one clock, as a share of its period. A pattern moves by a whole number of times this, and
-    // by nothing else, so it neither shears nor jumps when the clock wraps.
-    float water_clock;
-    float sheet_range, tree_range; // how far off the rivers' sheets and the trees are drawn
-    float undergrowth_share;       // of their own range, that lesser plants and stones get
 };
 
-uniform sampler2D grain_map, cloud_map;
+// Of the mesh being drawn.
+uniform vec2 mesh_from_eye, mesh_in_pattern; // its origin, from the eye and in the patterns' period
+uniform vec2 mesh_turn;                      // from its area's frame to the picture's, in a WORLD
+uniform float desert;                        // 1 if its area is one
+uniform float tile_side;
+uniform uint tile_quarters; // a bit for each that is drawn
+
+uniform sampler2D grain_map, cloud_map, stone_map;
 
 const float EARTH_RADIUS = 6371e3;
 const float CLOUD_DEPTH = 620.0;
-#ifdef TERRAIN
-#define CLOUD_BASE cloud_base
-#else
-const float CLOUD_BASE = 1900.0;
-#endif
-
-vec3 on_earth(vec2 from_eye, float height)
-{
-    return vec3(from_eye, height - eye.z - dot(from_eye, from_eye) / (2.0 * EARTH_RADIUS));
-}
+const float PERIOD = 8192.0; // metres; patterns repeat a whole number of times in it
+const vec3 UP = vec3(0.0, 0.0, 1.0);
 
 // Eases from 1 down to 0. GLSL leaves a smoothstep with its edges reversed undefined.
 float fade_out(float from, float to, float value)
 {
     return 1.0 - smoothstep(from, to, value);
+}
+
+// There are dozens of these to a pixel, and the lowest quality can't afford to ease them.
+float ramp(float from, float to, float value)
+{
+    float share = clamp((value - from) * (1.0 / (to - from)), 0.0, 1.0);
+    return QUALITY == 0 ? share : share * share * (3.0 - 2.0 * share);
+}
+
+float ramp_out(float from, float to, float value)
+{
+    return 1.0 - ramp(from, to, value);
+}
+
+// ---- Vertices ----
+
+vec2 turned(vec2 v)
+{
+#ifdef WORLD
+    return vec2(v.x * mesh_turn.x - v.y * mesh_turn.y, v.x * mesh_turn.y + v.y * mesh_turn.x);
+#else
+    return v;
+#endif
+}
+
+vec3 from_eye(vec3 vertex)
+{
+    vec2 level = mesh_from_eye + turned(vertex.xy);
+    return vec3(level, vertex.z - floor_height - eye.z - dot(level, level) / (2.0 * EARTH_RADIUS));
+}
+
+vec2 pattern_place(vec2 vertex)
+{
+    return (mesh_in_pattern + turned(vertex)) / PERIOD;
+}
+
+// While a tile's quarters are being built, it stands in for those that are missing.
+bool is_shown(vec2 vertex)
+{
+    uvec2 quarter = uvec2(step(0.5 * tile_side, vertex));
+    return (tile_quarters >> (quarter.x + 2u * quarter.y) & 1u) == 1u;
+}
+
+// Depth must be linear in position, or a large triangle sags between its vertices, and water sinks
+// behind its own bed. `pull` is metres towards the eye, for what must win against a surface that it
+// lies on.
+vec4 to_clip(vec3 position, float pull)
+{
+    vec4 clip = eye_to_clip * vec4(position, 1.0);
+    clip.z = clip.w - 2.0 * near_plane / max(1.0 - pull / length(position), 0.5);
+    return clip;
 }
 
 // ---- Light ----
@@ -86,6 +129,15 @@ vec3 skylight()
     return mix(vec3(0.15, 0.16, 0.24), vec3(0.26, 0.305, 0.36), daylight());
 }
 
+// Flat land takes a little more of a low sun than its slope would give, as real ground does, being
+// rough.
+vec3 light_on(vec3 normal, float sunny)
+{
+    vec3 bounced = sunlight() * vec3(0.1, 0.1, 0.075) * sun.z;
+    float facing = max(dot(normal, sun), 0.0);
+    return mix(bounced, skylight(), 0.55 + 0.45 * normal.z) + sunlight() * (sunny * facing * (1.35 - 0.38 * facing));
+}
+
 // ---- Air ----
 
 vec3 haze_color(vec3 ray)
@@ -96,7 +148,7 @@ vec3 haze_color(vec3 ray)
            sunlight() * towards * towards * mix(0.42, 0.2, daylight());
 }
 
-// What lies beyond the area: land too deep in haze to make out.
+// What lies beyond a world: land too deep in haze to make out.
 vec3 beyond_color(vec3 ray)
 {
     float below = max(-ray.z - sqrt(2.0 * eye.z / EARTH_RADIUS), 0.0);
@@ -137,14 +189,6 @@ float inside_area(vec3 position)
     return smoothstep(0.0, min(widest_fade, 0.3 * length(position)), clear) *
            fade_out(0.6 * world_range, world_range, length(position.xy));
 }
-#else
-// The edge fades over a band that narrows as the eye comes near, so that a corner can be visited.
-float inside_area(vec3 position)
-{
-    vec2 band = min(0.28 * area_half_size, 0.3 * length(position));
-    vec2 within = smoothstep(0.0, 1.0, (area_half_size - abs(eye.xy + position.xy)) / band);
-    return within.x * within.y;
-}
 #endif
 
 // `rise` is the sine of the angle above the horizon.
@@ -156,6 +200,20 @@ vec3 sky_color(vec3 ray, float rise)
     return mix(zenith, haze_color(ray), low * low);
 }
 
+// The air before a point. rgb: the light that it adds; a: the share of the point's own that is left.
+vec4 air_before(vec3 position)
+{
+    vec3 ray = normalize(position);
+    float drop = dot(position.xy, position.xy) / (2.0 * EARTH_RADIUS);
+    vec3 hidden = haze_amount(position * 1.1, max(position.z + eye.z + drop, 0.0));
+    vec4 air = vec4(haze_color(ray) * hidden, 1.0 - hidden.g);
+#ifdef WORLD
+    float rise = ray.z + sqrt(2.0 * eye.z / EARTH_RADIUS);
+    air = mix(vec4(rise > 0.0 ? sky_color(ray, rise) : beyond_color(ray), 0.0), air, inside_area(position));
+#endif
+    return air;
+}
+
 // ---- Clouds ----
 
 vec2 cloud_place(vec2 from_eye)
@@ -163,14 +221,10 @@ vec2 cloud_place(vec2 from_eye)
     return eye_in_clouds + from_eye * cloud_scale;
 }
 
-vec2 cloud_shadow_place(vec2 from_eye)
-{
-    return cloud_place(from_eye + sun.xy * (CLOUD_BASE + 0.2 * CLOUD_DEPTH) / max(sun.z, 0.15));
-}
-
 vec2 cloud_shadow_at(vec3 position)
 {
-    return cloud_shadow_place(position.xy - sun.xy * (position.z + eye.z) / max(sun.z, 0.15));
+    float drop = dot(position.xy, position.xy) / (2.0 * EARTH_RADIUS);
+    return cloud_place(position.xy + sun.xy * (cloud_base + 0.2 * CLOUD_DEPTH - position.z - eye.z - drop) / max(sun.z, 0.15));
 }
 
 float sun_through_clouds(vec2 place)
@@ -178,9 +232,16 @@ float sun_through_clouds(vec2 place)
     return 1.0 - 0.8 * smoothstep(-0.015, 0.06, textureLod(cloud_map, place, 0.0).r - cloud_threshold);
 }
 
-// Rolls the highlights off, and undoes the squaring.
+// Rolls the highlights off, and undoes the squaring. Multisampling carries a triangle's values on
+// past its edge, where they may be negative.
 vec3 to_screen(vec3 color)
 {
     vec3 over = max(color - 0.75, 0.0);
-    return sqrt(min(color, 0.75) + over / (1.0 + 4.0 * over));
+    return sqrt(clamp(color, 0.0, 0.75) + over / (1.0 + 4.0 * over));
+}
+
+// `share` is how much of the pixel is water.
+vec3 finish(vec3 color, vec4 air, float share)
+{
+    return shows_mask ? vec3(share) : to_screen(color * air.a + air.rgb);
 }

@@ -18,13 +18,14 @@ float windows()
 
 void main()
 {
-    bool is_wall = abs(surface.z - 1.0) < 0.5, is_leaves = surface.z > 1.5;
-    vec3 color = lit * mix(vec3(1.0), vec3(0.24, 0.32, 0.4), is_wall ? windows() : 0.0);
+    bool is_wall = abs(surface.z - 1.0) < 0.5, is_tiled = surface.z > 1.5;
+    float glass = windows();
+    vec3 color = lit * mix(vec3(1.0), vec3(0.24, 0.32, 0.4), is_wall ? glass : 0.0);
 #if QUALITY > 0
-    vec4 grain = texture(grain_map, surface.xy / 17.0);
-    color *= is_leaves ? 0.3 + 1.5 * grain.a : 0.86 + 0.28 * grain.b;
-    if (is_leaves && surface.w > 0.35 + 0.95 * grain.a)
-        discard;
+    // Rows of tiles run down a roof, and weather in patches.
+    float row = surface.x / 0.45, rows = (abs(fract(row) - 0.5) - 0.25) * fade_out(0.2, 0.6, fwidth(row));
+    float grain = texture(grain_map, surface.xy / 17.0).b - 0.5;
+    color *= 1.0 + (is_tiled ? 1.1 * rows + 0.9 * grain : 0.28 * grain);
 #endif
     result = vec4(to_screen(color + haze.rgb), haze.a);
 }

@@ -1,4 +1,4 @@
-// Whatever the land doesn't cover: the sky, and the haze beyond the area's edge.
+// Whatever the land doesn't cover: the sky, and the haze beyond a world's edge.
 in vec3 sight;
 out vec4 result;
 

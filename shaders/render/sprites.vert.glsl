@@ -1,4 +1,4 @@
-// A corner of a plant or a stone: see tw_sprite.
+// A corner of a tree, a plant or a stone: see tw_sprite.
 layout(location = 0) in vec4 foot;  // w: its size
 layout(location = 1) in vec4 paint; // a: its sunshine
 layout(location = 2) in vec2 kind_and_variety;
@@ -8,6 +8,8 @@ out vec2 in_map;
 flat out vec3 shade, sunlit, haze;
 flat out vec3 to_sun; // across the picture, up it and out of it
 
+uniform float range_scale;
+
 const float FRAME = 1.2, VIEWS = 4.0, KINDS = 8.0;
 
 void main()
@@ -16,9 +18,8 @@ void main()
     float variety = kind_and_variety.y / 255.0;
     vec3 position = from_eye(foot.xyz);
 
-    // Each shrinks away at a distance of its own, so that a wood thins out and has no edge.
-    float limit = min(range * undergrowth_share, tree_range) * (0.55 + 0.45 * fract(variety * 7.3));
-    float size = foot.w * fade_out(0.8 * limit, limit, length(position));
+    float limit = range * range_scale;
+    float size = foot.w * fade_out(0.75 * limit, limit, length(position)) * float(is_shown(foot.xy));
     position.z += 0.48 * size;
     vec3 ray = normalize(position);
     vec3 across = normalize(vec3(ray.y, -ray.x, 0.0) + 1e-5 * right);
@@ -31,7 +32,7 @@ void main()
 
     vec4 air = air_before(position);
     vec3 color = paint.rgb * paint.rgb * air.a;
-    shade = color * light_on(UP, 0.0) * 1.15;
+    shade = color * light_on(UP, 0.0) * 1.27;
     sunlit = color * sunlight() * 1.4 * paint.a * sun_through_clouds(cloud_shadow_at(position));
     haze = air.rgb;
     vec2 offset = (corner - 0.5) * FRAME * size;

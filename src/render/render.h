@@ -62,15 +62,11 @@ tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality qualit
 void tw_renderer_close(tw_renderer *renderer);
 
 /* Draws into the lower left of the bound framebuffer, which needs 24 bits of depth. Its alpha
- * becomes the share of each pixel that is water. On flat land that ignores whatever stands in
- * front. */
+ * becomes the share of each pixel that is water, whatever model stands in front. */
 bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot);
 
 /* What the last picture of a world had to hand. It lasts until the next. */
 const tw_surroundings *tw_renderer_surroundings(const tw_renderer *renderer);
-
-/* How many trees stood on the tiles that the last picture drew, if the area has heights. */
-size_t tw_renderer_planted_trees(const tw_renderer *renderer);
 
 /* Visits each building, tree and span of which the last picture drew a model. */
 void tw_renderer_visit_drawn(const tw_renderer *renderer, tw_thing_visitor *visit, void *user);

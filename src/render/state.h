@@ -10,13 +10,9 @@ struct tw_renderer {
     GLuint frame_uniforms; /* a buffer */
     tw_loader *loader;
     tw_tile_cache *cache;
-    tw_sighting sightings[TW_MOST_AREA_VIEWS];
     tw_shown_tiles tiles;
-
-    /* Of a single area. The last two are unused if it is flat. */
-    tw_area_view alone;
-    tw_terrain_view terrain;
     tw_shown_water water;
+    tw_area_view alone; /* unused over a world */
 
     /* Of a world. */
     tw_world_view *world;

@@ -21,12 +21,11 @@ typedef struct {
     vec3 river_color; float second_ripples_share;
     vec3 sea_color;   int32_t shows_mask;
     // clang-format on
-    vec2 area_half_size, eye_in_clouds, true_north;
+    vec2 eye_in_clouds, true_north;
     float first_ripples_drift, second_ripples_drift;
+    float near_plane, floor_height, cloud_base, water_clock, sheet_range;
     float parallel_curvature, world_range, widest_fade;
-    int32_t gap_count;
-    float near_plane, floor_height, snow_line, snow_lower_on_ridges, tree_line, sea_level;
-    float sea_goes_on, cloud_base, water_clock, sheet_range, tree_range, undergrowth_share;
+    int32_t gap_count, padding;
 } frame_block;
 
 static void set_vec2(vec2 to, tw_vec v)
@@ -52,13 +51,10 @@ static double fraction(double value)
     return value - floor(value);
 }
 
-/* On flat land only models test depth against each other, so the near plane can keep just clear of
- * the tallest. On terrain the shaders work depth out for themselves. */
-static void set_lens(const tw_lens *lens, frame_block *block)
+/* The shaders work depth out for themselves, so the planes given here don't matter. */
+static void set_lens(const tw_lens *lens, double floor_m, frame_block *block)
 {
-    double altitude_m = lens->camera.altitude_m;
-    double near_m =
-        tw_max(tw_clamp(0.03 * altitude_m, 0.3, 4), 0.4 * (altitude_m - TW_TALLEST_MODEL_M));
+    double altitude_m = lens->camera.altitude_m - floor_m;
     vec3 above;
     mat4 view;
     mat4 projection;
@@ -69,8 +65,8 @@ static void set_lens(const tw_lens *lens, frame_block *block)
     set_vec3(block->eye, (tw_vec3){lens->camera.at.x, lens->camera.at.y, altitude_m}, 1);
     block->pixel_angle = (float)lens->pixel_angle;
     glm_look((vec3){0, 0, 0}, block->forward, above, view);
-    glm_perspective((float)(2 * atan(TW_HALF_VIEW)), (float)lens->width / (float)lens->height,
-                    (float)near_m, (float)TW_EARTH_RADIUS_M, projection);
+    glm_perspective((float)(2 * atan(TW_HALF_VIEW)), (float)lens->width / (float)lens->height, 1,
+                    (float)TW_EARTH_RADIUS_M, projection);
     glm_mat4_mul(projection, view, block->eye_to_clip);
 }
 
@@ -81,10 +77,14 @@ static void set_world(const tw_renderer *renderer, frame_block *block)
     const tw_surroundings *around = &renderer->around;
     const tw_camera *camera = &renderer->drawing.shot.camera;
     tw_vec degree_m = tw_metres_per_degree(camera->at.y);
+    double summit_m = 0;
+    for (size_t i = 0; i < around->view_count; i++)
+        summit_m = tw_max(summit_m, around->views[i]->range.high_m);
+    double sight_m =
+        tw_horizon_m(camera->altitude_m - renderer->drawing.floor_m) + tw_horizon_m(summit_m);
     for (size_t i = 0; i < around->gap_count; i++) {
         tw_box gap = {tw_mul(around->gaps[i].min, degree_m), tw_mul(around->gaps[i].max, degree_m)};
-        if (tw_length(tw_box_nearest(gap, (tw_vec){0, 0})) <
-            tw_horizon_m(camera->altitude_m) + around->fade_m) {
+        if (tw_length(tw_box_nearest(gap, (tw_vec){0, 0})) < sight_m + around->fade_m) {
             set_vec2(block->gaps[block->gap_count].from, gap.min);
             set_vec2(block->gaps[block->gap_count++].to, gap.max);
         }
@@ -94,27 +94,6 @@ static void set_world(const tw_renderer *renderer, frame_block *block)
         (float)(sin(camera->at.y * TW_RADIANS_PER_DEGREE) * TW_RADIANS_PER_DEGREE / degree_m.x);
     block->world_range = (float)around->range_m;
     block->widest_fade = (float)around->fade_m;
-}
-
-/* The haze and the horizon go by the height over the terrain's floor, which must be positive. */
-static void set_terrain(const tw_renderer *renderer, frame_block *block)
-{
-    const tw_drawing *d = &renderer->drawing;
-    const tw_terrain_view *terrain = d->terrain;
-    double floor_m = tw_min(terrain->floor_m, d->lens.camera.altitude_m - 1);
-    block->eye[2] = (float)(d->lens.camera.altitude_m - floor_m);
-    block->near_plane = (float)tw_terrain_near_plane_m(d, &renderer->tiles);
-    block->floor_height = (float)floor_m;
-    block->snow_line = (float)terrain->snow_line_m;
-    block->snow_lower_on_ridges = (float)terrain->snow_lower_on_ridges_m;
-    block->tree_line = (float)terrain->tree_line_m;
-    block->sea_level = (float)(terrain->has_sea ? terrain->info.sea_level_m : -TW_EARTH_RADIUS_M);
-    block->sea_goes_on = terrain->is_island;
-    block->cloud_base = (float)(tw_cloud_base_m(d) - floor_m);
-    block->water_clock = (float)fraction(d->shot.time_s / TW_SHEET_PERIOD_S);
-    block->sheet_range = (float)renderer->water.rivers.whole_m;
-    block->tree_range = (float)tw_sprite_range_m(d);
-    block->undergrowth_share = (float)d->quality->undergrowth_share;
 }
 
 /* Time is wrapped here, in doubles, so that it is as exact after a day as at first. */
@@ -135,16 +114,18 @@ void tw_upload_frame_uniforms(const tw_renderer *renderer)
         .cloud_threshold = (float)(style->cloud_cover > 0 ? 0.66 - 0.42 * style->cloud_cover : 2),
         .first_ripples_drift = (float)((phase - 0.5) * RIPPLE_CYCLE_S),
         .second_ripples_drift = (float)((fraction(phase + 0.5) - 0.5) * RIPPLE_CYCLE_S),
-        .second_ripples_share = (float)fabs(2 * phase - 1)};
-    set_lens(&d->lens, &block);
+        .second_ripples_share = (float)fabs(2 * phase - 1),
+        .near_plane = (float)tw_near_plane_m(d, &renderer->tiles),
+        .floor_height = (float)d->floor_m,
+        .cloud_base = (float)(tw_cloud_base_m(d) - d->floor_m),
+        .water_clock = (float)fraction(d->shot.time_s / TW_SHEET_PERIOD_S),
+        .sheet_range = (float)renderer->water.rivers.whole_m};
+    set_lens(&d->lens, d->floor_m, &block);
     set_vec3(block.sun, d->sun, 1);
-    set_vec2(block.area_half_size, tw_half_size_m(info));
     set_color(block.river_color, style->river_color);
     set_color(block.sea_color, style->sea_color);
     if (d->in_world)
         set_world(renderer, &block);
-    if (d->terrain)
-        set_terrain(renderer, &block);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_uniforms);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
 }

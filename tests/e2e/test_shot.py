@@ -46,16 +46,16 @@ class Water(MadeCase):
 
 
 class Edges(MadeCase):
-    def test_haze_hides_a_corner_from_afar_but_not_from_near_at_hand(self):
-        area = self.bake([Reach(1, RIVER.line, endorheic=1)], "--no-sea")
-
-        def blueness(altitude):
-            """Haze is bluer than it is red, and land is not."""
-            red, _, blue = Shot(area, (24.7e3, 24.7e3), altitude).color[64, 96].astype(int)
-            return blue - red
-
-        self.assertLess(blueness(300), 0)
-        self.assertGreater(blueness(30e3), 0)
+    def test_land_and_sea_go_on_past_the_edge_but_the_mask_stops(self):
+        area = self.bake([RIVER], "--sea", self.polygons(COAST))
+        shot = Shot(area, (24.9e3, -1000), 30e3)
+        east, north = np.moveaxis(shot.ground(), 2, 0)
+        for side in north > 6000, north < -8000:
+            inside, past = (shot.color[side & (abs(east - x) < 2500)].mean(axis=0)
+                            for x in (22e3, 28e3))
+            self.assert_close(inside, past, 8)
+        self.assertEqual(shot.water[(north < -3000) & (east < 24.5e3)].min(), 1)
+        self.assertEqual(shot.water[east > 25.5e3].max(), 0)
 
 
 class Colours(MadeCase):

@@ -4,11 +4,12 @@
 #include "runtime/area/area.h"
 #include "support/photos.h"
 #include "support/terrains.h"
+#include "support/things.h"
 
 static const double FRAME_S = 0.05, CLIFF_M = 60;
 
 static stage *valley;
-static tw_terrain_view hills;
+static tw_area_view hills;
 static tw_tour tour;
 static tw_fall_info fall = {.size = sizeof fall};
 
@@ -34,7 +35,8 @@ static tw_area *make_valley(void)
 static int set_up(void **state __attribute__((unused)))
 {
     valley = open_stage(make_valley());
-    bool ok = tw_terrain_view_open(&valley->job, valley->area, 0, &hills) &&
+    hills.area = valley->area;
+    bool ok = tw_area_view_open(&valley->job, 0, &hills) &&
               tw_tour_plan(&valley->job, valley->area, &tour) &&
               tw_area_fall(valley->area, 0, &fall);
     tour.ground = hills.ground;
@@ -43,7 +45,7 @@ static int set_up(void **state __attribute__((unused)))
 
 static int tear_down(void **state __attribute__((unused)))
 {
-    tw_terrain_view_close(&hills);
+    tw_area_view_close(&hills);
     close_stage(valley);
     return 0;
 }
@@ -256,29 +258,33 @@ TEST(every_named_view_shows_water_from_above_the_ground)
     }
 }
 
-/* The mean colour of a hillside, in an area that has this report. */
-static size_t look_at_climate(const char *report, double color[3])
+/* The mean colour of a hillside, in an area that has this climate. */
+static size_t look_at_climate(tw_stored_climate climate, double color[3])
 {
     tw_area *area = make_valley();
-    area->report = report;
+    area->climate = climate;
     stage *s = open_stage(area);
     photo p =
         take(s, from_above((tw_vec){110, 300}, tw_uncarved_height_at(area, 110, 300) + 120, 32));
     for (int i = 0; i < 32 * 32 * 3; i++)
         color[i % 3] += p.color.pixels[i] / 1024.0;
-    size_t trees = tw_renderer_planted_trees(s->studio.renderer);
+    tw_things drawn = things_drawn(&s->job, s->studio.renderer);
+    size_t trees = count_of(&drawn, TW_THING_TREE);
     close_stage(s);
     return trees;
 }
 
-TEST(the_report_chooses_snow_and_desert)
+TEST(the_climate_chooses_snow_and_desert)
 {
     double green[3] = {0};
     double white[3] = {0};
     double sandy[3] = {0};
-    assert_true(look_at_climate("{}", green) > 0);
-    assert_int_equal(look_at_climate("{\"snow_line_m\": 200}", white), 0);
-    assert_int_equal(look_at_climate("{\"climate\": \"dry\"}", sandy), 0);
+    assert_true(look_at_climate((tw_stored_climate){.is_wild = 1}, green) > 0);
+    assert_int_equal(
+        look_at_climate((tw_stored_climate){.has_snow_line = 1, .snow_line_m = 200, .is_wild = 1},
+                        white),
+        0);
+    assert_int_equal(look_at_climate((tw_stored_climate){.is_dry = 1, .is_wild = 1}, sandy), 0);
     assert_true(green[1] > green[0] && green[1] > green[2] && green[1] < 140);
     assert_true(white[0] > 190 && white[2] > 190);
     assert_true(sandy[0] > sandy[1] && sandy[1] > sandy[2]);
@@ -294,14 +300,14 @@ TEST(a_step_in_the_sea_bed_casts_no_shadow_on_the_sea)
     tw_trace_rules rules = TW_TRACE_RULES;
     rules.sea_level_m = 0;
     tw_area *area = trace_area(&terrain, &rules);
-    tw_terrain_view view;
-    assert_true(tw_terrain_view_open(&job, area, 0, &view));
+    tw_area_view view = {.area = area};
+    assert_true(tw_area_view_open(&job, 0, &view));
     const tw_vec3 east = {0.8, 0, 0.6};
     const tw_vec3 west = {-0.8, 0, 0.6};
-    assert_near(tw_terrain_view_sunshine(&view, (tw_vec){-30, 0}, east, 1), 1, 0);
+    assert_near(tw_land_sunshine(&view, (tw_vec){-30, 0}, east, 1), 1, 0);
     /* The land is 20 m high, so its shadow reaches 27 m out. */
-    assert_near(tw_terrain_view_sunshine(&view, (tw_vec){-272, 0}, west, 1), 0, 0);
-    tw_terrain_view_close(&view);
+    assert_near(tw_land_sunshine(&view, (tw_vec){-272, 0}, west, 1), 0, 0);
+    tw_area_view_close(&view);
     tw_area_close(area);
     tw_job_end(&job, NULL);
 }
@@ -321,7 +327,7 @@ int main(void)
     };
     /* A thread has one OpenGL context at a time, so this waits for the valley's to close. */
     const struct CMUnitTest climates[] = {
-        cmocka_unit_test(the_report_chooses_snow_and_desert),
+        cmocka_unit_test(the_climate_chooses_snow_and_desert),
         cmocka_unit_test(a_step_in_the_sea_bed_casts_no_shadow_on_the_sea),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down) +

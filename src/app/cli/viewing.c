@@ -46,17 +46,24 @@ static double given_or(double given, double otherwise)
     return isnan(given) ? otherwise : given;
 }
 
+static double surface_m(const tw_viewing *viewing, const tw_camera *camera)
+{
+    tw_camera local = viewing->world ? tw_camera_in_area(viewing->area, *camera) : *camera;
+    return tw_surface_m(viewing->area, viewing->ground, local.at);
+}
+
 double tw_viewing_height_m(const tw_viewing *viewing, const tw_camera *camera)
 {
-    return camera->altitude_m - tw_surface_m(viewing->area, viewing->ground, camera->at);
+    return camera->altitude_m - surface_m(viewing, camera);
 }
 
 /* Its altitude is over the ground, as the flags have it. */
 static tw_camera named_view(const tw_viewing *viewing, tw_view view)
 {
     tw_camera camera = tw_view_camera(viewing->area, &viewing->tour, view);
+    camera = viewing->world ? tw_camera_on_globe(viewing->area, camera) : camera;
     camera.altitude_m = tw_viewing_height_m(viewing, &camera);
-    return viewing->world ? tw_camera_on_globe(viewing->area, camera) : camera;
+    return camera;
 }
 
 static bool place_camera(tw_cli *cli, wishes *w, tw_view view, tw_viewing *viewing)
@@ -81,8 +88,7 @@ static bool place_camera(tw_cli *cli, wishes *w, tw_view view, tw_viewing *viewi
         (tw_camera){has_place ? place : base.at, given_or(w->camera.altitude_m, base.altitude_m),
                     given_or(w->camera.heading_deg, base.heading_deg),
                     given_or(w->camera.pitch_deg, base.pitch_deg)};
-    viewing->shot.camera.altitude_m +=
-        tw_surface_m(viewing->area, viewing->ground, viewing->shot.camera.at);
+    viewing->shot.camera.altitude_m += surface_m(viewing, &viewing->shot.camera);
     return true;
 }
 
@@ -138,7 +144,9 @@ static bool open_world(tw_cli *cli, const char *folder, const wishes *w, tw_view
         return false;
     tw_vec start = isnan(w->at.x) ? liveliest_place(viewing->world) : w->at;
     viewing->area = tw_world_take(viewing->world, start.y, start.x, &cli->job.error);
-    return viewing->area != NULL;
+    if (viewing->area && tw_info_of(viewing->area).has_heights)
+        viewing->ground = cli->ground = tw_ground_open(viewing->area, NULL, &cli->job.error);
+    return cli->job.error.status == TW_OK;
 }
 
 static bool open_input(tw_cli *cli, const wishes *w, tw_viewing *viewing)
@@ -173,7 +181,7 @@ bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_view
            place_camera(cli, &w, (tw_view)view, viewing);
 }
 
-json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera)
+json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera, double height_m)
 {
     tw_vec at = camera->at;
     // clang-format off
@@ -181,7 +189,7 @@ json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera)
         "at", viewing->world ? tw_json_pair((tw_vec){at.y, at.x}, 7)
                              : tw_json_lat_lon(viewing->area, at),
         "xy", viewing->world ? json_null() : tw_json_pair(at, 3),
-        "altitude_m", tw_json_number(tw_viewing_height_m(viewing, camera), 3),
+        "altitude_m", tw_json_number(height_m, 3),
         "heading", tw_json_number(camera->heading_deg, 3),
         "pitch", tw_json_number(camera->pitch_deg, 3));
     // clang-format on

@@ -24,4 +24,4 @@ bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_view
 double tw_viewing_height_m(const tw_viewing *viewing, const tw_camera *camera);
 
 /* The flags that would put the camera there again. */
-json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera);
+json_t *tw_camera_json(const tw_viewing *viewing, const tw_camera *camera, double height_m);

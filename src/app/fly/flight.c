@@ -12,9 +12,15 @@ static const double TURN_DEG_PER_S = 65, LAG_S = 0.18;
 /* A jog, since a true walk feels slow on a screen. */
 static const double WALK_MPS = 3;
 
+/* In the frame of the area beneath, which there must be. */
+static tw_vec place_in_area(const tw_flight *flight)
+{
+    return (flight->world ? tw_camera_in_area(flight->area, flight->camera) : flight->camera).at;
+}
+
 static double surface_m(const tw_flight *flight)
 {
-    return tw_surface_m(flight->area, flight->ground, flight->camera.at);
+    return flight->ground ? tw_surface_m(flight->area, flight->ground, place_in_area(flight)) : 0;
 }
 
 double tw_flight_height_m(const tw_flight *flight)
@@ -27,8 +33,7 @@ static tw_kind obstacle(const tw_flight *flight)
 {
     if (!flight->area)
         return TW_OUTSIDE;
-    tw_vec at =
-        (flight->world ? tw_camera_in_area(flight->area, flight->camera) : flight->camera).at;
+    tw_vec at = place_in_area(flight);
     tw_footprint craft = {
         .size = sizeof craft, .x_m = at.x, .y_m = at.y, .radius_m = CRAFT_RADIUS_M};
     if (tw_is_dry(flight->area, &craft))

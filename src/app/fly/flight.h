@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     const tw_area *area;     /* in a world, the one beneath; NULL until that is loaded */
     const tw_world *world;   /* or NULL. If there is one, the camera is in degrees: see globe.h */
-    const tw_ground *ground; /* or NULL, if the area is flat */
+    const tw_ground *ground; /* that area's; NULL if it is flat */
     tw_camera camera;
     tw_vec3 velocity; /* in heights a second, so that speed scales with height */
     tw_flight_state state;

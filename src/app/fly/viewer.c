@@ -112,6 +112,7 @@ static void find_area_beneath(viewer *v)
     const tw_area_view *view =
         tw_area_view_at(tw_renderer_surroundings(v->renderer), flight->camera.at);
     flight->area = view ? view->area : NULL;
+    flight->ground = view ? view->ground : NULL;
     tw_display_show_area(&v->display, view);
 }
 
@@ -197,6 +198,7 @@ bool tw_viewer_run(tw_job *job, const tw_viewer_options *options, tw_viewer_log 
     if (options->walking)
         tw_flight_toggle_walking(&v.pilot.flight);
     bool ok = open_viewer(&v) && fly(&v);
+    log->height_m = ok ? tw_flight_height_m(&v.pilot.flight) : 0;
     close_viewer(&v);
     log->flight = v.pilot.flight;
     return ok;

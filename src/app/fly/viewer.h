@@ -16,6 +16,7 @@ typedef struct {
 } tw_viewer_options;
 
 typedef struct {
+    double height_m;  /* at the end, over the ground or water beneath */
     tw_flight flight; /* as it ended */
     const char *renderer;
     tw_quality quality;

@@ -13,6 +13,10 @@ enum {
 
 static const double STRIDE_PIXELS = 0.5;
 
+/* A thin river is drawn at its true width, so it fills only part of a pixel. It must fill this
+ * share for each pixel of its width, and any river half. */
+static const double THREAD_SHARE = 0.2;
+
 static const uint8_t WALKED[3] = {255, 255, 255}, DRY[3] = {255, 30, 30};
 
 typedef struct {
@@ -34,14 +38,15 @@ void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry)
                 memcpy(&color->pixels[3 * (size_t)(y * side + x)], dry ? DRY : WALKED, 3);
 }
 
-static bool step_on(walker *w, tw_vec at, double stride_m)
+static bool step_on(walker *w, tw_vec at, double stride_m, double width_m)
 {
     tw_survey_site *site = w->site;
     tw_vec pixel = tw_lens_project(&w->lens, at, 0);
     bool seen = tw_box_holds((tw_box){{0, 0}, {PICTURE_PIXELS - 1, PICTURE_PIXELS - 1}}, pixel) &&
                 tw_kind_at(w->area, at.x, at.y) != TW_OUTSIDE;
-    bool dry =
-        seen && w->water.pixels[(size_t)pixel.y * PICTURE_PIXELS + (size_t)pixel.x] < UINT8_MAX / 2;
+    double least = tw_min(THREAD_SHARE * width_m * PICTURE_PIXELS / site->side_m, 0.5);
+    bool dry = seen && w->water.pixels[(size_t)pixel.y * PICTURE_PIXELS + (size_t)pixel.x] <
+                           floor(least * UINT8_MAX);
     if (dry && !w->was_dry && !TW_PUSH(w->job, &site->dry_runs, (tw_dry_run){.at = at}))
         return false;
     if (dry)
@@ -53,7 +58,7 @@ static bool step_on(walker *w, tw_vec at, double stride_m)
     return true;
 }
 
-static bool walk_segment(walker *w, tw_vec from, tw_vec to)
+static bool walk_segment(walker *w, tw_vec from, tw_vec to, double width_m)
 {
     double side_m = w->site->side_m;
     if (!tw_box_meets_segment(tw_box_grow((tw_box){w->site->at, w->site->at}, side_m / 2), from,
@@ -63,7 +68,7 @@ static bool walk_segment(walker *w, tw_vec from, tw_vec to)
     int strides =
         (int)tw_min(ceil(length_m / (STRIDE_PIXELS * side_m / PICTURE_PIXELS)), INT32_MAX);
     for (int i = 0; i < strides; i++)
-        if (!step_on(w, tw_lerp(from, to, (i + 0.5) / strides), length_m / strides))
+        if (!step_on(w, tw_lerp(from, to, (i + 0.5) / strides), length_m / strides, width_m))
             return false;
     return true;
 }
@@ -75,10 +80,11 @@ static bool walk_lines(walker *w)
     for (size_t reach = 0; tw_area_reach_point(w->area, reach, 0, &from); reach++) {
         tw_reach_point to = from;
         for (size_t i = 1; tw_area_reach_point(w->area, reach, i, &to); i++, from = to)
-            if (!walk_segment(w, (tw_vec){from.x_m, from.y_m}, (tw_vec){to.x_m, to.y_m}))
+            if (!walk_segment(w, (tw_vec){from.x_m, from.y_m}, (tw_vec){to.x_m, to.y_m},
+                              tw_min(from.width_m, to.width_m)))
                 return false;
     }
-    return walk_segment(w, w->site->at, w->site->overrun_to);
+    return walk_segment(w, w->site->at, w->site->overrun_to, INFINITY);
 }
 
 typedef struct {

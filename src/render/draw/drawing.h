@@ -8,15 +8,14 @@
 #define TW_PATTERN_PERIOD_M 8192.0
 
 typedef struct {
-    double coarseness;         /* see tw_selection */
-    double least_model_pixels; /* a model is gone at this size on the screen */
-    const char *defines;       /* for the shaders */
-    double cell_pixels;        /* the most that a cell of the terrain's mesh covers */
-    double tree_range_m;       /* of the terrain's trees */
-    double undergrowth_share;  /* of the range that its lesser plants and stones may have */
-    double far_tile_m;         /* a tile this large has no pebbles or blades of grass */
-    double slack;              /* see tw_terrain_view */
-    bool is_unfiltered;        /* a software renderer pays for each texel that a lookup blends */
+    const char *defines; /* for the shaders */
+    double coarseness;   /* the most pixels of the screen that a tile's pixel may cover */
+    double least_model_pixels, least_tree_pixels; /* each is gone at this size on the screen */
+    double undergrowth_share;                     /* of its range, that it is drawn to */
+    uint32_t cells;                               /* a side of a tile's mesh, on hills */
+    double slack;       /* a thinned mesh strays by up to twice this many of its cells */
+    double far_tile_m;  /* a tile this large has no pebbles or blades of grass */
+    bool is_unfiltered; /* a software renderer pays for each texel that a lookup blends */
 } tw_quality_settings;
 
 /* The texture unit of each sampler. */
@@ -25,56 +24,72 @@ enum {
     TW_UNIT_CLOUD,
     TW_UNIT_STONE,
     TW_UNIT_SPRITE,
-    TW_UNIT_TILE, /* the tile's own picture or map */
+    TW_UNIT_PICTURE, /* this and the rest are a tile's */
+    TW_UNIT_RELIEF,
     TW_UNIT_BANK,
-    TW_UNIT_SAMPLES,
+    TW_UNIT_LOOK,
+    TW_UNIT_THREADS,
     TW_UNIT_COUNT,
 };
 
 typedef enum {
-    TW_PROGRAM_LAND,
+    TW_PROGRAM_LAND, /* these four are one shader, with what isn't needed left out */
+    TW_PROGRAM_SHORE,
     TW_PROGRAM_WATER,
     TW_PROGRAM_OVERLAY,
-    TW_PROGRAM_SKY,
-    TW_PROGRAM_CLOUDS,
     TW_PROGRAM_MODELS,
-    TW_PROGRAM_TERRAIN,
-    TW_PROGRAM_FAR_TERRAIN,
-    TW_PROGRAM_TERRAIN_OVERLAY,
-    TW_PROGRAM_LAKE,
-    TW_PROGRAM_RIVER,
-    TW_PROGRAM_OCEAN,
     TW_PROGRAM_SPRITES,
+    TW_PROGRAM_SHEET,
     TW_PROGRAM_POOL,
     TW_PROGRAM_VEIL,
     TW_PROGRAM_MIST,
+    TW_PROGRAM_SKY,
+    TW_PROGRAM_CLOUDS,
     TW_PROGRAM_COUNT,
 } tw_program_name;
+
+/* How much a program knows of the lie of the land. */
+typedef enum {
+    TW_LEVEL,
+    TW_FAR_HILLS,
+    TW_HILLS,
+    TW_RELIEFS,
+} tw_relief;
+
+/* An area, as the eye sees it. */
+typedef struct {
+    const tw_area_view *view;
+    tw_lens lens; /* in its frame */
+    tw_vec turn;  /* from its frame to the one that the picture is drawn in */
+} tw_sighting;
 
 typedef struct {
     tw_job *job;
     const tw_quality_settings *quality;
-    const tw_terrain_view *terrain; /* NULL over flat land */
     bool in_world, is_software;
-    GLuint programs[TW_PROGRAM_COUNT];    /* each is built when it is first used */
-    GLuint grain, clouds, stone, sprites; /* textures */
-    GLuint empty_array, index_buffer;     /* for vertices that a shader makes from their indices */
-    size_t batched_triangles;             /* since they were last handed over */
+    GLuint programs[TW_PROGRAM_COUNT][TW_RELIEFS]; /* each is built when it is first used */
+    GLuint grain, clouds, stone, sprites;          /* textures; the last two likewise */
+    GLuint empty_array;                            /* for vertices that a shader makes up */
+    size_t batched_triangles;                      /* since they were last handed over */
 
     /* Of the picture being drawn, or last drawn. */
     tw_shot shot;
     tw_lens lens; /* in the area's frame, or a world's rolling one */
     tw_vec3 sun;  /* likewise */
+    size_t sighting_count;
+    tw_sighting sightings[TW_MOST_AREA_VIEWS]; /* nearest first */
+    double range_m;                            /* nothing is drawn beyond this */
+    double floor_m; /* the haze and the horizon go by the height over this, which is positive */
 } tw_drawing;
 
 /* Makes the program current, and returns it; 0 on failure. */
-GLuint tw_use_program(tw_drawing *d, tw_program_name name);
+GLuint tw_use_program(tw_drawing *d, tw_program_name name, tw_relief relief);
 
-/* Draws the first `index_count` indices of a mesh, with the program in use. */
-void tw_draw_triangles(tw_drawing *d, const tw_mesh_on_gpu *mesh, size_t index_count);
+/* Tells the program in use where a mesh's origin lies, in an area's frame. */
+void tw_place_mesh(const tw_drawing *d, GLuint program, const tw_sighting *sighting, tw_vec origin);
 
-/* Draws a whole mesh on terrain. `program` is the one in use, or 0 to draw nothing. */
-void tw_draw_mesh(tw_drawing *d, GLuint program, const tw_mesh_on_gpu *mesh);
+/* Draws a mesh's indices from `first` up to `end`, with the program in use. */
+void tw_draw_triangles(tw_drawing *d, const tw_mesh_on_gpu *mesh, size_t first, size_t end);
 
 /* Lets a software renderer's threads start on what has been drawn so far. */
 void tw_hand_over(tw_drawing *d);

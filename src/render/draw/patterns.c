@@ -132,7 +132,11 @@ GLuint tw_cloud_texture(tw_job *job)
     return texture_of(job, CLOUD_SIDE, &(layer){clouds, 0, 1, 4}, 1);
 }
 
-GLuint tw_stone_texture(tw_job *job)
+GLuint tw_stone_texture(tw_job *job, bool is_unfiltered)
 {
-    return texture_of(job, STONE_SIDE, (layer[]){{crags, 2, 0, 3.6}, {pebbles, 3, -1, 0}}, 2);
+    const layer layers[] = {{crags, 2, 0, 3.6}, {pebbles, 3, -1, 0}};
+    GLuint texture = texture_of(job, STONE_SIDE, layers, TW_COUNT(layers));
+    if (is_unfiltered)
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    return texture;
 }

@@ -10,4 +10,4 @@ GLuint tw_grain_texture(tw_job *job);
 GLuint tw_cloud_texture(tw_job *job);
 
 /* Blue is the height of crags, and red and green are its slopes. Alpha is heaped pebbles. */
-GLuint tw_stone_texture(tw_job *job);
+GLuint tw_stone_texture(tw_job *job, bool is_unfiltered);

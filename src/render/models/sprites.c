@@ -2,6 +2,7 @@
 #include "render/models/sprites.h"
 
 #include "runtime/base/noise.h"
+#include "runtime/base/sort.h"
 
 #include <string.h>
 
@@ -198,23 +199,62 @@ GLuint tw_sprite_texture(tw_job *job, bool is_unfiltered)
     return texture;
 }
 
-tw_mesh_on_gpu tw_sprites_upload(tw_job *job, const tw_sprites *sprites, tw_vec origin)
+tw_sprite tw_sprite_of(const tw_thing *thing)
+{
+    static const uint8_t KINDS[] = {
+        [TW_FORM_PLAIN] = TW_SPRITE_BEECH,     [TW_FORM_SPRUCE] = TW_SPRITE_SPRUCE,
+        [TW_FORM_FIR] = TW_SPRITE_FIR,         [TW_FORM_BUSH] = TW_SPRITE_BUSH,
+        [TW_FORM_GRASS] = TW_SPRITE_GRASS,     [TW_FORM_FLOWERS] = TW_SPRITE_FLOWERS,
+        [TW_FORM_BOULDER] = TW_SPRITE_BOULDER, [TW_FORM_COBBLES] = TW_SPRITE_COBBLES};
+    tw_sprite sprite = {.size_m = thing->height_m,
+                        .kind = KINDS[thing->form < TW_COUNT(KINDS) ? thing->form : TW_FORM_PLAIN],
+                        .variety = (uint8_t)thing->variety};
+    for (int c = 0; c < 3; c++)
+        sprite.color[c] = tw_share_to_byte(thing->color[c]);
+    return sprite;
+}
+
+static int longest_range_first(const void *a, const void *b)
+{
+    const tw_sprite *first = a;
+    const tw_sprite *second = b;
+    if (first->range_m != second->range_m)
+        return TW_COMPARE(second->range_m, first->range_m);
+    return TW_COMPARE(first->foot[0], second->foot[0]);
+}
+
+bool tw_sprites_finish(tw_job *job, tw_sprites *sprites)
+{
+    TW_SORT(sprites, longest_range_first);
+    if (!TW_RESERVE(job, sprites, 3 * sprites->count))
+        return false;
+    sprites->count *= 4;
+    for (size_t i = sprites->count; i-- > 0;)
+        sprites->items[i] = sprites->items[i / 4];
+    return true;
+}
+
+bool tw_sprites_upload(tw_job *job, const tw_sprites *sprites, tw_sprites_on_gpu *on_gpu)
 {
     static const uint32_t CORNERS[] = {0, 1, 3, 0, 3, 2};
-    size_t count = sprites->count / 4 * TW_COUNT(CORNERS);
-    uint32_t *indices = count ? TW_NEW(job, uint32_t, count) : NULL;
-    if (!indices)
-        return (tw_mesh_on_gpu){0};
+    size_t count = sprites->count / 4;
+    uint32_t *indices = TW_NEW(job, uint32_t, 6 * count);
+    uint16_t *ranges_m = TW_NEW(job, uint16_t, count);
+    if (!indices || !ranges_m || count == 0)
+        return indices && ranges_m;
+    for (size_t i = 0; i < 6 * count; i++)
+        indices[i] = (uint32_t)(i / 6 * 4) + CORNERS[i % 6];
     for (size_t i = 0; i < count; i++)
-        indices[i] = (uint32_t)(i / TW_COUNT(CORNERS) * 4) + CORNERS[i % TW_COUNT(CORNERS)];
+        ranges_m[i] = sprites->items[4 * i].range_m;
     size_t stride = sizeof(tw_sprite);
-    tw_mesh_on_gpu mesh =
-        tw_mesh_begin_upload(origin, sprites->items, sprites->count * stride, indices, count);
+    *on_gpu = (tw_sprites_on_gpu){tw_mesh_begin_upload((tw_vec){0, 0}, sprites->items,
+                                                       sprites->count * stride, indices, 6 * count),
+                                  count, ranges_m};
     tw_gl_attribute(0, 4, GL_FLOAT, false, stride, offsetof(tw_sprite, foot));
     tw_gl_attribute(1, 4, GL_UNSIGNED_BYTE, true, stride, offsetof(tw_sprite, color));
     tw_gl_attribute(2, 2, GL_UNSIGNED_BYTE, false, stride, offsetof(tw_sprite, kind));
     tw_gl_attribute(3, 1, GL_UNSIGNED_SHORT, false, stride, offsetof(tw_sprite, range_m));
     glBindVertexArray(0);
     tw_release(job, indices);
-    return mesh;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Plants and stones, each drawn as a picture that faces the eye. */
+/* Trees, plants and stones, each drawn as a picture that faces the eye. */
 #pragma once
 
 #include "render/draw/mesh.h"
@@ -21,16 +21,26 @@ typedef struct {
     float size_m;  /* of the cube that holds it */
     uint8_t color[3], sunshine;
     uint8_t kind, variety;
-    uint16_t range_m; /* beyond which it is gone, whatever the quality */
+    uint16_t range_m; /* beyond which it is gone, before the quality scales that */
 } tw_sprite;
 
 typedef TW_LIST(tw_sprite) tw_sprites;
 
-#define TW_TALLEST_SPRITE_M 30.0
+typedef struct {
+    tw_mesh_on_gpu mesh;
+    size_t count;
+    uint16_t *ranges_m; /* longest first, as the sprites are */
+} tw_sprites_on_gpu;
+
+/* Its kind, size and colour. The rest is the caller's to fill in. */
+tw_sprite tw_sprite_of(const tw_thing *thing);
+
+/* Sorts them by range, and repeats each four times over, once for each corner. */
+bool tw_sprites_finish(tw_job *job, tw_sprites *sprites);
 
 /* Each kind, seen from 0, 30, 60 and 90 degrees above level. Red and green are its normal in the
  * picture, and blue is its brightness; all are multiplied by alpha. */
 GLuint tw_sprite_texture(tw_job *job, bool is_unfiltered);
 
-/* `sprites` has each one four times over, once for each corner. */
-tw_mesh_on_gpu tw_sprites_upload(tw_job *job, const tw_sprites *sprites, tw_vec origin);
+/* They must be finished. The job owns the ranges. */
+bool tw_sprites_upload(tw_job *job, const tw_sprites *sprites, tw_sprites_on_gpu *on_gpu);

@@ -1,9 +1,11 @@
-/* Models of the scenery's buildings, trees and bridges, on flat land. */
+/* Models of the scenery's buildings and bridges. */
 #pragma once
 
+#include "render/draw/lattice.h"
 #include "render/draw/mesh.h"
 
-/* No model stands taller, or reaches further from its middle. */
+/* Few models stand taller, or reach further from their middles. One that does may appear late, at
+ * the edge of the picture. */
 #define TW_TALLEST_MODEL_M 220.0
 #define TW_WIDEST_MODEL_M 70.0
 
@@ -12,17 +14,19 @@ typedef TW_LIST(tw_thing) tw_things;
 typedef enum {
     TW_MATERIAL_PLAIN,
     TW_MATERIAL_WALL,
-    TW_MATERIAL_LEAVES,
+    TW_MATERIAL_TILES,
 } tw_material;
 
 typedef struct {
-    float position[3];  /* from the tile's south-west corner */
-    float extent_m;     /* of its thing, which sets how far off that fades */
-    uint16_t anchor[2]; /* its thing's middle, in 65,536ths of the tile */
+    float position[3];     /* from the tile's south-west corner */
+    float extent_m;        /* of its thing, which sets how far off that fades */
+    float along_m, over_m; /* where it is on a wall or a pitched roof */
+    float ground_m;        /* what it sinks into as it fades */
+    uint16_t anchor[2];    /* its thing's middle, in 65,536ths of the tile */
     uint8_t color[3], material;
     int8_t normal[3];
     int8_t glazing; /* of a wall: from small windows at 0 to all glass at 127 */
-    float along_m;  /* on a wall */
+    float sunshine; /* that the hills let through */
 } tw_vertex;
 
 typedef struct {
@@ -32,8 +36,9 @@ typedef struct {
     tw_indices ends;  /* by thing: where its indices end */
 } tw_models;
 
-/* Adds the triangles of `models->things`, which stand in the box. */
-bool tw_model_things(tw_job *job, tw_box box, bool in_detail, tw_models *models);
+/* Adds the triangles of `models->things`, which stand on a tile with these heights and sunshine. */
+bool tw_model_things(tw_job *job, const tw_lattice *heights, const tw_lattice *sunshine,
+                     tw_models *models);
 
 /* With the attributes of shaders/render/models.vert.glsl. */
 tw_mesh_on_gpu tw_models_upload(const tw_models *models, tw_vec origin);
@@ -50,3 +55,19 @@ static inline tw_vec tw_thing_at(const tw_thing *thing, double u, double v)
     return tw_lerp(tw_lerp(tw_thing_corner(thing, 0), tw_thing_corner(thing, 1), u),
                    tw_lerp(tw_thing_corner(thing, 3), tw_thing_corner(thing, 2), u), v);
 }
+
+/* The lengths of its first edge, and of the one across. */
+static inline tw_vec tw_thing_size(const tw_thing *thing)
+{
+    return (tw_vec){tw_distance(tw_thing_corner(thing, 0), tw_thing_corner(thing, 1)),
+                    tw_distance(tw_thing_corner(thing, 0), tw_thing_corner(thing, 3))};
+}
+
+/* A walk along a building's walls, each of which has the building on its left. Zero begins it. */
+typedef struct {
+    size_t outline, next;
+    tw_vec from, to;
+} tw_wall;
+
+/* Moves on to the next wall. False once there are no more. */
+bool tw_next_wall(const tw_thing *building, tw_wall *wall);

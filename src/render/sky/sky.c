@@ -5,8 +5,8 @@ static const tw_vec WIND_MPS = {5, 2};
 /* Keeps most of the cloud off the river in the three named views. */
 static const tw_vec CLOUDS_AT_START_M = {2400, 3400};
 
-/* As in shaders/render/common.glsl, and the least gap over a summit. */
-static const double CLOUD_BASE_M = 1900, CLOUD_CLEARANCE_M = 1200;
+/* Over the floor, and over a summit. Away from a world's mountains they come down at this slope. */
+static const double CLOUD_BASE_M = 1900, CLOUD_CLEARANCE_M = 1200, CLOUD_SLOPE = 0.03;
 
 /* A low sun's shadows are cut short, so that a tile needn't look far for what casts them. */
 static const double LONGEST_SHADOW = 2.2; /* in heights */
@@ -26,9 +26,13 @@ tw_vec tw_shadow_offset(tw_vec3 sun, double height_m)
 
 double tw_cloud_base_m(const tw_drawing *d)
 {
-    const tw_terrain_view *terrain = d->terrain;
-    return terrain ? tw_max(terrain->floor_m + CLOUD_BASE_M, terrain->summit_m + CLOUD_CLEARANCE_M)
-                   : CLOUD_BASE_M;
+    double base_m = d->floor_m + CLOUD_BASE_M;
+    for (const tw_sighting *s = d->sightings; s < d->sightings + d->sighting_count; s++) {
+        tw_vec eye = s->lens.camera.at;
+        double away_m = tw_distance(eye, tw_box_nearest(s->view->drawn, eye));
+        base_m = tw_max(base_m, s->view->range.high_m + CLOUD_CLEARANCE_M - CLOUD_SLOPE * away_m);
+    }
+    return base_m;
 }
 
 tw_vec tw_eye_in_clouds(const tw_drawing *d)
@@ -39,9 +43,8 @@ tw_vec tw_eye_in_clouds(const tw_drawing *d)
 
 static void cover_screen(tw_drawing *d, tw_program_name name)
 {
-    glDepthRange(1, 1);
     glBindVertexArray(d->empty_array);
-    if (tw_use_program(d, name))
+    if (tw_use_program(d, name, TW_LEVEL))
         glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
@@ -55,9 +58,7 @@ void tw_draw_clouds(tw_drawing *d)
 {
     if (!(d->shot.style.cloud_cover > 0) || d->shot.style.overlay != TW_OVERLAY_NONE)
         return;
-    glDepthMask(GL_FALSE);
     glDepthFunc(d->lens.camera.altitude_m < tw_cloud_base_m(d) ? GL_LEQUAL : GL_ALWAYS);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     cover_screen(d, TW_PROGRAM_CLOUDS);
-    glDepthMask(GL_TRUE);
 }

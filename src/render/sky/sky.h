@@ -18,7 +18,7 @@ double tw_cloud_base_m(const tw_drawing *d);
 /* Where the eye is in the cloud map, which the wind carries along, in its periods. */
 tw_vec tw_eye_in_clouds(const tw_drawing *d);
 
-/* Fills every pixel that nothing has been drawn on. It leaves the depth range at the far plane. */
+/* Fills every pixel that nothing has been drawn on. */
 void tw_draw_sky(tw_drawing *d);
 
 /* Blends the clouds over the finished picture, if the style has any. */

@@ -1,75 +1,121 @@
-/* A flat tile's picture: land cover, plots, roads, shadows, and the tops of whatever
- * stands there. A model that fades with distance sinks into its own picture, so nothing pops. */
+/* A tile's picture: land cover, plots, roads, shadows, and the tops of whatever stands there. A
+ * model that fades with distance sinks into its own picture, so nothing pops. */
 #include "render/sky/sky.h"
-#include "render/tiles/flat_tile.h"
+#include "render/tiles/tile.h"
 #include "runtime/base/noise.h"
 
 /* Pixels must be finer than this for a detail to be worth painting. */
-static const double FURROWS_M = 2, MARKINGS_M = 0.9, COVER_EACH_PIXEL_M = 40;
+static const double FURROWS_M = 2, MARKINGS_M = 0.9;
 
 static const double FURROW_SPACING_M = 7, FIELD_BORDER_M = 1.2, DASH_M = 9, MARKING_M = 0.25;
 
+/* The cover changes slowly, so up to this size of pixel it is asked for only at every third. */
+static const double SMOOTH_COVER_M = 100;
+
 typedef struct {
-    const tw_scenery *scenery;
-    tw_vec3 sun;
     tw_canvas *canvas;
-    tw_vec origin;
+    tw_vec3 sun;
     double pixel_m;
 } painter;
 
-static const tw_paint SHADOW = {{0, 0, 0, 0}, {0, 0, 0, 1}};
+static const tw_paint SHADOW = {.weight = {0, 0, 0, 1}};
 
 static tw_paint paint_of(const float color[3], double brightness, double weight, bool sunlit)
 {
     float b = (float)brightness;
     float w = (float)weight;
-    return (tw_paint){{color[0] * b, color[1] * b, color[2] * b, 1}, {w, w, w, sunlit}};
-}
-
-static tw_vec in_pixels(const painter *p, tw_vec at)
-{
-    return tw_scale(tw_sub(at, p->origin), 1 / p->pixel_m);
+    return (tw_paint){{color[0] * b, color[1] * b, color[2] * b, 1}, {w, w, w, sunlit}, 0};
 }
 
 static void fill_part(const painter *p, const tw_thing *thing, tw_box uv, tw_paint paint)
 {
-    tw_vec corners[] = {in_pixels(p, tw_thing_at(thing, uv.min.x, uv.min.y)),
-                        in_pixels(p, tw_thing_at(thing, uv.max.x, uv.min.y)),
-                        in_pixels(p, tw_thing_at(thing, uv.max.x, uv.max.y)),
-                        in_pixels(p, tw_thing_at(thing, uv.min.x, uv.max.y))};
-    tw_canvas_polygon(p->canvas, corners, 4, &paint);
+    tw_vec corners[] = {
+        tw_thing_at(thing, uv.min.x, uv.min.y), tw_thing_at(thing, uv.max.x, uv.min.y),
+        tw_thing_at(thing, uv.max.x, uv.max.y), tw_thing_at(thing, uv.min.x, uv.max.y)};
+    tw_canvas_outline(p->canvas, corners, 4);
+    tw_canvas_fill(p->canvas, &paint);
 }
 
 static const tw_box WHOLE = {{0, 0}, {1, 1}};
 
-static tw_vec size_of(const tw_thing *thing)
+/* ---- Land cover ----------------------------------------------------------------------------- */
+
+enum {
+    FOREST = 3, /* after red, green and blue */
+    TOWN,
+    COVER_PARTS
+};
+
+/* Past the area's edge there are no plots, so noise stands for their light and dark. */
+static void sample_cover(const tw_area_view *view, const tw_lattice parts[COVER_PARTS], int i)
 {
-    return (tw_vec){tw_distance(tw_thing_corner(thing, 0), tw_thing_corner(thing, 1)),
-                    tw_distance(tw_thing_corner(thing, 0), tw_thing_corner(thing, 3))};
+    tw_vec place = tw_lattice_place(parts, i);
+    tw_vec at = tw_stand_in(view, place);
+    tw_cover cover = {.size = sizeof cover};
+    tw_scenery_cover(view->scenery, at.x, at.y, &cover);
+    double tone = 1;
+    if (!tw_equal(at, place)) {
+        double size_m = tw_max(250, 1.5 * tw_lattice_spacing_m(parts));
+        tone += 0.16 * tw_smoothstep(0, size_m, tw_distance(at, place)) *
+                tw_noise(3, place.x / size_m, place.y / size_m, 0);
+    }
+    for (int c = 0; c < 3; c++)
+        parts[c].values[i] = (float)(cover.color[c] * tone);
+    parts[FOREST].values[i] = cover.forest;
+    parts[TOWN].values[i] = cover.town;
 }
 
-/* Up close the plots hide nearly all of it, so it is worked out in blocks. */
-static void paint_cover(const painter *p)
+/* Bilinear, a row at a time. The lattice has the canvas's square. */
+static void spread(const tw_lattice *lattice, const tw_canvas *canvas, int channel)
 {
-    int block = p->pixel_m > COVER_EACH_PIXEL_M ? 1 : 4;
-    for (int y = 0; y < TW_CANVAS_SIDE; y += block) {
-        for (int x = 0; x < TW_CANVAS_SIDE; x += block) {
-            tw_cover cover = {.size = sizeof cover};
-            tw_scenery_cover(p->scenery, p->origin.x + x * p->pixel_m, p->origin.y + y * p->pixel_m,
-                             &cover);
-            for (int k = 0; k < block * block; k++) {
-                uint8_t *pixel = p->canvas->pixels[y + k / block][x + k % block];
-                for (int c = 0; c < 3; c++)
-                    pixel[c] = (uint8_t)(cover.color[c] * UINT8_MAX);
-                pixel[3] = UINT8_MAX;
-            }
+    float row[TW_MOST_CANVAS_SIDE + 1] = {0};
+    float scale = (float)lattice->cells / (float)(canvas->side - 1);
+    for (int y = 0; y < canvas->side; y++) {
+        int south = (int)tw_min((float)y * scale, lattice->cells - 1);
+        const float *values = &lattice->values[(ptrdiff_t)south * (lattice->cells + 1)];
+        for (int x = 0; x <= lattice->cells; x++)
+            row[x] = (float)tw_mix(values[x], values[x + lattice->cells + 1],
+                                   (float)y * scale - (float)south);
+        for (int x = 0; x < canvas->side; x++) {
+            float at = (float)x * scale;
+            int west = (int)at;
+            canvas->pixels[y * canvas->side + x][channel] =
+                tw_share_to_byte(row[west] + (row[west + 1] - row[west]) * (at - (float)west));
         }
     }
 }
 
+static bool paint_cover(tw_job *job, tw_tile_content *tile)
+{
+    tw_vec half = tw_half_size_m(&tile->view->info);
+    bool each_pixel = tile->picture.pixel_m > SMOOTH_COVER_M &&
+                      tile->picture.pixel_m * TW_PICTURE_SIDE < 4 * tw_max(half.x, half.y) &&
+                      tw_boxes_meet(tile->box, (tw_box){tw_scale(half, -1), half});
+    tw_lattice parts[COVER_PARTS];
+    for (int c = 0; c < COVER_PARTS; c++)
+        if (!tw_lattice_open(job, tile->box, (TW_PICTURE_SIDE - 1) / (each_pixel ? 1 : 3),
+                             &parts[c]))
+            return false;
+    for (int i = 0; i < tw_lattice_count(parts); i++) {
+        sample_cover(tile->view, parts, i);
+        parts[TOWN].values[i] = (float)tw_smoothstep(0.3, 0.05, parts[TOWN].values[i]);
+    }
+    for (int c = 0; c < 3; c++)
+        spread(&parts[c], &tile->picture, c);
+    if (tile->relief.side) {
+        spread(&parts[FOREST], &tile->relief, TW_FOREST);
+        spread(&parts[TOWN], &tile->relief, TW_WILDNESS);
+    }
+    for (int c = 0; c < COVER_PARTS; c++)
+        tw_release(job, parts[c].values);
+    return true;
+}
+
+/* ---- Things --------------------------------------------------------------------------------- */
+
 static void paint_furrows(const painter *p, const tw_thing *field)
 {
-    tw_vec size = size_of(field);
+    tw_vec size = tw_thing_size(field);
     bool along_u = size.x > size.y;
     int count =
         (int)(tw_min(size.x, size.y) / (FURROW_SPACING_M * (0.6 + tw_random(field->variety, 0))));
@@ -89,7 +135,7 @@ static void paint_furrows(const painter *p, const tw_thing *field)
 static void paint_field(const painter *p, const tw_thing *field)
 {
     static const float BORDER[3] = {0.33F, 0.39F, 0.21F};
-    tw_vec in = tw_div((tw_vec){FIELD_BORDER_M, FIELD_BORDER_M}, size_of(field));
+    tw_vec in = tw_div((tw_vec){FIELD_BORDER_M, FIELD_BORDER_M}, tw_thing_size(field));
     if (p->pixel_m < 4 * FIELD_BORDER_M)
         fill_part(p, field, WHOLE, paint_of(BORDER, 1, 0.8, false));
     fill_part(
@@ -102,17 +148,9 @@ static void paint_field(const painter *p, const tw_thing *field)
 /* Where roofs or crowns are too small to paint, a grain of light and dark stands for them. */
 static void paint_grain(const painter *p, const tw_thing *yard)
 {
-    tw_vec size = tw_scale(size_of(yard), 1 / (1.5 * p->pixel_m));
-    int columns = (int)ceil(size.x);
-    int rows = (int)ceil(size.y);
-    double contrast = 0.5 * tw_min(sqrt(16 / p->pixel_m), 1);
-    for (int k = 0; k < columns * rows; k++) {
-        int row = k / columns;
-        tw_vec from = {(double)(k % columns) / columns, (double)row / rows};
-        double brightness = 1 + contrast * (tw_random(yard->variety, (uint32_t)k) - 0.55);
-        fill_part(p, yard, (tw_box){from, {from.x + 1.0 / columns, from.y + 1.0 / rows}},
-                  paint_of(yard->color, brightness, sqrtf(yard->strength), false));
-    }
+    tw_paint paint = paint_of(yard->color, 1, sqrtf(yard->strength), false);
+    paint.grain = (float)(0.45 * tw_min(sqrt(16 / p->pixel_m), 1));
+    fill_part(p, yard, WHOLE, paint);
 }
 
 static void paint_plot(const painter *p, const tw_thing *thing)
@@ -125,14 +163,16 @@ static void paint_plot(const painter *p, const tw_thing *thing)
         fill_part(p, thing, WHOLE, paint_of(thing->color, 0.92, 1, false));
 }
 
+/* Pieces of road share their ends, so each runs on a little to fill the outside of a bend. */
 static void paint_road(const painter *p, const tw_thing *road)
 {
     static const float WHITE[3] = {0.85F, 0.85F, 0.82F};
-    if (road->kind != TW_THING_ROAD && road->kind != TW_THING_BRIDGE)
+    if (road->kind != TW_THING_ROAD)
         return;
-    fill_part(p, road, WHOLE, paint_of(road->color, 1, 1, false));
-    tw_vec size = size_of(road);
-    if (p->pixel_m > MARKINGS_M || size.y < 10)
+    tw_vec size = tw_thing_size(road);
+    double over = road->is_given ? tw_min(0.2 * size.y / size.x, 1) : 0;
+    fill_part(p, road, (tw_box){{-over, 0}, {1 + over, 1}}, paint_of(road->color, 1, 1, false));
+    if (p->pixel_m > MARKINGS_M || size.y < 10 || road->form != TW_FORM_PLAIN)
         return;
     int dashes = (int)(size.x / DASH_M);
     double half = MARKING_M / 2 / size.y;
@@ -142,59 +182,77 @@ static void paint_road(const painter *p, const tw_thing *road)
                   paint_of(WHITE, 1, 1, false));
 }
 
-/* The outline of the corners as they sweep from `near` to `far`. */
+/* The ground that the walls cover as they sweep from `near` to `far`. Each wall that faces the sun
+ * stays. Each other moves, with a side from each of its ends; those of neighbours cancel. */
 static void paint_swept_shadow(const painter *p, const tw_thing *thing, tw_vec near, tw_vec far)
 {
-    tw_vec sweep = tw_sub(far, near);
-    tw_vec outline[8];
-    int count = 0;
-    for (int i = 0; i < 4; i++) {
-        tw_vec corner = tw_thing_corner(thing, i);
-        bool arrives_far = tw_cross(tw_sub(corner, tw_thing_corner(thing, i + 3)), sweep) < 0;
-        bool leaves_far = tw_cross(tw_sub(tw_thing_corner(thing, i + 1), corner), sweep) < 0;
-        outline[count++] = in_pixels(p, tw_add(corner, arrives_far ? far : near));
-        if (arrives_far != leaves_far)
-            outline[count++] = in_pixels(p, tw_add(corner, leaves_far ? far : near));
+    for (tw_wall wall = {0}; tw_next_wall(thing, &wall);) {
+        tw_vec from = tw_add(wall.from, near);
+        tw_vec to = tw_add(wall.to, near);
+        if (tw_cross(tw_sub(to, from), tw_sub(far, near)) < 0) {
+            tw_canvas_edge(p->canvas, from, tw_add(wall.from, far));
+            tw_canvas_edge(p->canvas, tw_add(wall.to, far), to);
+            from = tw_add(wall.from, far);
+            to = tw_add(wall.to, far);
+        }
+        tw_canvas_edge(p->canvas, from, to);
     }
-    if (count <= TW_MAX_CORNERS)
-        tw_canvas_polygon(p->canvas, outline, count, &SHADOW);
+    tw_canvas_fill(p->canvas, &SHADOW);
 }
 
 static void paint_shadow(const painter *p, const tw_thing *thing)
 {
     tw_vec offset = tw_shadow_offset(p->sun, (thing->height_m + thing->top_height_m) / 2);
-    tw_vec crown = tw_add((tw_vec){thing->x_m, thing->y_m}, tw_scale(offset, 0.6));
+    tw_vec at = {thing->x_m, thing->y_m};
     if (thing->kind == TW_THING_BUILDING)
         paint_swept_shadow(p, thing, (tw_vec){0, 0}, offset);
     else if (thing->kind == TW_THING_BRIDGE)
         paint_swept_shadow(p, thing, offset, offset);
-    else if (thing->kind == TW_THING_TREE)
-        tw_canvas_disc(p->canvas, in_pixels(p, crown), 0.5 * thing->extent_m / p->pixel_m,
+    else if (thing->kind == TW_THING_TREE && thing->form == TW_FORM_PLAIN)
+        tw_canvas_disc(p->canvas, tw_add(at, tw_scale(offset, 0.6)), 0.45 * thing->extent_m,
+                       (tw_vec){0, 0}, &SHADOW);
+    else if (thing->kind == TW_THING_TREE) /* a cone's is three blots, each smaller than the last */
+        for (int k = 0; k < 3; k++)
+            tw_canvas_disc(p->canvas, tw_add(at, tw_scale(offset, 0.25 + 0.26 * k)),
+                           (0.45 - 0.13 * k) * thing->extent_m, (tw_vec){0, 0}, &SHADOW);
+    else if (thing->height_m > 1.2)
+        tw_canvas_disc(p->canvas, tw_add(at, tw_scale(offset, 0.25)), 0.36 * thing->extent_m,
                        (tw_vec){0, 0}, &SHADOW);
 }
 
 /* Where a crown is many pixels across, its model hides it from above; from the side, the land
  * under it should show. */
-static void paint_top(const painter *p, const tw_thing *thing)
+static void paint_top(const painter *p, const tw_thing *thing, double sunshine)
 {
-    double pixels = thing->extent_m / p->pixel_m;
-    tw_paint paint = paint_of(thing->color, 1, 1, true);
-    if (thing->kind == TW_THING_BUILDING)
-        fill_part(p, thing, WHOLE, paint);
-    else if (thing->kind == TW_THING_TREE && pixels < 16)
-        tw_canvas_disc(p->canvas, in_pixels(p, (tw_vec){thing->x_m, thing->y_m}), 0.47 * pixels,
+    tw_paint paint = paint_of(thing->color, thing->kind == TW_THING_TREE ? 0.8 : 1, 1, true);
+    paint.value[3] = (float)sunshine;
+    if (thing->kind == TW_THING_BUILDING) {
+        for (tw_wall wall = {0}; tw_next_wall(thing, &wall);)
+            tw_canvas_edge(p->canvas, wall.from, wall.to);
+        tw_canvas_fill(p->canvas, &paint);
+    } else if (thing->kind == TW_THING_TREE && thing->extent_m < 16 * p->pixel_m) {
+        tw_canvas_disc(p->canvas, (tw_vec){thing->x_m, thing->y_m}, 0.47 * thing->extent_m,
                        (tw_vec){0.35 * p->sun.x, 0.35 * p->sun.y}, &paint);
+    }
 }
 
-void tw_paint_flat(const tw_scenery *scenery, tw_vec3 sun, tw_box box, const tw_things *things,
-                   tw_canvas *canvas)
+bool tw_tile_paint(tw_job *job, const tw_things *things, tw_tile_content *tile)
 {
-    static void (*const layers[])(const painter *, const tw_thing *) = {paint_plot, paint_road,
-                                                                        paint_shadow, paint_top};
-    /* The outer pixels are centred on the edges, so that neighbours meet without a seam. */
-    painter p = {scenery, sun, canvas, box.min, (box.max.x - box.min.x) / (TW_CANVAS_SIDE - 1)};
-    paint_cover(&p);
-    for (size_t layer = 0; layer < TW_COUNT(layers); layer++)
+    static void (*const LAYERS[])(const painter *, const tw_thing *) = {paint_plot, paint_road,
+                                                                        paint_shadow};
+    static const tw_paint TAME = {.weight = {[TW_WILDNESS] = 1}};
+    spread(&tile->sunshine, &tile->picture, 3);
+    if (!tile->is_drowned && !paint_cover(job, tile))
+        return false;
+    painter p = {&tile->picture, tile->sun, tile->picture.pixel_m};
+    for (size_t layer = 0; layer < TW_COUNT(LAYERS); layer++)
         for (size_t i = 0; i < things->count; i++)
-            layers[layer](&p, &things->items[i]);
+            LAYERS[layer](&p, &things->items[i]);
+    for (size_t i = 0; i < things->count; i++) {
+        const tw_thing *t = &things->items[i];
+        paint_top(&p, t, tw_lattice_at(&tile->sunshine, (tw_vec){t->x_m, t->y_m}));
+        if (tile->relief.side && (t->height_m == 0 || t->kind == TW_THING_BUILDING))
+            fill_part(&(painter){.canvas = &tile->relief}, t, WHOLE, TAME);
+    }
+    return true;
 }

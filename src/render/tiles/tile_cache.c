@@ -3,8 +3,7 @@
 enum {
     SLOTS = 4096,     /* enough for a picture 8,192 pixels high */
     SPARE_TILES = 96, /* kept after they fall out of sight */
-    FLAT_UPLOADS_A_FRAME = 2,
-    TERRAIN_UPLOADS_A_FRAME = 8, /* each is a quarter of the bytes */
+    UPLOADS_A_FRAME = 3,
 };
 
 typedef enum {
@@ -14,20 +13,21 @@ typedef enum {
 } slot_state;
 
 typedef struct {
+    tw_tile_key key;
     slot_state state;
     uint64_t wanted_frame;
     double rank;
     uint32_t sun_epoch; /* of what is on the GPU or being built; 0 for nothing */
     tw_job work;
-    tw_flat_tile_content flat;
-    tw_terrain_tile_content *terrain; /* in its place */
-    tw_job kept;                      /* the memory behind `tile` */
+    tw_tile_content content;
+    tw_job kept; /* the memory behind `tile` */
     tw_tile tile;
 } slot;
 
 struct tw_tile_cache {
     tw_job *job;
     tw_loader *loader;
+    const tw_quality_settings *quality;
     tw_vec3 sun;
     uint32_t sun_epoch;
     uint64_t frame;
@@ -36,19 +36,14 @@ struct tw_tile_cache {
     slot *slots[SLOTS];
 };
 
+/* Sides are powers of two of metres, so that the finest tiles have vertices on every metre. */
 tw_box tw_tile_box(tw_tile_key key)
 {
-    const tw_area_info *info = &key.view->info;
-    if (key.view->terrain) {
-        double side_m = ldexp(tw_terrain_tile_root_m(info), -(int)key.level);
-        tw_vec min = tw_add(key.view->drawn.min, tw_scale((tw_vec){key.column, key.row}, side_m));
-        return (tw_box){min, {min.x + side_m, min.y + side_m}};
-    }
-    /* The root begins at the middle of a texel just outside, and is a power of two of them wide. */
-    double root_m = ldexp(info->texel_m, ilogb(tw_max(info->columns, info->rows) + 1) + 1);
-    double side_m = ldexp(root_m, -(int)key.level);
-    tw_vec min = {key.column * side_m - (info->columns + 1) * info->texel_m / 2,
-                  key.row * side_m - (info->rows + 1) * info->texel_m / 2};
+    tw_box drawn = key.view->drawn;
+    double half_m = ldexp(
+        2, ilogb(tw_max(tw_max(drawn.max.x, -drawn.min.x), tw_max(drawn.max.y, -drawn.min.y))));
+    double side_m = ldexp(half_m, 1 - (int)key.level);
+    tw_vec min = {key.column * side_m - half_m, key.row * side_m - half_m};
     return (tw_box){min, {min.x + side_m, min.y + side_m}};
 }
 
@@ -70,14 +65,10 @@ static bool build_one(void *context)
     best->state = BUILDING;
     best->sun_epoch = cache->sun_epoch;
     best->work = tw_job_begin(NULL);
-    tw_vec3 sun = cache->sun;
-    const tw_area_view *view = best->tile.key.view;
-    tw_box box = best->tile.box;
+    best->content = (tw_tile_content){best->key.view, cache->quality, cache->sun,
+                                      .box = tw_tile_box(best->key)};
     tw_loader_unlock(cache->loader);
-    if (view->terrain)
-        best->terrain = tw_terrain_tile_build(&best->work, view->terrain, sun, box);
-    else
-        tw_flat_tile_build(&best->work, view, sun, box, &best->flat);
+    tw_tile_build(&best->work, &best->content);
     tw_loader_lock(cache->loader);
     best->state = BUILT;
     return true;
@@ -85,35 +76,23 @@ static bool build_one(void *context)
 
 static void unload(slot *s)
 {
-    tw_flat_tile_unload(&s->tile.flat);
-    tw_terrain_tile_unload(&s->tile.terrain);
+    tw_tile_unload(&s->tile);
     tw_job_end(&s->kept, NULL);
-    s->tile = (tw_tile){.key = s->tile.key, .box = s->tile.box};
-}
-
-static void end_work(slot *s)
-{
-    tw_terrain_tile_discard(s->terrain);
-    s->terrain = NULL;
-    tw_job_end(&s->work, NULL);
-    s->work = tw_job_begin(NULL);
 }
 
 static bool upload(tw_tile_cache *cache, slot *s)
 {
     s->state = IDLE;
-    if (s->work.error.status != TW_OK)
-        return tw_job_end_child(&s->work, cache->job);
-    unload(s);
-    if (s->terrain) {
-        s->tile.terrain = tw_terrain_tile_upload(cache->job, s->terrain);
-    } else {
-        s->tile.flat = tw_flat_tile_upload(&s->work, s->tile.box, &s->flat);
-        s->kept = s->work;
-        s->work = tw_job_begin(NULL);
+    bool ok = s->work.error.status == TW_OK;
+    if (ok) {
+        unload(s);
+        s->kept = tw_job_begin(NULL);
+        ok = tw_tile_upload(&s->kept, &s->content, &s->tile) ||
+             tw_fail(&s->work, s->kept.error.status, "%s", s->kept.error.message);
     }
-    end_work(s);
-    return true;
+    tw_job_end_child(&s->work, cache->job);
+    s->work = tw_job_begin(NULL);
+    return ok;
 }
 
 static void remove_slot(tw_tile_cache *cache, size_t index)
@@ -121,7 +100,7 @@ static void remove_slot(tw_tile_cache *cache, size_t index)
     slot *s = cache->slots[index];
     assert(s->state != BUILDING);
     unload(s);
-    end_work(s);
+    tw_job_end(&s->work, NULL);
     tw_release(cache->job, s);
     cache->count--;
     cache->slots[index] = cache->slots[cache->count];
@@ -145,13 +124,15 @@ static bool evict_one(tw_tile_cache *cache)
     return unwanted > SPARE_TILES;
 }
 
-tw_tile_cache *tw_tile_cache_open(tw_job *job, tw_loader *loader)
+tw_tile_cache *tw_tile_cache_open(tw_job *job, tw_loader *loader,
+                                  const tw_quality_settings *quality)
 {
     tw_tile_cache *cache = TW_NEW(job, tw_tile_cache, 1);
     if (!cache)
         return NULL;
     cache->job = job;
     cache->loader = loader;
+    cache->quality = quality;
     cache->sun_epoch = 1;
     tw_loader_add(loader, build_one, cache);
     return cache;
@@ -199,8 +180,7 @@ void tw_tile_cache_want(tw_tile_cache *cache, tw_tile_key key, double rank)
 {
     slot *s = find_slot(cache, key);
     if (!s && cache->count < SLOTS && (s = TW_NEW(cache->job, slot, 1)) != NULL) {
-        s->tile = (tw_tile){.key = key, .box = tw_tile_box(key)};
-        cache->keys[cache->count] = key;
+        cache->keys[cache->count] = s->key = key;
         cache->slots[cache->count++] = s;
     }
     if (s) {
@@ -230,24 +210,18 @@ static void build_all(tw_tile_cache *cache)
 
 bool tw_tile_cache_update(tw_tile_cache *cache, bool wait)
 {
-    bool on_terrain = cache->count > 0 && cache->keys[0].view->terrain;
     if (wait)
         build_all(cache);
     else
-        upload_some(cache, on_terrain ? TERRAIN_UPLOADS_A_FRAME : FLAT_UPLOADS_A_FRAME);
+        upload_some(cache, UPLOADS_A_FRAME);
     while (evict_one(cache))
         continue;
     tw_loader_unlock(cache->loader);
     return cache->job->error.status == TW_OK;
 }
 
-bool tw_tile_cache_is_full(const tw_tile_cache *cache)
-{
-    return cache->count == SLOTS;
-}
-
 const tw_tile *tw_tile_cache_find(tw_tile_cache *cache, tw_tile_key key)
 {
     const slot *s = find_slot(cache, key);
-    return s && (s->tile.flat.picture || s->tile.terrain.map) ? &s->tile : NULL;
+    return s && s->tile.picture ? &s->tile : NULL;
 }

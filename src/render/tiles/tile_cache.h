@@ -1,27 +1,20 @@
 /* The tiles that are on the GPU, and building those that are wanted in the background. */
 #pragma once
 
-#include "render/tiles/flat_tile.h"
-#include "render/tiles/terrain_tile.h"
+#include "render/tiles/tile.h"
 #include "render/view/loader.h"
 
-/* Level 0 is the one tile that holds the whole area. */
+/* Level 0 is the one tile that holds all that is drawn of the area. */
 typedef struct {
     const tw_area_view *view;
     uint32_t level, column, row;
 } tw_tile_key;
 
-typedef struct {
-    tw_tile_key key;
-    tw_box box;
-    tw_flat_tile_on_gpu flat; /* one of these is filled, and the other is zero */
-    tw_terrain_tile_on_gpu terrain;
-} tw_tile;
-
 typedef struct tw_tile_cache tw_tile_cache;
 
 /* Call everything from the thread that has the OpenGL context. The job owns the cache's struct. */
-tw_tile_cache *tw_tile_cache_open(tw_job *job, tw_loader *loader);
+tw_tile_cache *tw_tile_cache_open(tw_job *job, tw_loader *loader,
+                                  const tw_quality_settings *quality);
 
 /* Stop the loader first. NULL is allowed. */
 void tw_tile_cache_close(tw_tile_cache *cache);
@@ -48,9 +41,6 @@ void tw_tile_cache_want(tw_tile_cache *cache, tw_tile_key key, double rank);
 
 /* Uploads what has been built. With `wait`, it first builds all that is wanted, on every core. */
 bool tw_tile_cache_update(tw_tile_cache *cache, bool wait);
-
-/* True if there is no room to want another. */
-bool tw_tile_cache_is_full(const tw_tile_cache *cache);
 
 /* NULL if it isn't there yet. The pointer lasts until the next frame begins. */
 const tw_tile *tw_tile_cache_find(tw_tile_cache *cache, tw_tile_key key);

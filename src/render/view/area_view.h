@@ -1,21 +1,60 @@
 /* One area as the renderer draws it: alone, or as one cell of a world. */
 #pragma once
 
-#include "render/view/terrain_view.h"
+#include "render/view/camera.h"
+#include "runtime/area/terrain.h"
 #include "runtime/base/picture.h"
 #include "runtime/geo/frame.h"
 
 typedef struct {
+    double low_m, high_m;
+} tw_height_range;
+
+typedef struct {
     const tw_area *area;
     tw_area_info info;
+    tw_ground *ground; /* NULL if it has no heights, and then all of it is at height 0 */
     tw_scenery *scenery;
-    const tw_terrain_view *terrain; /* in place of scenery, if it has heights */
-    tw_box drawn;                   /* the part of the area that is shown */
+    tw_terrain heights;    /* the area's, with their voids filled */
+    tw_height_range range; /* about its lowest and highest; the sea's level, if it has any */
+    bool has_sea;
+    bool is_dry;
+    tw_box drawn; /* a world's cell; or else far more than the area, whose land goes on */
 
     bool in_world;
     tw_box cell;    /* in degrees: the places that it answers for */
     tw_picture map; /* see tw_subject */
 } tw_area_view;
+
+/* Opens the ground and the scenery of a view whose `area` and `in_world` are set. The job must
+ * outlive it. Close it even if this fails. */
+bool tw_area_view_open(tw_job *job, uint32_t seed, tw_area_view *view);
+
+/* It leaves the area open. A zeroed view is allowed. */
+void tw_area_view_close(tw_area_view *view);
+
+/* The nearest place that is a little inside the area, where every query has an answer. */
+tw_vec tw_held_inside(const tw_area_info *info, tw_vec at);
+
+/* The place whose land and water are drawn at `at`. Within the area that is the place itself.
+ * Beyond, it wanders along the area's edge, so that hills and coasts go on to the horizon. */
+tw_vec tw_stand_in(const tw_area_view *view, tw_vec at);
+
+/* The uncarved height, which is known everywhere. */
+double tw_land_height_m(const tw_area_view *view, tw_vec at);
+
+/* The carved ground or the water on it, likewise. */
+double tw_land_surface_m(const tw_area_view *view, tw_vec at);
+
+/* The share of the sun that the hills let through. Those nearer than `blur_m` are left out. */
+double tw_land_sunshine(const tw_area_view *view, tw_vec at, tw_vec3 sun, double blur_m);
+
+/* The higher of the ground and the water; NaN in a void, and outside the area. */
+double tw_known_surface_m(const tw_ground *ground, tw_vec at);
+
+/* The height of the ground or water beneath a place, or of the nearest in the area. It is 0 if
+ * `ground` is NULL, as it is for a flat area. */
+double tw_surface_m(const tw_area *area, const tw_ground *ground, tw_vec at);
 
 /* tw_area_describe, as a value. */
 static inline tw_area_info tw_info_of(const tw_area *area)

@@ -75,13 +75,6 @@ double tw_horizon_m(double height_m)
     return sqrt(2 * TW_EARTH_RADIUS_M * height_m);
 }
 
-bool tw_lens_sees_flat(const tw_lens *lens, tw_box box, double height_m)
-{
-    return !(tw_length(offset_to_box(lens, box)) >
-             tw_horizon_m(lens->camera.altitude_m) + tw_horizon_m(height_m)) &&
-           tw_lens_sees(lens, box, 0, height_m);
-}
-
 bool tw_lens_sees(const tw_lens *lens, tw_box box, double low_m, double high_m)
 {
     tw_vec nearest = offset_to_box(lens, box);

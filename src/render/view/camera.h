@@ -57,6 +57,3 @@ bool tw_lens_sees(const tw_lens *lens, tw_box box, double low_m, double high_m);
 
 /* From the eye to the nearest of the box, between those heights. */
 double tw_lens_distance_m(const tw_lens *lens, tw_box box, double low_m, double high_m);
-
-/* As tw_lens_sees from height 0 up, on flat land, where the horizon hides what is past it. */
-bool tw_lens_sees_flat(const tw_lens *lens, tw_box box, double height_m);

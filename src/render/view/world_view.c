@@ -141,18 +141,15 @@ static bool load(const tw_world_view *world, slot *s)
                                                  s->cell.center_lon, &s->job.error),
                            .in_world = true,
                            .cell = bounds_of(&s->cell)};
-    if (!view->area)
+    if (!view->area || !tw_area_view_open(&s->job, world->subject.seed, view))
         return false;
-    view->info = tw_info_of(view->area);
     view->drawn = drawn_part(view->area, &s->cell, world->side_m);
-    view->scenery = tw_scenery_open_shared(view->area, world->subject.seed, &s->job.error);
-    return view->scenery &&
-           (!world->subject.draw_map || world->subject.draw_map(&s->job, view->area, &view->map));
+    return !world->subject.draw_map || world->subject.draw_map(&s->job, view->area, &view->map);
 }
 
 static void unload(const tw_world_view *world, slot *s)
 {
-    tw_scenery_close(s->view.scenery);
+    tw_area_view_close(&s->view);
     tw_world_give_back(world->subject.world, s->view.area);
     tw_job_end(&s->job, NULL);
     s->job = tw_job_begin(NULL);

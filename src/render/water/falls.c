@@ -18,7 +18,7 @@ static const double LEAST_PIXELS[TW_FALL_PARTS] = {24, 4, 16};
 static const double FALLING_MPS = 6.4;
 
 typedef struct {
-    const tw_terrain_view *terrain;
+    const tw_area_view *view;
     const tw_fall_info *fall;
     tw_vec3 sun;
     tw_mesh mesh;
@@ -58,8 +58,8 @@ static tw_vec3 course_at(const builder *b, double share)
     double left_m = b->fall->along_m + tw_clamp(share, 0, 1) * b->fall->run_m;
     tw_reach_point from = {.size = sizeof from};
     tw_reach_point to = from;
-    tw_area_reach_point(b->terrain->area, b->fall->reach, 0, &from);
-    for (size_t i = 1; tw_area_reach_point(b->terrain->area, b->fall->reach, i, &to); i++) {
+    tw_area_reach_point(b->view->area, b->fall->reach, 0, &from);
+    for (size_t i = 1; tw_area_reach_point(b->view->area, b->fall->reach, i, &to); i++) {
         double piece_m = hypot(to.x_m - from.x_m, to.y_m - from.y_m);
         if (left_m < piece_m) {
             double t = left_m / piece_m;
@@ -74,7 +74,7 @@ static tw_vec3 course_at(const builder *b, double share)
 
 static double sunshine_at(const builder *b, tw_vec at)
 {
-    return tw_terrain_view_sunshine(b->terrain, at, b->sun, 1);
+    return tw_land_sunshine(b->view, at, b->sun, 1);
 }
 
 static void build_veil(builder *b)
@@ -119,7 +119,7 @@ static void build_pool(builder *b)
         int row = i / POOL_SIDE;
         tw_vec out = {2.0 * (i % POOL_SIDE) / (POOL_SIDE - 1) - 1, 2.0 * row / (POOL_SIDE - 1) - 1};
         tw_vec at = tw_add(foot_of(fall), tw_scale(out, radius_m));
-        double height_m = tw_surface_m(b->terrain->area, b->terrain->ground, at);
+        double height_m = tw_surface_m(b->view->area, b->view->ground, at);
         tw_mesh_vertex *v = add_vertex(b, at, height_m, sunshine);
         v->across_m = (float)out.x;
         v->time_s = (float)out.y;
@@ -127,7 +127,7 @@ static void build_pool(builder *b)
         v->opacity =
             (float)(tw_smoothstep(0.5 * radius_m, 0.15 * radius_m, fabs(height_m - fall->foot[2])) *
                     tw_smoothstep(0.4 * radius_m, 0,
-                                  fmax(tw_bank_distance(b->terrain->area, at.x, at.y), 0)));
+                                  fmax(tw_bank_distance(b->view->area, at.x, at.y), 0)));
         if (row > 0 && i % POOL_SIDE > 0)
             add_quad(b, POOL_SIDE);
     }
@@ -158,10 +158,10 @@ static void build_mist(builder *b)
     }
 }
 
-static void build(const tw_terrain_view *terrain, tw_shown_fall *fall, tw_fall_part part)
+static void build(const tw_area_view *view, tw_shown_fall *fall, tw_fall_part part)
 {
     static void (*const BUILDERS[])(builder *) = {build_pool, build_veil, build_mist};
-    builder b = {.terrain = terrain, .fall = &fall->info, .sun = fall->sun};
+    builder b = {.view = view, .fall = &fall->info, .sun = fall->sun};
     b.mesh = (tw_mesh){fall->info.foot[0], fall->info.foot[1], b.vertices, .indices = b.indices};
     BUILDERS[part](&b);
     tw_mesh_unload(&fall->parts[part]);
@@ -183,11 +183,10 @@ static unsigned parts_in_sight(const tw_fall_info *fall, const tw_lens *lens)
                : 0;
 }
 
-bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_terrain_view *terrain,
+bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_area_view *view,
                      const tw_lens *lens, tw_vec3 sun, double until_ms)
 {
-    for (tw_fall_info info = {.size = sizeof info};
-         tw_area_fall(terrain->area, falls->count, &info);)
+    for (tw_fall_info info = {.size = sizeof info}; tw_area_fall(view->area, falls->count, &info);)
         if (!TW_PUSH(job, falls, (tw_shown_fall){.info = info}))
             return false;
     for (size_t i = 0; i < falls->count; i++) {
@@ -198,7 +197,7 @@ bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_terrain_view *
         fall->sun = sun;
         for (int part = 0; part < TW_FALL_PARTS; part++)
             if ((fall->shown_parts & ~fall->built_parts) >> part & 1 && tw_now_ms() < until_ms)
-                build(terrain, fall, (tw_fall_part)part);
+                build(view, fall, (tw_fall_part)part);
     }
     return true;
 }

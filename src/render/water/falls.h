@@ -2,7 +2,8 @@
  */
 #pragma once
 
-#include "render/tiles/terrain_tile.h"
+#include "render/draw/mesh.h"
+#include "render/view/area_view.h"
 
 /* In the order to draw them in. */
 typedef enum {
@@ -23,6 +24,6 @@ typedef TW_LIST(tw_shown_fall) tw_shown_falls;
 
 /* Zero is a set that has not been filled. It builds the parts that have come into sight, until
  * `until_ms` by tw_now_ms. */
-bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_terrain_view *terrain,
+bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_area_view *view,
                      const tw_lens *lens, tw_vec3 sun, double until_ms);
 void tw_falls_close(tw_shown_falls *falls);

@@ -109,16 +109,18 @@ static tw_mesh_vertex mix_vertices(const tw_mesh_vertex *a, const tw_mesh_vertex
     return v; /* the rest is the same all across */
 }
 
-/* Writes one section with more strands, and with the extras of shaders/render/river.vert.glsl. */
-static void spread_section(const tw_terrain_view *terrain, tw_vec origin, tw_vec3 sun,
+/* Writes one section with more strands, and with the extras of shaders/render/sheet.vert.glsl. */
+static void spread_section(const tw_area_view *view, tw_vec origin, tw_vec3 sun,
                            const tw_mesh_vertex *section, int strips, tw_mesh_vertex *vertices,
                            tw_vertex_extra *extras)
 {
     static_assert(TW_SHEET_STRANDS == 5, "a middle, two waterlines and two edges");
     const tw_mesh_vertex *middle = &section[2];
-    tw_vec leftward = tw_unit(tw_sub(place_of(&section[4]), place_of(&section[0])));
-    double middle_sunshine =
-        tw_terrain_view_sunshine(terrain, tw_add(origin, place_of(middle)), sun, 1);
+    tw_vec leftward = tw_sub(place_of(&section[4]), place_of(&section[0]));
+    tw_vec mid = tw_add(origin, place_of(middle));
+    double middle_sunshine = tw_land_sunshine(view, mid, sun, 1);
+    tw_water water = {.size = sizeof water};
+    tw_water_at(view->area, mid.x, mid.y, &water);
     for (int k = -strips - 1; k <= strips + 1; k++, vertices++, extras++) {
         int side = k < 0 ? -1 : 1;
         double out = tw_min((double)(side * k) / strips, 1);
@@ -127,13 +129,13 @@ static void spread_section(const tw_terrain_view *terrain, tw_vec origin, tw_vec
         tw_vec at = tw_add(origin, place_of(vertices));
         double sunshine = fabsf(vertices->across_m) < SAME_SUN_M
                               ? middle_sunshine
-                              : tw_terrain_view_sunshine(terrain, at, sun, 1);
-        *extras =
-            (tw_vertex_extra){{(float)leftward.x, (float)leftward.y, (float)sunshine, (float)out}};
+                              : tw_land_sunshine(view, at, sun, 1);
+        *extras = (tw_vertex_extra){{(float)atan2(leftward.y, leftward.x), (float)water.blend,
+                                     (float)sunshine, (float)out}};
     }
 }
 
-static bool upload(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, const tw_mesh *sheet,
+static bool upload(tw_job *job, const tw_area_view *view, tw_vec3 sun, const tw_mesh *sheet,
                    tw_river_chunk *chunk)
 {
     uint32_t strips = strips_for(sheet);
@@ -148,8 +150,7 @@ static bool upload(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, con
     chunk->bounds = TW_EMPTY_BOX;
     const tw_mesh_vertex *section = sheet->vertices;
     for (uint32_t first = 0; first < count; first += strands, section += TW_SHEET_STRANDS) {
-        spread_section(terrain, origin, sun, section, (int)strips, &vertices[first],
-                       &extras[first]);
+        spread_section(view, origin, sun, section, (int)strips, &vertices[first], &extras[first]);
         for (uint32_t i = first; first > 0 && i + 1 < first + strands; i++) {
             tw_add_triangle(&indices, i - strands, i, i + 1);
             tw_add_triangle(&indices, i - strands, i + 1, i + 1 - strands);
@@ -167,25 +168,25 @@ static bool upload(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, con
     return true;
 }
 
-static bool load(tw_job *job, const tw_terrain_view *terrain, tw_vec3 sun, tw_river_chunk *chunk)
+static bool load(tw_job *job, const tw_area_view *view, tw_vec3 sun, tw_river_chunk *chunk)
 {
     tw_job scratch = tw_job_child(job);
-    tw_mesh *sheet = tw_sheet_mesh(terrain->ground, chunk->number, &scratch.error);
+    tw_mesh *sheet = tw_sheet_mesh(view->ground, chunk->number, &scratch.error);
     if (sheet)
-        upload(&scratch, terrain, sun, sheet, chunk);
+        upload(&scratch, view, sun, sheet, chunk);
     tw_mesh_free(sheet);
     return tw_job_end_child(&scratch, job);
 }
 
-bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *terrain,
+bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_area_view *view,
                              tw_vec eye, tw_vec3 sun, double until_ms)
 {
-    if (!list_near(job, rivers, terrain->ground, eye) || !merge(job, rivers, terrain->ground))
+    if (!list_near(job, rivers, view->ground, eye) || !merge(job, rivers, view->ground))
         return false;
     double mark_ms = tw_now_ms();
     bool has_time = true;
     for (tw_river_chunk *chunk; (chunk = most_urgent(rivers, eye, sun)) != NULL && has_time;) {
-        if (!load(job, terrain, sun, chunk))
+        if (!load(job, view, sun, chunk))
             return false;
         double took_ms = tw_lap_ms(&mark_ms);
         has_time = mark_ms + took_ms < until_ms;

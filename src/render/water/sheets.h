@@ -1,7 +1,8 @@
 /* The chunks of the rivers' sheets that are near the eye, loaded a few each frame. */
 #pragma once
 
-#include "render/tiles/terrain_tile.h"
+#include "render/draw/mesh.h"
+#include "render/view/area_view.h"
 
 #define TW_RIVER_LOAD_M 520.0
 #define TW_RIVER_UNLOAD_M 660.0
@@ -26,6 +27,6 @@ typedef struct {
 
 /* Zero is an empty set. It loads the nearest first, and begins no chunk that is likely to end after
  * `until_ms`, by tw_now_ms; but if any is missing, it loads one. */
-bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_terrain_view *terrain,
+bool tw_loaded_sheets_update(tw_job *job, tw_loaded_sheets *rivers, const tw_area_view *view,
                              tw_vec eye, tw_vec3 sun, double until_ms);
 void tw_loaded_sheets_close(tw_loaded_sheets *rivers);

@@ -65,10 +65,11 @@ static bool print_flight(tw_cli *cli, const tw_viewing *viewing, const tw_viewer
 {
     const tw_camera *camera = &log->flight.camera;
     if (cli->json)
-        return tw_cli_print_json(
-            cli, json_pack("{so ss s[ii] so}", "camera", tw_camera_json(viewing, camera), "state",
-                           STATES[log->flight.state], "pixels", (int)log->shown[0],
-                           (int)log->shown[1], "screenshots", tw_json_texts(&log->screenshots)));
+        return tw_cli_print_json(cli, json_pack("{so ss s[ii] so}", "camera",
+                                                tw_camera_json(viewing, camera, log->height_m),
+                                                "state", STATES[log->flight.state], "pixels",
+                                                (int)log->shown[0], (int)log->shown[1],
+                                                "screenshots", tw_json_texts(&log->screenshots)));
     for (size_t i = 0; i < log->screenshots.count; i++)
         printf("Wrote %s\n", log->screenshots.items[i]);
     if (viewing->world)
@@ -78,7 +79,7 @@ static bool print_flight(tw_cli *cli, const tw_viewing *viewing, const tw_viewer
     if (log->flight.state == TW_WALKING)
         printf(" --walk");
     else
-        printf(" --altitude %.0f", tw_viewing_height_m(viewing, camera));
+        printf(" --altitude %.0f", log->height_m);
     printf(" --heading %.1f --pitch %.1f\n", camera->heading_deg, camera->pitch_deg);
     return true;
 }

@@ -18,14 +18,14 @@ static bool print_result(tw_cli *cli, const request *r, const tw_studio *studio,
     if (!cli->json)
         return tw_cli_print_written(cli, r->output) &&
                (!r->mask || tw_cli_print_written(cli, r->mask));
+    const tw_camera *camera = &viewing->shot.camera;
     json_int_t counts[TW_THING_BRIDGE + 1] = {0};
     tw_renderer_visit_drawn(studio->renderer, count_thing, counts);
-    counts[TW_THING_TREE] += (json_int_t)tw_renderer_planted_trees(studio->renderer);
     // clang-format off
     return tw_cli_print_json(cli, json_pack("{so so so s{sI sI sI}}",
         "output", tw_json_text(r->output),
         "renderer", tw_json_text(tw_gpu_name()),
-        "camera", tw_camera_json(viewing, &viewing->shot.camera),
+        "camera", tw_camera_json(viewing, camera, tw_viewing_height_m(viewing, camera)),
         "drawn",
             "buildings", counts[TW_THING_BUILDING],
             "trees", counts[TW_THING_TREE],

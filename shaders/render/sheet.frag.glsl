@@ -11,7 +11,7 @@ vec4 carried(float width, float repeats)
 
 void main()
 {
-    float far = length(position), bank = water.x, foam = flow.z;
+    float far = length(position), bank = water.x, foam = max(flow.z, 0.0);
     float sunny = water.z * sun_through_clouds(cloud_shadow_at(position));
     // A wide river is deep long before its next vertex.
     float depth = max(water.y, 0.15 * (-bank - 3.0));
@@ -21,13 +21,11 @@ void main()
 #endif
     vec3 up = normalize(surface);
     vec2 slope = (0.3 * broad.xy + 0.36 * fine.xy) * (0.8 + 2.2 * foam);
-    vec3 normal = normalize(up - slope.x * leftward - slope.y * cross(leftward, up));
-
     vec4 stones = texture(stone_map, (place.xy + slope * min(depth, 0.5) * 0.5 / PERIOD) * 1103.0);
-    float seen_through = depth * (2.0 + 0.3 * min(-bank, 3.0)) + 0.1 * fade_out(-0.2, 0.4, bank) + 0.004 * far;
-    vec3 body = under_water(gravel_color(stones), mix(DEEP_RIVER, river_color * vec3(2.5, 1.6, 1.6), foam), max(seen_through, 0.0));
-    body *= light_in_water(up, sunny) * (1.0 + 1.6 * slope.y);
-    vec3 color = with_reflections(body, position, normal, sunny, RIVER_INLAND);
+    float seen_through = depth * (2.0 + 0.3 * min(-bank, 3.0)) + 0.1 * fade_out(-0.2, 0.4, bank);
+    vec2 rippled = slope.x * leftward.xy + slope.y * cross(leftward, up).xy;
+    vec3 color = water_color(Water(position, place.xy, up, rippled, gravel_color(stones.b, stones.a), max(-bank, 0.0), max(seen_through, 0.0), place.z, sunny));
+    color = mix(color, river_color * vec3(2.5, 1.6, 1.6) * light_on(up, 0.3 + 0.7 * sunny), 0.7 * foam);
 
     // Foam comes in streaks that spread until they meet. It gathers behind stones, which stay put.
     float streaks = 0.9 * broad.b + 0.45 * broad.a + 0.75 * fine.b + 0.4 * fine.a;
