@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import bake
+import city
 import continent
 import drainage
 import generate
@@ -21,7 +22,7 @@ import released
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
-BENCHMARKS = ("bake", "continent", "drainage", "generate", "landforms", "planet", "query",
+BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "planet", "query",
               "released", "trace")
 
 
@@ -54,6 +55,10 @@ def chosen_input(args: argparse.Namespace) -> bake.Input:
 
 def run_bake(args: argparse.Namespace, folder: Path) -> None:
     bake.compare(args.program, chosen_input(args), args.runs, folder)
+
+
+def run_city(args: argparse.Namespace, folder: Path) -> None:
+    city.compare(args.program, args.runs, folder)
 
 
 def run_query(args: argparse.Namespace, folder: Path) -> None:
@@ -107,6 +112,9 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("bake", parents=[source], help="beside three peers (the default)")
     command.set_defaults(run=run_bake)
+
+    command = commands.add_parser("city", parents=[shared], help="the real Bangkok")
+    command.set_defaults(run=run_city)
 
     command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
     command.set_defaults(run=run_query)

@@ -47,13 +47,15 @@ function(tw_install_program)
   install(FILES packaging/completion.sh RENAME thalweg
     DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 
-  # The terms of the font, the coast and the sample, which are built in. The paths are those of the
+  # The terms of the font, the globe and the samples, which are built in. The paths are those of the
   # source tree, so that the links between these pages hold.
   install(FILES packaging/copyright credits.md TYPE DOC)
   install(FILES assets/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/assets")
   set(sample data/hydrorivers)
   install(FILES ${sample}/README.md ${sample}/COPYING ${sample}/COPYING.LESSER
     DESTINATION "${CMAKE_INSTALL_DOCDIR}/${sample}")
+  install(FILES data/bangkok-osm/README.md data/bangkok-osm/LICENSE-ODbL.md
+    DESTINATION "${CMAKE_INSTALL_DOCDIR}/data/bangkok-osm")
 endfunction()
 
 function(tw_install_man_page)

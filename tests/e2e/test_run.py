@@ -49,7 +49,7 @@ class Run(Case):
 
     def test_with_a_display_it_bakes_and_flies(self):
         self.assertEqual(self.calls("thalweg", DISPLAY=":7"),
-                         [f"bake --sample bangkok -o {self.out}/bangkok.thalweg",
+                         [f"bake --sample bangkok-osm -o {self.out}/bangkok.thalweg",
                           f"fly {self.out}/bangkok.thalweg"])
 
     def test_with_none_it_writes_two_pictures_and_says_where(self):
@@ -63,7 +63,7 @@ class Run(Case):
         for folder in "", "HydroRIVERS_v10_as_shp":
             real = self.project / "data/hydrorivers" / folder / "HydroRIVERS_v10_as.shp"
             self.add_tool(real, "")
-            self.assertIn(f"--sample bangkok --rivers {real} -o", self.calls("thalweg")[0])
+            self.assertIn(f"--sample bangkok-osm --rivers {real} -o", self.calls("thalweg")[0])
             real.unlink()
 
     def test_it_installs_only_what_the_command_needs_and_lacks(self):
