@@ -22,3 +22,11 @@ static inline uint32_t tw_set_of(uint32_t *parents, uint32_t number)
     }
     return number;
 }
+
+/* Unites the sets of two numbers, under the lesser of their names. */
+static inline void tw_sets_join(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    a = tw_set_of(parents, a);
+    b = tw_set_of(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}

@@ -31,6 +31,15 @@ bool tw_rings_add(tw_job *job, tw_rings *rings, const tw_vec *points, size_t cou
     return tw_rings_close(job, rings, tag);
 }
 
+void tw_rings_keep(tw_rings *rings, tw_ring ring)
+{
+    assert(rings->points.count <= ring.first);
+    rings->rings.items[rings->rings.count++] =
+        (tw_ring){(uint32_t)rings->points.count, ring.count, ring.tag};
+    for (uint32_t i = 0; i < ring.count; i++)
+        rings->points.items[rings->points.count++] = rings->points.items[ring.first + i];
+}
+
 bool tw_rings_are_sound(const tw_rings *rings)
 {
     const tw_vec *points = rings->points.items;

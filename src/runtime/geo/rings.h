@@ -22,6 +22,10 @@ bool tw_rings_close(tw_job *job, tw_rings *rings, uint32_t tag);
 /* Adds a ring of these points, which lie elsewhere, as tw_rings_close does. */
 bool tw_rings_add(tw_job *job, tw_rings *rings, const tw_vec *points, size_t count, uint32_t tag);
 
+/* For dropping rings in place: with both counts set to 0, call this on each that stays, in order.
+ */
+void tw_rings_keep(tw_rings *rings, tw_ring ring);
+
 /* For rings from a file: they are closed, and share out the points in order. */
 bool tw_rings_are_sound(const tw_rings *rings);
 

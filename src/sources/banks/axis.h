@@ -4,7 +4,7 @@
 #pragma once
 
 #include "runtime/geo/box_tree.h"
-#include "runtime/geo/rings.h"
+#include "sources/shapes/water_mesh.h"
 
 #define TW_NO_NODE UINT32_MAX
 
@@ -21,11 +21,15 @@ typedef struct {
 /* Linked nodes lie a radius apart or less, and the line between them is in the water. */
 typedef struct {
     TW_LIST(tw_axis_node) nodes;
-    tw_buckets links;  /* by node: its neighbours. Each link is listed from both ends */
-    uint32_t *node_of; /* by point of the shores: the node that the edge from there faces, or
-                          TW_NO_NODE in water that has no axis */
-    tw_box_tree tree;  /* of the nodes, with their radii as margins */
+    tw_buckets links;    /* by node: its neighbours. Each link is listed from both ends */
+    uint32_t *node_of;   /* by point of the shores: the node that the edge from there faces, or
+                            TW_NO_NODE in water that has no axis */
+    uint32_t *widest_of; /* likewise: the widest that the point itself faces */
+    tw_box_tree tree;    /* of the nodes, with their radii as margins */
 } tw_axis;
+
+/* Finds the axis of a mesh's water, all of whose nodes are still to be given their kinds. */
+bool tw_axis_build(tw_job *job, const tw_water_mesh *mesh, tw_axis *axis);
 
 /* How many neighbours a node has: 1 at a tip, 2 along a channel, and more at a fork. */
 static inline uint32_t tw_axis_degree(const tw_axis *axis, uint32_t node)

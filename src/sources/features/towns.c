@@ -1,7 +1,7 @@
 /* Towns: points with a population, or outlines. */
 #include "runtime/base/number.h"
 #include "sources/features/map_features.h"
-#include "sources/rivers/merge.h"
+#include "sources/shapes/merge.h"
 
 #include <string.h>
 

@@ -281,7 +281,7 @@ static bool may_end_basin(const tw_rings *shores, const tw_ring *ring, tw_box se
 {
     tw_box box = tw_box_of(&shores->points.items[ring->first], ring->count);
     bool is_large = gap_m <= tw_earth_distance(box.min, box.max);
-    if (ring->tag == TW_LAKE)
+    if (ring->tag != TW_SEA)
         return is_large;
     tw_box inner = tw_box_grow(sea_window, -1e-6);
     bool is_enclosed = tw_box_holds(inner, box.min) && tw_box_holds(inner, box.max) &&
@@ -312,7 +312,7 @@ static bool extend_sink(tw_job *job, tw_rivers *rivers, uint32_t index, const tw
     if (mouth.extended_m > 0 && !carry_to(job, rivers, &mouth, shore, waters))
         return false;
     /* A sink that lies in a lake is given that end once it is projected. */
-    if (!goal || goal->tag == TW_LAKE)
+    if (!goal || goal->tag != TW_SEA)
         return true;
     mouth.reaches_sea = true;
     river->end = TW_END_SEA;

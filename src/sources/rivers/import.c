@@ -2,10 +2,9 @@
 
 #include "io/vector/world_coast.h"
 #include "runtime/geo/window.h"
+#include "sources/banks/waters.h"
 #include "sources/rivers/irregular.h"
-#include "sources/rivers/lakes.h"
 #include "sources/rivers/link.h"
-#include "sources/rivers/merge.h"
 #include "sources/rivers/sea_probe.h"
 
 #include <inttypes.h>
@@ -196,21 +195,29 @@ static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_netw
     return true;
 }
 
-/* `shores` are those of the sea and the lakes together. */
-static bool merge_waters(tw_job *job, const tw_import *import, const tw_imported *imported,
-                         tw_rings *sea, tw_rings *shores)
+static bool make_waters(tw_job *job, const tw_import *import, tw_imported *imported,
+                        tw_waters *waters)
 {
-    tw_merge coast = {.polygons = &imported->polygons,
-                      .source = import->coast.count ? import->coast.items[0] : "the built-in coast",
-                      .window = imported->sea_window,
-                      .invert = import->coast_is_land,
-                      .tag = TW_SEA};
-    *sea = (tw_rings){0};
-    if (!import->no_sea && !tw_polygons_merge(job, &coast, sea))
-        return false;
-    *shores = *sea;
-    return import->lakes.count == 0 || tw_lakes_merge(job, &imported->lakes, import->lakes.items[0],
-                                                      imported->sea_window, sea, shores);
+    tw_water_sources sources = {
+        .coast = import->no_sea ? NULL : &imported->polygons,
+        .coast_is_land = import->coast_is_land,
+        .coast_name = import->coast.count ? import->coast.items[0] : "the built-in coast",
+        .lakes = &imported->lakes,
+        .lakes_name = import->lakes.count ? import->lakes.items[0] : import->name,
+        .surveyed = &imported->surveyed,
+        .frame = &import->frame,
+        .window = imported->sea_window};
+    tw_frame_window(&import->frame, import->area.max.x + import->margin_m, &sources.near);
+    const tw_rivers *rivers = &imported->rivers;
+    for (size_t i = 0; i < rivers->kept.count; i++) {
+        const tw_river *river = &rivers->kept.items[i];
+        if (river->drawn.count > 0 && !river->covered &&
+            !TW_PUSH(job, &sources.lines,
+                     (tw_drawn_line){&rivers->drawn.items[river->drawn.first], river->drawn.count,
+                                     river->next == TW_NO_RIVER, river->width_m, river->stair_m}))
+            return false;
+    }
+    return tw_waters_make(job, &sources, waters);
 }
 
 /* A river that finds no sea but ends in a lake has lost nothing. */
@@ -222,7 +229,8 @@ static bool settle_in_lakes(tw_job *job, const tw_rings *shores, tw_rivers *rive
     size_t kept = 0;
     for (size_t i = 0; i < rivers->mouths.count; i++) {
         tw_mouth mouth = rivers->mouths.items[i];
-        if (!mouth.reaches_sea && tw_ring_index_find(&index, mouth.at))
+        const tw_ring *around = mouth.reaches_sea ? NULL : tw_ring_index_find(&index, mouth.at);
+        if (around && around->tag == TW_LAKE)
             rivers->kept.items[mouth.reach].end = TW_END_SINK;
         else
             rivers->mouths.items[kept++] = mouth;
@@ -235,20 +243,22 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
                      tw_network *network)
 {
     tw_rivers *rivers = &imported->rivers;
-    tw_rings sea;
-    tw_rings shores;
-    tw_ring_index index;
-    if (!merge_waters(job, import, imported, &sea, &shores) ||
-        !tw_ring_index_build(job, &sea, &index))
+    tw_waters waters;
+    if (!make_waters(job, import, imported, &waters))
         return false;
-    imported->found.reversed += tw_rivers_turn_from_sea(rivers, &index);
-    return tw_rivers_extend(job, rivers, &index, imported->river_window, &import->rules) &&
-           tw_rivers_extend_sinks(job, rivers, &shores, imported->river_window,
-                                  imported->sea_window, &import->rules) &&
-           (import->lakes.count == 0 || settle_in_lakes(job, &shores, rivers)) &&
-           tw_rivers_smooth(job, rivers, &index, &import->rules) &&
-           tw_rivers_to_network(job, rivers, &shores, &import->frame, import->area,
-                                import->margin_m, network, &imported->found) &&
-           tw_warn_of_irregularities(job, &imported->found, true) &&
+    const tw_ring_index *sea = &waters.sea_index;
+    bool has_inland_water = waters.outlines.rings.count > waters.sea.rings.count;
+    imported->found.reversed += tw_rivers_turn_from_sea(rivers, sea);
+    if (!tw_rivers_extend(job, rivers, sea, imported->river_window, &import->rules) ||
+        !tw_rivers_extend_sinks(job, rivers, &waters.outlines, imported->river_window,
+                                imported->sea_window, &import->rules) ||
+        (has_inland_water && !settle_in_lakes(job, &waters.outlines, rivers)) ||
+        !tw_rivers_smooth(job, rivers, sea, &import->rules) ||
+        !tw_rivers_to_network(job, rivers, &waters.shores, &import->frame, import->area,
+                              import->margin_m, network, &imported->found) ||
+        !tw_waters_give_banks(job, &waters, network))
+        return false;
+    tw_network_drop_far_shores(network, tw_box_grow(import->area, import->margin_m));
+    return tw_warn_of_irregularities(job, &imported->found, true) &&
            warn_of_stranded(job, import, network);
 }

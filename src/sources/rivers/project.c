@@ -1,10 +1,6 @@
 /* From shaped rivers and sea in degrees to one area's network. */
 #include "sources/rivers/rivers.h"
 
-/* A straight line in degrees bends in the frame. Pieces this long stay within 0.5 m of it to 80
- * degrees of latitude, and within 0.1 m to 50. */
-static const double SHORE_PIECE_M = 2000;
-
 /* A gap under this is only rounding. */
 static const double LEAST_GAP_M = 2;
 
@@ -66,13 +62,12 @@ static bool add_reach(const projector *p, uint32_t index)
     tw_point *points = &network->points.items[network->points.count];
     float depth_m = (float)tw_usual_depth_m(usual_discharge_m3s(river));
     for (uint32_t i = 0; i < count; i++)
-        points[i] =
-            (tw_point){.at = project(p, course[i].at),
-                       .width_m = (float)course[i].width_m,
-                       .depth_m = depth_m,
-                       .discharge_m3s = (float)river->discharge_m3s,
-                       .blend = tw_blend_at(course[i].to_sea_m),
-                       .reach = (uint32_t)network->reaches.count};
+        points[i] = (tw_point){.at = project(p, course[i].at),
+                               .width_m = (float)course[i].width_m,
+                               .depth_m = depth_m,
+                               .discharge_m3s = (float)river->discharge_m3s,
+                               .blend = tw_blend_at(course[i].to_sea_m),
+                               .reach = (uint32_t)network->reaches.count};
     if (!tw_points_meet_box(points, count, p->area, p->margin_m))
         return true;
     if (river->covered) {
@@ -146,22 +141,6 @@ static bool add_mouths(const projector *p)
     return true;
 }
 
-static bool add_shore(const projector *p, const tw_vec *ring, uint32_t count, uint32_t kind)
-{
-    tw_line *points = &p->network->shores.points;
-    size_t first = points->count;
-    for (uint32_t i = 1; i < count; i++) {
-        int pieces = (int)ceil(tw_earth_distance(ring[i - 1], ring[i]) / SHORE_PIECE_M);
-        for (int k = 0; k < pieces; k++) {
-            tw_vec at = project(p, tw_lerp(ring[i - 1], ring[i], (double)k / pieces));
-            bool repeats = points->count > first && tw_equal(at, points->items[points->count - 1]);
-            if (!repeats && !TW_PUSH(p->job, points, at))
-                return false;
-        }
-    }
-    return tw_rings_close(p->job, &p->network->shores, kind);
-}
-
 static bool is_well_inside(tw_box box, tw_vec at)
 {
     tw_vec margin = tw_scale(tw_sub(box.max, box.min), NEAR_SIDE);
@@ -211,19 +190,11 @@ bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *
                           const tw_frame *frame, tw_box area, double margin_m, tw_network *network,
                           tw_irregularities *found)
 {
-    *network = (tw_network){0};
+    *network = (tw_network){.shores = *shores};
     projector p = {job,      rivers,  frame, area,
                    margin_m, network, found, TW_NEW(job, uint32_t, rivers->kept.count)};
     bool ok = p.reach_of != NULL;
     for (uint32_t i = 0; ok && i < rivers->kept.count; i++)
         ok = rivers->kept.items[i].course.count == 0 || add_reach(&p, i);
-    tw_box near;
-    tw_frame_window(frame, area.max.x + margin_m, &near);
-    for (size_t i = 0; ok && i < shores->rings.count; i++) {
-        tw_ring ring = shores->rings.items[i];
-        const tw_vec *points = &shores->points.items[ring.first];
-        ok = (ring.tag == TW_LAKE && !tw_boxes_meet(near, tw_box_of(points, ring.count))) ||
-             add_shore(&p, points, ring.count, ring.tag);
-    }
     return ok && add_links(&p) && add_mouths(&p) && settle_ends(&p);
 }

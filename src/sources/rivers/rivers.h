@@ -142,8 +142,8 @@ double tw_smoothing_reach_m(double smooth_m, double widest_m);
 bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
                       const tw_river_rules *rules);
 
-/* Projects the sea, and the lakes and rivers that come within `margin_m` of the area. It counts in
- * `found` what was added to the area's rivers, and what is missing from them. */
+/* Projects the rivers that come within `margin_m` of the area, beside shores that are in its frame.
+ * It counts in `found` what was added to the area's rivers, and what is missing from them. */
 bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
                           const tw_frame *frame, tw_box area, double margin_m, tw_network *network,
                           tw_irregularities *found);

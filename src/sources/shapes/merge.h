@@ -7,8 +7,6 @@ typedef struct {
     const tw_rings *polygons; /* rings that share a tag are one polygon, filled even-odd */
     const char *source;       /* for messages */
     tw_box window;            /* the result is clipped to it */
-    bool invert;              /* keep what the polygons leave uncovered */
-    uint32_t tag;             /* of the resulting rings */
 } tw_merge;
 
 /* Appends rings that never cross, with what is filled on their left. */

@@ -1,0 +1,40 @@
+/* Telling river, lake and sea apart along the medial axis. */
+#pragma once
+
+#include "sources/banks/axis.h"
+#include "sources/banks/surveyed.h"
+
+/* What shows the water at a place: any of these. */
+enum {
+    TW_MARK_UNTAGGED = 1 << TW_HINT_NONE,
+    TW_MARK_RIVER = 1 << TW_HINT_RIVER,
+    TW_MARK_LAKE = 1 << TW_HINT_LAKE,
+    TW_MARK_SEA = 1 << TW_HINT_SEA,
+    TW_MARK_FILE_OF_LAKES = 1 << TW_HINT_COUNT,
+    TW_MARK_COAST = 2 << TW_HINT_COUNT,
+
+    TW_MARKS_OF_SEA = TW_MARK_SEA | TW_MARK_COAST,
+    TW_MARKS_OF_LAKE = TW_MARK_LAKE | TW_MARK_FILE_OF_LAKES,
+
+    TW_MARK_BLUNT_END = 4 << TW_HINT_COUNT, /* it faces one: see tw_face */
+};
+
+/* A narrower river makes no estuary of a coast's inlet, and nor does a shorter inlet. */
+#define TW_LEAST_ESTUARY_RIVER_M 150.0
+#define TW_LEAST_ESTUARY_M 8000.0
+
+/* A piece of a river's line, in the frame. */
+typedef struct {
+    tw_vec from, to;
+    float width_m; /* as given, or by the rule */
+    float stray_m; /* how far the true river may lie from it */
+} tw_drawn_segment;
+
+typedef struct {
+    TW_LIST(tw_drawn_segment) segments;
+    tw_box_tree tree; /* with their strays as margins */
+} tw_drawn_rivers;
+
+/* Sets each node's kind, and its distance to the sea. `marks` are by node. */
+bool tw_axis_tell_kinds(tw_job *job, const uint8_t *marks, const tw_drawn_rivers *drawn,
+                        tw_axis *axis);
