@@ -14,7 +14,7 @@ FOLDERS = """
     runtime/terrain runtime/place runtime/scenery
     io/file io/text io/crs io/vector io/rivers io/raster io/write
     sources sources/shapes
-    sources/banks sources/banks/flow
+    sources/banks sources/banks/channels sources/banks/flow
     sources/rivers sources/imagery sources/features sources/trace sources/drape
     sources/region sources/waterways sources/generate sources/generate/island sources/generate/paths
     sources/generate/drainage sources/generate/landform

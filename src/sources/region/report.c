@@ -55,18 +55,32 @@ static json_t *surveyed_json(const tw_surveyed *surveyed)
     // clang-format on
 }
 
+static json_t *channels_json(const tw_channel_counts *counts)
+{
+    // clang-format off
+    return json_pack("{so so so sI so sI}",
+        "moved_m", tw_json_number(counts->moved_m, 0),
+        "farthest_m", tw_json_number(counts->farthest_m, 0),
+        "bridged_m", tw_json_number(counts->bridged_m, 0),
+        "gaps", (json_int_t)counts->gaps,
+        "left_m", tw_json_number(counts->left_m, 0),
+        "merged", (json_int_t)counts->merged);
+    // clang-format on
+}
+
 json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
 {
     const tw_imported *imported = &draft->imported;
     const tw_drape_input *heights = &draft->drape_input;
     // clang-format off
-    return json_pack("{s{sI sI sI} so so* so* so}",
+    return json_pack("{s{sI sI sI} so so* so* so* so}",
         "reaches",
             "read", (json_int_t)imported->read_count,
             "kept_in_file", (json_int_t)imported->kept_count,
             "kept", (json_int_t)tw_reaches_in_area(network),
         "irregular", irregular_json(&imported->found),
         "surveyed", imported->surveyed.source ? surveyed_json(&imported->surveyed) : NULL,
+        "channels", imported->channels.point_of ? channels_json(&imported->channels.counts) : NULL,
         "terrain", heights->terrain.heights ? terrain_json(heights, network) : NULL,
         "settings", settings_json(&draft->import.rules, imported->rivers.most_smooth_m));
     // clang-format on

@@ -3,6 +3,7 @@
 #include "io/vector/world_coast.h"
 #include "runtime/geo/window.h"
 #include "sources/banks/waters.h"
+#include "sources/rivers/follow.h"
 #include "sources/rivers/irregular.h"
 #include "sources/rivers/link.h"
 #include "sources/rivers/sea_probe.h"
@@ -246,6 +247,8 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
     tw_waters waters;
     if (!make_waters(job, import, imported, &waters))
         return false;
+    /* A river is matched to its banks as a whole, so all that was read has its say. */
+    double margin_m = waters.has_banks ? half_window_m(import, rivers, 2) : import->margin_m;
     const tw_ring_index *sea = &waters.sea_index;
     bool has_inland_water = waters.outlines.rings.count > waters.sea.rings.count;
     imported->found.reversed += tw_rivers_turn_from_sea(rivers, sea);
@@ -254,9 +257,10 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
                                 imported->sea_window, &import->rules) ||
         (has_inland_water && !settle_in_lakes(job, &waters.outlines, rivers)) ||
         !tw_rivers_smooth(job, rivers, sea, &import->rules) ||
-        !tw_rivers_to_network(job, rivers, &waters.shores, &import->frame, import->area,
-                              import->margin_m, network, &imported->found) ||
-        !tw_waters_give_banks(job, &waters, network))
+        !tw_rivers_to_network(job, rivers, &waters.shores, &import->frame, import->area, margin_m,
+                              network, &imported->found) ||
+        !tw_waters_give_banks(job, &waters, network) ||
+        (waters.has_banks && !tw_import_follow_channels(job, import, &waters, imported, network)))
         return false;
     tw_network_drop_far_shores(network, tw_box_grow(import->area, import->margin_m));
     return tw_warn_of_irregularities(job, &imported->found, true) &&

@@ -1,6 +1,7 @@
 /* Files of rivers, coast and lakes, made into one area's network. */
 #pragma once
 
+#include "sources/banks/channels/channels.h"
 #include "sources/banks/survey.h"
 #include "sources/rivers/rivers.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     tw_rivers rivers;
     tw_rings polygons, lakes;
     tw_surveyed surveyed;
+    tw_channels channels; /* once it is shaped, if the water has banks */
     tw_box river_window, sea_window;
     tw_strings credits; /* of the files of features, but for the rivers */
 } tw_imported;

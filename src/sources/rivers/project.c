@@ -186,7 +186,7 @@ static bool settle_ends(const projector *p)
     return true;
 }
 
-bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
+bool tw_rivers_to_network(tw_job *job, tw_rivers *rivers, const tw_rings *shores,
                           const tw_frame *frame, tw_box area, double margin_m, tw_network *network,
                           tw_irregularities *found)
 {
@@ -194,7 +194,9 @@ bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *
     projector p = {job,      rivers,  frame, area,
                    margin_m, network, found, TW_NEW(job, uint32_t, rivers->kept.count)};
     bool ok = p.reach_of != NULL;
-    for (uint32_t i = 0; ok && i < rivers->kept.count; i++)
+    for (uint32_t i = 0; ok && i < rivers->kept.count; i++) {
         ok = rivers->kept.items[i].course.count == 0 || add_reach(&p, i);
+        rivers->kept.items[i].reach = p.reach_of[i] ? p.reach_of[i] - 1 : TW_NO_REACH;
+    }
     return ok && add_links(&p) && add_mouths(&p) && settle_ends(&p);
 }

@@ -47,6 +47,7 @@ typedef struct {
     tw_end end;          /* a mouth is TW_END_STRANDED until it is carried to the sea */
     tw_point_span drawn; /* in tw_rivers.drawn; empty unless it is near the area */
     tw_point_span course;
+    uint32_t reach; /* once it is projected: its index in the network, or TW_NO_REACH */
 } tw_river;
 
 typedef struct {
@@ -144,6 +145,6 @@ bool tw_rivers_smooth(tw_job *job, tw_rivers *rivers, const tw_ring_index *sea,
 
 /* Projects the rivers that come within `margin_m` of the area, beside shores that are in its frame.
  * It counts in `found` what was added to the area's rivers, and what is missing from them. */
-bool tw_rivers_to_network(tw_job *job, const tw_rivers *rivers, const tw_rings *shores,
+bool tw_rivers_to_network(tw_job *job, tw_rivers *rivers, const tw_rings *shores,
                           const tw_frame *frame, tw_box area, double margin_m, tw_network *network,
                           tw_irregularities *found);

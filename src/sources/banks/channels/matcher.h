@@ -1,0 +1,80 @@
+/* Map matching of one stem at a time: its line is the guide, and the axis is the map. */
+#pragma once
+
+#include "runtime/base/heap.h"
+#include "sources/banks/channels/stems.h"
+
+/* How a node lies to the guide. */
+typedef struct {
+    uint32_t stem; /* whose guide, plus one */
+    tw_place place;
+    double down_m; /* of that place, from the guide's head */
+    float off_m;
+    float expected_m; /* the guide's width there */
+    float price;      /* of a metre of this channel, where a ribbon's is 1; 0 if it is no match */
+    uint32_t next;    /* the next match that lies beside the same segment */
+    bool is_tip;      /* the matching water ends here */
+} tw_sighting;
+
+/* A step of a search for the cheapest way. */
+typedef struct {
+    uint32_t search; /* which one reached it */
+    uint32_t from;
+    float cost;
+} tw_visit;
+
+/* A stretch of the stem that follows the axis. Ribbon lies between one and the next. */
+typedef struct {
+    tw_indices nodes;
+    bool goes_on[2]; /* past its head, and past its tail: its channel doesn't end there */
+} tw_run;
+
+typedef struct {
+    tw_job *job;
+    tw_stems *stems;
+    const tw_waters *waters; /* NULL if the axis is made of lines */
+    const tw_axis *axis;
+    uint32_t *owner;
+    tw_sighting *sightings; /* by node */
+    tw_visit *visits;       /* by node, and then by vertex of the guide */
+    uint32_t search;
+    tw_heap heap;
+
+    uint32_t index; /* of the stem in hand */
+    tw_stem *stem;
+    TW_LIST(double) down_m; /* by vertex of the guide */
+    double scale;           /* of its channel's width to the guide's, typically */
+    tw_indices path;        /* its nodes, with TW_NO_NODE between runs */
+    TW_LIST(tw_run) runs;
+    bool is_complete; /* the last run ends in the sea, or at a stem that this one joins */
+} tw_matcher;
+
+/* How far from the guide its channel is looked for, where it is that wide. */
+double tw_corridor_m(const tw_matcher *m, double width_m);
+
+/* How a node lies to the guide in hand. */
+tw_sighting *tw_sighting_of(tw_matcher *m, uint32_t node);
+
+/* The width of the water at a node. */
+double tw_across_m(tw_matcher *m, uint32_t node);
+
+/* Whether a node is in a river, or in a part of a lake that is no wider than this one might be. */
+bool tw_is_channel(tw_matcher *m, uint32_t node);
+
+/* Dijkstra's search: begins one, offers a way to a step, and takes the cheapest step that is left.
+ * The last gives TW_NO_NODE when there is none. */
+bool tw_search_begin(tw_matcher *m, uint32_t start);
+bool tw_search_offer(tw_matcher *m, uint32_t from, uint32_t to, double cost);
+uint32_t tw_search_next(tw_matcher *m);
+
+/* Appends the steps after the search's start, up to and including one that it has reached. */
+bool tw_search_trace(tw_matcher *m, uint32_t last, tw_indices *steps);
+
+/* Fills `path` with the channels that best stand for the guide. */
+bool tw_match_path(tw_matcher *m);
+
+/* Makes `runs` of the path, that keep to the wide water and go on to its ends, and claims them. */
+bool tw_match_runs(tw_matcher *m);
+
+/* Gives the stem a new line, along the runs and by ribbons between them. */
+bool tw_match_redraw(tw_matcher *m);

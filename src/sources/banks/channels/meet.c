@@ -1,0 +1,242 @@
+/* Once the stems have moved, each that begins or ends on another is brought to that one's line. */
+#include "sources/banks/centre_line.h"
+#include "sources/banks/channels/stems.h"
+#include "sources/hydraulics.h"
+
+/* A tributary turns to its river once a metre of its own line brings it less than this nearer. */
+static const double LEAST_APPROACH = 0.3;
+
+/* From an end in a wide river, how many links of the axis may lead to the stem that runs in it. */
+enum {
+    MOST_LINKS_TO_STEM = 16
+};
+
+static void reverse(tw_vertices *line)
+{
+    for (size_t i = 0; i < line->count / 2; i++) {
+        tw_vertex first = line->items[i];
+        line->items[i] = line->items[line->count - 1 - i];
+        line->items[line->count - 1 - i] = first;
+    }
+}
+
+/* How far p is outside the other's ribbon, or negative inside. */
+static double gap_to(const tw_stem *other, tw_vec p, tw_vertex *nearest)
+{
+    tw_place place = 0;
+    double distance_m = tw_stem_nearest(other, p, INFINITY, &place);
+    *nearest = tw_vertex_at(&other->line, place);
+    return distance_m - tw_max(nearest->width_m, nearest->across_m) / 2;
+}
+
+/* How many vertices of a rough tributary to keep. Its ribbon ends where it first touches the river,
+ * or else where it stops coming nearer. */
+static size_t count_to_river(const tw_vertices *line, const tw_stem *other)
+{
+    size_t count = line->count;
+    double least = INFINITY;
+    double back_m = 0;
+    for (size_t i = line->count; i-- > 0 && line->items[i].across_m == 0;) {
+        tw_vertex nearest;
+        double gap_m = gap_to(other, line->items[i].at, &nearest);
+        back_m += i + 1 < line->count ? tw_distance(line->items[i].at, line->items[i + 1].at) : 0;
+        bool touches = gap_m <= 0 && nearest.point == TW_NO_POINT;
+        double cost = touches ? -INFINITY : gap_m + LEAST_APPROACH * back_m;
+        if (cost <= least) {
+            least = cost;
+            count = i + 1;
+        }
+    }
+    return count;
+}
+
+/* And of any other line: those in the middle of the river go, since they may lie past its line. */
+static size_t count_to_middle(const tw_vertices *line, const tw_stem *other)
+{
+    size_t count = line->count;
+    for (tw_vertex nearest; count > 1 && line->items[count - 1].across_m == 0; count--)
+        if (gap_to(other, line->items[count - 1].at, &nearest) > -nearest.width_m / 4)
+            break;
+    return count;
+}
+
+/* A tributary's channel opens into the river's, but it must not take the river's width. */
+static void keep_own_width(tw_vertices *line, const tw_stem *other)
+{
+    size_t outside = line->count - 1;
+    for (tw_vertex nearest; outside > 0; outside--)
+        if (gap_to(other, line->items[outside].at, &nearest) > line->items[outside].across_m / 2)
+            break;
+    const tw_vertex *mouth = &line->items[outside];
+    for (tw_vertex *v = line->items + outside + 1; v < line->items + line->count; v++) {
+        if (v->across_m == 0)
+            continue;
+        v->width_m = fminf(v->width_m, mouth->width_m);
+        v->across_m = fminf(v->across_m, fmaxf(mouth->across_m, mouth->width_m));
+    }
+}
+
+/* Brings the last vertex of a stem's line on to another's. */
+static bool lead_to(tw_stems *stems, tw_stem *stem, const tw_stem *other, bool may_cut_short)
+{
+    tw_vertices *line = &stem->line;
+    tw_vertex end = *tw_stem_tail(stem);
+    tw_vertex target;
+    gap_to(other, end.at, &target);
+    if (tw_equal(target.at, end.at) && target.point != TW_NO_POINT && end.point != TW_NO_POINT)
+        return true;
+    tw_stem_changed(stems->job, stem);
+    line->count = may_cut_short ? count_to_river(line, other) : count_to_middle(line, other);
+    keep_own_width(line, other);
+    tw_vertex *last = tw_stem_tail(stem);
+    double gap_m = gap_to(other, last->at, &target);
+    if (tw_equal(last->at, target.at) && line->count > 1)
+        return true;
+    const tw_waters *waters = stems->input->waters;
+    if (last->across_m > 0 && gap_m < last->across_m / 2)
+        last->width_m = (float)tw_max(
+            tw_inscribed_width_m(waters, last->at, target.at, last->width_m), last->width_m / 2);
+    end = (tw_vertex){target.at,
+                      end.along_m,
+                      last->width_m,
+                      gap_m < last->across_m / 2 ? last->across_m : 0,
+                      .blend = target.blend,
+                      .point = TW_NO_POINT};
+    tw_vec across = tw_unit(tw_sub(end.at, last->at));
+    tw_vec heading = line->count > 1 ? tw_unit(tw_sub(last->at, last[-1].at)) : across;
+    return (gap_m <= last->width_m ||
+            tw_vertices_add_curve(stems->job, line, *last, heading, end, across)) &&
+           TW_PUSH(stems->job, line, end);
+}
+
+/* The stem that runs in the river or the lake at p, found by going toward ever wider water. */
+static uint32_t stem_at(const tw_axis *axis, const uint32_t *owner, tw_vec p)
+{
+    uint32_t node = tw_axis_nearest(axis, p, 0);
+    for (int links = 0; node != TW_NO_NODE && links < MOST_LINKS_TO_STEM; links++) {
+        if (axis->nodes.items[node].kind == TW_SEA || owner[node] != TW_NO_STEM)
+            return owner[node];
+        uint32_t widest = node;
+        for (uint32_t k = 0; k < tw_axis_degree(axis, node); k++) {
+            uint32_t next = tw_axis_neighbours(axis, node)[k];
+            if (axis->nodes.items[next].radius_m > axis->nodes.items[widest].radius_m)
+                widest = next;
+        }
+        node = widest == node ? TW_NO_NODE : widest;
+    }
+    return TW_NO_STEM;
+}
+
+/* A river whose mouth proves to lie in another river is its tributary. */
+static void join_if_in_river(tw_stems *stems, const uint32_t *owner, uint32_t index)
+{
+    const tw_stem *stem = &stems->all.items[index];
+    const tw_waters *waters = stems->input->waters;
+    if (stem->tail.stem != TW_NO_STEM || stem->end == TW_END_EDGE ||
+        tw_waters_kind_at(waters, tw_stem_tail(stem)->at) != TW_RIVER)
+        return;
+    const tw_vertex *end = tw_stem_tail(stem);
+    uint32_t other = stem_at(&waters->axis, owner, end->at);
+    if (other == index && end->end_claim > end->first_claim) {
+        uint32_t node = stems->claims.items[end->end_claim - 1];
+        for (uint32_t k = 0; other == index && k < tw_axis_degree(&waters->axis, node); k++)
+            if (owner[tw_axis_neighbours(&waters->axis, node)[k]] != TW_NO_STEM)
+                other = owner[tw_axis_neighbours(&waters->axis, node)[k]];
+    }
+    if (other != TW_NO_STEM && stems->all.items[other].size_m3s >= stem->size_m3s &&
+        tw_stem_may_join(stems, index, other))
+        tw_stem_join(stems, index, other);
+}
+
+bool tw_stems_meet(tw_stems *stems, const uint32_t *owner)
+{
+    for (size_t i = 0; i < stems->order.count; i++)
+        join_if_in_river(stems, owner, stems->order.items[i]);
+    bool ok = tw_stems_sort(stems);
+    for (size_t i = 0; ok && i < stems->order.count; i++) {
+        tw_stem *stem = &stems->all.items[stems->order.items[i]];
+        if (stem->tail.stem != TW_NO_STEM) {
+            tw_stem *other = &stems->all.items[stem->tail.stem];
+            if (stem->is_changed || other->is_changed || stem->tail.reach == TW_NO_REACH)
+                ok = tw_stem_index(stems->job, other) &&
+                     lead_to(stems, stem, other, tw_stem_is_rough(stem) && !stem->is_braided);
+        }
+        if (ok && stem->head.stem != TW_NO_STEM) {
+            tw_stem *other = &stems->all.items[stem->head.stem];
+            if (!stem->is_changed && !other->is_changed)
+                continue;
+            ok = tw_stem_index(stems->job, other);
+            reverse(&stem->line);
+            ok = ok && lead_to(stems, stem, other, false);
+            reverse(&stem->line);
+        }
+    }
+    return ok;
+}
+
+/* Where the sea begins is now the waters' to say. */
+static float blend_at(const tw_waters *waters, tw_vec p)
+{
+    uint32_t node = tw_axis_nearest(&waters->axis, p, 0);
+    if (node == TW_NO_NODE || waters->axis.nodes.items[node].to_sea_m == 0)
+        return tw_waters_kind_at(waters, p) == TW_SEA;
+    return (float)tw_blend_at(waters->axis.nodes.items[node].to_sea_m);
+}
+
+static bool needs_blend(const tw_stems *stems, const tw_stem *stem, float at_junction)
+{
+    if (stem->is_changed ||
+        (stem->tail.stem != TW_NO_STEM && at_junction != tw_stem_tail(stem)->blend))
+        return true;
+    for (const tw_vertex *v = stem->line.items; v <= tw_stem_tail(stem); v++)
+        if (v->blend == 1 && tw_waters_kind_at(stems->input->waters, v->at) == TW_RIVER)
+            return true;
+    return false;
+}
+
+static void pass_on_blend(const tw_vertex *from, tw_vertex *to)
+{
+    if (from->blend > to->blend)
+        to->blend = (float)tw_max(to->blend,
+                                  from->blend - tw_distance(from->at, to->at) / TW_BLEND_LENGTH_M);
+}
+
+bool tw_stems_blend(tw_stems *stems)
+{
+    const tw_waters *waters = stems->input->waters;
+    for (size_t s = 0; s < stems->order.count; s++) {
+        tw_stem *stem = &stems->all.items[stems->order.items[s]];
+        tw_vertex junction = {0};
+        if (stem->tail.stem != TW_NO_STEM) {
+            tw_stem *other = &stems->all.items[stem->tail.stem];
+            junction = *tw_stem_tail(stem);
+            if (other->is_changed && !tw_stem_index(stems->job, other))
+                return false;
+            if (other->is_changed)
+                gap_to(other, tw_stem_tail(stem)->at, &junction);
+        }
+        if (!needs_blend(stems, stem, junction.blend))
+            continue;
+        stem->is_changed = true;
+        tw_vertex *line = stem->line.items;
+        tw_vertex *tail = tw_stem_tail(stem);
+        for (tw_vertex *v = line; v <= tail; v++) {
+            if (v->end_claim > v->first_claim) {
+                float to_sea_m =
+                    waters->axis.nodes.items[stems->claims.items[v->first_claim]].to_sea_m;
+                v->blend = (float)tw_blend_at(to_sea_m);
+            } else if (v->blend > 0) {
+                v->blend = blend_at(waters, v->at);
+            }
+        }
+        if (stem->tail.stem != TW_NO_STEM)
+            tail->blend = junction.blend;
+        else if (stem->end == TW_END_SEA && tw_waters_kind_at(waters, tail->at) != TW_RIVER)
+            tail->blend = 1;
+        for (tw_vertex *v = tail; v > line; v--)
+            pass_on_blend(v, v - 1);
+        for (tw_vertex *v = line; v < tail; v++)
+            pass_on_blend(v, v + 1);
+    }
+    return true;
+}

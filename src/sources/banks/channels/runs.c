@@ -1,0 +1,365 @@
+/* The cheapest way keeps near the guide, but water keeps to the wide channel and never leaves it
+ * through a bank. So the way is led round the loops that it cut, and on to each channel's end. */
+#include "sources/banks/channels/matcher.h"
+
+/* Of the river's usual width: narrower water may be a short cut, and is followed to no end. */
+static const double FULL_SHARE = 0.5, LEAST_SHARE = 0.25;
+
+/* In metres of wide water, what the longest detour may cost. A gap in the survey costs as a channel
+ * a quarter as wide, but a long one is more likely real than a way round. */
+static const double MOST_DETOUR_WIDTHS = 400, SHORT_GAP_RESISTANCE = 256, LONG_GAP_RESISTANCE = 4;
+
+/* How far past a run its channel is followed: in corridors, or for an exact line in widths. */
+static const double FOLLOWED_CORRIDORS = 10, FOLLOWED_WIDTHS = 20;
+
+/* Of the ends of a channel, the river takes the one that is farthest on, less these shares of its
+ * distance from the guide and of the resistance on the way. */
+static const double TIP_OFF_SHARE = 0.5, TIP_RESISTANCE_SHARE = 0.05;
+
+/* A channel that the river would enter or leave through a bank is another's, unless they run
+ * together for this many widths, and this many times the distance between them. */
+static const double THROUGH_BANK_WIDTHS = 40, THROUGH_BANK_OFFSETS = 4;
+
+/* An exact line that only crosses some water is in it for less than this many widths. */
+static const double LEAST_EXACT_WIDTHS = 1;
+
+static double distance_m(const tw_matcher *m, uint32_t a, uint32_t b)
+{
+    return tw_distance(m->axis->nodes.items[a].at, m->axis->nodes.items[b].at);
+}
+
+static double usual_m(tw_matcher *m, uint32_t node)
+{
+    return m->scale * tw_sighting_of(m, node)->expected_m;
+}
+
+static bool is_full(tw_matcher *m, uint32_t node)
+{
+    return tw_across_m(m, node) >= FULL_SHARE * usual_m(m, node);
+}
+
+/* By Manning's law, the loss of head grows as about the fourth power of the narrowing. */
+static double resistance(tw_matcher *m, uint32_t from, uint32_t to, double width_m)
+{
+    double ratio = width_m / tw_max(tw_across_m(m, to), 1e-3);
+    return distance_m(m, from, to) * (1 + ratio * ratio * ratio * ratio);
+}
+
+/* The geometric mean, along the path's river water. */
+static double measure_scale(tw_matcher *m)
+{
+    double sum = 0;
+    double length_m = 0;
+    for (size_t i = 1; i < m->path.count; i++) {
+        uint32_t from = m->path.items[i - 1];
+        uint32_t to = m->path.items[i];
+        if (from == TW_NO_NODE || to == TW_NO_NODE || m->axis->nodes.items[to].kind != TW_RIVER)
+            continue;
+        double ratio = tw_max(tw_across_m(m, to), 1e-3) / tw_sighting_of(m, to)->expected_m;
+        sum += distance_m(m, from, to) * log(ratio);
+        length_m += distance_m(m, from, to);
+    }
+    return length_m > 0 ? exp(sum / length_m) : 1;
+}
+
+/* Appends the path after its step `from` and up to `to`, or an easier way between those two. */
+static bool add_easiest(tw_matcher *m, size_t from, size_t to, tw_indices *way)
+{
+    const uint32_t *path = m->path.items;
+    double width_m = usual_m(m, path[from]);
+    double most_m = MOST_DETOUR_WIDTHS * width_m;
+    double cost = 0;
+    double gaps_m = 0;
+    for (size_t i = from + 1; i <= to; i++)
+        if (path[i] == TW_NO_NODE)
+            gaps_m += distance_m(m, path[i - 1], path[i + 1]);
+        else if (path[i - 1] != TW_NO_NODE)
+            cost += resistance(m, path[i - 1], path[i], width_m);
+    double budget =
+        tw_min(cost + SHORT_GAP_RESISTANCE * gaps_m, most_m + LONG_GAP_RESISTANCE * gaps_m);
+    bool ok = tw_search_begin(m, path[from]);
+    for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
+        if (m->visits[node].cost > budget)
+            break;
+        if (node == path[to])
+            return tw_search_trace(m, node, way);
+        for (uint32_t k = 0; ok && k < tw_axis_degree(m->axis, node); k++) {
+            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
+            if (m->owner[next] == TW_NO_STEM && m->axis->nodes.items[next].kind != TW_SEA)
+                ok = tw_search_offer(m, node, next, resistance(m, node, next, width_m));
+        }
+    }
+    for (size_t i = from + 1; ok && i <= to; i++)
+        ok = TW_PUSH(m->job, way, path[i]);
+    return ok;
+}
+
+/* Gives the way that looks for wider water at each gap and narrows of the path. */
+static bool widen(tw_matcher *m, tw_indices *way)
+{
+    size_t added = 0; /* the last step of the path that the way has */
+    bool ok = TW_PUSH(m->job, way, m->path.items[0]);
+    for (size_t i = 1; ok && i < m->path.count; i++) {
+        uint32_t node = m->path.items[i];
+        bool is_last = i + 1 == m->path.count;
+        if (node == TW_NO_NODE || !(is_last || is_full(m, node)))
+            continue;
+        ok = i == added + 1 ? TW_PUSH(m->job, way, node) : add_easiest(m, added, i, way);
+        added = i;
+    }
+    return ok;
+}
+
+static void drop_last_node(tw_matcher *m, tw_run *run)
+{
+    m->owner[run->nodes.items[--run->nodes.count]] = TW_NO_STEM;
+}
+
+static void drop_run(tw_matcher *m, tw_run *run)
+{
+    while (run->nodes.count > 0)
+        drop_last_node(m, run);
+    tw_release(m->job, run->nodes.items);
+    run->nodes = (tw_indices){0};
+}
+
+/* Cuts a way into runs, and claims them. Where it comes back to a node, the loop is left out. */
+static bool claim(tw_matcher *m, const tw_indices *way)
+{
+    bool ok = TW_PUSH(m->job, &m->runs, (tw_run){0});
+    for (size_t i = 0; ok && i < way->count; i++) {
+        uint32_t node = way->items[i];
+        if (node == TW_NO_NODE) {
+            ok = TW_PUSH(m->job, &m->runs, (tw_run){0});
+            continue;
+        }
+        while (m->owner[node] == m->index) {
+            tw_run *last = &m->runs.items[m->runs.count - 1];
+            if (last->nodes.count > 0)
+                drop_last_node(m, last);
+            else
+                m->runs.count--;
+        }
+        m->owner[node] = m->index;
+        ok = TW_PUSH(m->job, &m->runs.items[m->runs.count - 1].nodes, node);
+    }
+    return ok;
+}
+
+/* The way may have left for the guide by a side canal, where the river itself goes on. */
+static void back_out_of_side_channel(tw_matcher *m, tw_run *run)
+{
+    size_t full = run->nodes.count;
+    while (full > 0 && !is_full(m, run->nodes.items[full - 1]))
+        full--;
+    for (size_t i = full; i-- > 0 && full < run->nodes.count;) {
+        uint32_t node = run->nodes.items[i];
+        if (distance_m(m, node, run->nodes.items[full - 1]) > usual_m(m, node))
+            return;
+        for (uint32_t k = 0; k < tw_axis_degree(m->axis, node); k++) {
+            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
+            if (m->owner[next] != TW_NO_STEM || !is_full(m, next))
+                continue;
+            while (run->nodes.count > i + 1)
+                drop_last_node(m, run);
+            return;
+        }
+    }
+}
+
+/* What a search past one end of a run looks for, and what it found. */
+typedef struct {
+    double direction;   /* 1 downstream, and -1 upstream */
+    double budget;      /* of resistance */
+    double goal_budget; /* within which the sea or another stem ends the river; -1 if none does */
+    bool keeps_to_corridor;
+
+    uint32_t tip, goal; /* TW_NO_NODE for none */
+    uint32_t joined;    /* the stem beside the goal, unless that is in the sea */
+    bool meets_lake;
+} outlook;
+
+static bool may_end_in(const tw_matcher *m, uint32_t other)
+{
+    return other != TW_NO_STEM && other != m->index &&
+           (other == m->stem->tail.stem || tw_stem_is_rough(m->stem)) &&
+           tw_stem_may_join(m->stems, m->index, other);
+}
+
+static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
+{
+    const tw_axis_node *nodes = m->axis->nodes.items;
+    double width_m = tw_min(usual_m(m, end), tw_across_m(m, end));
+    double best = -INFINITY;
+    o->tip = o->goal = TW_NO_NODE;
+    o->joined = TW_NO_STEM;
+    bool ok = tw_search_begin(m, end);
+    for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
+        double cost = m->visits[node].cost;
+        if (cost > tw_max(o->budget, o->goal_budget))
+            break;
+        const tw_sighting *seen = tw_sighting_of(m, node);
+        bool is_near = seen->off_m - nodes[node].radius_m <= tw_corridor_m(m, seen->expected_m);
+        if (!is_near && o->keeps_to_corridor)
+            continue;
+        bool may_end = cost <= o->goal_budget;
+        if (nodes[node].kind == TW_SEA) {
+            if (!may_end || !tw_stem_is_rough(m->stem))
+                continue;
+            o->goal = node;
+            return true;
+        }
+        o->meets_lake |= nodes[node].kind == TW_LAKE && cost <= FOLLOWED_WIDTHS * width_m;
+        uint32_t ways = 0;
+        for (uint32_t k = 0; ok && k < tw_axis_degree(m->axis, node); k++) {
+            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
+            if (may_end && may_end_in(m, m->owner[next])) {
+                o->goal = node;
+                o->joined = m->owner[next];
+                return true;
+            }
+            if (tw_across_m(m, next) < LEAST_SHARE * width_m)
+                continue;
+            ways += m->owner[next] == TW_NO_STEM || m->owner[next] == m->index;
+            if (m->owner[next] == TW_NO_STEM)
+                ok = tw_search_offer(m, node, next, resistance(m, node, next, width_m));
+        }
+        double score =
+            o->direction * seen->down_m - TIP_OFF_SHARE * seen->off_m - TIP_RESISTANCE_SHARE * cost;
+        if (ways < 2 && is_near && tw_is_channel(m, node) && cost <= o->budget && score > best) {
+            best = score;
+            o->tip = node;
+        }
+    }
+    return ok;
+}
+
+static bool extend_to(tw_matcher *m, tw_run *run, uint32_t node)
+{
+    size_t first = run->nodes.count;
+    if (!tw_search_trace(m, node, &run->nodes))
+        return false;
+    for (size_t i = first; i < run->nodes.count; i++)
+        m->owner[run->nodes.items[i]] = m->index;
+    return true;
+}
+
+static uint32_t last_of(const tw_run *run)
+{
+    return run->nodes.items[run->nodes.count - 1];
+}
+
+/* Whether the guide has its head, or its tail, about abreast of a node. */
+static bool is_at_end(tw_matcher *m, uint32_t node, double direction)
+{
+    const tw_sighting *seen = tw_sighting_of(m, node);
+    double left_m =
+        direction < 0 ? seen->down_m : m->down_m.items[m->down_m.count - 1] - seen->down_m;
+    return left_m <= 2 * (seen->off_m + tw_across_m(m, node));
+}
+
+/* Takes a rough stem's run on to where its channel ends. `o` says what it met there. */
+static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bool *is_suspect)
+{
+    back_out_of_side_channel(m, run);
+    uint32_t end = last_of(run);
+    const tw_stem *stem = m->stem;
+    bool is_mouth = stem->end == TW_END_SEA || stem->end == TW_END_STRANDED;
+    bool seeks_outlet = o->direction > 0 && is_outermost && (is_mouth || stem->end == TW_END_JOIN);
+    o->budget = FOLLOWED_CORRIDORS * tw_corridor_m(m, tw_sighting_of(m, end)->expected_m);
+    o->goal_budget = o->direction > 0 ? FOLLOWED_WIDTHS * tw_across_m(m, end) : -1;
+    if (seeks_outlet)
+        o->goal_budget = is_mouth ? INFINITY : o->budget;
+    o->keeps_to_corridor = !(seeks_outlet && is_mouth);
+    if (!look_past(m, end, o))
+        return false;
+    if (o->goal != TW_NO_NODE)
+        return extend_to(m, run, o->goal);
+    /* Where the data begins or stops in mid-channel, so does the river. */
+    bool stops = is_outermost && is_at_end(m, end, o->direction);
+    bool has_tip =
+        o->tip != TW_NO_NODE && tw_is_channel(m, end) &&
+        (!stops || m->visits[o->tip].cost <= FOLLOWED_WIDTHS * tw_across_m(m, end) || seeks_outlet);
+    run->goes_on[o->direction > 0] = !has_tip;
+    *is_suspect = !has_tip && !stops && !o->meets_lake;
+    return !has_tip || extend_to(m, run, o->tip);
+}
+
+static double length_of(const tw_matcher *m, const tw_run *run)
+{
+    double length_m = 0;
+    for (size_t i = 1; i < run->nodes.count; i++)
+        length_m += distance_m(m, run->nodes.items[i - 1], run->nodes.items[i]);
+    return length_m;
+}
+
+static double through_bank_m(tw_matcher *m, uint32_t node)
+{
+    const tw_sighting *seen = tw_sighting_of(m, node);
+    return THROUGH_BANK_WIDTHS * tw_max(seen->expected_m, tw_across_m(m, node)) +
+           THROUGH_BANK_OFFSETS * seen->off_m;
+}
+
+/* Sets `least_m` to how long the run must be to be believed. */
+static bool settle_rough(tw_matcher *m, tw_run *run, bool is_first, bool is_last, outlook *below,
+                         double *least_m)
+{
+    bool is_suspect[2] = {false, false};
+    tw_indices_reverse(&run->nodes);
+    if (!follow(m, run, is_first, &(outlook){.direction = -1}, &is_suspect[0]))
+        return false;
+    tw_indices_reverse(&run->nodes);
+    if (!follow(m, run, is_last, below, &is_suspect[1]))
+        return false;
+    *least_m = tw_max(is_suspect[0] ? through_bank_m(m, run->nodes.items[0]) : 0,
+                      is_suspect[1] ? through_bank_m(m, last_of(run)) : 0);
+    return true;
+}
+
+/* An exact line says itself where its channel ends. It is only led the last step to its parent. */
+static bool settle_exact(tw_matcher *m, tw_run *run, bool is_first, bool is_last, outlook *below,
+                         double *least_m)
+{
+    uint32_t end = last_of(run);
+    bool stops = is_last && is_at_end(m, end, 1);
+    bool is_whole = stops && is_first && is_at_end(m, run->nodes.items[0], -1);
+    *least_m =
+        is_whole ? 0 : LEAST_EXACT_WIDTHS * tw_across_m(m, run->nodes.items[run->nodes.count / 2]);
+    if (!stops || m->stem->tail.stem == TW_NO_STEM)
+        return true;
+    below->goal_budget = FOLLOWED_WIDTHS / 2 * tw_across_m(m, end);
+    return look_past(m, end, below) &&
+           (below->goal == TW_NO_NODE || extend_to(m, run, below->goal));
+}
+
+bool tw_match_runs(tw_matcher *m)
+{
+    bool is_rough = tw_stem_is_rough(m->stem);
+    m->scale = measure_scale(m);
+    tw_indices way = {0};
+    bool ok = is_rough ? widen(m, &way) && claim(m, &way) : claim(m, &m->path);
+    tw_release(m->job, way.items);
+    size_t kept = 0;
+    for (size_t i = 0; ok && i < m->runs.count; i++) {
+        tw_run run = m->runs.items[i];
+        outlook below = {.direction = 1, .goal = TW_NO_NODE};
+        double least_m = INFINITY;
+        if (!m->is_complete)
+            ok = (is_rough ? settle_rough : settle_exact)(m, &run, kept == 0,
+                                                          i + 1 == m->runs.count, &below, &least_m);
+        if (!ok || run.nodes.count < 2 || length_of(m, &run) < least_m) {
+            drop_run(m, &run);
+            continue;
+        }
+        m->runs.items[kept++] = run;
+        m->is_complete = below.goal != TW_NO_NODE;
+        if (m->is_complete && below.joined != TW_NO_STEM) {
+            tw_stem_join(m->stems, m->index, below.joined);
+        } else if (m->is_complete) {
+            m->stem->tail.stem = TW_NO_STEM;
+            m->stem->end = TW_END_SEA;
+        }
+    }
+    m->runs.count = kept;
+    return ok;
+}
