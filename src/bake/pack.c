@@ -40,7 +40,7 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
     const tw_land_use_map *use = &features->land_use;
     tw_release(job, bins->rivers);
     tw_release(job, bins->shores);
-    tw_release(job, bins->shore_tree.items);
+    tw_release(job, bins->shore_index.edges.items);
     tw_release(job, canvas->looks);
 #pragma omp parallel for num_threads(threads)
     for (size_t i = 0; i < bins->bins.count; i++)

@@ -1,5 +1,6 @@
 #include "export/geojson.h"
 #include "export/outlines.h"
+#include "runtime/area/area.h"
 #include "runtime/base/sort.h"
 
 static const tw_layer BANKS = {
@@ -44,7 +45,9 @@ bool tw_export_banks(const tw_export *export)
 {
     tw_rings outlines = {0};
     tw_features features;
-    if (!tw_outlines_trace(export, &outlines) || !tw_features_open(export, &features))
+    bool is_surveyed = export->area->network.banks.count > 0;
+    if (!(is_surveyed ? tw_outlines_unite : tw_outlines_trace)(export, &outlines) ||
+        !tw_features_open(export, &features))
         return false;
     if (outlines.rings.count > 0)
         write_polygons(&features, &outlines);

@@ -29,7 +29,8 @@ typedef struct {
     const tw_area *area;
     const tw_network *network;
     tw_vec half;
-    bool renumbers; /* the reaches' own ids aren't unique */
+    bool has_banks;
+    bool renumbers; /* the reaches' own ids aren't unique, or needn't be */
     const uint32_t *orders;
     const tw_placed *heads;
     tw_ring_index shores;
@@ -46,14 +47,15 @@ static int64_t id_of(const writer *w, uint32_t reach)
 
 /* ---- Who meets whom ------------------------------------------------------------------------- */
 
-/* A lake with no level is an outer ring and the holes that follow it. */
-static bool begins_lake(const writer *w, uint32_t ring)
+/* A channel, or a lake with no level, is an outer ring and the holes that follow it. */
+static bool begins_water(const writer *w, uint32_t ring)
 {
     const tw_rings *shores = &w->network->shores;
     const tw_lake *lake = tw_network_lake_of_ring(w->network, ring);
-    if (lake || shores->rings.items[ring].tag != TW_LAKE)
+    uint32_t tag = shores->rings.items[ring].tag;
+    if (lake || tag == TW_SEA)
         return lake && lake->first_ring == ring;
-    return ring == 0 || shores->rings.items[ring - 1].tag != TW_LAKE ||
+    return ring == 0 || shores->rings.items[ring - 1].tag != tag ||
            tw_ring_area_m2(shores, shores->rings.items[ring]) > 0;
 }
 
@@ -67,7 +69,7 @@ static bool name_lakes(writer *w)
     int64_t spare = 0;
     for (uint32_t ring = 0; ring < w->network->shores.rings.count; ring++) {
         const tw_lake *lake = tw_network_lake_of_ring(w->network, ring);
-        if (!lake && begins_lake(w, ring))
+        if (!lake && begins_water(w, ring))
             while (tw_names_find(&taken, ++spare) != TW_NOT_FOUND)
                 continue;
         w->lake_ids[ring] = lake ? lake->id : spare;
@@ -85,7 +87,7 @@ static uint32_t lake_entered(const writer *w, uint32_t reach)
     if (!around || around->tag != TW_LAKE)
         return 0;
     uint32_t ring = (uint32_t)(around - w->network->shores.rings.items);
-    while (!begins_lake(w, ring))
+    while (!begins_water(w, ring))
         ring--;
     return ring + 1;
 }
@@ -132,8 +134,8 @@ static bool prepare(writer *w)
         !name_lakes(w) || !tw_names_of_reaches(job, w->network, &names))
         return false;
     find_meetings(w);
-    w->renumbers = tw_names_sort(&names) != NULL;
-    return !w->renumbers ||
+    w->renumbers = w->has_banks || tw_names_sort(&names);
+    return w->has_banks || !w->renumbers ||
            tw_warn(job, "some reaches share an id, so the table numbers them all afresh");
 }
 
@@ -179,6 +181,13 @@ static void put_place(const writer *w, const char *before, tw_vec at)
     tw_put_within(w->out, at.x, POSITION_TOLERANCE_M);
     put(w, ", ");
     tw_put_within(w->out, at.y, POSITION_TOLERANCE_M);
+}
+
+static void put_current(const writer *w, float flow_x_mps, float flow_y_mps, float blend)
+{
+    put_float(w, ", ", flow_x_mps);
+    put_float(w, ", ", flow_y_mps);
+    put_float(w, ", ", blend);
 }
 
 static void put_chain(const writer *w, const char *before, const chains *c, uint32_t place)
@@ -259,6 +268,8 @@ static void put_reach(const writer *w, uint32_t reach)
     uint32_t count = w->network->reaches.items[reach].count;
     fprintf(w->out, "{\"id\": %" PRId64 ", \"order\": %u, \"kind\": \"%s\"", id_of(w, reach),
             w->orders[reach], kind_of(points, count));
+    if (w->has_banks)
+        fprintf(w->out, ", \"source_id\": %" PRId64, w->network->reaches.items[reach].id);
     put_derived(w, ", \"length_m\": ", tw_points_length_m(points, count), 100);
     put_tips(w, reach);
     put(w, ",\n     \"line\": [");
@@ -268,6 +279,8 @@ static void put_reach(const writer *w, uint32_t reach)
         put_float(w, ", ", p->width_m);
         put_float(w, ", ", p->depth_m);
         put_float(w, ", ", p->discharge_m3s);
+        if (w->has_banks)
+            put_current(w, p->flow_x_mps, p->flow_y_mps, p->blend);
     }
     put(w, "]\n    ]}");
 }
@@ -283,14 +296,29 @@ static void put_reaches(const writer *w)
     end_list(w, count, 2);
 }
 
-/* ---- Still water ---------------------------------------------------------------------------- */
+/* ---- Shores --------------------------------------------------------------------------------- */
+
+static void put_bank(const writer *w, const tw_bank *bank)
+{
+    put_float(w, ", ", bank->height_m);
+    fprintf(w->out, ", %u", bank->kind);
+    put_current(w, bank->flow_x_mps, bank->flow_y_mps, bank->blend);
+    if (bank->segment == TW_NO_SEGMENT)
+        return;
+    uint32_t reach = w->network->points.items[bank->segment].reach;
+    fprintf(w->out, ", %" PRId64 ", %u", id_of(w, reach),
+            bank->segment - w->network->reaches.items[reach].first + 1);
+}
 
 static void put_ring(const writer *w, uint32_t index)
 {
     tw_ring ring = w->network->shores.rings.items[index];
-    for (uint32_t i = 0; i < ring.count; i++)
+    for (uint32_t i = 0; i < ring.count; i++) {
         put_place(w, i ? "],\n      " : "[\n      ",
                   w->network->shores.points.items[ring.first + i]);
+        if (w->has_banks)
+            put_bank(w, &w->network->banks.items[ring.first + i]);
+    }
     put(w, "]\n    ]");
 }
 
@@ -300,7 +328,6 @@ static void put_lake_facts(const writer *w, uint32_t first, uint32_t end)
     double area_m2 = 0;
     for (uint32_t ring = first; ring < end; ring++)
         area_m2 += tw_ring_area_m2(&w->network->shores, w->network->shores.rings.items[ring]);
-    fprintf(w->out, "{\"id\": %" PRId64, w->lake_ids[first]);
     if (lake) {
         put_float(w, ", \"level_m\": ", lake->level_m);
         put_float(w, ", \"max_depth_m\": ", lake->max_depth_m);
@@ -315,14 +342,17 @@ static void put_lake_facts(const writer *w, uint32_t first, uint32_t end)
         put(w, ", \"outflow\": null");
 }
 
-static void put_lake(const writer *w, uint32_t first)
+static void put_water(const writer *w, uint32_t first)
 {
     const tw_rings *shores = &w->network->shores;
     uint32_t end = first + 1;
-    while (end < shores->rings.count && shores->rings.items[end].tag == TW_LAKE &&
-           !begins_lake(w, end))
+    uint32_t tag = shores->rings.items[first].tag;
+    while (end < shores->rings.count && shores->rings.items[end].tag == tag &&
+           !begins_water(w, end))
         end++;
-    put_lake_facts(w, first, end);
+    fprintf(w->out, "{\"id\": %" PRId64, w->lake_ids[first]);
+    if (tag == TW_LAKE)
+        put_lake_facts(w, first, end);
     put(w, ",\n     \"outline\": ");
     put_ring(w, first);
     put(w, ", \"holes\": [");
@@ -333,14 +363,14 @@ static void put_lake(const writer *w, uint32_t first)
     put(w, "]}");
 }
 
-static void put_lakes(const writer *w)
+static void put_waters(const writer *w, const char *key, tw_kind tag)
 {
     size_t count = 0;
-    put(w, ",\n  \"lakes\": [");
+    fprintf(w->out, ",\n  \"%s\": [", key);
     for (uint32_t ring = 0; ring < w->network->shores.rings.count; ring++) {
-        if (begins_lake(w, ring)) {
+        if (w->network->shores.rings.items[ring].tag == tag && begins_water(w, ring)) {
             begin_item(w, &count, 4);
-            put_lake(w, ring);
+            put_water(w, ring);
         }
     }
     end_list(w, count, 2);
@@ -430,7 +460,8 @@ static void put_header(const writer *w, const char *credits)
     const tw_area_header *header = &w->area->header;
     fprintf(w->out,
             "{\n  \"version\": %d,\n  \"grid\": {\"columns\": %u, \"rows\": %u, \"texel_m\": ",
-            TW_TABLE_VERSION, header->grid.columns, header->grid.rows);
+            w->has_banks ? TW_TABLE_VERSION : TW_PLAIN_TABLE_VERSION, header->grid.columns,
+            header->grid.rows);
     tw_put_double(w->out, header->grid.texel_m);
     put(w, header->on_earth ? "},\n  \"center\": [" : "},\n  \"center\": null");
     if (header->on_earth) {
@@ -446,7 +477,8 @@ bool tw_export_waterways(const tw_export *export)
 {
     const tw_area *area = export->area;
     writer w = {export->job, .area = area, .network = &area->network,
-                .half = tw_grid_box(&area->header.grid).max};
+                .half = tw_grid_box(&area->header.grid).max,
+                .has_banks = area->network.banks.count > 0};
     const char *credits = tw_json_print(w.job, tw_json_text(area->credits));
     tw_output output;
     if (!credits || !prepare(&w) || !tw_export_open(export, &output))
@@ -454,7 +486,9 @@ bool tw_export_waterways(const tw_export *export)
     w.out = output.stream;
     put_header(&w, credits);
     put_reaches(&w);
-    put_lakes(&w);
+    put_waters(&w, "lakes", TW_LAKE);
+    if (w.has_banks)
+        put_waters(&w, "channels", TW_RIVER);
     put_falls(&w);
     put_confluences(&w);
     put_mouths(&w);

@@ -37,8 +37,11 @@ def area(folder):
     for omitted in [], ["GRND", "GPIX", "TOWN", "TWPT", "TWRG", "ROAD"]:
         yield unpacked_area({tag: tables[tag] for tag in tables if tag not in omitted})
     yield packed
-    traced = read_sections(glen.trace(folder).read_bytes())
-    yield unpacked_area({tag: section.records for tag, section in traced.items()})
+    (folder / "table").write_text(json.dumps(hand_tables.surveyed()))
+    thalweg("bake", "--waterways", folder / "table", "--resolution", 20, "-o", folder / "area")
+    for path in glen.trace(folder), folder / "area":
+        yield unpacked_area({tag: section.records
+                             for tag, section in read_sections(path.read_bytes()).items()})
 
 
 def shapefile_parts(folder, name, **options):
@@ -101,8 +104,8 @@ def heightmap(folder):
 
 
 def waterways(_):
-    yield from (json.dumps(table).encode() for table in (hand_tables.bare(),
-                                                         hand_tables.spelled_out()))
+    yield from (json.dumps(table).encode() for table in (
+        hand_tables.bare(), hand_tables.spelled_out(), hand_tables.surveyed()))
 
 
 def write_seeds(destination):

@@ -35,3 +35,25 @@ def spelled_out():
     table["lakes"][0] |= {"inflows": [3], "outflow": 4}
     return table | {"version": 1, "center": [47, 75], "credits": "Drawn by hand", "falls": [
         {"reach": 4, "lip": [200, 560, 39], "foot": [200, 564], "why": "step"}]}
+
+
+def surveyed():
+    """A river 60 m wide runs south through a pool, past a pier and an islet, and into the sea. A
+    brook joins it, and beside it lies a canal that is a plain polygon."""
+    def bank(x, y, kind):
+        return [x, y, 0, kind, 0, -0.5, y / 2000, 1, 1] if kind == 1 else [x, y, 0, kind, 0, 0, 0]
+    west = [bank(170, 20, 1), bank(170, 200, 2), bank(100, 200, 2), bank(100, 400, 2),
+            bank(170, 400, 1), bank(170, 600, 1), bank(190, 600, 1), bank(190, 604, 1),
+            bank(170, 604, 1), bank(170, 900, 3)]
+    east = [bank(230, 900, 1), bank(230, 400, 2), bank(300, 400, 2), bank(300, 200, 2),
+            bank(230, 200, 1), bank(230, 20, 1)]
+    sea = [[-500, 900], [-500, 2900], [1500, 2900], [1500, 900]]
+    islet = [bank(x, y, 1) for x, y in square(215, 700, 6)]
+    return {
+        "version": 2, "center": [47, 75], "grid": {"columns": 40, "rows": 64, "texel_m": 16},
+        "reaches": [reach(1, (200, 50, 0), (200, 300, 0), (200, 500, 0), width=18, source_id=7),
+                    reach(2, (400, 450, 0), (300, 520, 0), (200, 500, 0), width=20),
+                    reach(3, (200, 500, 0), (200, 960, 0), width=18, source_id=7),
+                    reach(4, (505, 110, 0), (505, 290, 0), width=10, to={"kind": "sink"})],
+        "channels": [{"id": 1, "outline": [[500, 100], [510, 100], [510, 300], [500, 300]]}],
+        "sea": {"outlines": [west + sea + east, islet]}}

@@ -29,6 +29,7 @@ RECORDS = {
     "MOUT": "at:c16 extended:f8 reach:u4 reaches_sea:u4",
     "SHPT": "at:c16",
     "SHRG": "first:u4 count:u4 kind:u4",
+    "BANK": "flow:c8 height:f4 blend:f4 kind:u4 segment:u4",
     "COVR": "kind:u1",
     "BINS": "tile:u4 rivers:u4 shores:u4 flags:u4",
     "LIST": "point:u4",
@@ -141,9 +142,32 @@ class Reader:
         rivers = self.bins["rivers"][self.bins["tile"] == tile].sum()
         return listed[:rivers], listed[rivers:]
 
+    def edges(self) -> Array:
+        rings = self["SHRG"]
+        return np.delete(np.arange(len(self["SHPT"])), rings["first"] + rings["count"] - 1)
+
+    def surveyed_water(self, at: complex) -> tuple[int, complex]:
+        """The kind and the flow at a point inside the shores."""
+        shore, edges, line = self["SHPT"]["at"], self.edges(), self["PNTS"]
+        spans = shore[edges + 1] - shore[edges]
+        on_edges, to_edges = nearest_along(shore[edges], shore[edges + 1], at)
+        edge = np.argmin(to_edges - 1e-9 * abs(((at - shore[edges]) / spans * abs(spans)).imag))
+        bank, after = self["BANK"][edges[edge]:][:2]
+        if bank["kind"] != RIVER:
+            return bank["kind"], 0j
+        segments = np.flatnonzero(line["reach"][:-1] == line["reach"][1:])
+        a, b = line[segments], line[segments + 1]
+        along, to_lines = nearest_along(a["at"], b["at"], at)
+        halves = (a["width"] * (1 - along) + b["width"] * along) / 2
+        i = np.argmin(to_lines - halves)
+        share = (np.clip(2 - to_lines[i] / halves[i], 0, 1)
+                 * to_edges[edge] / (to_edges[edge] + to_lines[i]))
+        flows = [bank["flow"] + (after["flow"] - bank["flow"]) * on_edges[edge],
+                 a["flow"][i] + (b["flow"][i] - a["flow"][i]) * along[i]]
+        return RIVER, flows[0] + (flows[1] - flows[0]) * share
+
     def is_inside_shores(self, at: complex) -> bool:
-        rings, points = self["SHRG"], self["SHPT"]["at"] - at
-        edges = np.delete(np.arange(len(points)), rings["first"] + rings["count"] - 1)
+        edges, points = self.edges(), self["SHPT"]["at"] - at
         a, b = points[edges], points[edges + 1]
         crosses = ((a.imag > 0) != (b.imag > 0)) & ((a.conj() * b).imag * (b - a).imag > 0)
         return bool(crosses.sum() % 2)

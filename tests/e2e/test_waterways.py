@@ -269,7 +269,7 @@ class Refused(TableCase):
         for number in "two", 2.5, None:
             self.refuses("reaches.1.id", number, '"id"')
         self.refuses("lakes", {}, '"lakes" must be a list')
-        self.refuses("version", 2, "version 2")
+        self.refuses("version", 3, "version 3")
         self.refuses("grid.rows", 0, '"grid"')
         self.refuses("center", [95, 0], '"center"')
         self.refuses("reaches", None, "isn't a waterways table")

@@ -56,6 +56,7 @@ static void ask_at(const tw_area *area, tw_vec at, double texel_m)
         area, &(tw_batch){
                   .size = sizeof(tw_batch), .count = 1, .x_m = &at.x, .y_m = &at.y, .kind = &kind});
     fuzz_require(tw_water_at(area, at.x, at.y, &water) == kind, "a batch agrees with one point");
+    tw_is_water(area, at.x, at.y);
     tw_is_dry(area, &(tw_footprint){sizeof(tw_footprint), at.x, at.y, .radius_m = texel_m});
     tw_area_to_lat_lon(area, at.x, at.y, &at.y, &at.x);
     tw_water_at_lat_lon(area, at.y, at.x, &water);

@@ -1,7 +1,7 @@
 #include "app/survey/course.h"
 
 #include "render/render.h"
-#include "runtime/network/topology.h"
+#include "runtime/area/area.h"
 
 static tw_survey_point point_of(const tw_area *area, size_t reach, size_t index)
 {
@@ -29,19 +29,6 @@ static void measure_reach(const tw_courses *c, size_t index)
         next->narrowest_inflow_m = reach.width_m;
 }
 
-static bool copy_shores(tw_job *job, tw_courses *c)
-{
-    tw_shore_info shore = {.size = sizeof shore};
-    for (size_t i = 0; tw_area_shore(c->area, i, &shore); i++) {
-        for (const double *p = shore.points; p < shore.points + 2 * shore.point_count; p += 2)
-            if (!TW_PUSH(job, &c->shores.points, (tw_vec){p[0], p[1]}))
-                return false;
-        if (!tw_rings_close(job, &c->shores, shore.kind))
-            return false;
-    }
-    return tw_ring_index_build(job, &c->shores, &c->index);
-}
-
 bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses)
 {
     tw_area_info info = tw_info_of(area);
@@ -57,13 +44,13 @@ bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses)
     for (size_t i = 0; tw_area_lake(area, i, &lake); i++)
         if (lake.outflow >= 0)
             courses->reaches[lake.outflow].drains_lake = true;
-    return copy_shores(job, courses);
+    return true;
 }
 
 tw_kind tw_still_water_at(const tw_courses *courses, tw_vec at)
 {
-    const tw_ring *ring = tw_ring_index_find(&courses->index, at);
-    return ring ? (tw_kind)ring->tag : TW_RIVER;
+    tw_nearest shore = tw_true_shore(courses->area, at, 1);
+    return shore.bank_m < 0 ? shore.kind : TW_RIVER;
 }
 
 /* Past either end, the nearest segment that has a length carries on. */

@@ -1,7 +1,7 @@
 /* Following a river's centre line from one reach into the next, and on into a lake or the sea. */
 #pragma once
 
-#include "runtime/geo/rings.h"
+#include "runtime/geo/vec.h"
 
 typedef struct {
     uint32_t above; /* the widest reach that flows into it, or TW_NO_REACH */
@@ -11,12 +11,9 @@ typedef struct {
     bool drains_lake;
 } tw_course_reach;
 
-/* It points into itself: don't copy it. */
 typedef struct {
     const tw_area *area;
     tw_course_reach *reaches;
-    tw_rings shores; /* tagged by their tw_kind */
-    tw_ring_index index;
 } tw_courses;
 
 /* The job owns all that it holds. */

@@ -137,6 +137,27 @@ static bool plan_join(const planner *p, const tw_survey_site *site)
     return true;
 }
 
+/* ---- Banks ---------------------------------------------------------------------------------- */
+
+/* Straight out from the bank, for as long as that is well within the water. */
+static bool plan_bank(const planner *p, const tw_survey_site *site)
+{
+    tw_close_up *plan = p->plan;
+    double highest_m = NAN;
+    bool follows = false;
+    for (int i = 0; i * STRIDE_M <= ABOVE_M; i++) {
+        tw_vec at = tw_add(site->at, tw_scale(site->to_water, i * STRIDE_M));
+        double inside_m = -tw_bank_at(p->courses->area, at.x, at.y);
+        tw_survey_probe probe = {at, tw_known_surface_m(p->ground, at), 2 * inside_m, follows};
+        follows = inside_m > OFFSHORE_M && !isnan(probe.height_m);
+        if (follows && !TW_PUSH(p->job, &plan->probes, probe))
+            return false;
+        highest_m = fmax(highest_m, probe.height_m);
+    }
+    plan->camera = (tw_camera){site->at, (isnan(highest_m) ? 0 : highest_m) + OVERHEAD_M, 0, -90};
+    return true;
+}
+
 /* ---- Falls ---------------------------------------------------------------------------------- */
 
 /* `side` is 1 for the left bank, and -1 for the right. The eye is no lower than the foot. */
@@ -193,6 +214,8 @@ bool tw_close_up_plan(tw_job *job, const tw_courses *courses, const tw_ground *g
 {
     *plan = (tw_close_up){.stride_m = STRIDE_M, .least_gap_m = LEAST_GAP_M};
     planner p = {job, courses, ground, plan};
+    if (site->kind == TW_SITE_BANK)
+        return plan_bank(&p, site);
     return site->kind == TW_SITE_FALL ? plan_fall(&p, site) : plan_join(&p, site);
 }
 

@@ -56,7 +56,7 @@ static void put_site(FILE *page, const tw_area *area, const tw_survey_site *site
 static void put_tally(FILE *page, const tw_site_counts *tally)
 {
     fputs("<p>Surveyed", page);
-    for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
+    for (tw_site_kind kind = 0; kind < TW_SITE_KINDS && tw_is_tallied(tally, kind); kind++)
         fprintf(page, "%s %s %zu of %zu", kind ? "," : ":", TW_SITE_NAMES[kind],
                 tally->surveyed[kind], tally->found[kind]);
     fputs(".</p>\n", page);
@@ -139,7 +139,7 @@ static json_t *site_json(const tw_area *area, const tw_survey_site *site)
 static json_t *tally_json(const tw_site_counts *tally)
 {
     json_t *list = json_array();
-    for (tw_site_kind kind = 0; kind < TW_SITE_KINDS; kind++)
+    for (tw_site_kind kind = 0; kind < TW_SITE_KINDS && tw_is_tallied(tally, kind); kind++)
         list = tw_json_append(list, json_pack("{ss sI sI}", "kind", TW_SITE_NAMES[kind], "found",
                                               (json_int_t)tally->found[kind], "surveyed",
                                               (json_int_t)tally->surveyed[kind]));

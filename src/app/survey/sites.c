@@ -2,15 +2,20 @@
  * what is lake or sea, and a site is at a point of the line. Terrain is photographed from close by,
  * so there the outlines decide, and a site is on the shore itself. */
 #include "app/survey/survey.h"
+#include "runtime/area/area.h"
 #include "runtime/base/search.h"
 
-const char *const TW_SITE_NAMES[] = {"mouth", "confluence", "lake_inflow", "lake_outflow", "fall"};
+const char *const TW_SITE_NAMES[] = {"mouth",        "confluence", "lake_inflow",
+                                     "lake_outflow", "fall",       "bank"};
 
 /* A flat picture's side, in widths of the river, and of the widest that meets it. */
 static const double SIDE_WIDTHS = 12, SIDE_WIDEST = 5;
 
 /* On terrain a shore is found to the first of these, and joins within the second are one. */
 static const double SHORE_TOLERANCE_M = 0.02, SAME_JOIN_M = 10;
+
+/* Surveyed banks are looked at in so many places, evenly spaced, but no closer than one picture. */
+static const double MOST_BANK_SITES = 24, BANK_SIDE_M = 300;
 
 enum {
     SEA_SEARCH_SIDE = 128
@@ -41,9 +46,9 @@ static bool add_site(const finder *f, tw_site_kind kind, tw_survey_site site)
 
     site.kind = kind;
     site.reach_id = tw_reach_of(f->courses.area, site.reach).id;
-    if (f->on_terrain)
+    if (f->on_terrain && kind != TW_SITE_BANK)
         site.at = tw_course_at(&f->courses, site.reach, site.along_m).at;
-    bool is_shore = kind != TW_SITE_CONFLUENCE && kind != TW_SITE_FALL;
+    bool is_shore = kind != TW_SITE_CONFLUENCE && kind != TW_SITE_FALL && kind != TW_SITE_BANK;
     for (size_t i = 0; is_shore && i < f->sites->count; i++) {
         const tw_survey_site *other = &f->sites->items[i];
         if (other->kind == kind && other->reach_id == site.reach_id &&
@@ -119,10 +124,51 @@ static bool add_confluence(const finder *f, size_t index)
     return reach->inflow_count < 2 || add_site(f, TW_SITE_CONFLUENCE, site);
 }
 
+/* Of an edge of the shores, if it is in the area and is the bank of some reach; otherwise 0. */
+static double bank_length_m(const tw_area *area, uint32_t edge)
+{
+    const tw_network *network = &area->network;
+    const tw_vec *ends = &network->shores.points.items[edge];
+    const tw_ring *ring = tw_rings_find(&network->shores, edge);
+    bool counts = edge + 1 < ring->first + ring->count &&
+                  network->banks.items[edge].kind == TW_RIVER &&
+                  network->banks.items[edge].segment != TW_NO_SEGMENT &&
+                  tw_box_holds(tw_grid_box(&area->header.grid), ends[0]);
+    return counts ? tw_distance(ends[0], ends[1]) : 0;
+}
+
+static bool add_banks(const finder *f)
+{
+    const tw_area *area = f->courses.area;
+    const tw_network *network = &area->network;
+    double total_m = 0;
+    for (uint32_t i = 0; i < network->banks.count; i++)
+        total_m += bank_length_m(area, i);
+    double spacing_m = tw_max(total_m / MOST_BANK_SITES, BANK_SIDE_M);
+    double ahead_m = spacing_m / 2;
+    for (uint32_t i = 0; i < network->banks.count; i++) {
+        const tw_vec *ends = &network->shores.points.items[i];
+        double length_m = bank_length_m(area, i);
+        while (ahead_m < length_m) {
+            tw_survey_site site = {.reach =
+                                       network->points.items[network->banks.items[i].segment].reach,
+                                   .at = tw_lerp(ends[0], ends[1], ahead_m / length_m),
+                                   .to_water = tw_left(tw_unit(tw_sub(ends[1], ends[0]))),
+                                   .side_m = BANK_SIDE_M};
+            site.overrun_to = site.at;
+            if (!add_site(f, TW_SITE_BANK, site))
+                return false;
+            ahead_m += spacing_m;
+        }
+        ahead_m -= length_m;
+    }
+    return true;
+}
+
 /* In an area baked with no sea, a mouth has nothing to miss. */
 static bool has_sea(const finder *f, const tw_area_info *info)
 {
-    const tw_rings *shores = &f->courses.shores;
+    const tw_rings *shores = &f->courses.area->network.shores;
     bool found = false;
     for (size_t i = 0; f->on_terrain && i < shores->rings.count; i++)
         found |= shores->rings.items[i].tag == TW_SEA;
@@ -152,5 +198,5 @@ bool tw_survey_find_sites(tw_job *job, const tw_area *area, tw_sites *sites)
     }
     for (size_t i = 0; ok && i < info.reach_count; i++)
         ok = add_confluence(&f, i);
-    return ok;
+    return ok && add_banks(&f);
 }

@@ -17,6 +17,9 @@ static const double STRIDE_PIXELS = 0.5;
  * share for each pixel of its width, and any river half. */
 static const double THREAD_SHARE = 0.2;
 
+/* A bank is walked this far out, clear of its blurred edge. */
+static const double OFFSHORE_PIXELS = 2;
+
 static const uint8_t WALKED[3] = {255, 255, 255}, DRY[3] = {255, 30, 30};
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
     tw_lens lens;
     tw_picture color, water;
     bool was_dry;
+    double offshore_m; /* 0 on a centre line; else what is nearer to a bank is passed over */
 } walker;
 
 void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry)
@@ -42,8 +46,10 @@ static bool step_on(walker *w, tw_vec at, double stride_m, double width_m)
 {
     tw_survey_site *site = w->site;
     tw_vec pixel = tw_lens_project(&w->lens, at, 0);
-    bool seen = tw_box_holds((tw_box){{0, 0}, {PICTURE_PIXELS - 1, PICTURE_PIXELS - 1}}, pixel) &&
-                tw_kind_at(w->area, at.x, at.y) != TW_OUTSIDE;
+    bool seen =
+        tw_box_holds((tw_box){{0, 0}, {PICTURE_PIXELS - 1, PICTURE_PIXELS - 1}}, pixel) &&
+        tw_kind_at(w->area, at.x, at.y) != TW_OUTSIDE &&
+        (w->offshore_m == 0 || tw_bank_distance(w->area, at.x, at.y) < -0.9 * w->offshore_m);
     double least = tw_min(THREAD_SHARE * width_m * PICTURE_PIXELS / site->side_m, 0.5);
     bool dry = seen && w->water.pixels[(size_t)pixel.y * PICTURE_PIXELS + (size_t)pixel.x] <
                            floor(least * UINT8_MAX);
@@ -87,6 +93,23 @@ static bool walk_lines(walker *w)
     return walk_segment(w, w->site->at, w->site->overrun_to, INFINITY);
 }
 
+/* A centre line says nothing of a dock, or of how far the water spreads. */
+static bool walk_banks(walker *w)
+{
+    w->offshore_m = OFFSHORE_PIXELS * w->site->side_m / PICTURE_PIXELS;
+    tw_shore_info shore = {.size = sizeof shore};
+    for (size_t i = 0; tw_area_shore(w->area, i, &shore); i++) {
+        for (const double *p = shore.points; p + 2 < shore.points + 2 * shore.point_count; p += 2) {
+            tw_vec from = {p[0], p[1]};
+            tw_vec to = {p[2], p[3]};
+            tw_vec out = tw_scale(tw_left(tw_unit(tw_sub(to, from))), w->offshore_m);
+            if (!walk_segment(w, tw_add(from, out), tw_add(to, out), INFINITY))
+                return false;
+        }
+    }
+    return true;
+}
+
 typedef struct {
     tw_studio studio;
     const tw_area *area;
@@ -111,7 +134,7 @@ static bool photograph(surveyor *s, const char *folder, const tw_close_up *plan,
     const char *path = look->picture ? tw_format(job, "%s/%s", folder, look->picture) : NULL;
     bool ok = path && tw_studio_shoot(&s->studio, shot, &w.color, &w.water) &&
               (plan ? tw_close_up_judge(job, s->ground, plan, &w.water, &w.color, site)
-                    : walk_lines(&w)) &&
+                    : walk_lines(&w) && (site->kind != TW_SITE_BANK || walk_banks(&w))) &&
               tw_png_write(job, path, &w.color);
     tw_release(job, w.color.pixels);
     tw_release(job, w.water.pixels);
@@ -131,7 +154,7 @@ static bool inspect_site(surveyor *s, const char *folder, size_t number, tw_surv
     if (!tw_close_up_plan(job, &s->courses, s->ground, site, &plan) ||
         !photograph(s, folder, &plan, site, &site->look))
         return false;
-    if (site->kind == TW_SITE_FALL)
+    if (site->kind == TW_SITE_FALL || site->kind == TW_SITE_BANK)
         return true;
     site->aslant.picture = tw_format(job, "%03zu-%s-aslant.png", number, kind);
     return tw_close_up_plan_aslant(job, &s->courses, s->ground, site, &plan) &&

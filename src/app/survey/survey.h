@@ -11,6 +11,7 @@ typedef enum {
     TW_SITE_LAKE_INFLOW,
     TW_SITE_LAKE_OUTFLOW,
     TW_SITE_FALL, /* only on land with heights */
+    TW_SITE_BANK, /* of a surveyed river */
     TW_SITE_KINDS,
 } tw_site_kind;
 
@@ -36,24 +37,32 @@ typedef struct {
     size_t reach, fall; /* indices */
     double along_m;     /* from the reach's head */
     tw_vec at;
+    tw_vec to_water; /* from a bank, as a unit vector */
 
     /* On flat land: */
     double side_m;     /* of the land in its picture */
     tw_vec overrun_to; /* for a mouth that found no sea, where the walk goes on to; else `at` */
 
-    tw_survey_look look;   /* from overhead, or of a fall from below */
-    tw_survey_look aslant; /* on terrain, of all but a fall: from low over the water upstream */
+    tw_survey_look look; /* from overhead, or of a fall from below */
+    tw_survey_look
+        aslant; /* on terrain, but for falls and banks: from low over the water upstream */
     TW_LIST(tw_dry_run) dry_runs;
 } tw_survey_site;
 
 typedef TW_LIST(tw_survey_site) tw_sites;
 
-/* Lists the sites: shores reach by reach, then falls, then confluences. */
+/* Lists the sites: shores reach by reach, then falls, confluences and surveyed banks. */
 bool tw_survey_find_sites(tw_job *job, const tw_area *area, tw_sites *sites);
 
 typedef struct {
     size_t found[TW_SITE_KINDS], surveyed[TW_SITE_KINDS];
 } tw_site_counts;
+
+/* False for a kind that a tally leaves out: banks, where none was surveyed. */
+static inline bool tw_is_tallied(const tw_site_counts *tally, tw_site_kind kind)
+{
+    return kind != TW_SITE_BANK || tally->found[kind] > 0;
+}
 
 /* Keeps up to `most` sites of each kind, spread evenly among the rest. */
 bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_site_counts *tally);

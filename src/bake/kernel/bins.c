@@ -2,8 +2,6 @@
  */
 #include "bake/kernel/bins.h"
 
-#include "runtime/geo/edge_tree.h"
-
 #include <string.h>
 
 enum {
@@ -57,7 +55,8 @@ static bool is_within_banks(const tw_bins *bins, const tw_point *a)
 {
     bool is_within = bins->network->banks.count > 0;
     for (int k = 0; is_within && k <= 2; k++)
-        is_within = tw_ring_index_find(&bins->shore_index, tw_lerp(a[0].at, a[1].at, k / 2.0));
+        is_within =
+            tw_ring_index_find(&bins->shore_index.rings, tw_lerp(a[0].at, a[1].at, k / 2.0));
     return is_within;
 }
 
@@ -257,11 +256,6 @@ static void fill_cover(const tw_bins *all, square q, tw_kind kind)
                q.side < across - q.column ? q.side : across - q.column);
 }
 
-static tw_nearest_edge nearest_edge(const tw_bins *all, tw_vec metres)
-{
-    return tw_edge_tree_nearest(&all->shore_tree, &all->network->shores, metres, INFINITY);
-}
-
 /* For a square of surveyed water that is far from every shore: the lake or sea that is at all its
  * corners, or else TW_LAND. The most that it can miss is the tip of another water. */
 static tw_kind still_kind_of(const tw_bins *all, square q)
@@ -270,7 +264,8 @@ static tw_kind still_kind_of(const tw_bins *all, square q)
     tw_kind kind = TW_LAND;
     for (int k = 0; k < 4; k++) {
         tw_vec corner = tw_grid_to_metres(&all->grid, tw_box_corner(box, k));
-        tw_kind here = tw_shore_kind(all->network, nearest_edge(all, corner).edge);
+        tw_kind here =
+            tw_shore_kind(all->network, tw_shore_index_nearest(&all->shore_index, corner).edge);
         if (here == TW_RIVER || (k > 0 && here != kind))
             return TW_LAND;
         kind = here;
@@ -290,8 +285,9 @@ static bool list_far_shores(band *b, square q, candidates *c, tw_nearest_edge to
     tw_vec center = tw_grid_to_metres(&all->grid, center_of(q));
     size_t first = b->stack.count = c->first + c->rivers;
     tw_box_search search;
-    tw_box_search_begin(&search, &all->shore_tree, (tw_box){center, center},
-                        tw_length(nearest_edge(all, center).away) + diagonal_m);
+    tw_box_search_begin(&search, &all->shore_index.edges, (tw_box){center, center},
+                        tw_length(tw_shore_index_nearest(&all->shore_index, center).away) +
+                            diagonal_m);
     for (uint32_t i; tw_box_search_next(&search, &i);)
         if (!TW_PUSH(&b->job, &b->stack, i))
             return false;
@@ -308,7 +304,7 @@ static bool list_far_shores(band *b, square q, candidates *c, tw_nearest_edge to
 static bool find_cover(band *b, square q, candidates *c, bool *covered)
 {
     const tw_bins *all = b->all;
-    const tw_ring *ring = tw_ring_index_find(&all->shore_index, first_texel_m(all, q));
+    const tw_ring *ring = tw_ring_index_find(&all->shore_index.rings, first_texel_m(all, q));
     tw_kind kind = ring ? (tw_kind)ring->tag : TW_LAND;
     bool ok = true;
     if (ring && all->network->banks.count > 0) {
@@ -316,7 +312,8 @@ static bool find_cover(band *b, square q, candidates *c, bool *covered)
         if (kind == TW_LAND && q.side > 1)
             return true;
         if (kind == TW_LAND) {
-            tw_nearest_edge nearest = nearest_edge(all, first_texel_m(all, q));
+            tw_nearest_edge nearest =
+                tw_shore_index_nearest(&all->shore_index, first_texel_m(all, q));
             kind = tw_shore_kind(all->network, nearest.edge);
             ok = list_far_shores(b, q, c, nearest);
         }
@@ -494,10 +491,7 @@ bool tw_bins_build(tw_job *job, const tw_network *network, const tw_grid *grid, 
         .grid = *grid, .network = network, .covers = TW_NEW(job, uint8_t, tw_tile_count(grid))};
     uint32_t count = (tw_tiles_across(grid->rows) + BAND_TILES - 1) / BAND_TILES;
     band *bands = TW_NEW(job, band, count);
-    if (!bins->covers || !bands ||
-        !tw_ring_index_build(job, &network->shores, &bins->shore_index) ||
-        (network->banks.count > 0 &&
-         !tw_edge_tree_build(job, &network->shores, &bins->shore_tree)) ||
+    if (!bins->covers || !bands || !tw_shore_index_build(job, network, &bins->shore_index) ||
         !make_segments(job, bins))
         return false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)

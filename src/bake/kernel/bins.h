@@ -3,8 +3,7 @@
 #pragma once
 
 #include "runtime/area/format.h"
-#include "runtime/geo/box_tree.h"
-#include "runtime/network/network.h"
+#include "runtime/network/shore_index.h"
 
 typedef struct {
     tw_vec start, direction;
@@ -17,8 +16,7 @@ typedef struct {
 typedef struct {
     tw_grid grid;
     const tw_network *network;
-    tw_ring_index shore_index;
-    tw_box_tree shore_tree;      /* only where there are surveyed banks */
+    tw_shore_index shore_index;
     tw_segment *rivers, *shores; /* each named by its first point */
 
     uint8_t *covers; /* by tile */

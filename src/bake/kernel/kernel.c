@@ -79,7 +79,8 @@ tw_tile_task tw_tile_task_of(const tw_bins *bins, size_t bin)
     for (int row = 0; row < TW_TILE; row++) {
         if (may_cross_shore) {
             tw_vec start = tw_grid_to_metres(&bins->grid, (tw_vec){origin.x, origin.y + row});
-            task.still_rows[row] = tw_ring_index_row(&bins->shore_index, start, bins->grid.texel_m);
+            task.still_rows[row] =
+                tw_ring_index_row(&bins->shore_index.rings, start, bins->grid.texel_m);
         } else {
             task.still_rows[row] = task.cover == TW_LAND ? 0 : UINT16_MAX;
         }

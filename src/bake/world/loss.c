@@ -2,8 +2,10 @@
  * here depends on the resolution of either field. */
 #include "bake/world/loss.h"
 
+#include "runtime/base/search.h"
 #include "runtime/geo/polyline.h"
 #include "runtime/geo/quick_frame.h"
+#include "runtime/network/shore_index.h"
 #include "sources/waterways/lookup.h"
 
 /* Water is still there if the like is this near to it. */
@@ -12,7 +14,11 @@ static const double NEAR_M = 50;
 /* A reach is still there if one with its id is this near. Smoothing moves it less. */
 static const double SHIFTED_M = 2000;
 
-static const double RIVER_STEP_M = 100;
+static const double RIVER_STEP_M = 100, WIDEST_RIVER_M = 20e3;
+
+/* A rough bank is a little nearer to a point than the place on it that the point was reached from.
+ */
+static const double MIDDLE_SHARE = 0.98;
 
 /* Imagery fades at its edge, by less than this share of an area. */
 static const double LEAST_IMAGERY_SHARE = 0.02;
@@ -25,7 +31,7 @@ enum {
 
 typedef struct {
     const tw_network *network; /* NULL for open sea */
-    tw_ring_index shores;
+    tw_shore_index shores;
 } water;
 
 typedef struct {
@@ -44,28 +50,25 @@ static bool is_in_cell(const comparison *c, tw_vec metres, double margin_m)
                         tw_frame_unproject(&c->frame, metres));
 }
 
-/* ---- Still water ---------------------------------------------------------------------------- */
+/* ---- Within the shores ---------------------------------------------------------------------- */
 
-static tw_kind still_kind_at(const water *w, tw_vec at)
+static tw_kind shore_kind_at(const water *w, tw_vec at)
 {
-    if (!w->network)
-        return TW_SEA;
-    const tw_ring *ring = tw_ring_index_find(&w->shores, at);
-    return ring ? (tw_kind)ring->tag : TW_LAND;
+    return w->network ? tw_shore_index_kind(&w->shores, at) : TW_SEA;
 }
 
-static void add_still_water(const comparison *c, tw_kind kind, tw_vec at, double area_m2)
+static void add_shore_water(const comparison *c, tw_kind kind, tw_vec at, double area_m2)
 {
     const tw_vec around[] = {{0, 0}, {NEAR_M, 0}, {-NEAR_M, 0}, {0, NEAR_M}, {0, -NEAR_M}};
     tw_held held = kind == TW_SEA ? TW_HELD_SEA : kind == TW_LAKE ? TW_HELD_LAKES : TW_HELD_BANKS;
     c->loss->held[held] += area_m2 / 1e6;
     for (size_t i = 0; i < TW_COUNT(around); i++)
-        if (still_kind_at(&c->after, tw_add(at, around[i])) != TW_LAND)
+        if (shore_kind_at(&c->after, tw_add(at, around[i])) != TW_LAND)
             return;
     c->loss->gone[held] += area_m2 / 1e6;
 }
 
-static void compare_still_water(const comparison *c)
+static void compare_shores(const comparison *c)
 {
     tw_quick_frame quick = tw_quick_frame_fit(&c->frame, c->side_m / 2);
     tw_vec step = tw_scale(tw_sub(c->box.max, c->box.min), 1.0 / SIDE);
@@ -75,9 +78,9 @@ static void compare_still_water(const comparison *c)
         for (int column = 0; column < SIDE; column++) {
             tw_vec at = tw_quick_frame_project(&quick, c->box.min.y + (row + 0.5) * step.y,
                                                c->box.min.x + (column + 0.5) * step.x);
-            tw_kind kind = still_kind_at(&c->before, at);
-            if (kind != TW_LAND)
-                add_still_water(c, kind, at, sample_m2);
+            tw_kind kind = shore_kind_at(&c->before, at);
+            if (kind == TW_LAKE || kind == TW_SEA)
+                add_shore_water(c, kind, at, sample_m2);
         }
     }
     const tw_rings *shores = c->before.network ? &c->before.network->shores : &(tw_rings){0};
@@ -88,8 +91,46 @@ static void compare_still_water(const comparison *c)
         /* A step to the left of a shore is in its water. */
         tw_vec in = tw_scale(tw_left(tw_unit(tw_sub(edge[1], edge[0]))), 0.01);
         tw_vec at = tw_add(tw_lerp(edge[0], edge[1], 0.5), in);
-        if (area_m2 > 0 && area_m2 < LEAST_LAKE_SAMPLES * sample_m2 && is_in_cell(c, at, 0))
-            add_still_water(c, (tw_kind)ring.tag, at, area_m2);
+        if (ring.tag != TW_RIVER && area_m2 > 0 && area_m2 < LEAST_LAKE_SAMPLES * sample_m2 &&
+            is_in_cell(c, at, 0))
+            add_shore_water(c, (tw_kind)ring.tag, at, area_m2);
+    }
+}
+
+/* How far a point can go from a bank, along the unit vector `in`, before another bank is nearer. */
+static double to_middle_m(const comparison *c, tw_vec bank, tw_vec in)
+{
+    double least_m = 0;
+    double most_m = WIDEST_RIVER_M / 2;
+    double out_m;
+    TW_BISECT(out_m, least_m, most_m, 1 + least_m / 16,
+              tw_length(tw_shore_index_nearest(&c->before.shores, tw_add(bank, tw_scale(in, out_m)))
+                            .away) < MIDDLE_SHARE * out_m);
+    return out_m;
+}
+
+/* A river is too narrow for the lattice. So each stretch of its bank answers for the water out to
+ * the middle. */
+static void compare_banks(const comparison *c)
+{
+    const tw_network *network = c->before.network;
+    for (size_t r = 0; network && network->banks.count && r < network->shores.rings.count; r++) {
+        tw_ring ring = network->shores.rings.items[r];
+        double passed_m = 0;
+        for (uint32_t i = ring.first, last = i + ring.count - 2; i <= last; i++) {
+            const tw_vec *ends = &network->shores.points.items[i];
+            if (tw_shore_kind(network, i) != TW_RIVER)
+                continue;
+            passed_m += tw_distance(ends[0], ends[1]);
+            if (passed_m < RIVER_STEP_M && i < last)
+                continue;
+            tw_vec at = tw_lerp(ends[0], ends[1], 0.5);
+            tw_vec in = tw_left(tw_unit(tw_sub(ends[1], ends[0])));
+            double out_m = to_middle_m(c, at, in);
+            if (is_in_cell(c, at, 0))
+                add_shore_water(c, TW_RIVER, tw_add(at, tw_scale(in, out_m / 2)), passed_m * out_m);
+            passed_m = 0;
+        }
     }
 }
 
@@ -150,9 +191,9 @@ static void add_river(const comparison *c, const tw_point *p, tw_vec at, double 
 {
     int64_t id = c->before.network->reaches.items[p->reach].id;
     c->loss->held[TW_HELD_RIVERS] += length_km;
-    tw_kind after = still_kind_at(&c->after, at);
+    tw_kind after = shore_kind_at(&c->after, at);
     if (has_river_near(c, at, NEAR_M + p->width_m / 2, NULL) ||
-        still_kind_at(&c->before, at) != TW_LAND || after == TW_LAKE || after == TW_RIVER)
+        shore_kind_at(&c->before, at) != TW_LAND || after == TW_LAKE || after == TW_RIVER)
         return;
     if (tw_names_find(&c->ids, id) == TW_NOT_FOUND)
         c->loss->gone[TW_HELD_RIVERS] += length_km;
@@ -205,11 +246,12 @@ bool tw_loss_measure(tw_job *job, const tw_cells *cells, tw_cell cell, tw_conten
                     .before.network = before.network,
                     .after.network = after.network,
                     .loss = loss};
-    if ((before.network && !tw_ring_index_build(job, &before.network->shores, &c.before.shores)) ||
-        (after.network && !tw_ring_index_build(job, &after.network->shores, &c.after.shores)) ||
+    if ((before.network && !tw_shore_index_build(job, before.network, &c.before.shores)) ||
+        (after.network && !tw_shore_index_build(job, after.network, &c.after.shores)) ||
         !index_rivers(job, &c))
         return false;
-    compare_still_water(&c);
+    compare_shores(&c);
+    compare_banks(&c);
     compare_rivers(&c);
     for (tw_held kind = TW_HELD_TOWNS; kind < TW_HELD_KINDS; kind++) {
         loss->held[kind] = amount_of(before.map_features, kind);

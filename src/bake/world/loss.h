@@ -4,8 +4,8 @@
 #include "bake/world/origin.h"
 #include "runtime/geo/cells.h"
 
-/* Rivers are in km and still water in km2. Towns and pieces of road are counted, and imagery is
- * the share of the area that it shows. */
+/* Rivers are in km, and water within shores in km2. Towns and pieces of road are counted, and
+ * imagery is the share of the area that it shows. */
 typedef struct {
     double held[TW_HELD_KINDS], gone[TW_HELD_KINDS];
     /* Rivers that aren't counted as gone only because their ids turn up elsewhere in the area: */

@@ -1,6 +1,7 @@
 #include "bake/world/thumbnail.h"
 
 #include "runtime/geo/quick_frame.h"
+#include "runtime/network/shore_index.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ static tw_vec pixel_deg(tw_box cell)
     return tw_scale(tw_sub(cell.max, cell.min), 1.0 / TW_THUMBNAIL_SIDE);
 }
 
-static void draw_still_water(const tw_ring_index *shores, const tw_quick_frame *quick, tw_box cell,
+static void draw_still_water(const tw_shore_index *shores, const tw_quick_frame *quick, tw_box cell,
                              tw_thumbnail *thumbnail)
 {
     tw_vec step = pixel_deg(cell);
@@ -17,7 +18,8 @@ static void draw_still_water(const tw_ring_index *shores, const tw_quick_frame *
         for (int column = 0; column < TW_THUMBNAIL_SIDE; column++) {
             tw_vec at = tw_quick_frame_project(quick, cell.max.y - (row + 0.5) * step.y,
                                                cell.min.x + (column + 0.5) * step.x);
-            if (tw_ring_index_find(shores, at))
+            tw_kind kind = tw_shore_index_kind(shores, at);
+            if (kind == TW_LAKE || kind == TW_SEA)
                 thumbnail->pixels[row][column] = TW_THUMBNAIL_STILL;
         }
     }
@@ -53,9 +55,9 @@ bool tw_thumbnail_draw(tw_job *job, const tw_network *network, const tw_frame *f
                        tw_thumbnail *thumbnail)
 {
     double side_m = (cell.max.y - cell.min.y) * tw_metres_per_degree(frame->center.y).y;
-    tw_ring_index shores;
+    tw_shore_index shores;
     memset(thumbnail, 0, sizeof *thumbnail);
-    if (!tw_ring_index_build(job, &network->shores, &shores))
+    if (!tw_shore_index_build(job, network, &shores))
         return false;
     if (network->shores.rings.count > 0) {
         tw_quick_frame quick = tw_quick_frame_fit(frame, 0.6 * side_m);

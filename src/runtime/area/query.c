@@ -78,7 +78,7 @@ tw_kind tw_kind_at(const tw_area *area, double x_m, double y_m)
     const tw_tile_entry *tile = sample(area, (tw_vec){x_m, y_m}, &bank_m);
     if (!tile)
         return TW_OUTSIDE;
-    if (!(isnan(bank_m) ? tw_is_water(area, x_m, y_m) : bank_m < 0))
+    if (!(isnan(bank_m) || area->wet_cells.rows ? tw_is_water(area, x_m, y_m) : bank_m < 0))
         return TW_LAND;
     return tile->water != TW_LAND ? (tw_kind)tile->water
                                   : tw_area_nearest(area, tile, (tw_vec){x_m, y_m}).kind;
@@ -111,7 +111,8 @@ tw_kind tw_water_at(const tw_area *area, double x_m, double y_m, tw_water *water
     if (tile) {
         tw_nearest nearest = tw_area_nearest(area, tile, metres);
         full.bank_m = isnan(full.bank_m) ? nearest.bank_m : full.bank_m;
-        bool wet = full.bank_m < 0;
+        /* The two differ only in a file whose shores cross, or whose field is not its vectors'. */
+        bool wet = area->wet_cells.rows ? tw_is_water(area, x_m, y_m) : full.bank_m < 0;
         tw_vec to_bank = wet ? nearest.to_land : tw_sub((tw_vec){0, 0}, nearest.to_land);
         full.kind = wet ? nearest.kind : TW_LAND;
         full.bank_x = to_bank.x;

@@ -28,8 +28,8 @@ bool tw_refuse_water(const tw_builder *b, uint32_t water, const char *format, ..
     va_end(arguments);
     if (water == TW_THE_SEA)
         return tw_fail(b->job, TW_ERROR_FORMAT, "%s: the sea %s", b->table->path, fault);
-    return tw_fail(b->job, TW_ERROR_FORMAT, "%s: lake %" PRId64 " %s", b->table->path,
-                   b->table->lakes.items[water].id.value, fault);
+    return tw_fail(b->job, TW_ERROR_FORMAT, "%s: %s %" PRId64 " %s", b->table->path,
+                   tw_water_noun(b, water), b->table->lakes.items[water].id.value, fault);
 }
 
 static bool index_names(tw_builder *b)
@@ -81,10 +81,27 @@ static bool place_lines(const tw_builder *b)
     return true;
 }
 
-static void tag_shores(tw_rings *shores)
+static void tag_shores(const tw_builder *b)
 {
-    for (size_t i = 0; i < shores->rings.count; i++)
-        shores->rings.items[i].tag = shores->rings.items[i].tag == TW_THE_SEA ? TW_SEA : TW_LAKE;
+    for (size_t i = 0; i < b->network->shores.rings.count; i++) {
+        tw_ring *ring = &b->network->shores.rings.items[i];
+        ring->tag = tw_kind_of_water(b, ring->tag);
+    }
+}
+
+/* What the table gives outranks what was worked out. */
+static void restore_given(const tw_builder *b)
+{
+    for (size_t i = 0; i < b->table->currents.count; i++) {
+        tw_table_current given = b->table->currents.items[i];
+        tw_point *p = &b->network->points.items[given.point];
+        p->flow_x_mps = given.flow_x_mps;
+        p->flow_y_mps = given.flow_y_mps;
+        p->blend = given.blend;
+    }
+    for (size_t i = 0; i < b->table->reaches.count; i++)
+        if (b->table->reaches.items[i].source_id.given)
+            b->network->reaches.items[i].id = b->table->reaches.items[i].source_id.value;
 }
 
 static bool mark_those_in_area(const tw_builder *b)
@@ -119,7 +136,10 @@ bool tw_table_to_network(tw_table *table, const tw_grid *grid, tw_network *netwo
     tw_builder b = {table->job, table, network, grid, .half = tw_grid_box(grid).max};
     if (!index_names(&b) || !place_lines(&b) || !tw_build_shores(&b) || !tw_build_joins(&b))
         return false;
-    tag_shores(&network->shores);
-    return tw_build_falls(&b) && tw_network_finish(b.job, network) && mark_those_in_area(&b) &&
-           check_the_rest(&b);
+    tag_shores(&b);
+    if (!tw_build_falls(&b) || !tw_network_finish(b.job, network) || !mark_those_in_area(&b) ||
+        !check_the_rest(&b))
+        return false;
+    restore_given(&b);
+    return true;
 }

@@ -25,14 +25,14 @@ static int64_t id_of(const joiner *j, uint32_t reach)
     return j->b->network->reaches.items[reach].id;
 }
 
-/* A lake of the table, TW_THE_SEA or TW_NOT_FOUND. */
+/* A lake of the table, TW_THE_SEA or TW_NOT_FOUND. A channel is no still water. */
 static uint32_t water_at(const joiner *j, tw_vec at)
 {
     static const tw_vec steps[] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     for (size_t i = 0; i < TW_COUNT(steps); i++) {
         const tw_ring *ring =
             tw_ring_index_find(&j->b->shores, tw_add(at, tw_scale(steps[i], SHORE_SLACK_M)));
-        if (ring)
+        if (ring && tw_kind_of_water(j->b, ring->tag) != TW_RIVER)
             return ring->tag;
     }
     return TW_NOT_FOUND;
@@ -102,6 +102,10 @@ static bool enter_lake(const joiner *j, uint32_t reach)
 {
     tw_network *network = j->b->network;
     uint32_t lake;
+    /* A lake that shares a surveyed river's outline has no id. The checker finds if it is there. */
+    if (j->b->table->has_banks && !tips_of(j, reach)->to.lake.given &&
+        !is_lake(water_at(j, tw_reach_tail(network, reach)->at)))
+        return true;
     return find_lake(j, &tips_of(j, reach)->to, tw_reach_tail(network, reach), "ends", &lake) &&
            (j->b->level_of[lake] == TW_NOT_FOUND ||
             TW_PUSH(j->b->job, &network->inflows, (tw_link){reach, j->b->level_of[lake]}));

@@ -61,13 +61,29 @@ static bool leave(tw_scanner *s, bool ok)
 
 /* ---- Reaches -------------------------------------------------------------------------------- */
 
+/* `start` spells out what comes before the current. */
+static bool check_current(const tw_scanner *s, const char *start, double blend)
+{
+    return (blend >= 0 && blend <= 1) ||
+           tw_scan_fail(s,
+                        "a row of \"%s\" that goes on past [%s] must give its flow east, its flow "
+                        "north, and a blend from 0 to 1.",
+                        s->key, start);
+}
+
 static bool scan_point(tw_scanner *s, void *target)
 {
     tw_network *network = target;
-    double v[6];
-    return tw_scan_row(s, v, 6, 6, "rows of [x, y, height, width, depth, discharge]") &&
-           are_modest(s, v, 6) &&
-           TW_PUSH(s->stream.job, &network->points,
+    double v[9] = {[6] = NAN, [8] = NAN};
+    if (!tw_scan_row(s, v, 6, 9, "rows of [x, y, height, width, depth, discharge]") ||
+        !are_modest(s, v, 9))
+        return false;
+    tw_table_current current = {(uint32_t)network->points.count, (float)v[6], (float)v[7],
+                                (float)v[8]};
+    if (!isnan(v[6]) && !(check_current(s, "x, y, height, width, depth, discharge", v[8]) &&
+                          TW_PUSH(s->stream.job, &s->table->currents, current)))
+        return false;
+    return TW_PUSH(s->stream.job, &network->points,
                    (tw_point){{v[0], v[1]},
                               (float)v[2],
                               (float)v[3],
@@ -107,12 +123,13 @@ static bool scan_reach(tw_scanner *s, void *target)
 {
     tw_table *table = target;
     tw_network *network = &table->network;
-    tw_table_reach tips = {{.kind = TW_TIP_UNSAID}, {.kind = TW_TIP_UNSAID}};
+    tw_table_reach tips = {.from.kind = TW_TIP_UNSAID, .to.kind = TW_TIP_UNSAID};
     tw_id id = {0};
     const tw_json_member members[] = {
-        {"id", tw_scan_id, &id},    {"line", scan_line, network}, {"from", scan_tip, &tips.from},
-        {"to", scan_tip, &tips.to}, {"order", NULL, NULL},        {"kind", NULL, NULL},
-        {"length_m", NULL, NULL},
+        {"id", tw_scan_id, &id},        {"line", scan_line, network},
+        {"from", scan_tip, &tips.from}, {"to", scan_tip, &tips.to},
+        {"order", NULL, NULL},          {"kind", NULL, NULL},
+        {"length_m", NULL, NULL},       {"source_id", tw_scan_id, &tips.source_id},
     };
     uint32_t first = (uint32_t)network->points.count;
     bool ok = enter(s, "reach", &id, members, TW_COUNT(members)) &&
@@ -133,18 +150,43 @@ static bool scan_reaches(tw_scanner *s, void *target)
 
 static bool scan_corner(tw_scanner *s, void *target)
 {
-    double v[2];
-    return tw_scan_row(s, v, 2, 2, "rows of [x, y]") && are_modest(s, v, 2) &&
-           TW_PUSH(s->stream.job, &((tw_rings *)target)->points, (tw_vec){v[0], v[1]});
+    tw_table_rings *rings = target;
+    double v[9] = {[2] = NAN, [6] = NAN};
+    if (!tw_scan_row(s, v, 2, 9, "rows of [x, y]") || !are_modest(s, v, 7))
+        return false;
+    tw_table_bank given = {0};
+    if (!isnan(v[2])) {
+        if (!(v[3] == TW_RIVER || v[3] == TW_LAKE || v[3] == TW_SEA) ||
+            fabs(v[2]) > TW_MAX_HEIGHT_M)
+            return tw_scan_fail(
+                s,
+                "\"%s\" takes rows of [x, y], or of [x, y, height, kind, flow east, "
+                "flow north, blend, reach, row], whose kind is 1, 2 or 3.",
+                s->key);
+        if (!check_current(s, "x, y, height, kind", v[6]))
+            return false;
+        given = (tw_table_bank){
+            {(float)v[4], (float)v[5], (float)v[2], (float)v[6], (uint32_t)v[3], TW_NO_SEGMENT},
+            v[7],
+            v[8]};
+        s->table->has_banks = true;
+    }
+    return TW_PUSH(s->stream.job, &rings->outlines.points, (tw_vec){v[0], v[1]}) &&
+           TW_PUSH(s->stream.job, &rings->banks, given);
 }
 
 static bool scan_ring(tw_scanner *s, void *target)
 {
-    tw_rings *rings = target;
-    size_t before = rings->rings.count;
-    return tw_scan_list(s, scan_corner, rings) && tw_rings_close(s->stream.job, rings, 0) &&
-           (rings->rings.count > before ||
-            tw_scan_fail(s, "a ring of \"%s\" needs three corners or more.", s->key));
+    tw_table_rings *rings = target;
+    size_t before = rings->outlines.rings.count;
+    size_t first = rings->banks.count;
+    if (!tw_scan_list(s, scan_corner, rings) || !tw_rings_close(s->stream.job, &rings->outlines, 0))
+        return false;
+    if (rings->outlines.rings.count == before)
+        return tw_scan_fail(s, "a ring of \"%s\" needs three corners or more.", s->key);
+    tw_table_bank closing = rings->banks.items[first];
+    return rings->banks.count == rings->outlines.points.count ||
+           TW_PUSH(s->stream.job, &rings->banks, closing);
 }
 
 static bool scan_rings(tw_scanner *s, void *target)
@@ -155,9 +197,9 @@ static bool scan_rings(tw_scanner *s, void *target)
 /* It may come before the holes or after them, so it is marked. */
 static bool scan_outline(tw_scanner *s, void *target)
 {
-    tw_rings *rings = &s->table->lake_rings;
+    tw_rings *rings = &s->table->lake_rings.outlines;
     *(bool *)target = true;
-    if (!scan_ring(s, rings))
+    if (!scan_ring(s, &s->table->lake_rings))
         return false;
     rings->rings.items[rings->rings.count - 1].tag = TW_LAKE;
     return true;
@@ -166,7 +208,8 @@ static bool scan_outline(tw_scanner *s, void *target)
 static bool scan_lake(tw_scanner *s, void *target)
 {
     tw_table *table = target;
-    tw_table_lake lake = {.level_m = NAN, .first_ring = (uint32_t)table->lake_rings.rings.count};
+    tw_table_lake lake = {.level_m = NAN,
+                          .first_ring = (uint32_t)table->lake_rings.outlines.rings.count};
     bool has_outline = false;
     const tw_json_member members[] = {
         {"id", tw_scan_id, &lake.id},
@@ -181,13 +224,36 @@ static bool scan_lake(tw_scanner *s, void *target)
     bool ok = enter(s, "lake", &lake.id, members, TW_COUNT(members)) &&
               require(s, lake.id.given, "an \"id\"") && require(s, has_outline, "an \"outline\"") &&
               require(s, lake.max_depth_m >= 0, "a \"max_depth_m\" of 0 or more");
-    lake.ring_count = (uint32_t)table->lake_rings.rings.count - lake.first_ring;
+    lake.ring_count = (uint32_t)table->lake_rings.outlines.rings.count - lake.first_ring;
     return leave(s, ok) && TW_PUSH(table->job, &table->lakes, lake);
 }
 
 static bool scan_lakes(tw_scanner *s, void *target)
 {
     return tw_scan_list(s, scan_lake, target);
+}
+
+static bool scan_channel(tw_scanner *s, void *target)
+{
+    tw_table *table = target;
+    tw_table_lake channel = {.level_m = NAN,
+                             .first_ring = (uint32_t)table->lake_rings.outlines.rings.count,
+                             .is_channel = true};
+    bool has_outline = false;
+    const tw_json_member members[] = {{"id", tw_scan_id, &channel.id},
+                                      {"outline", scan_outline, &has_outline},
+                                      {"holes", scan_rings, &table->lake_rings}};
+    bool ok = enter(s, "channel", &channel.id, members, TW_COUNT(members)) &&
+              require(s, channel.id.given, "an \"id\"") &&
+              require(s, has_outline, "an \"outline\"");
+    channel.ring_count = (uint32_t)table->lake_rings.outlines.rings.count - channel.first_ring;
+    table->has_banks = true;
+    return leave(s, ok) && TW_PUSH(table->job, &table->lakes, channel);
+}
+
+static bool scan_channels(tw_scanner *s, void *target)
+{
+    return tw_scan_list(s, scan_channel, target);
 }
 
 static bool scan_sea(tw_scanner *s, void *target)
@@ -253,9 +319,10 @@ static bool scan_version(tw_scanner *s, void *target)
 {
     tw_id *version = target;
     return tw_scan_id(s, version) &&
-           (version->value == TW_TABLE_VERSION ||
+           ((version->value >= TW_PLAIN_TABLE_VERSION && version->value <= TW_TABLE_VERSION) ||
             tw_scan_fail(s,
-                         "the table is of version %" PRId64 ", and this Thalweg reads version "
+                         "the table is of version %" PRId64
+                         ", and this Thalweg reads up to version "
                          "%d. Use a newer one.",
                          version->value, TW_TABLE_VERSION));
 }
@@ -313,6 +380,7 @@ static bool scan_table(tw_scanner *s, tw_table *table)
         {"credits", tw_scan_text, (void *)&table->credits},
         {"reaches", scan_reaches, &has_reaches},
         {"lakes", scan_lakes, table},
+        {"channels", scan_channels, table},
         {"falls", scan_falls, table},
         {"sea", scan_sea, table},
         {"confluences", NULL, NULL},

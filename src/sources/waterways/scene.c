@@ -72,7 +72,7 @@ static bool open_heights(const tw_table *table, const tw_inputs *inputs, const t
         return false;
     from->grid = site.grid;
     from->center = site.on_earth ? site.center : from->center;
-    double sea_level_m = table->sea.rings.count > 0 ? table->network.sea_level_m : NAN;
+    double sea_level_m = table->sea.outlines.rings.count > 0 ? table->network.sea_level_m : NAN;
     return tw_fill_voids(job, &site, sea_level_m, from->dem.heights);
 }
 
@@ -85,7 +85,8 @@ static double longer_side_m(const tw_grid *grid)
 
 static double farthest_m(const tw_table *table)
 {
-    tw_box box = tw_box_of(table->lake_rings.points.items, table->lake_rings.points.count);
+    tw_box box =
+        tw_box_of(table->lake_rings.outlines.points.items, table->lake_rings.outlines.points.count);
     for (size_t i = 0; i < table->network.points.count; i++)
         box = tw_box_add(box, table->network.points.items[i].at);
     return ceil(tw_max(tw_max(box.max.x, box.max.y), LEAST_OWN_SIDE_M));

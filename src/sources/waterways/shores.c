@@ -10,24 +10,25 @@ static const double HAIR_M = 1e-5;
  * sides of a narrow inlet. */
 static const double OTHERS_SLACK_M = 0.002, OWN_SLACK_M = 0.5;
 
-static bool add_ring(const tw_builder *b, const tw_rings *from, tw_ring ring, uint32_t water)
+static bool add_ring(const tw_builder *b, const tw_table_rings *from, tw_ring ring, uint32_t water)
 {
     tw_rings *shores = &b->network->shores;
     tw_ring placed = {(uint32_t)shores->points.count, ring.count, water};
     for (uint32_t i = ring.first; i < ring.first + ring.count; i++)
-        if (!TW_PUSH(b->job, &shores->points, tw_table_to_frame(b->half, from->points.items[i])))
+        if (!TW_PUSH(b->job, &shores->points,
+                     tw_table_to_frame(b->half, from->outlines.points.items[i])))
             return false;
-    return TW_PUSH(b->job, &shores->rings, placed);
+    return TW_PUSH(b->job, &shores->rings, placed) && tw_build_banks(b, from, ring, water);
 }
 
 /* Either the lake's outline, or its holes. */
 static bool add_lake_rings(const tw_builder *b, uint32_t index, bool outline)
 {
     const tw_table_lake *lake = &b->table->lakes.items[index];
-    const tw_rings *all = &b->table->lake_rings;
+    const tw_rings *all = &b->table->lake_rings.outlines;
     for (uint32_t i = lake->first_ring; i < lake->first_ring + lake->ring_count; i++)
         if ((all->rings.items[i].tag == TW_LAKE) == outline &&
-            !add_ring(b, all, all->rings.items[i], index))
+            !add_ring(b, &b->table->lake_rings, all->rings.items[i], index))
             return false;
     return true;
 }
@@ -57,8 +58,8 @@ static bool refuse_overlap(const tw_builder *b, uint32_t water, uint32_t other, 
         return tw_refuse_water(b, water == TW_THE_SEA ? other : water,
                                "overlaps the sea near [%.1f, %.1f]. Part them.", at.x, at.y);
     return tw_refuse_water(
-        b, water, "overlaps lake %" PRId64 " near [%.1f, %.1f]. Part them, or make them one.",
-        b->table->lakes.items[other].id.value, at.x, at.y);
+        b, water, "overlaps %s %" PRId64 " near [%.1f, %.1f]. Part them, or make them one.",
+        tw_water_noun(b, other), b->table->lakes.items[other].id.value, at.x, at.y);
 }
 
 /* ---- Crossings ------------------------------------------------------------------------------ */
@@ -174,8 +175,9 @@ static bool check_nesting(const tw_builder *b, const tw_ring *ring, bool *is_hol
                            "clear of the other holes.");
 }
 
-static void wind(tw_rings *shores, tw_ring ring, bool is_hole)
+static void wind(tw_network *network, tw_ring ring, bool is_hole)
 {
+    tw_rings *shores = &network->shores;
     if ((tw_ring_area_m2(shores, ring) < 0) == is_hole)
         return;
     tw_vec *first = &shores->points.items[ring.first];
@@ -184,6 +186,7 @@ static void wind(tw_rings *shores, tw_ring ring, bool is_hole)
         *first = *last;
         *last = kept;
     }
+    tw_reverse_banks(network, ring);
 }
 
 static bool check_and_wind(tw_builder *b)
@@ -197,18 +200,18 @@ static bool check_and_wind(tw_builder *b)
     for (size_t i = 0; ok && i < shores->rings.count; i++)
         ok = check_nesting(b, &shores->rings.items[i], &is_hole[i]);
     for (size_t i = 0; ok && i < shores->rings.count; i++)
-        wind(shores, shores->rings.items[i], is_hole[i]);
+        wind(b->network, shores->rings.items[i], is_hole[i]);
     tw_release(b->job, b->shores.bands.members);
     return ok && tw_ring_index_build(b->job, shores, &b->shores);
 }
 
 bool tw_build_shores(tw_builder *b)
 {
-    const tw_rings *sea = &b->table->sea;
+    const tw_rings *sea = &b->table->sea.outlines;
     b->level_of = TW_NEW(b->job, uint32_t, b->table->lakes.count);
     bool ok = b->level_of != NULL;
     for (size_t i = 0; ok && i < sea->rings.count; i++)
-        ok = add_ring(b, sea, sea->rings.items[i], TW_THE_SEA);
+        ok = add_ring(b, &b->table->sea, sea->rings.items[i], TW_THE_SEA);
     for (uint32_t i = 0; ok && i < b->table->lakes.count; i++)
         ok = add_lake(b, i);
     return ok && check_and_wind(b);

@@ -6,7 +6,8 @@
 #include "sources/scene.h"
 
 enum {
-    TW_TABLE_VERSION = 1
+    TW_PLAIN_TABLE_VERSION = 1,
+    TW_TABLE_VERSION = 2, /* it has surveyed banks, which a reader of the first would misread */
 };
 
 /* How a reach begins or ends. */
@@ -40,13 +41,32 @@ typedef struct {
 
 typedef struct {
     tw_tip from, to;
+    tw_id source_id;
 } tw_table_reach;
+
+/* The current at a row of a line, where the table gives it. */
+typedef struct {
+    uint32_t point;
+    float flow_x_mps, flow_y_mps, blend;
+} tw_table_current;
+
+/* The water beside a corner of a ring. Its kind is TW_LAND if the row gives only a position. */
+typedef struct {
+    tw_bank bank;
+    double reach, row; /* its centre line: an id, and a row from 1. Row 0 is none */
+} tw_table_bank;
+
+typedef struct {
+    tw_rings outlines;
+    TW_LIST(tw_table_bank) banks; /* by point */
+} tw_table_rings;
 
 typedef struct {
     tw_id id, outflow;
     double level_m, max_depth_m; /* a lake whose level is NaN is only a shore */
     tw_id_span inflows;
     uint32_t first_ring, ring_count;
+    bool is_channel; /* a surveyed river, which has only an id and rings */
 } tw_table_lake;
 
 /* A height may be NaN. */
@@ -73,7 +93,9 @@ typedef struct {
     TW_LIST(tw_table_lake) lakes;
     TW_LIST(tw_table_fall) falls;
     bool has_falls;
-    tw_rings sea, lake_rings;
+    tw_table_rings sea, lake_rings;
+    bool has_banks;
+    TW_LIST(tw_table_current) currents;
     TW_LIST(int64_t) ids; /* what a tw_id_span counts */
 } tw_table;
 

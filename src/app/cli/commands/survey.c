@@ -38,7 +38,8 @@ static void print_words(const request *r, const tw_sites *sites, const tw_site_c
 {
     size_t found = 0;
     printf("Sites     %zu\n", sites->count);
-    for (tw_site_kind kind = 0; tally && kind < TW_SITE_KINDS; kind++) {
+    for (tw_site_kind kind = 0; tally && kind < TW_SITE_KINDS && tw_is_tallied(tally, kind);
+         kind++) {
         printf("  %-14s%zu of %zu\n", TW_SITE_NAMES[kind], tally->surveyed[kind],
                tally->found[kind]);
         found += tally->found[kind];
