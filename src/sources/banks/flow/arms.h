@@ -1,0 +1,35 @@
+/* Where water runs on the parts of the axis that no drawn river took, and which way. */
+#pragma once
+
+#include "runtime/area/terrain.h"
+#include "sources/banks/waters.h"
+
+#define TW_NO_POINT UINT32_MAX
+
+/* What the flow makes of one node of the axis. */
+typedef struct {
+    uint32_t point;  /* of the network's line over it, or TW_NO_POINT */
+    uint32_t root;   /* itself if water runs there, as it does in the sea; else the running node
+                        that it is a backwater of, or TW_NO_NODE */
+    uint32_t toward; /* in a backwater, the next node on the way out */
+    float backwater; /* how far up that it lies, in its own widths */
+} tw_flow_node;
+
+/* A path along the axis from one junction to the next, or from a tip or to one. */
+typedef struct {
+    uint32_t first, count; /* its nodes, downstream */
+    double current_m3s;    /* its usual discharge, times its slope beside that of a drawn river */
+    bool is_stem;          /* it brings water of its own, and is no mere way round */
+} tw_arm;
+
+typedef struct {
+    tw_flow_node *nodes;
+    TW_LIST(tw_arm) arms;
+    tw_indices paths;
+    tw_indices guessed; /* outlets that are guesses: their channels meet no river and no sea */
+} tw_arms;
+
+/* Finds side arms, ways round islands, canals and tributaries. With the network's own reaches they
+ * make no cycle. `point_of` is by node; `terrain` may have no heights. */
+bool tw_arms_find(tw_job *job, const tw_waters *waters, const tw_network *network,
+                  const uint32_t *point_of, const tw_terrain *terrain, tw_arms *arms);

@@ -1,0 +1,165 @@
+/* What arrives at a junction leaves it, shared by the claims of the reaches below. */
+#include "runtime/network/topology.h"
+#include "sources/banks/flow/splice.h"
+#include "sources/hydraulics.h"
+
+/* A drawn river's figure already counts the tributaries that weren't drawn, so they add nothing to
+ * it: unless one brings more than this share of it. */
+static const double COUNTED_SHARE = 0.5;
+
+/* A stem that has under this share of the usual water for its width is fed by streams that the
+ * survey lacks, and is made up to the usual. */
+static const double STARVED_SHARE = 0.25;
+
+/* A wide canal may carry next to nothing, and still has this share of the usual depth. */
+static const double LEAST_DEPTH_SHARE = 0.5;
+
+/* A reach's water: that which comes of the drawn rivers' figures, and that which is a guess. */
+typedef struct {
+    double given_m3s, guessed_m3s;
+} water;
+
+typedef struct {
+    const tw_waters *waters;
+    const tw_junctions *junctions;
+    tw_network *network;
+    water *carried;     /* by reach */
+    double *claims_m3s; /* by reach that is an arm */
+} sharer;
+
+/* That of a channel as hard to pass as the reach, which its narrows decide. */
+static double usual_m3s(const sharer *s, uint32_t reach)
+{
+    const tw_point *points = tw_reach_head(s->network, reach);
+    double length_m = 0;
+    double resistance = 0;
+    for (uint32_t i = 1; i < s->network->reaches.items[reach].count; i++) {
+        tw_vec middle = tw_lerp(points[i - 1].at, points[i].at, 0.5);
+        double width_m =
+            tw_max(-2 * tw_waters_distance(s->waters, middle, NULL), points[i].width_m);
+        double step_m = tw_max(tw_distance(points[i - 1].at, points[i].at), 1e-3);
+        length_m += step_m;
+        resistance += step_m / tw_usual_discharge_m3s(width_m);
+    }
+    return length_m / resistance;
+}
+
+/* What leaves a junction, given what arrives. */
+static water water_at(const sharer *s, uint32_t junction, double given_out_m3s)
+{
+    const tw_buckets *arriving = &s->junctions->arriving;
+    water sum = {0};
+    double given_in_m3s = 0;
+    double excess_m3s = 0; /* over the drawn rivers' own figures, by what arms take and bring */
+    for (uint32_t i = arriving->starts[junction]; i < arriving->starts[junction + 1]; i++) {
+        water in = s->carried[arriving->members[i]];
+        double given_m3s = s->junctions->spans[arriving->members[i]].given_m3s;
+        sum.given_m3s += in.given_m3s;
+        sum.guessed_m3s += in.guessed_m3s;
+        given_in_m3s += given_m3s;
+        excess_m3s += in.given_m3s - given_m3s;
+    }
+    if (given_out_m3s == 0)
+        return sum;
+    if (excess_m3s < 0 && given_out_m3s < given_in_m3s)
+        excess_m3s *= given_out_m3s / given_in_m3s;
+    return (water){
+        given_out_m3s + excess_m3s + tw_max(sum.guessed_m3s - COUNTED_SHARE * given_out_m3s, 0), 0};
+}
+
+static void share_junction(const sharer *s, uint32_t junction)
+{
+    const tw_buckets *leaving = &s->junctions->leaving;
+    const uint32_t *reaches = &leaving->members[leaving->starts[junction]];
+    uint32_t count = leaving->starts[junction + 1] - leaving->starts[junction];
+    const tw_span *spans = s->junctions->spans;
+    double given_m3s = 0;
+    double arms_claim_m3s = 0;
+    double stem_m3s = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const tw_arm *arm = spans[reaches[i]].arm;
+        given_m3s += spans[reaches[i]].given_m3s;
+        if (!arm)
+            continue;
+        /* A current grows with the slope, but real water only with its root. */
+        double own_m3s = usual_m3s(s, reaches[i]);
+        s->claims_m3s[reaches[i]] = arm->is_stem ? own_m3s : sqrt(own_m3s * arm->current_m3s);
+        arms_claim_m3s += s->claims_m3s[reaches[i]];
+        stem_m3s += arm->is_stem ? own_m3s : 0;
+    }
+    double drawn_claim_m3s = 0;
+    for (uint32_t i = 0; i < count && arms_claim_m3s > 0; i++)
+        drawn_claim_m3s += spans[reaches[i]].arm ? 0 : usual_m3s(s, reaches[i]);
+
+    water all = water_at(s, junction, given_m3s);
+    if (given_m3s == 0 && all.given_m3s + all.guessed_m3s < STARVED_SHARE * stem_m3s)
+        all.guessed_m3s = stem_m3s - all.given_m3s;
+    double claims_m3s = arms_claim_m3s + drawn_claim_m3s;
+    double drawn_share = arms_claim_m3s > 0 ? drawn_claim_m3s / claims_m3s : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const tw_span *span = &spans[reaches[i]];
+        double share = span->arm ? s->claims_m3s[reaches[i]] / claims_m3s
+                                 : drawn_share * span->given_m3s / given_m3s;
+        s->carried[reaches[i]] = (water){all.given_m3s * share, all.guessed_m3s * share};
+    }
+}
+
+static void set_speed(tw_point *points, uint32_t count, uint32_t i, double discharge_m3s)
+{
+    double speed_mps = discharge_m3s / ((double)points[i].width_m * points[i].depth_m);
+    tw_points_set_flow(points, count, i, tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
+}
+
+static void fill_arm(tw_reach *reach, tw_point *points, double discharge_m3s)
+{
+    double depth_m =
+        tw_max(tw_usual_depth_m(discharge_m3s),
+               LEAST_DEPTH_SHARE * tw_usual_depth_m(tw_usual_discharge_m3s(reach->width_m)));
+    reach->discharge_m3s = (float)discharge_m3s;
+    for (uint32_t i = 0; i < reach->count; i++) {
+        points[i].discharge_m3s = (float)discharge_m3s;
+        points[i].depth_m = (float)depth_m;
+        set_speed(points, reach->count, i, discharge_m3s);
+    }
+}
+
+/* A discharge that wasn't known stays 0. */
+static void rescale_drawn(tw_reach *reach, tw_point *points, double given_m3s, double discharge_m3s)
+{
+    double ratio = discharge_m3s / given_m3s;
+    double deepening = tw_usual_depth_m(discharge_m3s) / tw_usual_depth_m(given_m3s);
+    if (fabs(ratio - 1) < 1e-6)
+        return;
+    reach->discharge_m3s *= (float)ratio;
+    for (uint32_t i = 0; i < reach->count; i++) {
+        points[i].discharge_m3s *= (float)ratio;
+        points[i].depth_m *= (float)deepening;
+        set_speed(points, reach->count, i, discharge_m3s);
+    }
+}
+
+bool tw_discharge_share(tw_job *job, const tw_waters *waters, const tw_junctions *junctions,
+                        tw_network *network)
+{
+    sharer s = {waters, junctions, network, TW_NEW(job, water, network->reaches.count),
+                TW_NEW(job, double, network->reaches.count)};
+    bool *is_shared = TW_NEW(job, bool, junctions->leaving.count);
+    tw_indices sorted;
+    if (!s.carried || !s.claims_m3s || !is_shared ||
+        !tw_network_sort_downstream(job, network, &sorted))
+        return false;
+    for (size_t i = 0; i < sorted.count; i++) {
+        uint32_t index = sorted.items[i];
+        const tw_span *span = &junctions->spans[index];
+        if (!is_shared[span->head])
+            share_junction(&s, span->head);
+        is_shared[span->head] = true;
+        tw_reach *reach = &network->reaches.items[index];
+        double discharge_m3s = s.carried[index].given_m3s + s.carried[index].guessed_m3s;
+        if (span->arm)
+            fill_arm(reach, tw_reach_head(network, index), discharge_m3s);
+        else
+            rescale_drawn(reach, tw_reach_head(network, index), span->given_m3s, discharge_m3s);
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+/* Which way a channel runs, when it meets neither the sea nor a drawn river. */
+#pragma once
+
+#include "runtime/area/terrain.h"
+#include "sources/banks/waters.h"
+
+enum {
+    TW_SEA_MARKS = 256
+};
+
+/* What there is to go by. */
+typedef struct {
+    const tw_axis *axis;
+    const tw_terrain *terrain;  /* it may have no heights */
+    tw_vec coast[TW_SEA_MARKS]; /* spread along the sea's shores */
+    size_t coast_count;
+} tw_evidence;
+
+/* Picks the marks on the coast. */
+void tw_evidence_gather(const tw_waters *waters, const tw_terrain *terrain, tw_evidence *evidence);
+
+/* Whether water more likely runs from the first of a path's nodes to the last than back: downhill,
+ * towards the sea, and widening. */
+bool tw_runs_forward(const tw_evidence *evidence, const uint32_t *path, size_t count);
