@@ -136,7 +136,8 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
                         .name = draft->import.name,
                         .credits = draft->credits,
                         .is_excerpt = true};
-    if (!tw_import_shape(job, &draft->import, &draft->imported, &scene->network) ||
+    if (!tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
+                         &scene->network) ||
         !tw_drape_input_drape(job, draft, scene))
         return false;
     scene->report = tw_draft_report(draft, &scene->network);

@@ -1,5 +1,7 @@
 #include "sources/rivers/follow.h"
 
+#include "sources/banks/flow/flow.h"
+
 /* A line that is no staircase but has segments this long was drawn for a small map, and may lie
  * this share of one from its river. */
 static const double GENERALISED_SEGMENT_M = 500, STRAY_SEGMENTS = 0.25;
@@ -22,7 +24,8 @@ static float stray_of(const tw_rivers *rivers, const tw_river *river)
 }
 
 bool tw_import_follow_channels(tw_job *job, const tw_import *import, const tw_waters *waters,
-                               tw_imported *imported, tw_network *network)
+                               const tw_terrain *terrain, tw_imported *imported,
+                               tw_network *network)
 {
     const tw_rivers *rivers = &imported->rivers;
     float *stray_m = TW_NEW(job, float, network->reaches.count);
@@ -33,5 +36,10 @@ bool tw_import_follow_channels(tw_job *job, const tw_import *import, const tw_wa
         if (river->reach != TW_NO_REACH)
             stray_m[river->reach] = stray_of(rivers, river);
     tw_channel_input input = {waters, stray_m, imported->surveyed.source != NULL, import->area};
-    return tw_channels_follow(job, &input, network, &imported->channels);
+    if (!tw_channels_follow(job, &input, network, &imported->channels))
+        return false;
+    tw_flow_input flow = {waters,       imported->channels.point_of,
+                          terrain,      &import->frame,
+                          import->area, import->margin_m};
+    return tw_flow_fill(job, &flow, network);
 }

@@ -240,8 +240,8 @@ static bool settle_in_lakes(tw_job *job, const tw_rings *shores, tw_rivers *rive
     return true;
 }
 
-bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
-                     tw_network *network)
+bool tw_import_shape(tw_job *job, const tw_import *import, const tw_terrain *terrain,
+                     tw_imported *imported, tw_network *network)
 {
     tw_rivers *rivers = &imported->rivers;
     tw_waters waters;
@@ -260,7 +260,8 @@ bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported
         !tw_rivers_to_network(job, rivers, &waters.shores, &import->frame, import->area, margin_m,
                               network, &imported->found) ||
         !tw_waters_give_banks(job, &waters, network) ||
-        (waters.has_banks && !tw_import_follow_channels(job, import, &waters, imported, network)))
+        (waters.has_banks &&
+         !tw_import_follow_channels(job, import, &waters, terrain, imported, network)))
         return false;
     tw_network_drop_far_shores(network, tw_box_grow(import->area, import->margin_m));
     return tw_warn_of_irregularities(job, &imported->found, true) &&

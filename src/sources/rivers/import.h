@@ -1,6 +1,7 @@
 /* Files of rivers, coast and lakes, made into one area's network. */
 #pragma once
 
+#include "runtime/area/terrain.h"
 #include "sources/banks/channels/channels.h"
 #include "sources/banks/survey.h"
 #include "sources/rivers/rivers.h"
@@ -42,6 +43,7 @@ bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
 bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *catalogue,
                     tw_imported *imported);
 
-/* Extends, smooths and projects what was read, and checks the network. */
-bool tw_import_shape(tw_job *job, const tw_import *import, tw_imported *imported,
-                     tw_network *network);
+/* Extends, smooths and projects what was read, and checks the network. `terrain`, if it has
+ * heights, tells which way a surveyed channel with no line runs. */
+bool tw_import_shape(tw_job *job, const tw_import *import, const tw_terrain *terrain,
+                     tw_imported *imported, tw_network *network);

@@ -11,8 +11,9 @@ static uint32_t *number_near_reaches(tw_job *job, const tw_flow_input *input, tw
     for (uint32_t i = 0, kept = 0; numbers && i < network->reaches.count; i++) {
         tw_reach *reach = &network->reaches.items[i];
         const tw_point *points = tw_reach_head(network, i);
-        reach->in_area = tw_points_meet_box(points, reach->count, input->area, 0);
-        bool is_near = tw_points_meet_box(points, reach->count, input->area, input->margin_m);
+        reach->in_area = reach->in_area || tw_points_meet_box(points, reach->count, input->area, 0);
+        bool is_near = reach->in_area ||
+                       tw_points_meet_box(points, reach->count, input->area, input->margin_m);
         numbers[i] = is_near ? kept++ : TW_NO_REACH;
     }
     return numbers;

@@ -61,6 +61,7 @@ static bool add_piece(splicer *s, uint32_t from, uint32_t to)
     tw_reach piece = *whole;
     piece.first = (uint32_t)s->made.points.count;
     piece.count = to - from + 1;
+    piece.in_area = whole->in_area && piece.count == whole->count; /* else it is found later */
     for (uint32_t i = from; i <= to; i++) {
         tw_point point = points[i];
         point.reach = (uint32_t)s->made.reaches.count;
