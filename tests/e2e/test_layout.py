@@ -12,7 +12,7 @@ from support import ROOT, SANITIZED, THALWEG, Case, thalweg
 FOLDERS = """
     runtime/base runtime/platform runtime/geo runtime/network runtime/field runtime/area
     runtime/terrain runtime/place runtime/scenery
-    io/file io/text io/crs io/vector io/rivers io/raster io/write
+    io/file io/text io/crs io/osm io/vector io/rivers io/raster io/write
     sources sources/shapes
     sources/banks sources/banks/channels sources/banks/flow
     sources/rivers sources/imagery sources/features sources/trace sources/drape

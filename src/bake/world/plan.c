@@ -25,7 +25,8 @@ bool tw_plan_cells(tw_job *job, const tw_region *region, const tw_cells *cells,
                    const tw_box *bounds, tw_cell_list *planned)
 {
     tw_box extent = region->catalogue.rivers.extent;
-    if (bounds && region->options->rivers && !tw_window_meets(*bounds, tw_plan_reach(region)))
+    if (bounds && region->import.rivers.count > 0 &&
+        !tw_window_meets(*bounds, tw_plan_reach(region)))
         return tw_fail(job, TW_ERROR_NO_DATA,
                        "%s: its rivers lie at latitudes %.2f to %.2f and longitudes %.2f to %.2f, "
                        "outside --bbox. Give it as south, west, north and east.",

@@ -33,7 +33,7 @@ static bool accept_options(baker *b)
     if (b->options.size_m < TW_MIN_WORLD_AREA_M || b->options.size_m > TW_MAX_WORLD_AREA_M)
         return tw_fail(b->job, TW_ERROR_ARGUMENT, "a world's --size must be from %g to %g km.",
                        TW_MIN_WORLD_AREA_M / 1000, TW_MAX_WORLD_AREA_M / 1000);
-    if (!bounds && !b->options.rivers)
+    if (!bounds && !b->options.rivers && !b->options.osm)
         return tw_fail(b->job, TW_ERROR_ARGUMENT, "a world with no rivers needs --bbox.");
     return !bounds || !tw_box_is_empty(*bounds) ||
            tw_fail(b->job, TW_ERROR_ARGUMENT,

@@ -197,17 +197,8 @@ static bool open_files(tw_raster_reader *reader, void *context)
     if (!(paths.count == 1 ? open_one(reader, o, paths.items[0])
                            : tw_mosaic_open(reader, o->given, &paths, mosaic)))
         return false;
-    const tw_raster_file *first = tw_mosaic_first(mosaic);
-    if (!first->system.on_earth)
-        tw_mosaic_take_for_degrees(mosaic);
-    if (first->system.is_wgs84 &&
-        !tw_placement_fits_degrees(&first->placement, first->columns, first->rows))
-        return tw_fail(
-            job, TW_ERROR_FORMAT,
-            "%s: its position isn't in degrees, and it names no coordinate system. Add one: "
-            "gdal_translate -a_srs EPSG:CODE %s ground.tif",
-            first->path, tw_input_in_command(job, first->path));
-    return find_white(reader, mosaic, &o->picture->white);
+    return tw_mosaic_put_on_earth(job, mosaic, "ground.tif") &&
+           find_white(reader, mosaic, &o->picture->white);
 }
 
 bool tw_geo_picture_open(tw_job *job, const tw_inputs *inputs, tw_path_list given,

@@ -60,12 +60,15 @@ static bool is_named(tw_path_list given, const char *path)
 
 /* How like what is wanted a file is. Heights are often kept with their hillshade, a photograph or a
  * legend, and any of those could hide them. */
-static int fitness(const tw_heightmap *map, const tw_raster_file *file)
+static int fitness(const tw_raster_reader *reader, const tw_raster_file *file)
 {
+    const tw_heightmap *map = reader->map;
     bool wants_colour =
         !map || map->encoding == TW_HEIGHTS_TERRARIUM || map->encoding == TW_HEIGHTS_TERRAIN_RGB;
-    return 2 * tw_placement_has_area(&file->placement) +
-           (wants_colour ? file->is_colour : file->is_deep && !file->is_colour);
+    bool looks_right = reader->wants_classes ? !file->is_deep && !file->is_colour
+                       : wants_colour        ? file->is_colour
+                                             : file->is_deep && !file->is_colour;
+    return 2 * tw_placement_has_area(&file->placement) + looks_right;
 }
 
 /* Of the files that were found and not named, only the fittest stay. Twins can't be told apart. */
@@ -74,16 +77,17 @@ static bool drop_strays(const tw_raster_reader *reader, tw_path_list given, tw_r
 {
     int best = 0;
     for (const tw_raster_file *file = files; file < files + *count; file++)
-        if (!is_named(given, file->path) && fitness(reader->map, file) > best)
-            best = fitness(reader->map, file);
+        if (!is_named(given, file->path) && fitness(reader, file) > best)
+            best = fitness(reader, file);
     size_t kept = 0;
     for (const tw_raster_file *file = files; file < files + *count; file++) {
         bool is_found = !is_named(given, file->path);
-        if (is_found && fitness(reader->map, file) < best) {
+        if (is_found && fitness(reader, file) < best) {
             if (!tw_warn(reader->job, "%s is left out, since it %s", file->path,
                          !tw_placement_has_area(&file->placement) ? "has no place"
-                         : reader->map ? "doesn't look like heights; to use it, name it"
-                                       : "has no colours; to use it, name it"))
+                         : reader->wants_classes ? "doesn't look like classes; to use it, name it"
+                         : reader->map           ? "doesn't look like heights; to use it, name it"
+                                                 : "has no colours; to use it, name it"))
                 return false;
             continue;
         }
@@ -153,6 +157,19 @@ void tw_mosaic_take_for_degrees(tw_mosaic *mosaic)
         tw_raster_system *system = &mosaic->layers.items[i].items->file.system;
         system->on_earth = system->is_wgs84 = true;
     }
+}
+
+bool tw_mosaic_put_on_earth(tw_job *job, tw_mosaic *mosaic, const char *example)
+{
+    const tw_raster_file *first = tw_mosaic_first(mosaic);
+    if (!first->system.on_earth)
+        tw_mosaic_take_for_degrees(mosaic);
+    return !first->system.is_wgs84 ||
+           tw_placement_fits_degrees(&first->placement, first->columns, first->rows) ||
+           tw_fail(job, TW_ERROR_FORMAT,
+                   "%s: its position isn't in degrees, and it names no coordinate system. Add one: "
+                   "gdal_translate -a_srs EPSG:CODE %s %s",
+                   first->path, tw_input_in_command(job, first->path), example);
 }
 
 /* --- Positions. Off the Earth, the files' own coordinates stand for degrees. --- */

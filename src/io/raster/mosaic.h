@@ -65,6 +65,10 @@ bool tw_mosaic_of_file(tw_job *job, const tw_raster_file *file, tw_mosaic *mosai
 /* For files that name no coordinate system. */
 void tw_mosaic_take_for_degrees(tw_mosaic *mosaic);
 
+/* Does that if the first file names none, and fails if it then doesn't fit in degrees. `example` is
+ * a name for the advice to write. */
+bool tw_mosaic_put_on_earth(tw_job *job, tw_mosaic *mosaic, const char *example);
+
 /* The first file that was named. All agree with it on whether they are on Earth. */
 static inline tw_raster_file *tw_mosaic_first(const tw_mosaic *mosaic)
 {

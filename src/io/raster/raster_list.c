@@ -144,6 +144,11 @@ bool tw_place_of_srtm_tile(const char *path, uint32_t columns, uint32_t rows, tw
 
 /* --- Folders and zips --- */
 
+static bool is_water_mask(const char *path)
+{
+    return strstr(tw_path_name(path), "_WBM.") && !strstr(path, "/._");
+}
+
 static bool is_companion(const char *inner_path)
 {
     for (size_t i = 0; i < TW_COUNT(COMPANIONS); i++)
@@ -173,7 +178,8 @@ static bool take_sort(tw_job *job, const char *folder, const tw_strings *all, co
     return true;
 }
 
-static bool add_path(tw_job *job, const tw_inputs *inputs, const char *path, tw_strings *paths)
+static bool add_path(tw_job *job, const tw_inputs *inputs, const char *path, bool wants_masks,
+                     tw_strings *paths)
 {
     if (!tw_input_holds_files(inputs, path))
         return TW_PUSH(job, paths, path);
@@ -187,6 +193,10 @@ static bool add_path(tw_job *job, const tw_inputs *inputs, const char *path, tw_
             !tw_input_list(job, inputs, all.items[i], &all))
             return false;
     size_t first = paths->count;
+    for (size_t i = 0; wants_masks && i < all.count; i++)
+        if (is_water_mask(all.items[i]) && tw_raster_is_named(all.items[i], SORTS[0]) &&
+            !TW_PUSH(job, paths, all.items[i]))
+            return false;
     for (size_t i = 0; i < TW_COUNT(SORTS) && paths->count == first; i++)
         if (!take_sort(job, path, &all, SORTS[i], paths))
             return false;
@@ -223,13 +233,25 @@ bool tw_names_rasters(tw_job *job, const tw_inputs *inputs, const char *path)
     return has_raster && !has_features;
 }
 
-bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_path_list given, tw_strings *paths)
+static bool list(tw_job *job, const tw_inputs *inputs, tw_path_list given, bool wants_masks,
+                 tw_strings *paths)
 {
     tw_strings named = {0};
     bool ok = tw_path_list_append(job, given, &named);
     for (size_t i = 0; ok && i < named.count; i++)
-        ok = add_path(job, inputs, named.items[i], paths);
+        ok = add_path(job, inputs, named.items[i], wants_masks, paths);
     return ok;
+}
+
+bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_path_list given, tw_strings *paths)
+{
+    return list(job, inputs, given, false, paths);
+}
+
+bool tw_raster_list_masks(tw_job *job, const tw_inputs *inputs, tw_path_list given,
+                          tw_strings *paths)
+{
+    return list(job, inputs, given, true, paths);
 }
 
 bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw_path_list given,
@@ -238,7 +260,7 @@ bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw
     for (size_t i = 0; i < tw_path_list_count(given); i++) {
         const char *path = tw_path_list_at(given, i);
         tw_strings files = {0};
-        if (!add_path(job, inputs, path, &files))
+        if (!add_path(job, inputs, path, false, &files))
             return false;
         bool any_unstated = false;
         for (size_t k = 0; k < files.count; k++) {
@@ -310,6 +332,7 @@ bool tw_raster_protect(tw_job *job, tw_path_list given, const char *output)
     const tw_inputs disk = {0};
     tw_strings paths = {0};
     tw_raster_list(&search, &disk, given, &paths);
+    tw_raster_list_masks(&search, &disk, given, &paths);
     bool has_vrt = false;
     for (size_t i = 0; i < paths.count; i++)
         has_vrt |= tw_raster_is_named(paths.items[i], ".vrt");

@@ -12,6 +12,11 @@ bool tw_names_rasters(tw_job *job, const tw_inputs *inputs, const char *path);
  * rasters are in order of name. */
 bool tw_raster_list(tw_job *job, const tw_inputs *inputs, tw_path_list given, tw_strings *paths);
 
+/* The same, but of a folder that has Copernicus' masks of water, it takes those and not the
+ * heights. */
+bool tw_raster_list_masks(tw_job *job, const tw_inputs *inputs, tw_path_list given,
+                          tw_strings *paths);
+
 /* Adds the credits that the files have, as tw_credit_input does. Those that have none are credited
  * by the path that was given for them. */
 bool tw_raster_credit(tw_job *job, const tw_inputs *inputs, const char *what, tw_path_list given,

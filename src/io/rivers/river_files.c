@@ -1,5 +1,6 @@
 #include "io/rivers/river_files.h"
 
+#include "io/osm/extract.h"
 #include "io/vector/locate.h"
 #include "runtime/geo/box_index.h"
 #include "runtime/geo/chain.h"
@@ -9,7 +10,7 @@
 
 tw_river_files tw_river_files_begin(tw_job *job)
 {
-    return (tw_river_files){.job = job, .extent = TW_EMPTY_BOX};
+    return (tw_river_files){.job = job};
 }
 
 void tw_river_files_close(tw_river_files *files)
@@ -71,7 +72,7 @@ static bool store_record(tw_job *job, const tw_feature *feature, size_t first, s
 typedef struct {
     tw_river_files *files;
     const tw_inputs *inputs;
-    tw_row_maker maker;
+    tw_row_maker rivers, waterways, *maker; /* the last is that of the file in hand */
     tw_feature_query query;
     tw_river_file *file;
     size_t row_count; /* of a shapefile's table */
@@ -81,19 +82,21 @@ static bool begin_layer(void *context, const tw_columns *columns, size_t count)
 {
     file_reader *r = context;
     r->row_count = count;
-    return tw_rows_begin(&r->maker, r->query.path, columns, count);
+    if (r->waterways.table && columns->dataset->is_free_text)
+        r->maker = &r->waterways;
+    return tw_rows_begin(r->maker, r->query.path, columns, count);
 }
 
 static bool add_row(void *context, const tw_feature *row)
 {
     file_reader *r = context;
-    return tw_rows_add(&r->maker, row, r->file->first_record + (uint32_t)row->number - 1);
+    return tw_rows_add(r->maker, row, r->file->first_record + (uint32_t)row->number - 1);
 }
 
 static bool add_feature(void *context, const tw_feature *feature)
 {
     file_reader *r = context;
-    return tw_rows_add(&r->maker, feature, r->files->record_count++) &&
+    return tw_rows_add(r->maker, feature, r->files->record_count++) &&
            store_record(r->files->job, feature, 0, feature->parts.count, r->file);
 }
 
@@ -112,45 +115,59 @@ static bool add_shapefile(file_reader *r, const char *path, tw_feature_file *sum
     return tw_shapefile_matches_table(job, shapes, r->query.path, r->row_count);
 }
 
-static bool add_file(file_reader *r, const char *path, tw_strings *credits)
+static bool add_file(file_reader *r, tw_river_source source, tw_strings *credits)
 {
+    const char *path = source.path;
     tw_river_files *files = r->files;
     const char *layer;
-    const char *located = tw_locate(files->job, r->inputs, path, TW_THEME_RIVERS, &layer);
+    const char *located =
+        source.extract ? path : tw_locate(files->job, r->inputs, path, TW_THEME_RIVERS, &layer);
     if (!located ||
         !TW_PUSH(files->job, &files->files, (tw_river_file){.first_record = files->record_count}))
         return false;
     r->file = &files->files.items[files->files.count - 1];
     r->query.path = path;
     r->query.visit = add_feature;
+    r->query.extract = source.extract;
+    r->query.given_names = source.extract ? NULL : r->rivers.reading->names;
+    r->maker = &r->rivers;
     tw_feature_file summary;
     if (!(tw_names_shapefile(r->inputs, located)
               ? add_shapefile(r, located, &summary)
               : tw_features_read(files->job, r->inputs, &r->query, &summary)))
         return false;
-    files->extent = tw_box_join(files->extent, summary.extent);
+    tw_river_table *table = r->maker->table;
+    table->path = table->path ? table->path : path;
+    table->extent = tw_box_join(table->extent, summary.extent);
+    if (source.extract)
+        table->extent = tw_box_join(table->extent, source.extract->bounds);
     r->query.path = path;
-    return tw_rows_end_file(&r->maker, &summary) &&
+    return tw_rows_end_file(r->maker, &summary) &&
            tw_features_credit(files->job, r->inputs, &r->query, &summary, credits);
 }
 
-bool tw_river_files_read(tw_river_files *files, const tw_inputs *inputs, const tw_strings *paths,
+bool tw_river_files_read(tw_river_files *files, const tw_inputs *inputs,
+                         const tw_river_source *sources, size_t count,
                          const tw_river_reading *reading, tw_river_table *table,
-                         tw_strings *credits)
+                         tw_river_table *waterways, tw_strings *credits)
 {
-    file_reader r = {files, inputs, .maker = {files->job, reading, .table = table}};
+    const tw_river_reading as_drawn = {.has_fallback_width = reading->has_fallback_width};
+    file_reader r = {files, inputs, .rivers = {files->job, reading, .table = table},
+                     .waterways = {files->job, &as_drawn, .table = waterways}};
     r.query = (tw_feature_query){.theme = TW_THEME_RIVERS,
                                  .window = TW_DEGREES,
                                  .context = &r,
                                  .visits_empty = true,
-                                 .given_names = reading->names,
                                  .begin = begin_layer};
-    for (size_t i = 0; i < paths->count; i++)
-        if (!add_file(&r, paths->items[i], credits))
+    *table = (tw_river_table){.extent = TW_EMPTY_BOX};
+    if (waterways)
+        *waterways = (tw_river_table){.extent = TW_EMPTY_BOX, .is_waterways = true};
+    for (size_t i = 0; i < count; i++)
+        if (!add_file(&r, sources[i], credits))
             return false;
-    table->path = table->path ? table->path : paths->items[0];
-    files->turned = r.maker.turned;
-    return tw_rows_finish(&r.maker);
+    files->turned = r.rivers.turned;
+    r.rivers.fallback_count += r.waterways.fallback_count;
+    return !table->path || tw_rows_finish(&r.rivers);
 }
 
 /* Makes `record` count from that file's first. */

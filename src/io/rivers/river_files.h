@@ -20,7 +20,6 @@ typedef struct {
     tw_job *job;
     TW_LIST(tw_river_file) files;
     uint32_t record_count;
-    tw_box extent;
     tw_indices turned; /* the records that their files draw upstream, in order */
     tw_feature parts;  /* of the record that was read last */
     double gap_deg;    /* the widest that was bridged between them */
@@ -30,10 +29,17 @@ typedef struct {
 tw_river_files tw_river_files_begin(tw_job *job);
 void tw_river_files_close(tw_river_files *files);
 
-/* Opens the files, and makes their rows, in the order of their records. Adds their credits. */
-bool tw_river_files_read(tw_river_files *files, const tw_inputs *inputs, const tw_strings *paths,
+typedef struct {
+    const char *path;
+    const struct tw_osm_extract *extract; /* that file, if it has been read already */
+} tw_river_source;
+
+/* Opens the files, and makes their rows, in the order of their records. Adds their credits. The
+ * rows of OpenStreetMap's files go in `waterways`, unless that is NULL. */
+bool tw_river_files_read(tw_river_files *files, const tw_inputs *inputs,
+                         const tw_river_source *sources, size_t count,
                          const tw_river_reading *reading, tw_river_table *table,
-                         tw_strings *credits);
+                         tw_river_table *waterways, tw_strings *credits);
 
 /* Empty for a record with no line. */
 bool tw_river_box(const tw_river_files *files, uint32_t record, tw_box *box);

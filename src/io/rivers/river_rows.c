@@ -339,7 +339,7 @@ static bool warn_of_file(const tw_row_maker *m)
 
 bool tw_rows_end_file(tw_row_maker *maker, const tw_feature_file *file)
 {
-    if (maker->file.rows == 0 && file->left_out_count > 0)
+    if (maker->file.rows == 0 && file->left_out_count > 0 && !maker->table->is_waterways)
         return tw_fail(maker->job, TW_ERROR_NO_DATA,
                        "%s: none of its %zu features is classed as a river, stream, canal, drain "
                        "or ditch. Name another file or layer.",
@@ -351,7 +351,8 @@ bool tw_rows_end_file(tw_row_maker *maker, const tw_feature_file *file)
                        maker->file.path, maker->file.size_name ? maker->file.size_name : "known",
                        maker->file.column_names);
     bool ok = check_spellings(maker, &maker->file.widths) &&
-              check_spellings(maker, &maker->file.discharges) && warn_of_file(maker);
+              check_spellings(maker, &maker->file.discharges) &&
+              (maker->table->is_waterways || warn_of_file(maker));
     maker->column_names = maker->column_names ? maker->column_names : maker->file.column_names;
     memset(&maker->file, 0, sizeof maker->file);
     return ok;

@@ -46,6 +46,7 @@ typedef struct {
     size_t duplicates, pieces, reversed, splits, cycles, unjoined, multipart, bridged, no_width;
     size_t covered, gaps_closed, added_m, dead_ends, cut_off; /* in the area */
     tw_vec cut_off_at;                                        /* the last of those, in degrees */
+    bool has_waterways; /* so culverts, dead ends and small gaps are to be expected */
 } tw_irregularities;
 
 /* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */
@@ -54,7 +55,11 @@ typedef struct {
 } tw_fork;
 
 typedef struct {
-    const char *path; /* for messages */
+    const char *path; /* for messages; NULL if no file went into it */
+    tw_box extent;    /* of its files */
+    /* It is OpenStreetMap's, beside a survey. Then it may be empty, and what is usual there, such
+     * as lines with no width or no end, is no cause for a warning. */
+    bool is_waterways;
     TW_LIST(tw_river_row) rows;
     TW_LIST(tw_branch) branches; /* in any order */
     TW_LIST(tw_fork) forks;

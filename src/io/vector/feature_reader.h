@@ -35,6 +35,7 @@ tw_box tw_box_in_degrees(const tw_projection *projection, tw_box box);
 bool tw_csv_features(tw_feature_reader *reader, tw_slice text);
 bool tw_shapefile_features(tw_feature_reader *reader);
 bool tw_dbf_features(tw_feature_reader *reader);
+bool tw_osm_features(tw_feature_reader *reader);
 
 /* `json` is NULL, or the file as tw_json_tidy has left it. */
 struct tw_tidy_json;

@@ -1,6 +1,7 @@
 #include "io/vector/feature_reader.h"
 
 #include "io/file/credit.h"
+#include "io/osm/elements.h"
 #include "io/vector/feature_store.h"
 #include "io/vector/locate.h"
 #include "io/vector/shapefile.h"
@@ -127,6 +128,12 @@ static bool read_by_content(tw_feature_reader *reader)
     if (!tw_input_read(job, reader->inputs, query->path, MAX_TEXT_BYTES, &bytes) ||
         !tw_text_decode(job, query->path, bytes, &text))
         return false;
+    /* Overpass and OpenStreetMap's own site give their XML no such name. */
+    if (text.text[0] == '<' &&
+        memmem(text.text, (size_t)tw_min((double)text.length, 200), "<osm", 4)) {
+        tw_release(job, (void *)bytes.data);
+        return tw_osm_features(reader);
+    }
     tw_tidy_json json = {0};
     bool is_json = tw_is_json(text);
     bool is_table = !is_json && query->theme == TW_THEME_TOWNS && may_be_table(query->path, text);
@@ -142,6 +149,8 @@ static bool read_by_content(tw_feature_reader *reader)
 static bool read_file(tw_feature_reader *reader)
 {
     const char *path = reader->query->path;
+    if (reader->query->extract || tw_names_osm(path))
+        return tw_osm_features(reader);
     if (tw_names_shapefile(reader->inputs, path))
         return tw_shapefile_features(reader);
     return tw_names_gdal_format(path) ? tw_gdal_features(reader, NULL) : read_by_content(reader);
@@ -155,7 +164,7 @@ static bool read_with(bool (*read)(tw_feature_reader *), tw_feature_reader reade
     tw_release(reader.job, reader.feature.points.items);
     tw_release(reader.job, reader.feature.parts.items);
     *file = reader.file;
-    return ok && (reader.admitted_count > 0 || file->left_out_count == 0 ||
+    return ok && (reader.admitted_count > 0 || file->left_out_count == 0 || reader.query->extract ||
                   reader.query->theme == TW_THEME_RIVERS ||
                   tw_warn(reader.job,
                           "every feature read from %s is left out, by its class or for lying in a "

@@ -1,5 +1,5 @@
 /* Points, lines and polygons with their properties, in WGS 84 degrees, whatever file they are in:
- * a shapefile, a CSV of points, or one of the formats that GDAL reads. */
+ * a shapefile, a CSV of points, an OpenStreetMap extract, or one of the formats that GDAL reads. */
 #pragma once
 
 #include "io/file/input.h"
@@ -17,6 +17,7 @@ typedef struct {
     const tw_dataset *dataset;
     const tw_class *class;    /* NULL if it has none that is known */
     tw_cell_value population; /* of a town */
+    bool is_repaired;         /* its outline was open */
     const char *unit;         /* for messages: "line", "row", "record" or "feature" */
     size_t number;            /* of that unit, from 1 */
 } tw_feature;
@@ -27,6 +28,7 @@ typedef struct {
     tw_box window;                                           /* what doesn't meet it is left out */
     bool (*visit)(void *context, const tw_feature *feature); /* false stops, with the job's error */
     void *context;
+    const struct tw_osm_extract *extract; /* that file, if it has been read already */
 
     /* These three are for reading a whole table, so a store knows nothing of them. */
     bool visits_empty;              /* features with no shape are visited too */

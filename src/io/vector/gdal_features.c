@@ -12,7 +12,7 @@
 
 /* clang-format off */
 #define CALLS(X)                                                                                   \
-    X(GDALDatasetExecuteSQL) X(GDALDatasetGetLayer) X(GDALDatasetGetLayerCount)                    \
+    X(GDALDatasetGetLayer) X(GDALDatasetGetLayerCount)                                             \
     X(GDALGetDatasetDriver) X(GDALGetDriverShortName)                                              \
     X(OGR_L_GetExtent) X(OGR_L_GetFIDColumn) X(OGR_L_GetFeature) X(OGR_L_GetGeomType)              \
     X(OGR_L_GetLayerDefn) X(OGR_L_GetName) X(OGR_L_GetNextFeature) X(OGR_L_GetSpatialRef)          \
@@ -25,15 +25,6 @@
     X(OGR_G_HasCurveGeometry) X(OGR_G_IsEmpty) X(OGR_GT_Flatten) X(OGR_GT_GetLinear)               \
     X(OGRGeometryTypeToName) X(OSRExportToWktEx) X(OSRGetName) X(OSRIsLocal) X(VSIFree)
 /* clang-format on */
-
-/* GDAL's own settings for OpenStreetMap take a closed waterway=riverbank for a line, and a user's
- * may say anything. With these, every tag is in other_tags. GDAL 3.6 ignores
- * any item of the first line that is longer than its last. */
-static const char OSM_SETTINGS[] =
-    "closed_ways_are_polygons=building,landuse,leisure,natural,place,waterway=dock,"
-    "waterway=riverbank\n"
-    "[points]\nosm_id=yes\n[lines]\nosm_id=yes\n[multipolygons]\nosm_id=yes\n"
-    "[multilinestrings]\nosm_id=yes\n[other_relations]\nosm_id=yes\n";
 
 enum {
     LAYERS_SHOWN = 12,
@@ -353,7 +344,6 @@ static OGRLayerH choose_layer(const source *s, GDALDatasetH dataset)
 
 static bool read_dataset(source *s, GDALDatasetH dataset)
 {
-    const tw_feature_query *query = s->reader->query;
     const char *driver = s->call.GDALGetDriverShortName(s->call.GDALGetDatasetDriver(dataset));
     /* KML's layers are only the folders that its places are filed in. */
     if (strstr(driver, "KML") && !s->reader->layer) {
@@ -362,28 +352,8 @@ static bool read_dataset(source *s, GDALDatasetH dataset)
                 return false;
         return true;
     }
-    bool is_osm = strcmp(driver, "OSM") == 0;
-    if (is_osm && (query->theme == TW_THEME_LAND || query->theme == TW_THEME_SEA))
-        return tw_fail(s->reader->job, TW_ERROR_FORMAT,
-                       "%s: OpenStreetMap has the coast only as lines. Give the land polygons that "
-                       "osmdata.openstreetmap.de makes of them as `land`.",
-                       query->path);
     OGRLayerH layer = choose_layer(s, dataset);
-    if (layer && is_osm) {
-        /* Otherwise GDAL keeps every other layer's features, until there are too many. */
-        const char *order =
-            tw_format(s->reader->job, "SET interest_layers = %s", s->call.OGR_L_GetName(layer));
-        if (!order)
-            return false;
-        s->call.GDALDatasetExecuteSQL(dataset, order, NULL, NULL);
-    }
-    if (!layer || !read_layer(s, layer))
-        return false;
-    return !is_osm || query->theme != TW_THEME_RIVERS || s->reader->feature.number > 0 ||
-           tw_fail(s->reader->job, TW_ERROR_NO_DATA,
-                   "%s: it has no ways whose nodes are in it too. If it comes from Overpass, end "
-                   "the query with (._;>;);out;",
-                   query->path);
+    return layer && read_layer(s, layer);
 }
 
 static bool report_unwanted(const source *s)
@@ -404,15 +374,8 @@ static bool read_file(tw_job *job, tw_gdal *gdal, void *context)
     source *s = context;
     s->gdal = gdal;
     const char *path = s->reader->query->path;
-    const char *settings =
-        tw_gdal_offer(gdal, "thalweg-osmconf.ini",
-                      (tw_bytes){(const uint8_t *)OSM_SETTINGS, strlen(OSM_SETTINGS)});
-    if (!settings || !tw_gdal_bind(job, CALLS(TW_CALL_NAME), &s->call))
+    if (!tw_gdal_bind(job, CALLS(TW_CALL_NAME), &s->call))
         return false;
-    tw_gdal_configure(gdal, "OSM_CONFIG_FILE", settings);
-    /* The quick index needs nodes in order, which editors and Overpass don't keep to. */
-    if (strcasecmp(tw_path_extension(path), ".pbf") != 0)
-        tw_gdal_configure(gdal, "OSM_USE_CUSTOM_INDEXING", "NO");
     if (s->json &&
         !tw_gdal_offer(gdal, path,
                        (tw_bytes){(const uint8_t *)s->json->text.items, s->json->text.count}))

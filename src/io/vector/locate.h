@@ -10,5 +10,5 @@
 const char *tw_locate(tw_job *job, const tw_inputs *inputs, const char *path, tw_theme theme,
                       const char **layer);
 
-/* Whether its extension is that of a format that GDAL reads as it is. */
+/* Whether its extension is that of a format that GDAL reads as it is, or OpenStreetMap's. */
 bool tw_names_gdal_format(const char *path);

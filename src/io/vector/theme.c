@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* "lines", "multipolygons" and "points" are GDAL's layers of an OpenStreetMap file. */
+/* "lines", "multipolygons" and "points" are the layers that GDAL makes of OpenStreetMap's files. */
 const tw_theme_info TW_THEMES[] = {
     [TW_THEME_RIVERS] = {"Rivers", TW_LINES,
                          "rivers must be lines (polygons of water go in `water`)",

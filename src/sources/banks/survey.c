@@ -1,11 +1,62 @@
 #include "sources/banks/survey.h"
 
+#include "io/file/credit.h"
 #include "io/vector/features.h"
+#include "io/vector/locate.h"
+#include "runtime/geo/window.h"
+#include "sources/banks/masks.h"
+
+#include <string.h>
+
+/* How far past an area a mask is traced: far enough that its neighbours find the same channels. */
+static const double MASK_MARGIN_M = 12e3;
+
+/* A mask may be shrunk to cells this share of a texel, or else to this many across its window. */
+static const double MASK_CELL_TEXELS = 0.5, MASK_CELLS = 4096;
 
 /* GEOS needs a few hundred bytes for each. */
 enum {
     MAX_POINTS = 10000000
 };
+
+static bool open_extract(tw_job *job, const tw_inputs *inputs, tw_box window, tw_survey_extract *e)
+{
+    const char *layer;
+    const char *path = tw_locate(job, inputs, e->path, TW_THEME_WATER, &layer);
+    if (path && layer)
+        return tw_fail(job, TW_ERROR_ARGUMENT, "%s: `osm` takes all of it. Leave out ':%s'.", path,
+                       layer);
+    return path && tw_osm_read(job, inputs, path, TW_OSM_ALL, window, &e->extract) &&
+           tw_osm_coast_join(job, &e->extract, &e->coast);
+}
+
+bool tw_survey_open(tw_job *job, const tw_inputs *inputs, tw_path_list water, tw_path_list osm,
+                    tw_box window, tw_survey *survey)
+{
+    *survey = (tw_survey){.source = water.first ? water.first : osm.first};
+    tw_strings paths = {0};
+    bool ok = tw_path_list_append(job, water, &paths) && tw_path_list_append(job, osm, &paths);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        const char *path = paths.items[i];
+        bool is_osm = i >= tw_path_list_count(water);
+        tw_strings *files = !is_osm && tw_names_rasters(job, inputs, path) ? &survey->mask_files
+                                                                           : &survey->polygon_files;
+        tw_survey_extract extract = {.path = path};
+        ok =
+            TW_PUSH(job, files, path) && (!is_osm || (open_extract(job, inputs, window, &extract) &&
+                                                      TW_PUSH(job, &survey->extracts, extract)));
+    }
+    tw_path_list masks = tw_path_list_of(&survey->mask_files);
+    return ok && (!masks.first || tw_water_mask_open(job, inputs, masks, &survey->mask));
+}
+
+const tw_osm_extract *tw_survey_find_extract(const tw_survey *survey, const char *path)
+{
+    for (size_t i = 0; i < survey->extracts.count; i++)
+        if (strcmp(survey->extracts.items[i].path, path) == 0)
+            return &survey->extracts.items[i].extract;
+    return NULL;
+}
 
 typedef struct {
     tw_job *job;
@@ -25,6 +76,7 @@ static bool add_polygon(void *context, const tw_feature *feature)
                        r->query.path, MAX_POINTS);
     tw_water_hint hint = feature->class ? feature->class->hint : feature->dataset->hint;
     r->surveyed->polygon_count++;
+    r->surveyed->repaired_count += feature->is_repaired;
     return tw_feature_rings(r->job, feature, r->query.window, &r->surveyed->water[hint]);
 }
 
@@ -50,21 +102,53 @@ static bool read_polygons(const tw_inputs *inputs, polygon_reader *r, tw_strings
         !tw_features_credit(r->job, inputs, &r->query, &file, credits))
         return false;
     surveyed->left_out_count += file.left_out_count;
-    if (surveyed->polygon_count == before)
+    const tw_osm_extract *extract = r->query.extract;
+    tw_box extent = extract ? tw_box_join(file.extent, extract->bounds) : file.extent;
+    if (extract ? !tw_window_meets(r->query.window, extent) : surveyed->polygon_count == before)
         return tw_warn(r->job, "%s has no water near the area", r->query.path);
-    return cover_box(r->job, file.extent, r->query.window, &surveyed->covered);
+    return cover_box(r->job, extent, r->query.window, &surveyed->covered);
 }
 
-bool tw_survey_read(tw_job *job, const tw_inputs *inputs, const tw_survey *survey, tw_box window,
-                    tw_surveyed *surveyed, tw_strings *credits)
+/* It comes first, so all that is covered after it is its own. */
+static bool read_mask(tw_job *job, const tw_survey *survey, const tw_survey_need *need,
+                      tw_surveyed *surveyed)
 {
-    *surveyed = (tw_surveyed){.source = survey->files.count ? survey->files.items[0] : NULL};
-    polygon_reader r = {job, .surveyed = surveyed};
-    for (size_t i = 0; i < survey->files.count; i++) {
-        r.query = (tw_feature_query){survey->files.items[i], TW_THEME_WATER, window, add_polygon,
-                                     .context = &r};
-        if (!read_polygons(inputs, &r, credits))
+    double half_m = need->side_m / 2 + MASK_MARGIN_M;
+    double coarsest_m = tw_max(MASK_CELL_TEXELS * need->texel_m, 2 * half_m / MASK_CELLS);
+    tw_box window;
+    tw_frame_window(need->frame, half_m, &window);
+    if (!tw_survey_trace_mask(job, &survey->mask, tw_box_overlap(window, need->window), coarsest_m,
+                              surveyed))
+        return false;
+    const tw_rings *covered = &surveyed->covered;
+    for (size_t i = 0; need->wants_coast && i < covered->rings.count; i++) {
+        tw_ring ring = covered->rings.items[i];
+        if (!tw_rings_add(job, &surveyed->sea_covered, &covered->points.items[ring.first],
+                          ring.count, ring.tag))
             return false;
     }
-    return true;
+    return surveyed->polygon_count > 0 ||
+           tw_warn(job, "%s has no water near the area", survey->mask.raster.mosaic.name);
+}
+
+bool tw_survey_read(tw_job *job, const tw_inputs *inputs, const tw_survey *survey,
+                    const tw_survey_need *need, tw_surveyed *surveyed, tw_strings *credits)
+{
+    *surveyed = (tw_surveyed){.source = survey->source};
+    bool ok = survey->mask_files.count == 0 || read_mask(job, survey, need, surveyed);
+    for (size_t i = 0; ok && i < survey->mask.legends.count; i++)
+        ok = tw_credit_input(job, inputs, TW_THEMES[TW_THEME_WATER].title,
+                             survey->mask.legends.items[i].path, NULL, credits);
+    polygon_reader r = {job, .surveyed = surveyed};
+    for (size_t i = 0; ok && i < survey->polygon_files.count; i++) {
+        const char *path = survey->polygon_files.items[i];
+        r.query = (tw_feature_query){path,         TW_THEME_WATER,
+                                     need->window, add_polygon,
+                                     &r,           .extract = tw_survey_find_extract(survey, path)};
+        ok = read_polygons(inputs, &r, credits);
+    }
+    for (size_t i = 0; ok && need->wants_coast && i < survey->extracts.count; i++)
+        ok = tw_osm_coast_sea(job, &survey->extracts.items[i].coast, need->window,
+                              &surveyed->water[TW_HINT_SEA], &surveyed->sea_covered);
+    return ok;
 }

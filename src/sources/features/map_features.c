@@ -24,8 +24,9 @@ bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
                        "`center_lon`, or lower `size_m`.",
                        query->path);
     size_t before = *kept;
+    query->extract = tw_survey_find_extract(&import->survey, query->path);
     return tw_features_read(job, &import->inputs, query, file) &&
-           (*kept > before || warn_of_none(job, query->path, file));
+           (*kept > before || query->extract || warn_of_none(job, query->path, file));
 }
 
 bool tw_import_ring(tw_job *job, const tw_import *import, const tw_rings *degrees, size_t ring,

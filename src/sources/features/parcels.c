@@ -57,7 +57,7 @@ static bool read_file(parcel_reader *r, const tw_import *import, tw_strings *cre
     tw_feature_file file;
     return tw_import_features(r->job, import, TW_SURROUNDINGS_M, &r->query, &r->drawn.count,
                               &file) &&
-           (r->drawn.count > before || file.left_out_count == 0 ||
+           (r->drawn.count > before || file.left_out_count == 0 || r->query.extract ||
             tw_warn(r->job,
                     "%s has no land use of a known class in the area; give one such as forest, "
                     "farmland, park or residential in a column named landuse",

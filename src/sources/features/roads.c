@@ -93,7 +93,7 @@ static bool add_feature(void *context, const tw_feature *feature)
 static bool settle_unknown(const road_reader *r, const tw_feature_file *file, size_t first)
 {
     if (r->known_count > 0 || file->left_out_count > 0)
-        return r->unknown_count == 0 ||
+        return r->unknown_count == 0 || r->query.extract ||
                tw_warn(r->job,
                        "%zu of the roads in %s are of no known class, and count as lesser streets",
                        r->unknown_count, r->query.path);

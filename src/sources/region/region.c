@@ -38,9 +38,24 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                        .rules = rules_of(options),
                        .frame = tw_frame_at((tw_vec){tw_longitude_near(options->center_lon, 0),
                                                      options->center_lat}),
+                       .texel_m = grid->texel_m,
                        .area = tw_grid_box(grid),
                        .margin_m = tw_max((TW_CLAMP_TEXELS + TW_MIN_WIDTH_TEXELS) * grid->texel_m,
                                           TW_SURROUNDINGS_M)};
+}
+
+/* One that the list has already is read only once. */
+static bool add_extracts(tw_job *job, tw_path_list extracts, tw_strings *list)
+{
+    for (size_t i = 0; i < tw_path_list_count(extracts); i++) {
+        const char *path = tw_path_list_at(extracts, i);
+        bool is_listed = false;
+        for (size_t k = 0; k < list->count; k++)
+            is_listed |= strcmp(list->items[k], path) == 0;
+        if (!is_listed && !TW_PUSH(job, list, path))
+            return false;
+    }
+    return true;
 }
 
 static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
@@ -53,11 +68,24 @@ static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
     for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
         if (lists[input] && !tw_path_list_append(job, tw_input_paths(o, input), lists[input]))
             return false;
-    return (!o->sea_from_ground || TW_PUSH(job, &import->coast, o->ground)) &&
-           tw_path_list_append(job, tw_input_paths(o, TW_INPUT_WATER), &import->survey.files) &&
-           tw_path_list_append(job, tw_input_paths(o, TW_INPUT_OSM), &import->survey.files) &&
-           (o->rivers ||
-            tw_path_list_append(job, tw_input_paths(o, TW_INPUT_OSM), &import->rivers));
+    tw_strings *const from_extracts[] = {&import->rivers, &import->towns, &import->roads,
+                                         &import->parcels};
+    for (size_t i = 0; i < TW_COUNT(from_extracts); i++)
+        if (!add_extracts(job, tw_input_paths(o, TW_INPUT_OSM), from_extracts[i]))
+            return false;
+    return !o->sea_from_ground || TW_PUSH(job, &import->coast, o->ground);
+}
+
+static bool open_survey(tw_job *job, const tw_box *cover, tw_region *region)
+{
+    const tw_bake_options *o = region->options;
+    tw_import *import = &region->import;
+    tw_vec center = import->frame.center;
+    /* A world's cells may reach nearly their own size past what it covers. */
+    tw_box window = cover ? tw_window_grow(*cover, 1.2 * o->size_m)
+                          : tw_window_grow((tw_box){center, center}, 0.6 * o->size_m);
+    return tw_survey_open(job, &import->inputs, tw_input_paths(o, TW_INPUT_WATER),
+                          tw_input_paths(o, TW_INPUT_OSM), window, &import->survey);
 }
 
 static bool credit_region(tw_job *job, tw_region *region)
@@ -103,7 +131,7 @@ bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *c
                           .grid = grid,
                           .import = import_of(options, &grid)};
     size_t earlier = job->warnings.count;
-    bool ok = list_files(job, options, &region->import) &&
+    bool ok = open_survey(job, cover, region) && list_files(job, options, &region->import) &&
               tw_import_rivers(job, &region->import, cover, &region->catalogue) &&
               tw_imagery_open(job, region) && credit_region(job, region);
     for (size_t i = earlier; ok && i < job->warnings.count; i++)

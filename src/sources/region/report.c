@@ -71,6 +71,8 @@ static json_t *channels_json(const tw_channel_counts *counts)
 json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
 {
     const tw_imported *imported = &draft->imported;
+    tw_irregularities found = imported->found;
+    tw_irregularities_add(&found, &imported->found_in_waterways);
     const tw_drape_input *heights = &draft->drape_input;
     // clang-format off
     return json_pack("{s{sI sI sI} so so* so* so* so}",
@@ -78,7 +80,7 @@ json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
             "read", (json_int_t)imported->read_count,
             "kept_in_file", (json_int_t)imported->kept_count,
             "kept", (json_int_t)tw_reaches_in_area(network),
-        "irregular", irregular_json(&imported->found),
+        "irregular", irregular_json(&found),
         "surveyed", imported->surveyed.source ? surveyed_json(&imported->surveyed) : NULL,
         "channels", imported->channels.point_of ? channels_json(&imported->channels.counts) : NULL,
         "terrain", heights->terrain.heights ? terrain_json(heights, network) : NULL,

@@ -4,6 +4,30 @@
 
 #include <stdlib.h>
 
+static uint32_t moved(uint32_t index, uint32_t by)
+{
+    return index == TW_NO_RIVER ? index : index + by;
+}
+
+bool tw_catalogue_add(tw_job *job, tw_catalogue *catalogue, tw_rivers *more)
+{
+    tw_rivers *rivers = &catalogue->rivers;
+    uint32_t first = (uint32_t)rivers->kept.count;
+    for (size_t i = 0; i < more->kept.count; i++) {
+        tw_river river = more->kept.items[i];
+        river.next = moved(river.next, first);
+        river.main = moved(river.main, first);
+        river.twin = moved(river.twin, first);
+        if (!TW_PUSH(job, &rivers->kept, river))
+            return false;
+    }
+    rivers->widest_m = tw_max(rivers->widest_m, more->widest_m);
+    rivers->most_smooth_m = tw_max(rivers->most_smooth_m, more->most_smooth_m);
+    rivers->linked_by_ends |= more->linked_by_ends;
+    tw_release(job, more->kept.items);
+    return true;
+}
+
 static bool load_line(tw_river_files *files, uint32_t index, tw_catalogue *catalogue)
 {
     tw_river *river = &catalogue->rivers.kept.items[index];

@@ -75,7 +75,7 @@ static size_t turn_downstream(tw_rivers *rivers)
     size_t count = 0;
     for (uint32_t i = 0; i < rivers->kept.count; i++) {
         tw_point_span line = rivers->kept.items[i].drawn;
-        if (line.count > 0 && runs_upstream(rivers, i)) {
+        if (line.count > 0 && !rivers->kept.items[i].is_waterway && runs_upstream(rivers, i)) {
             reverse(rivers->drawn.items + line.first, line.count);
             count++;
         }
@@ -146,7 +146,7 @@ static size_t close_gaps(tw_rivers *rivers)
             continue;
         river->drawn.count++;
         river->gap_m += (float)tw_earth_distance(end[0], end[1]);
-        wide += tw_distance(end[0], end[1]) > TW_WIDE_GAP_DEG;
+        wide += !river->is_waterway && tw_distance(end[0], end[1]) > TW_WIDE_GAP_DEG;
     }
     return wide;
 }

@@ -15,19 +15,41 @@ enum {
     MAX_POLYGON_POINTS = 10000000
 };
 
-/* The whole table is read to decide what is kept, and then given back. */
+static bool link_and_keep(tw_river_files *files, const tw_import *import, tw_river_table *table,
+                          tw_catalogue *catalogue, tw_rivers *kept)
+{
+    const tw_sea_finder sea = {tw_import_probe_sea, import};
+    catalogue->read_count += table->rows.count;
+    bool ok = !table->path || (tw_table_link(files, table, import->no_sea ? NULL : &sea) &&
+                               tw_rivers_keep(files->job, table, &import->rules, kept));
+    catalogue->stray_m = tw_max(catalogue->stray_m, table->stray_m);
+    tw_release(files->job, table->rows.items);
+    return ok;
+}
+
+/* The whole table is read to decide what is kept, and then given back. Beside a survey, the lines
+ * of OpenStreetMap repeat the others' rivers, so the two are linked apart, and matched later. */
 static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_catalogue *catalogue)
 {
+    tw_river_source *sources = TW_NEW(files->job, tw_river_source, import->rivers.count);
+    for (size_t i = 0; sources && i < import->rivers.count; i++) {
+        const char *path = import->rivers.items[i];
+        sources[i] = (tw_river_source){path, tw_survey_find_extract(&import->survey, path)};
+    }
     tw_river_table table = {0};
-    bool ok = tw_river_files_read(files, &import->inputs, &import->rivers, &import->reading, &table,
-                                  &catalogue->credits);
-    catalogue->read_count = table.rows.count;
-    const tw_sea_finder sea = {tw_import_probe_sea, import};
-    ok = ok && tw_table_link(files, &table, import->no_sea ? NULL : &sea) &&
-         tw_rivers_keep(files->job, &table, &import->rules, &catalogue->rivers);
+    tw_river_table waterways = {.extent = TW_EMPTY_BOX};
+    tw_rivers more = {0};
+    bool ok = sources &&
+              tw_river_files_read(
+                  files, &import->inputs, sources, import->rivers.count, &import->reading, &table,
+                  tw_survey_is_given(&import->survey) ? &waterways : NULL, &catalogue->credits) &&
+              link_and_keep(files, import, &table, catalogue, &catalogue->rivers) &&
+              link_and_keep(files, import, &waterways, catalogue, &more) &&
+              tw_catalogue_add(files->job, catalogue, &more);
     catalogue->found = table.found;
-    catalogue->stray_m = table.stray_m;
-    tw_release(files->job, table.rows.items);
+    catalogue->found.has_waterways = waterways.path != NULL;
+    catalogue->found_in_waterways = waterways.found;
+    catalogue->rivers.extent = tw_box_join(table.extent, waterways.extent);
     return ok;
 }
 
@@ -85,10 +107,9 @@ static bool choose_catalogue_window(tw_job *job, const tw_import *import, const 
 bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,
                       tw_catalogue *catalogue)
 {
-    *catalogue = (tw_catalogue){0};
+    *catalogue = (tw_catalogue){.rivers.extent = TW_EMPTY_BOX};
     tw_river_files files = tw_river_files_begin(job);
     bool ok = import->rivers.count == 0 || choose_rivers(&files, import, catalogue);
-    catalogue->rivers.extent = files.extent;
     ok = ok && choose_catalogue_window(job, import, cover, catalogue) &&
          tw_catalogue_load(&files, catalogue);
     tw_river_files_close(&files);
@@ -163,11 +184,20 @@ static bool read_lakes(tw_job *job, const tw_import *import, tw_imported *import
     return true;
 }
 
+static bool read_survey(tw_job *job, const tw_import *import, tw_imported *imported)
+{
+    tw_survey_need need = {imported->sea_window, &import->frame, 2 * import->area.max.x,
+                           import->texel_m, !import->no_sea && import->coast.count == 0};
+    return tw_survey_read(job, &import->inputs, &import->survey, &need, &imported->surveyed,
+                          &imported->credits);
+}
+
 bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *catalogue,
                     tw_imported *imported)
 {
     *imported = (tw_imported){.read_count = catalogue->read_count,
-                              .kept_count = catalogue->rivers.kept.count};
+                              .kept_count = catalogue->rivers.kept.count,
+                              .found_in_waterways = catalogue->found_in_waterways};
     const tw_rivers *rivers = &catalogue->rivers;
     return choose_window(job, import, rivers, 1, &imported->river_window) &&
            choose_window(job, import, rivers, 2, &imported->sea_window) &&
@@ -175,9 +205,7 @@ bool tw_import_read(tw_job *job, const tw_import *import, const tw_catalogue *ca
                           &imported->found) &&
            tw_warn_of_irregularities(job, &imported->found, false) &&
            (import->no_sea || import->coast_is_picture || read_coast(job, import, imported)) &&
-           read_lakes(job, import, imported) &&
-           tw_survey_read(job, &import->inputs, &import->survey, imported->sea_window,
-                          &imported->surveyed, &imported->credits);
+           read_lakes(job, import, imported) && read_survey(job, import, imported);
 }
 
 static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_network *network)

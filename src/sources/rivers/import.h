@@ -19,13 +19,15 @@ typedef struct {
     tw_river_rules rules;
     tw_frame frame;
     tw_box area;
+    double texel_m;
     double margin_m; /* how far outside the area water still counts */
 } tw_import;
 
 /* What was read, before it is shaped. */
 typedef struct {
     size_t read_count, kept_count; /* in the whole file */
-    tw_irregularities found;
+    tw_irregularities found,
+        found_in_waterways; /* the second are only counted, and not warned of */
     tw_rivers rivers;
     tw_rings polygons, lakes;
     tw_surveyed surveyed;

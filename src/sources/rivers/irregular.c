@@ -40,11 +40,18 @@ size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregulari
     return *(const size_t *)(const void *)((const char *)found + which->offset);
 }
 
+void tw_irregularities_add(tw_irregularities *found, const tw_irregularities *more)
+{
+    for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++)
+        *(size_t *)(void *)((char *)found + which->offset) += tw_irregularity_count(more, which);
+}
+
 bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool in_area)
 {
     for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++) {
         size_t count = tw_irregularity_count(found, which);
         if (count > 0 && which->warning && which->in_area == in_area &&
+            !(in_area && found->has_waterways) &&
             !tw_warn(job, "%zu of the reaches %s", count, which->warning))
             return false;
     }
@@ -62,7 +69,7 @@ bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool
                  "%.4f,%.4f; give `rivers` that cover all of it",
                  found->cut_off, found->cut_off_at.y, tw_longitude_near(found->cut_off_at.x, 0)))
         return false;
-    return found->added_m == 0 ||
+    return found->added_m == 0 || found->has_waterways ||
            tw_warn(job,
                    "%zu m of channel was added to the data, to close gaps and to reach the sea",
                    found->added_m);

@@ -16,5 +16,8 @@ extern const tw_irregularity TW_IRREGULARITIES[]; /* ends with a NULL key */
 /* One of the counts. */
 size_t tw_irregularity_count(const tw_irregularities *found, const tw_irregularity *which);
 
+/* Adds each count of `more`. */
+void tw_irregularities_add(tw_irregularities *found, const tw_irregularities *more);
+
 /* Gives one warning for each count that has one, and isn't 0: those of the area, or the others. */
 bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool in_area);

@@ -126,6 +126,7 @@ static bool make_rivers(const keeper *k)
                        .twin = chosen.twin,
                        .stair_m = row->stair_m,
                        .is_measured = row->width_m > 0 || takes_fall_back(k->rules, row),
+                       .is_waterway = k->table->is_waterways,
                        .covered = row->covered,
                        .cut_above = row->cut_above,
                        .reversed = row->reversed,
@@ -174,6 +175,8 @@ static void chain_stems(tw_rivers *rivers)
 
 static bool check_widest(const keeper *k, const tw_river_row *widest)
 {
+    if (k->chosen.count == 0 && k->table->is_waterways)
+        return true;
     if (!widest)
         return tw_fail(k->job, TW_ERROR_FORMAT, "%s: it has no rows. Export it again.",
                        k->table->path);
@@ -214,7 +217,7 @@ bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *ru
         return false;
     tw_release(job, k.kept_as);
     /* Where the data goes by width, that is what a row with no size lacks. */
-    if (widest->width_m > 0 && !(widest->discharge_m3s > 0)) {
+    if (widest && widest->width_m > 0 && !(widest->discharge_m3s > 0)) {
         table->found.no_width = table->found.no_discharge;
         table->found.no_discharge = 0;
     }

@@ -117,7 +117,7 @@ static bool link_junction(const tw_junctions *g, uint32_t junction, unsigned cli
     tw_junction_flows flows = tw_flows_at(g, junction);
     uint32_t onward = flows.largest_outflow;
     bool is_cut = (flows.inflows == 0 || flows.outflows == 0) &&
-                  sides_at(g->files->extent, tw_tip_at(g, g->tips[junction].tip)) & clipped;
+                  sides_at(table->extent, tw_tip_at(g, g->tips[junction].tip)) & clipped;
     for (uint32_t i = junction; tw_is_at(g, junction, i); i++) {
         uint32_t tip = g->tips[i].tip;
         tw_river_row *row = tw_row_of(g, tip);
@@ -164,7 +164,7 @@ bool tw_table_link_by_ends(tw_river_files *files, tw_river_table *table, const t
         table->rows.items[row].meaning = TW_NEXT_EDGE;
         table->rows.items[row].next = 0;
     }
-    unsigned clipped = clipped_sides(&g, files->extent);
+    unsigned clipped = table->is_waterways ? 0 : clipped_sides(&g, table->extent);
     for (uint32_t i = 0; i < g.tip_count; i++)
         if (tw_is_junction(&g, i) && !link_junction(&g, i, clipped))
             return false;

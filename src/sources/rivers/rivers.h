@@ -38,6 +38,7 @@ typedef struct {
     float gap_m;         /* that was added to its line, to meet the next */
     uint16_t stair_m;    /* see tw_river_row */
     bool is_measured;    /* its width was given, and doesn't come of its discharge */
+    bool is_waterway;    /* it is OpenStreetMap's, beside a survey */
     bool covered;        /* it is shaped like the rest, and then left out */
     bool cut_above;      /* it begins on the edge of a clip */
     bool is_dead_end;    /* it stops for no known reason, and is no mouth */
@@ -70,7 +71,7 @@ typedef struct {
 typedef struct {
     size_t read_count;
     double stray_m; /* see tw_river_table */
-    tw_irregularities found;
+    tw_irregularities found, found_in_waterways;
     tw_strings credits; /* of the files */
     tw_box window;
     tw_rivers rivers;
@@ -110,6 +111,9 @@ bool tw_rivers_keep(tw_job *job, tw_river_table *table, const tw_river_rules *ru
 
 /* The part of that which cuts the circles that arms make, and shares out the discharge. */
 bool tw_rivers_share_splits(tw_job *job, tw_rivers *rivers, tw_irregularities *found);
+
+/* Appends rivers that were kept from another table, and frees them. */
+bool tw_catalogue_add(tw_job *job, tw_catalogue *catalogue, tw_rivers *more);
 
 /* Reads the lines of the catalogue's rivers that meet its window. */
 bool tw_catalogue_load(tw_river_files *files, tw_catalogue *catalogue);
