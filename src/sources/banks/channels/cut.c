@@ -32,14 +32,14 @@ typedef struct {
     uint32_t *mouth_of; /* by drawn reach: its index in the drawn mouths, plus one */
 } cutter;
 
-static tw_place end_of(const tw_stem *stem)
+static tw_place end_of(const tw_channel_stem *stem)
 {
     return (double)stem->line.count - 1;
 }
 
-static tw_place place_along(const tw_stem *stem, double along_m)
+static tw_place place_along(const tw_channel_stem *stem, double along_m)
 {
-    const tw_vertex *line = stem->line.items;
+    const tw_stem_point *line = stem->line.items;
     size_t i;
     TW_SEARCH(i, stem->line.count - 1, line[i].along_m < along_m);
     /* A reach of one segment or less would begin at a vertex that the survey didn't give it. */
@@ -51,7 +51,7 @@ static tw_place place_along(const tw_stem *stem, double along_m)
 static bool begin_cuts(cutter *c, uint32_t index)
 {
     const tw_stems *stems = c->stems;
-    const tw_stem *stem = &stems->all.items[index];
+    const tw_channel_stem *stem = &stems->all.items[index];
     for (uint32_t k = 0; k < stem->count; k++) {
         uint32_t reach = stems->reaches.items[stem->first + k];
         c->rank[reach] = stem->first + k;
@@ -63,7 +63,7 @@ static bool begin_cuts(cutter *c, uint32_t index)
 }
 
 /* The places between which a reach's cut may go and still leave room for its neighbours. */
-static void find_room(const tw_stem *stem, const cut *list, size_t k, tw_place room[2])
+static void find_room(const tw_channel_stem *stem, const cut *list, size_t k, tw_place room[2])
 {
     size_t above = k - 1;
     size_t below = k + 1;
@@ -82,12 +82,12 @@ static void find_room(const tw_stem *stem, const cut *list, size_t k, tw_place r
  * junction, however far that is, since passing a split might close a circle. */
 static bool settle(cutter *c, tw_meeting *meeting, tw_vec end, bool keeps_order)
 {
-    tw_stem *other = &c->stems->all.items[meeting->stem];
+    tw_channel_stem *other = &c->stems->all.items[meeting->stem];
     cuts *list = &c->cuts_of[meeting->stem];
     size_t k = meeting->reach == TW_NO_REACH ? 0 : c->rank[meeting->reach] - other->first;
     cut *own = k > 0 ? &list->items[k] : NULL;
     tw_place place = own ? own->place : 0;
-    if (!own || !tw_equal(tw_vertex_at(&other->line, place).at, end)) {
+    if (!own || !tw_equal(tw_stem_point_at(&other->line, place).at, end)) {
         if (!tw_stem_index(c->stems->job, other))
             return false;
         tw_stem_nearest(other, end, INFINITY, &place);
@@ -113,7 +113,7 @@ static bool settle_all(cutter *c)
     bool ok = true;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; ok && i < stems->order.count; i++) {
-            tw_stem *stem = &stems->all.items[stems->order.items[i]];
+            tw_channel_stem *stem = &stems->all.items[stems->order.items[i]];
             if (pass == 0 && stem->head.stem != TW_NO_STEM)
                 ok = settle(c, &stem->head, stem->line.items[0].at, true);
             if (!ok || stem->tail.stem == TW_NO_STEM)
@@ -135,7 +135,7 @@ static int by_place(const void *first, const void *second)
 }
 
 /* Moves the cuts that junctions have passed, and puts all in order, with one at each place. */
-static void order_cuts(const tw_stem *stem, cuts *list)
+static void order_cuts(const tw_channel_stem *stem, cuts *list)
 {
     cut *all = list->items;
     for (size_t above = 0, below; above + 1 < stem->count; above = below) {
@@ -152,7 +152,7 @@ static void order_cuts(const tw_stem *stem, cuts *list)
     for (size_t k = 0; k < list->count; k++) {
         if (all[k].reach == TW_NO_REACH && all[k].place == all[kept - 1].place)
             continue;
-        all[k].at = tw_vertex_at(&stem->line, all[k].place).at;
+        all[k].at = tw_stem_point_at(&stem->line, all[k].place).at;
         if (all[k].reach == TW_NO_REACH)
             all[k].reach = all[kept - 1].reach;
         all[kept++] = all[k];
@@ -170,11 +170,11 @@ static cut *cut_at(const cutter *c, const tw_meeting *meeting)
 }
 
 /* For a stem with no discharge: that of a usual river as wide as it typically is. */
-static double usual_discharge_m3s(const tw_stem *stem)
+static double usual_discharge_m3s(const tw_channel_stem *stem)
 {
     double area_m2 = 0;
     double length_m = 0;
-    for (const tw_vertex *v = stem->line.items + 1; v <= tw_stem_tail(stem); v++) {
+    for (const tw_stem_point *v = stem->line.items + 1; v <= tw_stem_tail(stem); v++) {
         double step_m = v->across_m > 0 ? tw_distance(v[-1].at, v->at) : 0;
         area_m2 += step_m * v->across_m;
         length_m += step_m;
@@ -182,7 +182,7 @@ static double usual_discharge_m3s(const tw_stem *stem)
     return length_m > 0 ? tw_usual_discharge_m3s(area_m2 / length_m) : stem->size_m3s;
 }
 
-static void count_segment(const cutter *c, const tw_vertex *a, const tw_vertex *b)
+static void count_segment(const cutter *c, const tw_stem_point *a, const tw_stem_point *b)
 {
     tw_channel_counts *counts = &c->channels->counts;
     if (!tw_box_holds(c->stems->input->area, tw_lerp(a->at, b->at, 0.5)))
@@ -200,7 +200,7 @@ static void count_segment(const cutter *c, const tw_vertex *a, const tw_vertex *
 }
 
 /* Adds the reach from a cut to the place `to`, which lies at `end`. */
-static bool add_reach(const cutter *c, const tw_stem *stem, const cut *from, tw_place to,
+static bool add_reach(const cutter *c, const tw_channel_stem *stem, const cut *from, tw_place to,
                       tw_vec end, double usual_m3s)
 {
     tw_network *network = c->network;
@@ -218,10 +218,10 @@ static bool add_reach(const cutter *c, const tw_stem *stem, const cut *from, tw_
     double length_m = 0;
     double surveyed_m = 0;
     double surveyed_m2 = 0;
-    tw_vertex last;
+    tw_stem_point last;
     for (uint32_t i = 0; i < count; i++) {
         tw_place place = i + 1 == count ? to : tw_max((double)(before + i), from->place);
-        tw_vertex v = tw_vertex_at(&stem->line, place);
+        tw_stem_point v = tw_stem_point_at(&stem->line, place);
         v.at = i == 0 ? from->at : (i + 1 == count ? end : v.at);
         is_same = is_same && v.point != TW_NO_POINT && tw_equal(v.at, old[i].at);
         points[i] = (tw_point){v.at,
@@ -273,9 +273,9 @@ static bool add_links(const cutter *c, const cut *to)
 }
 
 /* An end that has moved may have left the water that it was named for. */
-static tw_end end_as_it_lies(const tw_waters *waters, const tw_stem *stem)
+static tw_end end_as_it_lies(const tw_waters *waters, const tw_channel_stem *stem)
 {
-    const tw_vertex *tail = tw_stem_tail(stem);
+    const tw_stem_point *tail = tw_stem_tail(stem);
     if (tail->point != TW_NO_POINT || (stem->end != TW_END_SEA && stem->end != TW_END_LAKE))
         return stem->end;
     uint32_t edge;
@@ -286,7 +286,7 @@ static tw_end end_as_it_lies(const tw_waters *waters, const tw_stem *stem)
     return tag == TW_LAKE ? TW_END_LAKE : TW_END_SINK;
 }
 
-static bool add_free_end(const cutter *c, const tw_stem *stem, uint32_t drawn_reach)
+static bool add_free_end(const cutter *c, const tw_channel_stem *stem, uint32_t drawn_reach)
 {
     tw_network *network = c->network;
     uint32_t last = (uint32_t)network->reaches.count - 1;
@@ -306,7 +306,7 @@ static bool add_free_end(const cutter *c, const tw_stem *stem, uint32_t drawn_re
 
 static bool add_stem(const cutter *c, uint32_t index)
 {
-    const tw_stem *stem = &c->stems->all.items[index];
+    const tw_channel_stem *stem = &c->stems->all.items[index];
     const cuts *list = &c->cuts_of[index];
     double usual_m3s = usual_discharge_m3s(stem);
     const cut *junction = stem->tail.stem != TW_NO_STEM ? cut_at(c, &stem->tail) : NULL;

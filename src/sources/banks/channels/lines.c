@@ -16,7 +16,7 @@ static uint32_t node_of_junction(const merger *g, const tw_meeting *meeting)
     if (meeting->stem == TW_NO_STEM || meeting->reach == TW_NO_REACH ||
         g->first_node[meeting->stem] == TW_NO_NODE)
         return TW_NO_NODE;
-    const tw_vertices *line = &g->stems->all.items[meeting->stem].line;
+    const tw_stem_points *line = &g->stems->all.items[meeting->stem].line;
     size_t i;
     TW_SEARCH(i, line->count - 1, line->items[i].along_m < g->stems->head_along_m[meeting->reach]);
     return g->first_node[meeting->stem] + (uint32_t)i;
@@ -33,12 +33,13 @@ static void link_both_ways(tw_buckets *links, uint32_t a, uint32_t b)
 static bool build_axis(merger *g)
 {
     tw_job *job = g->stems->job;
-    const tw_stem *all = g->stems->all.items;
+    const tw_channel_stem *all = g->stems->all.items;
     tw_axis *axis = &g->axis;
     for (size_t s = 0; s < g->stems->all.count; s++) {
         bool is_rough = tw_stem_is_rough(&all[s]);
         g->first_node[s] = is_rough ? TW_NO_NODE : (uint32_t)axis->nodes.count;
-        for (const tw_vertex *v = all[s].line.items; !is_rough && v <= tw_stem_tail(&all[s]); v++) {
+        for (const tw_stem_point *v = all[s].line.items; !is_rough && v <= tw_stem_tail(&all[s]);
+             v++) {
             tw_axis_node node = {v->at, v->width_m / 2, INFINITY, .kind = TW_RIVER};
             tw_box_node leaf = {{v->at, v->at}, node.radius_m, (uint32_t)axis->nodes.count, 1};
             /* Neighbours share a leaf, which makes the tree several times quicker to build. */
@@ -73,7 +74,7 @@ static bool build_axis(merger *g)
  * arm begins beside it with no link, which could close a circle. */
 static void redirect(const merger *g, uint32_t index)
 {
-    tw_stem *stem = &g->stems->all.items[index];
+    tw_channel_stem *stem = &g->stems->all.items[index];
     uint32_t head = node_of_junction(g, &stem->head);
     uint32_t tail = node_of_junction(g, &stem->tail);
     if (head != TW_NO_NODE && g->owner[head] != TW_NO_STEM)
@@ -90,9 +91,9 @@ static void redirect(const merger *g, uint32_t index)
 static bool add_piece(const merger *g, uint32_t index, size_t first, size_t last, uint32_t *stem_of)
 {
     tw_stems *stems = g->stems;
-    tw_stem whole = stems->all.items[index];
-    tw_stem piece = whole;
-    piece.line = (tw_vertices){0};
+    tw_channel_stem whole = stems->all.items[index];
+    tw_channel_stem piece = whole;
+    piece.line = (tw_stem_points){0};
     piece.index = (tw_box_tree){0};
     piece.is_changed = true;
     for (size_t i = first; i <= last; i++)
@@ -127,7 +128,7 @@ static bool add_piece(const merger *g, uint32_t index, size_t first, size_t last
 static bool keep_uncovered(const merger *g, uint32_t index, uint32_t *stem_of, size_t *merged)
 {
     tw_stems *stems = g->stems;
-    const tw_stem whole = stems->all.items[index];
+    const tw_channel_stem whole = stems->all.items[index];
     const uint32_t *owner = &g->owner[g->first_node[index]];
     size_t count = whole.line.count;
     size_t covered = 0;
@@ -135,7 +136,7 @@ static bool keep_uncovered(const merger *g, uint32_t index, uint32_t *stem_of, s
     for (size_t i = 1; i < count; i++) {
         if (owner[i - 1] == TW_NO_STEM || owner[i] == TW_NO_STEM)
             continue;
-        const tw_vertex *v = &whole.line.items[i];
+        const tw_stem_point *v = &whole.line.items[i];
         uint32_t own = stems->drawn->points.items[v->point].reach;
         covered++;
         if (own != reach && tw_box_holds(stems->input->area, v->at)) {
@@ -160,8 +161,9 @@ static bool keep_uncovered(const merger *g, uint32_t index, uint32_t *stem_of, s
 static void forget_claims(tw_stems *stems)
 {
     stems->claims.count = 0;
-    for (tw_stem *stem = stems->all.items; stem < stems->all.items + stems->all.count; stem++) {
-        for (tw_vertex *v = stem->line.items; v <= tw_stem_tail(stem); v++) {
+    for (tw_channel_stem *stem = stems->all.items; stem < stems->all.items + stems->all.count;
+         stem++) {
+        for (tw_stem_point *v = stem->line.items; v <= tw_stem_tail(stem); v++) {
             v->first_claim = v->end_claim = 0;
             v->across_m = 0;
             v->is_bridge = false;
@@ -194,7 +196,8 @@ bool tw_stems_merge_lines(tw_stems *stems, size_t *merged)
     for (uint32_t s = 0; s < count; s++)
         if (g.first_node[s] != TW_NO_NODE && !keep_uncovered(&g, s, stem_of, merged))
             return false;
-    for (tw_stem *stem = stems->all.items; stem < stems->all.items + stems->all.count; stem++) {
+    for (tw_channel_stem *stem = stems->all.items; stem < stems->all.items + stems->all.count;
+         stem++) {
         tw_meeting *ends[2] = {&stem->head, &stem->tail};
         for (int k = 0; k < 2; k++)
             if (ends[k]->stem != TW_NO_STEM && stems->all.items[ends[k]->stem].line.count == 0)

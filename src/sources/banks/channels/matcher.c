@@ -20,7 +20,7 @@ static const double MOST_CHANNEL_RATIO = 2;
 
 double tw_corridor_m(const tw_matcher *m, double width_m)
 {
-    const tw_stem *stem = m->stem;
+    const tw_channel_stem *stem = m->stem;
     if (!tw_stem_is_rough(stem))
         return (stem->is_minor ? MINOR_SLACK_M : EXACT_SLACK_M) + stem->stray_m + width_m / 2;
     double widths = (m->waters ? CORRIDOR_WIDTHS : LINE_CORRIDOR_WIDTHS) *
@@ -28,20 +28,20 @@ double tw_corridor_m(const tw_matcher *m, double width_m)
     return tw_min(CORRIDOR_STRAYS * stem->stray_m + widths * width_m, MOST_CORRIDOR_M);
 }
 
-tw_sighting *tw_sighting_of(tw_matcher *m, uint32_t node)
+tw_abreast *tw_abreast_of(tw_matcher *m, uint32_t node)
 {
-    tw_sighting *seen = &m->sightings[node];
+    tw_abreast *seen = &m->sightings[node];
     if (seen->stem == m->index + 1)
         return seen;
     tw_place place = 0;
     double off_m = tw_stem_nearest(m->stem, m->axis->nodes.items[node].at, INFINITY, &place);
     size_t i = (size_t)tw_min(place, (double)m->stem->line.count - 2);
-    *seen = (tw_sighting){.stem = m->index + 1,
-                          .place = place,
-                          .down_m =
-                              tw_mix(m->down_m.items[i], m->down_m.items[i + 1], place - (double)i),
-                          .off_m = (float)off_m,
-                          .expected_m = m->stem->line.items[i].width_m};
+    *seen = (tw_abreast){.stem = m->index + 1,
+                         .place = place,
+                         .down_m =
+                             tw_mix(m->down_m.items[i], m->down_m.items[i + 1], place - (double)i),
+                         .off_m = (float)off_m,
+                         .expected_m = m->stem->line.items[i].width_m};
     return seen;
 }
 
@@ -51,7 +51,7 @@ double tw_across_m(tw_matcher *m, uint32_t node)
     double width_m = 2 * m->axis->nodes.items[node].radius_m;
     if (m->waters)
         return width_m;
-    const tw_sighting *seen = tw_sighting_of(m, node);
+    const tw_abreast *seen = tw_abreast_of(m, node);
     double across_m = m->stem->line.items[(size_t)seen->place].across_m;
     if (across_m > 0 && seen->off_m > across_m / 2 + EXACT_SLACK_M)
         return 0;
@@ -63,21 +63,21 @@ bool tw_is_channel(tw_matcher *m, uint32_t node)
     uint8_t kind = m->axis->nodes.items[node].kind;
     return kind == TW_RIVER ||
            (kind == TW_LAKE &&
-            tw_across_m(m, node) <= MOST_CHANNEL_RATIO * tw_sighting_of(m, node)->expected_m);
+            tw_across_m(m, node) <= MOST_CHANNEL_RATIO * tw_abreast_of(m, node)->expected_m);
 }
 
 bool tw_search_begin(tw_matcher *m, uint32_t start)
 {
     m->search++;
     m->heap.count = 0;
-    m->visits[start] = (tw_visit){m->search, TW_NO_NODE, 0};
+    m->visits[start] = (tw_search_step){m->search, TW_NO_NODE, 0};
     return tw_heap_push(m->job, &m->heap, tw_key_of_float(0), start);
 }
 
 bool tw_search_offer(tw_matcher *m, uint32_t from, uint32_t to, double cost)
 {
-    tw_visit offer = {m->search, from, (float)(m->visits[from].cost + cost)};
-    tw_visit *held = &m->visits[to];
+    tw_search_step offer = {m->search, from, (float)(m->visits[from].cost + cost)};
+    tw_search_step *held = &m->visits[to];
     if (held->search == m->search && held->cost <= offer.cost)
         return true;
     *held = offer;
@@ -112,7 +112,7 @@ static bool match_stem(tw_matcher *m, uint32_t index)
     m->stem = &m->stems->all.items[index];
     m->down_m.count = m->path.count = m->runs.count = 0;
     m->is_complete = false;
-    const tw_vertices *guide = &m->stem->line;
+    const tw_stem_points *guide = &m->stem->line;
     if (!TW_RESERVE(m->job, &m->down_m, guide->count))
         return false;
     double down_m = 0;
@@ -137,8 +137,8 @@ bool tw_stems_match(tw_stems *stems, const tw_waters *waters, const tw_axis *axi
                     .waters = waters,
                     .axis = axis,
                     .owner = owner,
-                    .sightings = TW_NEW(stems->job, tw_sighting, axis->nodes.count),
-                    .visits = TW_NEW(stems->job, tw_visit, axis->nodes.count + longest)};
+                    .sightings = TW_NEW(stems->job, tw_abreast, axis->nodes.count),
+                    .visits = TW_NEW(stems->job, tw_search_step, axis->nodes.count + longest)};
     bool ok = m.sightings && m.visits;
     for (size_t i = 0; ok && i < stems->order.count; i++) {
         uint32_t index = stems->order.items[i];

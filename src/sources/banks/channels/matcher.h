@@ -14,14 +14,14 @@ typedef struct {
     float price;      /* of a metre of this channel, where a ribbon's is 1; 0 if it is no match */
     uint32_t next;    /* the next match that lies beside the same segment */
     bool is_tip;      /* the matching water ends here */
-} tw_sighting;
+} tw_abreast;
 
 /* A step of a search for the cheapest way. */
 typedef struct {
     uint32_t search; /* which one reached it */
     uint32_t from;
     float cost;
-} tw_visit;
+} tw_search_step;
 
 /* A stretch of the stem that follows the axis. Ribbon lies between one and the next. */
 typedef struct {
@@ -35,13 +35,13 @@ typedef struct {
     const tw_waters *waters; /* NULL if the axis is made of lines */
     const tw_axis *axis;
     uint32_t *owner;
-    tw_sighting *sightings; /* by node */
-    tw_visit *visits;       /* by node, and then by vertex of the guide */
+    tw_abreast *sightings;  /* by node */
+    tw_search_step *visits; /* by node, and then by vertex of the guide */
     uint32_t search;
     tw_heap heap;
 
     uint32_t index; /* of the stem in hand */
-    tw_stem *stem;
+    tw_channel_stem *stem;
     TW_LIST(double) down_m; /* by vertex of the guide */
     double scale;           /* of its channel's width to the guide's, typically */
     tw_indices path;        /* its nodes, with TW_NO_NODE between runs */
@@ -53,7 +53,7 @@ typedef struct {
 double tw_corridor_m(const tw_matcher *m, double width_m);
 
 /* How a node lies to the guide in hand. */
-tw_sighting *tw_sighting_of(tw_matcher *m, uint32_t node);
+tw_abreast *tw_abreast_of(tw_matcher *m, uint32_t node);
 
 /* The width of the water at a node. */
 double tw_across_m(tw_matcher *m, uint32_t node);

@@ -11,33 +11,33 @@ enum {
     MOST_LINKS_TO_STEM = 16
 };
 
-static void reverse(tw_vertices *line)
+static void reverse(tw_stem_points *line)
 {
     for (size_t i = 0; i < line->count / 2; i++) {
-        tw_vertex first = line->items[i];
+        tw_stem_point first = line->items[i];
         line->items[i] = line->items[line->count - 1 - i];
         line->items[line->count - 1 - i] = first;
     }
 }
 
 /* How far p is outside the other's ribbon, or negative inside. */
-static double gap_to(const tw_stem *other, tw_vec p, tw_vertex *nearest)
+static double gap_to(const tw_channel_stem *other, tw_vec p, tw_stem_point *nearest)
 {
     tw_place place = 0;
     double distance_m = tw_stem_nearest(other, p, INFINITY, &place);
-    *nearest = tw_vertex_at(&other->line, place);
+    *nearest = tw_stem_point_at(&other->line, place);
     return distance_m - tw_max(nearest->width_m, nearest->across_m) / 2;
 }
 
 /* How many vertices of a rough tributary to keep. Its ribbon ends where it first touches the river,
  * or else where it stops coming nearer. */
-static size_t count_to_river(const tw_vertices *line, const tw_stem *other)
+static size_t count_to_river(const tw_stem_points *line, const tw_channel_stem *other)
 {
     size_t count = line->count;
     double least = INFINITY;
     double back_m = 0;
     for (size_t i = line->count; i-- > 0 && line->items[i].across_m == 0;) {
-        tw_vertex nearest;
+        tw_stem_point nearest;
         double gap_m = gap_to(other, line->items[i].at, &nearest);
         back_m += i + 1 < line->count ? tw_distance(line->items[i].at, line->items[i + 1].at) : 0;
         bool touches = gap_m <= 0 && nearest.point == TW_NO_POINT;
@@ -51,24 +51,24 @@ static size_t count_to_river(const tw_vertices *line, const tw_stem *other)
 }
 
 /* And of any other line: those in the middle of the river go, since they may lie past its line. */
-static size_t count_to_middle(const tw_vertices *line, const tw_stem *other)
+static size_t count_to_middle(const tw_stem_points *line, const tw_channel_stem *other)
 {
     size_t count = line->count;
-    for (tw_vertex nearest; count > 1 && line->items[count - 1].across_m == 0; count--)
+    for (tw_stem_point nearest; count > 1 && line->items[count - 1].across_m == 0; count--)
         if (gap_to(other, line->items[count - 1].at, &nearest) > -nearest.width_m / 4)
             break;
     return count;
 }
 
 /* A tributary's channel opens into the river's, but it must not take the river's width. */
-static void keep_own_width(tw_vertices *line, const tw_stem *other)
+static void keep_own_width(tw_stem_points *line, const tw_channel_stem *other)
 {
     size_t outside = line->count - 1;
-    for (tw_vertex nearest; outside > 0; outside--)
+    for (tw_stem_point nearest; outside > 0; outside--)
         if (gap_to(other, line->items[outside].at, &nearest) > line->items[outside].across_m / 2)
             break;
-    const tw_vertex *mouth = &line->items[outside];
-    for (tw_vertex *v = line->items + outside + 1; v < line->items + line->count; v++) {
+    const tw_stem_point *mouth = &line->items[outside];
+    for (tw_stem_point *v = line->items + outside + 1; v < line->items + line->count; v++) {
         if (v->across_m == 0)
             continue;
         v->width_m = fminf(v->width_m, mouth->width_m);
@@ -77,18 +77,19 @@ static void keep_own_width(tw_vertices *line, const tw_stem *other)
 }
 
 /* Brings the last vertex of a stem's line on to another's. */
-static bool lead_to(tw_stems *stems, tw_stem *stem, const tw_stem *other, bool may_cut_short)
+static bool lead_to(tw_stems *stems, tw_channel_stem *stem, const tw_channel_stem *other,
+                    bool may_cut_short)
 {
-    tw_vertices *line = &stem->line;
-    tw_vertex end = *tw_stem_tail(stem);
-    tw_vertex target;
+    tw_stem_points *line = &stem->line;
+    tw_stem_point end = *tw_stem_tail(stem);
+    tw_stem_point target;
     gap_to(other, end.at, &target);
     if (tw_equal(target.at, end.at) && target.point != TW_NO_POINT && end.point != TW_NO_POINT)
         return true;
     tw_stem_changed(stems->job, stem);
     line->count = may_cut_short ? count_to_river(line, other) : count_to_middle(line, other);
     keep_own_width(line, other);
-    tw_vertex *last = tw_stem_tail(stem);
+    tw_stem_point *last = tw_stem_tail(stem);
     double gap_m = gap_to(other, last->at, &target);
     if (tw_equal(last->at, target.at) && line->count > 1)
         return true;
@@ -96,16 +97,16 @@ static bool lead_to(tw_stems *stems, tw_stem *stem, const tw_stem *other, bool m
     if (last->across_m > 0 && gap_m < last->across_m / 2)
         last->width_m = (float)tw_max(
             tw_inscribed_width_m(waters, last->at, target.at, last->width_m), last->width_m / 2);
-    end = (tw_vertex){target.at,
-                      end.along_m,
-                      last->width_m,
-                      gap_m < last->across_m / 2 ? last->across_m : 0,
-                      .blend = target.blend,
-                      .point = TW_NO_POINT};
+    end = (tw_stem_point){target.at,
+                          end.along_m,
+                          last->width_m,
+                          gap_m < last->across_m / 2 ? last->across_m : 0,
+                          .blend = target.blend,
+                          .point = TW_NO_POINT};
     tw_vec across = tw_unit(tw_sub(end.at, last->at));
     tw_vec heading = line->count > 1 ? tw_unit(tw_sub(last->at, last[-1].at)) : across;
     return (gap_m <= last->width_m ||
-            tw_vertices_add_curve(stems->job, line, *last, heading, end, across)) &&
+            tw_stem_add_curve(stems->job, line, *last, heading, end, across)) &&
            TW_PUSH(stems->job, line, end);
 }
 
@@ -130,12 +131,12 @@ static uint32_t stem_at(const tw_axis *axis, const uint32_t *owner, tw_vec p)
 /* A river whose mouth proves to lie in another river is its tributary. */
 static void join_if_in_river(tw_stems *stems, const uint32_t *owner, uint32_t index)
 {
-    const tw_stem *stem = &stems->all.items[index];
+    const tw_channel_stem *stem = &stems->all.items[index];
     const tw_waters *waters = stems->input->waters;
     if (stem->tail.stem != TW_NO_STEM || stem->end == TW_END_EDGE ||
         tw_waters_kind_at(waters, tw_stem_tail(stem)->at) != TW_RIVER)
         return;
-    const tw_vertex *end = tw_stem_tail(stem);
+    const tw_stem_point *end = tw_stem_tail(stem);
     uint32_t other = stem_at(&waters->axis, owner, end->at);
     if (other == index && end->end_claim > end->first_claim) {
         uint32_t node = stems->claims.items[end->end_claim - 1];
@@ -154,15 +155,15 @@ bool tw_stems_meet(tw_stems *stems, const uint32_t *owner)
         join_if_in_river(stems, owner, stems->order.items[i]);
     bool ok = tw_stems_sort(stems);
     for (size_t i = 0; ok && i < stems->order.count; i++) {
-        tw_stem *stem = &stems->all.items[stems->order.items[i]];
+        tw_channel_stem *stem = &stems->all.items[stems->order.items[i]];
         if (stem->tail.stem != TW_NO_STEM) {
-            tw_stem *other = &stems->all.items[stem->tail.stem];
+            tw_channel_stem *other = &stems->all.items[stem->tail.stem];
             if (stem->is_changed || other->is_changed || stem->tail.reach == TW_NO_REACH)
                 ok = tw_stem_index(stems->job, other) &&
                      lead_to(stems, stem, other, tw_stem_is_rough(stem) && !stem->is_braided);
         }
         if (ok && stem->head.stem != TW_NO_STEM) {
-            tw_stem *other = &stems->all.items[stem->head.stem];
+            tw_channel_stem *other = &stems->all.items[stem->head.stem];
             if (!stem->is_changed && !other->is_changed)
                 continue;
             ok = tw_stem_index(stems->job, other);
@@ -183,18 +184,18 @@ static float blend_at(const tw_waters *waters, tw_vec p)
     return (float)tw_blend_at(waters->axis.nodes.items[node].to_sea_m);
 }
 
-static bool needs_blend(const tw_stems *stems, const tw_stem *stem, float at_junction)
+static bool needs_blend(const tw_stems *stems, const tw_channel_stem *stem, float at_junction)
 {
     if (stem->is_changed ||
         (stem->tail.stem != TW_NO_STEM && at_junction != tw_stem_tail(stem)->blend))
         return true;
-    for (const tw_vertex *v = stem->line.items; v <= tw_stem_tail(stem); v++)
+    for (const tw_stem_point *v = stem->line.items; v <= tw_stem_tail(stem); v++)
         if (v->blend == 1 && tw_waters_kind_at(stems->input->waters, v->at) == TW_RIVER)
             return true;
     return false;
 }
 
-static void pass_on_blend(const tw_vertex *from, tw_vertex *to)
+static void pass_on_blend(const tw_stem_point *from, tw_stem_point *to)
 {
     if (from->blend > to->blend)
         to->blend = (float)tw_max(to->blend,
@@ -205,10 +206,10 @@ bool tw_stems_blend(tw_stems *stems)
 {
     const tw_waters *waters = stems->input->waters;
     for (size_t s = 0; s < stems->order.count; s++) {
-        tw_stem *stem = &stems->all.items[stems->order.items[s]];
-        tw_vertex junction = {0};
+        tw_channel_stem *stem = &stems->all.items[stems->order.items[s]];
+        tw_stem_point junction = {0};
         if (stem->tail.stem != TW_NO_STEM) {
-            tw_stem *other = &stems->all.items[stem->tail.stem];
+            tw_channel_stem *other = &stems->all.items[stem->tail.stem];
             junction = *tw_stem_tail(stem);
             if (other->is_changed && !tw_stem_index(stems->job, other))
                 return false;
@@ -218,9 +219,9 @@ bool tw_stems_blend(tw_stems *stems)
         if (!needs_blend(stems, stem, junction.blend))
             continue;
         stem->is_changed = true;
-        tw_vertex *line = stem->line.items;
-        tw_vertex *tail = tw_stem_tail(stem);
-        for (tw_vertex *v = line; v <= tail; v++) {
+        tw_stem_point *line = stem->line.items;
+        tw_stem_point *tail = tw_stem_tail(stem);
+        for (tw_stem_point *v = line; v <= tail; v++) {
             if (v->end_claim > v->first_claim) {
                 float to_sea_m =
                     waters->axis.nodes.items[stems->claims.items[v->first_claim]].to_sea_m;
@@ -233,9 +234,9 @@ bool tw_stems_blend(tw_stems *stems)
             tail->blend = junction.blend;
         else if (stem->end == TW_END_SEA && tw_waters_kind_at(waters, tail->at) != TW_RIVER)
             tail->blend = 1;
-        for (tw_vertex *v = tail; v > line; v--)
+        for (tw_stem_point *v = tail; v > line; v--)
             pass_on_blend(v, v - 1);
-        for (tw_vertex *v = line; v < tail; v++)
+        for (tw_stem_point *v = line; v < tail; v++)
             pass_on_blend(v, v + 1);
     }
     return true;

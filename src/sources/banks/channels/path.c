@@ -52,7 +52,7 @@ static double misfit(double ratio, double worst)
 static double price_of(tw_matcher *m, uint32_t index)
 {
     const tw_axis_node *node = &m->axis->nodes.items[index];
-    const tw_sighting *seen = tw_sighting_of(m, index);
+    const tw_abreast *seen = tw_abreast_of(m, index);
     bool is_rough = tw_stem_is_rough(m->stem);
     double beyond_m = tw_max(seen->off_m - node->radius_m, 0);
     double corridor_m = tw_corridor_m(m, seen->expected_m);
@@ -81,14 +81,14 @@ static bool is_match(const tw_matcher *m, uint32_t node)
 static bool find_matches(chart *c)
 {
     tw_matcher *m = c->m;
-    const tw_vertices *guide = &m->stem->line;
+    const tw_stem_points *guide = &m->stem->line;
     for (size_t first = 0, last; first + 1 < guide->count; first = last) {
         tw_box box = tw_segment_box(guide->items[first].at, guide->items[first].at);
         double least_m = guide->items[first].width_m;
         double corridor_m = tw_corridor_m(m, least_m);
         for (last = first; last + 1 < guide->count &&
                            m->down_m.items[last] - m->down_m.items[first] < 2 * corridor_m;) {
-            const tw_vertex *vertex = &guide->items[++last];
+            const tw_stem_point *vertex = &guide->items[++last];
             box = tw_box_add(box, vertex->at);
             least_m = tw_min(least_m, vertex->width_m);
             corridor_m = tw_max(corridor_m, tw_corridor_m(m, vertex->width_m));
@@ -128,7 +128,7 @@ static bool file_matches(chart *c)
     for (size_t i = 0; i < c->matches.count; i++) {
         uint32_t index = c->matches.items[i];
         const tw_axis_node *node = &m->axis->nodes.items[index];
-        tw_sighting *seen = &m->sightings[index];
+        tw_abreast *seen = &m->sightings[index];
         if (node->kind != TW_LAKE || !tw_stem_is_rough(m->stem) ||
             seen->off_m - node->radius_m <= LAKE_ENTRY_STRAYS * m->stem->stray_m) {
             seen->next = c->first_beside[segment_beside(m, index)];
@@ -172,7 +172,7 @@ static bool leave_node(const chart *c, uint32_t node)
 {
     tw_matcher *m = c->m;
     const tw_axis_node *nodes = m->axis->nodes.items;
-    const tw_sighting *seen = &m->sightings[node];
+    const tw_abreast *seen = &m->sightings[node];
     uint32_t ahead = segment_beside(m, node) + 1;
     bool ok =
         tw_search_offer(m, node, (uint32_t)m->axis->nodes.count + ahead,

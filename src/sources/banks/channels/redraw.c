@@ -25,7 +25,7 @@ static const double MOST_MINOR_EASING = 4;
 
 /* Where a ribbon meets a run. */
 typedef struct {
-    tw_vertex vertex;
+    tw_stem_point vertex;
     tw_vec heading;   /* downstream */
     double down_m;    /* on the guide */
     double return_m;  /* how far along the guide from there the ribbon is on it */
@@ -35,8 +35,8 @@ typedef struct {
 
 typedef struct {
     tw_matcher *m;
-    tw_vertices line;
-    tw_vertices run; /* the one in hand */
+    tw_stem_points line;
+    tw_stem_points run; /* the one in hand */
     tw_axis_points points;
 } drawing;
 
@@ -68,19 +68,19 @@ static size_t count_tapering(tw_matcher *m, const tw_run *run, size_t end, ptrdi
     return count;
 }
 
-static tw_vertex vertex_of(tw_matcher *m, uint32_t node, tw_vec at)
+static tw_stem_point vertex_of(tw_matcher *m, uint32_t node, tw_vec at)
 {
-    const tw_sighting *seen = tw_sighting_of(m, node);
-    tw_vertex vertex = tw_vertex_at(&m->stem->line, seen->place);
-    return (tw_vertex){at, vertex.along_m, vertex.width_m,
-                       .moved_m = fmaxf(vertex.moved_m, seen->off_m), .point = TW_NO_POINT};
+    const tw_abreast *seen = tw_abreast_of(m, node);
+    tw_stem_point vertex = tw_stem_point_at(&m->stem->line, seen->place);
+    return (tw_stem_point){at, vertex.along_m, vertex.width_m,
+                           .moved_m = fmaxf(vertex.moved_m, seen->off_m), .point = TW_NO_POINT};
 }
 
 /* Where a channel opens into far wider water, the river keeps the width that it had at the bank.
  * `step` leads inward from the end. */
-static void keep_from_flaring(tw_vertex *end, size_t count, ptrdiff_t step)
+static void keep_from_flaring(tw_stem_point *end, size_t count, ptrdiff_t step)
 {
-    tw_vertex *mouth = end;
+    tw_stem_point *mouth = end;
     for (size_t k = 1; k < count && tw_distance(mouth->at, end->at) < end->across_m / 2; k++)
         mouth += step;
     for (size_t k = (size_t)((mouth - end) * step) + 1;
@@ -88,7 +88,7 @@ static void keep_from_flaring(tw_vertex *end, size_t count, ptrdiff_t step)
         mouth += step;
     if (mouth->across_m > end->across_m / 2)
         return;
-    for (tw_vertex *v = end; v != mouth; v += step) {
+    for (tw_stem_point *v = end; v != mouth; v += step) {
         v->width_m = fminf(v->width_m, mouth->width_m);
         v->across_m = fminf(v->across_m, mouth->across_m);
     }
@@ -115,7 +115,7 @@ static bool draw_run(drawing *d, const tw_run *run, size_t first, size_t end)
     for (size_t i = 0; i < d->points.count; i++) {
         const tw_axis_point *point = &d->points.items[i];
         size_t own = first + point->first;
-        tw_vertex vertex = vertex_of(m, nodes[own], point->at);
+        tw_stem_point vertex = vertex_of(m, nodes[own], point->at);
         /* In a lake or the sea it is still only the river. */
         float most_m = node_at(m, run, own)->kind == TW_RIVER ? INFINITY : vertex.width_m;
         vertex.width_m = fminf(point->width_m, most_m);
@@ -143,7 +143,7 @@ static tw_place place_down(const tw_matcher *m, double down_m)
 
 static tw_vec guide_heading(const tw_matcher *m, size_t i)
 {
-    const tw_vertices *guide = &m->stem->line;
+    const tw_stem_points *guide = &m->stem->line;
     return tw_unit(
         tw_sub(guide->items[i + (i + 1 < guide->count)].at, guide->items[i - (i > 0)].at));
 }
@@ -153,13 +153,13 @@ static tw_vec guide_heading(const tw_matcher *m, size_t i)
 static port port_of(const drawing *d, bool is_tail, uint32_t node, uint32_t tip)
 {
     tw_matcher *m = d->m;
-    const tw_vertex *end = &d->run.items[is_tail ? d->run.count - 1 : 0];
-    const tw_vertex *inner = end;
+    const tw_stem_point *end = &d->run.items[is_tail ? d->run.count - 1 : 0];
+    const tw_stem_point *inner = end;
     double heading_m = tw_max(HEADING_WIDTHS * end->width_m, LEAST_HEADING_M);
     for (size_t k = 1; k < d->run.count && tw_distance(inner->at, end->at) < heading_m; k++)
         inner += is_tail ? -1 : 1;
     tw_vec outward = tw_unit(tw_sub(end->at, inner->at));
-    const tw_sighting *seen = tw_sighting_of(m, node);
+    const tw_abreast *seen = tw_abreast_of(m, node);
     port p = {*end, tw_scale(outward, is_tail ? 1 : -1), seen->down_m,
               .expected_m = seen->expected_m};
 
@@ -181,7 +181,7 @@ static port port_of(const drawing *d, bool is_tail, uint32_t node, uint32_t tip)
 }
 
 /* Of the ribbon from vertex `first` on. Either port may be NULL. */
-static void ease_widths(tw_vertices *line, size_t first, const port *from, const port *to)
+static void ease_widths(tw_stem_points *line, size_t first, const port *from, const port *to)
 {
     double length_m = 0;
     for (size_t i = first + !from; i < line->count; i++)
@@ -198,7 +198,7 @@ static void ease_widths(tw_vertices *line, size_t first, const port *from, const
         from_m = tw_min(from_m, length_m), to_m = tw_min(to_m, length_m);
     double passed_m = 0;
     for (size_t i = first; i < line->count; i++) {
-        tw_vertex *vertex = &line->items[i];
+        tw_stem_point *vertex = &line->items[i];
         passed_m += i > 0 ? tw_distance(vertex[-1].at, vertex->at) : 0;
         double a = from_m > 0 ? tw_smoothstep(from_m, 0, passed_m) : 0;
         double b = to_m > 0 ? tw_smoothstep(to_m, 0, length_m - passed_m) : 0;
@@ -212,9 +212,9 @@ static void ease_widths(tw_vertices *line, size_t first, const port *from, const
     }
 }
 
-static tw_vertex as_ribbon(const port *p)
+static tw_stem_point as_ribbon(const port *p)
 {
-    tw_vertex vertex = p->vertex;
+    tw_stem_point vertex = p->vertex;
     vertex.width_m = p->expected_m;
     return vertex;
 }
@@ -223,23 +223,22 @@ static tw_vertex as_ribbon(const port *p)
 static bool add_ribbon(drawing *d, const port *from, const port *to)
 {
     tw_matcher *m = d->m;
-    const tw_vertices *guide = &m->stem->line;
+    const tw_stem_points *guide = &m->stem->line;
     size_t first = from ? (size_t)place_down(m, from->down_m + from->return_m) : 0;
     size_t last = to ? (size_t)place_down(m, to->down_m - to->return_m) : guide->count - 1;
     last -= to && last > 0;
     size_t begun = d->line.count;
     bool ok = true;
     if (from && to && first > last) {
-        ok = tw_vertices_add_curve(m->job, &d->line, as_ribbon(from), from->heading, as_ribbon(to),
-                                   to->heading);
+        ok = tw_stem_add_curve(m->job, &d->line, as_ribbon(from), from->heading, as_ribbon(to),
+                               to->heading);
     } else {
-        ok = !from || tw_vertices_add_curve(m->job, &d->line, as_ribbon(from), from->heading,
-                                            guide->items[first], guide_heading(m, first));
+        ok = !from || tw_stem_add_curve(m->job, &d->line, as_ribbon(from), from->heading,
+                                        guide->items[first], guide_heading(m, first));
         for (size_t i = first; ok && i <= last; i++)
             ok = TW_PUSH(m->job, &d->line, guide->items[i]);
-        ok = ok &&
-             (!to || tw_vertices_add_curve(m->job, &d->line, guide->items[last],
-                                           guide_heading(m, last), as_ribbon(to), to->heading));
+        ok = ok && (!to || tw_stem_add_curve(m->job, &d->line, guide->items[last],
+                                             guide_heading(m, last), as_ribbon(to), to->heading));
     }
     if (ok)
         ease_widths(&d->line, begun, from, to);
@@ -250,7 +249,7 @@ static bool add_ribbon(drawing *d, const port *from, const port *to)
 static bool is_stub(tw_matcher *m, const tw_run *run, bool is_tail)
 {
     uint32_t node = run->nodes.items[is_tail ? run->nodes.count - 1 : 0];
-    const tw_sighting *seen = tw_sighting_of(m, node);
+    const tw_abreast *seen = tw_abreast_of(m, node);
     double left_m = is_tail ? m->down_m.items[m->down_m.count - 1] - seen->down_m : seen->down_m;
     double radius_m = m->axis->nodes.items[node].radius_m;
     if (is_tail && m->is_complete)
@@ -264,7 +263,7 @@ static bool is_stub(tw_matcher *m, const tw_run *run, bool is_tail)
 
 /* Half way between the highest so far and the lowest to come, so that a loop which strays beside
  * another part of the guide takes no reach far from its place. */
-static void keep_along_rising(tw_vertices *line, double *least_m)
+static void keep_along_rising(tw_stem_points *line, double *least_m)
 {
     least_m[line->count - 1] = line->items[line->count - 1].along_m;
     for (size_t i = line->count - 1; i-- > 0;)

@@ -30,7 +30,7 @@ static double distance_m(const tw_matcher *m, uint32_t a, uint32_t b)
 
 static double usual_m(tw_matcher *m, uint32_t node)
 {
-    return m->scale * tw_sighting_of(m, node)->expected_m;
+    return m->scale * tw_abreast_of(m, node)->expected_m;
 }
 
 static bool is_full(tw_matcher *m, uint32_t node)
@@ -55,7 +55,7 @@ static double measure_scale(tw_matcher *m)
         uint32_t to = m->path.items[i];
         if (from == TW_NO_NODE || to == TW_NO_NODE || m->axis->nodes.items[to].kind != TW_RIVER)
             continue;
-        double ratio = tw_max(tw_across_m(m, to), 1e-3) / tw_sighting_of(m, to)->expected_m;
+        double ratio = tw_max(tw_across_m(m, to), 1e-3) / tw_abreast_of(m, to)->expected_m;
         sum += distance_m(m, from, to) * log(ratio);
         length_m += distance_m(m, from, to);
     }
@@ -198,7 +198,7 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
         double cost = m->visits[node].cost;
         if (cost > tw_max(o->budget, o->goal_budget))
             break;
-        const tw_sighting *seen = tw_sighting_of(m, node);
+        const tw_abreast *seen = tw_abreast_of(m, node);
         bool is_near = seen->off_m - nodes[node].radius_m <= tw_corridor_m(m, seen->expected_m);
         if (!is_near && o->keeps_to_corridor)
             continue;
@@ -252,7 +252,7 @@ static uint32_t last_of(const tw_run *run)
 /* Whether the guide has its head, or its tail, about abreast of a node. */
 static bool is_at_end(tw_matcher *m, uint32_t node, double direction)
 {
-    const tw_sighting *seen = tw_sighting_of(m, node);
+    const tw_abreast *seen = tw_abreast_of(m, node);
     double left_m =
         direction < 0 ? seen->down_m : m->down_m.items[m->down_m.count - 1] - seen->down_m;
     return left_m <= 2 * (seen->off_m + tw_across_m(m, node));
@@ -263,10 +263,10 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
 {
     back_out_of_side_channel(m, run);
     uint32_t end = last_of(run);
-    const tw_stem *stem = m->stem;
+    const tw_channel_stem *stem = m->stem;
     bool is_mouth = stem->end == TW_END_SEA || stem->end == TW_END_STRANDED;
     bool seeks_outlet = o->direction > 0 && is_outermost && (is_mouth || stem->end == TW_END_JOIN);
-    o->budget = FOLLOWED_CORRIDORS * tw_corridor_m(m, tw_sighting_of(m, end)->expected_m);
+    o->budget = FOLLOWED_CORRIDORS * tw_corridor_m(m, tw_abreast_of(m, end)->expected_m);
     o->goal_budget = o->direction > 0 ? FOLLOWED_WIDTHS * tw_across_m(m, end) : -1;
     if (seeks_outlet)
         o->goal_budget = is_mouth ? INFINITY : o->budget;
@@ -295,7 +295,7 @@ static double length_of(const tw_matcher *m, const tw_run *run)
 
 static double through_bank_m(tw_matcher *m, uint32_t node)
 {
-    const tw_sighting *seen = tw_sighting_of(m, node);
+    const tw_abreast *seen = tw_abreast_of(m, node);
     return THROUGH_BANK_WIDTHS * tw_max(seen->expected_m, tw_across_m(m, node)) +
            THROUGH_BANK_OFFSETS * seen->off_m;
 }

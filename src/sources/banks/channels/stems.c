@@ -25,7 +25,7 @@ static bool is_larger(const void *network, uint32_t first, uint32_t second)
     return a != b ? a > b : reaches[first].id < reaches[second].id;
 }
 
-static bool add_reach(tw_stems *stems, tw_stem *stem, uint32_t index)
+static bool add_reach(tw_stems *stems, tw_channel_stem *stem, uint32_t index)
 {
     const tw_reach *reach = &stems->drawn->reaches.items[index];
     if (!TW_PUSH(stems->job, &stems->reaches, index) ||
@@ -37,7 +37,7 @@ static bool add_reach(tw_stems *stems, tw_stem *stem, uint32_t index)
         const tw_point *point = &stems->drawn->points.items[i];
         along_m += i > reach->first ? tw_distance(point[-1].at, point->at) : 0;
         stem->line.items[stem->line.count++] =
-            (tw_vertex){point->at, along_m, point->width_m, .blend = point->blend, .point = i};
+            (tw_stem_point){point->at, along_m, point->width_m, .blend = point->blend, .point = i};
     }
     stem->count++;
     stem->end = (tw_end)reach->end;
@@ -57,7 +57,7 @@ static bool find_meetings(tw_stems *stems, const tw_kin *kin, const uint32_t *st
         return false;
     for (size_t i = 0; i < downstream.count; i++) {
         uint32_t reach = downstream.items[i];
-        tw_stem *stem = &stems->all.items[stem_of[reach]];
+        tw_channel_stem *stem = &stems->all.items[stem_of[reach]];
         stem->is_braided |= is_braided[reach];
         uint32_t next = kin[reach].next;
         if (next == TW_NO_REACH)
@@ -88,10 +88,10 @@ bool tw_stems_build(tw_stems *stems)
     for (uint32_t top = 0; top < drawn->reaches.count; top++) {
         if (kin[top].main != TW_NO_REACH)
             continue;
-        tw_stem stem = {.first = (uint32_t)stems->reaches.count,
-                        .head.stem = TW_NO_STEM,
-                        .tail.stem = TW_NO_STEM,
-                        .is_minor = true};
+        tw_channel_stem stem = {.first = (uint32_t)stems->reaches.count,
+                                .head.stem = TW_NO_STEM,
+                                .tail.stem = TW_NO_STEM,
+                                .is_minor = true};
         for (uint32_t reach = top;; reach = kin[reach].next) {
             stem_of[reach] = (uint32_t)stems->all.count;
             if (!add_reach(stems, &stem, reach))
@@ -125,7 +125,7 @@ static int by_rank(const void *first, const void *second)
 
 bool tw_stems_sort(tw_stems *stems)
 {
-    const tw_stem *all = stems->all.items;
+    const tw_channel_stem *all = stems->all.items;
     TW_LIST(rank) ranks = {0};
     bool *is_listed = TW_NEW(stems->job, bool, stems->all.count);
     stems->order.count = 0;
@@ -155,7 +155,7 @@ bool tw_stems_sort(tw_stems *stems)
 
 bool tw_stem_may_join(const tw_stems *stems, uint32_t from, uint32_t to)
 {
-    const tw_stem *all = stems->all.items;
+    const tw_channel_stem *all = stems->all.items;
     if (to == all[from].tail.stem)
         return true;
     /* Stems, unlike reaches, may flow round into one another. */
@@ -167,7 +167,7 @@ bool tw_stem_may_join(const tw_stems *stems, uint32_t from, uint32_t to)
 
 void tw_stem_join(tw_stems *stems, uint32_t from, uint32_t to)
 {
-    tw_stem *all = stems->all.items;
+    tw_channel_stem *all = stems->all.items;
     if (to == all[from].tail.stem)
         return;
     all[from].tail = (tw_meeting){to, TW_NO_REACH, 0};
@@ -176,7 +176,7 @@ void tw_stem_join(tw_stems *stems, uint32_t from, uint32_t to)
         all[to].is_braided = true;
 }
 
-bool tw_stem_index(tw_job *job, tw_stem *stem)
+bool tw_stem_index(tw_job *job, tw_channel_stem *stem)
 {
     if (stem->index.count > 0)
         return true;
@@ -192,17 +192,17 @@ bool tw_stem_index(tw_job *job, tw_stem *stem)
     return tw_box_tree_build(job, &stem->index);
 }
 
-void tw_stem_changed(tw_job *job, tw_stem *stem)
+void tw_stem_changed(tw_job *job, tw_channel_stem *stem)
 {
     tw_release(job, stem->index.items);
     stem->index = (tw_box_tree){0};
     stem->is_changed = true;
 }
 
-double tw_stem_nearest(const tw_stem *stem, tw_vec p, double reach_m, tw_place *place)
+double tw_stem_nearest(const tw_channel_stem *stem, tw_vec p, double reach_m, tw_place *place)
 {
     assert(stem->index.count > 0);
-    const tw_vertex *line = stem->line.items;
+    const tw_stem_point *line = stem->line.items;
     double least = reach_m * reach_m;
     bool is_found = false;
     tw_box_search search;
@@ -220,28 +220,28 @@ double tw_stem_nearest(const tw_stem *stem, tw_vec p, double reach_m, tw_place *
     return is_found ? search.reach : INFINITY;
 }
 
-static tw_vertex mixed(const tw_vertex *a, const tw_vertex *b, double t)
+static tw_stem_point mixed(const tw_stem_point *a, const tw_stem_point *b, double t)
 {
     bool is_on_axis = a->across_m > 0 && b->across_m > 0;
-    return (tw_vertex){.at = tw_network_round(tw_lerp(a->at, b->at, t)),
-                       .along_m = tw_mix(a->along_m, b->along_m, t),
-                       .width_m = (float)tw_mix(a->width_m, b->width_m, t),
-                       .across_m = is_on_axis ? (float)tw_mix(a->across_m, b->across_m, t) : 0,
-                       .moved_m = (float)tw_mix(a->moved_m, b->moved_m, t),
-                       .blend = (float)tw_mix(a->blend, b->blend, t),
-                       .point = TW_NO_POINT,
-                       .is_bridge = a->is_bridge || b->is_bridge};
+    return (tw_stem_point){.at = tw_network_round(tw_lerp(a->at, b->at, t)),
+                           .along_m = tw_mix(a->along_m, b->along_m, t),
+                           .width_m = (float)tw_mix(a->width_m, b->width_m, t),
+                           .across_m = is_on_axis ? (float)tw_mix(a->across_m, b->across_m, t) : 0,
+                           .moved_m = (float)tw_mix(a->moved_m, b->moved_m, t),
+                           .blend = (float)tw_mix(a->blend, b->blend, t),
+                           .point = TW_NO_POINT,
+                           .is_bridge = a->is_bridge || b->is_bridge};
 }
 
-tw_vertex tw_vertex_at(const tw_vertices *line, tw_place place)
+tw_stem_point tw_stem_point_at(const tw_stem_points *line, tw_place place)
 {
     assert(place >= 0 && place <= (double)line->count - 1);
-    const tw_vertex *before = &line->items[(size_t)place];
+    const tw_stem_point *before = &line->items[(size_t)place];
     return place == floor(place) ? *before : mixed(before, before + 1, place - floor(place));
 }
 
-bool tw_vertices_add_curve(tw_job *job, tw_vertices *line, tw_vertex from, tw_vec leaving,
-                           tw_vertex to, tw_vec arriving)
+bool tw_stem_add_curve(tw_job *job, tw_stem_points *line, tw_stem_point from, tw_vec leaving,
+                       tw_stem_point to, tw_vec arriving)
 {
     double chord_m = tw_distance(from.at, to.at);
     double step_m = tw_clamp(tw_min(from.width_m, to.width_m) / 2, LEAST_STEP_M, MOST_STEP_M);
@@ -251,7 +251,7 @@ bool tw_vertices_add_curve(tw_job *job, tw_vertices *line, tw_vertex from, tw_ve
     from.across_m = 0;
     for (size_t i = 1; i < pieces; i++) {
         double t = (double)i / (double)pieces;
-        tw_vertex vertex = mixed(&from, &to, t);
+        tw_stem_point vertex = mixed(&from, &to, t);
         tw_vec middle = tw_lerp(second, third, t);
         vertex.at = tw_network_round(tw_lerp(tw_lerp(tw_lerp(from.at, second, t), middle, t),
                                              tw_lerp(middle, tw_lerp(third, to.at, t), t), t));

@@ -20,9 +20,9 @@ typedef struct {
     uint32_t point;                  /* of the drawn network, if it is just as there */
     uint32_t first_claim, end_claim; /* its nodes, in tw_stems.claims */
     bool is_bridge;                  /* it lies in a gap of the survey */
-} tw_vertex;
+} tw_stem_point;
 
-typedef TW_LIST(tw_vertex) tw_vertices;
+typedef TW_LIST(tw_stem_point) tw_stem_points;
 
 /* A place on a line is the index of a vertex, and the share of the way to the next. */
 typedef double tw_place;
@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first, count; /* in tw_stems.reaches */
-    tw_vertices line;      /* empty if other stems have replaced it */
+    tw_stem_points line;   /* empty if other stems have replaced it */
     tw_box_tree index;     /* of its segments; empty until it is needed */
     tw_meeting head, tail;
     tw_end end;
@@ -46,7 +46,7 @@ typedef struct {
     bool has_split;
     bool is_braided; /* its water has passed a split, so a new junction could close a circle */
     bool is_changed;
-} tw_stem;
+} tw_channel_stem;
 
 typedef struct {
     tw_job *job;
@@ -54,19 +54,19 @@ typedef struct {
     const tw_network *drawn;
     tw_indices reaches;   /* stem by stem, downstream */
     double *head_along_m; /* by reach: where on its stem it begins */
-    TW_LIST(tw_stem) all;
+    TW_LIST(tw_channel_stem) all;
     tw_indices order;  /* rough before exact, large before small, and each after the one it joins */
     tw_indices claims; /* the nodes that stems run over */
 } tw_stems;
 
 /* Whether its line may lie anywhere in its valley. An exact one is in its channel, or beside it. */
-static inline bool tw_stem_is_rough(const tw_stem *stem)
+static inline bool tw_stem_is_rough(const tw_channel_stem *stem)
 {
     return stem->stray_m >= 60;
 }
 
 /* The vertex at its lower end. */
-static inline tw_vertex *tw_stem_tail(const tw_stem *stem)
+static inline tw_stem_point *tw_stem_tail(const tw_channel_stem *stem)
 {
     return &stem->line.items[stem->line.count - 1];
 }
@@ -94,21 +94,21 @@ bool tw_stem_may_join(const tw_stems *stems, uint32_t from, uint32_t to);
 void tw_stem_join(tw_stems *stems, uint32_t from, uint32_t to);
 
 /* Builds the index of its line, unless it has one. */
-bool tw_stem_index(tw_job *job, tw_stem *stem);
+bool tw_stem_index(tw_job *job, tw_channel_stem *stem);
 
 /* Says that its line was changed. */
-void tw_stem_changed(tw_job *job, tw_stem *stem);
+void tw_stem_changed(tw_job *job, tw_channel_stem *stem);
 
 /* From p to the nearest place on an indexed stem; infinite if none is within `reach_m`. */
-double tw_stem_nearest(const tw_stem *stem, tw_vec p, double reach_m, tw_place *place);
+double tw_stem_nearest(const tw_channel_stem *stem, tw_vec p, double reach_m, tw_place *place);
 
 /* The vertex at a place: the line's own if it has one there, or else a new one with no nodes. */
-tw_vertex tw_vertex_at(const tw_vertices *line, tw_place place);
+tw_stem_point tw_stem_point_at(const tw_stem_points *line, tw_place place);
 
 /* Appends the vertices between two ends, along the cubic that leaves and arrives on these headings.
  * They are a ribbon's, whose other values pass evenly from one end's to the other's. */
-bool tw_vertices_add_curve(tw_job *job, tw_vertices *line, tw_vertex from, tw_vec leaving,
-                           tw_vertex to, tw_vec arriving);
+bool tw_stem_add_curve(tw_job *job, tw_stem_points *line, tw_stem_point from, tw_vec leaving,
+                       tw_stem_point to, tw_vec arriving);
 
 /* The steps of tw_channels_follow, in order. `owner` gives by node the stem that runs over it. */
 
