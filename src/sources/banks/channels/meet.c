@@ -6,13 +6,19 @@
 /* A tributary turns to its river once a metre of its own line brings it less than this nearer. */
 static const double LEAST_APPROACH = 0.3;
 
+/* An exact line is drawn on this far to meet a river's bank. */
+static const double MOST_EXACT_GAP_M = 100;
+
 /* From an end in a wide river, how many links of the axis may lead to the stem that runs in it. */
 enum {
     MOST_LINKS_TO_STEM = 16
 };
 
-static void reverse(tw_stem_points *line)
+static void reverse(tw_job *job, tw_channel_stem *stem)
 {
+    tw_stem_points *line = &stem->line;
+    tw_release(job, stem->index.items);
+    stem->index = (tw_box_tree){0};
     for (size_t i = 0; i < line->count / 2; i++) {
         tw_stem_point first = line->items[i];
         line->items[i] = line->items[line->count - 1 - i];
@@ -149,6 +155,31 @@ static void join_if_in_river(tw_stems *stems, const uint32_t *owner, uint32_t in
         tw_stem_join(stems, index, other);
 }
 
+/* An exact line that met a rough one where that was wrong doesn't follow it overland. */
+static bool is_left_behind(const tw_channel_stem *stem, const tw_channel_stem *other)
+{
+    tw_stem_point nearest;
+    return !tw_stem_is_rough(stem) && tw_stem_is_rough(other) &&
+           gap_to(other, tw_stem_tail(stem)->at, &nearest) > MOST_EXACT_GAP_M &&
+           nearest.point == TW_NO_POINT;
+}
+
+/* Settles the end that the line now has last. */
+static bool meet(tw_stems *stems, tw_channel_stem *stem, tw_meeting *meeting, bool may_cut_short)
+{
+    if (meeting->stem == TW_NO_STEM)
+        return true;
+    tw_channel_stem *other = &stems->all.items[meeting->stem];
+    if (!stem->is_changed && !other->is_changed && meeting->reach != TW_NO_REACH)
+        return true;
+    if (!tw_stem_index(stems->job, other))
+        return false;
+    if (meeting->reach == TW_NO_REACH || !is_left_behind(stem, other))
+        return lead_to(stems, stem, other, may_cut_short);
+    meeting->stem = TW_NO_STEM;
+    return true;
+}
+
 bool tw_stems_meet(tw_stems *stems, const uint32_t *owner)
 {
     for (size_t i = 0; i < stems->order.count; i++)
@@ -156,20 +187,13 @@ bool tw_stems_meet(tw_stems *stems, const uint32_t *owner)
     bool ok = tw_stems_sort(stems);
     for (size_t i = 0; ok && i < stems->order.count; i++) {
         tw_channel_stem *stem = &stems->all.items[stems->order.items[i]];
-        if (stem->tail.stem != TW_NO_STEM) {
-            tw_channel_stem *other = &stems->all.items[stem->tail.stem];
-            if (stem->is_changed || other->is_changed || stem->tail.reach == TW_NO_REACH)
-                ok = tw_stem_index(stems->job, other) &&
-                     lead_to(stems, stem, other, tw_stem_is_rough(stem) && !stem->is_braided);
-        }
+        ok = meet(stems, stem, &stem->tail, tw_stem_is_rough(stem) && !stem->is_braided);
+        if (stem->end == TW_END_JOIN && stem->tail.stem == TW_NO_STEM)
+            stem->end = TW_END_SINK;
         if (ok && stem->head.stem != TW_NO_STEM) {
-            tw_channel_stem *other = &stems->all.items[stem->head.stem];
-            if (!stem->is_changed && !other->is_changed)
-                continue;
-            ok = tw_stem_index(stems->job, other);
-            reverse(&stem->line);
-            ok = ok && lead_to(stems, stem, other, false);
-            reverse(&stem->line);
+            reverse(stems->job, stem);
+            ok = meet(stems, stem, &stem->head, false);
+            reverse(stems->job, stem);
         }
     }
     return ok;

@@ -1,6 +1,7 @@
 /* A stem's new line: along the axis in each run, and as a ribbon between them, which leaves the
  * channel at its heading and width and eases back to the guide's. */
 #include "runtime/base/search.h"
+#include "runtime/geo/polyline.h"
 #include "sources/banks/centre_line.h"
 #include "sources/banks/channels/matcher.h"
 
@@ -11,14 +12,18 @@ static const double BLUNT_SHARE = 0.8, LAST_STRETCH_WIDTHS = 6;
 /* A channel's heading is taken over this many widths, and a line's over this many metres. */
 static const double HEADING_WIDTHS = 1, LEAST_HEADING_M = 10;
 
-/* A ribbon is back on the guide after this many times its distance from it. */
-static const double RETURN_OFFSETS = 2.5;
+/* A ribbon is back on the guide after this many times its distance from it. It doesn't go back at
+ * all in a gap that is little longer than the two ways there. */
+static const double RETURN_OFFSETS = 2.5, SHORT_GAP_RETURNS = 1.5;
 
 /* Its width eases over this many widths; but straight across a gap that is no longer than this. */
 static const double EASING_WIDTHS = 15, EVEN_GAP_WIDTHS = 60;
 
 /* A channel is still opening out where one vertex has less than this share of the next's width. */
 static const double FLARING_SHARE = 0.85;
+
+/* The face of that end turns by under 30 degrees, and spans between these shares of the channel. */
+static const double FACE_COSINE = 0.866, LEAST_FACE_SHARE = 0.8, MOST_FACE_SHARE = 1.6;
 
 /* A ditch that leaves a dock does not take the dock's width. */
 static const double MOST_MINOR_EASING = 4;
@@ -31,6 +36,7 @@ typedef struct {
     double return_m;  /* how far along the guide from there the ribbon is on it */
     double easing_m;  /* how far the width is carried; 0 if it isn't */
     float expected_m; /* the guide's width */
+    bool is_on_face;  /* of the channel's end, so that it is no vertex of the run */
 } port;
 
 typedef struct {
@@ -148,10 +154,70 @@ static tw_vec guide_heading(const tw_matcher *m, size_t i)
         tw_sub(guide->items[i + (i + 1 < guide->count)].at, guide->items[i - (i > 0)].at));
 }
 
-/* At the head of the run in hand, or at its tail. `node` is the last that was drawn there, and
- * `tip` the last of all. */
-static port port_of(const drawing *d, bool is_tail, uint32_t node, uint32_t tip)
+/* The first edge of the shores that a way out of the water crosses, or TW_NO_POINT. */
+static uint32_t edge_ahead(const tw_waters *waters, tw_vec from, tw_vec way)
 {
+    const tw_vec *corners = waters->shores.points.items;
+    uint32_t first = TW_NO_POINT;
+    double least = 1;
+    tw_box_search search;
+    tw_box_search_begin(&search, &waters->edges, tw_segment_box(from, tw_add(from, way)), 0);
+    for (uint32_t edge; tw_box_search_next(&search, &edge);) {
+        tw_vec a = tw_sub(corners[edge], from);
+        tw_vec b = tw_sub(corners[edge + 1], from);
+        if (tw_cross(way, a) > 0 || tw_cross(way, b) <= 0)
+            continue;
+        double share = tw_cross(a, b) / tw_cross(way, tw_sub(b, a));
+        if (share > 0 && share < least) {
+            least = share;
+            first = edge;
+        }
+    }
+    return first;
+}
+
+/* The corner at which the shore turns from an edge's heading: going on, or with a `step` of -1,
+ * going back. */
+static tw_vec corner_of(const tw_rings *shores, uint32_t edge, int step)
+{
+    const tw_ring *ring = tw_rings_find(shores, edge);
+    const tw_vec *corners = &shores->points.items[ring->first];
+    uint32_t count = ring->count - 1;
+    uint32_t i = edge - ring->first;
+    tw_vec heading = tw_unit(tw_sub(corners[i + 1], corners[i]));
+    for (;;) {
+        uint32_t next = step > 0 ? (i + 1) % count : (i + count - 1) % count;
+        if (tw_dot(heading, tw_unit(tw_sub(corners[next + 1], corners[next]))) < FACE_COSINE)
+            return corners[i + (step > 0)];
+        i = next;
+    }
+}
+
+/* If the channel ends in a straight face within `reach_m`, moves the port to the middle of that,
+ * and widens it until the ribbon's banks run through its corners. */
+static void move_to_face(const tw_waters *waters, port *p, tw_vec outward, double reach_m)
+{
+    uint32_t edge = edge_ahead(waters, p->vertex.at, tw_scale(outward, reach_m));
+    if (edge == TW_NO_POINT)
+        return;
+    tw_vec right = corner_of(&waters->shores, edge, -1);
+    tw_vec left = corner_of(&waters->shores, edge, 1);
+    tw_vec middle = tw_lerp(right, left, 0.5);
+    double width_m = tw_cross(outward, tw_sub(left, right));
+    tw_vec ahead = tw_sub(middle, p->vertex.at);
+    if (width_m < LEAST_FACE_SHARE * p->vertex.width_m ||
+        width_m > MOST_FACE_SHARE * p->vertex.width_m ||
+        tw_dot(tw_unit(ahead), outward) < FACE_COSINE)
+        return;
+    p->is_on_face = true;
+    p->vertex = (tw_stem_point){tw_network_round(middle), p->vertex.along_m, (float)width_m,
+                                .point = TW_NO_POINT};
+}
+
+/* At the head of the run in hand, or at its tail. `node` is the last that was drawn there. */
+static port port_of(const drawing *d, const tw_run *run, bool is_tail, uint32_t node)
+{
+    uint32_t tip = run->nodes.items[is_tail ? run->nodes.count - 1 : 0];
     tw_matcher *m = d->m;
     const tw_stem_point *end = &d->run.items[is_tail ? d->run.count - 1 : 0];
     const tw_stem_point *inner = end;
@@ -164,13 +230,18 @@ static port port_of(const drawing *d, bool is_tail, uint32_t node, uint32_t tip)
               .expected_m = seen->expected_m};
 
     const tw_axis_node *last = &m->axis->nodes.items[tip];
-    bool ends_here =
-        m->waters && tw_is_channel(m, tip) &&
-        (tw_axis_degree(m->axis, tip) < 2 ||
-         tw_waters_distance(m->waters, tw_add(last->at, tw_scale(outward, 1.5 * last->radius_m)),
-                            NULL) > 0);
-    if (ends_here && !(m->stem->is_minor && end->width_m > MOST_MINOR_EASING * p.expected_m))
+    double reach_m = tw_distance(end->at, last->at) + end->width_m;
+    bool ends_here = m->waters && tw_is_channel(m, tip);
+    if (ends_here && tw_stem_is_rough(m->stem))
+        ends_here = !run->goes_on[is_tail];
+    else if (ends_here)
+        ends_here = tw_axis_degree(m->axis, tip) < 2 ||
+                    edge_ahead(m->waters, end->at, tw_scale(outward, reach_m)) != TW_NO_POINT;
+    if (ends_here && !(m->stem->is_minor && end->width_m > MOST_MINOR_EASING * p.expected_m)) {
         p.easing_m = EASING_WIDTHS * tw_min(end->width_m, 2 * p.expected_m) + 3 * end->width_m;
+        move_to_face(m->waters, &p, outward, reach_m + end->width_m);
+        p.down_m += tw_dot(tw_sub(p.vertex.at, end->at), p.heading);
+    }
 
     double turn = 1 - tw_dot(p.heading, guide_heading(m, (size_t)seen->place));
     if (tw_stem_is_rough(m->stem))
@@ -194,15 +265,17 @@ static void ease_widths(tw_stem_points *line, size_t first, const port *from, co
         length_m <= tw_max(from_m + to_m,
                            EVEN_GAP_WIDTHS * tw_min(from->vertex.width_m, to->vertex.width_m)))
         from_m = to_m = length_m;
-    else if (from && to)
-        from_m = tw_min(from_m, length_m), to_m = tw_min(to_m, length_m);
+    if (from && to) {
+        from_m = tw_min(from_m, length_m);
+        to_m = tw_min(to_m, length_m);
+    }
     double passed_m = 0;
     for (size_t i = first; i < line->count; i++) {
         tw_stem_point *vertex = &line->items[i];
         passed_m += i > 0 ? tw_distance(vertex[-1].at, vertex->at) : 0;
         double a = from_m > 0 ? tw_smoothstep(from_m, 0, passed_m) : 0;
         double b = to_m > 0 ? tw_smoothstep(to_m, 0, length_m - passed_m) : 0;
-        vertex->is_bridge = from && to && vertex->across_m == 0;
+
         if (a + b == 0)
             continue;
         vertex->width_m =
@@ -228,8 +301,12 @@ static bool add_ribbon(drawing *d, const port *from, const port *to)
     size_t last = to ? (size_t)place_down(m, to->down_m - to->return_m) : guide->count - 1;
     last -= to && last > 0;
     size_t begun = d->line.count;
-    bool ok = true;
-    if (from && to && first > last) {
+    if (from && from->is_on_face && !TW_PUSH(m->job, &d->line, from->vertex))
+        return false;
+    bool ok;
+    if (from && to &&
+        (first > last ||
+         to->down_m - from->down_m < SHORT_GAP_RETURNS * (from->return_m + to->return_m))) {
         ok = tw_stem_add_curve(m->job, &d->line, as_ribbon(from), from->heading, as_ribbon(to),
                                to->heading);
     } else {
@@ -240,9 +317,14 @@ static bool add_ribbon(drawing *d, const port *from, const port *to)
         ok = ok && (!to || tw_stem_add_curve(m->job, &d->line, guide->items[last],
                                              guide_heading(m, last), as_ribbon(to), to->heading));
     }
-    if (ok)
-        ease_widths(&d->line, begun, from, to);
-    return ok;
+    if (!ok)
+        return false;
+    ease_widths(&d->line, begun + (from && from->is_on_face), from, to);
+    if (to && to->is_on_face && !TW_PUSH(m->job, &d->line, to->vertex))
+        return false;
+    for (size_t i = begun; from && to && i < d->line.count; i++)
+        d->line.items[i].is_bridge = true;
+    return true;
 }
 
 /* Whether what the guide has beyond the outermost run would be only a stub beside the channel. */
@@ -290,13 +372,13 @@ bool tw_match_redraw(tw_matcher *m)
         size_t last = tip - (has_below && m->waters ? count_tapering(m, run, tip, -1) : 0);
         if (!draw_run(&d, run, first, last + 1))
             return false;
-        port head = port_of(&d, false, nodes[first], nodes[0]);
+        port head = port_of(&d, run, false, nodes[first]);
         if ((has_above && !add_ribbon(&d, r > 0 ? &above : NULL, &head)) ||
             !TW_RESERVE(m->job, &d.line, d.run.count))
             return false;
         for (size_t i = 0; i < d.run.count; i++)
             d.line.items[d.line.count++] = d.run.items[i];
-        above = port_of(&d, true, nodes[last], nodes[tip]);
+        above = port_of(&d, run, true, nodes[last]);
         if (is_last && has_below && !add_ribbon(&d, &above, NULL))
             return false;
         tw_release(m->job, run->nodes.items);
