@@ -10,7 +10,7 @@ const float FAR_TEXELS = 1e9;
 const uint RIVER = 1u, SEA = 3u;
 
 struct Task {
-    uint first_stroke, river_count, shore_count, cover;
+    uint first_stroke, river_count, shore_count, cover, has_banks;
     int surface;
     uint still_rows[8];
 };
@@ -27,13 +27,13 @@ layout(std430, binding = 3) writeonly buffer Fields { uint fields[]; };
 layout(std430, binding = 4) writeonly buffer Surfaces { uvec2 surfaces[]; };
 
 struct Nearest {
-    vec2 distance, along, half_width;
+    vec2 distance, along, half_width, aside, widening;
     uvec2 source;
 };
 
 Nearest draw_strokes(uint first, uint count, vec2 x, float y)
 {
-    Nearest best = Nearest(vec2(FAR_TEXELS), vec2(0.0), vec2(0.0), uvec2(0u));
+    Nearest best = Nearest(vec2(FAR_TEXELS), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), uvec2(0u));
     for (uint i = first; i < first + count; i++) {
         Stroke s = strokes[i];
         vec2 along = x * s.direction_x + y * s.direction_y;
@@ -45,18 +45,30 @@ Nearest draw_strokes(uint first, uint count, vec2 x, float y)
         bvec2 wins = lessThan(distance, best.distance);
         best.along = mix(best.along, (on_line - s.from) / max(s.to - s.from, 1e-6), wins);
         best.half_width = mix(best.half_width, half_width, wins);
+        best.aside = mix(best.aside, s.to > s.from ? aside : vec2(0.0), wins);
+        best.widening = mix(best.widening, vec2(s.widening), wins);
         best.source = uvec2(wins.x ? s.source : best.source.x, wins.y ? s.source : best.source.y);
         best.distance = min(distance, best.distance);
     }
     return best;
 }
 
-// As in src/runtime/network/current.h.
+// These three are as in src/runtime/network/current.h.
 float midstream_share(float to_bank, float to_line, float half_width)
 {
     if (to_bank <= 0.0 || to_line >= 2.0 * half_width)
         return 0.0;
     return min(2.0 - to_line / half_width, 1.0) * to_bank / (to_bank + to_line);
+}
+
+bool ribbon_drowns(float to_bank, float to_line, float half_width)
+{
+    return to_bank + to_line < half_width * (15.0 / 16.0);
+}
+
+float ribbon_lean(float left, float half_width, float widening)
+{
+    return (0.1 + clamp(-widening, 0.0, 1.0)) * clamp(left / half_width, -1.0, 1.0);
 }
 
 vec3 look_at(Nearest best, int k)
@@ -70,20 +82,32 @@ uint river_texel(vec3 look)
     return RIVER | bytes.x << 8 | bytes.y << 16 | bytes.z << 24;
 }
 
+uint ribbon_texel(Nearest river, int k, bool has_banks)
+{
+    vec3 look = look_at(river, k);
+    if (!has_banks)
+        return river_texel(look);
+    float lean = ribbon_lean(-river.aside[k], river.half_width[k], river.widening[k]);
+    vec2 flow = vec2(look.x + lean * look.y, look.y - lean * look.x) / sqrt(1.0 + lean * lean);
+    return river_texel(vec3(flow, look.z));
+}
+
 // `kind` is that of the nearest shore.
-uint surface_texel(Nearest river, Nearest shore, int k, bool inside, uint kind)
+uint surface_texel(Nearest river, Nearest shore, int k, bool inside, uint kind, bool has_banks)
 {
     float to_river = river.distance[k], to_shore = shore.distance[k];
     if (!inside && min(to_river, to_shore) >= SKIRT_TEXELS)
         return 0u;
-    if (!inside && to_river < to_shore)
-        return river_texel(look_at(river, k));
+    float half_width = river.half_width[k], to_line = max(to_river + half_width, 0.0);
+    bool has_line = to_river < CLAMP_STEPS / STEPS_PER_TEXEL;
+    bool may_drown = has_banks && has_line && kind != SEA && to_shore < CLAMP_STEPS / STEPS_PER_TEXEL;
+    if (inside ? may_drown && ribbon_drowns(to_shore, to_line, half_width) : to_river < to_shore)
+        return ribbon_texel(river, k, has_banks);
     if (kind != RIVER)
         return kind | (kind == SEA ? 0xFF000000u : 0u);
-    if (!inside || to_river >= CLAMP_STEPS / STEPS_PER_TEXEL)
+    if (!inside || !has_line)
         return river_texel(look_at(shore, k));
-    float half_width = river.half_width[k];
-    float share = midstream_share(to_shore, max(to_river + half_width, 0.0), half_width);
+    float share = midstream_share(to_shore, to_line, half_width);
     return river_texel(mix(look_at(shore, k), look_at(river, k), share));
 }
 
@@ -108,7 +132,7 @@ void main()
     uvec2 texels;
     for (int k = 0; k < 2; k++) {
         uint kind = shores > 0u ? uint(looks[shore.source[k]].w) : tasks[bin].cover;
-        texels[k] = surface_texel(river, shore, k, still[k], kind);
+        texels[k] = surface_texel(river, shore, k, still[k], kind, tasks[bin].has_banks != 0u);
     }
     surfaces[uint(tasks[bin].surface) * 128u + gl_LocalInvocationIndex] = texels;
 }

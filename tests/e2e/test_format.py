@@ -153,18 +153,23 @@ class Reader:
         on_edges, to_edges = nearest_along(shore[edges], shore[edges + 1], at)
         edge = np.argmin(to_edges - 1e-9 * abs(((at - shore[edges]) / spans * abs(spans)).imag))
         bank, after = self["BANK"][edges[edge]:][:2]
-        if bank["kind"] != RIVER:
-            return bank["kind"], 0j
         segments = np.flatnonzero(line["reach"][:-1] == line["reach"][1:])
         a, b = line[segments], line[segments + 1]
         along, to_lines = nearest_along(a["at"], b["at"], at)
         halves = (a["width"] * (1 - along) + b["width"] * along) / 2
         i = np.argmin(to_lines - halves)
+        flow = a["flow"][i] + (b["flow"][i] - a["flow"][i]) * along[i]
+        if bank["kind"] != SEA and to_edges[edge] + to_lines[i] < halves[i] * 15 / 16:
+            span = b["at"][i] - a["at"][i]
+            left = ((at - a["at"][i]) / span).imag * abs(span) / halves[i]
+            narrowing = np.clip((a["width"][i] - b["width"][i]) / 2 / abs(span), 0, 1)
+            return RIVER, flow * np.exp(-1j * np.arctan((0.1 + narrowing) * np.clip(left, -1, 1)))
+        if bank["kind"] != RIVER:
+            return bank["kind"], 0j
         share = (np.clip(2 - to_lines[i] / halves[i], 0, 1)
                  * to_edges[edge] / (to_edges[edge] + to_lines[i]))
-        flows = [bank["flow"] + (after["flow"] - bank["flow"]) * on_edges[edge],
-                 a["flow"][i] + (b["flow"][i] - a["flow"][i]) * along[i]]
-        return RIVER, flows[0] + (flows[1] - flows[0]) * share
+        on_bank = bank["flow"] + (after["flow"] - bank["flow"]) * on_edges[edge]
+        return RIVER, on_bank + (flow - on_bank) * share
 
     def is_inside_shores(self, at: complex) -> bool:
         edges, points = self.edges(), self["SHPT"]["at"] - at

@@ -33,14 +33,22 @@ static true_water nearest_river(const tw_network *network, tw_vec p, double min_
             best.river_margin_m = fmin(best.river_margin_m, bank_m - best.bank_m);
             continue;
         }
-        best = (true_water){.bank_m = bank_m,
-                            .kind = TW_RIVER,
-                            .reach = a->reach,
-                            .width_m = between(a->width_m, b->width_m, t),
-                            .flow_x_mps = between(a->flow_x_mps, b->flow_x_mps, t),
-                            .flow_y_mps = between(a->flow_y_mps, b->flow_y_mps, t),
-                            .blend = between(a->blend, b->blend, t),
-                            .river_margin_m = best.bank_m - bank_m};
+        double length_m = hypot(b->at.x - a->at.x, b->at.y - a->at.y);
+        double left_m =
+            ((b->at.x - a->at.x) * (p.y - a->at.y) - (b->at.y - a->at.y) * (p.x - a->at.x)) /
+            length_m;
+        double narrowing = fmin(fmax((a->width_m - b->width_m) / 2 / length_m, 0), 1);
+        double across = fmin(fmax(2 * left_m / between(a->width_m, b->width_m, t), -1), 1);
+        best = (true_water){
+            .lean = network->banks.count && length_m > 0 ? (0.1 + narrowing) * across : 0,
+            .bank_m = bank_m,
+            .kind = TW_RIVER,
+            .reach = a->reach,
+            .width_m = between(a->width_m, b->width_m, t),
+            .flow_x_mps = between(a->flow_x_mps, b->flow_x_mps, t),
+            .flow_y_mps = between(a->flow_y_mps, b->flow_y_mps, t),
+            .blend = between(a->blend, b->blend, t),
+            .river_margin_m = best.bank_m - bank_m};
     }
     return best;
 }
@@ -120,9 +128,24 @@ true_water true_water_at(const tw_network *network, tw_vec p, double min_width_m
     if (!inside)
         water.kind_margin_m = fmin(water.kind_margin_m, fabs(shore_m - water.bank_m));
     water.ribbon_m = water.bank_m;
-    if (inside || shore_m < water.bank_m)
+    bool is_ribbon = !inside && water.bank_m <= shore_m;
+    if (inside && network->banks.count && shore.kind != TW_SEA) {
+        double deeper_m = shore_m - water.bank_m - water.width_m / 32;
+        is_ribbon = deeper_m > 0;
+        if (shore.kind == TW_RIVER)
+            water.river_margin_m = fmin(water.river_margin_m, fabs(deeper_m));
+        else
+            water.kind_margin_m = fmin(water.kind_margin_m, fabs(deeper_m));
+    }
+    if (is_ribbon) {
+        double speed_mps = hypot(water.flow_x_mps, water.flow_y_mps);
+        double angle = atan2(water.flow_y_mps, water.flow_x_mps) - atan(water.lean);
+        water.flow_x_mps = speed_mps * cos(angle);
+        water.flow_y_mps = speed_mps * sin(angle);
+    } else {
         water.kind = shore.kind;
-    if ((inside || shore_m < water.bank_m) && shore.kind == TW_RIVER) {
+    }
+    if (!is_ribbon && shore.kind == TW_RIVER) {
         const tw_bank *bank = &network->banks.items[shore.edge];
         mix_with_bank(bank, shore, inside, &water);
         water.is_off_corner = shore.t == 0 || shore.t == 1;

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t reach;
     double ribbon_m; /* to its edge, whatever the shores say */
     double width_m, flow_x_mps, flow_y_mps, blend;
+    double lean; /* to the right, as a tangent, where the water is its ribbon's */
 
     bool is_off_corner; /* of a surveyed bank, whose two edges may name different reaches */
 

@@ -250,23 +250,53 @@ INLINE tw_texel river_texel(tw_look look)
                       .blend = (uint8_t)rounded(look.blend)};
 }
 
-/* A texel that is inside the shores, or nearer to one than to a ribbon. */
-INLINE tw_texel shore_texel(const tw_field_canvas *canvas, const nearest *river,
-                            const nearest *shore, int i, bool is_inside)
+INLINE float half_width_at(const tw_field_canvas *canvas, const nearest *river, int i)
 {
-    tw_kind kind = (tw_kind)canvas->looks[shore->source[i]].kind;
-    if (kind != TW_RIVER)
-        return tw_still_texel(kind);
-    tw_look bank = look_at(canvas, shore, i);
-    if (!is_inside || river->distance[i] >= (float)TW_CLAMP_TEXELS)
-        return river_texel(bank);
     const tw_segment *line = &canvas->bins->rivers[river->source[i]];
-    float half = line->half_start + (line->half_end - line->half_start) * river->along[i];
-    float share = tw_midstream_share(shore->distance[i], most(river->distance[i] + half, 0), half);
-    return river_texel(mix_looks(bank, look_at(canvas, river, i), share));
+    return line->half_start + (line->half_end - line->half_start) * river->along[i];
 }
 
-INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *task,
+/* A texel whose water is a ribbon's. */
+INLINE tw_texel ribbon_texel(const tw_field_canvas *canvas, const tw_tile_task *task, tw_vec origin,
+                             const nearest *river, int i)
+{
+    tw_look look = look_at(canvas, river, i);
+    const tw_segment *line = &canvas->bins->rivers[river->source[i]];
+    if (!task->has_banks || line->length == 0)
+        return river_texel(look);
+    int row = i / TW_TILE;
+    tw_vec away = tw_sub(tw_add(origin, (tw_vec){i % TW_TILE, row}), line->start);
+    /* Rows run south, so left and right are swapped. */
+    float lean =
+        tw_ribbon_lean((float)tw_cross(away, line->direction), half_width_at(canvas, river, i),
+                       (float)((line->half_end - line->half_start) / line->length));
+    float cosine = 1 / sqrtf(1 + lean * lean);
+    return river_texel((tw_look){(look.flow_x + lean * look.flow_y) * cosine,
+                                 (look.flow_y - lean * look.flow_x) * cosine, look.blend,
+                                 look.kind});
+}
+
+/* A texel that is inside the shores, or nearer to one than to a ribbon. */
+INLINE tw_texel shore_texel(const tw_field_canvas *canvas, const tw_tile_task *task, tw_vec origin,
+                            const nearest *river, const nearest *shore, int i, bool is_inside)
+{
+    tw_kind kind = (tw_kind)canvas->looks[shore->source[i]].kind;
+    if (!task->has_banks || kind == TW_SEA)
+        return tw_still_texel(kind);
+    if (!is_inside || river->distance[i] >= (float)TW_CLAMP_TEXELS)
+        return kind == TW_RIVER ? river_texel(look_at(canvas, shore, i)) : tw_still_texel(kind);
+    float half = half_width_at(canvas, river, i);
+    float to_line = most(river->distance[i] + half, 0);
+    if (shore->distance[i] < (float)TW_CLAMP_TEXELS &&
+        tw_ribbon_drowns(shore->distance[i], to_line, half))
+        return ribbon_texel(canvas, task, origin, river, i);
+    if (kind != TW_RIVER)
+        return tw_still_texel(kind);
+    return river_texel(mix_looks(look_at(canvas, shore, i), look_at(canvas, river, i),
+                                 tw_midstream_share(shore->distance[i], to_line, half)));
+}
+
+INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *task, tw_vec origin,
                           const nearest *river, const nearest *shore)
 {
     tw_texel *texels = canvas->surfaces[task->surface].texels;
@@ -284,9 +314,9 @@ INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *tas
             int i = y * TW_TILE + x;
             bool is_inside = task->still_rows[y] & COLUMN_BITS[x];
             if (!is_inside && river->distance[i] < shore->distance[i])
-                texels[i] = river_texel(look_at(canvas, river, i));
+                texels[i] = ribbon_texel(canvas, task, origin, river, i);
             else if (task->shore_count > 0)
-                texels[i] = shore_texel(canvas, river, shore, i, is_inside);
+                texels[i] = shore_texel(canvas, task, origin, river, shore, i, is_inside);
             else
                 texels[i] = tw_still_texel(task->cover);
         }
@@ -305,7 +335,7 @@ INLINE void fill_bin(const tw_field_canvas *canvas, size_t bin)
                  &shore);
     write_field(&task, &river, &shore, &canvas->fields[bin]);
     if (task.surface >= 0)
-        write_surface(canvas, &task, &river, &shore);
+        write_surface(canvas, &task, origin, &river, &shore);
 }
 
 typedef void bin_filler(const tw_field_canvas *canvas, size_t bin);

@@ -73,6 +73,7 @@ tw_tile_task tw_tile_task_of(const tw_bins *bins, size_t bin)
                          .river_count = b->river_count,
                          .shore_count = b->shore_count,
                          .cover = bins->covers[b->tile],
+                         .has_banks = bins->network->banks.count > 0,
                          .surface = has_surface ? (int32_t)bins->surface_starts[bin] : -1};
     tw_vec origin = tw_tile_origin(&bins->grid, b->tile);
     bool may_cross_shore = has_surface && may_hold_shore(bins, &task, origin);

@@ -23,7 +23,7 @@ typedef struct {
 /* What a kernel is told of one tile. */
 typedef struct {
     uint32_t first_stroke, river_count, shore_count;
-    uint32_t cover;
+    uint32_t cover, has_banks;
     int32_t surface;              /* which record it fills, or -1 */
     uint16_t still_rows[TW_TILE]; /* a bit for each texel that is inside a shore */
 } tw_tile_task;

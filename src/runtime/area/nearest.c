@@ -1,6 +1,7 @@
 /* The nearest water to a point, from the vectors: those of its tile's list, or all of them. */
 #include "runtime/area/sample.h"
 #include "runtime/geo/edge_tree.h"
+#include "runtime/network/current.h"
 
 /* Past this many, a search of the tree is quicker than a tile's list. */
 enum {
@@ -35,8 +36,12 @@ static tw_nearest with_river(const tw_area *area, tw_nearest nearest, double riv
     tw_vec away = tw_sub(p, tw_lerp(a[0].at, a[1].at, nearest.along));
     tw_vec left = tw_left(tw_sub(a[1].at, a[0].at));
     /* In the sea it is sea, however deep into a river it also is. */
-    nearest.kind = nearest.bank_m < 0 ? nearest.kind : TW_RIVER;
-    nearest.bank = nearest.is_inside_shores ? nearest.bank : NULL;
+    bool drowns = area->network.banks.count > 0 && nearest.kind != TW_SEA &&
+                  nearest.bank_m > -clamp_m &&
+                  tw_ribbon_drowns((float)-nearest.bank_m, (float)tw_length(away),
+                                   (float)(tw_length(away) - river_m));
+    nearest.kind = nearest.bank_m < 0 && !drowns ? nearest.kind : TW_RIVER;
+    nearest.bank = nearest.is_inside_shores && !drowns ? nearest.bank : NULL;
     nearest.bank_m = tw_max(river_m, -clamp_m);
     nearest.to_land = tw_unit(tw_length(away) > 1e-6 ? away : left);
     return nearest;

@@ -99,7 +99,7 @@ static tw_current current_of_river(const tw_area *area, const tw_nearest *neares
     if (nearest->bank)
         return tw_current_at(network, (uint32_t)(nearest->bank - network->banks.items),
                              nearest->is_inside_shores, nearest->ribbon, metres);
-    return nearest->segment ? tw_current_on_line(nearest->segment, nearest->along)
+    return nearest->segment ? tw_current_in_ribbon(network, nearest->segment, metres)
                             : (tw_current){0};
 }
 

@@ -1,5 +1,6 @@
 /* The current in a surveyed river: a mix of what its nearest bank and its nearest centre line hold.
- * Queries and both kernels use it, and shaders/bake.comp.glsl has a twin of tw_midstream_share. */
+ * Queries and both kernels use it, and shaders/bake.comp.glsl has twins of the first three
+ * functions. */
 #pragma once
 
 #include "runtime/network/network.h"
@@ -21,6 +22,22 @@ static inline float tw_midstream_share(float to_bank, float to_line, float half_
     return fade * to_bank / (to_bank + to_line);
 }
 
+/* Whether a ribbon runs over a pond or a canal, as it may in a gap of the survey: it is the deeper
+ * there, by more than an inscribed one could seem. The water is then the ribbon's. */
+static inline bool tw_ribbon_drowns(float to_bank, float to_line, float half_width)
+{
+    return to_bank + to_line < half_width * (15.0F / 16);
+}
+
+/* In an area with banks, a ribbon's flow leans in towards its line, so that what the banks have led
+ * on to it stays afloat where it narrows or bends. This is the tangent of the turn to the right,
+ * for a place that is `left` of the line. `widening` is of the half width, along the line. */
+static inline float tw_ribbon_lean(float left, float half_width, float widening)
+{
+    float at_edge = 0.1F + fminf(fmaxf(-widening, 0), 1);
+    return at_edge * fminf(fmaxf(left / half_width, -1), 1);
+}
+
 /* a where t is 0, and b where it is 1. */
 static inline tw_current tw_current_mix(tw_current a, tw_current b, double t)
 {
@@ -34,6 +51,23 @@ static inline tw_current tw_current_on_line(const tw_point *a, double along)
     return tw_current_mix(
         (tw_current){{a[0].flow_x_mps, a[0].flow_y_mps}, a[0].height_m, a[0].blend},
         (tw_current){{a[1].flow_x_mps, a[1].flow_y_mps}, a[1].height_m, a[1].blend}, along);
+}
+
+/* At p, in the ribbon of that segment. */
+static inline tw_current tw_current_in_ribbon(const tw_network *network, const tw_point *a,
+                                              tw_vec p)
+{
+    double along = tw_nearest_along(a[0].at, a[1].at, p);
+    tw_current current = tw_current_on_line(a, along);
+    double length_m = tw_distance(a[0].at, a[1].at);
+    if (network->banks.count == 0 || length_m == 0)
+        return current;
+    double lean =
+        tw_ribbon_lean((float)(tw_cross(tw_sub(a[1].at, a[0].at), tw_sub(p, a[0].at)) / length_m),
+                       (float)tw_mix(a[0].width_m, a[1].width_m, along) / 2,
+                       (float)((a[1].width_m - a[0].width_m) / 2 / length_m));
+    current.flow_mps = tw_turn(current.flow_mps, tw_unit((tw_vec){1, -lean}));
+    return current;
 }
 
 /* On a bank, `along` from 0 to 1 on the edge that begins at `a`. */

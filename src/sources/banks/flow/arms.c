@@ -26,6 +26,9 @@ static const double CREEK_M = 1000, CREEK_WIDTHS = 3, OPEN_WIDTHS = 1.5;
 /* A branch that leaves the data within 60 degrees of the river's own heading is an arm of it. */
 static const double ARM_COSINE = 0.5;
 
+/* A square corner lies 1.41 radii from the middle of its channel. */
+static const double CORNER_RADII = 1.6;
+
 /* A ditch that carries less than this share of a tributary's water can't turn it round. */
 static const double TRICKLE_SHARE = 0.03;
 
@@ -90,7 +93,8 @@ static void set_running(finder *f, uint32_t node, double potential_m)
 {
     f->places[node].runs = true;
     f->places[node].potential_m = potential_m;
-    f->arms->nodes[node] = (tw_flow_node){f->arms->nodes[node].point, node, TW_NO_NODE, 0};
+    tw_flow_node *n = &f->arms->nodes[node];
+    *n = (tw_flow_node){.point = n->point, .root = node, .toward = TW_NO_NODE};
 }
 
 static bool add_passage(finder *f, uint32_t from, uint32_t to, double current_m3s, bool is_stem)
@@ -146,7 +150,8 @@ static bool start_from_drawn(finder *f, const tw_network *network, const uint32_
         return false;
     for (uint32_t i = 0; i < f->axis->nodes.count; i++) {
         uint32_t point = point_of[i];
-        f->arms->nodes[i] = (tw_flow_node){point, TW_NO_NODE, TW_NO_NODE, 0};
+        f->arms->nodes[i] =
+            (tw_flow_node){.point = point, .root = TW_NO_NODE, .toward = TW_NO_NODE};
         if (f->nodes[i].kind == TW_SEA) {
             set_running(f, i, 0);
         } else if (point != TW_NO_POINT) {
@@ -212,7 +217,7 @@ static bool relax(finder *f, uint32_t from, uint32_t node)
     p->river_m = before->river_m + river_m;
     p->area_m2 = before->area_m2 + river_m * width_m;
     f->arms->nodes[node] =
-        (tw_flow_node){TW_NO_POINT, above->root, from, above->backwater + gain_m / width_m};
+        (tw_flow_node){TW_NO_POINT, above->root, from, above->backwater + gain_m / width_m, false};
     return tw_heap_push(f->job, &f->heap, tw_key_of_float(cost), node);
 }
 
@@ -280,6 +285,21 @@ static bool trace_path(finder *f, uint32_t tip)
     return true;
 }
 
+/* A branch may end by running into a corner. Of a path that begins at a tip and goes on by `step`,
+ * returns how many nodes that takes; at least two are left. */
+static size_t nodes_in_corner(const finder *f, const uint32_t *tip, ptrdiff_t step, size_t count)
+{
+    size_t in_corner = 0;
+    double length_m = 0;
+    for (size_t i = 1; i + 1 < count && i <= count / 2; i++) {
+        uint32_t node = tip[(ptrdiff_t)i * step];
+        length_m += step_m(f, tip[(ptrdiff_t)(i - 1) * step], node);
+        if (length_m + f->nodes[*tip].radius_m < CORNER_RADII * f->nodes[node].radius_m)
+            in_corner = i;
+    }
+    return in_corner;
+}
+
 static bool add_stem(finder *f, uint32_t tip)
 {
     uint32_t root = f->arms->nodes[tip].root;
@@ -290,8 +310,11 @@ static bool add_stem(finder *f, uint32_t tip)
                                        tw_dot(away, base->heading) > ARM_COSINE);
     double usual_m3s = tw_usual_discharge_m3s(mean_width_m(&f->places[tip]));
     f->places[root].want = WANTS_NOTHING;
-    bool ok = trace_path(f, tip);
-    for (size_t i = f->path.count - 1; ok && i-- > 0;) {
+    if (!trace_path(f, tip))
+        return false;
+    size_t first = nodes_in_corner(f, f->path.items, 1, f->path.count);
+    bool ok = true;
+    for (size_t i = f->path.count - 1; ok && i-- > first;) {
         uint32_t near = f->path.items[i + 1];
         uint32_t far = f->path.items[i];
         double rise_m = tw_max(step_m(f, near, far), 1);
@@ -299,6 +322,7 @@ static bool add_stem(finder *f, uint32_t tip)
         ok = flows_out ? add_passage(f, near, far, usual_m3s, false)
                        : add_passage(f, far, near, usual_m3s, true);
     }
+    f->arms->nodes[f->path.items[first]].is_open = f->nodes[tip].is_open;
     return ok;
 }
 
@@ -327,8 +351,11 @@ static bool add_outlet(finder *f)
     }
     if (!trace_path(f, tip))
         return false;
-    uint32_t outlet = tw_runs_forward(&f->evidence, f->path.items, f->path.count) ? start : tip;
+    ptrdiff_t step = tw_runs_forward(&f->evidence, f->path.items, f->path.count) ? -1 : 1;
+    const uint32_t *end = &f->path.items[step < 0 ? f->path.count - 1 : 0];
+    uint32_t outlet = end[step * (ptrdiff_t)nodes_in_corner(f, end, step, f->path.count)];
     set_running(f, outlet, FAR_FROM_SEA_M);
+    f->arms->nodes[outlet].is_open = f->nodes[*end].is_open;
     f->places[outlet].want = WANTS_SOURCE;
     return TW_PUSH(f->job, &f->arms->guessed, outlet);
 }

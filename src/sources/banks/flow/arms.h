@@ -13,6 +13,7 @@ typedef struct {
                         that it is a backwater of, or TW_NO_NODE */
     uint32_t toward; /* in a backwater, the next node on the way out */
     float backwater; /* how far up that it lies, in its own widths */
+    bool is_open;    /* a line that ends here is cut off by the edge of the data */
 } tw_flow_node;
 
 /* A path along the axis from one junction to the next, or from a tip or to one. */

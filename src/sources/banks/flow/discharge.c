@@ -85,14 +85,16 @@ static void share_junction(const sharer *s, uint32_t junction)
         double own_m3s = usual_m3s(s, reaches[i]);
         s->claims_m3s[reaches[i]] = arm->is_stem ? own_m3s : sqrt(own_m3s * arm->current_m3s);
         arms_claim_m3s += s->claims_m3s[reaches[i]];
-        stem_m3s += arm->is_stem ? own_m3s : 0;
+        /* A stem may begin at a narrow place. Its current is the usual for all of its length. */
+        stem_m3s += arm->is_stem ? tw_clamp(arm->current_m3s, own_m3s, own_m3s / STARVED_SHARE) : 0;
     }
     double drawn_claim_m3s = 0;
     for (uint32_t i = 0; i < count && arms_claim_m3s > 0; i++)
         drawn_claim_m3s += spans[reaches[i]].arm ? 0 : usual_m3s(s, reaches[i]);
 
     water all = water_at(s, junction, given_m3s);
-    if (given_m3s == 0 && all.given_m3s + all.guessed_m3s < STARVED_SHARE * stem_m3s)
+    if (given_m3s == 0 && all.given_m3s + all.guessed_m3s < STARVED_SHARE * arms_claim_m3s &&
+        stem_m3s > all.given_m3s + all.guessed_m3s)
         all.guessed_m3s = stem_m3s - all.given_m3s;
     double claims_m3s = arms_claim_m3s + drawn_claim_m3s;
     double drawn_share = arms_claim_m3s > 0 ? drawn_claim_m3s / claims_m3s : 1;

@@ -147,13 +147,12 @@ static const tw_vec *pin_of(const splicer *s, uint32_t node)
 /* How an arm ends at a node, if nothing leaves it. */
 static tw_end end_at(const splicer *s, uint32_t node)
 {
-    const tw_axis_node *n = &s->waters->axis.nodes.items[node];
     uint32_t point = drawn_point(s, node);
     if (point != TW_NO_POINT)
         return (tw_end)s->drawn->reaches.items[s->drawn->points.items[point].reach].end;
-    if (n->kind == TW_SEA)
+    if (s->waters->axis.nodes.items[node].kind == TW_SEA)
         return TW_END_SEA;
-    return n->is_open ? TW_END_EDGE : TW_END_SINK;
+    return s->arms->nodes[node].is_open ? TW_END_EDGE : TW_END_SINK;
 }
 
 /* `point_of` takes the arm's point for each node that has no wider one. */
