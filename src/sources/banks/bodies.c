@@ -46,13 +46,14 @@ static bool add_survey(tw_workshop *shop, tw_surveyed *surveyed, tw_bodies *bodi
                               .river_marks = TW_MARK_RIVER,
                               .lake_marks = TW_MARK_LAKE,
                               .sea_marks = TW_MARK_SEA,
+                              .coast_marks = TW_MARK_COAST,
                               .covered = &covered,
                               .sea_covered = &sea_covered};
     if (!append(shop->job, &pieces, &bodies->given) || !tw_pieces_unite(shop, &pieces) ||
         !read_united(shop, &surveyed->covered, 0, &covered) ||
         !read_united(shop, &surveyed->sea_covered, 0, &sea_covered) ||
         !tw_coast_draw_back(shop, &survey, water) ||
-        !tw_coast_find_inlets(shop, &survey, water, TW_MARK_COAST, &inlets))
+        !tw_coast_find_inlets(shop, &survey, water, &inlets))
         return false;
     bodies->covered = tw_prepare(shop, tw_pieces_gather(shop, covered.items, covered.count));
     return bodies->covered && append(shop->job, &inlets, &bodies->given) &&

@@ -20,7 +20,7 @@ enum {
 };
 
 /* A narrower river makes no estuary of a coast's inlet, and nor does a shorter inlet. */
-#define TW_LEAST_ESTUARY_RIVER_M 150.0
+#define TW_LEAST_ESTUARY_RIVER_M 200.0
 #define TW_LEAST_ESTUARY_M 8000.0
 
 /* A piece of a river's line, in the frame. */

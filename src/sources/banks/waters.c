@@ -81,7 +81,7 @@ static bool may_have_estuary(const maker *m)
         const tw_drawn_line *line = &m->sources->lines.items[i];
         double radius_m = tw_max(TW_LEAST_ESTUARY_M, 8 * line->width_m);
         for (uint32_t k = 0; k < line->count && line->width_m >= TW_LEAST_ESTUARY_RIVER_M; k++)
-            if (((line->is_last && k + 1 == line->count) ||
+            if (((line->is_mouth && k + 1 == line->count) ||
                  tw_ring_index_find(sea, line->points[k])) &&
                 is_enclosed_by_land(sea, line->points[k], radius_m))
                 return true;
@@ -89,9 +89,30 @@ static bool may_have_estuary(const maker *m)
     return false;
 }
 
-static bool project_lines(maker *m)
+static bool add_segment(maker *m, tw_drawn_segment s)
 {
     tw_drawn_rivers *drawn = &m->drawn;
+    tw_box_node leaf = {tw_segment_box(s.from, s.to), s.stray_m, (uint32_t)drawn->segments.count,
+                        1};
+    return TW_PUSH(m->scratch, &drawn->segments, s) && TW_PUSH(m->scratch, &drawn->tree, leaf);
+}
+
+/* A large river's line may stop short of its estuary, to which its mouth will be carried. */
+static bool add_landing(maker *m, tw_drawn_segment last)
+{
+    tw_nearest_edge nearest = {.rank = INFINITY};
+    for (size_t r = 0; r < m->shores.rings.count; r++) {
+        tw_ring ring = m->shores.rings.items[r];
+        for (uint32_t i = 0; ring.tag & TW_MARKS_OF_SEA && i + 1 < ring.count; i++)
+            tw_try_edge(&nearest, m->shores.points.items, ring.first + i, last.to);
+    }
+    last.from = last.to = tw_sub(last.to, nearest.away);
+    return isinf(nearest.rank) || nearest.is_inside ||
+           tw_length(nearest.away) > m->sources->max_extension_m || add_segment(m, last);
+}
+
+static bool project_lines(maker *m)
+{
     for (size_t i = 0; i < m->sources->lines.count; i++) {
         const tw_drawn_line *line = &m->sources->lines.items[i];
         tw_drawn_segment s = {.to = project(m, line->points[0]),
@@ -100,14 +121,13 @@ static bool project_lines(maker *m)
         for (uint32_t k = 1; k < line->count; k++) {
             s.from = s.to;
             s.to = project(m, line->points[k]);
-            tw_box_node leaf = {tw_segment_box(s.from, s.to), s.stray_m,
-                                (uint32_t)drawn->segments.count, 1};
-            if (!TW_PUSH(m->scratch, &drawn->segments, s) ||
-                !TW_PUSH(m->scratch, &drawn->tree, leaf))
+            if (!add_segment(m, s))
                 return false;
         }
+        if (line->is_mouth && line->width_m >= TW_LEAST_ESTUARY_RIVER_M && !add_landing(m, s))
+            return false;
     }
-    return tw_box_tree_build(m->scratch, &drawn->tree);
+    return tw_box_tree_build(m->scratch, &m->drawn.tree);
 }
 
 static bool project_outline(maker *m, uint32_t outline)
@@ -174,12 +194,12 @@ static bool needs_axis(const maker *m, size_t first, size_t end, bool may_be_est
                POND_SLENDERNESS * tw_rings_area_m2(shores, &rings[first], end - first);
 }
 
-static bool is_past_the_data(const maker *m, tw_vec from, tw_vec to)
+static bool is_past_the_data(const maker *m, tw_vec from, tw_vec to, bool of_survey)
 {
     tw_vec outward = tw_scale(tw_left(tw_unit(tw_sub(to, from))), -CUT_M);
     tw_vec at = tw_frame_unproject(m->sources->frame, tw_add(tw_lerp(from, to, 0.5), outward));
     return !tw_box_holds(m->sources->window, at) ||
-           (m->bodies.covered && !tw_prepared_holds(&m->shop, m->bodies.covered, at));
+           (of_survey && m->bodies.covered && !tw_prepared_holds(&m->shop, m->bodies.covered, at));
 }
 
 /* Finds the faces of a ring where the data ends, and those that end a channel bluntly. */
@@ -198,7 +218,7 @@ static bool mark_ends(const maker *m, tw_ring ring, tw_faces *faces, uint8_t *ma
         if (face->is_blunt_end && face->length_m > width_m / 2 && !(marks[middle] & TW_MARK_RIVER))
             marks[middle] |= TW_MARK_BLUNT_END;
         if (face->length_m > LONGEST_CUT_WIDTHS * width_m || face->length_m < width_m / 4 ||
-            !(marks[middle] & ~TW_MARK_COAST) || !is_past_the_data(m, face->from, face->to))
+            !is_past_the_data(m, face->from, face->to, marks[middle] != TW_MARK_COAST))
             continue;
         for (uint32_t i = 0; i < face->edge_count; i++) {
             uint32_t edge = ring.first + (face->first + i) % (ring.count - 1);

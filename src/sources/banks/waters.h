@@ -10,7 +10,7 @@
 typedef struct {
     const tw_vec *points;
     uint32_t count;
-    bool is_last; /* it flows into no other */
+    bool is_mouth; /* it flows into no other, and isn't known to end inland */
     double width_m;
     double stair_m; /* of the grid that it was drawn on; 0 if it was surveyed */
 } tw_drawn_line;
@@ -23,6 +23,7 @@ typedef struct {
     const char *coast_name, *lakes_name; /* for messages */
     tw_surveyed *surveyed;               /* whose count of repairs is added to */
     TW_LIST(tw_drawn_line) lines;
+    double max_extension_m; /* the farthest that a mouth is carried to the sea */
     const tw_frame *frame;
     tw_box window; /* all is clipped to it */
     tw_box near;   /* where a lake matters, if no river has banks */

@@ -234,6 +234,7 @@ static bool make_waters(tw_job *job, const tw_import *import, tw_imported *impor
         .lakes = &imported->lakes,
         .lakes_name = import->lakes.count ? import->lakes.items[0] : import->name,
         .surveyed = &imported->surveyed,
+        .max_extension_m = import->rules.max_extension_m,
         .frame = &import->frame,
         .window = imported->sea_window};
     tw_frame_window(&import->frame, import->area.max.x + import->margin_m, &sources.near);
@@ -243,7 +244,8 @@ static bool make_waters(tw_job *job, const tw_import *import, tw_imported *impor
         if (river->drawn.count > 0 && !river->covered &&
             !TW_PUSH(job, &sources.lines,
                      (tw_drawn_line){&rivers->drawn.items[river->drawn.first], river->drawn.count,
-                                     river->next == TW_NO_RIVER, river->width_m, river->stair_m}))
+                                     river->end == TW_END_STRANDED, river->width_m,
+                                     river->stair_m}))
             return false;
     }
     return tw_waters_make(job, &sources, waters);

@@ -1,16 +1,28 @@
 #include "sources/shapes/coast.h"
 
+#include "runtime/geo/edge_tree.h"
 #include "runtime/geo/frame.h"
 #include "sources/shapes/faces.h"
 
 /* A coarse coast isn't wrong about a sea that is wider than this on average. */
 static const double CERTAIN_SEA_WIDTH_M = 1500;
 
-/* A survey that overlaps a narrower sea than this may show only a river's mouth. */
-static const double SHOWN_SEA_WIDTH_M = 500;
+/* Surveyed water that is narrower than this where the coast has sea may be only a river's mouth. */
+static const double SHOWN_SEA_WIDTH_M = 700;
+
+/* How far from a surveyed river the coast's sea may be a rough drawing of the same river. */
+static const double STRAY_M = 2500;
+
+enum {
+    MOST_COARSE_POINTS = 2000, /* near a mouth: a coast with more is a survey itself */
+    LEAST_BANK_FACES = 12,     /* water with fewer was only drawn out into the sea, to meet it */
+};
 
 /* The straight side of a projected survey bows in degrees by less than this share of its size. */
 static const double BOW = 0.004;
+
+/* A millimetre, which is far more than rounding moves an edge. */
+static const double HAIR_DEG = 1e-8;
 
 /* Shares of a piece's outline that lie against surveyed water: it is beside it, or an island. */
 static const double BESIDE = 0.2, SURROUNDED = 0.9;
@@ -24,27 +36,13 @@ static const double STRIP_M = 200, INTO_SURVEY_M = 2, INTO_SEA_M = 30;
 /* A face this near to the survey's outline is its edge. */
 static const double ON_OUTLINE_M = 5;
 
-/* Perimeter squared over area, for a channel eight times as long as it is wide. */
-static const double CHANNEL_SLENDERNESS = 40;
+/* Untagged water is a river's if it reaches this far, and the square of that is so many times its
+ * area. */
+static const double CHANNEL_M = 3000, CHANNEL_SLENDERNESS = 8;
 
 static bool meets(const tw_workshop *shop, tw_prepared probe, tw_geometry shape)
 {
     return GEOSPreparedIntersects_r(shop->geos, probe, shape) == 1;
-}
-
-/* The nearest point in degrees, which on the ground is near enough; infinite if there is none. */
-static tw_vec nearest(const tw_workshop *shop, tw_prepared probe, tw_vec at)
-{
-    GEOSContextHandle_t geos = shop->geos;
-    GEOSGeometry *point = GEOSGeom_createPointFromXY_r(geos, at.x, at.y);
-    GEOSCoordSequence *pair = point ? GEOSPreparedNearestPoints_r(geos, probe, point) : NULL;
-    tw_vec found = {INFINITY, INFINITY};
-    if (pair) {
-        GEOSCoordSeq_getXY_r(geos, pair, 0, &found.x, &found.y);
-        GEOSCoordSeq_destroy_r(geos, pair);
-    }
-    GEOSGeom_destroy_r(geos, point);
-    return found;
 }
 
 static double area_of(const tw_workshop *shop, tw_geometry shape)
@@ -62,6 +60,30 @@ static double perimeter_of(const tw_workshop *shop, tw_geometry shape)
 static tw_vec scale_of(const tw_workshop *shop, tw_geometry shape)
 {
     return tw_metres_per_degree(tw_box_middle(tw_geometry_box(shop, shape)).y);
+}
+
+static double area_m2(const tw_workshop *shop, tw_geometry shape)
+{
+    double area = area_of(shop, shape);
+    tw_vec scale = area > 0 ? scale_of(shop, shape) : (tw_vec){0, 0};
+    return area * scale.x * scale.y;
+}
+
+static double extent_m(const tw_workshop *shop, tw_geometry shape)
+{
+    tw_box box = tw_geometry_box(shop, shape);
+    return tw_earth_distance(box.min, box.max);
+}
+
+static bool is_empty(const tw_workshop *shop, tw_geometry shape)
+{
+    return GEOSisEmpty_r(shop->geos, shape) == 1;
+}
+
+/* By a distance in degrees, with round corners. */
+static tw_geometry grow(tw_workshop *shop, tw_geometry shape, double by_deg)
+{
+    return shape ? tw_geometry_keep(shop, GEOSBuffer_r(shop->geos, shape, by_deg, 4)) : NULL;
 }
 
 static double mean_width_m(const tw_workshop *shop, tw_geometry shape)
@@ -118,90 +140,213 @@ static tw_geometry heart_of(tw_workshop *shop, const tw_pieces *water, tw_geomet
 {
     tw_geometry all = gather_near(shop, water, zone, false);
     tw_geometry hull = all ? tw_geometry_keep(shop, GEOSConvexHull_r(shop->geos, all)) : NULL;
-    if (!hull || GEOSisEmpty_r(shop->geos, hull))
-        return all;
     tw_box box = tw_geometry_box(shop, zone);
-    double inset = BOW * tw_distance(box.min, box.max);
-    return tw_geometry_both(shop, zone,
-                            tw_geometry_keep(shop, GEOSBuffer_r(shop->geos, hull, -inset, 1)));
+    return tw_geometry_both(shop, zone, grow(shop, hull, -BOW * tw_distance(box.min, box.max)));
+}
+
+/* Which pieces of a doubtful sea are dry: those that have so much of their outline against surveyed
+ * water, and are no wider than the coast may be wrong by. */
+typedef struct {
+    double least_share, most_share;
+} dryness;
+
+static tw_geometry dry_out(tw_workshop *shop, tw_geometry sea, tw_geometry doubtful,
+                           tw_geometry surveyed, dryness rule)
+{
+    tw_pieces pieces = {0};
+    tw_prepared probe = tw_prepare(shop, surveyed);
+    if (!probe || !tw_pieces_add(shop, doubtful, 0, &pieces))
+        return NULL;
+    size_t dry_count = 0;
+    for (size_t i = 0; i < pieces.count; i++) {
+        tw_geometry piece = pieces.items[i].polygon;
+        double share = 0;
+        if (!share_against(shop, probe, piece, &share))
+            return NULL;
+        if (share >= rule.least_share && share <= rule.most_share &&
+            (share >= SURROUNDED || mean_width_m(shop, piece) < CERTAIN_SEA_WIDTH_M))
+            pieces.items[dry_count++] = pieces.items[i];
+    }
+    /* Grown by a hair, since their edges are the sea's own but for rounding. */
+    tw_geometry dry = dry_count ? tw_pieces_gather(shop, pieces.items, dry_count) : NULL;
+    if (!dry)
+        return dry_count ? NULL : sea;
+    return tw_geometry_without(
+        shop, sea,
+        tw_geometry_keep(shop, GEOSBufferWithStyle_r(shop->geos, dry, HAIR_DEG, 1, GEOSBUF_CAP_FLAT,
+                                                     GEOSBUF_JOIN_MITRE, 2)));
+}
+
+/* The coarse sea's outlines, for finding its nearest shore. */
+typedef struct {
+    tw_rings shores;
+    tw_box_tree edges;
+} shore_index;
+
+static bool index_shores(tw_workshop *shop, const tw_pieces *sea, shore_index *index)
+{
+    *index = (shore_index){0};
+    for (size_t i = 0; i < sea->count; i++)
+        if (!tw_piece_outlines(shop, sea->items[i].polygon, 0, &index->shores))
+            return false;
+    return tw_edge_tree_build(shop->job, &index->shores, &index->edges);
+}
+
+/* The land that must lie behind a river's banks where the coast has sea: all between them and its
+ * shore, but for a way out where the river is farthest from that. */
+static tw_geometry land_behind(tw_workshop *shop, const tw_rings *banks, const shore_index *coast,
+                               double width_deg)
+{
+    tw_line corners = {0};
+    tw_vec mouth = banks->points.items[0];
+    double most_deg = 0;
+    for (size_t i = 0; i < banks->points.count; i++) {
+        tw_vec at = banks->points.items[i];
+        tw_vec away = tw_edge_tree_nearest(&coast->edges, &coast->shores, at, INFINITY).away;
+        if (!TW_PUSH(shop->job, &corners, at) ||
+            !TW_PUSH(shop->job, &corners, tw_sub(at, tw_scale(away, 1.01))))
+            return NULL;
+        if (tw_length(away) > most_deg) {
+            most_deg = tw_length(away);
+            mouth = at;
+        }
+    }
+    tw_geometry way_out =
+        tw_geometry_keep(shop, GEOSGeom_createPointFromXY_r(shop->geos, mouth.x, mouth.y));
+    return tw_geometry_without(shop, tw_geometry_round(shop, corners.items, corners.count),
+                               grow(shop, way_out, width_deg));
+}
+
+/* Takes land from the sea, and with it any scrap that it cuts off. */
+static tw_geometry add_land(tw_workshop *shop, tw_geometry sea, tw_geometry land, tw_box around)
+{
+    tw_pieces pieces = {0};
+    tw_prepared probe = tw_prepare(shop, grow(shop, land, HAIR_DEG));
+    if (!probe || !tw_pieces_add(shop, tw_geometry_without(shop, sea, land), 0, &pieces))
+        return NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < pieces.count; i++) {
+        tw_geometry piece = pieces.items[i].polygon;
+        if (!tw_box_holds_box(around, tw_geometry_box(shop, piece)) || !meets(shop, probe, piece) ||
+            mean_width_m(shop, piece) > CERTAIN_SEA_WIDTH_M)
+            pieces.items[kept++] = pieces.items[i];
+    }
+    return tw_pieces_gather(shop, pieces.items, kept);
+}
+
+/* A surveyed river keeps its islands where the coast has sea, and its banks too if the coast is
+ * coarse. */
+static tw_geometry dry_banks(tw_workshop *shop, tw_geometry sea, tw_geometry river)
+{
+    tw_geometry shared = tw_geometry_both(shop, sea, river);
+    if (!shared || is_empty(shop, shared))
+        return shared ? sea : NULL;
+    tw_vec scale = scale_of(shop, shared);
+    double metre_deg = 1 / sqrt(scale.x * scale.y);
+    tw_box box = tw_box_grow(tw_geometry_box(shop, shared), 4 * STRAY_M * metre_deg);
+    tw_geometry around = tw_geometry_of_box(shop, box);
+    tw_pieces local = {0};
+    tw_pieces parts = {0};
+    shore_index coast;
+    if (!tw_pieces_add(shop, tw_geometry_both(shop, sea, around), 0, &local) ||
+        !tw_pieces_add(shop, shared, 0, &parts) || !index_shores(shop, &local, &coast))
+        return NULL;
+    dryness scraps = {SURROUNDED, 1};
+    for (size_t i = 0; i < parts.count && coast.shores.points.count <= MOST_COARSE_POINTS; i++) {
+        tw_geometry part = parts.items[i].polygon;
+        tw_rings banks = {0};
+        tw_faces faces = {0};
+        if (!tw_piece_outlines(shop, part, 0, &banks) ||
+            !tw_faces_find(shop->job, banks.points.items, banks.rings.items[0].count, scale,
+                           &faces))
+            return NULL;
+        if (faces.count < LEAST_BANK_FACES)
+            continue;
+        tw_geometry rough = tw_geometry_keep(
+            shop, GEOSTopologyPreserveSimplify_r(shop->geos, part, STRAY_M / 20 * metre_deg));
+        tw_geometry land = tw_geometry_both(
+            shop, land_behind(shop, &banks, &coast, mean_width_m(shop, part) * metre_deg),
+            grow(shop, rough, STRAY_M * metre_deg));
+        sea = add_land(shop, sea, land, box);
+        scraps.least_share = BESIDE;
+    }
+    return dry_out(shop, sea, tw_geometry_without(shop, tw_geometry_both(shop, sea, around), river),
+                   river, scraps);
 }
 
 /* What the coast floods in one zone, and the survey doesn't, is dry if the survey shows the sea
- * there. If it shows only rivers, the coast is believed but for scraps along their banks. */
-static bool draw_back_from(tw_workshop *shop, const tw_pieces *water, tw_geometry zone,
-                           bool has_all_sea, tw_geometry *sea)
+ * there. */
+static tw_geometry draw_back_from(tw_workshop *shop, tw_geometry sea, const tw_pieces *water,
+                                  tw_geometry zone, bool has_all_sea)
 {
-    tw_geometry flooded = tw_geometry_both(shop, *sea, zone);
-    if (!flooded || GEOSisEmpty_r(shop->geos, flooded))
-        return flooded != NULL;
+    tw_geometry flooded = tw_geometry_both(shop, sea, zone);
+    if (!flooded || is_empty(shop, flooded))
+        return flooded ? sea : NULL;
     tw_geometry shown = gather_near(shop, water, flooded, true);
     tw_geometry doubtful = tw_geometry_without(shop, flooded, shown);
     tw_geometry heart = heart_of(shop, water, zone);
     tw_geometry flooded_heart = tw_geometry_both(shop, flooded, heart);
-    bool shows_sea =
-        area_of(shop, tw_geometry_both(shop, doubtful, heart)) < area_of(shop, flooded_heart) / 2 &&
-        (has_all_sea || mean_width_m(shop, flooded_heart) > SHOWN_SEA_WIDTH_M);
+    tw_geometry outskirts = tw_geometry_without(shop, doubtful, heart);
+    if (!flooded_heart || !outskirts)
+        return NULL;
+    double dry_m2 = area_m2(shop, doubtful) - area_m2(shop, outskirts);
+    double wet_m2 = area_m2(shop, flooded_heart) - dry_m2;
+    bool shows_sea = !is_empty(shop, flooded_heart) && wet_m2 > dry_m2 &&
+                     (has_all_sea || wet_m2 > SHOWN_SEA_WIDTH_M * extent_m(shop, flooded_heart));
     if (shows_sea) {
-        doubtful = tw_geometry_without(shop, doubtful, heart);
-        *sea = tw_geometry_without(shop, *sea, heart);
+        sea = tw_geometry_without(shop, sea, heart);
+        bool is_whole = has_all_sea || wet_m2 > area_m2(shop, outskirts);
+        return is_whole ? dry_out(shop, sea, outskirts, shown, (dryness){0, BESIDE}) : sea;
     }
-    tw_pieces pieces = {0};
-    tw_prepared surveyed = tw_prepare(shop, shown);
-    tw_prepared outline =
-        tw_prepare(shop, tw_geometry_keep(shop, GEOSBoundary_r(shop->geos, zone)));
-    bool ok = tw_pieces_add(shop, doubtful, 0, &pieces) && surveyed && outline;
-    size_t dry_count = 0;
-    for (size_t i = 0; ok && i < pieces.count; i++) {
-        tw_geometry piece = pieces.items[i].polygon;
-        double share = 0;
-        ok = share_against(shop, surveyed, piece, &share);
-        bool is_scrap = mean_width_m(shop, piece) < CERTAIN_SEA_WIDTH_M &&
-                        (has_all_sea || (share >= BESIDE && !meets(shop, outline, piece)));
-        if (shows_sea ? share < BESIDE : is_scrap || share >= SURROUNDED)
-            pieces.items[dry_count++] = pieces.items[i];
-    }
-    /* Grown a little, since their edges are the sea's own but for rounding. */
-    const double hair_deg = 1e-8;
-    tw_geometry dry = ok ? tw_pieces_gather(shop, pieces.items, dry_count) : NULL;
-    if (dry && dry_count > 0)
-        *sea = tw_geometry_without(
-            shop, *sea,
-            tw_geometry_keep(shop, GEOSBufferWithStyle_r(shop->geos, dry, hair_deg, 1,
-                                                         GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, 2)));
-    return dry && *sea;
+    if (has_all_sea)
+        return dry_out(shop, sea, doubtful, shown, (dryness){0, 1});
+    tw_pieces rivers = {0};
+    if (!tw_pieces_add(shop, shown, 0, &rivers))
+        return NULL;
+    for (size_t i = 0; sea && i < rivers.count; i++)
+        if (extent_m(shop, rivers.items[i].polygon) >= STRAY_M / 2)
+            sea = dry_banks(shop, sea, rivers.items[i].polygon);
+    return sea;
 }
 
 bool tw_coast_draw_back(tw_workshop *shop, const tw_coast_survey *survey, tw_pieces *sea)
 {
     if (sea->count == 0)
         return true;
-    uint32_t marks = sea->items[0].marks;
-    tw_geometry all = tw_pieces_gather(shop, sea->items, sea->count);
-    for (size_t i = 0; i < survey->sea_covered->count; i++)
-        if (!draw_back_from(shop, survey->water, survey->sea_covered->items[i].polygon, true, &all))
-            return false;
+    const tw_pieces *whole = survey->sea_covered;
     tw_pieces rest = {0};
+    tw_geometry covered = tw_pieces_gather(shop, survey->covered->items, survey->covered->count);
     if (!tw_pieces_add(
             shop,
-            tw_geometry_without(
-                shop, tw_pieces_gather(shop, survey->covered->items, survey->covered->count),
-                tw_pieces_gather(shop, survey->sea_covered->items, survey->sea_covered->count)),
+            tw_geometry_without(shop, covered, tw_pieces_gather(shop, whole->items, whole->count)),
             0, &rest))
         return false;
+    tw_geometry all = tw_pieces_gather(shop, sea->items, sea->count);
+    for (size_t i = 0; i < whole->count; i++)
+        all = draw_back_from(shop, all, survey->water, whole->items[i].polygon, true);
     for (size_t i = 0; i < rest.count; i++)
-        if (!draw_back_from(shop, survey->water, rest.items[i].polygon, false, &all))
-            return false;
+        all = draw_back_from(shop, all, survey->water, rest.items[i].polygon, false);
     sea->count = 0;
-    return tw_pieces_add(shop, all, marks, sea);
+    return tw_pieces_add(shop, all, survey->coast_marks, sea);
 }
 
 typedef struct {
     tw_workshop *shop;
     const tw_coast_survey *survey;
-    tw_prepared sea, covered;
-    uint32_t marks;
+    tw_prepared covered;
+    shore_index sea;
     tw_pieces *inlets;
 } digger;
+
+/* The nearest sea in degrees, which on the ground is near enough; infinite if none is within reach.
+ */
+static tw_vec nearest_sea(const digger *d, tw_vec at, double reach_deg)
+{
+    tw_nearest_edge edge = tw_edge_tree_nearest(&d->sea.edges, &d->sea.shores, at, reach_deg);
+    if (isinf(edge.rank))
+        return (tw_vec){INFINITY, INFINITY};
+    return edge.is_inside ? at : tw_sub(at, edge.away);
+}
 
 /* Strips from a face to the nearest sea, wherever that lies ahead and within `most_m`. */
 static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double most_m)
@@ -213,7 +358,7 @@ static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double 
     bool was_dry = false;
     for (int i = 0; i <= strips; i++) {
         tw_vec at = tw_lerp(face->from, face->to, (double)i / strips);
-        tw_vec shore = nearest(d->shop, d->sea, at);
+        tw_vec shore = nearest_sea(d, at, most_m / scale.x);
         tw_vec way = tw_mul(tw_sub(shore, at), scale);
         double gap_m = tw_length(way);
         bool is_open = gap_m <= most_m && tw_dot(way, outward) >= 0;
@@ -224,7 +369,7 @@ static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double 
         side[2] = tw_add(shore, tw_div(tw_scale(tw_unit(way), INTO_SEA_M), scale));
         if (is_open && was_open && (was_dry || gap_m > 0) &&
             !tw_pieces_add(d->shop, tw_geometry_round(d->shop, corners, TW_COUNT(corners)),
-                           d->marks, d->inlets))
+                           d->survey->coast_marks, d->inlets))
             return false;
         was_open = is_open;
         was_dry = gap_m > 0;
@@ -248,49 +393,49 @@ static bool dig_to(const digger *d, tw_piece body)
 {
     tw_workshop *shop = d->shop;
     const tw_coast_survey *survey = d->survey;
-    double perimeter = perimeter_of(shop, body.polygon);
+    tw_box box = tw_geometry_box(shop, body.polygon);
     tw_vec scale = scale_of(shop, body.polygon);
-    if (!(body.marks & ~survey->lake_marks) || perimeter * scale.y < 4 * STRIP_M ||
-        GEOSPreparedDistanceWithin_r(shop->geos, d->sea, body.polygon, LONGEST_INLET_M / scale.x) !=
-            1)
+    double reach_m = extent_m(shop, body.polygon);
+    tw_box_search search;
+    tw_box_search_begin(&search, &d->sea.edges, box, LONGEST_INLET_M / scale.x);
+    if (!(body.marks & ~survey->lake_marks) || reach_m < 2 * STRIP_M ||
+        !tw_box_search_next(&search, &(uint32_t){0}))
         return true;
     bool is_channel = body.marks & survey->river_marks ||
-                      perimeter * perimeter > CHANNEL_SLENDERNESS * area_of(shop, body.polygon);
-    bool may_be_sea = body.marks & survey->sea_marks || meets(shop, d->sea, body.polygon) ||
-                      survey->sea_covered->count > 0 || is_channel;
+                      (reach_m >= CHANNEL_M &&
+                       reach_m * reach_m > CHANNEL_SLENDERNESS * area_m2(shop, body.polygon));
     tw_rings outline = {0};
     tw_faces faces = {0};
     tw_prepared inside = tw_prepare(shop, body.polygon);
-    bool ok = tw_piece_outlines(shop, body.polygon, 0, &outline) &&
-              tw_faces_find(shop->job, outline.points.items, outline.rings.items[0].count, scale,
-                            &faces) &&
-              inside;
-    for (size_t i = 0; ok && i < faces.count; i++) {
+    if (!inside || !tw_piece_outlines(shop, body.polygon, 0, &outline) ||
+        !tw_faces_find(shop->job, outline.points.items, outline.rings.items[0].count, scale,
+                       &faces))
+        return false;
+    bool may_be_sea =
+        body.marks & survey->sea_marks || survey->sea_covered->count > 0 || is_channel;
+    for (size_t i = 0; !may_be_sea && i < outline.points.count; i++)
+        may_be_sea = tw_equal(nearest_sea(d, outline.points.items[i], LONGEST_INLET_M / scale.x),
+                              outline.points.items[i]);
+    double width_m = mean_width_m(shop, body.polygon);
+    for (size_t i = 0; i < faces.count; i++) {
         const tw_face *face = &faces.items[i];
-        double most_m = tw_min(LONGEST_INLET_M, LONGEST_INLET_WIDTHS * face->length_m);
         /* A dock's end is blunt too, but it is narrow beside the river. */
-        bool is_mouth = is_channel && face->is_blunt_end &&
-                        face->length_m > mean_width_m(shop, body.polygon) / 2;
-        if (is_mouth || (may_be_sea && is_edge_of_survey(d, inside, face, scale)))
-            ok = dig_from(d, face, scale, most_m);
+        bool is_mouth = is_channel && face->is_blunt_end && face->length_m > width_m / 2;
+        if ((is_mouth || (may_be_sea && is_edge_of_survey(d, inside, face, scale))) &&
+            !dig_from(d, face, scale,
+                      tw_min(LONGEST_INLET_M, LONGEST_INLET_WIDTHS * face->length_m)))
+            return false;
     }
     tw_release(shop->job, outline.points.items);
-    return ok;
+    return true;
 }
 
 bool tw_coast_find_inlets(tw_workshop *shop, const tw_coast_survey *survey, const tw_pieces *sea,
-                          uint32_t marks, tw_pieces *inlets)
+                          tw_pieces *inlets)
 {
-    if (sea->count == 0)
-        return true;
-    digger d = {
-        shop,
-        survey,
-        tw_prepare(shop, tw_pieces_gather(shop, sea->items, sea->count)),
-        tw_prepare(shop, tw_pieces_gather(shop, survey->covered->items, survey->covered->count)),
-        marks,
-        inlets};
-    bool ok = d.sea && d.covered;
+    tw_geometry covered = tw_pieces_gather(shop, survey->covered->items, survey->covered->count);
+    digger d = {shop, survey, tw_prepare(shop, covered), .inlets = inlets};
+    bool ok = d.covered && index_shores(shop, sea, &d.sea);
     for (size_t i = 0; ok && i < survey->water->count; i++)
         ok = dig_to(&d, survey->water->items[i]);
     return ok;

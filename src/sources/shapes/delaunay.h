@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     TW_LIST(tw_delaunay_vertex)
-        vertices; /* the first four are the corners of a box round all the rest */
+    vertices; /* the first four are the corners of a box round all the rest */
     TW_LIST(tw_side) sides;
     tw_indices unchecked;
 } tw_delaunay;

@@ -88,6 +88,12 @@ tw_geometry tw_geometry_round(tw_workshop *shop, const tw_vec *points, size_t co
     return line ? tw_geometry_keep(shop, GEOSConvexHull_r(shop->geos, line)) : NULL;
 }
 
+tw_geometry tw_geometry_of_box(tw_workshop *shop, tw_box box)
+{
+    return tw_geometry_keep(
+        shop, GEOSGeom_createRectangle_r(shop->geos, box.min.x, box.min.y, box.max.x, box.max.y));
+}
+
 tw_box tw_geometry_box(const tw_workshop *shop, tw_geometry shape)
 {
     tw_box box;
@@ -319,9 +325,7 @@ bool tw_piece_outlines(tw_workshop *shop, tw_geometry polygon, uint32_t tag, tw_
 
 bool tw_pieces_invert(tw_workshop *shop, uint32_t marks, tw_pieces *pieces)
 {
-    tw_box w = shop->window;
-    tw_geometry all = tw_geometry_keep(
-        shop, GEOSGeom_createRectangle_r(shop->geos, w.min.x, w.min.y, w.max.x, w.max.y));
+    tw_geometry all = tw_geometry_of_box(shop, shop->window);
     tw_geometry rest =
         tw_geometry_without(shop, all, tw_pieces_gather(shop, pieces->items, pieces->count));
     pieces->count = 0;

@@ -53,6 +53,9 @@ tw_geometry tw_geometry_without(tw_workshop *shop, tw_geometry a, tw_geometry b)
 /* The convex hull of two points or more. */
 tw_geometry tw_geometry_round(tw_workshop *shop, const tw_vec *points, size_t count);
 
+/* A rectangle. */
+tw_geometry tw_geometry_of_box(tw_workshop *shop, tw_box box);
+
 /* Empty for a shape that is. */
 tw_box tw_geometry_box(const tw_workshop *shop, tw_geometry shape);
 
