@@ -15,6 +15,9 @@ static const double TIP_SLOPE = 0.4;
 /* Circles whose centres are within this many radii become one node. */
 static const double SPACING_RADII = 0.25, LEAST_SPACING_M = 0.5;
 
+/* A longer link than a radius is cut, but not below this. */
+static const double LEAST_LINK_M = 12;
+
 #define NONE UINT32_MAX
 
 typedef struct {
@@ -27,6 +30,11 @@ typedef struct {
     uint32_t degree; /* its neighbours that stand */
 } circle;
 
+/* A point of the shores, the one before it, and the outer ring of their water. */
+typedef struct {
+    uint32_t point, before, body;
+} corner;
+
 typedef struct {
     uint32_t a, b;
 } node_pair;
@@ -34,10 +42,10 @@ typedef struct {
 typedef struct {
     tw_job *job, *scratch;
     const tw_water_mesh *mesh;
-    uint32_t count;     /* of triangles */
-    circle *circles;    /* by triangle */
-    uint32_t *point_of; /* by vertex: a point of the shores there */
-    tw_indices peeled;  /* in order */
+    uint32_t count;    /* of triangles */
+    circle *circles;   /* by triangle */
+    corner *corners;   /* by vertex */
+    tw_indices peeled; /* in order */
     TW_LIST(node_pair) links;
     tw_axis *axis;
 } builder;
@@ -148,11 +156,9 @@ static size_t ways_from_shore(const builder *b, uint32_t triangle, tw_vec p, tw_
     const tw_rings *shores = &b->mesh->shores;
     size_t count = 0;
     for (uint32_t side = 3 * triangle; side < 3 * triangle + 3; side++) {
-        uint32_t point = b->point_of[b->mesh->delaunay.sides.items[side].from];
-        const tw_ring *ring = tw_rings_find(shores, point);
-        const tw_vec *at = &shores->points.items[point];
-        tw_vec before = point == ring->first ? at[ring->count - 2] : at[-1];
-        ways[count++] = tw_from_segment(before, at[0], p);
+        const corner *c = &b->corners[b->mesh->delaunay.sides.items[side].from];
+        const tw_vec *at = &shores->points.items[c->point];
+        ways[count++] = tw_from_segment(shores->points.items[c->before], at[0], p);
         ways[count++] = tw_from_segment(at[0], at[1], p);
     }
     return count;
@@ -179,12 +185,9 @@ static tw_axis_node inscribe(const builder *b, uint32_t triangle)
     double excess_m = tw_length(shortest(ways, count, &near)) - tw_length(near);
     at = tw_add(at, tw_scale(tw_unit(near), excess_m / 2));
     near = shortest(ways, ways_from_shore(b, triangle, at, ways), NULL);
-    uint32_t point = b->point_of[b->mesh->delaunay.sides.items[3 * (size_t)triangle].from];
-    const tw_rings *shores = &b->mesh->shores;
-    return (tw_axis_node){.at = at,
-                          .radius_m = (float)tw_length(near),
-                          .to_sea_m = INFINITY,
-                          .body = (uint32_t)(tw_rings_find(shores, point) - shores->rings.items)};
+    const corner *c = &b->corners[b->mesh->delaunay.sides.items[3 * (size_t)triangle].from];
+    return (tw_axis_node){
+        .at = at, .radius_m = (float)tw_length(near), .to_sea_m = INFINITY, .body = c->body};
 }
 
 /* Makes a node of a circle, and of all near it that have none yet. */
@@ -240,8 +243,8 @@ static bool link_across(builder *b, uint32_t side, uint32_t from, uint32_t to)
     for (;;) {
         tw_axis_node node = axis->nodes.items[from];
         double length_m = tw_distance(node.at, end.at);
-        double step_m = tw_max(node.radius_m, 4 * LEAST_SPACING_M);
-        if (length_m <= 1.25 * tw_max(tw_min(node.radius_m, end.radius_m), 4 * LEAST_SPACING_M))
+        double step_m = tw_max(node.radius_m, LEAST_LINK_M);
+        if (length_m <= 1.25 * tw_max(tw_min(node.radius_m, end.radius_m), LEAST_LINK_M))
             return TW_PUSH(b->scratch, &b->links, (node_pair){from, to});
         node.at = tw_lerp(node.at, end.at, tw_min(step_m / length_m, 0.5));
         tw_vec ways[12];
@@ -298,12 +301,10 @@ static bool tie_to_shores(const builder *b)
     tw_axis *axis = b->axis;
     axis->node_of = TW_NEW(b->job, uint32_t, mesh->shores.points.count);
     axis->widest_of = TW_NEW(b->job, uint32_t, mesh->shores.points.count);
-    uint32_t *body_of = TW_NEW(b->scratch, uint32_t, mesh->shores.rings.count);
-    if (!axis->node_of || !axis->widest_of || !body_of)
+    if (!axis->node_of || !axis->widest_of)
         return false;
     for (uint32_t r = 0; r < mesh->shores.rings.count; r++) {
         tw_ring ring = mesh->shores.rings.items[r];
-        body_of[r] = r == 0 || tw_ring_area_m2(&mesh->shores, ring) >= 0 ? r : body_of[r - 1];
         uint32_t last = ring.first + ring.count - 1;
         for (uint32_t i = ring.first; i <= last; i++) {
             uint32_t side = mesh->side_of[i == last ? ring.first : i];
@@ -314,12 +315,24 @@ static bool tie_to_shores(const builder *b)
     }
     for (uint32_t n = 0; n < axis->nodes.count; n++) {
         tw_axis_node *node = &axis->nodes.items[n];
-        node->body = body_of[node->body];
         if (!TW_PUSH(b->job, &axis->tree,
                      (tw_box_node){{node->at, node->at}, node->radius_m, n, 1}))
             return false;
     }
     return tw_box_tree_build(b->job, &axis->tree);
+}
+
+static void list_corners(const builder *b)
+{
+    const tw_rings *shores = &b->mesh->shores;
+    for (uint32_t r = 0, body = 0; r < shores->rings.count; r++) {
+        tw_ring ring = shores->rings.items[r];
+        body = tw_ring_area_m2(shores, ring) >= 0 ? r : body;
+        uint32_t last = ring.first + ring.count - 1;
+        for (uint32_t i = ring.first; i < last && b->mesh->vertex_of[i] != TW_NO_VERTEX; i++)
+            b->corners[b->mesh->vertex_of[i]] =
+                (corner){i, i > ring.first ? i - 1 : last - 1, body};
+    }
 }
 
 bool tw_axis_build(tw_job *job, const tw_water_mesh *mesh, tw_axis *axis)
@@ -328,12 +341,10 @@ bool tw_axis_build(tw_job *job, const tw_water_mesh *mesh, tw_axis *axis)
     tw_job scratch = tw_job_child(job);
     builder b = {job, &scratch, mesh, (uint32_t)(mesh->delaunay.sides.count / 3), .axis = axis};
     b.circles = TW_NEW(&scratch, circle, b.count);
-    b.point_of = TW_NEW(&scratch, uint32_t, mesh->delaunay.vertices.count);
-    bool ok = b.circles && b.point_of && peel(&b);
-    /* Backwards, so that a ring's first point stands for its last. */
-    for (uint32_t i = (uint32_t)mesh->shores.points.count; ok && i-- > 0;)
-        if (mesh->vertex_of[i] != TW_NO_VERTEX)
-            b.point_of[mesh->vertex_of[i]] = i;
+    b.corners = TW_NEW(&scratch, corner, mesh->delaunay.vertices.count);
+    bool ok = b.circles && b.corners && peel(&b);
+    if (ok)
+        list_corners(&b);
     for (uint32_t t = 0; ok && t < b.count; t++)
         if (stands(&b, t) && b.circles[t].degree <= 1)
             regrow(&b, t);

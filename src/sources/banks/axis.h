@@ -18,7 +18,8 @@ typedef struct {
     bool is_open;   /* the water goes on from here, past the edge of the data */
 } tw_axis_node;
 
-/* Linked nodes lie a radius apart or less, and the line between them is in the water. */
+/* Linked nodes lie about a radius apart or less, or 15 m in a ditch, and the line between them is
+ * in the water. */
 typedef struct {
     TW_LIST(tw_axis_node) nodes;
     tw_buckets links;    /* by node: its neighbours. Each link is listed from both ends */

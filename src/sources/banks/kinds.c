@@ -194,8 +194,7 @@ static void add_to_part(const teller *t, uint32_t n, part *p)
         p->votes_m += f->votes_m;
         p->claim_m = tw_max(p->claim_m, f->claim_m);
     }
-    FOR_NEIGHBOURS(next, t, n)
-    {
+    FOR_NEIGHBOURS (next, t, n) {
         p->shore_count += t->facts[next].is_beyond;
         p->wider_count += t->group[next] > t->group[n];
     }
@@ -211,9 +210,9 @@ static bool find_parts(teller *t)
         if (across < n && t->group[n] && t->group[across] == t->group[n])
             tw_sets_join(sets, n, across);
         if (t->group[n])
-            FOR_NEIGHBOURS(next, t, n)
-        if (next < n && t->group[next] == t->group[n])
-            tw_sets_join(sets, n, next);
+            FOR_NEIGHBOURS (next, t, n)
+                if (next < n && t->group[next] == t->group[n])
+                    tw_sets_join(sets, n, next);
     }
     /* A parent is a lesser number, so it has its part by the time its children ask. */
     t->parts.count = 0;
@@ -270,26 +269,36 @@ static void vote(teller *t, const tw_drawn_segment *segment)
     }
 }
 
-static void weigh_drawn_rivers(teller *t, const tw_drawn_rivers *drawn)
+/* Tells the nodes near a line of its width. False if there are none. */
+static bool reach_nodes(teller *t, const tw_drawn_segment *segment)
 {
-    for (size_t i = 0; i < drawn->segments.count; i++)
-        vote(t, &drawn->segments.items[i]);
+    bool any = false;
+    const tw_vec line[] = {segment->from, segment->to};
+    tw_box_search search;
+    tw_box_search_begin(&search, &t->axis->tree, tw_segment_box(line[0], line[1]),
+                        segment->stray_m);
+    search.line = line;
+    for (uint32_t n; tw_box_search_next(&search, &n);) {
+        if (tw_segment_distance(line[0], line[1], t->nodes[n].at) >
+            t->nodes[n].radius_m + segment->stray_m)
+            continue;
+        t->facts[n].drawn_m = fmaxf(t->facts[n].drawn_m, segment->width_m);
+        any = true;
+    }
+    return any;
+}
+
+static void weigh_drawn_rivers(teller *t, const tw_drawn_segments *drawn)
+{
+    for (size_t i = 0; i < drawn->count; i++)
+        if (reach_nodes(t, &drawn->items[i]))
+            vote(t, &drawn->items[i]);
     for (uint32_t n = 0; n < t->count; n++) {
-        const tw_axis_node *node = &t->nodes[n];
         facts *f = &t->facts[n];
-        FOR_NEIGHBOURS(next, t, n)
-        {
-            double rise_m = t->nodes[next].radius_m - node->radius_m;
+        FOR_NEIGHBOURS (next, t, n) {
+            double rise_m = t->nodes[next].radius_m - t->nodes[n].radius_m;
             double run_m = link_m(t, n, next);
             f->length_m += (float)sqrt(tw_max(run_m * run_m - rise_m * rise_m, 1e-6)) / 2;
-        }
-        tw_box_search search;
-        tw_box_search_begin(&search, &drawn->tree, (tw_box){node->at, node->at}, node->radius_m);
-        for (uint32_t i; tw_box_search_next(&search, &i);) {
-            const tw_drawn_segment *s = &drawn->segments.items[i];
-            if (s->width_m > f->drawn_m &&
-                tw_segment_distance(s->from, s->to, node->at) <= node->radius_m + s->stray_m)
-                f->drawn_m = s->width_m;
         }
         f->lake_radius_m = (float)(LAKE_WIDTHS * f->drawn_m / 2);
         bool has_slack = is_only_coast(t, n) && f->drawn_m >= TW_LEAST_ESTUARY_RIVER_M;
@@ -311,8 +320,8 @@ static bool spread_limits(teller *t, tw_kind kind)
     for (uint32_t n = 0; n < t->count; n++) {
         float limit_m = *limit_of(t, n, kind);
         bool has_lesser = false;
-        FOR_NEIGHBOURS(next, t, n)
-        has_lesser |= *limit_of(t, next, kind) < limit_m;
+        FOR_NEIGHBOURS (next, t, n)
+            has_lesser |= *limit_of(t, next, kind) < limit_m;
         if (has_lesser && !tw_heap_push(t->job, &t->heap, tw_key_of_float(-limit_m), n))
             return false;
     }
@@ -321,8 +330,7 @@ static bool spread_limits(teller *t, tw_kind kind)
         float limit_m = *limit_of(t, n, kind);
         if (key != tw_key_of_float(-limit_m) || t->nodes[n].radius_m > limit_m)
             continue;
-        FOR_NEIGHBOURS(next, t, n)
-        {
+        FOR_NEIGHBOURS (next, t, n) {
             float carried_m = limit_m - (float)(slope * link_m(t, n, next));
             if (carried_m <= *limit_of(t, next, kind))
                 continue;
@@ -387,9 +395,9 @@ static bool opens_out(const teller *t, uint32_t node)
     double goal_m = OPENING * t->nodes[node].radius_m;
     for (double left_m = goal_m;;) {
         uint32_t widest = node;
-        FOR_NEIGHBOURS(next, t, node)
-        if (t->nodes[next].radius_m > t->nodes[widest].radius_m)
-            widest = next;
+        FOR_NEIGHBOURS (next, t, node)
+            if (t->nodes[next].radius_m > t->nodes[widest].radius_m)
+                widest = next;
         if (widest == node)
             return false;
         double step_m = link_m(t, node, widest);
@@ -442,8 +450,7 @@ static bool find_openings(teller *t)
             return false;
     while (stack.count > 0) {
         uint32_t n = stack.items[--stack.count];
-        FOR_NEIGHBOURS(next, t, n)
-        {
+        FOR_NEIGHBOURS (next, t, n) {
             if (t->facts[next].is_still || is_tagged_river(t, next) ||
                 t->nodes[next].radius_m > t->nodes[n].radius_m || !opens_out(t, next))
                 continue;
@@ -593,8 +600,7 @@ static bool measure_to_sea(teller *t)
     }
     for (uint32_t key; t->heap.count > 0;) {
         uint32_t n = tw_heap_pop(&t->heap, &key);
-        FOR_NEIGHBOURS(next, t, n)
-        {
+        FOR_NEIGHBOURS (next, t, n) {
             float to_sea_m = t->nodes[n].to_sea_m + (float)link_m(t, n, next);
             if (to_sea_m >= t->nodes[next].to_sea_m)
                 continue;
@@ -606,7 +612,7 @@ static bool measure_to_sea(teller *t)
     return true;
 }
 
-bool tw_axis_tell_kinds(tw_job *job, const uint8_t *marks, const tw_drawn_rivers *drawn,
+bool tw_axis_tell_kinds(tw_job *job, const uint8_t *marks, const tw_drawn_segments *drawn,
                         tw_axis *axis)
 {
     tw_job scratch = tw_job_child(job);

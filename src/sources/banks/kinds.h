@@ -30,11 +30,8 @@ typedef struct {
     float stray_m; /* how far the true river may lie from it */
 } tw_drawn_segment;
 
-typedef struct {
-    TW_LIST(tw_drawn_segment) segments;
-    tw_box_tree tree; /* with their strays as margins */
-} tw_drawn_rivers;
+typedef TW_LIST(tw_drawn_segment) tw_drawn_segments;
 
 /* Sets each node's kind, and its distance to the sea. `marks` are by node. */
-bool tw_axis_tell_kinds(tw_job *job, const uint8_t *marks, const tw_drawn_rivers *drawn,
+bool tw_axis_tell_kinds(tw_job *job, const uint8_t *marks, const tw_drawn_segments *drawn,
                         tw_axis *axis);

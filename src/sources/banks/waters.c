@@ -36,9 +36,11 @@ typedef struct {
     const tw_water_sources *sources;
     tw_workshop shop;
     tw_bodies bodies;
-    tw_drawn_rivers drawn;
-    tw_rings shores;       /* in the frame, tagged with marks */
-    tw_indices outline_of; /* by ring of those */
+    tw_drawn_segments drawn;
+    tw_box_tree drawn_tree; /* with their strays as margins */
+    tw_rings shores;        /* in the frame, tagged with marks */
+    tw_indices outline_of;  /* by ring of those */
+    tw_box sea_box;         /* in the frame: it holds every source of sea */
     tw_waters *waters;
 } maker;
 
@@ -91,10 +93,8 @@ static bool may_have_estuary(const maker *m)
 
 static bool add_segment(maker *m, tw_drawn_segment s)
 {
-    tw_drawn_rivers *drawn = &m->drawn;
-    tw_box_node leaf = {tw_segment_box(s.from, s.to), s.stray_m, (uint32_t)drawn->segments.count,
-                        1};
-    return TW_PUSH(m->scratch, &drawn->segments, s) && TW_PUSH(m->scratch, &drawn->tree, leaf);
+    tw_box_node leaf = {tw_segment_box(s.from, s.to), s.stray_m, (uint32_t)m->drawn.count, 1};
+    return TW_PUSH(m->scratch, &m->drawn, s) && TW_PUSH(m->scratch, &m->drawn_tree, leaf);
 }
 
 /* A large river's line may stop short of its estuary, to which its mouth will be carried. */
@@ -127,7 +127,7 @@ static bool project_lines(maker *m)
         if (line->is_mouth && line->width_m >= TW_LEAST_ESTUARY_RIVER_M && !add_landing(m, s))
             return false;
     }
-    return tw_box_tree_build(m->scratch, &m->drawn.tree);
+    return tw_box_tree_build(m->scratch, &m->drawn_tree);
 }
 
 static bool project_outline(maker *m, uint32_t outline)
@@ -163,9 +163,9 @@ static tw_box box_of_ring(const tw_rings *rings, size_t ring)
 static bool has_line_near(const maker *m, tw_box box, double widest_m)
 {
     tw_box_search search;
-    tw_box_search_begin(&search, &m->drawn.tree, box, 0);
+    tw_box_search_begin(&search, &m->drawn_tree, box, 0);
     for (uint32_t i; tw_box_search_next(&search, &i);)
-        if (m->drawn.segments.items[i].width_m <= widest_m)
+        if (m->drawn.items[i].width_m <= widest_m)
             return true;
     return false;
 }
@@ -230,15 +230,37 @@ static bool mark_ends(const maker *m, tw_ring ring, tw_faces *faces, uint8_t *ma
     return true;
 }
 
+static tw_box box_of_seas(const maker *m)
+{
+    const int steps = 16;
+    tw_box degrees = TW_EMPTY_BOX;
+    for (size_t i = 0; i < m->bodies.given.count; i++)
+        if (m->bodies.given.items[i].marks & TW_MARKS_OF_SEA)
+            degrees =
+                tw_box_join(degrees, tw_geometry_box(&m->shop, m->bodies.given.items[i].polygon));
+    tw_box box = TW_EMPTY_BOX;
+    for (int i = 0; i <= steps && !tw_box_is_empty(degrees); i++) {
+        tw_vec at = tw_lerp(degrees.min, degrees.max, (double)i / steps);
+        for (int k = 0; k < 2; k++) {
+            box = tw_box_add(box, project(m, (tw_vec){at.x, k ? degrees.max.y : degrees.min.y}));
+            box = tw_box_add(box, project(m, (tw_vec){k ? degrees.max.x : degrees.min.x, at.y}));
+        }
+    }
+    return tw_box_is_empty(box) ? box
+                                : tw_box_grow(box, tw_distance(box.min, box.max) / steps / steps);
+}
+
 /* Most bodies come of one source, and most nodes of the rest are far from the coast. */
 static uint8_t marks_of_node(const maker *m, const tw_piece_index *given, const tw_axis_node *node)
 {
     uint32_t marks = m->waters->shores.rings.items[node->body].tag;
     if ((marks & (marks - 1)) == 0)
         return (uint8_t)marks;
+    uint32_t inland = marks & ~(uint32_t)TW_MARKS_OF_SEA;
+    if (inland && (inland & (inland - 1)) == 0 && !tw_box_holds(m->sea_box, node->at))
+        return (uint8_t)inland;
     tw_vec at = tw_frame_unproject(m->sources->frame, node->at);
     uint32_t of_sea = tw_marks_at(given, at, marks & TW_MARKS_OF_SEA);
-    uint32_t inland = marks & ~(uint32_t)TW_MARKS_OF_SEA;
     if (of_sea || (inland & (inland - 1)) != 0)
         inland = tw_marks_at(given, at, inland);
     return (uint8_t)(of_sea | inland ? of_sea | inland : marks & ~(uint32_t)TW_MARKS_OF_SEA);
@@ -267,6 +289,7 @@ static bool find_axis(maker *m, const bool *wanted)
     w->is_cut = TW_NEW(m->job, bool, w->shores.points.count);
     if (!marks || !w->is_cut || !tw_piece_index_build(&m->shop, &m->bodies.given, &given))
         return false;
+    m->sea_box = box_of_seas(m);
     for (size_t n = 0; n < w->axis.nodes.count; n++)
         marks[n] = marks_of_node(m, &given, &w->axis.nodes.items[n]);
     tw_faces faces = {0};

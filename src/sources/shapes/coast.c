@@ -356,6 +356,7 @@ static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double 
     tw_vec corners[6];
     bool was_open = false;
     bool was_dry = false;
+    bool any_open = false;
     for (int i = 0; i <= strips; i++) {
         tw_vec at = tw_lerp(face->from, face->to, (double)i / strips);
         tw_vec shore = nearest_sea(d, at, most_m / scale.x);
@@ -373,8 +374,14 @@ static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double 
             return false;
         was_open = is_open;
         was_dry = gap_m > 0;
+        any_open |= is_open;
     }
-    return true;
+    /* A sill along the whole face closes round any land that the strips have missed. */
+    tw_vec sill[] = {face->from, face->to,
+                     tw_add(tw_lerp(face->from, face->to, 0.5),
+                            tw_div(tw_scale(outward, -INTO_SURVEY_M), scale))};
+    return !any_open || tw_pieces_add(d->shop, tw_geometry_round(d->shop, sill, TW_COUNT(sill)),
+                                      d->survey->coast_marks, d->inlets);
 }
 
 /* Whether the survey ends just past a face, and the water behind it is too broad for a bank's. */
@@ -430,6 +437,32 @@ static bool dig_to(const digger *d, tw_piece body)
     return true;
 }
 
+/* Adds to the inlets the scraps of land that they cut off. */
+static bool drown_scraps(tw_workshop *shop, const tw_pieces *sea, uint32_t marks, tw_pieces *inlets)
+{
+    if (!tw_pieces_unite(shop, inlets))
+        return false;
+    tw_geometry dug = tw_pieces_gather(shop, inlets->items, inlets->count);
+    tw_prepared probe = tw_prepare(shop, dug);
+    if (!probe)
+        return false;
+    tw_box box = tw_box_grow(tw_geometry_box(shop, dug), LONGEST_INLET_M / scale_of(shop, dug).x);
+    tw_geometry land = tw_geometry_without(shop, tw_geometry_of_box(shop, box),
+                                           tw_pieces_gather(shop, sea->items, sea->count));
+    tw_pieces pieces = {0};
+    if (!tw_pieces_add(shop, tw_geometry_without(shop, land, dug), 0, &pieces))
+        return false;
+    for (size_t i = 0; i < pieces.count; i++) {
+        tw_geometry piece = pieces.items[i].polygon;
+        tw_geometry grown =
+            mean_width_m(shop, piece) < STRIP_M ? grow(shop, piece, HAIR_DEG) : NULL;
+        if (grown && tw_box_holds_box(box, tw_geometry_box(shop, grown)) &&
+            meets(shop, probe, grown) && !tw_pieces_add(shop, grown, marks, inlets))
+            return false;
+    }
+    return true;
+}
+
 bool tw_coast_find_inlets(tw_workshop *shop, const tw_coast_survey *survey, const tw_pieces *sea,
                           tw_pieces *inlets)
 {
@@ -438,5 +471,5 @@ bool tw_coast_find_inlets(tw_workshop *shop, const tw_coast_survey *survey, cons
     bool ok = d.covered && index_shores(shop, sea, &d.sea);
     for (size_t i = 0; ok && i < survey->water->count; i++)
         ok = dig_to(&d, survey->water->items[i]);
-    return ok;
+    return ok && (inlets->count == 0 || drown_scraps(shop, sea, survey->coast_marks, inlets));
 }

@@ -5,7 +5,7 @@ static const double LEAST_COTANGENT = 0.75;
 
 /* Halving stops at these lengths: for an edge that is only long, for one whose circle has its
  * centre on land, and for one that is no side at all. Sharp corners would go on for ever. */
-static const double LONG_EDGE_M = 3, OBTUSE_EDGE_M = 0.5, MISSING_EDGE_M = 0.05;
+static const double LONG_EDGE_M = 20, OBTUSE_EDGE_M = 0.5, MISSING_EDGE_M = 0.05;
 
 /* That is 30,000 km of canals 15 m wide. Past it the axis is only rougher. */
 enum {
@@ -92,16 +92,13 @@ static bool list_shores(tw_job *job, const tw_rings *given, const samples *all, 
     tw_line *points = &mesh->shores.points;
     mesh->vertex_of = TW_NEW(job, uint32_t, all->count);
     mesh->side_of = TW_NEW(job, uint32_t, all->count);
-    mesh->is_added = TW_NEW(job, bool, all->count);
-    if (!mesh->vertex_of || !mesh->side_of || !mesh->is_added ||
-        !TW_RESERVE(job, points, all->count))
+    if (!mesh->vertex_of || !mesh->side_of || !TW_RESERVE(job, points, all->count))
         return false;
     for (size_t r = 0; r < given->rings.count; r++) {
         tw_ring ring = given->rings.items[r];
         for (uint32_t i = ring.first, end = ring.first + ring.count - 1;;) {
             const sample *s = &all->items[i];
             mesh->vertex_of[points->count] = s->vertex;
-            mesh->is_added[points->count] = i >= given->points.count;
             mesh->side_of[points->count] =
                 s->next == i
                     ? TW_NO_SIDE

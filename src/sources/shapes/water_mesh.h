@@ -12,7 +12,6 @@ typedef struct {
     tw_delaunay delaunay;
     tw_rings shores;     /* as they were given, with the points that were added */
     uint32_t *vertex_of; /* by point of those; TW_NO_VERTEX on a ring that was left out */
-    bool *is_added;      /* likewise */
     uint32_t *side_of;   /* likewise: the side along the edge from there, or TW_NO_SIDE */
     bool *is_shore;      /* by side: it has the water on its left, and land beyond */
     bool *is_wet;        /* by triangle */
