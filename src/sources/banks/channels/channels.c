@@ -3,12 +3,14 @@
 static bool follow(tw_stems *stems, tw_job *job, tw_network *network, tw_channels *channels)
 {
     const tw_waters *waters = stems->input->waters;
-    uint32_t *owner = TW_NEW(stems->job, uint32_t, waters->axis.nodes.count);
-    return owner && tw_stems_build(stems) &&
-           (!stems->input->merges_lines || tw_stems_merge_lines(stems, &channels->counts.merged)) &&
-           tw_stems_match(stems, waters, &waters->axis, false, owner) &&
-           tw_stems_meet(stems, owner) && tw_stems_blend(stems) &&
-           tw_stems_cut(stems, job, network, channels);
+    uint32_t *owner = tw_owners_new(stems->job, &waters->axis);
+    if (!owner || !tw_stems_build(stems) ||
+        (stems->input->merges_lines &&
+         !tw_stems_merge_lines(stems, owner, &channels->counts.merged)) ||
+        !tw_stems_match(stems, waters, &waters->axis, false, owner) || !tw_stems_meet(stems, owner))
+        return false;
+    tw_stems_inscribe(stems);
+    return tw_stems_blend(stems) && tw_stems_cut(stems, job, network, channels);
 }
 
 bool tw_channels_follow(tw_job *job, const tw_channel_input *input, tw_network *network,

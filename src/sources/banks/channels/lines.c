@@ -3,10 +3,17 @@
 #include "runtime/base/search.h"
 #include "sources/banks/channels/stems.h"
 
+/* A canal or a stream is no river that is this many times as wide. */
+static const double MOST_MINOR_RATIO = 4;
+
+enum {
+    LEAF_NODES = 8
+};
+
 typedef struct {
     tw_stems *stems;
     tw_axis axis;
-    uint32_t *first_node; /* by stem: that of its first vertex, or TW_NO_NODE if it is rough */
+    uint32_t *first_node; /* by stem: that of its first vertex, or TW_NO_NODE if it has none */
     uint32_t *owner;
 } merger;
 
@@ -30,21 +37,39 @@ static void link_both_ways(tw_buckets *links, uint32_t a, uint32_t b)
     tw_buckets_add(links, b, a);
 }
 
+/* Chooses the lines that might be a rough stem's. False if there are none. */
+static bool number_nodes(merger *g)
+{
+    const tw_channel_stem *all = g->stems->all.items;
+    double least_m = INFINITY;
+    for (size_t s = 0; s < g->stems->all.count; s++)
+        if (tw_stem_is_rough(&all[s]))
+            least_m = tw_min(least_m, all[s].line.items[0].width_m);
+    uint32_t count = 0;
+    for (size_t s = 0; s < g->stems->all.count; s++) {
+        bool may_match =
+            !tw_stem_is_rough(&all[s]) && least_m < INFINITY &&
+            (!all[s].is_minor || MOST_MINOR_RATIO * tw_stem_tail(&all[s])->width_m > least_m);
+        g->first_node[s] = may_match ? count : TW_NO_NODE;
+        count += may_match ? (uint32_t)all[s].line.count : 0;
+    }
+    return count > 0;
+}
+
 static bool build_axis(merger *g)
 {
     tw_job *job = g->stems->job;
     const tw_channel_stem *all = g->stems->all.items;
     tw_axis *axis = &g->axis;
     for (size_t s = 0; s < g->stems->all.count; s++) {
-        bool is_rough = tw_stem_is_rough(&all[s]);
-        g->first_node[s] = is_rough ? TW_NO_NODE : (uint32_t)axis->nodes.count;
-        for (const tw_stem_point *v = all[s].line.items; !is_rough && v <= tw_stem_tail(&all[s]);
-             v++) {
+        if (g->first_node[s] == TW_NO_NODE)
+            continue;
+        for (const tw_stem_point *v = all[s].line.items; v <= tw_stem_tail(&all[s]); v++) {
             tw_axis_node node = {v->at, v->width_m / 2, INFINITY, .kind = TW_RIVER};
             tw_box_node leaf = {{v->at, v->at}, node.radius_m, (uint32_t)axis->nodes.count, 1};
             /* Neighbours share a leaf, which makes the tree several times quicker to build. */
             tw_box_node *last = axis->tree.count ? &axis->tree.items[axis->tree.count - 1] : NULL;
-            if (last && v > all[s].line.items && last->count < 8)
+            if (last && v > all[s].line.items && last->count < LEAF_NODES)
                 *last =
                     (tw_box_node){tw_box_add(last->box, v->at), tw_max(last->margin, leaf.margin),
                                   last->first, last->count + 1};
@@ -158,11 +183,18 @@ static bool keep_uncovered(const merger *g, uint32_t index, uint32_t *stem_of, s
     return true;
 }
 
-static void forget_claims(tw_stems *stems)
+/* Those that have moved on to a line are matched to the waters afresh. */
+static void forget_claims(tw_stems *stems, uint32_t *owner)
 {
-    stems->claims.count = 0;
-    for (tw_channel_stem *stem = stems->all.items; stem < stems->all.items + stems->all.count;
-         stem++) {
+    const tw_channel_stem *all = stems->all.items;
+    for (size_t i = 0; i < stems->claims.count; i++) {
+        uint32_t node = stems->claims.items[i];
+        if (!all[owner[node]].is_matched)
+            owner[node] = TW_NO_STEM;
+    }
+    for (const tw_channel_stem *stem = all; stem < all + stems->all.count; stem++) {
+        if (stem->is_matched || !tw_stem_is_rough(stem))
+            continue;
         for (tw_stem_point *v = stem->line.items; v <= tw_stem_tail(stem); v++) {
             v->first_claim = v->end_claim = 0;
             v->across_m = 0;
@@ -171,26 +203,22 @@ static void forget_claims(tw_stems *stems)
     }
 }
 
-bool tw_stems_merge_lines(tw_stems *stems, size_t *merged)
+bool tw_stems_merge_lines(tw_stems *stems, uint32_t *owner, size_t *merged)
 {
     uint32_t count = (uint32_t)stems->all.count;
-    size_t rough = 0;
-    for (uint32_t s = 0; s < count; s++)
-        rough += tw_stem_is_rough(&stems->all.items[s]);
-    if (rough == 0 || rough == count)
-        return true;
     merger g = {stems, .first_node = TW_NEW(stems->job, uint32_t, count)};
+    if (!g.first_node || !number_nodes(&g))
+        return g.first_node != NULL;
     uint32_t *stem_of = TW_NEW(stems->job, uint32_t, stems->drawn->reaches.count);
-    if (!g.first_node || !stem_of || !build_axis(&g))
+    if (!stem_of || !build_axis(&g))
         return false;
-    g.owner = TW_NEW(stems->job, uint32_t, g.axis.nodes.count);
+    g.owner = tw_owners_new(stems->job, &g.axis);
     const tw_waters *waters = stems->input->waters;
-    uint32_t *in_waters = TW_NEW(stems->job, uint32_t, waters->axis.nodes.count);
     /* Banks are better evidence than lines, so they first show which lines are the river's. */
-    if (!g.owner || !in_waters || !tw_stems_match(stems, waters, &waters->axis, true, in_waters) ||
+    if (!g.owner || !tw_stems_match(stems, waters, &waters->axis, true, owner) ||
         !tw_stems_match(stems, NULL, &g.axis, true, g.owner))
         return false;
-    forget_claims(stems);
+    forget_claims(stems, owner);
     for (uint32_t s = 0; s < count; s++)
         redirect(&g, s);
     for (uint32_t s = 0; s < count; s++)

@@ -124,14 +124,20 @@ static bool match_stem(tw_matcher *m, uint32_t index)
            (m->runs.count == 0 || tw_match_redraw(m));
 }
 
+uint32_t *tw_owners_new(tw_job *job, const tw_axis *axis)
+{
+    uint32_t *owner = TW_NEW(job, uint32_t, axis->nodes.count);
+    for (size_t i = 0; owner && i < axis->nodes.count; i++)
+        owner[i] = TW_NO_STEM;
+    return owner;
+}
+
 bool tw_stems_match(tw_stems *stems, const tw_waters *waters, const tw_axis *axis, bool only_rough,
                     uint32_t *owner)
 {
     size_t longest = 0;
     for (size_t i = 0; i < stems->all.count; i++)
         longest = (size_t)tw_max((double)longest, (double)stems->all.items[i].line.count);
-    for (size_t i = 0; i < axis->nodes.count; i++)
-        owner[i] = TW_NO_STEM;
     tw_matcher m = {.job = stems->job,
                     .stems = stems,
                     .waters = waters,
@@ -142,8 +148,11 @@ bool tw_stems_match(tw_stems *stems, const tw_waters *waters, const tw_axis *axi
     bool ok = m.sightings && m.visits;
     for (size_t i = 0; ok && i < stems->order.count; i++) {
         uint32_t index = stems->order.items[i];
-        if (!only_rough || tw_stem_is_rough(&stems->all.items[index]))
-            ok = match_stem(&m, index);
+        tw_channel_stem *stem = &stems->all.items[index];
+        if ((only_rough && !tw_stem_is_rough(stem)) || (waters && stem->is_matched))
+            continue;
+        ok = match_stem(&m, index);
+        stem->is_matched = waters || (stem->is_matched && m.runs.count == 0);
     }
     tw_release(m.job, m.sightings);
     tw_release(m.job, m.visits);

@@ -61,6 +61,12 @@ double tw_across_m(tw_matcher *m, uint32_t node);
 /* Whether a node is in a river, or in a part of a lake that is no wider than this one might be. */
 bool tw_is_channel(tw_matcher *m, uint32_t node);
 
+/* Whether the water narrows from a node to its neighbour as fast as it does into a corner. */
+static inline bool tw_tapers(const tw_axis_node *from, const tw_axis_node *to)
+{
+    return from->radius_m - to->radius_m > 0.3 * tw_distance(from->at, to->at);
+}
+
 /* Dijkstra's search: begins one, offers a way to a step, and takes the cheapest step that is left.
  * The last gives TW_NO_NODE when there is none. */
 bool tw_search_begin(tw_matcher *m, uint32_t start);
@@ -75,6 +81,9 @@ bool tw_match_path(tw_matcher *m);
 
 /* Makes `runs` of the path, that keep to the wide water and go on to its ends, and claims them. */
 bool tw_match_runs(tw_matcher *m);
+
+/* Along its nodes. */
+double tw_run_length_m(const tw_matcher *m, const tw_run *run);
 
 /* Gives the stem a new line, along the runs and by ribbons between them. */
 bool tw_match_redraw(tw_matcher *m);

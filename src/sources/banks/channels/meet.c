@@ -1,13 +1,15 @@
 /* Once the stems have moved, each that begins or ends on another is brought to that one's line. */
 #include "sources/banks/centre_line.h"
 #include "sources/banks/channels/stems.h"
-#include "sources/hydraulics.h"
 
 /* A tributary turns to its river once a metre of its own line brings it less than this nearer. */
 static const double LEAST_APPROACH = 0.3;
 
 /* An exact line is drawn on this far to meet a river's bank. */
 static const double MOST_EXACT_GAP_M = 100;
+
+/* A mouth may end on the shore itself. */
+static const double ON_BANK_M = 5;
 
 /* From an end in a wide river, how many links of the axis may lead to the stem that runs in it. */
 enum {
@@ -26,15 +28,6 @@ static void reverse(tw_job *job, tw_channel_stem *stem)
     }
 }
 
-/* How far p is outside the other's ribbon, or negative inside. */
-static double gap_to(const tw_channel_stem *other, tw_vec p, tw_stem_point *nearest)
-{
-    tw_place place = 0;
-    double distance_m = tw_stem_nearest(other, p, INFINITY, &place);
-    *nearest = tw_stem_point_at(&other->line, place);
-    return distance_m - tw_max(nearest->width_m, nearest->across_m) / 2;
-}
-
 /* How many vertices of a rough tributary to keep. Its ribbon ends where it first touches the river,
  * or else where it stops coming nearer. */
 static size_t count_to_river(const tw_stem_points *line, const tw_channel_stem *other)
@@ -44,7 +37,7 @@ static size_t count_to_river(const tw_stem_points *line, const tw_channel_stem *
     double back_m = 0;
     for (size_t i = line->count; i-- > 0 && line->items[i].across_m == 0;) {
         tw_stem_point nearest;
-        double gap_m = gap_to(other, line->items[i].at, &nearest);
+        double gap_m = tw_stem_gap(other, line->items[i].at, &nearest);
         back_m += i + 1 < line->count ? tw_distance(line->items[i].at, line->items[i + 1].at) : 0;
         bool touches = gap_m <= 0 && nearest.point == TW_NO_POINT;
         double cost = touches ? -INFINITY : gap_m + LEAST_APPROACH * back_m;
@@ -56,12 +49,13 @@ static size_t count_to_river(const tw_stem_points *line, const tw_channel_stem *
     return count;
 }
 
-/* And of any other line: those in the middle of the river go, since they may lie past its line. */
-static size_t count_to_middle(const tw_stem_points *line, const tw_channel_stem *other)
+/* And of any other line: of its last ribbon within the river, only the first vertex. */
+static size_t count_to_bank(const tw_stem_points *line, const tw_channel_stem *other)
 {
     size_t count = line->count;
     for (tw_stem_point nearest; count > 1 && line->items[count - 1].across_m == 0; count--)
-        if (gap_to(other, line->items[count - 1].at, &nearest) > -nearest.width_m / 4)
+        if (tw_stem_gap(other, line->items[count - 2].at, &nearest) > 0 &&
+            tw_stem_gap(other, line->items[count - 1].at, &nearest) > -nearest.width_m / 4)
             break;
     return count;
 }
@@ -71,7 +65,8 @@ static void keep_own_width(tw_stem_points *line, const tw_channel_stem *other)
 {
     size_t outside = line->count - 1;
     for (tw_stem_point nearest; outside > 0; outside--)
-        if (gap_to(other, line->items[outside].at, &nearest) > line->items[outside].across_m / 2)
+        if (tw_stem_gap(other, line->items[outside].at, &nearest) >
+            line->items[outside].across_m / 2)
             break;
     const tw_stem_point *mouth = &line->items[outside];
     for (tw_stem_point *v = line->items + outside + 1; v < line->items + line->count; v++) {
@@ -89,14 +84,14 @@ static bool lead_to(tw_stems *stems, tw_channel_stem *stem, const tw_channel_ste
     tw_stem_points *line = &stem->line;
     tw_stem_point end = *tw_stem_tail(stem);
     tw_stem_point target;
-    gap_to(other, end.at, &target);
+    tw_stem_gap(other, end.at, &target);
     if (tw_equal(target.at, end.at) && target.point != TW_NO_POINT && end.point != TW_NO_POINT)
         return true;
     tw_stem_changed(stems->job, stem);
-    line->count = may_cut_short ? count_to_river(line, other) : count_to_middle(line, other);
+    line->count = may_cut_short ? count_to_river(line, other) : count_to_bank(line, other);
     keep_own_width(line, other);
     tw_stem_point *last = tw_stem_tail(stem);
-    double gap_m = gap_to(other, last->at, &target);
+    double gap_m = tw_stem_gap(other, last->at, &target);
     if (tw_equal(last->at, target.at) && line->count > 1)
         return true;
     const tw_waters *waters = stems->input->waters;
@@ -119,7 +114,7 @@ static bool lead_to(tw_stems *stems, tw_channel_stem *stem, const tw_channel_ste
 /* The stem that runs in the river or the lake at p, found by going toward ever wider water. */
 static uint32_t stem_at(const tw_axis *axis, const uint32_t *owner, tw_vec p)
 {
-    uint32_t node = tw_axis_nearest(axis, p, 0);
+    uint32_t node = tw_axis_nearest(axis, p, MOST_EXACT_GAP_M);
     for (int links = 0; node != TW_NO_NODE && links < MOST_LINKS_TO_STEM; links++) {
         if (axis->nodes.items[node].kind == TW_SEA || owner[node] != TW_NO_STEM)
             return owner[node];
@@ -137,10 +132,13 @@ static uint32_t stem_at(const tw_axis *axis, const uint32_t *owner, tw_vec p)
 /* A river whose mouth proves to lie in another river is its tributary. */
 static void join_if_in_river(tw_stems *stems, const uint32_t *owner, uint32_t index)
 {
-    const tw_channel_stem *stem = &stems->all.items[index];
+    tw_channel_stem *stem = &stems->all.items[index];
     const tw_waters *waters = stems->input->waters;
-    if (stem->tail.stem != TW_NO_STEM || stem->end == TW_END_EDGE ||
-        tw_waters_kind_at(waters, tw_stem_tail(stem)->at) != TW_RIVER)
+    uint32_t edge;
+    if (stem->tail.stem != TW_NO_STEM || stem->end == TW_END_EDGE || !stem->is_near_water ||
+        tw_waters_distance(waters, tw_stem_tail(stem)->at, &edge) > ON_BANK_M ||
+        waters->kinds[edge] == TW_SEA ||
+        (waters->kinds[edge] == TW_LAKE && stem->end != TW_END_SEA))
         return;
     const tw_stem_point *end = tw_stem_tail(stem);
     uint32_t other = stem_at(&waters->axis, owner, end->at);
@@ -153,6 +151,8 @@ static void join_if_in_river(tw_stems *stems, const uint32_t *owner, uint32_t in
     if (other != TW_NO_STEM && stems->all.items[other].size_m3s >= stem->size_m3s &&
         tw_stem_may_join(stems, index, other))
         tw_stem_join(stems, index, other);
+    else if (stem->end == TW_END_SEA && !tw_stem_is_rough(stem))
+        stem->end = TW_END_SINK;
 }
 
 /* An exact line that met a rough one where that was wrong doesn't follow it overland. */
@@ -160,7 +160,7 @@ static bool is_left_behind(const tw_channel_stem *stem, const tw_channel_stem *o
 {
     tw_stem_point nearest;
     return !tw_stem_is_rough(stem) && tw_stem_is_rough(other) &&
-           gap_to(other, tw_stem_tail(stem)->at, &nearest) > MOST_EXACT_GAP_M &&
+           tw_stem_gap(other, tw_stem_tail(stem)->at, &nearest) > MOST_EXACT_GAP_M &&
            nearest.point == TW_NO_POINT;
 }
 
@@ -197,71 +197,4 @@ bool tw_stems_meet(tw_stems *stems, const uint32_t *owner)
         }
     }
     return ok;
-}
-
-/* Where the sea begins is now the waters' to say. */
-static float blend_at(const tw_waters *waters, tw_vec p)
-{
-    uint32_t node = tw_axis_nearest(&waters->axis, p, 0);
-    if (node == TW_NO_NODE || waters->axis.nodes.items[node].to_sea_m == 0)
-        return tw_waters_kind_at(waters, p) == TW_SEA;
-    return (float)tw_blend_at(waters->axis.nodes.items[node].to_sea_m);
-}
-
-static bool needs_blend(const tw_stems *stems, const tw_channel_stem *stem, float at_junction)
-{
-    if (stem->is_changed ||
-        (stem->tail.stem != TW_NO_STEM && at_junction != tw_stem_tail(stem)->blend))
-        return true;
-    for (const tw_stem_point *v = stem->line.items; v <= tw_stem_tail(stem); v++)
-        if (v->blend == 1 && tw_waters_kind_at(stems->input->waters, v->at) == TW_RIVER)
-            return true;
-    return false;
-}
-
-static void pass_on_blend(const tw_stem_point *from, tw_stem_point *to)
-{
-    if (from->blend > to->blend)
-        to->blend = (float)tw_max(to->blend,
-                                  from->blend - tw_distance(from->at, to->at) / TW_BLEND_LENGTH_M);
-}
-
-bool tw_stems_blend(tw_stems *stems)
-{
-    const tw_waters *waters = stems->input->waters;
-    for (size_t s = 0; s < stems->order.count; s++) {
-        tw_channel_stem *stem = &stems->all.items[stems->order.items[s]];
-        tw_stem_point junction = {0};
-        if (stem->tail.stem != TW_NO_STEM) {
-            tw_channel_stem *other = &stems->all.items[stem->tail.stem];
-            junction = *tw_stem_tail(stem);
-            if (other->is_changed && !tw_stem_index(stems->job, other))
-                return false;
-            if (other->is_changed)
-                gap_to(other, tw_stem_tail(stem)->at, &junction);
-        }
-        if (!needs_blend(stems, stem, junction.blend))
-            continue;
-        stem->is_changed = true;
-        tw_stem_point *line = stem->line.items;
-        tw_stem_point *tail = tw_stem_tail(stem);
-        for (tw_stem_point *v = line; v <= tail; v++) {
-            if (v->end_claim > v->first_claim) {
-                float to_sea_m =
-                    waters->axis.nodes.items[stems->claims.items[v->first_claim]].to_sea_m;
-                v->blend = (float)tw_blend_at(to_sea_m);
-            } else if (v->blend > 0) {
-                v->blend = blend_at(waters, v->at);
-            }
-        }
-        if (stem->tail.stem != TW_NO_STEM)
-            tail->blend = junction.blend;
-        else if (stem->end == TW_END_SEA && tw_waters_kind_at(waters, tail->at) != TW_RIVER)
-            tail->blend = 1;
-        for (tw_stem_point *v = tail; v > line; v--)
-            pass_on_blend(v, v - 1);
-        for (tw_stem_point *v = line; v < tail; v++)
-            pass_on_blend(v, v + 1);
-    }
-    return true;
 }

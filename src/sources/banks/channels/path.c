@@ -35,6 +35,9 @@ static const double ENTRY_WIDTHS = 2, ENTRY_STRAYS = 0.5;
 /* A bridge or a dam may part a channel. The way hops such a gap without going back to the guide. */
 static const double HOP_WIDTHS = 3, HOP_PRICE = 1.5;
 
+/* The guide is searched a stretch at a time, each as long as its corridor is wide, or this. */
+static const double LEAST_STRETCH_M = 300;
+
 typedef struct {
     tw_matcher *m;
     tw_indices matches;
@@ -77,39 +80,67 @@ static bool is_match(const tw_matcher *m, uint32_t node)
     return m->sightings[node].stem == m->index + 1 && m->sightings[node].price > 0;
 }
 
-/* Looks along the guide, a stretch about as long as its corridor is wide at a time. */
+/* A stretch of the guide, and what might match it. */
+typedef struct {
+    tw_box box;
+    double corridor_m, least_radius_m;
+} stretch;
+
+static bool is_near(const stretch *s, tw_box box, double radius_m)
+{
+    tw_box shared = tw_box_overlap(s->box, box);
+    tw_vec apart = {tw_max(shared.min.x - shared.max.x, 0), tw_max(shared.min.y - shared.max.y, 0)};
+    double most_m = s->corridor_m + radius_m;
+    return radius_m >= s->least_radius_m && tw_dot(apart, apart) <= most_m * most_m;
+}
+
+/* A branch's margin is its greatest radius, so a large river never looks among the ditches. */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes TW_BOX_TREE_DEPTH deep at most */
+static bool look_in(chart *c, const stretch *s, const tw_box_node *branch)
+{
+    tw_matcher *m = c->m;
+    if (!is_near(s, branch->box, branch->margin))
+        return true;
+    const tw_box_node *children = &m->axis->tree.items[branch->count ? 0 : branch->first];
+    if (branch->count == 0)
+        return look_in(c, s, &children[0]) && look_in(c, s, &children[1]);
+    m->stem->is_near_water |= m->waters != NULL;
+    for (uint32_t i = branch->first; i < branch->first + branch->count; i++) {
+        const tw_axis_node *node = &m->axis->nodes.items[i];
+        if (!is_near(s, (tw_box){node->at, node->at}, node->radius_m) || node->kind == TW_SEA ||
+            m->sightings[i].stem == m->index + 1 || m->owner[i] != TW_NO_STEM)
+            continue;
+        if (!tw_stem_index(m->job, m->stem))
+            return false;
+        float price = (float)price_of(m, i);
+        m->sightings[i].price = price;
+        if (price > 0 && !TW_PUSH(m->job, &c->matches, i))
+            return false;
+    }
+    return true;
+}
+
 static bool find_matches(chart *c)
 {
     tw_matcher *m = c->m;
     const tw_stem_points *guide = &m->stem->line;
+    const double *down_m = m->down_m.items;
     for (size_t first = 0, last; first + 1 < guide->count; first = last) {
-        tw_box box = tw_segment_box(guide->items[first].at, guide->items[first].at);
-        double least_m = guide->items[first].width_m;
-        double corridor_m = tw_corridor_m(m, least_m);
+        const tw_stem_point *vertex = &guide->items[first];
+        stretch s = {{vertex->at, vertex->at}, tw_corridor_m(m, vertex->width_m), 0};
+        double least_m = vertex->width_m;
         for (last = first; last + 1 < guide->count &&
-                           m->down_m.items[last] - m->down_m.items[first] < 2 * corridor_m;) {
-            const tw_stem_point *vertex = &guide->items[++last];
-            box = tw_box_add(box, vertex->at);
+                           down_m[last] - down_m[first] < tw_max(s.corridor_m, LEAST_STRETCH_M);) {
+            vertex = &guide->items[++last];
+            s.box = tw_box_add(s.box, vertex->at);
+            s.corridor_m = tw_max(s.corridor_m, tw_corridor_m(m, vertex->width_m));
             least_m = tw_min(least_m, vertex->width_m);
-            corridor_m = tw_max(corridor_m, tw_corridor_m(m, vertex->width_m));
         }
-        least_m = tw_stem_is_rough(m->stem) ? least_m / LEAST_RATIO : 0;
-        least_m = m->waters ? least_m : tw_min(least_m, TW_LEAST_RIVER_M);
-        tw_box_search search;
-        tw_box_search_begin(&search, &m->axis->tree, box, corridor_m);
-        for (uint32_t i; tw_box_search_next(&search, &i);) {
-            const tw_axis_node *node = &m->axis->nodes.items[i];
-            if (m->sightings[i].stem == m->index + 1 || m->owner[i] != TW_NO_STEM ||
-                node->kind == TW_SEA || 2 * node->radius_m < least_m ||
-                tw_distance(node->at, tw_box_nearest(box, node->at)) > corridor_m + node->radius_m)
-                continue;
-            if (!tw_stem_index(m->job, m->stem))
-                return false;
-            float price = (float)price_of(m, i);
-            m->sightings[i].price = price;
-            if (price > 0 && !TW_PUSH(m->job, &c->matches, i))
-                return false;
-        }
+        if (tw_stem_is_rough(m->stem))
+            s.least_radius_m =
+                tw_min(least_m / LEAST_RATIO, m->waters ? INFINITY : TW_LEAST_RIVER_M) / 2;
+        if (m->axis->tree.count > 0 && !look_in(c, &s, m->axis->tree.items))
+            return false;
     }
     return true;
 }

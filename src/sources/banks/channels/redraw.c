@@ -25,6 +25,10 @@ static const double FLARING_SHARE = 0.85;
 /* The face of that end turns by under 30 degrees, and spans between these shares of the channel. */
 static const double FACE_COSINE = 0.866, LEAST_FACE_SHARE = 0.8, MOST_FACE_SHARE = 1.6;
 
+/* A river's line with under half its measured width had only a guess. The measure is carried as far
+ * as it was seen to hold. */
+static const double GUESSED_RATIO = 2, MOST_EASING_WIDTHS = 200;
+
 /* A ditch that leaves a dock does not take the dock's width. */
 static const double MOST_MINOR_EASING = 4;
 
@@ -68,9 +72,12 @@ static size_t count_tapering(tw_matcher *m, const tw_run *run, size_t end, ptrdi
         length_m += step_m;
     }
     size_t count = 0;
-    for (size_t i = end; count < most; i += (size_t)step, count++)
-        if (node_at(m, run, i)->radius_m * length_m >= BLUNT_SHARE * area_m2)
+    for (size_t i = end; count < most; i += (size_t)step, count++) {
+        const tw_axis_node *node = node_at(m, run, i);
+        if (node->radius_m * length_m >= BLUNT_SHARE * area_m2 &&
+            !tw_tapers(node_at(m, run, i + (size_t)step), node))
             break;
+    }
     return count;
 }
 
@@ -239,6 +246,10 @@ static port port_of(const drawing *d, const tw_run *run, bool is_tail, uint32_t 
                     edge_ahead(m->waters, end->at, tw_scale(outward, reach_m)) != TW_NO_POINT;
     if (ends_here && !(m->stem->is_minor && end->width_m > MOST_MINOR_EASING * p.expected_m)) {
         p.easing_m = EASING_WIDTHS * tw_min(end->width_m, 2 * p.expected_m) + 3 * end->width_m;
+        if (!m->stem->is_minor && end->width_m > GUESSED_RATIO * p.expected_m &&
+            !tw_stem_is_rough(m->stem))
+            p.easing_m =
+                tw_clamp(tw_run_length_m(m, run), p.easing_m, MOST_EASING_WIDTHS * end->width_m);
         move_to_face(m->waters, &p, outward, reach_m + end->width_m);
         p.down_m += tw_dot(tw_sub(p.vertex.at, end->at), p.heading);
     }

@@ -16,12 +16,16 @@ static const double FOLLOWED_CORRIDORS = 10, FOLLOWED_WIDTHS = 20;
  * distance from the guide and of the resistance on the way. */
 static const double TIP_OFF_SHARE = 0.5, TIP_RESISTANCE_SHARE = 0.05;
 
+/* A side channel that ends within this many radii of a channel's middle is a bay in its bank. */
+static const double BAY_RADII = 1.5;
+
 /* A channel that the river would enter or leave through a bank is another's, unless they run
  * together for this many widths, and this many times the distance between them. */
 static const double THROUGH_BANK_WIDTHS = 40, THROUGH_BANK_OFFSETS = 4;
 
-/* An exact line that only crosses some water is in it for less than this many widths. */
-static const double LEAST_EXACT_WIDTHS = 1;
+/* An exact line that only crosses some water, or passes a bay, has under this many widths of it
+ * between the circles at the two ends. */
+static const double LEAST_EXACT_WIDTHS = 1.5;
 
 static double distance_m(const tw_matcher *m, uint32_t a, uint32_t b)
 {
@@ -186,6 +190,24 @@ static bool may_end_in(const tw_matcher *m, uint32_t other)
            tw_stem_may_join(m->stems, m->index, other);
 }
 
+/* Whether a node that the search has reached is only a bay of a channel that runs on past it. */
+static bool is_bay(const tw_matcher *m, uint32_t tip)
+{
+    const tw_axis_node *nodes = m->axis->nodes.items;
+    for (uint32_t node = m->visits[tip].from, last = tip;
+         node != TW_NO_NODE && distance_m(m, tip, node) <= BAY_RADII * nodes[node].radius_m;
+         last = node, node = m->visits[node].from) {
+        uint32_t ways = 0;
+        for (uint32_t k = 0; k < tw_axis_degree(m->axis, node); k++) {
+            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
+            ways += next != last && !tw_tapers(&nodes[node], &nodes[next]);
+        }
+        if (ways >= 2 && m->waters)
+            return true;
+    }
+    return false;
+}
+
 static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
 {
     const tw_axis_node *nodes = m->axis->nodes.items;
@@ -226,7 +248,8 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
         }
         double score =
             o->direction * seen->down_m - TIP_OFF_SHARE * seen->off_m - TIP_RESISTANCE_SHARE * cost;
-        if (ways < 2 && is_near && tw_is_channel(m, node) && cost <= o->budget && score > best) {
+        if (ways < 2 && is_near && tw_is_channel(m, node) && cost <= o->budget && score > best &&
+            !is_bay(m, node)) {
             best = score;
             o->tip = node;
         }
@@ -262,7 +285,13 @@ static bool is_at_end(tw_matcher *m, uint32_t node, double direction)
 static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bool *is_suspect)
 {
     back_out_of_side_channel(m, run);
+    /* Its last nodes may lie in a bay, from which the only way on is back. */
+    size_t count = run->nodes.count;
     uint32_t end = last_of(run);
+    while (run->nodes.count > (count + 1) / 2 &&
+           distance_m(m, end, last_of(run)) <=
+               BAY_RADII * m->axis->nodes.items[run->nodes.items[run->nodes.count - 2]].radius_m)
+        drop_last_node(m, run);
     const tw_channel_stem *stem = m->stem;
     bool is_mouth = stem->end == TW_END_SEA || stem->end == TW_END_STRANDED;
     bool seeks_outlet = o->direction > 0 && is_outermost && (is_mouth || stem->end == TW_END_JOIN);
@@ -271,7 +300,7 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
     if (seeks_outlet)
         o->goal_budget = is_mouth ? INFINITY : o->budget;
     o->keeps_to_corridor = !(seeks_outlet && is_mouth);
-    if (!look_past(m, end, o))
+    if (!look_past(m, last_of(run), o))
         return false;
     if (o->goal != TW_NO_NODE)
         return extend_to(m, run, o->goal);
@@ -282,10 +311,12 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
         (!stops || m->visits[o->tip].cost <= FOLLOWED_WIDTHS * tw_across_m(m, end) || seeks_outlet);
     run->goes_on[o->direction > 0] = !has_tip;
     *is_suspect = !has_tip && !stops && !o->meets_lake;
+    while (!has_tip && run->nodes.count < count)
+        m->owner[run->nodes.items[run->nodes.count++]] = m->index;
     return !has_tip || extend_to(m, run, o->tip);
 }
 
-static double length_of(const tw_matcher *m, const tw_run *run)
+double tw_run_length_m(const tw_matcher *m, const tw_run *run)
 {
     double length_m = 0;
     for (size_t i = 1; i < run->nodes.count; i++)
@@ -322,9 +353,14 @@ static bool settle_exact(tw_matcher *m, tw_run *run, bool is_first, bool is_last
 {
     uint32_t end = last_of(run);
     bool stops = is_last && is_at_end(m, end, 1);
-    bool is_whole = stops && is_first && is_at_end(m, run->nodes.items[0], -1);
-    *least_m =
-        is_whole ? 0 : LEAST_EXACT_WIDTHS * tw_across_m(m, run->nodes.items[run->nodes.count / 2]);
+    const tw_stem_point *guide = m->stem->line.items;
+    const tw_axis_node *first = &m->axis->nodes.items[run->nodes.items[0]];
+    const tw_axis_node *last = &m->axis->nodes.items[end];
+    double middle_m = tw_across_m(m, run->nodes.items[run->nodes.count / 2]);
+    bool is_whole = is_first && is_last &&
+                    tw_distance(first->at, guide->at) < 2 * first->radius_m &&
+                    tw_distance(last->at, tw_stem_tail(m->stem)->at) < 2 * last->radius_m;
+    *least_m = is_whole ? 0 : first->radius_m + last->radius_m + LEAST_EXACT_WIDTHS * middle_m;
     if (!stops || m->stem->tail.stem == TW_NO_STEM)
         return true;
     below->goal_budget = FOLLOWED_WIDTHS / 2 * tw_across_m(m, end);
@@ -347,7 +383,7 @@ bool tw_match_runs(tw_matcher *m)
         if (!m->is_complete)
             ok = (is_rough ? settle_rough : settle_exact)(m, &run, kept == 0,
                                                           i + 1 == m->runs.count, &below, &least_m);
-        if (!ok || run.nodes.count < 2 || length_of(m, &run) < least_m) {
+        if (!ok || run.nodes.count < 2 || tw_run_length_m(m, &run) < least_m) {
             drop_run(m, &run);
             continue;
         }

@@ -240,6 +240,14 @@ tw_stem_point tw_stem_point_at(const tw_stem_points *line, tw_place place)
     return place == floor(place) ? *before : mixed(before, before + 1, place - floor(place));
 }
 
+double tw_stem_gap(const tw_channel_stem *stem, tw_vec p, tw_stem_point *nearest)
+{
+    tw_place place = 0;
+    double distance_m = tw_stem_nearest(stem, p, INFINITY, &place);
+    *nearest = tw_stem_point_at(&stem->line, place);
+    return distance_m - tw_max(nearest->width_m, nearest->across_m) / 2;
+}
+
 bool tw_stem_add_curve(tw_job *job, tw_stem_points *line, tw_stem_point from, tw_vec leaving,
                        tw_stem_point to, tw_vec arriving)
 {

@@ -46,6 +46,8 @@ typedef struct {
     bool has_split;
     bool is_braided; /* its water has passed a split, so a new junction could close a circle */
     bool is_changed;
+    bool is_matched;    /* to the waters, with its line as it now is */
+    bool is_near_water; /* that has an axis */
 } tw_channel_stem;
 
 typedef struct {
@@ -102,6 +104,9 @@ void tw_stem_changed(tw_job *job, tw_channel_stem *stem);
 /* From p to the nearest place on an indexed stem; infinite if none is within `reach_m`. */
 double tw_stem_nearest(const tw_channel_stem *stem, tw_vec p, double reach_m, tw_place *place);
 
+/* How far p is outside an indexed stem's water, or negative inside; and the nearest place on it. */
+double tw_stem_gap(const tw_channel_stem *stem, tw_vec p, tw_stem_point *nearest);
+
 /* The vertex at a place: the line's own if it has one there, or else a new one with no nodes. */
 tw_stem_point tw_stem_point_at(const tw_stem_points *line, tw_place place);
 
@@ -112,15 +117,22 @@ bool tw_stem_add_curve(tw_job *job, tw_stem_points *line, tw_stem_point from, tw
 
 /* The steps of tw_channels_follow, in order. `owner` gives by node the stem that runs over it. */
 
-/* Moves each rough stem on to the exact lines of the same river, and drops what it covers. */
-bool tw_stems_merge_lines(tw_stems *stems, size_t *merged);
+/* A new one, in which no node has any. */
+uint32_t *tw_owners_new(tw_job *job, const tw_axis *axis);
 
-/* Moves each stem on to an axis: the waters', or with no `waters` one that is made of lines. */
+/* Moves each rough stem on to the exact lines of the same river, and drops what it covers. */
+bool tw_stems_merge_lines(tw_stems *stems, uint32_t *owner, size_t *merged);
+
+/* Moves each stem on to the waters' axis, unless it is there already; or with no `waters`, on to
+ * one that is made of lines. */
 bool tw_stems_match(tw_stems *stems, const tw_waters *waters, const tw_axis *axis, bool only_rough,
                     uint32_t *owner);
 
 /* Brings each end of a stem on to the line that it meets. */
 bool tw_stems_meet(tw_stems *stems, const uint32_t *owner);
+
+/* Narrows each ribbon that still lies in a river or a lake until it is between the banks. */
+void tw_stems_inscribe(tw_stems *stems);
 
 /* Measures the blend afresh where the line or the sea has moved. */
 bool tw_stems_blend(tw_stems *stems);
