@@ -466,6 +466,16 @@ TW_API tw_scenery *tw_scenery_open_shared(const tw_area *area, uint32_t seed, tw
 TW_API tw_scenery *tw_scenery_open_on(const tw_ground *ground, uint32_t seed, double max_slope,
                                       tw_error *error);
 
+typedef struct tw_scenery_info {
+    size_t size;
+    size_t given_building_count; /* of those that came with the area, and stand in it */
+    size_t wet_building_count;   /* of those that are left out, since they touch water */
+    bool is_wild;
+} tw_scenery_info;
+
+/* Counts what the scenery was given, in all of the area. */
+TW_API void tw_scenery_describe(const tw_scenery *scenery, tw_scenery_info *info);
+
 typedef struct tw_climate {
     size_t size;
     double snow_line_m, snow_lower_on_ridges_m;

@@ -132,7 +132,7 @@ class Renderer(MadeCase):
         water, red, green, blue = map(float, run(draw, area.path).split())
         self.assertAlmostEqual(water, 417 / 2000, delta=0.01)
         self.assertGreater(green, max(red, blue))
-        self.assertNotRegex(run("nm", draw), "(?i)tw_bake|tw_cli|json_|geos|sdl_")
+        self.assertNotRegex(run("nm", draw), "(?i)tw_bake|tw_cli_|json_|geos|sdl_")
 
 
 @unittest.skipIf(SANITIZED, "the sanitizers add their own libraries and state")

@@ -14,7 +14,7 @@ from support import Area, Case, thalweg
 from test_format import read_sections
 
 RAW_FLAGS = ["--size", "3001m", "--height-range", "-60,400"]
-HEIGHTS = {"HGRD", "HGHT"}
+HEIGHTS = {"HGRD", "HGHT", "CLIM"}
 
 
 def write_island(path, side=161):

@@ -3,6 +3,7 @@
 #include "app/fly/flight.h"
 #include "render/models/things.h"
 #include "runtime/platform/file.h"
+#include "runtime/scenery/scenery.h"
 #include "support/photos.h"
 
 #include <ftw.h>
@@ -216,8 +217,13 @@ static gathering plots_near(const tw_area *area, tw_vec place, double reach_m)
                                   0,
                                   1U << TW_THING_FIELD | 1U << TW_THING_YARD};
     tw_scenery *scenery = tw_scenery_open_shared(area, 0, &job.error);
+    assert_ok(scenery, job.error);
+    /* Plots show only as fields, and tundra has none: so the land is made farmed. */
+    scenery->map_features.land_use.globe_cells.count = 0;
+    scenery->towns = (tw_buckets){0};
     gathering g = {.area = area};
-    assert_ok(scenery && tw_scenery_visit(scenery, &request, gather, &g), job.error);
+    assert_ok(tw_cover_build(scenery) && tw_scenery_visit(scenery, &request, gather, &g),
+              job.error);
     tw_scenery_close(scenery);
     return g;
 }

@@ -89,8 +89,8 @@ static bool is_continued(const tw_things *pieces, const tw_thing *span, int end)
     return false;
 }
 
-/* Returns how many spans are over the middle of the river. */
-static size_t count_unbroken_bridges(city *c)
+/* Returns how many spans are over the middle of the river, given or generated. */
+static size_t count_unbroken_bridges(city *c, bool given)
 {
     tw_things spans = things_in(&c->job, c->scenery, CITY, BRIDGES, 0);
     tw_things pieces = things_in(&c->job, c->scenery, tw_box_grow(CITY, 100), ROADS | BRIDGES, 0);
@@ -101,13 +101,13 @@ static size_t count_unbroken_bridges(city *c)
                     "the deck breaks at %.1f, %.1f", span->x_m, span->y_m);
         bool midstream = (tw_thing_at(span, 0, 0.5).x < 0) != (tw_thing_at(span, 1, 0.5).x < 0);
         assert_true(!midstream || span->height_m > 3);
-        count += midstream;
+        count += midstream && span->is_given == given;
     }
     return count;
 }
 
 /* Returns how many come within 10 m of the bank. */
-static size_t count_dry_roads_at_the_bank(city *c)
+static size_t count_dry_roads_at_the_bank(city *c, bool given)
 {
     tw_things roads = things_in(&c->job, c->scenery, CITY, ROADS, 0);
     size_t count = 0;
@@ -115,7 +115,7 @@ static size_t count_dry_roads_at_the_bank(city *c)
         tw_box box = box_of_thing(&roads.items[i]);
         double clear_m = tw_max(box.min.x, -box.max.x) - HALF_RIVER_M;
         assert_that(clear_m > 0, "the road at y = %.1f is in the river", box.min.y);
-        count += clear_m < 10;
+        count += clear_m < 10 && roads.items[i].is_given == given;
     }
     return count;
 }
@@ -124,8 +124,8 @@ TEST(generated_avenues_cross_and_streets_stop)
 {
     for (uint32_t seed = 0; seed < case_count(5, 100); seed++) {
         city c = build_city(NULL, 0, seed);
-        assert_in_range(count_unbroken_bridges(&c), 1, 8);
-        assert_true(count_dry_roads_at_the_bank(&c) > 10);
+        assert_in_range(count_unbroken_bridges(&c, false), 1, 8);
+        assert_true(count_dry_roads_at_the_bank(&c, false) > 10);
         close_city(&c);
     }
 }
@@ -146,7 +146,7 @@ TEST(a_main_road_has_one_deck_wherever_its_pieces_join)
     for (int inland_m = -20; inland_m < 60; inland_m += 4) {
         double x_m = HALF_RIVER_M + inland_m;
         city c = build_crossing((double[]){-x_m, x_m - 12, x_m}, true);
-        assert_int_equal(count_unbroken_bridges(&c), 1);
+        assert_int_equal(count_unbroken_bridges(&c, true), 1);
         close_city(&c);
     }
 }
@@ -154,8 +154,8 @@ TEST(a_main_road_has_one_deck_wherever_its_pieces_join)
 TEST(a_lesser_street_stops_at_both_banks)
 {
     city c = build_crossing((double[]){-300, 20, 300}, false);
-    assert_int_equal(things_in(&c.job, c.scenery, CITY, BRIDGES, 0).count, 0);
-    assert_int_equal(count_dry_roads_at_the_bank(&c), 2);
+    assert_int_equal(count_unbroken_bridges(&c, true), 0);
+    assert_int_equal(count_dry_roads_at_the_bank(&c, true), 2);
     close_city(&c);
 }
 

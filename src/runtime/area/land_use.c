@@ -144,3 +144,38 @@ tw_land_use tw_parcel_use_at(const tw_parcel_index *index, tw_vec at)
             last = i;
     return last < 0 ? TW_USE_UNKNOWN : (tw_land_use)index->map->parcels.items[last].use;
 }
+
+static bool outline_meets(const tw_parcel_index *index, uint32_t parcel, tw_box box)
+{
+    const struct tw_parcel_bands *bands = &index->parcels[parcel];
+    uint32_t end = index->bands.starts[band_at(bands, box.max.y) + 1];
+    for (uint32_t i = index->bands.starts[band_at(bands, box.min.y)]; i < end; i++) {
+        const tw_vec *ends = &index->map->outlines.points.items[index->bands.members[i]];
+        if (tw_box_meets_segment(box, ends[0], ends[1]))
+            return true;
+    }
+    return false;
+}
+
+/* The last parcel that covers all of the box hides those before it. */
+uint32_t tw_parcel_uses_in(const tw_parcel_index *index, tw_box box)
+{
+    if (index->tree.count == 0)
+        return 1U << TW_USE_UNKNOWN;
+    uint32_t ends[TW_USE_COUNT] = {0}; /* by use: one past the last parcel that is in the box */
+    uint32_t covered = 0;              /* the same, of those that cover it */
+    tw_box_search search;
+    tw_box_search_begin(&search, &index->tree, box, 0);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        bool is_cut = outline_meets(index, i, box);
+        if (!is_cut && !parcel_holds(index, i, box.min))
+            continue;
+        uint32_t *end = &ends[index->map->parcels.items[i].use];
+        *end = i < *end ? *end : i + 1;
+        covered = is_cut || i < covered ? covered : i + 1;
+    }
+    uint32_t uses = covered ? 0 : 1U << TW_USE_UNKNOWN;
+    for (uint32_t use = 0; use < TW_USE_COUNT; use++)
+        uses |= ends[use] > 0 && ends[use] >= covered ? 1U << use : 0;
+    return uses;
+}

@@ -83,3 +83,6 @@ bool tw_parcel_index_build(tw_job *job, const tw_land_use_map *map, tw_parcel_in
 
 /* The use of the last parcel that holds a point; unknown if none does. */
 tw_land_use tw_parcel_use_at(const tw_parcel_index *index, tw_vec at);
+
+/* 1 << use for each that tw_parcel_use_at may give somewhere in the box. */
+uint32_t tw_parcel_uses_in(const tw_parcel_index *index, tw_box box);

@@ -99,6 +99,22 @@ tw_land_use tw_mapped_use_at(const tw_scenery *scenery, tw_vec at)
         map, tw_add(tw_degree_grid_place(&map->raster, degrees), tw_scale(warp, RASTER_WARP)));
 }
 
+uint32_t tw_mapped_uses_in(const tw_scenery *scenery, tw_box box)
+{
+    /* A raster's own outlines are ragged, and its odd cells are noise. */
+    static const double SAMPLES = 4;
+    uint32_t uses = tw_parcel_uses_in(&scenery->parcels, box);
+    if (!(uses & 1U << TW_USE_UNKNOWN) || scenery->map_features.land_use.raster_uses.count == 0)
+        return uses;
+    uses &= ~(1U << TW_USE_UNKNOWN);
+    for (int k = 0; k < SAMPLES * SAMPLES; k++) {
+        tw_vec share = {(fmod(k, SAMPLES) + 0.5) / SAMPLES, (floor(k / SAMPLES) + 0.5) / SAMPLES};
+        tw_vec at = tw_add(box.min, tw_mul(share, tw_sub(box.max, box.min)));
+        uses |= 1U << tw_mapped_use_at(scenery, at);
+    }
+    return uses;
+}
+
 tw_land_cover tw_land_cover_in_use(tw_land_cover land, tw_land_use use)
 {
     if (use == TW_USE_UNKNOWN)

@@ -1,13 +1,17 @@
-/* The buildings of one block: a grid of lots, each with a building, a tree or nothing. */
-#include "runtime/scenery/scenery.h"
+/* Generated buildings. A block is rows of lots, and each has a building, a tree or nothing. */
+#include "runtime/scenery/given.h"
 
 /* From the bank to a wall: room for a path, so that both banks stay open. */
 static const double BUILDING_MARGIN_M = 7;
 
-static const double STOREY_M = 3.3;
-
 /* Between the heights from which a building's ground is judged. */
 static const double FOOTINGS_M = 6;
+
+/* No house is made up beside a given one, or within the second reach of so many. */
+static const double BESIDE_GIVEN_M = 25, AMONG_GIVEN_M = 200;
+static const uint32_t AMONG_GIVEN = 12;
+
+static const uint32_t BUILT_USES = 1U << TW_USE_UNKNOWN | 1U << TW_USE_TOWN | 1U << TW_USE_INDUSTRY;
 
 static const tw_color FLAT_ROOFS[] = {TW_RGB(0xA8A8A6), TW_RGB(0xBDBCB8), TW_RGB(0x8E9092),
                                       TW_RGB(0xD2D0CA), TW_RGB(0x9B9892), TW_RGB(0x7D8084),
@@ -15,73 +19,106 @@ static const tw_color FLAT_ROOFS[] = {TW_RGB(0xA8A8A6), TW_RGB(0xBDBCB8), TW_RGB
 static const tw_color PITCHED_ROOFS[] = {TW_RGB(0xA0A0A0), TW_RGB(0xB9B7B2), TW_RGB(0x85878A),
                                          TW_RGB(0xA46A52), TW_RGB(0x8F6A5A), TW_RGB(0xCFCDC6),
                                          TW_RGB(0x94918B), TW_RGB(0x75828F)};
+static const tw_color TILED_ROOFS[] = {TW_RGB(0xB5654A), TW_RGB(0xC0704E), TW_RGB(0xA85C45),
+                                       TW_RGB(0xC67E5A), TW_RGB(0x9C5B48), TW_RGB(0xB86F52),
+                                       TW_RGB(0x8D5848), TW_RGB(0xBF6A45)};
 
-typedef struct {
-    double lot_m;
-    double filled;  /* the share of lots that have a building */
-    double planted; /* the share of the others that have a tree */
-    double least_storeys, most_storeys;
-    double pitched; /* the share of roofs */
-} block_style;
-
-static block_style choose_style(double town, uint32_t seed)
+double tw_tiled_share(const tw_area *area)
 {
-    double pick = tw_random(seed, 30);
-    double downtown = tw_smoothstep(0.62, 1, town);
-    if (town == 0)
-        return (block_style){17, 0.22, 0.75, 1, 2, 1}; /* a village */
-    if (pick < 0.2 * downtown * downtown + 0.012 * town)
-        return (block_style){46, 0.8, 0.5, 8, 14 + 48 * downtown, 0}; /* towers */
-    if (pick > 0.88)
-        return (block_style){62, 0.9, 0.5, 2, 3 + 4 * downtown, 0}; /* sheds and malls */
-    if (pick < 0.9 * town - 0.12)
-        return (block_style){29, 0.93, 0.8, 2, 5 + 9 * downtown, 0.08}; /* flats and offices */
-    return (block_style){
+    tw_vec degrees = area->header.center;
+    if (!area->header.on_earth)
+        return 0.4;
+    return tw_smoothstep(-14, -10, degrees.x) * tw_smoothstep(45, 30, degrees.x) *
+           tw_smoothstep(33, 37, degrees.y) * tw_mix(0.9, 0.35, tw_smoothstep(43, 49, degrees.y)) *
+           tw_smoothstep(64, 56, degrees.y);
+}
+
+tw_color tw_roof_color(const tw_scenery *scenery, bool is_pitched, uint32_t seed)
+{
+    const tw_color *roofs = FLAT_ROOFS;
+    if (is_pitched)
+        roofs = tw_random(seed, 48) < scenery->tiled_share ? TILED_ROOFS : PITCHED_ROOFS;
+    return tw_color_scale(roofs[tw_hash(seed, 46) % TW_COUNT(FLAT_ROOFS)],
+                          0.92 + 0.14 * tw_random(seed, 47));
+}
+
+static tw_block_style houses(double town)
+{
+    return (tw_block_style){
         19, tw_min(0.42 + 0.65 * town, 0.92), 0.8, 1, 2.5 + 2.5 * town, 0.85 - 0.6 * town};
 }
 
-static void build(tw_visit *visit, const tw_quad *lot, const block_style *style, uint32_t seed)
+tw_block_style tw_block_style_of(const tw_land_cover *land, uint32_t seed)
 {
+    double town = land->town;
+    double pick = tw_random(seed, 30);
+    double downtown = tw_smoothstep(0.62, 1, town);
+    if (town <= TW_VILLAGE_TOWN && land->use == TW_USE_UNKNOWN)
+        return houses(town);
+    if (pick > 0.88 || land->use == TW_USE_INDUSTRY)
+        return (tw_block_style){62, 0.9, 0.5, 2, 3 + 4 * downtown, 0}; /* sheds and malls */
+    if (pick < 0.2 * downtown * downtown + 0.012 * town)
+        return (tw_block_style){46, 0.8, 0.5, 8, 14 + 48 * downtown, 0}; /* towers */
+    if (pick < 0.9 * town - 0.12)
+        return (tw_block_style){29, 0.93, 0.8, 2, 5 + 9 * downtown, 0.08}; /* flats and offices */
+    return houses(town);
+}
+
+bool tw_block_style_shows(const tw_block_style *style, const tw_visit *visit)
+{
+    /* Rounding makes a lot at most half as large again as its style says. */
+    return visit->least_m <=
+           tw_max(1.6 * style->lot_m, 0.6 * TW_STOREY_M * (style->most_storeys + 1));
+}
+
+static bool may_build(const tw_scenery *scenery, const tw_quad *walls)
+{
+    tw_box box = tw_box_of(walls->corners, 4);
+    tw_shape shape = {&walls->corners[0].x, 4, {0, 0}, {1, 0}, 0};
+    return tw_given_buildings_near(scenery, box, BESIDE_GIVEN_M, 1) == 0 &&
+           tw_given_buildings_near(scenery, box, AMONG_GIVEN_M, AMONG_GIVEN) < AMONG_GIVEN &&
+           tw_shape_is_dry(scenery->area, &shape, BUILDING_MARGIN_M) &&
+           !tw_given_roads_meet(scenery, walls) &&
+           (tw_parcel_uses_in(&scenery->parcels, box) & ~BUILT_USES) == 0;
+}
+
+static void build(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed)
+{
+    const tw_scenery *scenery = visit->scenery;
     /* Houses stand back in their gardens; the city builds up to the line. */
     double slack = 0.1 + 0.2 * style->pitched + (style->least_storeys > 4 ? 0.14 : 0);
     double in[4];
     for (uint32_t i = 0; i < 4; i++)
         in[i] = 0.035 + slack * tw_random(seed, 40 + i);
-    tw_quad walls = tw_quad_part(lot, (tw_box){{in[0], in[1]}, {1 - in[2], 1 - in[3]}});
+    tw_quad walls =
+        tw_quad_lengthwise(tw_quad_part(lot, (tw_box){{in[0], in[1]}, {1 - in[2], 1 - in[3]}}));
     tw_vec size = tw_quad_size(&walls);
-    const tw_vec *c = walls.corners;
-    if (size.y > size.x)
-        walls = (tw_quad){{c[1], c[2], c[3], c[0]}};
     double rank = tw_random(seed, 44);
-    double height_m =
-        STOREY_M * round(tw_mix(style->least_storeys, style->most_storeys, rank * rank * rank));
+    double storeys = tw_mix(style->least_storeys, style->most_storeys, rank * rank * rank);
+    /* A sliver of a lot carries no tower. */
+    double height_m = TW_STOREY_M * round(tw_min(storeys, 1 + size.y * size.y / 12));
     double extent_m = tw_min(tw_max(sqrt(size.x * size.y), 0.6 * height_m), TW_LARGEST_EXTENT_M);
-    tw_shape shape = {&walls.corners[0].x, 4, {0, 0}, {1, 0}, 0};
-    if (extent_m < visit->least_m ||
-        !tw_shape_is_dry(visit->scenery->area, &shape, BUILDING_MARGIN_M) ||
-        tw_given_roads_meet(visit->scenery, &walls))
+    if (extent_m < visit->least_m || !may_build(scenery, &walls))
         return;
-    tw_lie lie = tw_lie_of(visit->scenery, &walls, FOOTINGS_M, true);
+    tw_lie lie = tw_lie_of(scenery, &walls, FOOTINGS_M, true);
     if (!lie.habitable)
         return;
+    /* Where roofs are tiled, so are those of low flats. */
+    double odds = tw_max(style->pitched, storeys < 6 && size.y < 25 ? scenery->tiled_share : 0);
+    bool pitched = tw_random(seed, 45) < odds;
     height_m += lie.highest_m - lie.lowest_m; /* so that no storey is buried */
-    bool pitched = tw_random(seed, 45) < style->pitched;
     tw_thing building = {.kind = TW_THING_BUILDING,
                          .variety = seed,
                          .base_m = lie.lowest_m,
                          .extent_m = (float)extent_m,
                          .height_m = (float)height_m,
                          .top_height_m =
-                             (float)(height_m + (pitched ? 0.26 * tw_min(size.x, size.y) : 0))};
-    tw_color roof =
-        (pitched ? PITCHED_ROOFS : FLAT_ROOFS)[tw_hash(seed, 46) % TW_COUNT(FLAT_ROOFS)];
-    tw_visit_emit(visit, building, &walls, tw_color_scale(roof, 0.92 + 0.14 * tw_random(seed, 47)));
+                             (float)(height_m + (pitched ? TW_ROOF_PITCH * size.y : 0))};
+    tw_visit_emit(visit, building, &walls, tw_roof_color(scenery, pitched, seed));
 }
 
-static void use_lot(tw_visit *visit, const tw_quad *lot, const block_style *style, uint32_t seed)
+void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed)
 {
-    if (!tw_visit_meets(visit, lot, 0))
-        return;
     if (tw_random(seed, 31) >= style->filled) {
         tw_vec size = tw_quad_size(lot);
         tw_vec at =
@@ -93,22 +130,53 @@ static void use_lot(tw_visit *visit, const tw_quad *lot, const block_style *styl
     }
 }
 
-void tw_visit_block(tw_visit *visit, const tw_quad *land, double town, uint32_t seed)
+/* Among things that were mapped, the plot doesn't speak for all of its land. */
+static bool is_free_to_build(const tw_scenery *scenery, const tw_plot *plot, const tw_quad *lot)
 {
-    block_style style = choose_style(town, seed);
-    tw_vec size = tw_quad_size(land);
-    int columns = (int)round(size.x / style.lot_m);
-    int rows = (int)round(size.y / style.lot_m);
-    /* Rounding makes a lot at most half as large again as its style says. */
-    double most_extent_m = tw_max(1.6 * style.lot_m, 0.6 * STOREY_M * (style.most_storeys + 1));
-    if (visit->least_m > tw_min(most_extent_m, TW_LARGEST_EXTENT_M))
+    tw_vec middle = tw_quad_at(lot, 0.5, 0.5);
+    double reach_m = TW_FRONTAGE_M + tw_distance(middle, lot->corners[0]);
+    if (tw_street_distance_m(scenery, middle, reach_m) < reach_m)
+        return false;
+    tw_land_cover land = tw_land_cover_at(scenery, middle);
+    if (land.use != TW_USE_UNKNOWN)
+        return land.town > 0;
+    return plot->role == TW_VILLAGE || (plot->role == TW_BLOCK && land.town > 0);
+}
+
+/* It errs towards more and smaller lots, to make up for the corners that they can't use. */
+static int lots_along(double length_m, const tw_block_style *style)
+{
+    return length_m < style->lot_m / 2 ? 0 : (int)(length_m / style->lot_m + 0.7);
+}
+
+/* The block is seldom square. Its rows follow its first edge, and each is as long as fits. */
+void tw_visit_block(tw_visit *visit, const tw_plot *plot, const tw_quad *land,
+                    const tw_block_style *style)
+{
+    if (!tw_visit_wants_lots(visit) || !tw_block_style_shows(style, visit))
         return;
+    tw_vec origin = land->corners[0];
+    tw_vec turn = tw_unit(tw_sub(land->corners[1], origin));
+    tw_vec c[4];
+    for (int i = 0; i < 4; i++)
+        c[i] = tw_turn(tw_sub(land->corners[i], origin), (tw_vec){turn.x, -turn.y});
+    double depth_m = tw_min(c[2].y, c[3].y);
+    int rows = lots_along(depth_m, style);
     for (int row = 0; row < rows; row++) {
+        tw_box strip = {{-INFINITY, depth_m * row / rows}, {INFINITY, depth_m * (row + 1) / rows}};
+        for (int i = 0; i < 2; i++) {
+            double y = i ? strip.max.y : strip.min.y;
+            strip.min.x = tw_max(strip.min.x, c[3].x * y / c[3].y);
+            strip.max.x = tw_min(strip.max.x, tw_mix(c[1].x, c[2].x, y / c[2].y));
+        }
+        tw_quad lots = tw_quad_turned(origin, turn, strip);
+        int columns = lots_along(strip.max.x - strip.min.x, style);
         for (int column = 0; column < columns; column++) {
-            tw_quad lot =
-                tw_quad_part(land, (tw_box){{(double)column / columns, (double)row / rows},
-                                            {(column + 1.0) / columns, (row + 1.0) / rows}});
-            use_lot(visit, &lot, &style, tw_hash_cell(seed, column, row));
+            tw_quad lot = tw_quad_part(
+                &lots, (tw_box){{(double)column / columns, 0}, {(column + 1.0) / columns, 1}});
+            if (tw_visit_meets(visit, &lot, 0) &&
+                (!plot->is_mapped || is_free_to_build(visit->scenery, plot, &lot)))
+                tw_visit_lot(visit, &lot, style, tw_hash_cell(plot->seed, column, row));
         }
     }
 }

@@ -1,6 +1,6 @@
 /* The land from far above: its colour, and how much of it is forest or town. It is worked out on a
  * lattice that is fixed to the frame, so that the size of the area changes nothing. */
-#include "runtime/scenery/scenery.h"
+#include "runtime/scenery/given.h"
 
 enum {
 #ifdef TW_FUZZING /* where the usual size would take nearly all of each run */
@@ -56,7 +56,8 @@ static tw_land_cover invent_land(const tw_scenery *scenery, tw_vec at)
     return (tw_land_cover){
         .open_color = tw_color_mix(tw_color_mix(usual, seen, biome.shown), LUSH, oasis),
         .forest = (0.008 + 0.1 * by_water + woods) * tw_max(biome.trees, oasis / 2),
-        .farmed = tw_min(biome.farmed + oasis, 1)};
+        .farmed = tw_min(biome.farmed + oasis, 1),
+        .trees = biome.trees};
 }
 
 typedef struct {
@@ -175,8 +176,6 @@ static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_
     tw_vec at = tw_scale((tw_vec){(double)column + 0.5, (double)row + 0.5}, cell_m);
     tw_land_cover pictured = pictured_land(scenery, at);
     tw_land_cover invented = invent_land(scenery, at);
-    if (scenery->ground)
-        invented = tw_land_cover_on_terrain(scenery, at, cell_m, invented);
     tw_color color = tw_color_mix(invented.open_color, pictured.open_color, pictured.pictured);
     return (tw_cover_cell){
         .red = tw_share_to_byte(color.r),
@@ -185,17 +184,18 @@ static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_
         .forest = tw_share_to_byte(tw_mix(invented.forest, pictured.forest, pictured.pictured)),
         .town = tw_share_to_byte(town_share(scenery, at, cell_m)),
         .farmed = tw_share_to_byte(invented.farmed),
+        .trees = tw_share_to_byte(invented.trees),
         .pictured = tw_share_to_byte(pictured.pictured)};
 }
 
-/* Imagery and heights were sampled to suit the area, and the lattice follows them. */
+/* Imagery was sampled to suit the area, and the lattice follows it. */
 bool tw_cover_build(tw_scenery *scenery)
 {
     tw_imagery_header imagery = scenery->map_features.imagery;
     tw_vec half = scenery->box.max;
     double fitted_m = 2 * tw_max(half.x, half.y) /
                       (tw_max(USUAL_SIDE, tw_max(imagery.columns, imagery.rows)) - 1);
-    scenery->cell_m = scenery->ground || imagery.columns > 0 ? fitted_m : CELL_M;
+    scenery->cell_m = imagery.columns > 0 ? fitted_m : CELL_M;
     tw_cover_grid *grid = &scenery->cover;
     grid->cell_m = fitted_m > MOST_GROWTH * scenery->cell_m ? fitted_m : scenery->cell_m;
     grid->half_columns = (int64_t)(half.x / grid->cell_m + 1.5);
@@ -236,18 +236,35 @@ static tw_land_cover cover_on_lattice(const tw_scenery *scenery, tw_vec at, doub
                           .forest = interpolate(&c->forest, sizeof *c, &s),
                           .town = interpolate(&c->town, sizeof *c, &s),
                           .pictured = interpolate(&c->pictured, sizeof *c, &s),
-                          .farmed = interpolate(&c->farmed, sizeof *c, &s)};
+                          .farmed = interpolate(&c->farmed, sizeof *c, &s),
+                          .trees = interpolate(&c->trees, sizeof *c, &s)};
     if (scenery->map_features.town_outlines.rings.count &&
         tw_ring_index_find(&scenery->town_outlines, at))
         land.town = tw_max(land.town, OUTLINED_TOWN);
-    return tw_land_cover_in_use(land, tw_mapped_use_at(scenery, at));
+    return land;
+}
+
+/* All that is finer than the lattice. */
+static tw_land_cover in_detail(const tw_scenery *scenery, tw_vec at, tw_land_cover land)
+{
+    land = tw_land_cover_in_use(land, tw_mapped_use_at(scenery, at));
+    return tw_land_cover_on_terrain(scenery, at, tw_land_cover_among_given(scenery, at, land));
+}
+
+/* A lattice on the Earth has corners with no place in the frame. */
+static tw_vec placed(const tw_scenery *scenery, tw_vec at)
+{
+    return tw_is_position(at) ? at : tw_box_nearest(scenery->box, at);
+}
+
+tw_land_cover tw_broad_cover_at(const tw_scenery *scenery, tw_vec at)
+{
+    return cover_on_lattice(scenery, placed(scenery, at), scenery->cell_m);
 }
 
 tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at)
 {
-    /* A lattice on the Earth has corners with no place in the frame. */
-    return cover_on_lattice(scenery, tw_is_position(at) ? at : tw_box_nearest(scenery->box, at),
-                            scenery->cell_m);
+    return in_detail(scenery, placed(scenery, at), tw_broad_cover_at(scenery, at));
 }
 
 /* Where a picture shows forest, its colour is already the forest's. */
@@ -265,8 +282,9 @@ tw_color tw_town_color(const tw_land_cover *land)
 
 void tw_scenery_cover(const tw_scenery *scenery, double x_m, double y_m, tw_cover *cover)
 {
-    tw_land_cover land = cover_on_lattice(scenery, tw_box_nearest(scenery->box, (tw_vec){x_m, y_m}),
-                                          scenery->cover.cell_m);
+    tw_vec at = tw_box_nearest(scenery->box, (tw_vec){x_m, y_m});
+    tw_land_cover land =
+        in_detail(scenery, at, cover_on_lattice(scenery, at, scenery->cover.cell_m));
     double built = tw_smoothstep(0, 0.35, land.town);
     tw_color color = tw_color_mix(tw_color_mix(land.open_color, tw_wood_color(&land), land.forest),
                                   tw_town_color(&land), built);

@@ -1,5 +1,5 @@
 /* The lattice of roads, and the cutting of each district into plots. */
-#include "runtime/scenery/scenery.h"
+#include "runtime/scenery/given.h"
 
 static const double DISTRICT_M = 1700;
 
@@ -17,6 +17,10 @@ static const tw_color LANE = TW_RGB(0xA39C88), HIGHWAY = TW_RGB(0x85858A);
 enum {
     HIGHWAY_ODDS = 6
 };
+
+static const uint32_t ROADLESS_USES = 1U << TW_USE_PARK | 1U << TW_USE_WETLAND | 1U << TW_USE_ICE;
+static const uint32_t STREETLESS_USES =
+    ~(1U << TW_USE_UNKNOWN | 1U << TW_USE_TOWN | 1U << TW_USE_INDUSTRY);
 
 /* Trees at a plot's edge overhang it. */
 static const double OVERHANG_M = 10;
@@ -41,32 +45,30 @@ static tw_vec out_of_rivers(const tw_scenery *scenery, tw_vec at)
     return move_m < MAX_MOVE_M ? tw_add(at, tw_scale(nearest.to_land, move_m)) : at;
 }
 
-typedef struct {
-    double width_m;
-    tw_bridging bridging;
-    tw_color color;
-} road_style;
-
-/* `line` tells the lattice's lines apart: twice the row, or twice the column plus one. */
-static road_style lattice_road(const tw_scenery *scenery, tw_vec from, tw_vec to, int64_t line)
+/* Nothing is generated where the data has roads or buildings of its own. */
+static bool is_unmapped(const tw_scenery *scenery, tw_box box, double reach_m)
 {
-    tw_land_cover land = tw_land_cover_at(scenery, tw_lerp(from, to, 0.5));
-    if (scenery->map_features.roads.count > 0)
-        return (road_style){.width_m = LANE_M};
-    if (land.town > 0.2)
-        return (road_style){AVENUE_M, TW_BRIDGE_SQUARELY, TW_ASPHALT};
-    if (tw_hash_cell(scenery->seed + 14, line, 0) % HIGHWAY_ODDS == 0 && land.forest < 0.9)
-        return (road_style){HIGHWAY_M, TW_BRIDGE_SQUARELY, HIGHWAY};
-    return (road_style){land.forest < 0.5 ? LANE_M : 0, TW_STOP_AT_WATER,
-                        tw_color_mix(LANE, land.open_color, 0.3)};
+    return !tw_anything_given_near(scenery, box, reach_m) &&
+           tw_streets_known(scenery, tw_box_middle(box)) == 0;
 }
 
-/* Given roads replace the generated ones. */
-static void generate_road(tw_visit *visit, tw_vec from, tw_vec to, road_style style)
+/* `line` tells the lattice's lines apart: twice the row, or twice the column plus one. */
+static tw_road_style lattice_road(const tw_scenery *scenery, tw_vec from, tw_vec to, int64_t line)
 {
-    if (visit->scenery->map_features.roads.count == 0 &&
-        style.width_m > visit->least_m * TW_FAINTEST_ROAD)
-        tw_visit_road(visit, from, to, style.width_m, style.bridging, style.color);
+    if (scenery->is_wild ||
+        !is_unmapped(scenery, tw_box_of((tw_vec[]){from, to}, 2), DISTRICT_M / 2))
+        return (tw_road_style){0};
+    tw_land_cover land = tw_land_cover_at(scenery, tw_lerp(from, to, 0.5));
+    if (land.town > 0.2)
+        return (tw_road_style){AVENUE_M, true, ROADLESS_USES, TW_ASPHALT};
+    /* One tree or one field says little of a road that is over a kilometre long. */
+    land = tw_broad_cover_at(scenery, tw_lerp(from, to, 0.5));
+    double farmed = scenery->is_dry ? 0 : land.farmed;
+    if (tw_hash_cell(scenery->seed + 14, line, 0) % HIGHWAY_ODDS == 0 && land.forest < 0.9 &&
+        farmed > 0.2)
+        return (tw_road_style){HIGHWAY_M, true, ROADLESS_USES, HIGHWAY};
+    return (tw_road_style){land.forest < 0.5 && farmed > 0.5 ? LANE_M : 0, false, ROADLESS_USES,
+                           tw_color_mix(LANE, land.open_color, 0.3)};
 }
 
 static double largest_plot_m(const tw_plot *plot)
@@ -105,7 +107,7 @@ static void divide(tw_visit *visit, tw_plot plot)
     if (longer_m <= largest_m ||
         (longer_m < 3.2 * visit->least_m && visit->least_m > TW_LARGEST_EXTENT_M)) {
         plot.strength = tw_min(largest_m / longer_m, 1);
-        tw_visit_plot(visit, &plot);
+        tw_visit_plot(visit, plot);
         return;
     }
     /* Cutting the shorter way now and then makes strips. */
@@ -113,11 +115,12 @@ static void divide(tw_visit *visit, tw_plot plot)
     across_u = (across_u ? size.x : size.y) < 0.6 * largest_m ? !across_u : across_u;
     double cut = 0.36 + 0.28 * tw_random(plot.seed, 6);
     double street_m = 0;
-    if (tw_plot_is_built(&plot.land, plot.seed))
+    if (tw_plot_is_built(&plot.land, plot.seed) &&
+        is_unmapped(scenery, tw_box_of(plot.quad.corners, 4), 2 * TW_FRONTAGE_M))
         street_m = longer_m > 600 ? BROAD_STREET_M : STREET_M;
-    generate_road(visit, across_u ? tw_quad_at(&plot.quad, cut, 0) : tw_quad_at(&plot.quad, 0, cut),
+    tw_visit_road(visit, across_u ? tw_quad_at(&plot.quad, cut, 0) : tw_quad_at(&plot.quad, 0, cut),
                   across_u ? tw_quad_at(&plot.quad, cut, 1) : tw_quad_at(&plot.quad, 1, cut),
-                  (road_style){street_m, TW_STOP_AT_WATER, TW_ASPHALT});
+                  (tw_road_style){street_m, false, STREETLESS_USES, TW_ASPHALT});
     for (uint32_t which = 0; which < 2; which++)
         divide(visit, half_of(&plot, across_u, cut, which, street_m / 2));
 }
@@ -135,10 +138,10 @@ static void visit_district(tw_visit *visit, int64_t column, int64_t next_column,
         /* Both districts beside a road see it run the same way, and only one emits it. */
         tw_vec from = c[i < 2 ? i : (i + 1) % 4];
         tw_vec to = c[i < 2 ? i + 1 : i];
-        road_style style = lattice_road(visit->scenery, from, to, lines[i]);
+        tw_road_style style = lattice_road(visit->scenery, from, to, lines[i]);
         plot.verges_m[i] = style.width_m / 2;
         if (i < 2)
-            generate_road(visit, from, to, style);
+            tw_visit_road(visit, from, to, style);
     }
     divide(visit, plot);
 }

@@ -1,78 +1,153 @@
-/* The roads that came with the area: finding those near a place, and keeping things off them. */
-#include "runtime/scenery/scenery.h"
+/* The roads that came with the area: cutting them at the water, and finding those near a place. */
+#include "runtime/geo/polyline.h"
+#include "runtime/scenery/given.h"
+
+static const double KERB_M = 1;
+
+/* Between the bank and the corner of a road that stops there. The data knows where it runs. */
+static const double BANK_MARGIN_M = 0.1;
+
+/* So many pieces of lesser street within this reach are the whole of a town's streets. */
+static const double KNOWN_PIECES = 40, KNOWN_REACH_M = 1300;
+
+static const tw_color BALLAST = TW_RGB(0x6B6258), GRAVEL = TW_RGB(0xA59F92);
 
 enum {
-    MAX_INDEX_SIDE = 1024
+    MAX_CROSSINGS = 64, /* of one piece, which ends at the first of any more */
+    MAX_SPANS = 64,     /* of one stretch; the baker's pieces need 21 */
 };
 
-static const double LEAST_CELL_M = 200, KERB_M = 1;
-
-static uint32_t cell_along(const tw_road_index *index, double offset_m)
+static tw_vec point_on(const tw_road *road, double share)
 {
-    return (uint32_t)tw_clamp(offset_m / index->cell_m, 0, index->side - 1);
+    return share == 1 ? road->to : tw_lerp(road->from, road->to, share);
 }
 
-static size_t cell_of(const tw_scenery *scenery, const tw_road *road)
+/* Between two shares of a road's length. A deck has two spans or more, so that it can rise. */
+static bool add_ways(tw_scenery *scenery, uint32_t index, double from, double to, bool is_deck)
 {
-    tw_vec offset = tw_sub(tw_lerp(road->from, road->to, 0.5), scenery->box.min);
-    const tw_road_index *index = &scenery->roads;
-    return (size_t)cell_along(index, offset.y) * index->side + cell_along(index, offset.x);
+    const tw_road *road = &scenery->map_features.roads.items[index];
+    double length_m = (to - from) * tw_distance(road->from, road->to);
+    int count = is_deck ? (int)tw_clamp(ceil(length_m / TW_SPAN_M), 2, MAX_SPANS) : 1;
+    for (int i = 0; i < count && length_m > 0; i++) {
+        struct tw_way way = {
+            .from = point_on(road, tw_mix(from, to, (double)i / count)),
+            .to = point_on(road, i + 1 == count ? to : tw_mix(from, to, (i + 1.0) / count)),
+            .road = index,
+            .is_span = is_deck};
+        if (!TW_PUSH(&scenery->job, &scenery->ways, way))
+            return false;
+    }
+    return true;
 }
 
-bool tw_road_index_build(tw_scenery *scenery)
+static bool bridge_ends_at(const tw_scenery *scenery, tw_vec at)
 {
-    const tw_road *roads = scenery->map_features.roads.items;
-    uint32_t count = (uint32_t)scenery->map_features.roads.count;
-    double side_m = 2 * tw_max(scenery->box.max.x, scenery->box.max.y);
-    uint32_t side = count ? (uint32_t)tw_clamp(side_m / LEAST_CELL_M, 1, MAX_INDEX_SIDE) : 1;
-    tw_road_index *index = &scenery->roads;
-    *index = (tw_road_index){side, side_m / side, 0, {.count = (size_t)side * side}};
-    for (uint32_t i = 0; i < count; i++)
-        index->reach_m = tw_max(index->reach_m, tw_distance(roads[i].from, roads[i].to) / 2 +
-                                                    roads[i].width_m + KERB_M);
-    while (tw_buckets_next_pass(&scenery->job, &index->cells))
-        for (uint32_t i = count; i-- > 0;)
-            tw_buckets_add(&index->cells, cell_of(scenery, &roads[i]), i);
-    return index->cells.members != NULL;
-}
-
-typedef bool road_test(const tw_road *road, void *context);
-
-/* True as soon as the test is, of a road that may touch the box. */
-static bool any_road_near(const tw_scenery *scenery, tw_box box, road_test *test, void *context)
-{
-    const tw_road_index *index = &scenery->roads;
-    box = tw_box_grow(box, index->reach_m);
-    tw_vec from = tw_sub(box.min, scenery->box.min);
-    tw_vec to = tw_sub(box.max, scenery->box.min);
-    for (size_t row = cell_along(index, from.y); row <= cell_along(index, to.y); row++) {
-        const uint32_t *starts = &index->cells.starts[row * index->side];
-        for (uint32_t i = starts[cell_along(index, from.x)];
-             i < starts[cell_along(index, to.x) + 1]; i++)
-            if (test(&scenery->map_features.roads.items[index->cells.members[i]], context))
-                return true;
+    tw_box_search search;
+    tw_box_search_begin(&search, &scenery->road_tree, (tw_box){at, at}, 0);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        const tw_road *road = &scenery->map_features.roads.items[i];
+        if (road->is_bridge && (tw_equal(road->from, at) || tw_equal(road->to, at)))
+            return true;
     }
     return false;
 }
 
-static bool emit_road(const tw_road *road, void *context)
+/* A lesser road stops at the bank, unless it leads on to a bridge that ends short of that. */
+static bool cut_at_water(tw_scenery *scenery, uint32_t index)
 {
-    tw_visit *visit = context;
-    if (road->width_m > visit->least_m * TW_FAINTEST_ROAD)
-        tw_visit_road(visit, road->from, road->to, road->width_m,
-                      road->is_main ? TW_BRIDGE_ALWAYS : TW_STOP_AT_WATER, TW_ASPHALT);
-    return visit->stopped;
+    const tw_road *road = &scenery->map_features.roads.items[index];
+    double length_m = tw_distance(road->from, road->to);
+    double margin_m = road->width_m / 2 + BANK_MARGIN_M;
+    tw_vec middle = tw_lerp(road->from, road->to, 0.5);
+    if (road->is_bridge || length_m == 0 ||
+        tw_rough_nearness(scenery->area, middle, length_m / 2, margin_m) == TW_CLEAR)
+        return add_ways(scenery, index, 0, 1, road->is_bridge);
+    double enter_m[MAX_CROSSINGS + 1];
+    double leave_m[MAX_CROSSINGS + 1];
+    size_t count =
+        tw_crossings_along(scenery->area, road->from, tw_unit(tw_sub(road->to, road->from)),
+                           length_m, margin_m, enter_m, leave_m, MAX_CROSSINGS + 1);
+    double end = count > MAX_CROSSINGS ? enter_m[MAX_CROSSINGS] / length_m : 1;
+    double resume = 0;
+    for (size_t i = 0; i < count && i < MAX_CROSSINGS; i++) {
+        double enter = enter_m[i] / length_m;
+        double leave = leave_m[i] / length_m;
+        bool is_bridged = road->is_main || (enter == 0 && bridge_ends_at(scenery, road->from)) ||
+                          (leave == 1 && bridge_ends_at(scenery, road->to));
+        if (!add_ways(scenery, index, resume, enter, false) ||
+            (is_bridged && !add_ways(scenery, index, enter, leave, true)))
+            return false;
+        resume = leave;
+    }
+    return add_ways(scenery, index, resume, end, false);
+}
+
+bool tw_given_roads_open(tw_scenery *scenery)
+{
+    tw_job *job = &scenery->job;
+    const tw_road *roads = scenery->map_features.roads.items;
+    uint32_t count = (uint32_t)scenery->map_features.roads.count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!tw_leaves_add(job, &scenery->road_tree, i, tw_segment_box(roads[i].from, roads[i].to),
+                           roads[i].width_m / 2))
+            return false;
+    scenery->first_ways = TW_NEW(job, uint32_t, (size_t)count + 1);
+    if (!scenery->first_ways || !tw_box_tree_build(job, &scenery->road_tree) ||
+        !TW_RESERVE(job, &scenery->ways, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!cut_at_water(scenery, i))
+            return false;
+        scenery->first_ways[i + 1] = (uint32_t)scenery->ways.count;
+    }
+    return tw_decks_raise(scenery);
+}
+
+static void visit_ways(tw_visit *visit, uint32_t index)
+{
+    const tw_scenery *scenery = visit->scenery;
+    const tw_road *road = &scenery->map_features.roads.items[index];
+    tw_thing thing = {.kind = TW_THING_ROAD, .extent_m = road->width_m, .is_given = true};
+    tw_color color = TW_ASPHALT;
+    if (road->sort == TW_RAILWAY || road->sort == TW_PATH) {
+        thing.form = road->sort == TW_RAILWAY ? TW_FORM_RAILWAY : TW_FORM_PATH;
+        color = road->sort == TW_RAILWAY ? BALLAST : GRAVEL;
+    }
+    for (uint32_t i = scenery->first_ways[index]; i < scenery->first_ways[index + 1]; i++) {
+        const struct tw_way *way = &scenery->ways.items[i];
+        tw_quad quad = tw_quad_along(way->from, way->to, road->width_m);
+        thing.variety = i - scenery->first_ways[index];
+        thing.arch_m[0] = way->arch_m[0];
+        thing.arch_m[1] = way->arch_m[1];
+        if (way->is_span)
+            tw_visit_span(visit, thing, &quad, (tw_vec){way->deck_m[0], way->deck_m[1]}, color);
+        else
+            tw_visit_emit(visit, thing, &quad, color);
+    }
 }
 
 void tw_visit_given_roads(tw_visit *visit)
 {
-    any_road_near(visit->scenery, visit->box, emit_road, visit);
+    const tw_scenery *scenery = visit->scenery;
+    bool wants_ways =
+        tw_visit_wants(visit, TW_THING_ROAD) || tw_visit_wants(visit, TW_THING_BRIDGE);
+    bool wants_lots = !scenery->is_wild && tw_visit_wants_lots(visit);
+    if (!wants_ways && !wants_lots)
+        return;
+    tw_box_search search;
+    tw_box_search_begin(&search, &scenery->road_tree, visit->box, wants_lots ? TW_FRONTAGE_M : 0);
+    for (uint32_t i; !visit->stopped && tw_box_search_next(&search, &i);) {
+        const tw_road *road = &scenery->map_features.roads.items[i];
+        if (wants_ways && road->width_m > visit->least_m * TW_FAINTEST_ROAD)
+            visit_ways(visit, i);
+        if (wants_lots && tw_road_has_frontage(road))
+            tw_visit_frontage(visit, i);
+    }
 }
 
-/* Compares the road with the quad's box in the road's own axes, which errs towards a meeting. */
-static bool road_meets_quad(const tw_road *road, void *context)
+/* Two convex shapes are apart only if they are along the axes of one or the other. */
+static bool road_meets_quad(const tw_road *road, const tw_quad *quad)
 {
-    const tw_quad *quad = context;
     tw_vec span = tw_sub(road->to, road->from);
     tw_box box = TW_EMPTY_BOX;
     for (int i = 0; i < 4; i++) {
@@ -80,13 +155,54 @@ static bool road_meets_quad(const tw_road *road, void *context)
         box = tw_box_add(box, (tw_vec){tw_dot(span, offset), tw_cross(span, offset)});
     }
     double length_m = tw_length(span);
+    double reach_m = road->width_m / 2 + KERB_M;
     tw_box paved = {{0, 0}, {length_m * length_m, 0}};
-    return length_m > 0 &&
-           tw_boxes_meet(box, tw_box_grow(paved, (road->width_m / 2 + KERB_M) * length_m));
+    if (length_m == 0 || !tw_boxes_meet(box, tw_box_grow(paved, reach_m * length_m)))
+        return false;
+    for (int i = 0; i < 4; i++) {
+        tw_vec corner = quad->corners[i];
+        tw_vec edge = tw_unit(tw_sub(quad->corners[(i + 1) % 4], corner));
+        if (tw_max(tw_cross(edge, tw_sub(road->from, corner)),
+                   tw_cross(edge, tw_sub(road->to, corner))) < -reach_m)
+            return false;
+    }
+    return true;
 }
 
 bool tw_given_roads_meet(const tw_scenery *scenery, const tw_quad *quad)
 {
-    return scenery->map_features.roads.count > 0 &&
-           any_road_near(scenery, tw_box_of(quad->corners, 4), road_meets_quad, (void *)quad);
+    if (scenery->road_tree.count == 0)
+        return false;
+    tw_box_search search;
+    tw_box_search_begin(&search, &scenery->road_tree, tw_box_of(quad->corners, 4), KERB_M);
+    for (uint32_t i; tw_box_search_next(&search, &i);)
+        if (road_meets_quad(&scenery->map_features.roads.items[i], quad))
+            return true;
+    return false;
+}
+
+double tw_street_distance_m(const tw_scenery *scenery, tw_vec at, double limit_m)
+{
+    tw_box_search search;
+    tw_box_search_begin(&search, &scenery->road_tree, (tw_box){at, at}, limit_m);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        const tw_road *road = &scenery->map_features.roads.items[i];
+        if (tw_road_has_frontage(road))
+            search.reach = tw_min(search.reach, tw_segment_distance(road->from, road->to, at));
+    }
+    return search.reach;
+}
+
+/* A piece counts for less towards the rim of the reach, so that the answer has no steps. */
+double tw_streets_known(const tw_scenery *scenery, tw_vec at)
+{
+    double pieces = 0;
+    tw_box_search search;
+    tw_box_search_begin(&search, &scenery->road_tree, (tw_box){at, at}, KNOWN_REACH_M);
+    for (uint32_t i; pieces < KNOWN_PIECES && tw_box_search_next(&search, &i);) {
+        const tw_road *road = &scenery->map_features.roads.items[i];
+        if (!road->is_main)
+            pieces += tw_smoothstep(KNOWN_REACH_M, KNOWN_REACH_M / 2, tw_distance(road->from, at));
+    }
+    return tw_smoothstep(KNOWN_PIECES / 2, KNOWN_PIECES, pieces);
 }

@@ -57,3 +57,16 @@ double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double 
                                                        spot->at[i].y / size_m, 0, octaves, 0.6);
     return sum;
 }
+
+uint32_t tw_seed_of_place(const tw_scenery *scenery, tw_vec at)
+{
+    /* About a metre, and off the round numbers that data is given in. */
+    static const double CELLS_A_DEGREE = 1e5 / 1.0123;
+    if (scenery->shared) {
+        tw_vec degrees =
+            tw_frame_unproject(&scenery->area->frame, tw_box_nearest(scenery->box, at));
+        at = tw_scale((tw_vec){tw_longitude_near(degrees.x, 0), degrees.y}, CELLS_A_DEGREE);
+    }
+    return tw_is_position(at) ? tw_hash_cell(scenery->seed + 33, tw_floor(at.x), tw_floor(at.y))
+                              : 0;
+}

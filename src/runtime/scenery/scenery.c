@@ -1,4 +1,4 @@
-#include "runtime/scenery/scenery.h"
+#include "runtime/scenery/given.h"
 
 #include "runtime/terrain/ground.h"
 
@@ -35,15 +35,18 @@ tw_scenery *tw_scenery_open_with(const tw_area *area, const tw_scenery_options *
                                 .area = area,
                                 .ground = o.ground,
                                 .max_slope = o.max_slope == 0 ? DEFAULT_MAX_SLOPE : o.max_slope,
-                                .snow_line_m = tw_snow_line_m(area),
                                 .box = tw_grid_box(&area->header.grid),
                                 .seed = tw_hash(o.seed, 0),
-                                .shared = o.shared};
+                                .shared = o.shared,
+                                .has_undergrowth = o.undergrowth,
+                                .tiled_share = tw_tiled_share(area)};
+        tw_climate_adopt(scenery, o.settlement);
         tw_map_features *map_features = &scenery->map_features;
         if (tw_area_load_map_features(&scenery->job, area, map_features) &&
             tw_ring_index_build(&scenery->job, &map_features->town_outlines,
                                 &scenery->town_outlines) &&
-            tw_road_index_build(scenery) && tw_cover_build(scenery))
+            tw_given_roads_open(scenery) && tw_given_buildings_open(scenery) &&
+            tw_cover_build(scenery))
             return scenery;
         job = scenery->job;
     }
@@ -81,12 +84,21 @@ void tw_scenery_close(tw_scenery *scenery)
     tw_job_end(&job, NULL);
 }
 
+void tw_scenery_describe(const tw_scenery *scenery, tw_scenery_info *info)
+{
+    tw_scenery_info full = {.size = sizeof full,
+                            .given_building_count = scenery->building_count,
+                            .wet_building_count = scenery->wet_building_count,
+                            .is_wild = scenery->is_wild};
+    tw_copy_sized(info, &full);
+}
+
 void tw_visit_emit(tw_visit *visit, tw_thing thing, const tw_quad *quad, tw_color color)
 {
     if (!tw_visit_wants(visit, thing.kind) || !tw_visit_meets(visit, quad, 0))
         return;
     tw_vec middle = tw_quad_at(quad, 0.5, 0.5);
-    if (thing.kind != TW_THING_BUILDING && thing.kind != TW_THING_BRIDGE)
+    if (thing.kind == TW_THING_ROAD || thing.kind == TW_THING_FIELD || thing.kind == TW_THING_YARD)
         thing.base_m = tw_base_at(visit->scenery, middle);
     if (isnan(thing.base_m))
         return;
@@ -121,5 +133,6 @@ bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *reque
                   .user = user};
     tw_visit_districts(&v);
     tw_visit_given_roads(&v);
+    tw_visit_given_buildings(&v);
     return !v.stopped;
 }

@@ -1,9 +1,10 @@
-/* Scenery is a pure function of the area and a seed. Nothing is stored for a building or a tree:
- * each is worked out from hashes when a box that holds it is asked for.
+/* Scenery is a pure function of the area and a seed. Nothing is stored for a generated building or
+ * a tree: each is worked out from hashes when a box that holds it is asked for.
  *
  * A warped lattice of roads divides the land into districts. A district is halved again and again
  * into plots, with a street along each cut that is in town. A plot becomes a field, a wood, a
- * village or a city block. */
+ * village or a city block, or is left wild. All of that gives way to what was mapped: see given.h.
+ */
 #pragma once
 
 #include "runtime/area/map_features.h"
@@ -36,7 +37,7 @@ static inline tw_color tw_color_scale(tw_color a, double factor)
 
 typedef struct {
     uint8_t red, green, blue; /* of open land */
-    uint8_t forest, town, farmed;
+    uint8_t forest, town, farmed, trees;
     uint8_t pictured; /* how far the colour is a picture's, which the detail must then respect */
 } tw_cover_cell;
 
@@ -44,6 +45,7 @@ typedef struct {
     tw_color open_color;
     double forest, town, pictured;
     double farmed;   /* the odds that open land is in fields, with the roads that they need */
+    double trees;    /* how far the climate lets woods grow */
     tw_land_use use; /* as it was mapped at this very point; the rest agrees with it */
 } tw_land_cover;
 
@@ -54,29 +56,34 @@ typedef struct {
     tw_cover_cell *cells;
 } tw_cover_grid;
 
-/* The user's roads, filed by the square that each one's middle is in. */
-typedef struct {
-    uint32_t side;
-    double cell_m;
-    double reach_m; /* the farthest that a road extends from its middle */
-    tw_buckets cells;
-} tw_road_index;
+enum {
+    TW_TREE_LINE_STEPS = 128 /* to the north of the middle, and to the south */
+};
 
 struct tw_scenery {
     tw_job job; /* owns everything here, and this struct */
     const tw_area *area;
-    const tw_ground *ground; /* NULL if the land is flat; the next two are then unused */
-    double max_slope, snow_line_m;
+    const tw_ground *ground; /* NULL if the land is flat */
+    double max_slope;
+    double tree_lines_m[2 * TW_TREE_LINE_STEPS + 1];
+    bool is_wild, is_dry, has_beaches, has_undergrowth;
+    double tiled_share; /* of pitched roofs */
     tw_box box;
     uint32_t seed;
     bool shared; /* laid out on the Earth, and so the same in every area that holds a place */
     tw_map_features map_features;
     tw_ring_index town_outlines;
     tw_parcel_index parcels;
-    tw_road_index roads;
     tw_buckets towns;    /* by the squares of the area that each may reach into */
     double cell_m;       /* of the lattice of cover that all things follow */
     tw_cover_grid cover; /* those cells, ready made; in a large area, coarser ones */
+
+    tw_box_tree road_tree;
+    TW_LIST(struct tw_way) ways;
+    uint32_t *first_ways; /* by road, and one more */
+    tw_box_tree building_tree;
+    struct tw_given_building *buildings;
+    size_t building_count, wet_building_count;
 };
 
 /* Where to look up noise. No one plane wraps the Earth, so shared scenery blends three, square to
@@ -99,6 +106,9 @@ double tw_noise_point_noise(const tw_noise_point *spot, uint32_t seed, double si
 double tw_noise_point_fractal(const tw_noise_point *spot, uint32_t seed, double size_m,
                               int octaves);
 
+/* A seed for something that was mapped at a point. In shared scenery, every area finds the same. */
+uint32_t tw_seed_of_place(const tw_scenery *scenery, tw_vec at);
+
 /* The kind of land for some tens of kilometres around, as it sways what is invented. */
 typedef struct {
     tw_color color;
@@ -115,6 +125,9 @@ tw_biome tw_biome_at(const tw_scenery *scenery, tw_vec at, const tw_noise_point 
 /* From the area's parcels, or else its raster. The globe is too coarse to count. */
 tw_land_use tw_mapped_use_at(const tw_scenery *scenery, tw_vec at);
 
+/* 1 << use for each that is mapped in the box; of a raster, for those at a few points of it. */
+uint32_t tw_mapped_uses_in(const tw_scenery *scenery, tw_box box);
+
 /* What becomes of a cover on land that is known to have that use. */
 tw_land_cover tw_land_cover_in_use(tw_land_cover land, tw_land_use use);
 
@@ -125,6 +138,9 @@ float tw_brighten(double channel);
 bool tw_cover_build(tw_scenery *scenery);
 
 /* Interpolated from the lattice, in the area or out of it. */
+tw_land_cover tw_broad_cover_at(const tw_scenery *scenery, tw_vec at);
+
+/* The same, with all that is finer: the mapped use, given streets and buildings, and the slope. */
 tw_land_cover tw_land_cover_at(const tw_scenery *scenery, tw_vec at);
 
 /* What the land looks like, were it all wooded. */
@@ -135,8 +151,10 @@ tw_color tw_town_color(const tw_land_cover *land);
 
 /* ---- One visit ------------------------------------------------------------------------------ */
 
-/* No thing that stands up has a greater extent, so a request for more can merge plots freely. */
+/* Nothing generated that stands up has a greater extent, so a request for more can merge plots
+ * freely. */
 #define TW_LARGEST_EXTENT_M 70.0
+#define TW_LARGEST_CROWN_M 13.0
 
 typedef struct {
     tw_vec corners[4]; /* anticlockwise */
@@ -163,6 +181,37 @@ static inline tw_vec tw_quad_size(const tw_quad *quad)
                     tw_distance(tw_quad_at(quad, 0.5, 0), tw_quad_at(quad, 0.5, 1))};
 }
 
+/* A box in axes that are turned about an origin. */
+static inline tw_quad tw_quad_turned(tw_vec origin, tw_vec turn, tw_box box)
+{
+    return (tw_quad){{tw_add(origin, tw_turn(box.min, turn)),
+                      tw_add(origin, tw_turn(tw_box_corner(box, 1), turn)),
+                      tw_add(origin, tw_turn(box.max, turn)),
+                      tw_add(origin, tw_turn(tw_box_corner(box, 2), turn))}};
+}
+
+/* The square of that side round a point. */
+static inline tw_quad tw_quad_round(tw_vec at, double side_m)
+{
+    tw_box box = tw_box_grow((tw_box){at, at}, side_m / 2);
+    return (tw_quad){{box.min, tw_box_corner(box, 1), box.max, tw_box_corner(box, 2)}};
+}
+
+/* A stretch of road. */
+static inline tw_quad tw_quad_along(tw_vec from, tw_vec to, double width_m)
+{
+    tw_vec side = tw_scale(tw_left(tw_unit(tw_sub(to, from))), width_m / 2);
+    return (tw_quad){{tw_sub(from, side), tw_sub(to, side), tw_add(to, side), tw_add(from, side)}};
+}
+
+/* The same quad, beginning with one of its longer edges. */
+static inline tw_quad tw_quad_lengthwise(tw_quad quad)
+{
+    tw_vec size = tw_quad_size(&quad);
+    const tw_vec *c = quad.corners;
+    return size.y > size.x ? (tw_quad){{c[1], c[2], c[3], c[0]}} : quad;
+}
+
 typedef struct {
     const tw_scenery *scenery;
     tw_box box;
@@ -185,12 +234,28 @@ static inline bool tw_visit_meets(const tw_visit *visit, const tw_quad *quad, do
     return tw_boxes_meet(visit->box, tw_box_grow(tw_box_of(quad->corners, 4), margin_m));
 }
 
-/* Completes `thing` with its place and colour, and hands it over if it is wanted. Only a building
- * or a span comes with its own base. */
+/* True if it wants anything that may stand on a lot. */
+static inline bool tw_visit_wants_lots(const tw_visit *visit)
+{
+    return visit->least_m <= TW_LARGEST_EXTENT_M &&
+           (tw_visit_wants(visit, TW_THING_BUILDING) ||
+            (tw_visit_wants(visit, TW_THING_TREE) && visit->least_m <= TW_LARGEST_CROWN_M));
+}
+
+/* Completes `thing` with its place and colour, and hands it over if it is wanted. Whatever stands
+ * up comes with its own base. */
 void tw_visit_emit(tw_visit *visit, tw_thing thing, const tw_quad *quad, tw_color color);
 
 /* Visits the lattice's roads, and all that stands between them. */
 void tw_visit_districts(tw_visit *visit);
+
+typedef enum {
+    TW_WILDS,
+    TW_WOOD,
+    TW_FIELD,
+    TW_VILLAGE,
+    TW_BLOCK,
+} tw_role;
 
 /* A piece of a district that is cut no further. */
 typedef struct {
@@ -200,21 +265,94 @@ typedef struct {
     uint32_t crop;   /* often its neighbours' too */
     double strength; /* under 1 if it is too small to see, and stands for its parts */
     tw_land_cover land;
+    tw_role role;
+    bool is_mapped; /* it has a mapped use, or is near a given road or building */
 } tw_plot;
 
 /* True if a plot with this cover and seed is in town. */
 bool tw_plot_is_built(const tw_land_cover *land, uint32_t seed);
 
 /* Chooses what the plot is used for, and visits what stands on it. */
-void tw_visit_plot(tw_visit *visit, const tw_plot *given);
+void tw_visit_plot(tw_visit *visit, tw_plot plot);
 
-/* A town's or a village's buildings and garden trees, on ground that is clear of the streets. */
-void tw_visit_block(tw_visit *visit, const tw_quad *land, double town, uint32_t seed);
+/* One chance of something in each cell of a grid over a plot's land. */
+typedef struct {
+    const tw_plot *plot;
+    const tw_quad *land;
+    double spacing_m, reach_m; /* what comes of a chance lies within that reach of it */
+    uint32_t seed;
+    void (*take)(tw_visit *visit, const tw_plot *plot, tw_vec at, uint32_t seed);
+} tw_chances;
+
+/* Takes each chance that may reach the visit's box. */
+void tw_visit_chances(tw_visit *visit, const tw_chances *chances);
+
+/* ---- Buildings ------------------------------------------------------------------------------ */
+
+#define TW_STOREY_M 3.3
+#define TW_ROOF_PITCH 0.26 /* the height of a ridge, for each metre that the roof spans */
+
+/* A cover's `town` in a village. */
+#define TW_VILLAGE_TOWN 0.2
+
+typedef struct {
+    double lot_m;
+    double filled;  /* the share of lots that have a building */
+    double planted; /* the share of the others that have a tree */
+    double least_storeys, most_storeys;
+    double pitched; /* the share of roofs */
+} tw_block_style;
+
+/* Houses, flats, towers or sheds, as suits that part of a town. */
+tw_block_style tw_block_style_of(const tw_land_cover *land, uint32_t seed);
+
+/* False if all that it has is too small for the visit. */
+bool tw_block_style_shows(const tw_block_style *style, const tw_visit *visit);
+
+/* A plot's buildings and garden trees, on land that is clear of its streets. */
+void tw_visit_block(tw_visit *visit, const tw_plot *plot, const tw_quad *land,
+                    const tw_block_style *style);
+
+/* The building or the tree on one rectangle, unless it can't stand there. */
+void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed);
+
+/* The share of pitched roofs that have clay tiles: most round the Mediterranean, and some in the
+ * rest of Europe and off the Earth. */
+double tw_tiled_share(const tw_area *area);
+
+/* One of those that the region's roofs have. */
+tw_color tw_roof_color(const tw_scenery *scenery, bool is_pitched, uint32_t seed);
+
+/* ---- Plants and stones ---------------------------------------------------------------------- */
 
 /* Visits one tree, unless it can't stand there. */
 void tw_visit_tree(tw_visit *visit, tw_vec at, double most_crown_m, uint32_t seed);
 
+/* The trees of whatever woods a plot's land has. */
+void tw_visit_woods(tw_visit *visit, const tw_plot *plot, const tw_quad *land);
+
+/* Trees in clumps along some edges: a field's hedges, or a block's pavements. */
+void tw_visit_hedges(tw_visit *visit, const tw_quad *land, double lushness, double crown_m,
+                     uint32_t seed);
+
+/* Its bushes, grass and stones, if the scenery has them. */
+void tw_visit_undergrowth(tw_visit *visit, const tw_plot *plot, const tw_quad *land);
+
 /* ---- Terrain -------------------------------------------------------------------------------- */
+
+/* Sets the scenery's tree line, and whether it is wild, dry or has beaches. */
+void tw_climate_adopt(tw_scenery *scenery, tw_settlement settlement);
+
+/* As tw_climate_at's, but quicker. */
+double tw_tree_line_m(const tw_scenery *scenery, tw_vec at);
+
+/* A height, as 0 at the sea and 1 at the tree line. On flat land it is 0. */
+double tw_share_of_tree_line(const tw_scenery *scenery, tw_vec at, double height_m);
+
+#define TW_SNOW_LINE_SHARE 1.4
+
+/* The higher of the carved ground and the water, at the nearest point of the area. */
+double tw_surface_at(const tw_scenery *scenery, tw_vec at);
 
 /* The carved ground at the nearest point of the area. */
 double tw_base_at(const tw_scenery *scenery, tw_vec at);
@@ -227,33 +365,41 @@ typedef struct {
 /* From heights about `spacing_m` apart, or farther in a large quad. */
 tw_lie tw_lie_of(const tw_scenery *scenery, const tw_quad *quad, double spacing_m, bool carved);
 
-/* The seed decides, with odds that fall on steep or high ground. */
-bool tw_tree_can_grow(const tw_scenery *scenery, tw_vec at, uint32_t seed);
+/* Both are NaN where there is no data. */
+typedef struct {
+    double height_m, slope;
+} tw_footing;
 
-/* What becomes of a lowland's cover on the slope that is there, measured across `span_m`. */
-tw_land_cover tw_land_cover_on_terrain(const tw_scenery *scenery, tw_vec at, double span_m,
-                                       tw_land_cover land);
+/* Of the carved ground, across a tree's roots. */
+tw_footing tw_footing_at(const tw_scenery *scenery, tw_vec at);
+
+/* They fall on steep or high ground. */
+double tw_tree_odds(const tw_scenery *scenery, tw_vec at, tw_footing footing);
+
+/* 1 in a natural wood and 0 in a clearing. A `favor` of 0 gives as much of each. */
+double tw_woods_at(const tw_scenery *scenery, tw_vec at, double favor);
+
+/* What becomes of a lowland's cover in the area's climate, and on the slope that is there. */
+tw_land_cover tw_land_cover_on_terrain(const tw_scenery *scenery, tw_vec at, tw_land_cover land);
 
 /* ---- Roads ---------------------------------------------------------------------------------- */
 
-typedef enum {
-    TW_STOP_AT_WATER,
-    TW_BRIDGE_SQUARELY, /* only where it crosses a river fairly straight */
-    TW_BRIDGE_ALWAYS,
-} tw_bridging;
+typedef struct {
+    double width_m;
+    bool has_bridges;     /* where it crosses a river fairly straight; otherwise it stops */
+    uint32_t barred_uses; /* 1 << use for each whose parcels it keeps out of */
+    tw_color color;
+} tw_road_style;
 
-/* Visits the paving and bridges of one straight road. */
-void tw_visit_road(tw_visit *visit, tw_vec from, tw_vec to, double width_m, tw_bridging bridging,
+/* Visits the paving and bridges of one straight, generated road. */
+void tw_visit_road(tw_visit *visit, tw_vec from, tw_vec to, tw_road_style style);
+
+/* The longest span of a deck. */
+#define TW_SPAN_M 24.0
+
+/* Completes a span from the heights of its start and its end, and gives every other one a pier. */
+void tw_visit_span(tw_visit *visit, tw_thing span, const tw_quad *quad, tw_vec deck_m,
                    tw_color color);
-
-/* Files the roads that came with the area. */
-bool tw_road_index_build(tw_scenery *scenery);
-
-/* Visits those. */
-void tw_visit_given_roads(tw_visit *visit);
-
-/* True if one of those may touch the quad. */
-bool tw_given_roads_meet(const tw_scenery *scenery, const tw_quad *quad);
 
 /* A road narrower than this share of the least extent is too faint to matter. */
 #define TW_FAINTEST_ROAD 0.14

@@ -10,8 +10,16 @@ typedef struct {
     double radius_m;
     double max_slope_deg; /* NaN unless it was given */
     uint32_t seed;
+    uint32_t kinds; /* 1 << kind for each to list */
     bool in_metres;
 } request;
+
+static const char *const KINDS[] = {"building", "tree", "road",  "bridge",
+                                    "field",    "yard", "plant", "stone"};
+static const char *const FORMS[] = {"plain",   "spruce",  "fir",     "bush",    "grass",
+                                    "flowers", "boulder", "cobbles", "railway", "path"};
+
+static const uint32_t USUAL_KINDS = 1U << TW_THING_BUILDING | 1U << TW_THING_TREE;
 
 typedef struct listing listing;
 
@@ -22,7 +30,8 @@ struct listing {
     double max_slope;        /* 0 unless it was given */
     tw_features features;    /* a table uses only its output */
     void (*write)(listing *l, const tw_thing *thing);
-    json_int_t counts[TW_THING_TREE + 1];
+    json_int_t counts[TW_COUNT(KINDS)];
+    tw_scenery_info info;
 };
 
 static tw_vec corner_of(const tw_thing *thing, int i)
@@ -30,32 +39,28 @@ static tw_vec corner_of(const tw_thing *thing, int i)
     return (tw_vec){thing->corners[i % 4][0], thing->corners[i % 4][1]};
 }
 
-static double crown_m(const tw_thing *tree)
+/* The others are polygons. */
+static bool is_point(const tw_thing *thing)
 {
-    return tw_distance(corner_of(tree, 0), corner_of(tree, 1));
+    return thing->kind == TW_THING_TREE || thing->kind == TW_THING_PLANT ||
+           thing->kind == TW_THING_STONE;
 }
 
-static void write_building(tw_features *features, const tw_thing *building, const char *more)
+static void write_polygon(tw_features *features, const tw_thing *thing)
 {
-    tw_vec ring[5];
+    FILE *stream = features->output.stream;
+    tw_vec corners[5];
     for (int i = 0; i < 5; i++)
-        ring[i] = corner_of(building, i);
-    tw_feature_begin(features, "Polygon",
-                     "\"kind\": \"building\", \"height_m\": %.2f, \"top_height_m\": %.2f, "
-                     "\"variety\": %" PRIu32 "%s",
-                     building->height_m, building->top_height_m, building->variety, more);
-    fputc('[', features->output.stream);
-    tw_feature_line(features, ring, TW_COUNT(ring));
-    fputc(']', features->output.stream);
-}
-
-static void write_tree(tw_features *features, const tw_thing *tree, const char *more)
-{
-    tw_feature_begin(features, "Point",
-                     "\"kind\": \"tree\", \"height_m\": %.2f, \"crown_m\": %.2f, "
-                     "\"variety\": %" PRIu32 "%s",
-                     tree->height_m, crown_m(tree), tree->variety, more);
-    tw_feature_position(features, (tw_vec){tree->x_m, tree->y_m});
+        corners[i] = corner_of(thing, i);
+    fputc('[', stream);
+    if (thing->outline_count == 0)
+        tw_feature_line(features, corners, TW_COUNT(corners));
+    for (size_t i = 0; i < thing->outline_count; i++) {
+        fputs(i ? ", " : "", stream);
+        tw_feature_line(features, (const tw_vec *)thing->outlines[i].points,
+                        thing->outlines[i].point_count);
+    }
+    fputc(']', stream);
 }
 
 static void write_feature(listing *l, const tw_thing *thing)
@@ -63,45 +68,73 @@ static void write_feature(listing *l, const tw_thing *thing)
     char ground[48] = "";
     if (l->ground)
         snprintf(ground, sizeof ground, ", \"ground_m\": %.3f", thing->base_m);
-    (thing->kind == TW_THING_TREE ? write_tree : write_building)(&l->features, thing, ground);
+    tw_feature_begin(&l->features, is_point(thing) ? "Point" : "Polygon",
+                     "\"kind\": \"%s\", \"height_m\": %.2f, \"%s\": %.2f, \"variety\": %" PRIu32
+                     "%s, \"form\": \"%s\", \"given\": %s",
+                     KINDS[thing->kind], thing->height_m,
+                     is_point(thing) ? "crown_m" : "top_height_m",
+                     is_point(thing) ? thing->extent_m : thing->top_height_m, thing->variety,
+                     ground, FORMS[thing->form], thing->is_given ? "true" : "false");
+    if (is_point(thing))
+        tw_feature_position(&l->features, (tw_vec){thing->x_m, thing->y_m});
+    else
+        write_polygon(&l->features, thing);
     tw_feature_end(&l->features);
 }
 
 static const char TABLE_HEADER[] = "kind,lat,lon,x_m,y_m,height_m,top_height_m,variety,crown_m,"
                                    "x1_m,y1_m,x2_m,y2_m,x3_m,y3_m,x4_m,y4_m";
 
+/* As well-known text. */
+static void write_outlines(FILE *stream, const tw_thing *thing)
+{
+    for (size_t i = 0; i < thing->outline_count; i++) {
+        const tw_thing_outline *outline = &thing->outlines[i];
+        fputs(i ? "," : "\"POLYGON (", stream);
+        for (size_t k = 0; k < outline->point_count; k++)
+            fprintf(stream, "%c%.3f %.3f", k ? ',' : '(', outline->points[2 * k],
+                    outline->points[2 * k + 1]);
+        fputs(i + 1 < thing->outline_count ? ")" : "))\"", stream);
+    }
+}
+
 static void write_row(listing *l, const tw_thing *thing)
 {
     FILE *stream = l->features.output.stream;
-    bool is_tree = thing->kind == TW_THING_TREE;
     tw_vec degrees;
     tw_area_to_lat_lon(l->features.export->area, thing->x_m, thing->y_m, &degrees.y, &degrees.x);
-    fputs(is_tree ? "tree," : "building,", stream);
+    fprintf(stream, "%s,", KINDS[thing->kind]);
     if (isnan(degrees.x))
         fputc(',', stream);
     else
         fprintf(stream, "%.8f,%.8f", degrees.y, degrees.x);
     fprintf(stream, ",%.3f,%.3f,%.2f,%.2f,%" PRIu32 ",", thing->x_m, thing->y_m, thing->height_m,
             thing->top_height_m, thing->variety);
-    if (is_tree)
-        fprintf(stream, "%.2f,,,,,,,,", crown_m(thing));
-    for (int i = 0; !is_tree && i < 4; i++)
+    if (is_point(thing))
+        fprintf(stream, "%.2f,,,,,,,,", thing->extent_m);
+    for (int i = 0; !is_point(thing) && i < 4; i++)
         fprintf(stream, ",%.3f,%.3f", thing->corners[i][0], thing->corners[i][1]);
     if (l->ground)
         fprintf(stream, ",%.3f", thing->base_m);
+    fprintf(stream, ",%s,%d,", FORMS[thing->form], thing->is_given);
+    write_outlines(stream, thing);
     fputc('\n', stream);
 }
 
-/* Scenery judges slope more coarsely than this, and lets trees stand on more. */
+/* Scenery judges slope more coarsely than this, and lets trees and given buildings stand on more.
+ */
 static bool is_level_enough(const listing *l, const tw_thing *thing)
 {
-    if (l->max_slope == 0)
+    if (l->max_slope == 0 || !(is_point(thing) || thing->kind == TW_THING_BUILDING))
         return true;
-    if (thing->kind == TW_THING_TREE)
+    if (is_point(thing))
         return tw_slope_at(l->ground, thing->x_m, thing->y_m) <= l->max_slope;
+    tw_thing_outline outline = thing->outline_count
+                                   ? *thing->outlines
+                                   : (tw_thing_outline){(const double *)thing->corners, 4};
     tw_footprint walls = {.size = sizeof walls,
-                          .outline = (const double *)thing->corners,
-                          .outline_count = 4,
+                          .outline = outline.points,
+                          .outline_count = outline.point_count,
                           .ground = l->ground,
                           .max_slope = l->max_slope};
     return tw_is_dry(l->features.export->area, &walls);
@@ -126,12 +159,18 @@ static void list_things(tw_job *job, listing *l)
                                  .min_y_m = box.min.y,
                                  .max_x_m = box.max.x,
                                  .max_y_m = box.max.y,
-                                 .kinds = 1U << TW_THING_BUILDING | 1U << TW_THING_TREE};
-    uint32_t seed = l->request->seed;
-    tw_scenery *scenery = l->ground ? tw_scenery_open_on(l->ground, seed, l->max_slope, &job->error)
-                                    : tw_scenery_open(l->features.export->area, seed, &job->error);
-    if (scenery)
+                                 .kinds = l->request->kinds};
+    tw_scenery_options options = {.size = sizeof options,
+                                  .seed = l->request->seed,
+                                  .ground = l->ground,
+                                  .max_slope = l->max_slope,
+                                  .undergrowth = true};
+    tw_scenery *scenery = tw_scenery_open_with(l->features.export->area, &options, &job->error);
+    if (scenery) {
+        l->info.size = sizeof l->info;
+        tw_scenery_describe(scenery, &l->info);
         tw_scenery_visit(scenery, &wanted, list_thing, l);
+    }
     tw_scenery_close(scenery);
 }
 
@@ -149,7 +188,8 @@ static bool write_table(const tw_export *export, listing *l)
     l->features.export = export;
     if (!tw_output_open(export->job, export->path, &l->features.output))
         return false;
-    fprintf(l->features.output.stream, "%s%s\n", TABLE_HEADER, l->ground ? ",ground_m" : "");
+    fprintf(l->features.output.stream, "%s%s,form,given,outline\n", TABLE_HEADER,
+            l->ground ? ",ground_m" : "");
     l->write = write_row;
     list_things(export->job, l);
     return tw_output_close(export->job, &l->features.output);
@@ -179,14 +219,54 @@ static bool open_at_center(tw_cli *cli, const request *r, tw_vec *center)
 
 static bool print_counts(tw_cli *cli, const listing *l)
 {
-    const char *path = l->request->output;
-    json_int_t buildings = l->counts[TW_THING_BUILDING];
-    json_int_t trees = l->counts[TW_THING_TREE];
-    if (cli->json)
-        return tw_cli_print_json(cli, json_pack("{so sI sI}", "output", tw_json_text(path),
-                                                "buildings", buildings, "trees", trees));
-    printf("Wrote %s: %" JSON_INTEGER_FORMAT " buildings and %" JSON_INTEGER_FORMAT " trees\n",
-           path, buildings, trees);
+    const request *r = l->request;
+    json_int_t wet = (json_int_t)l->info.wet_building_count;
+    json_t *counts = cli->json ? json_pack("{so}", "output", tw_json_text(r->output)) : NULL;
+    if (!cli->json)
+        printf("Wrote %s:", r->output);
+    const char *joint = " ";
+    for (uint32_t kind = 0; kind < TW_COUNT(KINDS); kind++) {
+        if (!(r->kinds >> kind & 1))
+            continue;
+        char name[16];
+        snprintf(name, sizeof name, "%ss", KINDS[kind]);
+        if (cli->json)
+            json_object_set_new(counts, name, json_integer(l->counts[kind]));
+        else
+            printf("%s%" JSON_INTEGER_FORMAT " %s", joint, l->counts[kind], name);
+        uint32_t rest = r->kinds >> kind >> 1;
+        joint = rest & (rest - 1) ? ", " : " and ";
+    }
+    if (cli->json) {
+        json_object_set_new(counts, "buildings_in_water", json_integer(wet));
+        return tw_cli_print_json(cli, counts);
+    }
+    putchar('\n');
+    if (wet > 0)
+        printf("%" JSON_INTEGER_FORMAT " of the area's buildings touch water, and are left out\n",
+               wet);
+    return true;
+}
+
+/* Names with commas between them, in the singular or the plural. */
+static bool parse_kinds(const char *text, void *target)
+{
+    uint32_t kinds = 0;
+    for (bool more = true; more; text++) {
+        size_t length = strcspn(text, ",");
+        size_t stem = length - (length > 0 && text[length - 1] == 's');
+        uint32_t named =
+            length == 3 && strncmp(text, "all", 3) == 0 ? (1U << TW_COUNT(KINDS)) - 1 : 0;
+        for (uint32_t kind = 0; kind < TW_COUNT(KINDS); kind++)
+            if (strlen(KINDS[kind]) == stem && strncmp(text, KINDS[kind], stem) == 0)
+                named = 1U << kind;
+        if (named == 0)
+            return false;
+        kinds |= named;
+        text += length;
+        more = *text == ',';
+    }
+    *(uint32_t *)target = kinds;
     return true;
 }
 
@@ -201,11 +281,14 @@ static bool parse(tw_cli *cli, request *r)
     /* It is read once --xy is known, which may come after it. */
     const tw_value place = {TW_POSITION.placeholder, TW_POSITION.expected, TW_NAME.parse};
     const tw_value slope = {"DEGREES", "an angle between 0 and 90, such as 20", parse_slope};
+    const tw_value kinds = {
+        "LIST", "all, or some of building,tree,road,bridge,field,yard,plant,stone", parse_kinds};
     const tw_flag flags[] = {
         {"--around", &place, &r->around, "the middle of the circle to list"},
         {"--radius", &TW_LENGTH, &r->radius_m, "its radius (5km)"},
         {"--xy", &TW_SWITCH, &r->in_metres, "--around is metres east and north of the centre"},
         {"--max-slope", &slope, &r->max_slope_deg, "the steepest ground that anything stands on"},
+        {"--kinds", &kinds, &r->kinds, "what to list: all, or such as road,bridge (building,tree)"},
         {"--seed", &TW_WHOLE, &r->seed, "the same as fly's and shot's (0)"},
         {"-o", &TW_OUTPUT, &r->output, "the .geojson or .csv file to write"},
     };
@@ -217,7 +300,7 @@ static bool parse(tw_cli *cli, request *r)
 
 static bool run(tw_cli *cli)
 {
-    request r = {.radius_m = 5000, .max_slope_deg = NAN};
+    request r = {.radius_m = 5000, .max_slope_deg = NAN, .kinds = USUAL_KINDS};
     listing l = {.request = &r};
     if (!parse(cli, &r) || !open_at_center(cli, &r, &l.center))
         return false;

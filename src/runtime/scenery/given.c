@@ -1,0 +1,84 @@
+/* What the given roads and buildings say of the land round them. Data that has a place's streets or
+ * buildings also says where it has none, and nothing is invented there. */
+#include "runtime/scenery/given.h"
+
+enum {
+    ITEMS_A_LEAF = 8
+};
+static const double LARGEST_LEAF_M = 120;
+
+/* So many buildings within this reach are no stray landmarks: the place has been mapped. */
+static const uint32_t MAPPED_BUILDINGS = 40;
+static const double MAPPED_REACH_M = 1200;
+
+/* The thin rim of a town is only guessed from its population, and is no surer than a village. */
+static const double SURE_TOWN = 0.35;
+
+static const double VILLAGE_SIZE_M = 1100, CROWDED_TOWN = 0.5, GROVES = 0.65;
+
+/* A town whose streets are known ends this far from them. */
+static const double TOWN_FADES_M = 0.8 * TW_FRONTAGE_M, TOWN_ENDS_M = 1.2 * TW_FRONTAGE_M;
+
+bool tw_leaves_add(tw_job *job, tw_box_tree *leaves, uint32_t item, tw_box box, double margin_m)
+{
+    tw_box_node *last = leaves->count ? &leaves->items[leaves->count - 1] : NULL;
+    if (last && last->count < ITEMS_A_LEAF && last->first + last->count == item) {
+        tw_box both = tw_box_join(last->box, box);
+        if (tw_distance(both.min, both.max) < LARGEST_LEAF_M) {
+            *last =
+                (tw_box_node){both, tw_max(last->margin, margin_m), last->first, last->count + 1};
+            return true;
+        }
+    }
+    return TW_PUSH(job, leaves, (tw_box_node){box, margin_m, item, 1});
+}
+
+bool tw_anything_given_near(const tw_scenery *scenery, tw_box box, double reach_m)
+{
+    tw_box_search search;
+    tw_box_search_begin(&search, &scenery->road_tree, box, reach_m);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        const tw_road *road = &scenery->map_features.roads.items[i];
+        if (tw_box_meets_segment(tw_box_grow(box, reach_m * M_SQRT1_2), road->from, road->to))
+            return true;
+    }
+    return tw_given_buildings_near(scenery, box, reach_m, 1) > 0;
+}
+
+bool tw_villages_known(const tw_scenery *scenery, tw_vec at)
+{
+    return tw_given_buildings_near(scenery, (tw_box){at, at}, MAPPED_REACH_M, MAPPED_BUILDINGS) ==
+           MAPPED_BUILDINGS;
+}
+
+double tw_roadside_town(const tw_scenery *scenery, tw_vec at, const tw_land_cover *land)
+{
+    if (land->use != TW_USE_UNKNOWN || land->town >= SURE_TOWN)
+        return land->town;
+    tw_noise_point spot = tw_noise_point_at(scenery, at);
+    double luck = tw_noise_point_noise(&spot, scenery->seed + 31, VILLAGE_SIZE_M);
+    double village = tw_smoothstep(0.3, 0.5, luck) * land->farmed * (1 - land->forest);
+    double town = tw_max(land->town, TW_VILLAGE_TOWN * village);
+    return town > 0 && !tw_villages_known(scenery, at) ? town : 0;
+}
+
+tw_land_cover tw_land_cover_among_given(const tw_scenery *scenery, tw_vec at, tw_land_cover land)
+{
+    if (land.use != TW_USE_UNKNOWN)
+        return land;
+    if (scenery->road_tree.count > 0) {
+        double street_m = tw_street_distance_m(scenery, at, TOWN_ENDS_M);
+        double by_street = tw_smoothstep(TOWN_ENDS_M, TOWN_FADES_M, street_m);
+        double known = by_street < 1 && land.town > 0 ? tw_streets_known(scenery, at) : 0;
+        /* A gap in a city is not farmed: it is gardens, groves and waste land. */
+        double gap = known * tw_smoothstep(0.25, 0.6, land.town);
+        double roadside = by_street > 0 ? tw_roadside_town(scenery, at, &land) : 0;
+        land.town = tw_mix(land.town * (1 - known), roadside, by_street);
+        land.farmed *= 1 - gap;
+        if (gap > 0)
+            land.forest =
+                tw_mix(land.forest, GROVES * land.trees * tw_woods_at(scenery, at, 0), gap);
+    }
+    land.town = tw_max(land.town, CROWDED_TOWN * tw_given_crowding(scenery, at));
+    return land;
+}
