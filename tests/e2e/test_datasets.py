@@ -3,8 +3,8 @@
 Each is the same basin: 1 and 4 flow to the stem's 2 and 3, and it runs south."""
 
 import json
-from xml.sax.saxutils import quoteattr
 
+from extracts import Extract
 from made import COLUMNS, Reach, box
 from map_features import stored
 from saved import BASIN, SavedCase, collection, feature, irregular
@@ -193,24 +193,8 @@ class Flags(Basins):
 
 class OpenStreetMap(SavedCase):
     def extract(self):
-        """As an editor saves it, with ids that count down."""
-        nodes, ways = {}, []
-
-        def tags(pairs):
-            return "".join(f"<tag k={quoteattr(k)} v={quoteattr(v)}/>" for k, v in pairs.items())
-
-        def node(at, **pairs):
-            lon, lat = self.frame.degrees([at])[0]
-            return nodes.setdefault(at, (9000 - len(nodes), lon, lat, tags(pairs)))[0]
-
-        def way(points, **pairs):
-            refs = "".join(f'<nd ref="{node(at)}"/>' for at in points)
-            ways.append(f'<way id="{len(ways) + 1}">{refs}{tags(pairs)}</way>')
-            return len(ways)
-
-        def area(*corners, **pairs):
-            return way([*box(*corners), box(*corners)[0]], **pairs)
-
+        made = Extract(self.frame)
+        node, way, area = made.node, made.way, made.area
         way([(0, 9e3), (0, 3e3)], waterway="river", width="120 m", name='a","width"=>"9')
         way([(0, 3e3), (0, 1e3)], waterway="river", width="120", tunnel="culvert")
         way([(0, 1e3), (0, -9e3)], waterway="river")
@@ -226,18 +210,12 @@ class OpenStreetMap(SavedCase):
         area(6e3, 0, 7e3, 1e3, natural="wetland")
         area(8e3, 0, 9e3, 1e3, building="yes")
         area(2e3, -5e3, 4e3, -3e3, landuse="residential")
-        outer, inner = area(2e3, 3e3, 8e3, 9e3), area(4e3, 5e3, 6e3, 7e3)
+        made.multipolygon([area(2e3, 3e3, 8e3, 9e3)], [area(4e3, 5e3, 6e3, 7e3)], natural="water")
         node((1, 1), place="city", population="250 000")
         node((2, 2), place="village", population="about 300")
         node((3, 3), place="suburb", population="9000")
         node((4, 4), amenity="cafe")
-        return self.write(
-            '<?xml version="1.0"?><osm version="0.6">'
-            + "".join(f'<node id="{n}" lon="{x:.7f}" lat="{y:.7f}">{inside}</node>'
-                      for n, x, y, inside in nodes.values()) + "".join(ways)
-            + f'<relation id="1"><member type="way" ref="{outer}" role="outer"/>'
-            + f'<member type="way" ref="{inner}" role="inner"/>'
-            + tags({"type": "multipolygon", "natural": "water"}) + "</relation></osm>", ".osm")
+        return self.write(made.xml(), ".osm")
 
     def test_each_flag_takes_its_own_from_one_extract(self):
         path = self.extract()

@@ -259,28 +259,30 @@ static bool add_runs(const loader *l, const record *way, tw_rings *lines)
     return tw_lines_end(l->scratch, lines);
 }
 
-/* Which of the box's two parts is meant. Water is the one with fewer roads and buildings. Failing
- * that, an area is more likely to be the lesser part of an extract than the greater. */
-static bool is_wrong_part(const loader *l, tw_job *job, unsigned kinds, const tw_rings *rings)
+/* Positive if the other of the box's two parts is meant. Water is the one with fewer roads and
+ * buildings. Failing that, an area is more likely to be the lesser part of an extract than the
+ * greater. */
+static int votes_against(const loader *l, tw_job *job, unsigned kinds, const tw_rings *rings,
+                         bool size_counts)
 {
     enum {
         SIDE = 16
     };
     tw_ring_index index;
     if (!tw_ring_index_build(job, rings, &index))
-        return false;
+        return 0;
     int votes = 0;
     for (size_t i = 0; kinds & TW_OSM_WATER && i < l->dry.count; i++)
         votes += tw_ring_index_find(&index, l->dry.items[i]) ? 1 : -1;
-    if (votes != 0)
-        return votes > 0;
+    if (votes != 0 || !size_counts)
+        return votes;
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++) {
             tw_vec at = {tw_mix(l->clip.min.x, l->clip.max.x, (column + 0.5) / SIDE),
                          tw_mix(l->clip.min.y, l->clip.max.y, (row + 0.5) / SIDE)};
             votes += tw_ring_index_find(&index, at) ? 1 : -1;
         }
-    return votes > 0;
+    return votes;
 }
 
 /* What is missing from `joined` lies outside the extract. If every loose end runs out of its box,
@@ -296,12 +298,20 @@ static bool repair_area(const loader *l, const record *r, bool has_outer)
     if (has_box)
         ok = tw_lines_carry_out(&job, &l->joined, l->clip, &carried) &&
              tw_lines_clip(&job, &carried, l->clip, &pieces);
-    if (ok && has_box && pieces.rings.count > 0 && tw_pieces_span_box(&pieces, l->clip))
-        ok = tw_pieces_close_in_box(&job, &pieces, l->clip, !has_outer, &rings) &&
-             (!is_wrong_part(l, &job, r->kinds, &rings) ||
-              tw_pieces_close_in_box(&job, &pieces, l->clip, has_outer, emptied(&rings)));
-    else if (ok && has_outer)
+    bool spans = has_box && pieces.rings.count > 0 && tw_pieces_span_box(&pieces, l->clip);
+    if (ok && spans && has_outer) {
+        ok = tw_pieces_close_in_box(&job, &pieces, l->clip, false, &rings);
+        int votes = ok ? votes_against(l, &job, r->kinds, &rings, true) : 0;
+        ok = ok &&
+             (votes <= 0 || tw_pieces_close_in_box(&job, &pieces, l->clip, true, emptied(&rings)));
+    } else if (ok && spans) {
+        /* With only its islands here, it lies all round the box, unless roads show otherwise. */
+        ok = tw_pieces_close_in_box(&job, &pieces, l->clip, true, &rings);
+        if (ok && votes_against(l, &job, r->kinds, &rings, false) > 0)
+            emptied(&rings);
+    } else if (ok && has_outer) {
         ok = tw_lines_close_straight(&job, &l->joined, &rings);
+    }
     ok = ok && add_shape(l, r, r->kinds & TW_OSM_AREAS, &rings, true);
     return tw_job_end_child(&job, l->job) && ok;
 }

@@ -4,7 +4,8 @@
 
 enum {
     WORLDCOVER_WATER = 80,
-    STRIP_ROWS = 1024, /* that are decoded at a time; a block of WorldCover's */
+    LEAST_SHRUNK_CELLS = 4096, /* across; a grid is halved only if that leaves as many */
+    STRIP_ROWS = 1024,         /* that are decoded at a time; a block of WorldCover's */
 };
 
 /* Of a plain mask's samples, this share must lie near its least or its greatest. The rest may be
@@ -184,11 +185,14 @@ static bool decode(void *context, const tw_samples *s, tw_raster_cell *cells)
 }
 
 bool tw_water_mask_read(tw_job *job, const tw_water_mask *mask, const tw_mosaic_view *view,
-                        double coarsest_m, tw_mask_grid *grid)
+                        double side_m, tw_mask_grid *grid)
 {
     const tw_layer_view *finest = view->layers.items;
     tw_box pixels = view->wraps ? finest->wanted : tw_box_overlap(finest->wanted, view->extent);
-    *grid = (tw_mask_grid){.step = tw_overview_step(finest->cell_m, coarsest_m)};
+    /* Not by the pixels that are wanted, which differ from one area to the next. */
+    tw_vec whole = tw_sub(view->extent.max, view->extent.min);
+    double across = tw_min(side_m / finest->cell_m, sqrt(whole.x * whole.y));
+    *grid = (tw_mask_grid){.step = tw_overview_step(LEAST_SHRUNK_CELLS, across)};
     if (!(pixels.min.x < pixels.max.x && pixels.min.y < pixels.max.y))
         return true;
     double step = grid->step;
@@ -197,7 +201,7 @@ bool tw_water_mask_read(tw_job *job, const tw_water_mask *mask, const tw_mosaic_
     if (size.x * size.y > TW_MAX_RASTER_PIXELS)
         return tw_fail(job, TW_ERROR_LIMIT,
                        "%s: the area takes %.0f by %.0f of it, which is too many to trace. Lower "
-                       "`resolution`.",
+                       "`size_m`.",
                        view->mosaic->name, size.x, size.y);
     grid->corner = tw_scale(tw_sub(first, (tw_vec){1, 1}), step);
     grid->columns = (uint32_t)size.x + 2;

@@ -41,7 +41,7 @@ typedef struct {
 bool tw_water_mask_open(tw_job *job, const tw_inputs *inputs, tw_path_list given,
                         tw_water_mask *mask);
 
-/* Reads what a view is for, in cells that are no larger than `coarsest_m` unless its pixels are.
- * The grid has no cells if the files lie elsewhere. */
+/* Reads what a view is for, which is a square of this side. If the files have very many pixels
+ * there, a cell stands for several. The grid has no cells if the files lie elsewhere. */
 bool tw_water_mask_read(tw_job *job, const tw_water_mask *mask, const tw_mosaic_view *view,
-                        double coarsest_m, tw_mask_grid *grid);
+                        double side_m, tw_mask_grid *grid);

@@ -92,14 +92,14 @@ static bool trace_grid(mask_tracer *t, tw_surveyed *surveyed)
     return trace_chosen(t, &surveyed->covered);
 }
 
-bool tw_survey_trace_mask(tw_job *job, const tw_water_mask *mask, tw_box window, double coarsest_m,
+bool tw_survey_trace_mask(tw_job *job, const tw_water_mask *mask, tw_box window, double side_m,
                           tw_surveyed *surveyed)
 {
     tw_job scratch = tw_job_child(job);
     tw_mosaic_view view;
     mask_tracer t = {job, &scratch, .view = &view};
     bool ok = tw_mosaic_view_open(&scratch, &mask->raster.mosaic, &window, &view) &&
-              tw_water_mask_read(&scratch, mask, &view, coarsest_m, &t.grid) &&
+              tw_water_mask_read(&scratch, mask, &view, side_m, &t.grid) &&
               (!t.grid.cells || trace_grid(&t, surveyed));
     tw_mosaic_view_close(&view);
     return tw_job_end_child(&scratch, job) && ok;

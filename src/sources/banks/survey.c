@@ -11,9 +11,6 @@
 /* How far past an area a mask is traced: far enough that its neighbours find the same channels. */
 static const double MASK_MARGIN_M = 12e3;
 
-/* A mask may be shrunk to cells this share of a texel, or else to this many across its window. */
-static const double MASK_CELL_TEXELS = 0.5, MASK_CELLS = 4096;
-
 /* GEOS needs a few hundred bytes for each. */
 enum {
     MAX_POINTS = 10000000
@@ -114,10 +111,9 @@ static bool read_mask(tw_job *job, const tw_survey *survey, const tw_survey_need
                       tw_surveyed *surveyed)
 {
     double half_m = need->side_m / 2 + MASK_MARGIN_M;
-    double coarsest_m = tw_max(MASK_CELL_TEXELS * need->texel_m, 2 * half_m / MASK_CELLS);
     tw_box window;
     tw_frame_window(need->frame, half_m, &window);
-    if (!tw_survey_trace_mask(job, &survey->mask, tw_box_overlap(window, need->window), coarsest_m,
+    if (!tw_survey_trace_mask(job, &survey->mask, tw_box_overlap(window, need->window), 2 * half_m,
                               surveyed))
         return false;
     const tw_rings *covered = &surveyed->covered;

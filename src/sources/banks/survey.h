@@ -39,8 +39,8 @@ const tw_osm_extract *tw_survey_find_extract(const tw_survey *survey, const char
 typedef struct {
     tw_box window; /* of degrees */
     const tw_frame *frame;
-    double side_m, texel_m; /* masks are costly, so they are traced only near the area */
-    bool wants_coast;       /* false if the caller has named another, or none */
+    double side_m;    /* masks are costly, so they are traced only near the area */
+    bool wants_coast; /* false if the caller has named another, or none */
 } tw_survey_need;
 
 /* Reads the area's water, and adds the files' credits. */

@@ -38,7 +38,6 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                        .rules = rules_of(options),
                        .frame = tw_frame_at((tw_vec){tw_longitude_near(options->center_lon, 0),
                                                      options->center_lat}),
-                       .texel_m = grid->texel_m,
                        .area = tw_grid_box(grid),
                        .margin_m = tw_max((TW_CLAMP_TEXELS + TW_MIN_WIDTH_TEXELS) * grid->texel_m,
                                           TW_SURROUNDINGS_M)};

@@ -187,7 +187,7 @@ static bool read_lakes(tw_job *job, const tw_import *import, tw_imported *import
 static bool read_survey(tw_job *job, const tw_import *import, tw_imported *imported)
 {
     tw_survey_need need = {imported->sea_window, &import->frame, 2 * import->area.max.x,
-                           import->texel_m, !import->no_sea && import->coast.count == 0};
+                           !import->no_sea && import->coast.count == 0};
     return tw_survey_read(job, &import->inputs, &import->survey, &need, &imported->surveyed,
                           &imported->credits);
 }

@@ -19,7 +19,6 @@ typedef struct {
     tw_river_rules rules;
     tw_frame frame;
     tw_box area;
-    double texel_m;
     double margin_m; /* how far outside the area water still counts */
 } tw_import;
 
