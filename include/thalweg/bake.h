@@ -167,6 +167,12 @@ typedef struct tw_bake_options {
     /* Where nothing else says, built-in data gives the kind of land and, with no `towns`, the
      * cities. Without it, all is farmland. It changes no water. */
     bool no_globe;
+
+    /* Footprints, with a height or a number of storeys or neither. Where two files have a building
+     * the first wins, and these come before `osm`. None is kept that touches water. */
+    const char *buildings;
+    const char *const *more_buildings;
+    size_t more_buildings_count;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */
@@ -243,6 +249,11 @@ typedef struct tw_trace_options {
     /* The heights were made and not measured: every depression that is large and deep enough is a
      * lake, and no level surface is. Otherwise those of noise and of dammed gorges are breached. */
     bool exact_heights;
+
+    /* What stands on heights that have a place on Earth; NULL for wild land. Start from
+     * tw_bake_defaults(), and set any of `osm`, `towns`, `roads`, `buildings`, `cover`, `ground`,
+     * the fields that go with them, and `no_globe`. An extract's water is not used. */
+    const tw_bake_options *map;
 } tw_trace_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_default_rules. */

@@ -54,6 +54,12 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
     /* Without the section, land that has heights might be taken for wild. */
     bool has_climate = scene->terrain.grid.columns > 0 || scene->climate.has_snow_line ||
                        scene->climate.is_dry || scene->climate.is_wild;
+    /* Railways and paths are kept apart, since older readers would take them for streets. */
+    const tw_road *roads = features->roads.items;
+    size_t street_count = 0;
+    while (street_count < features->roads.count && roads[street_count].sort == TW_STREET)
+        street_count++;
+    size_t track_count = features->roads.count - street_count;
     const tw_section_source always[] = {
         {"AREA", &header, sizeof header, 1, 0},
         {"CRED", scene->credits, 1, strlen(scene->credits), 0},
@@ -78,10 +84,13 @@ bool tw_pack_rest(tw_job *job, const tw_scene *scene, tw_field *field, const cha
         TW_LIST_SECTION("FALL", network->falls),
         {"GRND", &features->imagery, sizeof features->imagery, features->pixels.count > 0, 0},
         TW_LIST_SECTION("GPIX", features->pixels),
+        TW_LIST_SECTION("PHGD", scene->photos.grids),
+        TW_LIST_SECTION("PHPX", scene->photos.pixels),
         TW_LIST_SECTION("TOWN", features->towns),
         TW_LIST_SECTION("TWPT", features->town_outlines.points),
         TW_LIST_SECTION("TWRG", features->town_outlines.rings),
-        TW_LIST_SECTION("ROAD", features->roads),
+        {"ROAD", roads, sizeof *roads, street_count, 0},
+        {"TRCK", track_count ? roads + street_count : NULL, sizeof *roads, track_count, 0},
         TW_LIST_SECTION("PRCL", use->parcels),
         TW_LIST_SECTION("PRPT", use->outlines.points),
         TW_LIST_SECTION("PRRG", use->outlines.rings),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/file/input.h"
-#include "runtime/area/map_features.h"
+#include "runtime/area/photos.h"
 #include "runtime/area/terrain.h"
 #include "runtime/network/network.h"
 
@@ -18,6 +18,7 @@ typedef struct {
 
     tw_terrain terrain;
     tw_map_features map_features; /* imagery, towns and roads */
+    tw_photos photos;
     tw_stored_climate climate;
 
     const char *name; /* of the file or the generator, for messages */

@@ -16,6 +16,9 @@ bool tw_scene_of_table(tw_job *job, const tw_bake_options *options, int threads,
 bool tw_scene_of_heights(tw_job *job, const tw_trace_options *options, int threads,
                          tw_scene *scene);
 
+/* Lays the imagery, towns, roads, buildings and land use of `map` on a scene that has its water. */
+bool tw_scene_add_map(tw_job *job, const tw_bake_options *map, tw_scene *scene);
+
 /* The generators. */
 bool tw_scene_of_island(tw_job *job, const tw_generate_options *options, const tw_island *given,
                         int threads, tw_scene *scene);

@@ -5,14 +5,24 @@
 #include "io/raster/raster_list.h"
 #include "io/vector/features.h"
 #include "io/vector/locate.h"
-#include "sources/region/paths.h"
 
-static void set_ground_bounds(tw_bake_options *options, tw_box bounds)
+bool tw_input_flags_begin(tw_cli *cli, tw_input_flags *flags)
 {
-    options->ground_south = bounds.min.y;
-    options->ground_west = bounds.min.x;
-    options->ground_north = bounds.max.y;
-    options->ground_east = bounds.max.x;
+    *flags = (tw_input_flags){.ground_bounds = {{NAN, NAN}, {NAN, NAN}}};
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        if (!TW_RESERVE(&cli->job, &flags->files[input], cli->word_count + 1))
+            return false;
+    return true;
+}
+
+void tw_input_flags_end(const tw_input_flags *flags, tw_bake_options *options)
+{
+    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
+        tw_input_set_paths(options, input, tw_path_list_of(&flags->files[input]));
+    options->ground_south = flags->ground_bounds.min.y;
+    options->ground_west = flags->ground_bounds.min.x;
+    options->ground_north = flags->ground_bounds.max.y;
+    options->ground_east = flags->ground_bounds.max.x;
 }
 
 bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw_vec *center,
@@ -20,8 +30,8 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
 {
     static const char *const samples[] = {"bangkok", "bangkok-osm", NULL};
     tw_bake_options *o = options;
-    tw_box bounds = {{NAN, NAN}, {NAN, NAN}};
-    tw_strings files[TW_INPUT_COUNT] = {0};
+    tw_input_flags inputs;
+    tw_strings *files = inputs.files;
     const char *sample = NULL;
     o->force_min_width = tw_flag_was_given(cli->words, "--min-width");
     o->force_smooth = tw_flag_was_given(cli->words, "--smooth");
@@ -42,17 +52,7 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
         {"--sea-from-ground", &TW_SWITCH, &o->sea_from_ground, "the sea is the picture's blue"},
         {"--no-sea", &TW_SWITCH, &o->no_sea, "rivers only"},
         {"--lakes", &TW_FILES, &files[TW_INPUT_LAKES], "polygons of still water; repeatable"},
-        {"--ground", &TW_FILES, &files[TW_INPUT_GROUND],
-         "satellite imagery, or a folder of it; repeatable"},
-        {"--ground-bounds", &TW_BOUNDS, &bounds, "its edges (from its world file or tags)"},
-        {"--ground-credit", &TW_NAME, &o->ground_credit, "its credit (the file's name)"},
-        {"--towns", &TW_FILES, &files[TW_INPUT_TOWNS],
-         "points with a population, or polygons; repeatable"},
-        {"--roads", &TW_FILES, &files[TW_INPUT_ROADS], "lines, with classes or none; repeatable"},
-        {"--cover", &TW_FILES, &files[TW_INPUT_COVER],
-         "land use: polygons, or WorldCover; repeatable"},
-        {"--no-globe", &TW_SWITCH, &o->no_globe,
-         "farmland everywhere, not built-in land and cities"},
+        TW_MAP_FLAGS(&inputs, o),
         {"--width-coefficient", &TW_NUMBER, &o->width_coefficient,
          "width is this times the root of discharge (13.9)"},
         {"--discharge-field", &TW_NAME, &o->discharge_field,
@@ -77,18 +77,13 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
         {"--threads", &TW_WHOLE, &o->threads, "how many to use (all cores)"},
     };
     size_t choice;
-    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
-        if (!TW_RESERVE(&cli->job, &files[input], cli->word_count + 1))
-            return false;
-    if (!tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
+    if (!tw_input_flags_begin(cli, &inputs) ||
+        !tw_cli_parse_both(cli, own, own_count, flags, TW_COUNT(flags), 0))
         return false;
-    for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
-        tw_input_set_paths(o, input, tw_path_list_of(&files[input]));
-
+    tw_input_flags_end(&inputs, o);
     o->terms = cli->job.terms;
     o->center_lat = center ? center->y : NAN;
     o->center_lon = center ? center->x : NAN;
-    set_ground_bounds(o, bounds);
     return !sample || (tw_cli_choose(cli, "--sample", sample, samples, &choice) &&
                        tw_sample_apply(cli, (tw_sample)choice, o));
 }

@@ -89,6 +89,22 @@ static void print_made(const json_t *report)
     printf("Falls     %.0f\n", number_in(report, "falls"));
 }
 
+static void print_map(const json_t *report)
+{
+    const json_t *roads = json_object_get(report, "roads");
+    if (roads)
+        printf(
+            "Roads     %.1f km of streets, %.1f of railways and %.1f of paths; %.1f on bridges\n",
+            number_in(roads, "streets_m") / 1000, number_in(roads, "railways_m") / 1000,
+            number_in(roads, "paths_m") / 1000, number_in(roads, "bridges_m") / 1000);
+    const json_t *buildings = json_object_get(report, "buildings");
+    if (buildings)
+        printf(
+            "Buildings %.0f, %.0f of them with a height; left out: %.0f in water, %.0f repeated\n",
+            number_in(buildings, "kept"), number_in(buildings, "with_height"),
+            number_in(buildings, "in_water"), number_in(buildings, "repeated"));
+}
+
 void tw_summary_print(const json_t *report, size_t most_mouths)
 {
     const char *gpu = json_string_value(json_object_get(report, "gpu"));
@@ -98,4 +114,5 @@ void tw_summary_print(const json_t *report, size_t most_mouths)
         print_made(report);
     else
         print_imported(report, most_mouths);
+    print_map(report);
 }

@@ -23,6 +23,7 @@ static const struct {
     [TW_HELD_ROADS] = {"pieces of road", 0},
     [TW_HELD_IMAGERY] = {"areas' worth of imagery", 2},
     [TW_HELD_LAND_USE] = {"parcels and cells of land use", 0},
+    [TW_HELD_BUILDINGS] = {"buildings", 0},
     [TW_HELD_BANKS] = {"km2 of surveyed rivers", 2},
 };
 

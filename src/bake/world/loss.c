@@ -228,6 +228,8 @@ static double amount_of(const tw_map_features *features, tw_held kind)
         return (double)(features->towns.count + features->town_outlines.rings.count);
     if (kind == TW_HELD_LAND_USE)
         return (double)(features->land_use.parcels.count + features->land_use.raster_uses.count);
+    if (kind == TW_HELD_BUILDINGS)
+        return (double)features->buildings.count;
     if (kind == TW_HELD_ROADS)
         return (double)features->roads.count;
     double known = 0;

@@ -12,11 +12,17 @@ enum {
 
 /* A bit for each tw_held that an input may give. */
 static const unsigned GIVEN_BY[TW_INPUT_COUNT] = {
-    [TW_INPUT_RIVERS] = 1 << TW_HELD_RIVERS,  [TW_INPUT_LAKES] = 1 << TW_HELD_LAKES,
-    [TW_INPUT_LAND] = 1 << TW_HELD_SEA,       [TW_INPUT_SEA] = 1 << TW_HELD_SEA,
-    [TW_INPUT_TOWNS] = 1 << TW_HELD_TOWNS,    [TW_INPUT_ROADS] = 1 << TW_HELD_ROADS,
-    [TW_INPUT_GROUND] = 1 << TW_HELD_IMAGERY, [TW_INPUT_WATER] = ANY_WATER,
-    [TW_INPUT_COVER] = 1 << TW_HELD_LAND_USE, [TW_INPUT_OSM] = ~(1U << TW_HELD_IMAGERY),
+    [TW_INPUT_RIVERS] = 1 << TW_HELD_RIVERS,
+    [TW_INPUT_LAKES] = 1 << TW_HELD_LAKES,
+    [TW_INPUT_LAND] = 1 << TW_HELD_SEA,
+    [TW_INPUT_SEA] = 1 << TW_HELD_SEA,
+    [TW_INPUT_TOWNS] = 1 << TW_HELD_TOWNS,
+    [TW_INPUT_ROADS] = 1 << TW_HELD_ROADS,
+    [TW_INPUT_GROUND] = 1 << TW_HELD_IMAGERY,
+    [TW_INPUT_WATER] = ANY_WATER,
+    [TW_INPUT_COVER] = 1 << TW_HELD_LAND_USE,
+    [TW_INPUT_OSM] = ~(1U << TW_HELD_IMAGERY),
+    [TW_INPUT_BUILDINGS] = 1 << TW_HELD_BUILDINGS,
 };
 
 /* A text that grows by lines. It is NULL once memory has run out. */

@@ -14,6 +14,7 @@ typedef enum {
     TW_HELD_ROADS,
     TW_HELD_IMAGERY,
     TW_HELD_LAND_USE,
+    TW_HELD_BUILDINGS,
     TW_HELD_KINDS,
 } tw_held;
 

@@ -49,6 +49,8 @@ static uint64_t hash_map_features(uint64_t hash, const tw_map_features *map_feat
     hash = HASH_LIST(hash, map_features->pixels);
     hash = HASH_LIST(hash, map_features->towns);
     hash = HASH_LIST(hash, map_features->roads);
+    hash = HASH_LIST(hash, map_features->buildings);
+    hash = hash_polygons(hash, &map_features->building_outlines);
     hash = HASH_LIST(hash, map_features->globe_towns);
     hash = HASH_LIST(hash, map_features->land_use.globe_cells);
     hash = HASH_LIST(hash, map_features->land_use.raster_uses);
@@ -77,6 +79,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     hash = hash_polygons(hash + draft->import.coast_is_land, &imported->polygons);
     hash = hash_polygons(hash, &imported->lakes);
     hash = hash_surveyed(hash, &imported->surveyed);
+    hash = HASH_LIST(hash, draft->photos.pixels);
     return hash_map_features(hash, &draft->map_features);
 }
 

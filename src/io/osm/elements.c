@@ -17,6 +17,7 @@ static const struct {
     {"building", "no", 0},
     {"building", NULL, TW_OSM_BUILDING},
     {"highway", NULL, TW_OSM_ROAD},
+    {"railway", NULL, TW_OSM_ROAD},
     {"waterway", "riverbank", TW_OSM_WATER},
     {"waterway", "dock", TW_OSM_WATER},
     {"waterway", NULL, TW_OSM_WATERWAY},

@@ -1,8 +1,7 @@
 #include "io/rivers/river_cells.h"
 
-#include "runtime/base/number.h"
+#include "io/text/length.h"
 
-#include <math.h>
 #include <string.h>
 
 /* How a number is spelt: with no mark, or with one that may or can't part thousands. */
@@ -14,8 +13,6 @@ enum {
     DOUBTFUL_COMMA = 16,
     POINTS = CLEAR_POINT | DOUBTFUL_POINT,
 };
-
-#define FOOT_M 0.3048
 
 static unsigned spelling_of(tw_slice text)
 {
@@ -47,63 +44,6 @@ bool tw_spellings_are_in_doubt(const tw_spellings *spellings)
     return comma_in_doubt || ((seen & DOUBTFUL_POINT) && (seen & CLEAR_COMMA));
 }
 
-/* Takes the start of the text, for as long as it is (or isn't) made of those characters. */
-static tw_slice take_span(tw_slice *text, const char *characters, bool of_them)
-{
-    size_t length = 0;
-    while (length < text->length && (strchr(characters, text->text[length]) != NULL) == of_them)
-        length++;
-    *text = (tw_slice){text->text + length, text->length - length};
-    return (tw_slice){text->text - length, length};
-}
-
-static double take_number(tw_slice *text, tw_slice *digits)
-{
-    *digits = take_span(text, "0123456789.,", true);
-    take_span(text, " \xC2\xA0", true);
-    double value;
-    return tw_parse_number(digits->text, digits->length, &value) ? value : NAN;
-}
-
-double tw_parse_width(tw_slice text, tw_slice *digits)
-{
-    static const struct {
-        const char *name;
-        double metres;
-    } units[] = {{"", 1},
-                 {"m", 1},
-                 {"m.", 1},
-                 {"meter", 1},
-                 {"meters", 1},
-                 {"metre", 1},
-                 {"metres", 1},
-                 {"cm", 0.01},
-                 {"km", 1000},
-                 {"ft", FOOT_M},
-                 {"feet", FOOT_M},
-                 {"yd", 3 * FOOT_M},
-                 {"mi", 5280 * FOOT_M}};
-    double value;
-    *digits = text;
-    if (tw_parse_number(text.text, text.length, &value))
-        return value;
-    take_span(&text, "~<>ca. ", true);
-    value = take_number(&text, digits);
-    tw_slice others;
-    if (take_span(&text, "-; ", true).length > 0)
-        value = (value + take_number(&text, &others)) / 2;
-    if (take_span(&text, "' ", true).length > 0) {
-        double inches = text.length > 0 ? take_number(&text, &others) : 0;
-        take_span(&text, "\\\"", true);
-        return text.length == 0 ? (value + inches / 12) * FOOT_M : NAN;
-    }
-    for (size_t i = 0; i < TW_COUNT(units); i++)
-        if (text.length == strlen(units[i].name) &&
-            strncasecmp(text.text, units[i].name, text.length) == 0)
-            return value * units[i].metres;
-    return NAN;
-}
-
 static bool is_padding(tw_slice word)
 {
     const char *const *words = TW_NAMES("no_data", "nan", "na", "n/a", "none", "null", "<null>");
@@ -117,8 +57,8 @@ bool tw_next_listed(tw_slice *list, tw_slice *word)
 {
     static const char separators[] = " ,;|[]'\"";
     do {
-        take_span(list, separators, true);
-        *word = take_span(list, separators, false);
+        tw_take_span(list, separators, true);
+        *word = tw_take_span(list, separators, false);
     } while (is_padding(*word));
     return word->length > 0;
 }

@@ -15,10 +15,6 @@ bool tw_spellings_note(tw_spellings *spellings, tw_slice text);
 /* Whether a mark may be a decimal one or for thousands, going by the whole column. */
 bool tw_spellings_are_in_doubt(const tw_spellings *spellings);
 
-/* "120", "120 m", "0.3km", "30 ft", "12'6\"", "~5", or the middle of "3-5". NaN for anything else.
- * `digits` is the part of the text that is its first number. */
-double tw_parse_width(tw_slice text, tw_slice *digits);
-
 /* Takes the next word from a list such as "12 13", "12,13" or "[12, no_data]", passing over those
  * that stand for nothing. False at its end. */
 bool tw_next_listed(tw_slice *list, tw_slice *word);

@@ -1,5 +1,6 @@
 #include "io/rivers/river_rows.h"
 
+#include "io/text/length.h"
 #include "runtime/base/number.h"
 #include "runtime/base/sort.h"
 
@@ -174,7 +175,7 @@ static bool read_width(const row_reader *r, float *width_m)
     tw_cell_value cell = tw_columns_cell(r->columns, TW_COLUMN_WIDTH);
     if (isnan(cell.number) && cell.text.length > 0) {
         tw_slice digits;
-        cell.number = tw_parse_width(cell.text, &digits);
+        cell.number = tw_parse_length(cell.text, &digits);
         r->maker->file.unreadable += isnan(cell.number) != 0;
         if (!r->columns->dataset->is_free_text && !isnan(cell.number) &&
             !note_spelling(r, TW_COLUMN_WIDTH, digits, &r->maker->file.widths))

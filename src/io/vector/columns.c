@@ -1,6 +1,6 @@
 #include "io/vector/columns.h"
 
-#include "runtime/base/number.h"
+#include "io/text/length.h"
 
 #include <math.h>
 #include <string.h>
@@ -123,16 +123,54 @@ bool tw_columns_classify(const tw_columns *columns, const tw_class **class)
     return !*class || (*class)->size > 0;
 }
 
+/* Whether any of a column's cells is a positive number, or begins with one of the words. */
+static bool says(const tw_columns *columns, tw_column column, const char *const *words)
+{
+    const tw_bound_column *bound = &columns->bound[column];
+    for (size_t i = 0; i < bound->count; i++) {
+        tw_cell_value cell = cell_at(columns, bound->places[i]);
+        if (cell.number > 0 || tw_begins_with_any(from_first_word(cell.text), words))
+            return true;
+    }
+    return false;
+}
+
 /* Geofabrik writes T or F. A passage under a building is at the level of the ground. */
 bool tw_columns_say_tunnel(const tw_columns *columns)
 {
-    const char *const *yes = TW_NAMES("y", "t", "1", "culvert", "flooded", "siphon");
-    const tw_bound_column *bound = &columns->bound[TW_COLUMN_TUNNEL];
-    for (size_t i = 0; i < bound->count; i++) {
-        tw_cell_value cell = cell_at(columns, bound->places[i]);
-        if (cell.number > 0 || tw_begins_with_any(from_first_word(cell.text), yes))
-            return true;
-    }
-    return tw_begins_with_any(tw_columns_cell(columns, TW_COLUMN_LOCATION).text,
+    return says(columns, TW_COLUMN_TUNNEL,
+                TW_NAMES("y", "t", "1", "culvert", "flooded", "siphon")) ||
+           tw_begins_with_any(tw_columns_cell(columns, TW_COLUMN_LOCATION).text,
                               TW_NAMES("underground", "indoor", "roof"));
+}
+
+/* Microsoft writes -1 where it has no height. Nothing that is built measures over a kilometre. */
+static float measure_in(tw_cell_value cell)
+{
+    tw_slice digits;
+    double value = isnan(cell.number) && cell.text.length > 0 ? tw_parse_length(cell.text, &digits)
+                                                              : cell.number;
+    return value > 0 && value <= 1000 ? (float)value : 0;
+}
+
+tw_structure tw_columns_structure(const tw_columns *columns)
+{
+    const char *const *bridges =
+        TW_NAMES("y", "t", "1", "bridge", "viaduct", "aqueduct", "boardwalk", "cantilever",
+                 "covered", "movable", "suspension", "swing");
+    const char *const *blanks = TW_NAMES("-", "0", "na", "n/a", "none", "null", "unknown");
+    tw_structure s = {.width_m = measure_in(tw_columns_cell(columns, TW_COLUMN_WIDTH)),
+                      .is_bridge = says(columns, TW_COLUMN_BRIDGE, bridges)};
+    /* Apart, since each cell's text lasts only until the next is read. */
+    s.is_one_way = says(columns, TW_COLUMN_ONE_WAY, TW_NAMES("y", "true", "1", "-1"));
+    s.lanes = measure_in(tw_columns_cell(columns, TW_COLUMN_LANES));
+    s.storeys = measure_in(tw_columns_cell(columns, TW_COLUMN_STOREYS));
+    tw_cell_value height = tw_columns_cell(columns, TW_COLUMN_HEIGHT);
+    s.height_m = measure_in(height);
+    s.is_unclear = s.height_m == 0 && height.text.length > 0 && !(height.number <= 0) &&
+                   !tw_begins_with_any(height.text, blanks);
+    tw_slice roof = tw_columns_cell(columns, TW_COLUMN_ROOF).text;
+    if (roof.length > 0 && !tw_begins_with_any(roof, blanks))
+        s.roof = begins_with(roof, "flat") ? TW_ROOF_FLAT : TW_ROOF_PITCHED;
+    return s;
 }

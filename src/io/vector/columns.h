@@ -50,5 +50,17 @@ bool tw_columns_classify(const tw_columns *columns, const tw_class **class);
 /* Whether the row in hand is in a tunnel or a culvert. */
 bool tw_columns_say_tunnel(const tw_columns *columns);
 
+/* What a row says of a road or a building. A number that it doesn't give is 0. */
+typedef struct {
+    float width_m, lanes;
+    float height_m, storeys;
+    tw_roof roof;
+    bool is_bridge, is_one_way;
+    bool is_unclear; /* it gives a height that no building has */
+} tw_structure;
+
+/* Of the row in hand. */
+tw_structure tw_columns_structure(const tw_columns *columns);
+
 /* Whether the text begins with one of the words, in any case. */
 bool tw_begins_with_any(tw_slice text, const char *const *words);

@@ -25,6 +25,14 @@
     {                                                                                              \
         .prefix = (name), .size = 1, .use = TW_USE_##kind                                          \
     }
+#define TRACK(name, width_m, kind)                                                                 \
+    {                                                                                              \
+        .prefix = (name), .size = (width_m), .sort = TW_##kind                                     \
+    }
+#define DISUSED(name)                                                                              \
+    {                                                                                              \
+        .prefix = (name), .size = 4, .is_disused = true, .sort = TW_RAILWAY                        \
+    }
 #define NOT(name)                                                                                  \
     {                                                                                              \
         .prefix = (name)                                                                           \
@@ -43,6 +51,20 @@ static const tw_class ROADS[] = {
     NOT("corridor"), NOT("platform"), NOT("elevator"), NOT("proposed"), NOT("construction"),
     NOT("abandoned"), NOT("razed"), NOT("bus_stop"), NOT("rest_area"), NOT("via_ferrata"),
     NOT("ferry"), NOT("rail"), {0}};
+
+/* Trams, pavements and crossings are parts of their streets. */
+static const tw_class OSM_TRACKS[] = {
+    TRACK("rail", 4, RAILWAY), TRACK("light_rail", 3.5F, RAILWAY), TRACK("subway", 3.5F, RAILWAY),
+    TRACK("narrow_gauge", 3, RAILWAY), TRACK("monorail", 2, RAILWAY),
+    TRACK("funicular", 3, RAILWAY), TRACK("preserved", 4, RAILWAY),
+    TRACK("pedestrian", 4, PATH), TRACK("cycleway", 2.5F, PATH), TRACK("footway", 2, PATH),
+    TRACK("steps", 2, PATH), TRACK("bridleway", 2, PATH), TRACK("path", 1.5F, PATH),
+    DISUSED("disused"), NOT("sidewalk"), NOT("crossing"), {0}};
+
+/* These have outlines, but no walls. */
+static const tw_class NON_BUILDINGS[] = {
+    NOT("no"), NOT("roof"), NOT("canopy"), NOT("carport"), NOT("bridge"), NOT("demolished"),
+    NOT("proposed"), {0}};
 
 /* OpenStreetMap calls it a stream if one can jump across. Dams and the like are waterways too. */
 static const tw_class OSM_WATERWAYS[] = {
@@ -145,6 +167,7 @@ static const char NHD[] = "NHDPlus and the National Hydrography Dataset, by the 
 static const char GRIT[] = "GRIT, Global River Topology (Wortmann et al.), CC BY-NC 4.0: not for "
                            "commercial use.";
 static const char OSM[] = TW_OSM_CREDIT;
+static const char OVERTURE[] = "Overture Maps Foundation, and " TW_OSM_CREDIT;
 static const char NATURAL_EARTH[] = "Natural Earth (public domain).";
 static const char CORINE[] = "the European Union's Copernicus Land Monitoring Service.";
 static const char GSHHG[] = "GSHHG (Wessel and Smith 1996), LGPL.";
@@ -159,10 +182,24 @@ enum {
     STREETS = 1 << TW_THEME_ROADS,
     TOWNS = 1 << TW_THEME_TOWNS,
     COVER = 1 << TW_THEME_COVER,
+    BUILDINGS = 1 << TW_THEME_BUILDINGS,
+    TRACKS = 1 << TW_THEME_TRACKS,
 };
 
 #define TUNNELS [TW_COLUMN_TUNNEL] = TW_NAMES("tunnel", "brunnel")
-#define ROAD_COLUMNS TUNNELS, [TW_COLUMN_CLASS] = TW_NAMES("highway", "fclass", "class", "type")
+#define BRIDGES [TW_COLUMN_BRIDGE] = TW_NAMES("bridge", "brunnel")
+#define ROAD_COLUMNS                                                                               \
+    TUNNELS, BRIDGES, [TW_COLUMN_CLASS] = TW_NAMES("highway", "fclass", "class", "type")
+#define OSM_ROAD_COLUMNS                                                                           \
+    ROAD_COLUMNS, [TW_COLUMN_WIDTH] = TW_NAMES("width"), [TW_COLUMN_LANES] = TW_NAMES("lanes"),    \
+                  [TW_COLUMN_ONE_WAY] = TW_NAMES("oneway")
+#define BUILDING_COLUMNS                                                                           \
+    [TW_COLUMN_TUNNEL] = TW_NAMES("is_underground"), [TW_COLUMN_LOCATION] = TW_NAMES("location"),  \
+    [TW_COLUMN_HEIGHT] = TW_NAMES("height", "height_m", "building:height", "building_height",      \
+                                  "measuredHeight", "render_height", "est_height"),                \
+    [TW_COLUMN_STOREYS] = TW_NAMES("building:levels", "building_levels", "num_floors", "levels",   \
+                                   "floors", "storeys", "stories", "storeysAboveGround"),          \
+    [TW_COLUMN_ROOF] = TW_NAMES("roof:shape", "roof_shape")
 #define TOWN_COLUMNS                                                                               \
     [TW_COLUMN_POPULATION] = TW_NAMES("population", "pop", "pop_max", "pop_est", "pop_total",      \
                                       "total_pop", "inhabitants")
@@ -258,10 +295,25 @@ static const tw_dataset DATASETS[] = {
 
     {STREETS,
      TW_NAMES("other_tags", "=highway+=waterway", "=highway+=railway", "=highway+=building"), OSM,
-     .names = {ROAD_COLUMNS}, .classes = ROADS, .intake = TW_TAKE_CLASSED},
-    {STREETS, TW_NAMES(OSM_SIGNS, "=highway"), OSM, .names = {ROAD_COLUMNS}, .classes = ROADS},
+     .names = {OSM_ROAD_COLUMNS}, .classes = ROADS, .intake = TW_TAKE_CLASSED},
+    {STREETS, TW_NAMES(OSM_SIGNS, "=highway"), OSM, .names = {OSM_ROAD_COLUMNS}, .classes = ROADS},
     {STREETS, TW_NAMES("featurecla"), NATURAL_EARTH, .names = {ROAD_COLUMNS}, .classes = ROADS},
     {STREETS, .names = {ROAD_COLUMNS}, .classes = ROADS},
+    {TRACKS, .credit = OSM,
+     .names =
+         {TUNNELS, BRIDGES, [TW_COLUMN_CLASS] = TW_NAMES("railway", "highway"),
+          [TW_COLUMN_DETAIL] = TW_NAMES("footway"), [TW_COLUMN_LOCATION] = TW_NAMES("location")},
+     .classes = OSM_TRACKS, .intake = TW_TAKE_KNOWN},
+
+    {BUILDINGS, TW_NAMES("other_tags", "=building+=landuse+=natural"), OSM,
+     .names = {BUILDING_COLUMNS, [TW_COLUMN_CLASS] = TW_NAMES("building")},
+     .classes = NON_BUILDINGS, .intake = TW_TAKE_CLASSED},
+    {BUILDINGS, TW_NAMES("version+sources", "has_parts+sources"), OVERTURE,
+     .names = {BUILDING_COLUMNS, [TW_COLUMN_CLASS] = TW_NAMES("class")}, .classes = NON_BUILDINGS},
+    {BUILDINGS, TW_NAMES(OSM_SIGNS), OSM,
+     .names = {BUILDING_COLUMNS, [TW_COLUMN_CLASS] = TW_NAMES("building", "type")},
+     .classes = NON_BUILDINGS},
+    {BUILDINGS, .names = {BUILDING_COLUMNS}},
 
     {TOWNS,
      TW_NAMES("other_tags", "osm_id+=place", "@id+=place", "osmid+=place", "osm_id+fclass",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/vector/theme.h"
-#include "runtime/area/land_use.h"
+#include "runtime/area/map_features.h"
 
 #define TW_OSM_CREDIT "\u00A9 OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)."
 
@@ -12,6 +12,13 @@ typedef enum {
     TW_COLUMN_TUNNEL,
     TW_COLUMN_LOCATION, /* may say "underground" */
     TW_COLUMN_POPULATION,
+
+    TW_COLUMN_BRIDGE,
+    TW_COLUMN_LANES,
+    TW_COLUMN_ONE_WAY,
+    TW_COLUMN_HEIGHT,
+    TW_COLUMN_STOREYS, /* leaving out those in the roof */
+    TW_COLUMN_ROOF,    /* its shape */
 
     TW_COLUMN_ID,
     TW_COLUMN_NEXT,      /* the reach or reaches downstream */
@@ -32,6 +39,8 @@ typedef struct {
     float size;         /* a typical width in metres, or population; 0 if it isn't of the theme */
     bool is_main;       /* a road that bridges rivers */
     bool is_covered;    /* a river that runs underground */
+    bool is_disused;    /* a railway of which only the bridges are left */
+    tw_road_sort sort;
     tw_water_hint hint;
     tw_land_use use;
 } tw_class;

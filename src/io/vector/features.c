@@ -63,6 +63,8 @@ bool tw_feature_admit(tw_feature_reader *reader)
     }
     if (theme == TW_THEME_TOWNS)
         reader->feature.population = tw_columns_cell(columns, TW_COLUMN_POPULATION);
+    if (theme == TW_THEME_ROADS || theme == TW_THEME_TRACKS || theme == TW_THEME_BUILDINGS)
+        reader->feature.structure = tw_columns_structure(columns);
     reader->admitted_count++;
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
     const tw_dataset *dataset;
     const tw_class *class;    /* NULL if it has none that is known */
     tw_cell_value population; /* of a town */
+    tw_structure structure;   /* of a road or a building */
     bool is_repaired;         /* its outline was open */
     const char *unit;         /* for messages: "line", "row", "record" or "feature" */
     size_t number;            /* of that unit, from 1 */

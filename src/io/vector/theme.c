@@ -27,6 +27,10 @@ const tw_theme_info TW_THEMES[] = {
     [TW_THEME_COVER] = {"Land use", TW_POLYGONS, "land use must be polygons or a raster of classes",
                         TW_NAMES("=landuse", "landuse_a", "land_use", "landuse", "cover", "clc",
                                  "=multipolygons")},
+    [TW_THEME_BUILDINGS] = {"Buildings", TW_POLYGONS, "buildings must be polygons",
+                            TW_NAMES("=buildings", "=building", "building", "footprint",
+                                     "=multipolygons")},
+    [TW_THEME_TRACKS] = {"Roads", TW_LINES, "railways and paths must be lines", TW_NAMES("=lines")},
 };
 
 size_t tw_theme_choose(tw_theme theme, const tw_strings *names)

@@ -18,6 +18,8 @@ typedef enum {
     TW_THEME_TOWNS,
     TW_THEME_WATER, /* of any kind */
     TW_THEME_COVER,
+    TW_THEME_BUILDINGS,
+    TW_THEME_TRACKS, /* railways and paths */
     TW_THEME_COUNT,
 } tw_theme;
 

@@ -4,6 +4,20 @@
 
 static const double MAX_ROAD_WIDTH_M = 1000;
 
+static bool load_roads(tw_job *job, const tw_container *file, tw_map_features *map_features)
+{
+    size_t count = 0;
+    tw_road *tracks = TW_LOAD_LIST(job, file, "ROAD", &map_features->roads)
+                          ? tw_container_load(job, file, "TRCK", sizeof *tracks, &count)
+                          : NULL;
+    map_features->roads.capacity = map_features->roads.count;
+    bool ok = tracks != NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = TW_PUSH(job, &map_features->roads, tracks[i]);
+    tw_release(job, tracks);
+    return ok;
+}
+
 static bool load_sections(tw_job *job, const tw_container *file, tw_map_features *map_features)
 {
     size_t count;
@@ -17,7 +31,7 @@ static bool load_sections(tw_job *job, const tw_container *file, tw_map_features
            TW_LOAD_LIST(job, file, "GTWN", &map_features->globe_towns) &&
            TW_LOAD_LIST(job, file, "TWPT", &map_features->town_outlines.points) &&
            TW_LOAD_LIST(job, file, "TWRG", &map_features->town_outlines.rings) &&
-           TW_LOAD_LIST(job, file, "ROAD", &map_features->roads) &&
+           load_roads(job, file, map_features) &&
            TW_LOAD_LIST(job, file, "BLDG", &map_features->buildings) &&
            TW_LOAD_LIST(job, file, "BLPT", &map_features->building_outlines.points) &&
            TW_LOAD_LIST(job, file, "BLRG", &map_features->building_outlines.rings);

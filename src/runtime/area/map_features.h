@@ -64,7 +64,7 @@ typedef struct {
     TW_LIST(tw_imagery_pixel) pixels; /* section GPIX */
     TW_LIST(tw_town) towns;           /* section TOWN */
     tw_rings town_outlines;           /* sections TWPT and TWRG; merged, so filled even-odd */
-    TW_LIST(tw_road) roads;           /* section ROAD */
+    TW_LIST(tw_road) roads;           /* sections ROAD and TRCK */
     tw_land_use_map land_use;
     TW_LIST(tw_town) globe_towns;   /* section GTWN; the built-in ones, which are never a loss */
     TW_LIST(tw_building) buildings; /* section BLDG */

@@ -43,8 +43,7 @@ static bool straddles(tw_vec a, tw_vec b, tw_vec c, tw_vec d)
     return tw_cross(span, tw_sub(c, a)) * tw_cross(span, tw_sub(d, a)) < 0;
 }
 
-/* From the shape to a segment. If it is negative, they meet, and no shorter move parts them. */
-static double gap_to_segment_m(const tw_shape *shape, tw_vec from, tw_vec to)
+double tw_shape_gap_m(const tw_shape *shape, tw_vec from, tw_vec to)
 {
     tw_vec c = unturned(shape, from);
     tw_vec d = unturned(shape, to);
@@ -137,7 +136,7 @@ bool tw_shape_stays_wet(const tw_area *area, const tw_shape *shape, double margi
         double most_m = tw_max(a[0].width_m, a[1].width_m) / 2 + margin_m;
         if (most_m <= 0 || tw_segment_distance(a[0].at, a[1].at, middle) - radius_m >= most_m)
             continue;
-        double gap_m = gap_to_segment_m(shape, a[0].at, a[1].at);
+        double gap_m = tw_shape_gap_m(shape, a[0].at, a[1].at);
         if (tw_max(gap_m + play_m, 0) < least_m ||
             (least_m < most_m && gap_m + play_m < most_m && finds_water(&p, box)))
             return true;
@@ -149,7 +148,7 @@ bool tw_shape_stays_wet(const tw_area *area, const tw_shape *shape, double margi
         const tw_vec *a = &area->network.shores.points.items[i];
         if (tw_segment_distance(a[0], a[1], middle) - radius_m > margin_m)
             continue;
-        double gap_m = gap_to_segment_m(shape, a[0], a[1]);
+        double gap_m = tw_shape_gap_m(shape, a[0], a[1]);
         if (gap_m + play_m < margin_m)
             return true;
         meets_shore |= gap_m <= 0;

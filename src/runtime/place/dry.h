@@ -33,6 +33,9 @@ bool tw_plan_fits(const tw_area *area, const tw_plan *plan, tw_vec at);
 /* Negative inside, which is wherever the outline winds round. */
 double tw_shape_distance(const tw_shape *shape, tw_vec p);
 
+/* From the shape to a segment. If it is negative, they meet, and no shorter move parts them. */
+double tw_shape_gap_m(const tw_shape *shape, tw_vec from, tw_vec to);
+
 /* Turned and moved. */
 tw_vec tw_shape_corner(const tw_shape *shape, size_t index);
 

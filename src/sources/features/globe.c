@@ -79,7 +79,7 @@ bool tw_import_globe(tw_job *job, const tw_import *import, bool with_towns,
 {
     const globe_file *globe = (const void *)tw_embedded_globe_bin.data;
     tw_box window;
-    tw_frame_window(&import->frame, import->area.max.x, &window);
+    tw_frame_window(&import->frame, tw_import_half_side_m(import), &window);
     return cut_cells(job, globe, window, &map_features->land_use) &&
            (!with_towns ||
             cut_towns(job, globe, import, tw_window_grow(window, TW_TOWN_REACH_M), map_features));

@@ -18,7 +18,7 @@ static bool warn_of_none(tw_job *job, const char *path, const tw_feature_file *f
 bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
                         tw_feature_query *query, const size_t *kept, tw_feature_file *file)
 {
-    if (!tw_frame_window(&import->frame, import->area.max.x + reach_m, &query->window))
+    if (!tw_frame_window(&import->frame, tw_import_half_side_m(import) + reach_m, &query->window))
         return tw_fail(job, TW_ERROR_LIMIT,
                        "%s: the area is too near the pole to take it. Move `center_lat` and "
                        "`center_lon`, or lower `size_m`.",

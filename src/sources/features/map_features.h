@@ -1,4 +1,4 @@
-/* Files of towns, roads and land use, brought into an area's frame. */
+/* Files of towns, roads, buildings and land use, brought into an area's frame. */
 #pragma once
 
 #include "io/vector/features.h"
@@ -12,13 +12,33 @@
 #define TW_GLOBE_CREDIT "Land: NASA's Blue Marble (public domain)."
 #define TW_GLOBE_TOWNS_CREDIT "Towns: GeoNames, www.geonames.org, CC BY 4.0."
 
+/* Of the square round the area, which when it is traced may be oblong. */
+static inline double tw_import_half_side_m(const tw_import *import)
+{
+    return tw_max(import->area.max.x, import->area.max.y);
+}
+
 /* Fills in `towns` and `town_outlines`, and adds the files' credits. */
 bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_features,
                      tw_strings *credits);
 
-/* Fills in `roads`, and adds the files' credits. */
+/* Fills in `roads`, streets first, and adds the files' credits. */
 bool tw_import_roads(tw_job *job, const tw_import *import, tw_map_features *map_features,
                      tw_strings *credits);
+
+/* The buildings that were left out. */
+typedef struct {
+    size_t repeated; /* an earlier file had one in the same place */
+    size_t in_water;
+} tw_building_losses;
+
+/* Fills in `buildings` and `building_outlines`, and adds the files' credits. */
+bool tw_import_buildings(tw_job *job, const tw_import *import, tw_map_features *map_features,
+                         tw_building_losses *losses, tw_strings *credits);
+
+/* Drops those that touch the network's water. */
+bool tw_buildings_keep_dry(tw_job *job, const tw_network *network, tw_map_features *map_features,
+                           tw_building_losses *losses);
 
 /* Fills in `parcels` and `outlines`, and adds the files' credits. */
 bool tw_import_parcels(tw_job *job, const tw_import *import, tw_land_use_map *map,

@@ -7,6 +7,8 @@ static const double MAX_PIECE_M = 500;
 /* 400 MB of them. */
 static const size_t MAX_PIECES = 10000000;
 
+static const float LANE_M = 3.25F, KERBS_M = 1, NARROWEST_M = 2, WIDEST_M = 60;
+
 static const tw_class UNKNOWN = {.size = 7};
 
 /* For a file that has no classes at all. */
@@ -17,7 +19,7 @@ typedef struct {
     const tw_import *import;
     tw_feature_query query;
     tw_map_features *map_features;
-    const tw_class *class; /* of the feature in hand */
+    tw_road road; /* the feature in hand, but for its ends */
     size_t known_count, unknown_count;
 } road_reader;
 
@@ -43,9 +45,10 @@ static bool add_piece(const road_reader *r, tw_vec from, tw_vec to)
                        "%s: it has over %zu pieces of road in the area. Leave out the lesser "
                        "streets, or lower `size_m`.",
                        r->query.path, MAX_PIECES);
-    return TW_PUSH(r->job, &r->map_features->roads,
-                   (tw_road){tw_lerp(from, to, span.x), tw_lerp(to, from, 1 - span.y),
-                             r->class->size, r->class->is_main, TW_STREET, false});
+    tw_road piece = r->road;
+    piece.from = tw_lerp(from, to, span.x);
+    piece.to = tw_lerp(to, from, 1 - span.y);
+    return TW_PUSH(r->job, &r->map_features->roads, piece);
 }
 
 /* Halving in degrees keeps a long segment on its course, and soon drops the part that is far off.
@@ -75,10 +78,27 @@ static bool add_line(const road_reader *r, const tw_vec *points, uint32_t count)
     return true;
 }
 
+/* A class's width is that of both ways, and each side of a divided road is drawn by itself. */
+static float width_of(const tw_class *class, tw_structure given)
+{
+    float lanes_m = given.lanes * LANE_M + KERBS_M;
+    if (given.width_m >= NARROWEST_M && given.width_m <= WIDEST_M)
+        return given.width_m;
+    if (given.lanes >= 1 && lanes_m <= WIDEST_M)
+        return lanes_m;
+    return given.is_one_way ? fminf(class->size, class->size / 2 + KERBS_M) : class->size;
+}
+
 static bool add_feature(void *context, const tw_feature *feature)
 {
     road_reader *r = context;
-    r->class = feature->class ? feature->class : &UNKNOWN;
+    const tw_class *class = feature->class ? feature->class : &UNKNOWN;
+    if (class->is_disused && !feature->structure.is_bridge)
+        return true;
+    r->road = (tw_road){.width_m = width_of(class, feature->structure),
+                        .is_main = class->is_main,
+                        .sort = class->sort,
+                        .is_bridge = feature->structure.is_bridge};
     r->known_count += feature->class != NULL;
     r->unknown_count += feature->class == NULL;
     for (size_t i = 0; i < feature->parts.count; i++) {
@@ -104,20 +124,25 @@ static bool settle_unknown(const road_reader *r, const tw_feature_file *file, si
     return true;
 }
 
+static bool read_file(road_reader r, const char *path, tw_theme theme, tw_strings *credits)
+{
+    r.query = (tw_feature_query){path, theme, .visit = add_feature, .context = &r};
+    const size_t *count = &r.map_features->roads.count;
+    size_t first = *count;
+    tw_feature_file file;
+    return tw_import_features(r.job, r.import, MAX_PIECE_M, &r.query, count, &file) &&
+           settle_unknown(&r, &file, first) &&
+           tw_features_credit(r.job, &r.import->inputs, &r.query, &file, credits);
+}
+
 bool tw_import_roads(tw_job *job, const tw_import *import, tw_map_features *map_features,
                      tw_strings *credits)
 {
-    for (size_t i = 0; i < import->roads.count; i++) {
-        road_reader r = {.job = job, .import = import, .map_features = map_features};
-        r.query = (tw_feature_query){import->roads.items[i], TW_THEME_ROADS, .visit = add_feature,
-                                     .context = &r};
-        size_t first = map_features->roads.count;
-        tw_feature_file file;
-        if (!tw_import_features(job, import, MAX_PIECE_M, &r.query, &map_features->roads.count,
-                                &file) ||
-            !settle_unknown(&r, &file, first) ||
-            !tw_features_credit(job, &import->inputs, &r.query, &file, credits))
-            return false;
-    }
-    return true;
+    const road_reader r = {.job = job, .import = import, .map_features = map_features};
+    bool ok = true;
+    for (size_t i = 0; ok && i < import->roads.count; i++)
+        ok = read_file(r, import->roads.items[i], TW_THEME_ROADS, credits);
+    for (size_t i = 0; ok && i < import->survey.extracts.count; i++)
+        ok = read_file(r, import->survey.extracts.items[i].path, TW_THEME_TRACKS, credits);
+    return ok;
 }

@@ -159,3 +159,29 @@ void tw_image_window_sample(const tw_image_window *window, tw_vec at, float valu
                 value[c] += across[x] * down[y] * row[x].value[c];
     }
 }
+
+bool tw_image_mesh_lay(const tw_mosaic_view *view, const tw_frame *frame, tw_box area,
+                       tw_image_mesh *m)
+{
+    m->box = TW_EMPTY_BOX;
+    for (int y = 0; y <= TW_MESH_CELLS; y++) {
+        for (int x = 0; x <= TW_MESH_CELLS; x++) {
+            tw_vec metres = {tw_mix(area.min.x, area.max.x, (double)x / TW_MESH_CELLS),
+                             tw_mix(area.max.y, area.min.y, (double)y / TW_MESH_CELLS)};
+            m->nodes[y][x] = tw_mosaic_pixel(view, tw_frame_unproject(frame, metres));
+            if (!tw_is_position(m->nodes[y][x]))
+                return false;
+            m->box = tw_box_add(m->box, m->nodes[y][x]);
+        }
+    }
+    return true;
+}
+
+tw_vec tw_image_mesh_pixel(const tw_image_mesh *m, tw_vec share)
+{
+    tw_vec at = tw_scale(share, TW_MESH_CELLS);
+    int x = (int)at.x;
+    int y = (int)at.y;
+    return tw_lerp(tw_lerp(m->nodes[y][x], m->nodes[y][x + 1], at.x - x),
+                   tw_lerp(m->nodes[y + 1][x], m->nodes[y + 1][x + 1], at.x - x), at.y - y);
+}

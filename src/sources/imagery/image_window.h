@@ -4,6 +4,7 @@
 #pragma once
 
 #include "io/raster/geo_picture.h"
+#include "runtime/geo/frame.h"
 
 typedef struct {
     float value[3];
@@ -56,3 +57,20 @@ static inline tw_vec tw_image_window_to_pixel(const tw_image_window *window, tw_
 {
     return tw_add(window->corner, tw_mul(tw_add(at, (tw_vec){0.5, 0.5}), window->step));
 }
+
+enum {
+    TW_MESH_CELLS = 128, /* positions between its nodes are off by metres in the largest area */
+};
+
+/* Where a box of the frame lies in the picture, north row first. */
+typedef struct {
+    tw_vec nodes[TW_MESH_CELLS + 1][TW_MESH_CELLS + 1];
+    tw_box box;
+} tw_image_mesh;
+
+/* False if some of the box is beyond the reach of the picture's coordinate system. */
+bool tw_image_mesh_lay(const tw_mosaic_view *view, const tw_frame *frame, tw_box area,
+                       tw_image_mesh *m);
+
+/* `share` runs from 0 up to 1, eastward and southward. */
+tw_vec tw_image_mesh_pixel(const tw_image_mesh *m, tw_vec share);

@@ -5,7 +5,6 @@
 
 enum {
     MIN_IMAGERY_SIDE = 256,
-    MESH_CELLS = 128,  /* positions between its nodes are off by metres in the largest area */
     MARGIN_CELLS = 16, /* so that a shore just outside the area lends its colour */
 };
 
@@ -24,12 +23,6 @@ static const double MAX_LAGOON_SHARE = 0.1;
 
 /* Olive, for a picture that shows no land at all. */
 static const float PLAIN_LAND[3] = {84, 92, 52};
-
-/* Where the area's grid lies in the picture, north row first. */
-typedef struct {
-    tw_vec nodes[MESH_CELLS + 1][MESH_CELLS + 1];
-    tw_box box;
-} mesh;
 
 /* Water absorbs red, so navy, blue and turquoise all have well more blue than red. Snow and
  * concrete have a little more, and forest has far less blue than green. */
@@ -139,37 +132,13 @@ static bool fail_missed(tw_job *job, const tw_mosaic_view *view, const tw_frame 
         view->mosaic->name, at.y, tw_longitude_near(at.x, 0), frame->center.y, frame->center.x);
 }
 
-static bool lay_mesh(const tw_mosaic_view *view, const tw_frame *frame, tw_box area, mesh *m)
-{
-    m->box = TW_EMPTY_BOX;
-    for (int y = 0; y <= MESH_CELLS; y++) {
-        for (int x = 0; x <= MESH_CELLS; x++) {
-            tw_vec metres = {tw_mix(area.min.x, area.max.x, (double)x / MESH_CELLS),
-                             tw_mix(area.max.y, area.min.y, (double)y / MESH_CELLS)};
-            m->nodes[y][x] = tw_mosaic_pixel(view, tw_frame_unproject(frame, metres));
-            if (!tw_is_position(m->nodes[y][x]))
-                return false;
-            m->box = tw_box_add(m->box, m->nodes[y][x]);
-        }
-    }
-    return true;
-}
-
-/* `share` runs from 0 up to 1, eastward and southward. */
-static tw_vec mesh_pixel(const mesh *m, tw_vec share)
-{
-    tw_vec at = tw_scale(share, MESH_CELLS);
-    int x = (int)at.x;
-    int y = (int)at.y;
-    return tw_lerp(tw_lerp(m->nodes[y][x], m->nodes[y][x + 1], at.x - x),
-                   tw_lerp(m->nodes[y + 1][x], m->nodes[y + 1][x + 1], at.x - x), at.y - y);
-}
-
 /* As many pixels as the source has across the area, whichever way it has more. */
-static uint32_t side_for(const mesh *m)
+static uint32_t side_for(const tw_image_mesh *m)
 {
-    double across = tw_distance(m->nodes[MESH_CELLS / 2][0], m->nodes[MESH_CELLS / 2][MESH_CELLS]);
-    double down = tw_distance(m->nodes[0][MESH_CELLS / 2], m->nodes[MESH_CELLS][MESH_CELLS / 2]);
+    double across =
+        tw_distance(m->nodes[TW_MESH_CELLS / 2][0], m->nodes[TW_MESH_CELLS / 2][TW_MESH_CELLS]);
+    double down =
+        tw_distance(m->nodes[0][TW_MESH_CELLS / 2], m->nodes[TW_MESH_CELLS][TW_MESH_CELLS / 2]);
     return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_IMAGERY_SIDE, TW_MAX_IMAGERY_SIDE);
 }
 
@@ -190,7 +159,7 @@ static tw_imagery_pixel land_pixel(const tw_image_window *window, tw_vec at, int
     return pixel;
 }
 
-static bool resample(tw_job *job, const mesh *m, const tw_image_window *window,
+static bool resample(tw_job *job, const tw_image_mesh *m, const tw_image_window *window,
                      tw_map_features *map_features)
 {
     uint32_t side = side_for(m);
@@ -201,7 +170,7 @@ static bool resample(tw_job *job, const mesh *m, const tw_image_window *window,
     for (uint32_t y = 0; y < side; y++) {
         for (uint32_t x = 0; x < side; x++) {
             tw_vec share = {(x + 0.5) / side, (y + 0.5) / side};
-            tw_vec at = tw_image_window_from_pixel(window, mesh_pixel(m, share));
+            tw_vec at = tw_image_window_from_pixel(window, tw_image_mesh_pixel(m, share));
             size_t nearest = tw_image_window_index(window, (int)(at.x + 0.5), (int)(at.y + 0.5));
             map_features->pixels.items[map_features->pixels.count++] =
                 land_pixel(window, at, to_seen[nearest]);
@@ -227,8 +196,8 @@ static bool check_cover(tw_job *job, const tw_mosaic_view *view, const tw_frame 
 bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
                          const tw_frame *frame, tw_box area, tw_map_features *map_features)
 {
-    mesh *m = TW_NEW(job, mesh, 1);
-    if (!m || !lay_mesh(view, frame, area, m))
+    tw_image_mesh *m = TW_NEW(job, tw_image_mesh, 1);
+    if (!m || !tw_image_mesh_lay(view, frame, area, m))
         return fail_missed(job, view, frame);
     tw_vec step = {step_for(m->box.max.x - m->box.min.x), step_for(m->box.max.y - m->box.min.y)};
     tw_image_window window;

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "io/raster/geo_picture.h"
-#include "runtime/area/map_features.h"
+#include "runtime/area/photos.h"
 #include "runtime/geo/frame.h"
 
-/* Fills in `imagery` and `pixels`, with colours of land only. The area is a square round the
- * origin.
- */
+/* Fills in `imagery` and `pixels`, with colours of land only. */
 bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
                          const tw_frame *frame, tw_box area, tw_map_features *map_features);
+
+/* Keeps the area's part of each layer that is fine enough to be shown as it is. */
+bool tw_photos_take(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
+                    const tw_frame *frame, tw_box area, tw_photos *photos);
 
 /* Appends the outlines, in degrees, of the picture's sea within `bounds`: one polygon, filled
  * even-odd. Past the picture's edge the coast runs straight on. */

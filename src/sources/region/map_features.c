@@ -1,4 +1,4 @@
-/* Reading a draft's imagery, towns and roads. */
+/* Reading a draft's imagery, towns, roads, buildings and land use. */
 #include "sources/features/map_features.h"
 
 #include "sources/imagery/imagery.h"
@@ -33,16 +33,18 @@ static bool take_imagery(tw_job *job, const tw_region *region, const tw_mosaic_v
     if (!tw_imagery_resample(job, &region->imagery, view, &import->frame, import->area,
                              &draft->map_features))
         return do_without_imagery(job, region, &draft->map_features);
-    return !region->options->sea_from_ground ||
-           tw_imagery_trace_sea(job, &region->imagery, view, draft->imported.sea_window,
-                                &draft->imported.polygons);
+    return tw_photos_take(job, &region->imagery, view, &import->frame, import->area,
+                          &draft->photos) &&
+           (!region->options->sea_from_ground ||
+            tw_imagery_trace_sea(job, &region->imagery, view, draft->imported.sea_window,
+                                 &draft->imported.polygons));
 }
 
 static bool read_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
 {
     tw_box degrees = draft->imported.sea_window;
     if (!region->options->sea_from_ground)
-        tw_frame_window(&draft->import.frame, draft->import.area.max.x, &degrees);
+        tw_frame_window(&draft->import.frame, tw_import_half_side_m(&draft->import), &degrees);
     tw_mosaic_view view;
     bool ok = tw_mosaic_view_open(job, &region->imagery.mosaic, &degrees, &view) &&
               take_imagery(job, region, &view, draft);
@@ -56,6 +58,8 @@ bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
     return (!region->options->ground || read_imagery(job, region, draft)) &&
            tw_import_towns(job, &draft->import, &draft->map_features, credits) &&
            tw_import_roads(job, &draft->import, &draft->map_features, credits) &&
+           tw_import_buildings(job, &draft->import, &draft->map_features, &draft->building_losses,
+                               credits) &&
            tw_import_parcels(job, &draft->import, &draft->map_features.land_use, credits) &&
            (region->options->no_globe ||
             tw_import_globe(job, &draft->import, !region->options->towns, &draft->map_features));

@@ -17,6 +17,7 @@ const tw_input_info TW_INPUTS[] = {
     [TW_INPUT_WATER] = {FIELDS(water), TW_THEME_WATER, true},
     [TW_INPUT_OSM] = {FIELDS(osm), TW_THEME_WATER, false},
     [TW_INPUT_COVER] = {FIELDS(cover), TW_THEME_COVER, true},
+    [TW_INPUT_BUILDINGS] = {FIELDS(buildings), TW_THEME_BUILDINGS, false},
 };
 
 tw_path_list tw_input_paths(const tw_bake_options *options, tw_input input)

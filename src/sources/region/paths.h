@@ -17,6 +17,7 @@ typedef enum {
     TW_INPUT_WATER,
     TW_INPUT_OSM,
     TW_INPUT_COVER,
+    TW_INPUT_BUILDINGS,
     TW_INPUT_COUNT,
 } tw_input;
 

@@ -63,12 +63,12 @@ static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
         [TW_INPUT_RIVERS] = &import->rivers, [TW_INPUT_LAKES] = &import->lakes,
         [TW_INPUT_LAND] = &import->coast,    [TW_INPUT_SEA] = &import->coast,
         [TW_INPUT_TOWNS] = &import->towns,   [TW_INPUT_ROADS] = &import->roads,
-        [TW_INPUT_COVER] = &import->parcels};
+        [TW_INPUT_COVER] = &import->parcels, [TW_INPUT_BUILDINGS] = &import->buildings};
     for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
         if (lists[input] && !tw_path_list_append(job, tw_input_paths(o, input), lists[input]))
             return false;
     tw_strings *const from_extracts[] = {&import->rivers, &import->towns, &import->roads,
-                                         &import->parcels};
+                                         &import->parcels, &import->buildings};
     for (size_t i = 0; i < TW_COUNT(from_extracts); i++)
         if (!add_extracts(job, tw_input_paths(o, TW_INPUT_OSM), from_extracts[i]))
             return false;
@@ -160,14 +160,17 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
                         .on_earth = true,
                         .center = draft->import.frame.center,
                         .map_features = draft->map_features,
+                        .photos = draft->photos,
                         .name = draft->import.name,
                         .credits = draft->credits,
                         .is_excerpt = true};
     if (!tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
                          &scene->network) ||
-        !tw_drape_input_drape(job, draft, scene))
+        !tw_drape_input_drape(job, draft, scene) ||
+        !tw_buildings_keep_dry(job, &scene->network, &scene->map_features, &draft->building_losses))
         return false;
     scene->report = tw_draft_report(draft, &scene->network);
+    tw_map_report(draft, scene);
     if (tw_reaches_in_area(&scene->network) > 0 || draft->import.rivers.count == 0)
         return true;
     if (draft->imported.kept_count >= draft->imported.read_count)
@@ -187,5 +190,44 @@ bool tw_scene_of_rivers(tw_job *job, const tw_bake_options *options, int threads
     double read_ms = tw_lap_ms(&mark_ms);
     ok = ok && tw_draft_shape(job, &region, &draft, scene);
     scene->read_ms = read_ms;
+    return ok;
+}
+
+/* A picture alone leaves it wild. */
+static bool is_peopled(const tw_bake_options *o)
+{
+    return o->osm || o->towns || o->roads || o->buildings || o->cover;
+}
+
+bool tw_scene_add_map(tw_job *job, const tw_bake_options *map, tw_scene *scene)
+{
+    if (!map->ground && !is_peopled(map))
+        return true;
+    if (!scene->on_earth)
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "%s: it has no place on Earth, so no map can be laid on it. Give it one with "
+            "gdal_translate -a_srs and -a_ullr.",
+            scene->name);
+    tw_box area = tw_grid_box(&scene->grid);
+    tw_bake_options o = *map;
+    o.center_lat = scene->center.y;
+    o.center_lon = scene->center.x;
+    o.size_m = 2 * tw_max(area.max.x, area.max.y);
+    o.credits = scene->credits;
+    o.no_sea = true;
+    o.no_globe |= !is_peopled(map);
+    tw_region region = {.options = &o, .import = import_of(&o, &scene->grid)};
+    bool ok = open_survey(job, NULL, &region) && list_files(job, &o, &region.import) &&
+              tw_imagery_open(job, &region) && credit_region(job, &region);
+    tw_draft draft = {.import = region.import};
+    ok = ok && tw_map_features_read(job, &region, &draft) && credit_draft(job, &region, &draft) &&
+         tw_buildings_keep_dry(job, &scene->network, &draft.map_features, &draft.building_losses);
+    tw_region_close(&region);
+    scene->map_features = draft.map_features;
+    scene->photos = draft.photos;
+    scene->credits = draft.credits;
+    scene->climate.is_wild &= !is_peopled(map);
+    tw_map_report(&draft, scene);
     return ok;
 }

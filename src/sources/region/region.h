@@ -5,7 +5,7 @@
 
 #include "io/raster/geo_picture.h"
 #include "sources/drape/drape.h"
-#include "sources/rivers/import.h"
+#include "sources/features/map_features.h"
 #include "sources/sources.h"
 
 /* Any number of threads may draft from it. */
@@ -35,6 +35,8 @@ typedef struct {
     tw_import import;
     tw_imported imported;
     tw_map_features map_features;
+    tw_building_losses building_losses;
+    tw_photos photos;
     tw_drape_input drape_input;
     const char *credits; /* of every input, and so the same for every draft */
 } tw_draft;
@@ -68,3 +70,7 @@ bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene);
 
 /* What real rivers add to an area's report. */
 json_t *tw_draft_report(const tw_draft *draft, const tw_network *network);
+
+/* Adds the counts of the scene's buildings and roads to its report, if the draft had files of them.
+ */
+void tw_map_report(const tw_draft *draft, tw_scene *scene);

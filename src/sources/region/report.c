@@ -87,3 +87,46 @@ json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
         "settings", settings_json(&draft->import.rules, imported->rivers.most_smooth_m));
     // clang-format on
 }
+
+static json_t *buildings_json(const tw_map_features *map, const tw_building_losses *losses)
+{
+    json_int_t measured = 0;
+    for (size_t i = 0; i < map->buildings.count; i++)
+        measured += map->buildings.items[i].height_m > 0;
+    // clang-format off
+    return json_pack("{sI sI sI sI}",
+        "kept", (json_int_t)map->buildings.count,
+        "with_height", measured,
+        "in_water", (json_int_t)losses->in_water,
+        "repeated", (json_int_t)losses->repeated);
+    // clang-format on
+}
+
+static json_t *roads_json(const tw_map_features *map)
+{
+    double lengths_m[TW_PATH + 1] = {0};
+    double bridges_m = 0;
+    for (size_t i = 0; i < map->roads.count; i++) {
+        const tw_road *road = &map->roads.items[i];
+        double length_m = tw_distance(road->from, road->to);
+        lengths_m[road->sort] += length_m;
+        bridges_m += road->is_bridge ? length_m : 0;
+    }
+    // clang-format off
+    return json_pack("{so so so so}",
+        "streets_m", tw_json_number(lengths_m[TW_STREET], 0),
+        "railways_m", tw_json_number(lengths_m[TW_RAILWAY], 0),
+        "paths_m", tw_json_number(lengths_m[TW_PATH], 0),
+        "bridges_m", tw_json_number(bridges_m, 0));
+    // clang-format on
+}
+
+void tw_map_report(const tw_draft *draft, tw_scene *scene)
+{
+    const tw_map_features *map = &scene->map_features;
+    if (draft->import.roads.count > 0)
+        json_object_set_new(scene->report, "roads", roads_json(map));
+    if (draft->import.buildings.count > 0)
+        json_object_set_new(scene->report, "buildings",
+                            buildings_json(map, &draft->building_losses));
+}

@@ -8,7 +8,7 @@
 
 typedef struct {
     tw_inputs inputs;
-    tw_strings rivers, lakes, towns, roads, parcels;
+    tw_strings rivers, lakes, towns, roads, buildings, parcels;
     tw_strings coast; /* none for the built-in world's land */
     tw_survey survey;
     const char *name; /* of the first file of rivers, or else of other water, for messages */
