@@ -19,11 +19,12 @@ import made_rivers
 import planet
 import query
 import released
+import tours
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
 BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "planet", "query",
-              "released", "trace")
+              "released", "tours", "trace")
 
 
 def count(text: str) -> int:
@@ -68,6 +69,12 @@ def run_query(args: argparse.Namespace, folder: Path) -> None:
 def run_released(args: argparse.Namespace, folder: Path) -> None:
     old = args.released or released.build_release(ROOT)
     released.compare(args.program, old, chosen_input(args), args.runs, folder)
+
+
+def run_tours(args: argparse.Namespace, folder: Path) -> None:
+    data = os.environ.get("THALWEG_TEST_DATA")
+    tours.compare(args.program, args.released or released.build_release(ROOT),
+                  Path(data) / "porto" if data else None, args.runs, args.seconds, folder)
 
 
 def run_continent(args: argparse.Namespace, folder: Path) -> None:
@@ -122,6 +129,12 @@ def make_parser() -> argparse.ArgumentParser:
     command = commands.add_parser("released", parents=[source], help="beside the last release")
     command.add_argument("--released", type=Path, help="its program (built from git's history)")
     command.set_defaults(run=run_released)
+
+    command = commands.add_parser("tours", parents=[program], help="flying, beside the last release")
+    command.add_argument("--released", type=Path, help="its program (built from git's history)")
+    command.add_argument("--runs", type=count, default=3, help="flights of each tour (3)")
+    command.add_argument("--seconds", type=count, default=80, help="of each tour (80: all of it)")
+    command.set_defaults(run=run_tours)
 
     command = commands.add_parser("trace", parents=[shared], help="a heightmap, beside GRASS")
     command.set_defaults(run=run_trace)

@@ -37,7 +37,7 @@ float pixel_span(vec3 ray, float far)
 
 vec4 lit_cloud(float lit, float solid, float far)
 {
-    return vec4(skylight() * 1.15 + sunlight() * lit * 0.8, 1.0) * solid *
+    return vec4(skylight * 1.15 + sunlight * lit * 0.8, 1.0) * solid *
            smoothstep(100.0, 1400.0, far) * fade_out(50e3, 240e3, far);
 }
 

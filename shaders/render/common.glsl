@@ -23,6 +23,15 @@ layout(std140) uniform Frame {
     float second_ripples_share; // the first set has the rest
     vec3 sea_color;
     bool shows_mask;
+    // A software renderer would work these out again for every pixel.
+    vec3 sunlight;
+    float haze_glow;            // the share of the sunlight that haze has, towards the sun
+    vec3 skylight;
+    float sky_steepness;        // how quickly it darkens above the horizon
+    vec3 haze_light;
+    float horizon_dip;          // the sine of its angle below level
+    vec3 zenith;
+    float sun_run;              // metres towards the sun, for each of height
     vec2 eye_in_clouds;         // in the cloud map
     vec2 true_north;            // over a WORLD
     float first_ripples_drift, second_ripples_drift; // in seconds
@@ -114,28 +123,13 @@ vec4 to_clip(vec3 position, float pull)
 
 // ---- Light ----
 
-float daylight()
-{
-    return smoothstep(-0.05, 0.55, sun.z);
-}
-
-vec3 sunlight()
-{
-    return mix(vec3(1.25, 0.62, 0.28), vec3(1.0, 0.95, 0.86), daylight()) * smoothstep(-0.03, 0.1, sun.z);
-}
-
-vec3 skylight()
-{
-    return mix(vec3(0.15, 0.16, 0.24), vec3(0.26, 0.305, 0.36), daylight());
-}
-
 // Flat land takes a little more of a low sun than its slope would give, as real ground does, being
 // rough.
 vec3 light_on(vec3 normal, float sunny)
 {
-    vec3 bounced = sunlight() * vec3(0.1, 0.1, 0.075) * sun.z;
+    vec3 bounced = sunlight * vec3(0.1, 0.1, 0.075) * sun.z;
     float facing = max(dot(normal, sun), 0.0);
-    return mix(bounced, skylight(), 0.55 + 0.45 * normal.z) + sunlight() * (sunny * facing * (1.35 - 0.38 * facing));
+    return mix(bounced, skylight, 0.55 + 0.45 * normal.z) + sunlight * (sunny * facing * (1.35 - 0.38 * facing));
 }
 
 // ---- Air ----
@@ -144,14 +138,13 @@ vec3 haze_color(vec3 ray)
 {
     float towards = max(dot(ray, sun), 0.0);
     towards *= towards;
-    return mix(vec3(0.3, 0.29, 0.37), vec3(0.53, 0.67, 0.79), daylight()) +
-           sunlight() * towards * towards * mix(0.42, 0.2, daylight());
+    return haze_light + sunlight * (towards * towards * haze_glow);
 }
 
 // What lies beyond a world: land too deep in haze to make out.
 vec3 beyond_color(vec3 ray)
 {
-    float below = max(-ray.z - sqrt(2.0 * eye.z / EARTH_RADIUS), 0.0);
+    float below = max(-ray.z - horizon_dip, 0.0);
     return haze_color(ray) * mix(vec3(1.0), vec3(0.5, 0.52, 0.46), below / (below + 0.13));
 }
 
@@ -194,9 +187,7 @@ float inside_area(vec3 position)
 // `rise` is the sine of the angle above the horizon.
 vec3 sky_color(vec3 ray, float rise)
 {
-    float thin = 1.0 - 1.0 / (1.0 + eye.z / 14e3);
-    vec3 zenith = mix(vec3(0.035, 0.19, 0.55), vec3(0.0, 0.04, 0.24), thin) * mix(0.3, 1.0, daylight());
-    float low = 1.0 / (1.0 + max(rise, 0.0) * mix(4.0, 9.0, thin));
+    float low = 1.0 / (1.0 + max(rise, 0.0) * sky_steepness);
     return mix(zenith, haze_color(ray), low * low);
 }
 
@@ -208,7 +199,7 @@ vec4 air_before(vec3 position)
     vec3 hidden = haze_amount(position * 1.1, max(position.z + eye.z + drop, 0.0));
     vec4 air = vec4(haze_color(ray) * hidden, 1.0 - hidden.g);
 #ifdef WORLD
-    float rise = ray.z + sqrt(2.0 * eye.z / EARTH_RADIUS);
+    float rise = ray.z + horizon_dip;
     air = mix(vec4(rise > 0.0 ? sky_color(ray, rise) : beyond_color(ray), 0.0), air, inside_area(position));
 #endif
     return air;
@@ -224,7 +215,7 @@ vec2 cloud_place(vec2 from_eye)
 vec2 cloud_shadow_at(vec3 position)
 {
     float drop = dot(position.xy, position.xy) / (2.0 * EARTH_RADIUS);
-    return cloud_place(position.xy + sun.xy * (cloud_base + 0.2 * CLOUD_DEPTH - position.z - eye.z - drop) / max(sun.z, 0.15));
+    return cloud_place(position.xy + sun.xy * (cloud_base + 0.2 * CLOUD_DEPTH - position.z - eye.z - drop) * sun_run);
 }
 
 float sun_through_clouds(vec2 place)

@@ -21,7 +21,7 @@ vec2 texel_place(float side)
 }
 
 // The pixel's shadow on the picture. xy: its longer way; z: the level that suits its shorter.
-const int TAPS = QUALITY == 0 ? 1 : QUALITY == 1 ? 3 : 6;
+const int TAPS = QUALITY == 1 ? 3 : 6;
 
 vec3 footprint()
 {
@@ -29,7 +29,7 @@ vec3 footprint()
     vec2 longer = dot(a, a) > dot(b, b) ? a : b;
     float length_squared = dot(longer, longer) + 1e-16;
     float area_covered = a.x * b.y - a.y * b.x;
-    float narrowest = length_squared / (QUALITY == 0 ? 2.5 : float(TAPS * TAPS));
+    float narrowest = length_squared / float(TAPS * TAPS);
     return vec3(longer, 0.5 * log2(max(area_covered * area_covered / length_squared, narrowest)) + 7.75);
 }
 
@@ -37,6 +37,8 @@ vec3 footprint()
 // renderer's own anisotropic filter is tens of times slower than this.
 vec4 read_picture(sampler2D map, vec3 foot)
 {
+    if (QUALITY == 0)
+        return texture(map, texel_place(PICTURE_SIDE), -0.9);
     vec4 sum = vec4(0.0);
     for (int i = 0; i < TAPS; i++)
         sum += textureLod(map, texel_place(PICTURE_SIDE) + foot.xy * ((float(i) + 0.5) / float(TAPS) - 0.5), foot.z);
@@ -74,7 +76,7 @@ vec4 ripples(vec2 flow, float repeats)
 vec3 painted_water(float bank, vec4 look, float sunny)
 {
     vec2 flow = mix(turned((look.xy * 255.0 - 128.0) / 16.0), vec2(0.7, 0.3), look.z);
-    vec4 chop = ripples(flow, 331.0);
+    vec4 chop = !CHEAP ? ripples(flow, 331.0) : RELIEF == 1 ? vec4(0.0) : texture(grain_map, place.xy * 331.0 - vec2(5.0, 3.0) * water_clock) - 0.5;
     vec2 slope = 0.34 * chop.xy;
 #if QUALITY > 0
     slope += 0.26 * ripples(flow * 2.0, 59.0).xy + 0.22 * ripples(flow, 1531.0).xy;
@@ -82,7 +84,7 @@ vec3 painted_water(float bank, vec4 look, float sunny)
     float offshore = max(-bank, 0.0);
     vec3 bed = mix(vec3(0.22, 0.2, 0.15), vec3(0.6, 0.52, 0.36), look.z);
     vec3 color = water_color(Water(position, place.xy, UP, slope, bed, offshore, offshore * mix(0.7, 0.2, look.z), look.z, sunny));
-#if QUALITY > 0 || RELIEF > 0
+#if QUALITY > 0 || RELIEF == 2
     float breaker = 2.0 * abs(fract(offshore / 7.0 + 40.0 * water_clock + 1.4 * chop.b) - 0.5);
     float surf = smoothstep(0.55, 0.95, fade_out(0.0, 11.0, offshore) * (0.55 + 0.45 * breaker) + 0.7 * chop.a * fade_out(4.0, 14.0, offshore));
     color = mix(color, foam_color(sunny), 0.85 * surf * smoothstep(0.97, 1.0, look.z) * fade_out(3.0, 12.0, length(position) * pixel_angle));
@@ -106,7 +108,7 @@ void main()
 {
     vec3 foot = footprint();
 #ifdef WATER
-    vec4 painted = textureLod(picture_map, texel_place(PICTURE_SIDE), foot.z);
+    vec4 painted = texture(picture_map, texel_place(PICTURE_SIDE));
 #else
     vec4 painted = read_picture(picture_map, foot);
 #endif

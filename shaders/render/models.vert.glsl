@@ -22,8 +22,8 @@ void main()
     float material = round(paint.a * 255.0);
     // Low down, the neighbours take much of the light.
     float clear = mix(0.6 + 0.4 * clamp((vertex.z - on_face.z) / 14.0, 0.0, 1.0), 1.0, abs(normal.z));
-    vec3 light = skylight() * (0.95 + 0.05 * normal.z) + (1.0 - max(normal.z, 0.0)) * sunlight() * 0.1 +
-                 sunlight() * max(dot(normal, sun), 0.0) * sunshine * sun_through_clouds(cloud_shadow_at(position));
+    vec3 light = skylight * (0.95 + 0.05 * normal.z) + (1.0 - max(normal.z, 0.0)) * sunlight * 0.1 +
+                 sunlight * max(dot(normal, sun), 0.0) * sunshine * sun_through_clouds(cloud_shadow_at(position));
     vec4 air = air_before(position);
     lit = paint.rgb * paint.rgb * light * clear * air.a;
     haze = vec4(air.rgb, min(2.0 * grown, 1.0));

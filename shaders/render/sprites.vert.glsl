@@ -33,7 +33,7 @@ void main()
     vec4 air = air_before(position);
     vec3 color = paint.rgb * paint.rgb * air.a;
     shade = color * light_on(UP, 0.0) * 1.27;
-    sunlit = color * sunlight() * 1.4 * paint.a * sun_through_clouds(cloud_shadow_at(position));
+    sunlit = color * sunlight * 1.4 * paint.a * sun_through_clouds(cloud_shadow_at(position));
     haze = air.rgb;
     vec2 offset = (corner - 0.5) * FRAME * size;
     gl_Position = to_clip(position + across * offset.x * (0.85 + 0.3 * variety) + above * offset.y, 0.25 * size);

@@ -62,7 +62,8 @@ tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality qualit
 void tw_renderer_close(tw_renderer *renderer);
 
 /* Draws into the lower left of the bound framebuffer, which needs 24 bits of depth. Its alpha
- * becomes the share of each pixel that is water, whatever model stands in front. */
+ * becomes the share of each pixel that is water, whatever model stands in front; but at low
+ * quality, trees hide it. */
 bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot);
 
 /* What the last picture of a world had to hand. It lasts until the next. */

@@ -11,9 +11,9 @@ const tw_style TW_DEFAULT_STYLE = {.river_color = {0x25, 0x72, 0x70},
 /* A model must be gone before the tiles are too coarse to hold it, so its least size is at least
  * TW_LEAST_MODEL_PIXELS times the coarseness. */
 static const tw_quality_settings QUALITIES[] = {
-    [TW_QUALITY_LOW] = {"#define QUALITY 0\n", 1.5, 5.5, 14, 0.45, 32, 0.3, 128, true},
-    [TW_QUALITY_MEDIUM] = {"#define QUALITY 1\n", 1.5, 4.5, 6, 1, 64, 0.1, 1024, false},
-    [TW_QUALITY_HIGH] = {"#define QUALITY 2\n", 1.4, 2.3, 2.6, 1, 64, 0.04, INFINITY, false},
+    [TW_QUALITY_LOW] = {"#define QUALITY 0\n", 1.5, 2.5, 5.5, 16, 0.45, 32, 0.2, 128, true},
+    [TW_QUALITY_MEDIUM] = {"#define QUALITY 1\n", 1.5, 1.8, 4.5, 6, 1, 64, 0.1, 1024, false},
+    [TW_QUALITY_HIGH] = {"#define QUALITY 2\n", 1.4, 1.4, 2.3, 2.6, 1, 64, 0.04, INFINITY, false},
 };
 
 tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality quality)
@@ -26,7 +26,7 @@ tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality qualit
                               .quality = &QUALITIES[quality],
                               .in_world = subject.world != NULL,
                               .is_software = tw_gpu_is_software(),
-                              .grain = tw_grain_texture(job),
+                              .grain = tw_grain_texture(job, QUALITIES[quality].is_cheap),
                               .clouds = tw_cloud_texture(job)};
     glGenBuffers(1, &r->frame_uniforms);
     glGenVertexArrays(1, &r->drawing.empty_array);
@@ -125,13 +125,16 @@ bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot)
     tw_gl_bind_texture(TW_UNIT_CLOUD, d->clouds);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
-    glDisable(GL_BLEND);
     glDepthFunc(GL_LEQUAL);
     glClear(GL_DEPTH_BUFFER_BIT);
+    /* Trees that come first spare the ground behind them, but its water is then unknown. */
+    if (d->quality->is_cheap)
+        tw_draw_sprites(d, &renderer->tiles);
     tw_draw_ground(d, &renderer->tiles);
     tw_draw_sky(d);
     tw_hand_over(d);
-    glEnable(GL_BLEND);
+    if (!d->quality->is_cheap)
+        tw_draw_sprites(d, &renderer->tiles);
     tw_draw_models(d, &renderer->tiles);
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_FALSE);

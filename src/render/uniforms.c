@@ -20,6 +20,10 @@ typedef struct {
     vec3 eye;         float cloud_threshold;
     vec3 river_color; float second_ripples_share;
     vec3 sea_color;   int32_t shows_mask;
+    vec3 sunlight;    float haze_glow;
+    vec3 skylight;    float sky_steepness;
+    vec3 haze_light;  float horizon_dip;
+    vec3 zenith;      float sun_run;
     // clang-format on
     vec2 eye_in_clouds, true_north;
     float first_ripples_drift, second_ripples_drift;
@@ -68,6 +72,32 @@ static void set_lens(const tw_lens *lens, double floor_m, frame_block *block)
     glm_perspective((float)(2 * atan(TW_HALF_VIEW)), (float)lens->width / (float)lens->height, 1,
                     (float)TW_EARTH_RADIUS_M, projection);
     glm_mat4_mul(projection, view, block->eye_to_clip);
+}
+
+static void set_mix(vec3 to, tw_vec3 a, tw_vec3 b, double share, double scale)
+{
+    set_vec3(to,
+             (tw_vec3){tw_mix(a.x, b.x, share), tw_mix(a.y, b.y, share), tw_mix(a.z, b.z, share)},
+             scale);
+}
+
+/* Each colour goes from dusk's to noon's. The sky darkens as the air above the eye thins. */
+static void set_light(tw_vec3 sun, frame_block *block)
+{
+    double day = tw_smoothstep(-0.05, 0.55, sun.z);
+    double height_m = block->eye[2];
+    double thin = height_m / (height_m + 14e3);
+    set_vec3(block->sun, sun, 1);
+    set_mix(block->sunlight, (tw_vec3){1.25, 0.62, 0.28}, (tw_vec3){1, 0.95, 0.86}, day,
+            tw_smoothstep(-0.03, 0.1, sun.z));
+    set_mix(block->skylight, (tw_vec3){0.15, 0.16, 0.24}, (tw_vec3){0.26, 0.305, 0.36}, day, 1);
+    set_mix(block->haze_light, (tw_vec3){0.3, 0.29, 0.37}, (tw_vec3){0.53, 0.67, 0.79}, day, 1);
+    set_mix(block->zenith, (tw_vec3){0.035, 0.19, 0.55}, (tw_vec3){0, 0.04, 0.24}, thin,
+            tw_mix(0.3, 1, day));
+    block->haze_glow = (float)tw_mix(0.42, 0.2, day);
+    block->sky_steepness = (float)tw_mix(4, 9, thin);
+    block->horizon_dip = (float)(tw_horizon_m(height_m) / TW_EARTH_RADIUS_M);
+    block->sun_run = (float)(1 / tw_max(sun.z, 0.15));
 }
 
 /* Gaps are given in metres along the eye's own parallel and meridian. Those past the horizon are
@@ -121,7 +151,7 @@ void tw_upload_frame_uniforms(const tw_renderer *renderer)
         .water_clock = (float)fraction(d->shot.time_s / TW_SHEET_PERIOD_S),
         .sheet_range = (float)renderer->water.rivers.whole_m};
     set_lens(&d->lens, d->floor_m, &block);
-    set_vec3(block.sun, d->sun, 1);
+    set_light(d->sun, &block);
     set_color(block.river_color, style->river_color);
     set_color(block.sea_color, style->sea_color);
     if (d->in_world)

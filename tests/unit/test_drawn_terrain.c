@@ -172,6 +172,25 @@ TEST(no_sky_shows_between_tiles)
     }
 }
 
+/* `place` opens its scenery in this way. */
+TEST(the_things_drawn_are_the_librarys_and_none_in_sight_is_missing)
+{
+    tw_shot shot = bare_shot((tw_vec){60, 300}, 260, 0, -90);
+    shot.style.without_models = false;
+    take(valley, shot);
+    tw_things drawn = things_drawn(&valley->job, valley->studio.renderer);
+    tw_scenery_options options = {sizeof options, .ground = hills.ground};
+    tw_scenery *scenery = tw_scenery_open_with(valley->area, &options, NULL);
+    tw_things all = things_in(&valley->job, scenery, box_round(shot.camera.at, 300), MODELS, 0);
+    tw_things near = things_in(&valley->job, scenery, box_round(shot.camera.at, 80), MODELS, 7);
+    assert_true(near.count > 20);
+    for (size_t i = 0; i < drawn.count; i++)
+        assert_true(has_thing(&all, &drawn.items[i]));
+    for (size_t i = 0; i < near.count; i++)
+        assert_true(has_thing(&drawn, &near.items[i]));
+    tw_scenery_close(scenery);
+}
+
 static size_t count_loaded(const tw_loaded_sheets *rivers)
 {
     size_t count = 0;
@@ -320,6 +339,7 @@ int main(void)
         cmocka_unit_test(from_overhead_the_water_is_where_the_queries_have_it),
         cmocka_unit_test(beyond_the_sheets_a_creek_is_drawn_at_its_true_width),
         cmocka_unit_test(no_sky_shows_between_tiles),
+        cmocka_unit_test(the_things_drawn_are_the_librarys_and_none_in_sight_is_missing),
         cmocka_unit_test(sheets_load_at_520_m_and_stay_until_660_m),
         cmocka_unit_test(flight_into_a_cliff_stays_above_the_ground),
         cmocka_unit_test(a_walkers_eye_stays_at_1_7_m_and_within_the_area),

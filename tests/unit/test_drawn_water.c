@@ -1,5 +1,6 @@
 /* How water looks: its banks, thin rivers from afar, ripples, and the way into the sea. */
 #include "support/areas.h"
+#include "support/estuary.h"
 #include "support/photos.h"
 
 static const tw_vec MIDDLE = {0, 0};
@@ -217,11 +218,59 @@ TEST(colour_has_no_step_along_a_mouths_centre_line)
     close_stage(s);
 }
 
+/* Pixels are 0.5 m, and the texel is a hundred times that. */
+TEST(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_network network = estuary_network(&job, 0);
+    stage *s = open_stage(bake_area(&network, &ESTUARY_GRID, TW_BACKEND_CPU));
+    const tw_vec sights[] = {{ESTUARY_CANAL.min.x, 110}, ESTUARY_PIER.max, ESTUARY_ISLET.min};
+    for (size_t i = 0; i < TW_COUNT(sights); i++) {
+        photo p = take_bare(s, from_above(sights[i], 48, 96));
+        int counts[2] = {0};
+        for (int k = 0; k < 47 * 47; k++) {
+            tw_vec at = tw_add(sights[i], (tw_vec){k % 47 - 23.25, floor(k / 47.0) - 23.25});
+            double bank_m = tw_bank_distance(s->area, at.x, at.y);
+            if (fabs(bank_m) < 0.7)
+                continue;
+            assert_that(water_at(&p, at) == (bank_m < 0), "%g at %g, %g", water_at(&p, at), at.x,
+                        at.y);
+            counts[bank_m < 0]++;
+        }
+        assert_true(counts[0] > 50 && counts[1] > 50);
+    }
+    close_stage(s);
+    tw_job_end(&job, NULL);
+}
+
+/* Canals of 15 m, 300 m apart, wet a twentieth of the land. The field makes each 59 m wide. */
+TEST(far_canals_wet_no_more_than_their_true_share)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_network network = {0};
+    for (int i = -40; i <= 40; i++)
+        add_straight_river(&job, &network, (tw_vec){300 * i - 900, -12e3},
+                           (tw_vec){300 * i + 900, 12e3}, 15);
+    stage *s =
+        open_stage(bake_area(&network, &(tw_grid){512, 512, DEFAULT_TEXEL_M}, TW_BACKEND_CPU));
+    for (int altitude_m = 3000; altitude_m <= 18000; altitude_m *= 6) {
+        photo p = take_bare(s, from_above(MIDDLE, altitude_m, 96));
+        double sum = 0;
+        for (int i = 0; i < 96 * 96; i++)
+            sum += p.water.pixels[i] / 255.0;
+        assert_near(sum / (96 * 96), 0.05, 0.006);
+    }
+    close_stage(s);
+    tw_job_end(&job, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bank_is_sharp_but_smoothed_from_30_m_up),
         cmocka_unit_test(a_60_m_river_is_a_steady_line_from_50_km_up),
+        cmocka_unit_test(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors),
+        cmocka_unit_test(far_canals_wet_no_more_than_their_true_share),
         cmocka_unit_test(ripples_move_with_the_flow_all_day),
         cmocka_unit_test(ripples_are_as_clean_after_a_day),
         cmocka_unit_test(colour_has_no_step_along_a_mouths_centre_line),

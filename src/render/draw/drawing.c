@@ -56,7 +56,7 @@ GLuint tw_use_program(tw_drawing *d, tw_program_name name, tw_relief relief)
         *program = build_program(d, &RECIPES[name], relief);
     if (relief != TW_LEVEL || name == TW_PROGRAM_SPRITES) {
         tw_gl_bind_texture(TW_UNIT_STONE, d->stone);
-        d->stone = d->stone ? d->stone : tw_stone_texture(d->job, d->quality->is_unfiltered);
+        d->stone = d->stone ? d->stone : tw_stone_texture(d->job, d->quality->is_cheap);
     }
     glUseProgram(*program);
     return *program;

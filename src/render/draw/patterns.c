@@ -98,7 +98,8 @@ typedef struct {
     double slope_scale;
 } layer;
 
-static GLuint texture_of(tw_job *job, int side, const layer *layers, size_t count)
+static GLuint texture_of(tw_job *job, int side, const layer *layers, size_t count,
+                         bool is_unfiltered)
 {
     float *values = tw_alloc(job, (size_t)side * (size_t)side, sizeof *values);
     uint8_t(*pixels)[4] = tw_alloc(job, (size_t)side * (size_t)side, 4);
@@ -116,27 +117,26 @@ static GLuint texture_of(tw_job *job, int side, const layer *layers, size_t coun
     }
     GLuint texture = tw_gl_texture(GL_RGBA8, (uint32_t)side, (uint32_t)side, pixels,
                                    TW_TEXTURE_MIPMAPS | TW_TEXTURE_REPEATS);
+    if (is_unfiltered)
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
     tw_release(job, values);
     tw_release(job, pixels);
     return texture;
 }
 
-GLuint tw_grain_texture(tw_job *job)
+GLuint tw_grain_texture(tw_job *job, bool is_unfiltered)
 {
     const layer layers[] = {{ripples, -1, 0, 1.6}, {blotches, 2, -1, 0}, {leaves, 3, -1, 0}};
-    return texture_of(job, GRAIN_SIDE, layers, TW_COUNT(layers));
+    return texture_of(job, GRAIN_SIDE, layers, TW_COUNT(layers), is_unfiltered);
 }
 
 GLuint tw_cloud_texture(tw_job *job)
 {
-    return texture_of(job, CLOUD_SIDE, &(layer){clouds, 0, 1, 4}, 1);
+    return texture_of(job, CLOUD_SIDE, &(layer){clouds, 0, 1, 4}, 1, false);
 }
 
 GLuint tw_stone_texture(tw_job *job, bool is_unfiltered)
 {
     const layer layers[] = {{crags, 2, 0, 3.6}, {pebbles, 3, -1, 0}};
-    GLuint texture = texture_of(job, STONE_SIDE, layers, TW_COUNT(layers));
-    if (is_unfiltered)
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-    return texture;
+    return texture_of(job, STONE_SIDE, layers, TW_COUNT(layers), is_unfiltered);
 }

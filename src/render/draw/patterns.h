@@ -4,7 +4,7 @@
 #include "gpu/gl.h"
 
 /* Red and green are the slopes of ripples; blue and alpha are two kinds of blotch. */
-GLuint tw_grain_texture(tw_job *job);
+GLuint tw_grain_texture(tw_job *job, bool is_unfiltered);
 
 /* Red is how thick the cloud is; green and blue are the slopes of that. */
 GLuint tw_cloud_texture(tw_job *job);

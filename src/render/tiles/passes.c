@@ -106,6 +106,7 @@ static void draw_tile(tw_drawing *d, const tw_shown_tile *shown)
 
 void tw_draw_ground(tw_drawing *d, const tw_shown_tiles *tiles)
 {
+    glDisable(GL_BLEND);
     for (size_t i = 0; i < tiles->count; i++)
         draw_tile(d, &tiles->items[i]);
 }
@@ -141,7 +142,7 @@ static void draw_sprites(tw_drawing *d, const tw_shown_tile *shown,
     if (!program)
         return;
     tw_gl_bind_texture(TW_UNIT_SPRITE, d->sprites);
-    d->sprites = d->sprites ? d->sprites : tw_sprite_texture(d->job, d->quality->is_unfiltered);
+    d->sprites = d->sprites ? d->sprites : tw_sprite_texture(d->job, d->quality->is_cheap);
     tw_gl_set_float(program, "range_scale", scale);
     tw_draw_triangles(d, &sprites->mesh, 0, 6 * count);
 }
@@ -150,14 +151,22 @@ void tw_draw_models(tw_drawing *d, const tw_shown_tiles *tiles)
 {
     const tw_quality_settings *quality = d->quality;
     const tw_shown_tile *end = tiles->items + tiles->count;
+    glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     for (const tw_shown_tile *s = tiles->items; s < end; s++) {
         size_t count = count_showing(d, s, &s->tile->things, quality->least_model_pixels);
         if (count && shows_models(d, s) && place_tile(d, TW_PROGRAM_MODELS, TW_LEVEL, s))
             tw_draw_triangles(d, &s->tile->models, 0, s->tile->ends.items[count - 1]);
     }
-    /* A sprite's alpha only cuts out its shape. */
-    glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO, GL_ONE);
+}
+
+/* A sprite's alpha only cuts out its shape. */
+void tw_draw_sprites(tw_drawing *d, const tw_shown_tiles *tiles)
+{
+    const tw_quality_settings *quality = d->quality;
+    const tw_shown_tile *end = tiles->items + tiles->count;
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO, quality->is_cheap ? GL_ZERO : GL_ONE);
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     for (const tw_shown_tile *s = tiles->items; s < end; s++) {
         if (!shows_models(d, s))

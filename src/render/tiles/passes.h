@@ -9,9 +9,12 @@ double tw_near_plane_m(const tw_drawing *d, const tw_shown_tiles *tiles);
 /* The land and its water. */
 void tw_draw_ground(tw_drawing *d, const tw_shown_tiles *tiles);
 
-/* Buildings, bridges, trees and undergrowth, with blending on. They leave alpha as it is. */
+/* Buildings and bridges. They leave alpha as it is, and blending on. */
 void tw_draw_models(tw_drawing *d, const tw_shown_tiles *tiles);
 
-/* Visits each thing of which tw_draw_models draws a model. */
+/* Trees and undergrowth, likewise; but at a cheap quality they clear alpha. */
+void tw_draw_sprites(tw_drawing *d, const tw_shown_tiles *tiles);
+
+/* Visits each thing of which those draw a model, but the undergrowth. */
 void tw_visit_drawn_models(const tw_drawing *d, const tw_shown_tiles *tiles,
                            tw_thing_visitor *visit, void *user);

@@ -79,19 +79,21 @@ static double ridge_at(const tw_area_view *view, tw_vec at, double spacing_m)
     return tw_clamp((tw_land_height_m(view, at) - around_m / 4) / reach_m / RIDGE_SLOPE, -1, 1);
 }
 
-/* Normals are twice as fine as the mesh. They are the uncarved land's, plus what the mesh adds. */
+/* Normals are finer than the mesh. They are the uncarved land's, plus what the mesh adds. */
 static bool find_normals(tw_job *job, tw_tile_content *tile)
 {
     const tw_area_view *view = tile->view;
     int cells = tile->heights.cells;
+    int fine_cells = 2 * cells;
     double spacing_m = tw_lattice_spacing_m(&tile->heights);
+    double pixel_m = spacing_m * cells / fine_cells;
     tw_lattice ridges;
     tw_lattice carving;
     tw_lattice land; /* with a margin of one pixel */
-    if (!tw_canvas_open(job, tile->box, 2 * cells + 1, &tile->relief) ||
+    if (!tw_canvas_open(job, tile->box, fine_cells + 1, &tile->relief) ||
         !tw_lattice_open(job, tile->box, tile->sunshine.cells, &ridges) ||
         !tw_lattice_open(job, tile->box, cells, &carving) ||
-        !tw_lattice_open(job, tw_box_grow(tile->box, spacing_m / 2), 2 * cells + 2, &land))
+        !tw_lattice_open(job, tw_box_grow(tile->box, pixel_m), fine_cells + 2, &land))
         return false;
     for (int i = 0; i < tw_lattice_count(&land); i++)
         land.values[i] = (float)tw_land_height_m(view, tw_lattice_place(&land, i));
@@ -109,7 +111,8 @@ static bool find_normals(tw_job *job, tw_tile_content *tile)
     for (int y = 0; y < tile->relief.side; y++)
         for (int x = 0; x < tile->relief.side; x++) {
             const float *h = &land.values[(y + 1) * stride + x + 1];
-            tw_vec slope = {(h[1] - h[-1]) / spacing_m, (h[stride] - h[-stride]) / spacing_m};
+            tw_vec slope = {(h[1] - h[-1]) / (2 * pixel_m),
+                            (h[stride] - h[-stride]) / (2 * pixel_m)};
             double scale = -127 / sqrt(1 + tw_dot(slope, slope));
             uint8_t *pixel = tile->relief.pixels[y * tile->relief.side + x];
             pixel[TW_NORMAL_EAST] = tw_to_byte(128 + scale * slope.x);
@@ -135,7 +138,7 @@ bool tw_tile_find_relief(tw_job *job, tw_tile_content *tile)
     const tw_lattice *sunshine = &tile->sunshine;
     bool has_hills = view->ground && !is_at_sea(tile);
     bool is_backdrop = !tw_boxes_meet(tile->box, tw_grid_box(&view->heights.grid));
-    int cells = has_hills ? (int)tile->quality->cells >> is_backdrop : TW_LEVEL_CELLS;
+    int cells = has_hills ? (int)tile->quality->cells : TW_LEVEL_CELLS;
     double texels =
         view->ground ? (tile->box.max.x - tile->box.min.x) / view->heights.grid.texel_m : 0;
     int slow_cells = (int)tw_clamp(4 * texels, 1, MOST_SLOW_CELLS >> is_backdrop >> !has_hills);

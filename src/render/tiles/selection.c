@@ -12,6 +12,9 @@ static const double LEAST_SPLIT_CELLS = 16, CREEK_CELL_M = 4;
 /* Any more, and a large picture's tiles would overflow the cache. */
 static const double MOST_SPLIT_SIDES = 10;
 
+/* Past the area's edge there is little to see. */
+static const double BACKDROP_DETAIL = 0.4;
+
 /* A tile is built when the eye is this much further off than where it will be needed. */
 static const double FORESIGHT = 1.2;
 
@@ -62,12 +65,17 @@ static double coarseness_of(const selector *s, tw_box box, tw_height_range range
     double side_m = box.max.x - box.min.x;
     if (side_m <= tw_clamp(LEAST_TILE_TEXELS * view->info.texel_m, TINIEST_TILE_M, LEAST_TILE_M))
         return 0;
-    double pixels = s->d->quality->coarseness * tw_max(s->d->shot.haste, 1);
+    const tw_quality_settings *quality = s->d->quality;
+    double pixels = (view->ground ? quality->hill_coarseness : quality->coarseness) *
+                    tw_max(s->d->shot.haste, 1);
     double sides = tw_min(1 / (TW_PICTURE_SIDE * pixels * lens->pixel_angle), MOST_SPLIT_SIDES);
-    double cell_m = side_m / s->d->quality->cells;
+    double cell_m = side_m / quality->cells;
     if (view->ground && cell_m > tw_min(view->info.texel_m, 1))
         sides =
             tw_max(sides, (cell_m <= CREEK_CELL_M ? 2 : 1) * LEAST_SPLIT_CELLS * cell_m / side_m);
+    tw_vec inmost = tw_box_nearest(box, (tw_vec){0, 0});
+    if (tw_distance(inmost, tw_held_inside(&view->info, inmost)) > 0)
+        sides *= BACKDROP_DETAIL;
     return sides * side_m / tw_lens_distance_m(lens, box, range.low_m, range.high_m);
 }
 

@@ -163,7 +163,7 @@ static GLuint picture_texture(const tw_tile_content *content, GLenum format, con
 {
     GLuint texture =
         tw_gl_texture(format, TW_PICTURE_SIDE, TW_PICTURE_SIDE, pixels, TW_TEXTURE_MIPMAPS);
-    if (content->quality->is_unfiltered)
+    if (content->quality->is_cheap)
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     return texture;
 }

@@ -82,9 +82,21 @@ static tw_wetness wetness_of(const mesher *m, block b)
     return (tw_wetness)first;
 }
 
+/* A shore's shader is dear, so it is kept to the small blocks that need it. */
+static bool is_mixed(const mesher *m, block b)
+{
+    bool has_plain_quarter = false;
+    for (int k = 0, half = b.side / 2; k < 4; k++)
+        has_plain_quarter |= wetness_of(m, (block){b.x + (k & 1) * half, b.y + (k >> 1) * half,
+                                                   .side = half}) != TW_LAND_AND_WATER;
+    return has_plain_quarter && wetness_of(m, b) == TW_LAND_AND_WATER;
+}
+
 static void gather(mesher *m, block b)
 {
-    if (b.side > m->cells / TW_LEVEL_CELLS || (b.side > 1 && !is_plain(m, b))) {
+    if (b.side >
+            m->cells / TW_LEVEL_CELLS * (m->tile->relief.side || m->tile->is_drowned ? 2 : 1) ||
+        (b.side > 1 && (!is_plain(m, b) || is_mixed(m, b)))) {
         int half = b.side / 2;
         for (int k = 0; k < 4; k++)
             gather(m, (block){b.x + (k & 1) * half, b.y + (k >> 1) * half, .side = half});
@@ -101,7 +113,7 @@ static void gather(mesher *m, block b)
 static double skirt_for(const mesher *m)
 {
     double hair_m = HAIR * m->cells * m->spacing_m;
-    if (!m->tile->view->ground)
+    if (!m->tile->relief.side)
         return hair_m;
     double bend_m = 0;
     for (int side = 0; side < 4; side++) {
