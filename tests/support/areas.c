@@ -61,10 +61,16 @@ tw_area *bake_with_features(const tw_network *network, const tw_grid *grid,
 
 tw_area *open_bangkok(void)
 {
-    tw_cli cli = {.job = tw_job_begin(NULL)};
-    assert_ok(tw_sample_open(&cli), cli.job.error);
-    tw_job_end(&cli.job, NULL);
-    return cli.area;
+    tw_job job = tw_job_begin(NULL);
+    tw_bake_options options = sample_options(&job, tw_bake_defaults().resolution);
+    tw_baked *baked = tw_bake(&options, &job.error);
+    assert_ok(baked, job.error);
+    tw_baked_info info = {.size = sizeof info};
+    tw_baked_describe(baked, &info);
+    tw_area *area = open_bytes((tw_bytes){info.bytes, info.byte_count});
+    tw_baked_free(baked);
+    tw_job_end(&job, NULL);
+    return area;
 }
 
 tw_vec place_of(const tw_area *area, double lat, double lon)

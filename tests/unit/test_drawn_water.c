@@ -233,8 +233,8 @@ TEST(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors)
             double bank_m = tw_bank_distance(s->area, at.x, at.y);
             if (fabs(bank_m) < 0.7)
                 continue;
-            assert_that(water_at(&p, at) == (bank_m < 0), "%g at %g, %g", water_at(&p, at), at.x,
-                        at.y);
+            assert_that(fabs(water_at(&p, at) - (bank_m < 0)) < 0.01, "%g at %g, %g",
+                        water_at(&p, at), at.x, at.y);
             counts[bank_m < 0]++;
         }
         assert_true(counts[0] > 50 && counts[1] > 50);

@@ -9,13 +9,15 @@
 
 typedef struct {
     const char *defines; /* for the shaders */
-    double coarseness, hill_coarseness;   /* the most pixels of the screen that a tile's pixel may cover */
+    double coarseness,
+        hill_coarseness; /* the most pixels of the screen that a tile's pixel may cover */
     double least_model_pixels, least_tree_pixels; /* each is gone at this size on the screen */
     double undergrowth_share;                     /* of its range, that it is drawn to */
     uint32_t cells;                               /* a side of a tile's mesh, on hills */
-    double slack;       /* a thinned mesh strays by up to twice this many of its cells */
-    double far_tile_m;  /* a tile this large has no pebbles or blades of grass */
-    bool is_cheap; /* it suits a software renderer, which pays for each texel that a lookup blends */
+    double slack;      /* a thinned mesh strays by up to twice this many of its cells */
+    double far_tile_m; /* a tile this large has no pebbles or blades of grass */
+    bool
+        is_cheap; /* it suits a software renderer, which pays for each texel that a lookup blends */
 } tw_quality_settings;
 
 /* The texture unit of each sampler. */

@@ -23,6 +23,7 @@ typedef struct {
     tw_job *job;
     tw_models *models;
     const tw_lattice *heights;
+    double sag_m;
     const tw_thing *thing;
     tw_vertex pen; /* the next vertex, but for where it is and which way it faces */
     TW_LIST(double) cuts;
@@ -66,8 +67,7 @@ static void dip_pen(builder *b, const float color[3], tw_material material)
 /* A tile's mesh may lie below the true ground, and then a foot reaches on down to it. */
 static double footing_m(const builder *b, tw_vec at, double height_m)
 {
-    return tw_min(height_m, tw_lattice_at(b->heights, at) - b->thing->base_m) -
-           0.02 * tw_lattice_spacing_m(b->heights);
+    return tw_min(height_m, tw_lattice_at(b->heights, at) - b->thing->base_m) - b->sag_m;
 }
 
 /* A flat quad, anticlockwise from outside. Two of its corners may be one. A failure is left in the
@@ -319,10 +319,10 @@ static void add_span(builder *b)
                 under_m.x);
 }
 
-bool tw_model_things(tw_job *job, const tw_lattice *heights, const tw_lattice *sunshine,
-                     tw_models *models)
+bool tw_model_things(tw_job *job, const tw_lattice *heights, double sag_m,
+                     const tw_lattice *sunshine, tw_models *models)
 {
-    builder b = {job, models, heights, .thing = models->things.items};
+    builder b = {job, models, heights, sag_m, .thing = models->things.items};
     tw_box box = heights->box;
     double scale = (UINT16_MAX + 1) / (box.max.x - box.min.x);
     for (size_t i = 0; i < models->things.count; i++, b.thing++) {

@@ -36,9 +36,10 @@ typedef struct {
     tw_indices ends;  /* by thing: where its indices end */
 } tw_models;
 
-/* Adds the triangles of `models->things`, which stand on a tile with these heights and sunshine. */
-bool tw_model_things(tw_job *job, const tw_lattice *heights, const tw_lattice *sunshine,
-                     tw_models *models);
+/* Adds the triangles of `models->things`, which stand on a tile with these heights and sunshine.
+ * Its mesh may sag beneath the heights by `sag_m`. */
+bool tw_model_things(tw_job *job, const tw_lattice *heights, double sag_m,
+                     const tw_lattice *sunshine, tw_models *models);
 
 /* With the attributes of shaders/render/models.vert.glsl. */
 tw_mesh_on_gpu tw_models_upload(const tw_models *models, tw_vec origin);

@@ -14,6 +14,9 @@ static const double COARSEST_DETAIL_M = 250;
 
 static const double TALLEST_TREE_M = 30;
 
+/* A model's foot reaches under the mesh, whose triangles miss the twist of their cells. */
+static const double LEAST_FOOTING_M = 0.3, TWIST_CELLS = 0.1;
+
 /* Undergrowth that is no larger than the first is drawn out to the second, and so is needed on
  * tiles up to the third. */
 static const struct {
@@ -127,7 +130,11 @@ static bool stand_all(tw_job *job, tw_tile_content *tile, const tw_things *thing
     }
     TW_SORT(&tile->models.things, largest_first);
     TW_SORT(&tile->trees, largest_first);
-    return tw_model_things(job, &tile->heights, &tile->sunshine, &tile->models) &&
+    double sag_m = tile->relief.side ? (2 * tile->quality->slack + TWIST_CELLS) *
+                                           tw_lattice_spacing_m(&tile->heights)
+                                     : 0;
+    return tw_model_things(job, &tile->heights, sag_m + LEAST_FOOTING_M, &tile->sunshine,
+                           &tile->models) &&
            tw_sprites_finish(job, &tile->tree_sprites) &&
            tw_sprites_finish(job, &tile->undergrowth);
 }
