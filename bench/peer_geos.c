@@ -42,18 +42,28 @@ static GEOSGeometry *segment(GEOSContextHandle_t geos, const tw_point *a)
     return hull;
 }
 
-/* Each ring turns water to land, or land to water. */
-static void add_shores(geos_water *w, const tw_rings *shores)
+/* Each ring turns water to land, or land to water. They are halved, since there may be thousands.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static GEOSGeometry *fill_shores(GEOSContextHandle_t geos, const tw_vec *points,
+                                 const tw_ring *rings, size_t count)
 {
-    for (size_t i = 0; i < shores->rings.count; i++) {
-        tw_ring ring = shores->rings.items[i];
-        GEOSCoordSequence *corners = GEOSCoordSeq_copyFromBuffer_r(
-            w->geos, &shores->points.items[ring.first].x, ring.count, false, false);
-        GEOSGeometry *inside = GEOSGeom_createPolygon_r(
-            w->geos, GEOSGeom_createLinearRing_r(w->geos, corners), NULL, 0);
-        replace(w, GEOSSymDifference_r(w->geos, w->polygon, inside));
-        GEOSGeom_destroy_r(w->geos, inside);
+    if (count == 0)
+        return GEOSGeom_createEmptyPolygon_r(geos);
+    if (count == 1) {
+        GEOSCoordSequence *corners = GEOSCoordSeq_copyFromBuffer_r(geos, &points[rings->first].x,
+                                                                   rings->count, false, false);
+        GEOSGeometry *drawn =
+            GEOSGeom_createPolygon_r(geos, GEOSGeom_createLinearRing_r(geos, corners), NULL, 0);
+        GEOSGeometry *valid = GEOSBuffer_r(geos, drawn, 0, QUARTER_CIRCLE_EDGES);
+        GEOSGeom_destroy_r(geos, drawn);
+        return valid;
     }
+    GEOSGeometry *first = fill_shores(geos, points, rings, count / 2);
+    GEOSGeometry *second = fill_shores(geos, points, rings + count / 2, count - count / 2);
+    GEOSGeometry *both = GEOSSymDifference_r(geos, first, second);
+    GEOSGeom_destroy_r(geos, first);
+    GEOSGeom_destroy_r(geos, second);
+    return both;
 }
 
 static void add_rivers(geos_water *w, const tw_network *network)
@@ -81,8 +91,9 @@ geos_water *geos_water_of(const tw_area *area, bool in_degrees)
     tw_box box = tw_grid_box(grid);
     geos_water *w = calloc(1, sizeof *w);
     w->geos = GEOS_init_r();
-    w->polygon = GEOSGeom_createEmptyPolygon_r(w->geos);
-    add_shores(w, &area->network.shores);
+    const tw_rings *shores = &area->network.shores;
+    w->polygon =
+        fill_shores(w->geos, shores->points.items, shores->rings.items, shores->rings.count);
     add_rivers(w, &area->network);
     replace(w, GEOSClipByRect_r(w->geos, w->polygon, box.min.x, box.min.y, box.max.x, box.max.y));
     replace(w,

@@ -54,17 +54,41 @@ static tw_area *time_opening(const char *path, tw_error *error)
 
 /* ---- Asking --------------------------------------------------------------------------------- */
 
+static void put_in_degrees(const tw_area *area, bool in_degrees, trial *t)
+{
+    t->in_degrees = in_degrees;
+    for (size_t i = 0; in_degrees && i < POINTS; i++)
+        tw_area_to_lat_lon(area, t->x[i], t->y[i], &t->y[i], &t->x[i]);
+}
+
 static void strew(const tw_area *area, double within_m, bool in_degrees, trial *t)
 {
     tw_vec half = tw_grid_box(&area->header.grid).max;
-    t->in_degrees = in_degrees;
     for (uint32_t draw = 0, i = 0; i < POINTS; draw++) {
         t->x[i] = half.x * (2 * tw_random(1, draw) - 1);
         t->y[i] = half.y * (2 * tw_random(2, draw) - 1);
         i += fabs(tw_bank_at(area, t->x[i], t->y[i])) <= within_m;
     }
-    for (size_t i = 0; in_degrees && i < POINTS; i++)
-        tw_area_to_lat_lon(area, t->x[i], t->y[i], &t->y[i], &t->x[i]);
+    put_in_degrees(area, in_degrees, t);
+}
+
+/* Every edge of a surveyed river's bank is as likely, so the densest places get the most points. */
+static void strew_along_banks(const tw_area *area, double within_m, bool in_degrees, trial *t)
+{
+    const tw_network *network = &area->network;
+    for (uint32_t draw = 0, i = 0; i < POINTS; draw++) {
+        uint32_t edge = (uint32_t)(tw_random(1, draw) * (double)(network->banks.count - 1));
+        const tw_vec *ends = &network->shores.points.items[edge];
+        const tw_ring *ring = tw_rings_find(&network->shores, edge);
+        tw_vec aside = tw_scale(tw_left(tw_unit(tw_sub(ends[1], ends[0]))),
+                                within_m * (2 * tw_random(2, draw) - 1));
+        tw_vec at = tw_add(tw_lerp(ends[0], ends[1], tw_random(3, draw)), aside);
+        t->x[i] = at.x;
+        t->y[i] = at.y;
+        i += network->banks.items[edge].kind == TW_RIVER && edge + 1 < ring->first + ring->count &&
+             tw_box_holds(tw_grid_box(&area->header.grid), at);
+    }
+    put_in_degrees(area, in_degrees, t);
 }
 
 static double time_batch(const tw_area *area, const trial *t, tw_batch batch)
@@ -122,6 +146,12 @@ static void time_asking(const tw_area *area, bool in_degrees, long runs, trial *
     race(area, peer, "Uniform", runs, t);
     strew(area, NEAR_BANK_M, in_degrees, t);
     race(area, peer, "Near a bank", runs, t);
+    if (area->network.banks.count > 0) {
+        strew_along_banks(area, NEAR_BANK_M, in_degrees, t);
+        race(area, peer, "100 m of a surveyed bank", runs, t);
+        strew_along_banks(area, NEAR_BANK_M / 10, in_degrees, t);
+        race(area, peer, "10 m of a surveyed bank", runs, t);
+    }
     geos_water_free(peer);
 }
 

@@ -9,6 +9,9 @@ static const double ARC_STEP_RAD = 0.2;
 /* A ribbon that overruns its banks by less than this is taken to lie within them. */
 static const double OVERRUN_M = 0.25;
 
+/* A ring that is smaller may collapse when its corners are rounded. */
+static const double LEAST_AREA_M2 = 0.01;
+
 /* A line that is straight in metres is bent in degrees, by a millimetre in this length. */
 static const double LONGEST_EDGE_M = 200;
 
@@ -103,13 +106,16 @@ bool tw_outlines_unite(const tw_export *export, tw_rings *rings)
     uint32_t outer = 0;
     for (uint32_t r = 0; ok && r < united.rings.count; r++) {
         tw_ring ring = united.rings.items[r];
+        double area_m2 = tw_ring_area_m2(&united, ring);
+        if (fabs(area_m2) < LEAST_AREA_M2)
+            continue;
+        outer = area_m2 > 0 ? (uint32_t)rings->rings.count : outer;
         const tw_vec *corners = &united.points.items[ring.first];
         for (const tw_vec *at = corners; ok && at + 1 < corners + ring.count; at++) {
             int parts = (int)ceil(tw_distance(at[0], at[1]) / LONGEST_EDGE_M);
             for (int k = 0; ok && k < parts; k++)
                 ok = TW_PUSH(job, &rings->points, tw_lerp(at[0], at[1], (double)k / parts));
         }
-        outer = tw_ring_area_m2(&united, ring) > 0 ? r : outer;
         ok = ok && tw_rings_close(job, rings, outer);
     }
     return ok;

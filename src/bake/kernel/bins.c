@@ -50,27 +50,32 @@ static tw_segment segment_between(const tw_grid *grid, tw_vec from, tw_vec to, t
                         .kind = kind};
 }
 
-/* A surveyed river's outline is its bank, and its centre line must add nothing to that. */
-static bool is_within_banks(const tw_bins *bins, const tw_point *a)
+static tw_segment river_segment(const tw_grid *grid, const tw_point *a, double least_width)
 {
-    bool is_within = bins->network->banks.count > 0;
-    for (int k = 0; is_within && k <= 2; k++)
-        is_within =
-            tw_ring_index_find(&bins->shore_index.rings, tw_lerp(a[0].at, a[1].at, k / 2.0));
-    return is_within;
-}
-
-static tw_segment river_segment(const tw_bins *bins, const tw_point *a)
-{
-    const tw_grid *grid = &bins->grid;
     tw_segment segment = segment_between(grid, a[0].at, a[1].at, TW_RIVER);
     double start = a[0].width_m / grid->texel_m;
     double end = a[1].width_m / grid->texel_m;
-    bool widens = tw_min(start, end) < TW_MIN_WIDTH_TEXELS && !is_within_banks(bins, a);
-    segment.half_start = (float)(tw_max(start, widens ? TW_MIN_WIDTH_TEXELS : 0) / 2);
-    segment.half_end = (float)(tw_max(end, widens ? TW_MIN_WIDTH_TEXELS : 0) / 2);
+    segment.half_start = (float)(tw_max(start, least_width) / 2);
+    segment.half_end = (float)(tw_max(end, least_width) / 2);
     segment.half_true = (float)(tw_min(start, end) / 2);
     return segment;
+}
+
+/* A surveyed river's outline is its bank, so a centre line within that is not widened. */
+static void make_river(const tw_bins *bins, const tw_reach *reach)
+{
+    const tw_shore_index *shores = &bins->shore_index;
+    const tw_point *points = bins->network->points.items;
+    bool is_surveyed = bins->network->banks.count > 0;
+    bool is_inside = is_surveyed && tw_ring_index_find(&shores->rings, points[reach->first].at);
+    for (uint32_t i = reach->first; i + 1 < reach->first + reach->count; i++) {
+        bool meets = is_surveyed && tw_edge_tree_meets(&shores->edges, &bins->network->shores,
+                                                       points[i].at, points[i + 1].at);
+        bins->rivers[i] =
+            river_segment(&bins->grid, &points[i], is_inside && !meets ? 0 : TW_MIN_WIDTH_TEXELS);
+        if (meets)
+            is_inside = tw_ring_index_find(&shores->rings, points[i + 1].at);
+    }
 }
 
 /* Off a corner, its two edges are equally near. If their kinds differ, each is drawn back from it
@@ -93,16 +98,16 @@ static tw_segment shore_segment(const tw_bins *bins, tw_ring ring, uint32_t edge
     return s;
 }
 
-static bool make_segments(tw_job *job, tw_bins *bins)
+static bool make_segments(tw_job *job, int threads, tw_bins *bins)
 {
     const tw_network *network = bins->network;
     bins->rivers = TW_NEW(job, tw_segment, network->points.count);
     bins->shores = TW_NEW(job, tw_segment, network->shores.points.count);
     if (!bins->rivers || !bins->shores)
         return false;
-    for (size_t i = 0; i < network->points.count; i++)
-        if (tw_is_segment(network, i))
-            bins->rivers[i] = river_segment(bins, &network->points.items[i]);
+#pragma omp parallel for schedule(dynamic, 64) num_threads(threads)
+    for (size_t i = 0; i < network->reaches.count; i++)
+        make_river(bins, &network->reaches.items[i]);
     for (size_t r = 0; r < network->shores.rings.count; r++) {
         tw_ring ring = network->shores.rings.items[r];
         for (uint32_t i = ring.first; i + 1 < ring.first + ring.count; i++)
@@ -162,8 +167,14 @@ static size_t cull(const tw_segment *segments, const uint32_t *listed, size_t co
         tw_vec corner = {center.x + (k & 1 ? half : -half), center.y + (k & 2 ? half : -half)};
         corners[k] = tw_length(offset_from(favourite, corner)) - favourite->half_true;
     }
+    /* Most are so far off that they fail whatever their slope, and need no root. */
+    double farthest = tw_max(tw_max(corners[0], corners[1]), tw_max(corners[2], corners[3]));
+    farthest = tw_max(tw_min(farthest, reach), TW_SKIRT_TEXELS) + M_SQRT2 * half + 2 * SLACK_TEXELS;
     size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
+        double limit = farthest + widest_half(&segments[listed[i]]);
+        if (tw_dot(offsets[i], offsets[i]) > limit * limit)
+            continue;
         double distance = tw_length(offsets[i]);
         tw_vec rise = tw_scale(offsets[i], half / tw_max(distance, SLACK_TEXELS / 16));
         double level = distance - widest_half(&segments[listed[i]]) - SLACK_TEXELS;
@@ -492,7 +503,7 @@ bool tw_bins_build(tw_job *job, const tw_network *network, const tw_grid *grid, 
     uint32_t count = (tw_tiles_across(grid->rows) + BAND_TILES - 1) / BAND_TILES;
     band *bands = TW_NEW(job, band, count);
     if (!bins->covers || !bands || !tw_shore_index_build(job, network, &bins->shore_index) ||
-        !make_segments(job, bins))
+        !make_segments(job, threads, bins))
         return false;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (uint32_t i = 0; i < count; i++) {

@@ -133,17 +133,16 @@ INLINE void find_ceilings(const favourites *best, float ceilings[restrict 4][BLO
     }
 }
 
-/* Sets a bit for each stroke that can win in each block, by the rule of `cull` in bins.c. */
-INLINE void choose_strokes(const tw_stroke *strokes, uint32_t count, uint32_t chosen[BLOCKS])
+/* Sets a bit for each stroke that can win in each block, by the rule of `cull` in bins.c. The
+ * favourites are those of all the list so far. */
+INLINE void choose_strokes(const tw_stroke *strokes, uint32_t count, favourites *best,
+                           uint32_t chosen[BLOCKS])
 {
     floors under[HELD_STROKES];
-    favourites best = {0};
     alignas(32) float ceilings[4][BLOCKS];
-    for (int p = 0; p < BLOCKS; p++)
-        best.level[p] = INFINITY;
     for (uint32_t i = 0; i < count; i++)
-        survey_stroke(strokes[i], &under[i], &best);
-    find_ceilings(&best, ceilings);
+        survey_stroke(strokes[i], &under[i], best);
+    find_ceilings(best, ceilings);
     for (uint32_t i = 0; i < count; i++) {
 #pragma omp simd
         for (int p = 0; p < BLOCKS; p++) {
@@ -180,11 +179,12 @@ INLINE void draw_stroke(tw_stroke s, int block, bool with_sources, nearest *rest
     }
 }
 
-INLINE void draw_blocks(const tw_stroke *strokes, uint32_t count, bool with_sources, nearest *best)
+INLINE void draw_blocks(const tw_stroke *strokes, uint32_t count, favourites *so_far,
+                        bool with_sources, nearest *best)
 {
     assert(count <= HELD_STROKES);
     alignas(32) uint32_t chosen[BLOCKS] = {0};
-    choose_strokes(strokes, count, chosen);
+    choose_strokes(strokes, count, so_far, chosen);
     for (int block = 0; block < BLOCKS; block++) {
         for (uint32_t left = chosen[block]; left; left &= left - 1) {
             if (with_sources)
@@ -200,12 +200,15 @@ INLINE void draw_strokes(const tw_bins *bins, const tw_tile_task *task, tw_vec o
 {
     for (int i = 0; i < TW_TILE_TEXELS; i++)
         best->distance[i] = FAR_TEXELS;
+    favourites so_far = {0};
+    for (int p = 0; p < BLOCKS; p++)
+        so_far.level[p] = INFINITY;
     while (first < end) {
         tw_stroke strokes[HELD_STROKES];
         uint32_t count = 0;
         while (count < HELD_STROKES && first < end)
             strokes[count++] = tw_stroke_of(bins, task, origin, first++);
-        draw_blocks(strokes, count, task->surface >= 0, best);
+        draw_blocks(strokes, count, &so_far, task->surface >= 0, best);
     }
 }
 

@@ -35,3 +35,23 @@ tw_nearest_edge tw_edge_tree_nearest(const tw_box_tree *tree, const tw_rings *ri
         nearest.rank = INFINITY;
     return nearest;
 }
+
+/* Whether c and d are not both on one side of the line through a and b. */
+static bool spans_line(tw_vec a, tw_vec b, tw_vec c, tw_vec d)
+{
+    tw_vec span = tw_sub(b, a);
+    return tw_cross(span, tw_sub(c, a)) * tw_cross(span, tw_sub(d, a)) <= 0;
+}
+
+bool tw_edge_tree_meets(const tw_box_tree *tree, const tw_rings *rings, tw_vec a, tw_vec b)
+{
+    tw_box_search search;
+    tw_box_search_begin(&search, tree, tw_segment_box(a, b), 0);
+    for (uint32_t i; tw_box_search_next(&search, &i);) {
+        const tw_vec *ends = &rings->points.items[i];
+        if (tw_boxes_meet(search.box, tw_segment_box(ends[0], ends[1])) &&
+            spans_line(a, b, ends[0], ends[1]) && spans_line(ends[0], ends[1], a, b))
+            return true;
+    }
+    return false;
+}
