@@ -58,11 +58,14 @@ def print_table_times(program: Path, area: Path, center: str, runs: int) -> None
     print(f"'query --points' on {ROWS:,} rows: {csv_ms:.0f} ms, or {json_ms:.0f} ms with --json")
 
 
-def compare(program: Path, source: bake.Input, runs: int, folder: Path) -> None:
+def compare(program: Path, source: bake.Input | str, runs: int, folder: Path) -> None:
+    """A source that is a string names a sample."""
     area = folder / "area.thalweg"
-    measure.run([program, "bake", "--rivers", source.rivers, "--land", source.land, "--center",
-                 source.center, "--backend", "cpu", "-o", area])
-    print(f"{source.rivers.name} round {source.center}, 200 km at 4096 texels, on "
+    inputs: measure.Command = ["--sample", source] if isinstance(source, str) else [
+        "--rivers", source.rivers, "--land", source.land, "--center", source.center]
+    baked = measure.run([program, "bake", *inputs, "--backend", "cpu", "--json", "-o", area])
+    center = ",".join(map(str, json.loads(baked.stdout)["center"]))
+    print(f"{Path(inputs[1]).name} round {center}, 200 km at 4096 texels, on "
           f"{measure.machine()}; one thread, least of {runs}\n", flush=True)
     lines = results(program, area, runs)
     print_asking(lines)
@@ -70,4 +73,4 @@ def compare(program: Path, source: bake.Input, runs: int, folder: Path) -> None:
     print_placing(lines)
     open_ms = min(results(program, area, 0)[0]["open_ms"] for _ in range(runs))
     print(f"\nThe area opens in {open_ms:.1f} ms and holds {lines[0]['held_mib']:.1f} MiB")
-    print_table_times(program, area, source.center, runs)
+    print_table_times(program, area, center, runs)

@@ -63,7 +63,7 @@ def run_city(args: argparse.Namespace, folder: Path) -> None:
 
 
 def run_query(args: argparse.Namespace, folder: Path) -> None:
-    query.compare(args.program, chosen_input(args), args.runs, folder)
+    query.compare(args.program, args.sample or chosen_input(args), args.runs, folder)
 
 
 def run_released(args: argparse.Namespace, folder: Path) -> None:
@@ -124,6 +124,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.set_defaults(run=run_city)
 
     command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
+    command.add_argument("--sample", choices=city.SAMPLES, help="in place of those files")
     command.set_defaults(run=run_query)
 
     command = commands.add_parser("released", parents=[source], help="beside the last release")
