@@ -16,7 +16,8 @@ FOLDERS = """
     sources sources/shapes
     sources/banks sources/banks/channels sources/banks/flow
     sources/rivers sources/imagery sources/features sources/trace sources/drape
-    sources/region sources/waterways sources/generate sources/generate/island sources/generate/paths
+    sources/region sources/waterways sources/cut
+    sources/generate sources/generate/island sources/generate/paths
     sources/generate/drainage sources/generate/landform
     gpu bake/kernel bake bake/world
     export

@@ -65,8 +65,9 @@ static bool end_run(judge *j, const tw_survey_probe *end)
         return true;
     for (const tw_survey_probe *probe = first; probe < end; probe++)
         tw_survey_mark(j->color, pixel_of(j, probe), true);
-    return TW_PUSH(j->job, &j->site->dry_runs,
-                   (tw_dry_run){first->at, length_m, j->plan->kind == TW_ASLANT});
+    return TW_PUSH(
+        j->job, &j->site->dry_runs,
+        (tw_dry_run){first->at, .length_m = length_m, .is_aslant = j->plan->kind == TW_ASLANT});
 }
 
 /* How thick the river is in the picture, where perspective may have it nearly edge on. */

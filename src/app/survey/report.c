@@ -28,21 +28,18 @@ static void put_escaped(FILE *page, const char *text)
     }
 }
 
-static void put_site(FILE *page, const tw_area *area, const tw_survey_site *site)
+static void put_site(FILE *page, const tw_survey_site *site)
 {
-    double lat;
-    double lon;
-    tw_area_to_lat_lon(area, site->at.x, site->at.y, &lat, &lon);
     fprintf(page, "<figure%s><img src=\"%s\" alt=\"\">",
             site->dry_runs.count ? " class=\"dry\"" : "", site->look.picture);
     if (site->aslant.picture)
         fprintf(page, "<img src=\"%s\" alt=\"\">", site->aslant.picture);
     fprintf(page, "<figcaption><b>%s</b>, reach %" PRId64 "<br>", TW_SITE_NAMES[site->kind],
             site->reach_id);
-    if (isnan(lat))
+    if (isnan(site->degrees.y))
         fprintf(page, "x %.0f m, y %.0f m", site->at.x, site->at.y);
     else
-        fprintf(page, "%.5f,%.5f", lat, lon);
+        fprintf(page, "%.5f,%.5f", site->degrees.y, site->degrees.x);
     fprintf(page, "<br>walked %.0f m: %s", site->look.walked_m,
             site->dry_runs.count ? "dry for" : "all wet");
     for (size_t i = 0; i < site->dry_runs.count; i++)
@@ -62,10 +59,9 @@ static void put_tally(FILE *page, const tw_site_counts *tally)
     fputs(".</p>\n", page);
 }
 
-static bool write_page(tw_job *job, const tw_area *area, const char *title, const char *path,
+static bool write_page(tw_job *job, const char *credits, const char *title, const char *path,
                        const tw_sites *sites, const tw_site_counts *tally)
 {
-    tw_area_info info = tw_info_of(area);
     tw_output output;
     if (!tw_output_open(job, path, &output))
         return false;
@@ -81,9 +77,9 @@ static bool write_page(tw_job *job, const tw_area *area, const char *title, cons
         put_tally(page, tally);
     fputs("<main>\n", page);
     for (size_t i = 0; i < sites->count; i++)
-        put_site(page, area, &sites->items[i]);
+        put_site(page, &sites->items[i]);
     fputs("</main>\n<footer>", page);
-    put_escaped(page, info.credits);
+    put_escaped(page, credits);
     fputs("</footer>\n</html>\n", page);
     return tw_output_close(job, &output);
 }
@@ -110,27 +106,32 @@ static json_t *look_json(const tw_survey_look *look)
     // clang-format on
 }
 
-static json_t *site_json(const tw_area *area, const tw_survey_site *site)
+static json_t *lat_lon_json(tw_vec degrees)
 {
-    tw_area_info info = tw_info_of(area);
+    return isnan(degrees.y) ? json_null() : tw_json_pair((tw_vec){degrees.y, degrees.x}, 7);
+}
+
+static json_t *site_json(const tw_survey_site *site)
+{
     json_t *runs = json_array();
     for (size_t i = 0; i < site->dry_runs.count; i++) {
         tw_dry_run run = site->dry_runs.items[i];
-        runs = tw_json_append(runs, json_pack("{so so so so*}", "at", tw_json_lat_lon(area, run.at),
+        runs = tw_json_append(runs, json_pack("{so so so so*}", "at", lat_lon_json(run.degrees),
                                               "xy", tw_json_pair(run.at, 2), "length_m",
                                               tw_json_number(run.length_m, 1), "aslant",
                                               run.is_aslant ? json_true() : NULL));
     }
     // clang-format off
-    return json_pack("{ss sI so so ss so so* so* so* so}",
+    return json_pack("{ss sI so ss* so ss so so* so* so* so}",
         "kind", TW_SITE_NAMES[site->kind],
         "reach", (json_int_t)site->reach_id,
-        "at", tw_json_lat_lon(area, site->at),
+        "at", lat_lon_json(site->degrees),
+        "area", site->cell ? site->cell->name : NULL,
         "xy", tw_json_pair(site->at, 2),
         "picture", site->look.picture,
         "walked_m", tw_json_number(site->look.walked_m, 1),
-        "unseen_m", info.has_heights ? tw_json_number(site->look.unseen_m, 1) : NULL,
-        "camera", info.has_heights ? camera_json(&site->look.camera) : NULL,
+        "unseen_m", site->on_terrain ? tw_json_number(site->look.unseen_m, 1) : NULL,
+        "camera", site->on_terrain ? camera_json(&site->look.camera) : NULL,
         "aslant", site->aslant.picture ? look_json(&site->aslant) : NULL,
         "dry_runs", runs);
     // clang-format on
@@ -154,19 +155,19 @@ bool tw_survey_check_folder(tw_job *job, const char *folder)
            tw_target_check_ours(job, json_path, "\"dry_runs\":");
 }
 
-const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,
+const char *tw_survey_report(tw_job *job, const char *credits, const char *title,
                              const char *folder, const tw_sites *sites, const tw_site_counts *tally)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < sites->count; i++)
-        list = tw_json_append(list, site_json(area, &sites->items[i]));
+        list = tw_json_append(list, site_json(&sites->items[i]));
     const char *json = tw_json_print(
         job, json_pack("{sI so* so}", "dry_runs", (json_int_t)tw_survey_dry_runs(sites), "kinds",
                        tally ? tally_json(tally) : NULL, "sites", list));
     const char *json_path = tw_format(job, "%s/survey.json", folder);
     const char *page_path = tw_format(job, "%s/index.html", folder);
     bool ok = json && json_path && page_path &&
-              write_page(job, area, title, page_path, sites, tally) &&
+              write_page(job, credits, title, page_path, sites, tally) &&
               tw_file_write(job, json_path, json, strlen(json));
     return ok ? json : NULL;
 }

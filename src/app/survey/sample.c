@@ -12,6 +12,12 @@ typedef struct {
     size_t site;
 } stop;
 
+/* Each area of a world has metres of its own. */
+static tw_vec place_of(const tw_survey_site *site)
+{
+    return site->cell ? site->degrees : site->at;
+}
+
 /* Morton's curve: the bits of x and y, by turns. */
 static uint32_t along_curve(tw_box box, tw_vec at)
 {
@@ -38,11 +44,11 @@ static size_t choose(const tw_sites *sites, tw_site_kind kind, size_t most, stop
 {
     tw_box box = TW_EMPTY_BOX;
     for (size_t i = 0; i < sites->count; i++)
-        box = tw_box_add(box, sites->items[i].at);
+        box = tw_box_add(box, place_of(&sites->items[i]));
     size_t count = 0;
     for (size_t i = 0; i < sites->count; i++)
         if (sites->items[i].kind == kind)
-            stops[count++] = (stop){along_curve(box, sites->items[i].at), i};
+            stops[count++] = (stop){along_curve(box, place_of(&sites->items[i])), i};
     qsort(stops, count, sizeof *stops, by_curve);
     size_t wanted = most < count ? most : count;
     for (size_t i = 0; i < wanted; i++)

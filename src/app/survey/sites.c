@@ -43,11 +43,12 @@ static tw_survey_site site_at_point(const finder *f, size_t reach, size_t index,
 /* A line that wavers along a shore meets it many times in one picture, which is one site. */
 static bool add_site(const finder *f, tw_site_kind kind, tw_survey_site site)
 {
-
     site.kind = kind;
     site.reach_id = tw_reach_of(f->courses.area, site.reach).id;
     if (f->on_terrain && kind != TW_SITE_BANK)
         site.at = tw_course_at(&f->courses, site.reach, site.along_m).at;
+    site.on_terrain = f->on_terrain;
+    tw_area_to_lat_lon(f->courses.area, site.at.x, site.at.y, &site.degrees.y, &site.degrees.x);
     bool is_shore = kind != TW_SITE_CONFLUENCE && kind != TW_SITE_FALL && kind != TW_SITE_BANK;
     for (size_t i = 0; is_shore && i < f->sites->count; i++) {
         const tw_survey_site *other = &f->sites->items[i];

@@ -146,8 +146,11 @@ static bool photograph(surveyor *s, const char *folder, const tw_close_up *plan,
 static bool inspect_site(surveyor *s, const char *folder, size_t number, tw_survey_site *site)
 {
     tw_job *job = s->studio.job;
-    const char *kind = TW_SITE_NAMES[site->kind];
-    site->look.picture = tw_format(job, "%03zu-%s.png", number, kind);
+    const char *stem = tw_format(job, "%s%s%03zu-%s", site->cell ? site->cell->name : "",
+                                 site->cell ? "-" : "", number, TW_SITE_NAMES[site->kind]);
+    if (!stem)
+        return false;
+    site->look.picture = tw_format(job, "%s.png", stem);
     if (!s->ground)
         return photograph(s, folder, NULL, site, &site->look);
     tw_close_up plan;
@@ -156,7 +159,7 @@ static bool inspect_site(surveyor *s, const char *folder, size_t number, tw_surv
         return false;
     if (site->kind == TW_SITE_FALL || site->kind == TW_SITE_BANK)
         return true;
-    site->aslant.picture = tw_format(job, "%03zu-%s-aslant.png", number, kind);
+    site->aslant.picture = tw_format(job, "%s-aslant.png", stem);
     return tw_close_up_plan_aslant(job, &s->courses, s->ground, site, &plan) &&
            photograph(s, folder, &plan, site, &site->aslant);
 }
@@ -174,8 +177,13 @@ bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_
 {
     surveyor s = {.area = area};
     bool ok = tw_studio_open(job, (tw_subject){.area = area}, &s.studio) && open_ground(job, &s);
-    for (size_t i = 0; ok && i < sites->count; i++)
+    for (size_t i = 0; ok && i < sites->count; i++) {
         ok = inspect_site(&s, folder, i + 1, &sites->items[i]);
+        for (size_t k = 0; k < sites->items[i].dry_runs.count; k++) {
+            tw_dry_run *run = &sites->items[i].dry_runs.items[k];
+            tw_area_to_lat_lon(area, run->at.x, run->at.y, &run->degrees.y, &run->degrees.x);
+        }
+    }
     tw_studio_close(&s.studio);
     tw_ground_close(s.ground);
     return ok;

@@ -18,7 +18,7 @@ typedef enum {
 extern const char *const TW_SITE_NAMES[];
 
 typedef struct {
-    tw_vec at; /* where it begins */
+    tw_vec at, degrees; /* where it begins */
     double length_m;
     bool is_aslant; /* it was found in the site's second picture */
 } tw_dry_run;
@@ -34,9 +34,11 @@ typedef struct {
 typedef struct {
     tw_site_kind kind;
     int64_t reach_id;
-    size_t reach, fall; /* indices */
-    double along_m;     /* from the reach's head */
-    tw_vec at;
+    size_t reach, fall;       /* indices */
+    double along_m;           /* from the reach's head */
+    tw_vec at, degrees;       /* the second are NaN off the Earth */
+    const tw_cell_info *cell; /* whose area found it, in a world; otherwise NULL */
+    bool on_terrain;
     tw_vec to_water; /* from a bank, as a unit vector */
 
     /* On flat land: */
@@ -70,6 +72,10 @@ bool tw_survey_sample(tw_job *job, size_t most, tw_sites *sites, tw_site_counts 
 /* Photographs each site into the folder, and walks its centre lines. */
 bool tw_survey_inspect(tw_job *job, const tw_area *area, const char *folder, tw_sites *sites);
 
+/* The same for a world, in which each area answers for its own cell. A site's `cell` says which. */
+bool tw_survey_find_world_sites(tw_job *job, tw_world *world, tw_sites *sites);
+bool tw_survey_inspect_world(tw_job *job, tw_world *world, const char *folder, tw_sites *sites);
+
 /* A white dot for a point that was read, or a red blot for one that was dry. */
 void tw_survey_mark(const tw_picture *color, tw_vec pixel, bool dry);
 
@@ -81,6 +87,6 @@ bool tw_survey_check_folder(tw_job *job, const char *folder);
 
 /* Writes index.html and survey.json into the folder, and returns that JSON. `tally` is NULL for a
  * whole survey of flat land. */
-const char *tw_survey_report(tw_job *job, const tw_area *area, const char *title,
+const char *tw_survey_report(tw_job *job, const char *credits, const char *title,
                              const char *folder, const tw_sites *sites,
                              const tw_site_counts *tally);

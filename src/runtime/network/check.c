@@ -130,31 +130,32 @@ static bool check_links(const checker *c)
 }
 
 /* Rings from `first` up to `end` may count, if they may hold that kind. */
-static bool touches_rings(const checker *c, tw_vec p, tw_kind kind, size_t first, size_t end)
+static bool touches_rings(const tw_network *network, const tw_ring_index *index, tw_vec p,
+                          tw_kind kind, size_t first, size_t end)
 {
-    const tw_rings *shores = &c->network->shores;
-    const tw_ring *around = tw_ring_index_find(&c->shores, p);
-    if (around && may_hold(c->network, around, kind) && around >= shores->rings.items + first &&
+    const tw_rings *shores = &network->shores;
+    const tw_ring *around = tw_ring_index_find(index, p);
+    if (around && may_hold(network, around, kind) && around >= shores->rings.items + first &&
         around < shores->rings.items + end)
         return true;
     for (size_t r = first; r < end; r++) {
         tw_ring ring = shores->rings.items[r];
         const tw_vec *at = &shores->points.items[ring.first];
-        if (may_hold(c->network, &ring, kind) &&
-            tw_line_touches(at, ring.count, p, SHORE_TOLERANCE_M))
+        if (may_hold(network, &ring, kind) && tw_line_touches(at, ring.count, p, SHORE_TOLERANCE_M))
             return true;
     }
     return false;
 }
 
-static bool touches(const checker *c, tw_vec p, tw_kind kind)
+bool tw_shores_touch(const tw_network *network, const tw_ring_index *index, tw_vec p, tw_kind kind)
 {
-    return touches_rings(c, p, kind, 0, c->network->shores.rings.count);
+    return touches_rings(network, index, p, kind, 0, network->shores.rings.count);
 }
 
 static bool touches_lake(const checker *c, tw_vec p, const tw_lake *lake)
 {
-    return touches_rings(c, p, TW_LAKE, lake->first_ring, lake->first_ring + lake->ring_count);
+    return touches_rings(c->network, &c->shores, p, TW_LAKE, lake->first_ring,
+                         lake->first_ring + lake->ring_count);
 }
 
 static bool is_at_level(const tw_point *point, const tw_lake *lake)
@@ -239,12 +240,12 @@ static bool check_ends(const checker *c)
         bool linked = tw_network_links_from(c->network, i).count > 0;
         if (reach->end > TW_END_STRANDED || linked != (reach->end == TW_END_JOIN))
             return broken_reach(c, reach, "must either join another or say how it ends");
-        if (reach->end == TW_END_SEA && !touches(c, end, TW_SEA))
+        if (reach->end == TW_END_SEA && !tw_shores_touch(c->network, &c->shores, end, TW_SEA))
             return broken_reach(c, reach, "ends short of the sea");
         if (reach->end == TW_END_SEA &&
             tw_reach_tail(c->network, i)->height_m < c->network->sea_level_m - LEVEL_TOLERANCE_M)
             return broken_reach(c, reach, "ends below the sea");
-        if (reach->end == TW_END_LAKE && !touches(c, end, TW_LAKE))
+        if (reach->end == TW_END_LAKE && !tw_shores_touch(c->network, &c->shores, end, TW_LAKE))
             return broken_reach(c, reach, "ends short of its lake");
     }
     return true;

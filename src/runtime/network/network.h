@@ -132,5 +132,9 @@ bool tw_points_meet_box(const tw_point *points, size_t count, tw_box box, double
 /* Sets the flow of one of a line's points: that fast, and along the chord of its neighbours. */
 void tw_points_set_flow(tw_point *points, size_t count, size_t index, double speed_mps);
 
+/* Whether a reach that ends at p may claim to end in the sea, or in a lake. `index` is of the
+ * network's shores. */
+bool tw_shores_touch(const tw_network *network, const tw_ring_index *index, tw_vec p, tw_kind kind);
+
 /* States the invariants. Fails with TW_ERROR_DAMAGED, naming `source` and the reach. */
 bool tw_network_check(tw_job *job, const tw_network *network, const char *source);

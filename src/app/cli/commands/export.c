@@ -1,9 +1,12 @@
 #include "app/cli/flags.h"
+#include "bake/baker.h"
 #include "bake/options.h"
 #include "export/bundle.h"
 #include "runtime/area/format.h"
+#include "runtime/area/index.h"
 #include "runtime/base/range.h"
 #include "runtime/field/field.h"
+#include "sources/cut/cut.h"
 
 #include <math.h>
 
@@ -37,7 +40,8 @@ typedef struct {
     double margin_m, range_m, radius_m, spacing_m; /* NaN unless given */
     const char *around;
     bool in_metres;
-    tw_vec center; /* as --around gave it */
+    bool is_of_world; /* then --around and --radius choose the square that becomes the area */
+    tw_vec center;    /* as --around gave it */
     uint32_t resolution, threads;
 } request;
 
@@ -66,8 +70,15 @@ static bool is_of_ground(const tw_export_format *format)
 
 static bool has_ground_flags(const request *r)
 {
-    return r->around || r->in_metres || !isnan(r->radius_m) || !isnan(r->spacing_m) ||
-           r->resolution != NO_RESOLUTION;
+    bool shapes_square =
+        r->around || r->in_metres || !isnan(r->radius_m) || r->resolution != NO_RESOLUTION;
+    return (shapes_square && !r->is_of_world) || !isnan(r->spacing_m);
+}
+
+/* A world's square is baked for the export, so its images may have any size. */
+static bool sizes_field(const request *r)
+{
+    return r->is_of_world && r->resolution != NO_RESOLUTION && !is_of_ground(r->format);
 }
 
 static bool check_ground_flags(tw_cli *cli, const request *r)
@@ -82,10 +93,14 @@ static bool check_ground_flags(tw_cli *cli, const request *r)
                        "--to gltf takes --spacing, not --resolution.");
     if (has_resolution && !isnan(r->spacing_m) && r->format->write == tw_export_heightmap)
         return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "give --resolution or --spacing, not both.");
+    double least_cells = sizes_field(r) ? TW_MIN_RESOLUTION : 3;
     const tw_allowed_range ranges[] = {
         {"--spacing", " m", isnan(r->spacing_m) ? 1 : r->spacing_m, TW_LEAST_SPACING_M,
          TW_MOST_SPACING_M},
-        {"--resolution", "", has_resolution ? r->resolution : 3, 3, TW_MAX_RESOLUTION},
+        {"--resolution", "", has_resolution ? r->resolution : least_cells, least_cells,
+         TW_MAX_RESOLUTION},
+        {"--radius", " m", r->is_of_world && !isnan(r->radius_m) ? r->radius_m : 1, 1,
+         TW_MAX_SIDE_M / 2},
         {"--threads", "", r->threads, 0, 1024},
     };
     return tw_check_ranges(&cli->job, ranges, TW_COUNT(ranges)) &&
@@ -102,17 +117,19 @@ static bool parse(tw_cli *cli, request *r)
         {"-o", &TW_FILE, &r->output, "the file or folder to write"},
         {"--margin", &TW_LENGTH, &r->margin_m, "mask: also mark the land this near to water (0)"},
         {"--range", &TW_LENGTH, &r->range_m, "png8: the distance at black and at white (200m)"},
-        {"--around", &place, &r->around, "the middle of a square of the ground to export"},
+        {"--around", &place, &r->around, "the middle of a square of the ground, or of a world"},
         {"--radius", &TW_LENGTH, &r->radius_m, "half its side (1km; with neither, the whole area)"},
         {"--xy", &TW_SWITCH, &r->in_metres, "--around is metres east and north of the centre"},
         {"--spacing", &TW_LENGTH, &r->spacing_m, "of a mesh near water (1m), or of a heightmap"},
-        {"--resolution", &TW_WHOLE, &r->resolution, "a heightmap's cells along its longer side"},
+        {"--resolution", &TW_WHOLE, &r->resolution,
+         "cells a side: of a heightmap, or a world's images"},
         {"--threads", &TW_WHOLE, &r->threads, "how many to use for the ground (all cores)"},
     };
     if (!tw_cli_parse(cli, flags, TW_COUNT(flags), 1, 1) ||
         !tw_cli_require(cli, format, "--to FORMAT") || !tw_cli_require(cli, r->output, "-o PATH"))
         return false;
     r->format = choose_format(cli, format);
+    r->is_of_world = tw_is_world(cli->arguments.items[0]);
     return r->format && check_lengths(cli, r) && check_ground_flags(cli, r) &&
            (!r->around || tw_cli_value(cli, "--around", r->in_metres ? &TW_METRES : &TW_POSITION,
                                        r->around, &r->center));
@@ -129,7 +146,7 @@ static bool check_heights(const tw_export *export, const request *r)
 
 static bool choose_window(tw_export *export, const request *r)
 {
-    if (!r->around && isnan(r->radius_m))
+    if (r->is_of_world || (!r->around && isnan(r->radius_m)))
         return true;
     tw_vec at = r->center;
     if (r->around && !r->in_metres) {
@@ -198,6 +215,27 @@ static bool write_export(tw_cli *cli, const request *r, tw_bundle *bundle)
            (r->format->write != tw_export_png8 || warn_of_narrow_range(&export));
 }
 
+/* Bakes the square that is asked for into `cli->area`. */
+static bool cut_from_world(tw_cli *cli, const request *r, const char *path)
+{
+    tw_job *job = &cli->job;
+    if (!r->around || r->in_metres)
+        return tw_fail(job, TW_ERROR_ARGUMENT,
+                       "%s is a world. Say which part to export, with --around LAT,LON in degrees.",
+                       path);
+    cli->world = tw_world_open(path, TW_MOST_CUT_AREAS, NULL, &job->error);
+    tw_scene scene;
+    tw_baked_info baked = {.size = sizeof baked};
+    tw_filler *filler = cli->world ? tw_filler_open(job, TW_BACKEND_CPU) : NULL;
+    double radius_m = isnan(r->radius_m) ? DEFAULT_RADIUS_M : r->radius_m;
+    uint32_t side = sizes_field(r) ? r->resolution : 0;
+    if (filler && tw_scene_of_world(job, cli->world, path, r->center, radius_m, side, &scene) &&
+        tw_scene_bake(job, &scene, filler, tw_bake_threads(r->threads), &baked))
+        cli->area = tw_area_open_memory(baked.bytes, baked.byte_count, NULL, &job->error);
+    tw_filler_close(filler);
+    return cli->area != NULL;
+}
+
 static bool run(tw_cli *cli)
 {
     request r = {.margin_m = NAN,
@@ -210,10 +248,11 @@ static bool run(tw_cli *cli)
     tw_bundle bundle = {.area_path = cli->arguments.items[0]};
     return tw_cli_protect(cli, r.output, bundle.area_path) &&
            tw_bundle_check(&cli->job, r.output, r.format) &&
-           tw_cli_open_area(cli, bundle.area_path) && write_export(cli, &r, &bundle) &&
-           print_files(cli, r.output, &bundle);
+           (r.is_of_world ? cut_from_world(cli, &r, bundle.area_path)
+                          : tw_cli_open_area(cli, bundle.area_path)) &&
+           write_export(cli, &r, &bundle) && print_files(cli, r.output, &bundle);
 }
 
 const tw_command tw_export_command = {"export", "Write an area for a game engine or a GIS",
-                                      "AREA --to FORMAT -o PATH",
+                                      "AREA|WORLD --to FORMAT -o PATH",
                                       "bangkok.thalweg --to godot -o water", run};

@@ -3,7 +3,7 @@
 #include "app/cli/flags.h"
 #include "runtime/platform/file.h"
 
-/* A mountain range has thousands of sites, and a close-up is slow with no GPU. */
+/* A mountain range or a world has thousands of sites, and a close-up is slow with no GPU. */
 enum {
     USUAL_SAMPLE = 12
 };
@@ -26,7 +26,7 @@ static bool parse(tw_cli *cli, request *r)
         {"-o", &TW_OUTPUT_FOLDER, &r->folder,
          "the folder for the pictures, index.html and survey.json"},
         {"--sample", &sample, &r->sample,
-         "survey N sites of each kind (12 with heights, else all)"},
+         "survey N sites of each kind (12 with heights or in a world, else all)"},
         {"--all", &TW_SWITCH, &r->all, "survey every site"},
     };
     return tw_cli_parse(cli, flags, TW_COUNT(flags), 1, 1) &&
@@ -53,7 +53,11 @@ static bool report(tw_cli *cli, const request *r, const tw_sites *sites,
                    const tw_site_counts *tally)
 {
     const char *path = cli->arguments.items[0];
-    const char *json = tw_survey_report(&cli->job, cli->area, path, r->folder, sites, tally);
+    tw_world_info world = {.size = sizeof world};
+    if (cli->world)
+        tw_world_describe(cli->world, &world);
+    const char *credits = cli->world ? world.credits : tw_info_of(cli->area).credits;
+    const char *json = tw_survey_report(&cli->job, credits, path, r->folder, sites, tally);
     if (!json)
         return false;
     if (cli->json)
@@ -69,19 +73,22 @@ static bool run(tw_cli *cli)
 {
     request r = {0};
     if (!parse(cli, &r) || !tw_survey_check_folder(&cli->job, r.folder) ||
-        !tw_cli_open_area(cli, cli->arguments.items[0]))
+        !tw_cli_open_area_or_world(cli, cli->arguments.items[0]))
         return false;
-    tw_area_info info = tw_info_of(cli->area);
-    size_t usual = info.has_heights && !r.all ? USUAL_SAMPLE : SIZE_MAX;
+    bool is_vast = cli->world || tw_info_of(cli->area).has_heights;
+    size_t usual = is_vast && !r.all ? USUAL_SAMPLE : SIZE_MAX;
     tw_job *job = &cli->job;
     tw_sites sites = {0};
     tw_site_counts tally;
-    return tw_survey_find_sites(job, cli->area, &sites) &&
+    return (cli->world ? tw_survey_find_world_sites(job, cli->world, &sites)
+                       : tw_survey_find_sites(job, cli->area, &sites)) &&
            tw_survey_sample(job, r.sample ? r.sample : usual, &sites, &tally) &&
-           tw_folder_make(job, r.folder) && tw_survey_inspect(job, cli->area, r.folder, &sites) &&
-           report(cli, &r, &sites, info.has_heights || r.sample ? &tally : NULL);
+           tw_folder_make(job, r.folder) &&
+           (cli->world ? tw_survey_inspect_world(job, cli->world, r.folder, &sites)
+                       : tw_survey_inspect(job, cli->area, r.folder, &sites)) &&
+           report(cli, &r, &sites, is_vast || r.sample ? &tally : NULL);
 }
 
 const tw_command tw_survey_command = {"survey",
                                       "Photograph mouths, joins and falls, and look for dry gaps",
-                                      "AREA -o DIR", "bangkok.thalweg -o survey", run};
+                                      "AREA|WORLD -o DIR", "bangkok.thalweg -o survey", run};
