@@ -1,6 +1,7 @@
 /* Surveying a world, an area at a time. */
 #include "app/survey/survey.h"
 #include "runtime/geo/frame.h"
+#include "sources/cut/cut.h"
 
 /* Neighbours' lines agree far more closely than this. */
 static const double SAME_PLACE_M = 10;
@@ -10,15 +11,6 @@ static double doubt_m(const tw_survey_site *site)
 {
     bool is_shore = site->kind != TW_SITE_CONFLUENCE && site->kind != TW_SITE_BANK;
     return is_shore && !site->on_terrain ? site->side_m / 3 : SAME_PLACE_M;
-}
-
-/* Metres to the cell's border; negative outside it. */
-static double depth_in_cell_m(const tw_cell_info *cell, tw_vec degrees)
-{
-    tw_vec scale = tw_metres_per_degree(degrees.y);
-    double lon = tw_longitude_near(degrees.x, cell->center_lon);
-    return tw_min(tw_min(lon - cell->west, cell->east - lon) * scale.x,
-                  tw_min(degrees.y - cell->south, cell->north - degrees.y) * scale.y);
 }
 
 /* Cells come row by row from the south, so only the last of the list can be a neighbour's. */
@@ -40,7 +32,7 @@ static bool is_listed(const tw_sites *sites, const tw_cell_info *cell, const tw_
  */
 static bool is_wanted(const tw_sites *sites, const tw_cell_info *cell, const tw_survey_site *site)
 {
-    double depth_m = depth_in_cell_m(cell, site->degrees);
+    double depth_m = tw_depth_in_cell_m(cell, site->degrees);
     return depth_m > 2 * doubt_m(site) ||
            (depth_m > -doubt_m(site) && !is_listed(sites, cell, site));
 }

@@ -54,6 +54,14 @@ bool tw_world_cells_near(tw_job *job, tw_world *world, const char *name, tw_vec 
     return true;
 }
 
+double tw_depth_in_cell_m(const tw_cell_info *cell, tw_vec degrees)
+{
+    tw_vec scale = tw_metres_per_degree(degrees.y);
+    double lon = tw_longitude_near(degrees.x, cell->center_lon);
+    return tw_min(tw_min(lon - cell->west, cell->east - lon) * scale.x,
+                  tw_min(degrees.y - cell->south, cell->north - degrees.y) * scale.y);
+}
+
 const tw_cut_part *tw_cut_part_at(const tw_cutter *c, tw_vec degrees)
 {
     const tw_cut_part *nearest = c->parts;

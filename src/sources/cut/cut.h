@@ -15,6 +15,9 @@ typedef TW_LIST(tw_cell_info) tw_cell_infos;
 bool tw_world_cells_near(tw_job *job, tw_world *world, const char *name, tw_vec center,
                          double half_side_m, tw_cell_infos *cells, size_t *outside_count);
 
+/* From a place to the cell's border; negative outside it. */
+double tw_depth_in_cell_m(const tw_cell_info *cell, tw_vec degrees);
+
 /* The scene is centred on the place, and has no map features. With a `resolution` of 0 it has about
  * the world's texel. The world's cache must have room for TW_MOST_CUT_AREAS. */
 bool tw_scene_of_world(tw_job *job, tw_world *world, const char *name, tw_vec center,

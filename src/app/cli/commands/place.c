@@ -1,6 +1,8 @@
 #include "app/cli/answers.h"
 #include "app/cli/flags.h"
 #include "export/geojson.h"
+#include "runtime/geo/frame.h"
+#include "sources/cut/cut.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,12 +23,37 @@ static const char *const FORMS[] = {"plain",   "spruce",  "fir",     "bush",    
 
 static const uint32_t USUAL_KINDS = 1U << TW_THING_BUILDING | 1U << TW_THING_TREE;
 
+/* An area's frame stretches lengths by less than this. */
+static const double MOST_STRETCH = 1.02;
+
+/* Neighbours in a world put one thing closer together than this. */
+static const double SAME_PLACE_M = 0.1;
+
+/* A thing that is so near a border that the next area may have it in its own cell. */
+typedef struct {
+    tw_thing_kind kind;
+    tw_vec at;
+    const tw_cell_info *cell;
+} borderer;
+
+/* In a world, each area lists what stands in its own cell. */
+typedef struct {
+    tw_world *world; /* NULL for one area */
+    tw_frame frame;  /* centred on --around */
+    tw_cell_infos cells;
+    const tw_cell_info *cell; /* in hand */
+    TW_LIST(borderer) borderers;
+} tour;
+
 typedef struct listing listing;
 
 struct listing {
     const request *request;
-    tw_vec center;
-    const tw_ground *ground; /* NULL if the area is flat */
+    tour tour;
+    tw_export export;        /* of the area in hand */
+    tw_vec center;           /* in its metres */
+    const tw_ground *ground; /* NULL if it is flat */
+    bool has_heights;        /* any area has */
     double max_slope;        /* 0 unless it was given */
     tw_features features;    /* a table uses only its output */
     void (*write)(listing *l, const tw_thing *thing);
@@ -37,6 +64,18 @@ struct listing {
 static tw_vec corner_of(const tw_thing *thing, int i)
 {
     return (tw_vec){thing->corners[i % 4][0], thing->corners[i % 4][1]};
+}
+
+static tw_vec degrees_of(const listing *l, tw_vec at)
+{
+    tw_area_to_lat_lon(l->export.area, at.x, at.y, &at.y, &at.x);
+    return at;
+}
+
+/* From the metres of the area in hand to those of a table. */
+static tw_vec tabled(const listing *l, tw_vec at)
+{
+    return l->tour.world ? tw_frame_project(&l->tour.frame, degrees_of(l, at)) : at;
 }
 
 /* The others are polygons. */
@@ -66,7 +105,7 @@ static void write_polygon(tw_features *features, const tw_thing *thing)
 static void write_feature(listing *l, const tw_thing *thing)
 {
     char ground[48] = "";
-    if (l->ground)
+    if (l->has_heights)
         snprintf(ground, sizeof ground, ", \"ground_m\": %.3f", thing->base_m);
     tw_feature_begin(&l->features, is_point(thing) ? "Point" : "Polygon",
                      "\"kind\": \"%s\", \"height_m\": %.2f, \"%s\": %.2f, \"variety\": %" PRIu32
@@ -86,14 +125,15 @@ static const char TABLE_HEADER[] = "kind,lat,lon,x_m,y_m,height_m,top_height_m,v
                                    "x1_m,y1_m,x2_m,y2_m,x3_m,y3_m,x4_m,y4_m";
 
 /* As well-known text. */
-static void write_outlines(FILE *stream, const tw_thing *thing)
+static void write_outlines(const listing *l, FILE *stream, const tw_thing *thing)
 {
     for (size_t i = 0; i < thing->outline_count; i++) {
         const tw_thing_outline *outline = &thing->outlines[i];
         fputs(i ? "," : "\"POLYGON (", stream);
-        for (size_t k = 0; k < outline->point_count; k++)
-            fprintf(stream, "%c%.3f %.3f", k ? ',' : '(', outline->points[2 * k],
-                    outline->points[2 * k + 1]);
+        for (size_t k = 0; k < outline->point_count; k++) {
+            tw_vec at = tabled(l, (tw_vec){outline->points[2 * k], outline->points[2 * k + 1]});
+            fprintf(stream, "%c%.3f %.3f", k ? ',' : '(', at.x, at.y);
+        }
         fputs(i + 1 < thing->outline_count ? ")" : "))\"", stream);
     }
 }
@@ -101,23 +141,25 @@ static void write_outlines(FILE *stream, const tw_thing *thing)
 static void write_row(listing *l, const tw_thing *thing)
 {
     FILE *stream = l->features.output.stream;
-    tw_vec degrees;
-    tw_area_to_lat_lon(l->features.export->area, thing->x_m, thing->y_m, &degrees.y, &degrees.x);
+    tw_vec degrees = degrees_of(l, (tw_vec){thing->x_m, thing->y_m});
+    tw_vec at = tabled(l, (tw_vec){thing->x_m, thing->y_m});
     fprintf(stream, "%s,", KINDS[thing->kind]);
     if (isnan(degrees.x))
         fputc(',', stream);
     else
         fprintf(stream, "%.8f,%.8f", degrees.y, degrees.x);
-    fprintf(stream, ",%.3f,%.3f,%.2f,%.2f,%" PRIu32 ",", thing->x_m, thing->y_m, thing->height_m,
+    fprintf(stream, ",%.3f,%.3f,%.2f,%.2f,%" PRIu32 ",", at.x, at.y, thing->height_m,
             thing->top_height_m, thing->variety);
     if (is_point(thing))
         fprintf(stream, "%.2f,,,,,,,,", thing->extent_m);
-    for (int i = 0; !is_point(thing) && i < 4; i++)
-        fprintf(stream, ",%.3f,%.3f", thing->corners[i][0], thing->corners[i][1]);
-    if (l->ground)
+    for (int i = 0; !is_point(thing) && i < 4; i++) {
+        at = tabled(l, corner_of(thing, i));
+        fprintf(stream, ",%.3f,%.3f", at.x, at.y);
+    }
+    if (l->has_heights)
         fprintf(stream, ",%.3f", thing->base_m);
     fprintf(stream, ",%s,%d,", FORMS[thing->form], thing->is_given);
-    write_outlines(stream, thing);
+    write_outlines(l, stream, thing);
     fputc('\n', stream);
 }
 
@@ -125,7 +167,7 @@ static void write_row(listing *l, const tw_thing *thing)
  */
 static bool is_level_enough(const listing *l, const tw_thing *thing)
 {
-    if (l->max_slope == 0 || !(is_point(thing) || thing->kind == TW_THING_BUILDING))
+    if (l->max_slope == 0 || !l->ground || !(is_point(thing) || thing->kind == TW_THING_BUILDING))
         return true;
     if (is_point(thing))
         return tw_slope_at(l->ground, thing->x_m, thing->y_m) <= l->max_slope;
@@ -137,23 +179,44 @@ static bool is_level_enough(const listing *l, const tw_thing *thing)
                           .outline_count = outline.point_count,
                           .ground = l->ground,
                           .max_slope = l->max_slope};
-    return tw_is_dry(l->features.export->area, &walls);
+    return tw_is_dry(l->export.area, &walls);
+}
+
+/* Whether it is for the area in hand to list. A thing on a border goes to the first that has it. */
+static bool claim(listing *l, const tw_thing *thing)
+{
+    tour *t = &l->tour;
+    tw_vec degrees = degrees_of(l, (tw_vec){thing->x_m, thing->y_m});
+    double depth_m = tw_depth_in_cell_m(t->cell, degrees);
+    if (depth_m < -SAME_PLACE_M || depth_m > 2 * SAME_PLACE_M)
+        return depth_m > 0;
+    borderer own = {thing->kind, tw_frame_project(&t->frame, degrees), t->cell};
+    for (size_t i = 0; i < t->borderers.count; i++) {
+        const borderer *other = &t->borderers.items[i];
+        if (other->cell != own.cell && other->kind == own.kind &&
+            tw_distance(other->at, own.at) < SAME_PLACE_M)
+            return false;
+    }
+    return TW_PUSH(l->export.job, &t->borderers, own);
 }
 
 static bool list_thing(void *user, const tw_thing *thing)
 {
     listing *l = user;
-    if (tw_distance(l->center, (tw_vec){thing->x_m, thing->y_m}) <= l->request->radius_m &&
-        is_level_enough(l, thing)) {
+    tw_vec at = {thing->x_m, thing->y_m};
+    double away_m = l->tour.world ? tw_length(tabled(l, at)) : tw_distance(l->center, at);
+    if (away_m <= l->request->radius_m && is_level_enough(l, thing) &&
+        (!l->tour.world || claim(l, thing))) {
         l->counts[thing->kind]++;
         l->write(l, thing);
     }
     return !ferror(l->features.output.stream);
 }
 
-static void list_things(tw_job *job, listing *l)
+static void list_area(tw_job *job, listing *l)
 {
-    tw_box box = tw_box_grow((tw_box){l->center, l->center}, l->request->radius_m);
+    double reach_m = l->request->radius_m * (l->tour.world ? MOST_STRETCH : 1);
+    tw_box box = tw_box_grow((tw_box){l->center, l->center}, reach_m);
     tw_scenery_request wanted = {.size = sizeof wanted,
                                  .min_x_m = box.min.x,
                                  .min_y_m = box.min.y,
@@ -164,35 +227,68 @@ static void list_things(tw_job *job, listing *l)
                                   .seed = l->request->seed,
                                   .ground = l->ground,
                                   .max_slope = l->max_slope,
+                                  .shared = l->tour.world != NULL,
                                   .undergrowth = true};
-    tw_scenery *scenery = tw_scenery_open_with(l->features.export->area, &options, &job->error);
-    if (scenery) {
-        l->info.size = sizeof l->info;
+    tw_scenery *scenery = tw_scenery_open_with(l->export.area, &options, &job->error);
+    if (!scenery)
+        return;
+    /* Areas overlap, so their counts can't be added up. */
+    if (!l->tour.world || tw_depth_in_cell_m(l->tour.cell, l->tour.frame.center) >= 0)
         tw_scenery_describe(scenery, &l->info);
-        tw_scenery_visit(scenery, &wanted, list_thing, l);
-    }
+    tw_scenery_visit(scenery, &wanted, list_thing, l);
     tw_scenery_close(scenery);
 }
 
-static bool write_geojson(const tw_export *export, listing *l)
+/* Takes the cell's area in hand. Give it back. */
+static bool take_area(tw_job *job, listing *l, const tw_cell_info *cell)
 {
-    if (!tw_features_open(export, &l->features))
+    tour *t = &l->tour;
+    const tw_area *area = tw_world_take(t->world, cell->center_lat, cell->center_lon, &job->error);
+    if (!area)
+        return false;
+    t->cell = cell;
+    l->export = tw_export_of(job, area, l->request->output);
+    tw_area_to_xy(area, t->frame.center.y, t->frame.center.x, &l->center.x, &l->center.y);
+    return true;
+}
+
+static void list_things(tw_job *job, listing *l)
+{
+    const tour *t = &l->tour;
+    if (!t->world)
+        list_area(job, l);
+    for (size_t i = 0; i < t->cells.count && job->error.status == TW_OK; i++) {
+        if (t->cells.items[i].state == TW_CELL_OPEN_SEA || !take_area(job, l, &t->cells.items[i]))
+            continue;
+        tw_ground *ground =
+            l->export.info.has_heights ? tw_ground_open(l->export.area, NULL, &job->error) : NULL;
+        l->ground = ground;
+        if (job->error.status == TW_OK)
+            list_area(job, l);
+        tw_ground_close(ground);
+        tw_world_give_back(t->world, l->export.area);
+    }
+}
+
+static bool write_geojson(tw_job *job, listing *l)
+{
+    if (!tw_features_open(&l->export, &l->features))
         return false;
     l->write = write_feature;
-    list_things(export->job, l);
+    list_things(job, l);
     return tw_features_close(&l->features);
 }
 
-static bool write_table(const tw_export *export, listing *l)
+static bool write_table(tw_job *job, listing *l)
 {
-    l->features.export = export;
-    if (!tw_output_open(export->job, export->path, &l->features.output))
+    l->features.export = &l->export;
+    if (!tw_output_open(job, l->export.path, &l->features.output))
         return false;
     fprintf(l->features.output.stream, "%s%s,form,given,outline\n", TABLE_HEADER,
-            l->ground ? ",ground_m" : "");
+            l->has_heights ? ",ground_m" : "");
     l->write = write_row;
-    list_things(export->job, l);
-    return tw_output_close(export->job, &l->features.output);
+    list_things(job, l);
+    return tw_output_close(job, &l->features.output);
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -208,13 +304,50 @@ static bool check_format(tw_cli *cli, const char *path)
                    "%s: its name doesn't say what to write. End it in .geojson or .csv.", path);
 }
 
-static bool open_at_center(tw_cli *cli, const request *r, tw_vec *center)
+static bool begin_in_area(tw_cli *cli, const request *r, listing *l)
 {
-    return tw_cli_value(cli, "--around", r->in_metres ? &TW_METRES : &TW_POSITION, r->around,
-                        center) &&
-           tw_cli_open_area(cli, cli->arguments.items[0]) &&
-           tw_cli_locate(cli, "--around", r->around, r->in_metres, center) &&
-           tw_cli_open_ground(cli, !isnan(r->max_slope_deg));
+    if (!tw_cli_locate(cli, "--around", r->around, r->in_metres, &l->center) ||
+        !tw_cli_open_ground(cli, !isnan(r->max_slope_deg)))
+        return false;
+    l->export = tw_export_of(&cli->job, cli->area, r->output);
+    l->ground = cli->ground;
+    l->has_heights = cli->ground != NULL;
+    return true;
+}
+
+/* The file's head needs the world's credits, and to know if there are heights. */
+static bool begin_in_world(tw_cli *cli, const request *r, listing *l)
+{
+    tw_job *job = &cli->job;
+    const char *path = cli->arguments.items[0];
+    if (r->in_metres)
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "%s is a world, which has no one frame. Leave out --xy, and give --around in degrees.",
+            path);
+    tour *t = &l->tour;
+    *t = (tour){cli->world, .frame = tw_frame_at(l->center)};
+    size_t outside_count;
+    if (!tw_world_cells_near(job, t->world, path, l->center, r->radius_m, &t->cells,
+                             &outside_count))
+        return false;
+    for (size_t i = 0; i < t->cells.count; i++) {
+        if (!take_area(job, l, &t->cells.items[i]))
+            return false;
+        l->has_heights = l->export.info.has_heights;
+        tw_world_give_back(t->world, l->export.area);
+        if (t->cell->state != TW_CELL_OPEN_SEA)
+            break;
+    }
+    tw_world_info info = {.size = sizeof info};
+    tw_world_describe(t->world, &info);
+    l->export.info.credits = info.credits;
+    if (!l->has_heights && !isnan(r->max_slope_deg))
+        return tw_fail(job, TW_ERROR_NO_DATA,
+                       "%s has no heights there. Leave out --max-slope, or bake it with --dem.",
+                       path);
+    return outside_count == 0 ||
+           tw_warn(job, "the circle may reach outside the world, where nothing is listed");
 }
 
 static bool print_counts(tw_cli *cli, const listing *l)
@@ -301,17 +434,19 @@ static bool parse(tw_cli *cli, request *r)
 static bool run(tw_cli *cli)
 {
     request r = {.radius_m = 5000, .max_slope_deg = NAN, .kinds = USUAL_KINDS};
-    listing l = {.request = &r};
-    if (!parse(cli, &r) || !open_at_center(cli, &r, &l.center))
+    listing l = {.request = &r, .info.size = sizeof l.info};
+    if (!parse(cli, &r) ||
+        !tw_cli_value(cli, "--around", r.in_metres ? &TW_METRES : &TW_POSITION, r.around,
+                      &l.center) ||
+        !tw_cli_open_area_or_world(cli, cli->arguments.items[0]) ||
+        !(cli->world ? begin_in_world : begin_in_area)(cli, &r, &l))
         return false;
-    l.ground = cli->ground;
     l.max_slope = isnan(r.max_slope_deg) ? 0 : tan(r.max_slope_deg * TW_RADIANS_PER_DEGREE);
-    tw_export export = tw_export_of(&cli->job, cli->area, r.output);
-    return (has_extension(r.output, ".csv") ? write_table : write_geojson)(&export, &l) &&
+    return (has_extension(r.output, ".csv") ? write_table : write_geojson)(&cli->job, &l) &&
            print_counts(cli, &l);
 }
 
 const tw_command tw_place_command = {
     "place", "List the buildings and trees round a place",
-    "AREA --around LAT,LON --radius LENGTH -o FILE.geojson|.csv",
+    "AREA|WORLD --around LAT,LON --radius LENGTH -o FILE.geojson|.csv",
     "bangkok.thalweg --around 13.75,100.5 --radius 1km -o city.geojson", run};
