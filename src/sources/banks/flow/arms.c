@@ -38,6 +38,14 @@ static const double LEAST_CURRENT_M3S = 1e-4;
 /* The potential of an end with no known way to the sea. */
 static const double FAR_FROM_SEA_M = 10000;
 
+/* A line that stops short in water that is somewhere this many times as wide has to drain into it.
+ * So it is lifted, by this much for each time that the water is as wide again. */
+static const double MINOR_WIDTHS = 3, LIFT_M = 500e3;
+
+/* Of two branches, the one that holds more water is the stem. One that leaves the data holds more
+ * than is seen, and one that stops half way round an island is a last resort. */
+static const float OPEN_WEIGHT = 2, LOOP_WEIGHT = 0.75F;
+
 /* What a running node asks of the water beside it. */
 typedef enum {
     WANTS_NOTHING,
@@ -48,11 +56,19 @@ typedef enum {
 typedef struct {
     double potential_m;
     tw_vec heading;
-    float cost, river_m, area_m2; /* of the way from its root; the last two only in a river */
+    float resistance;             /* of the way from its root */
+    float river_m, area_m2, bulk; /* of that way's part in a river: the width's powers, summed */
     uint32_t piece, index;        /* the last piece that it was in, and its place there */
     uint8_t want;
     bool runs, is_fed;
 } place;
+
+/* The potentials of the running water that a piece touches. With none, the least is the greater. */
+typedef struct {
+    double least_m, most_m;
+    uint32_t widest; /* its widest node that isn't sea, or TW_NO_NODE */
+    bool has_river;  /* the piece itself has some */
+} contacts;
 
 /* Water runs from one node to its neighbour. */
 typedef struct {
@@ -71,6 +87,7 @@ typedef struct {
     TW_LIST(passage) passages;
     tw_indices pending; /* nodes whose pieces are yet to be looked at */
     tw_indices piece, path;
+    contacts touched; /* by the piece */
     uint32_t piece_number;
     tw_heap heap;
     tw_circuit circuit;
@@ -80,6 +97,11 @@ typedef struct {
 static double step_m(const finder *f, uint32_t a, uint32_t b)
 {
     return tw_distance(f->nodes[a].at, f->nodes[b].at);
+}
+
+static double usual_m3s_at(const finder *f, uint32_t node)
+{
+    return tw_usual_discharge_m3s(tw_max(2.0 * f->nodes[node].radius_m, 1));
 }
 
 /* A channel carries its usual discharge where the potential falls as it does on a drawn river. */
@@ -107,17 +129,43 @@ static bool add_passage(finder *f, uint32_t from, uint32_t to, double current_m3
 
 /* ---- The drawn rivers ----------------------------------------------------------------------- */
 
-/* Gives each point of the network its distance from the sea, by the longest way. */
-static bool measure_points(tw_job *job, const tw_axis *axis, const tw_network *network,
-                           double *potential_m, uint8_t *wants)
+/* What the drawn rivers ask of the water round them. */
+typedef struct {
+    const tw_network *network;
+    double *potential_m; /* by point: its distance from the sea, by the longest way */
+    uint8_t *wants;      /* by point */
+    float *widest_m;     /* by body: of its rivers */
+} drawn_rivers;
+
+/* For the last point of a reach that flows into no other. */
+static void measure_end(const finder *f, drawn_rivers *drawn, const tw_reach *reach)
 {
+    uint32_t tail = reach->first + reach->count - 1;
+    const tw_point *end = &drawn->network->points.items[tail];
+    uint32_t index = tw_axis_nearest(f->axis, end->at, 0);
+    const tw_axis_node *node = index == TW_NO_NODE ? NULL : &f->nodes[index];
+    bool is_in_river = node && node->kind == TW_RIVER;
+    if (reach->end == TW_END_SEA && (end->blend == 1 || !is_in_river))
+        return;
+    drawn->potential_m[tail] = node && isfinite(node->to_sea_m) ? node->to_sea_m : FAR_FROM_SEA_M;
+    drawn->wants[tail] = reach->end == TW_END_LAKE && !is_in_river ? WANTS_NOTHING : WANTS_OUTLET;
+    if (is_in_river && !node->is_open && reach->end != TW_END_EDGE) {
+        double times = drawn->widest_m[node->body] / (MINOR_WIDTHS * tw_max(reach->width_m, 1));
+        drawn->potential_m[tail] += LIFT_M * tw_max(times - 1, 0);
+    }
+}
+
+static bool measure_drawn(const finder *f, drawn_rivers *drawn)
+{
+    const tw_network *network = drawn->network;
     tw_indices sorted;
-    if (!tw_network_sort_downstream(job, network, &sorted))
+    if (!tw_network_sort_downstream(f->job, network, &sorted))
         return false;
     const tw_reach *reaches = network->reaches.items;
+    const tw_point *points = network->points.items;
+    double *potential_m = drawn->potential_m;
     for (size_t i = sorted.count; i-- > 0;) {
         const tw_reach *reach = &reaches[sorted.items[i]];
-        const tw_point *points = network->points.items;
         uint32_t tail = reach->first + reach->count - 1;
         tw_links links = tw_network_links_from(network, sorted.items[i]);
         for (size_t k = 0; k < links.count; k++)
@@ -125,40 +173,59 @@ static bool measure_points(tw_job *job, const tw_axis *axis, const tw_network *n
                 tw_max(potential_m[tail], potential_m[reaches[links.items[k].to].first]);
         for (size_t k = 0; k < links.count; k++) {
             potential_m[reaches[links.items[k].to].first] = potential_m[tail];
-            wants[reaches[links.items[k].to].first] = WANTS_NOTHING;
+            drawn->wants[reaches[links.items[k].to].first] = WANTS_NOTHING;
         }
-        if (links.count == 0 && reach->end != TW_END_SEA) {
-            uint32_t node = tw_axis_nearest(axis, points[tail].at, 0);
-            bool is_known = node != TW_NO_NODE && isfinite(axis->nodes.items[node].to_sea_m);
-            potential_m[tail] = is_known ? axis->nodes.items[node].to_sea_m : FAR_FROM_SEA_M;
-            wants[tail] = reach->end == TW_END_LAKE ? WANTS_NOTHING : WANTS_OUTLET;
-        }
+        if (links.count == 0)
+            measure_end(f, drawn, reach);
         for (uint32_t p = tail; p-- > reach->first;)
             potential_m[p] =
                 potential_m[p + 1] +
                 (points[p].blend < 1 ? tw_distance(points[p].at, points[p + 1].at) : 0);
-        wants[reach->first] = WANTS_SOURCE;
+        drawn->wants[reach->first] = WANTS_SOURCE;
     }
     return true;
 }
 
-static bool start_from_drawn(finder *f, const tw_network *network, const uint32_t *point_of)
+/* A line's loose end may lie a little past the point at its last node. What carries the line on
+ * must begin at the very end, or it would leave a stub. */
+static uint32_t point_or_loose_end(const drawn_rivers *drawn, const tw_axis_node *node,
+                                   uint32_t point)
 {
-    double *potential_m = TW_NEW(f->job, double, network->points.count);
-    uint8_t *wants = TW_NEW(f->job, uint8_t, network->points.count);
-    if (!potential_m || !wants || !measure_points(f->job, f->axis, network, potential_m, wants))
+    const tw_point *points = drawn->network->points.items;
+    const tw_reach *reach = &drawn->network->reaches.items[points[point].reach];
+    uint32_t tail = reach->first + reach->count - 1;
+    bool is_at_end = drawn->wants[tail] == WANTS_OUTLET &&
+                     drawn->potential_m[point] - drawn->potential_m[tail] < node->radius_m &&
+                     tw_distance(node->at, points[tail].at) < node->radius_m;
+    return is_at_end ? tail : point;
+}
+
+static bool start_from_drawn(finder *f, const tw_waters *waters, const tw_network *network,
+                             const uint32_t *point_of)
+{
+    drawn_rivers drawn = {network, TW_NEW(f->job, double, network->points.count),
+                          TW_NEW(f->job, uint8_t, network->points.count),
+                          TW_NEW(f->job, float, waters->shores.rings.count)};
+    if (!drawn.potential_m || !drawn.wants || !drawn.widest_m)
+        return false;
+    for (const tw_axis_node *node = f->nodes; node < f->nodes + f->axis->nodes.count; node++)
+        if (node->kind == TW_RIVER)
+            drawn.widest_m[node->body] = fmaxf(drawn.widest_m[node->body], 2 * node->radius_m);
+    if (!measure_drawn(f, &drawn))
         return false;
     for (uint32_t i = 0; i < f->axis->nodes.count; i++) {
-        uint32_t point = point_of[i];
+        uint32_t point = point_of[i] == TW_NO_POINT
+                             ? TW_NO_POINT
+                             : point_or_loose_end(&drawn, &f->nodes[i], point_of[i]);
         f->arms->nodes[i] =
             (tw_flow_node){.point = point, .root = TW_NO_NODE, .toward = TW_NO_NODE};
         if (f->nodes[i].kind == TW_SEA) {
             set_running(f, i, 0);
         } else if (point != TW_NO_POINT) {
             const tw_point *p = &network->points.items[point];
-            set_running(f, i, potential_m[point]);
+            set_running(f, i, drawn.potential_m[point]);
             f->places[i].heading = tw_unit((tw_vec){p->flow_x_mps, p->flow_y_mps});
-            f->places[i].want = wants[point];
+            f->places[i].want = drawn.wants[point];
         }
     }
     return true;
@@ -166,16 +233,11 @@ static bool start_from_drawn(finder *f, const tw_network *network, const uint32_
 
 /* ---- One piece ------------------------------------------------------------------------------ */
 
-/* The potentials of the running water that a piece touches. With none, the least is the greater. */
-typedef struct {
-    double least_m, most_m;
-    bool has_river;
-} contacts;
-
 /* Gathers the still nodes that are connected to a seed. */
-static bool gather_piece(finder *f, uint32_t seed, contacts *touched)
+static bool gather_piece(finder *f, uint32_t seed)
 {
-    *touched = (contacts){INFINITY, -INFINITY, false};
+    contacts *touched = &f->touched;
+    *touched = (contacts){INFINITY, -INFINITY, TW_NO_NODE, false};
     f->piece.count = 0;
     f->places[seed].piece = ++f->piece_number;
     bool ok = TW_PUSH(f->job, &f->piece, seed);
@@ -189,6 +251,10 @@ static bool gather_piece(finder *f, uint32_t seed, contacts *touched)
             if (p->runs) {
                 touched->least_m = tw_min(touched->least_m, p->potential_m);
                 touched->most_m = tw_max(touched->most_m, p->potential_m);
+                if (f->nodes[next].kind != TW_SEA &&
+                    (touched->widest == TW_NO_NODE ||
+                     f->nodes[next].radius_m > f->nodes[touched->widest].radius_m))
+                    touched->widest = next;
             } else if (p->piece != f->piece_number) {
                 p->piece = f->piece_number;
                 ok = TW_PUSH(f->job, &f->piece, next);
@@ -198,27 +264,32 @@ static bool gather_piece(finder *f, uint32_t seed, contacts *touched)
     return ok;
 }
 
-/* Leads `node` out by way of `from`, if that is its best way yet. Wide water is the cheapest. */
+/* Leads `node` out by way of `from`, if that is its easiest way yet. The way from running water
+ * counts too, so that no river is led into a ditch that happens to be near. */
 static bool relax(finder *f, uint32_t from, uint32_t node)
 {
-    static const place start = {0};
+    place start = {0};
     const place *before = f->places[from].runs ? &start : &f->places[from];
+    if (f->places[from].runs && f->places[from].potential_m > f->touched.least_m)
+        start.resistance =
+            (float)((f->places[from].potential_m - f->touched.least_m) / usual_m3s_at(f, from));
     const tw_flow_node *above = &f->arms->nodes[from];
     float length_m = (float)step_m(f, from, node);
     float width_m = fmaxf(f->nodes[from].radius_m + f->nodes[node].radius_m, 1);
-    float cost = before->cost + length_m / width_m;
+    float resistance = before->resistance + (float)(1 / conductance(f, from, node));
     place *p = &f->places[node];
-    if (cost >= p->cost)
+    if (resistance >= p->resistance)
         return true;
     /* Only what the node's circle adds to the last one is new water. */
     float gain_m = fmaxf(length_m + f->nodes[node].radius_m - f->nodes[from].radius_m, 0);
     float river_m = f->nodes[node].kind == TW_RIVER ? fminf(gain_m, length_m) : 0;
-    p->cost = cost;
+    p->resistance = resistance;
     p->river_m = before->river_m + river_m;
     p->area_m2 = before->area_m2 + river_m * width_m;
+    p->bulk = before->bulk + river_m * width_m * width_m;
     f->arms->nodes[node] =
         (tw_flow_node){TW_NO_POINT, above->root, from, above->backwater + gain_m / width_m, false};
-    return tw_heap_push(f->job, &f->heap, tw_key_of_float(cost), node);
+    return tw_heap_push(f->job, &f->heap, tw_key_of_float(resistance), node);
 }
 
 static double mean_width_m(const place *p)
@@ -241,13 +312,23 @@ static bool is_long_enough(const finder *f, uint32_t tip)
     return p->river_m >= TRIBUTARY_M && widths >= TRIBUTARY_WIDTHS;
 }
 
+static float weight_as_tip(const finder *f, uint32_t node)
+{
+    uint32_t rivers = 0;
+    for (uint32_t k = 0; k < tw_axis_degree(f->axis, node); k++)
+        rivers += f->nodes[tw_axis_neighbours(f->axis, node)[k]].kind == TW_RIVER;
+    if (f->nodes[node].is_open)
+        return OPEN_WEIGHT;
+    return rivers <= 1 ? 1 : LOOP_WEIGHT;
+}
+
 /* Dijkstra's search from all the running water round the piece. `tip` is the end of the branch that
  * holds the most water, of those that are long enough to run; or TW_NO_NODE. */
 static bool find_ways_out(finder *f, uint32_t *tip)
 {
     for (size_t i = 0; i < f->piece.count; i++) {
         uint32_t node = f->piece.items[i];
-        f->places[node].cost = INFINITY;
+        f->places[node].resistance = INFINITY;
         for (uint32_t k = 0; k < tw_axis_degree(f->axis, node); k++) {
             uint32_t next = tw_axis_neighbours(f->axis, node)[k];
             if (f->places[next].runs && !relax(f, next, node))
@@ -255,15 +336,14 @@ static bool find_ways_out(finder *f, uint32_t *tip)
         }
     }
     *tip = TW_NO_NODE;
-    for (float most_m2 = 0; f->heap.count > 0;) {
+    for (float most = 0; f->heap.count > 0;) {
         uint32_t key;
         uint32_t node = tw_heap_pop(&f->heap, &key);
-        if (key != tw_key_of_float(f->places[node].cost))
+        if (key != tw_key_of_float(f->places[node].resistance))
             continue;
-        /* An open end stands for more water than is seen. */
-        float area_m2 = f->places[node].area_m2 * (f->nodes[node].is_open ? 2.0F : 1.0F);
-        if (area_m2 > most_m2 && is_long_enough(f, node)) {
-            most_m2 = area_m2;
+        float bulk = f->places[node].bulk * weight_as_tip(f, node);
+        if (bulk > most && is_long_enough(f, node)) {
+            most = bulk;
             *tip = node;
         }
         for (uint32_t k = 0; k < tw_axis_degree(f->axis, node); k++) {
@@ -360,10 +440,24 @@ static bool add_outlet(finder *f)
     return TW_PUSH(f->job, &f->arms->guessed, outlet);
 }
 
+/* From a node of the piece to its neighbour. The potentials of two lines may be far apart where the
+ * lines are close, so lesser running water lies behind enough of its own channel to lose that
+ * difference. It then gives or takes no more than it can carry, and can't turn a river round. */
+static double conductance_from_piece(const finder *f, uint32_t node, uint32_t next)
+{
+    if (!f->places[next].runs || f->nodes[next].kind == TW_SEA)
+        return conductance(f, node, next);
+    uint32_t widest = f->touched.widest;
+    double apart_m = fabs(f->places[next].potential_m - f->places[widest].potential_m);
+    double behind = apart_m / usual_m3s_at(f, next) - apart_m / usual_m3s_at(f, widest);
+    return 1 / (1 / conductance(f, node, next) + behind);
+}
+
 /* Sets the piece's potentials, and adds a passage wherever they drive a current. `through_m3s` is
  * all that enters it. */
-static bool solve_piece(finder *f, double base_m, double *through_m3s)
+static bool solve_piece(finder *f, double *through_m3s)
 {
+    double base_m = f->touched.least_m;
     bool ok = tw_circuit_reset(f->job, &f->circuit, f->piece.count);
     for (uint32_t i = 0; ok && i < f->piece.count; i++) {
         uint32_t node = f->piece.items[i];
@@ -371,7 +465,7 @@ static bool solve_piece(finder *f, double base_m, double *through_m3s)
             uint32_t next = tw_axis_neighbours(f->axis, node)[k];
             const place *p = &f->places[next];
             if (p->runs)
-                tw_circuit_ground(&f->circuit, i, conductance(f, node, next),
+                tw_circuit_ground(&f->circuit, i, conductance_from_piece(f, node, next),
                                   p->potential_m - base_m);
             else
                 ok = tw_circuit_wire(f->job, &f->circuit, i, p->index, conductance(f, node, next));
@@ -385,7 +479,7 @@ static bool solve_piece(finder *f, double base_m, double *through_m3s)
         uint32_t node = f->piece.items[i];
         for (uint32_t k = 0; ok && k < tw_axis_degree(f->axis, node); k++) {
             uint32_t next = tw_axis_neighbours(f->axis, node)[k];
-            double out_m3s = conductance(f, node, next) *
+            double out_m3s = conductance_from_piece(f, node, next) *
                              (f->places[node].potential_m - f->places[next].potential_m);
             if (out_m3s > LEAST_CURRENT_M3S) {
                 ok = add_passage(f, node, next, out_m3s, false);
@@ -436,8 +530,9 @@ static void keep_through_passages(finder *f, size_t first)
 }
 
 /* Sets some of a piece running, or leaves it all a backwater. */
-static bool route_piece(finder *f, contacts touched)
+static bool route_piece(finder *f)
 {
+    contacts touched = f->touched;
     if (touched.least_m > touched.most_m)
         return add_outlet(f);
     uint32_t tip;
@@ -445,7 +540,7 @@ static bool route_piece(finder *f, contacts touched)
         return false;
     size_t first = f->passages.count;
     double through_m3s = 0;
-    if (touched.least_m < touched.most_m && !solve_piece(f, touched.least_m, &through_m3s))
+    if (touched.least_m < touched.most_m && !solve_piece(f, &through_m3s))
         return false;
     if (tip != TW_NO_NODE &&
         through_m3s < TRICKLE_SHARE * tw_usual_discharge_m3s(mean_width_m(&f->places[tip]))) {
@@ -464,8 +559,7 @@ static bool route_from(finder *f, uint32_t seed)
         seed = f->pending.items[--f->pending.count];
         if (f->places[seed].runs || f->places[seed].piece != 0)
             continue;
-        contacts touched;
-        ok = gather_piece(f, seed, &touched) && (!touched.has_river || route_piece(f, touched));
+        ok = gather_piece(f, seed) && (!f->touched.has_river || route_piece(f));
         bool has_fallen = false;
         for (size_t i = 0; i < f->piece.count; i++)
             has_fallen |= f->places[f->piece.items[i]].runs;
@@ -523,7 +617,7 @@ bool tw_arms_find(tw_job *job, const tw_waters *waters, const tw_network *networ
                 .nodes = axis->nodes.items,
                 .arms = arms,
                 .places = TW_NEW(job, place, axis->nodes.count)};
-    if (!arms->nodes || !f.places || !start_from_drawn(&f, network, point_of))
+    if (!arms->nodes || !f.places || !start_from_drawn(&f, waters, network, point_of))
         return false;
     tw_evidence_gather(waters, terrain, &f.evidence);
     for (uint32_t node = 0; node < axis->nodes.count; node++)

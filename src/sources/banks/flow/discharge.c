@@ -11,6 +11,9 @@ static const double COUNTED_SHARE = 0.5;
  * survey lacks, and is made up to the usual. */
 static const double STARVED_SHARE = 0.25;
 
+/* A short cut is steeper than the river, but is taken to be no more than this many times so. */
+static const double STEEPEST = 9;
+
 /* A wide canal may carry next to nothing, and still has this share of the usual depth. */
 static const double LEAST_DEPTH_SHARE = 0.5;
 
@@ -83,7 +86,8 @@ static void share_junction(const sharer *s, uint32_t junction)
             continue;
         /* A current grows with the slope, but real water only with its root. */
         double own_m3s = usual_m3s(s, reaches[i]);
-        s->claims_m3s[reaches[i]] = arm->is_stem ? own_m3s : sqrt(own_m3s * arm->current_m3s);
+        double slope = arm->is_stem ? 1 : tw_min(arm->current_m3s / own_m3s, STEEPEST);
+        s->claims_m3s[reaches[i]] = own_m3s * sqrt(slope);
         arms_claim_m3s += s->claims_m3s[reaches[i]];
         /* A stem may begin at a narrow place. Its current is the usual for all of its length. */
         stem_m3s += arm->is_stem ? tw_clamp(arm->current_m3s, own_m3s, own_m3s / STARVED_SHARE) : 0;
