@@ -117,9 +117,10 @@ class Meander(Surveyed):
         self.assert_close(self.flow(*inside), 0, 0.005)
         self.assert_heads(self.flow((-100, 3010), (-140, 3200), (-140, 2800)), (0, -1), 20)
 
-    def test_a_long_dead_end_is_a_tributary_with_the_usual_discharge(self):
+    def test_a_long_dead_end_is_a_tributary_that_gathers_the_usual_discharge(self):
         self.assert_heads(self.flow((-5500, 2417)), (6, -1), 15)
-        self.assert_close(self.discharges((-5500, 2417)), (50 / 13.9) ** 2, 2)
+        self.assertLess(length(self.flow((-5500, 2417))), 0.101)
+        self.assert_close(self.discharges((-5500, 2417), (-500, 3700)), [0, (50 / 13.9) ** 2], 2)
 
     def test_the_blend_is_the_last_2500_m_from_bank_to_bank(self):
         points = [(x, COAST_Y + up) for up in (500, 1250, 2000, 4000) for x in (-140, 0, 140)]

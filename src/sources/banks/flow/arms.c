@@ -26,11 +26,15 @@ static const double CREEK_M = 1000, CREEK_WIDTHS = 3, OPEN_WIDTHS = 1.5;
 /* A branch that leaves the data within 60 degrees of the river's own heading is an arm of it. */
 static const double ARM_COSINE = 0.5;
 
-/* A square corner lies 1.41 radii from the middle of its channel. */
-static const double CORNER_RADII = 1.6;
+/* A square corner lies 1.41 radii from the middle of its channel. Where a polygon just stops, it
+ * may do so at any slant, or by a ditch. */
+static const double CORNER_RADII = 1.6, LOOSE_END_RADII = 4;
 
 /* A ditch that carries less than this share of a tributary's water can't turn it round. */
 static const double TRICKLE_SHARE = 0.03;
+
+/* Any town has ditches and moats that lead nowhere. A guess about those is not worth a warning. */
+static const double NOTABLE_WIDTH_M = 40, NOTABLE_LENGTH_M = 5000;
 
 /* Less is the solver's rounding. */
 static const double LEAST_CURRENT_M3S = 1e-4;
@@ -61,6 +65,7 @@ typedef struct {
     uint32_t piece, index;        /* the last piece that it was in, and its place there */
     uint8_t want;
     bool runs, is_fed;
+    bool is_blind; /* a tributary begins here, at a dead end */
 } place;
 
 /* The potentials of the running water that a piece touches. With none, the least is the greater. */
@@ -80,6 +85,7 @@ typedef struct {
 
 typedef struct {
     tw_job *job;
+    const tw_waters *waters;
     const tw_axis *axis;
     const tw_axis_node *nodes;
     tw_arms *arms;
@@ -200,12 +206,11 @@ static uint32_t point_or_loose_end(const drawn_rivers *drawn, const tw_axis_node
     return is_at_end ? tail : point;
 }
 
-static bool start_from_drawn(finder *f, const tw_waters *waters, const tw_network *network,
-                             const uint32_t *point_of)
+static bool start_from_drawn(finder *f, const tw_network *network, const uint32_t *point_of)
 {
     drawn_rivers drawn = {network, TW_NEW(f->job, double, network->points.count),
                           TW_NEW(f->job, uint8_t, network->points.count),
-                          TW_NEW(f->job, float, waters->shores.rings.count)};
+                          TW_NEW(f->job, float, f->waters->shores.rings.count)};
     if (!drawn.potential_m || !drawn.wants || !drawn.widest_m)
         return false;
     for (const tw_axis_node *node = f->nodes; node < f->nodes + f->axis->nodes.count; node++)
@@ -366,33 +371,41 @@ static bool trace_path(finder *f, uint32_t tip)
 }
 
 /* A branch may end by running into a corner. Of a path that begins at a tip and goes on by `step`,
- * returns how many nodes that takes; at least two are left. */
+ * returns how many nodes it takes to open out from there; at least two are left. */
 static size_t nodes_in_corner(const finder *f, const uint32_t *tip, ptrdiff_t step, size_t count)
 {
+    double least_rate = 1 / (f->nodes[*tip].is_open ? CORNER_RADII : LOOSE_END_RADII);
     size_t in_corner = 0;
     double length_m = 0;
+    double most_m = f->nodes[*tip].radius_m;
     for (size_t i = 1; i + 1 < count && i <= count / 2; i++) {
         uint32_t node = tip[(ptrdiff_t)i * step];
         length_m += step_m(f, tip[(ptrdiff_t)(i - 1) * step], node);
-        if (length_m + f->nodes[*tip].radius_m < CORNER_RADII * f->nodes[node].radius_m)
+        double spare_m = f->nodes[node].radius_m - least_rate * length_m;
+        if (spare_m > most_m) {
+            most_m = spare_m;
             in_corner = i;
+        }
     }
     return in_corner;
 }
 
+/* Sets a branch running: into its root as a tributary, or out of it as an arm. */
 static bool add_stem(finder *f, uint32_t tip)
 {
-    uint32_t root = f->arms->nodes[tip].root;
-    const place *base = &f->places[root];
-    tw_vec away = tw_unit(tw_sub(f->nodes[tip].at, f->nodes[root].at));
-    bool flows_out =
-        base->want == WANTS_OUTLET || (base->want == WANTS_NOTHING && f->nodes[tip].is_open &&
-                                       tw_dot(away, base->heading) > ARM_COSINE);
-    double usual_m3s = tw_usual_discharge_m3s(mean_width_m(&f->places[tip]));
-    f->places[root].want = WANTS_NOTHING;
     if (!trace_path(f, tip))
         return false;
     size_t first = nodes_in_corner(f, f->path.items, 1, f->path.count);
+    uint32_t end = f->path.items[first];
+    uint32_t root = f->arms->nodes[tip].root;
+    place *base = &f->places[root];
+    bool is_open = f->nodes[tip].is_open;
+    bool is_side = base->want == WANTS_NOTHING && f->nodes[root].kind != TW_SEA;
+    tw_vec away = tw_unit(tw_sub(f->nodes[tip].at, f->nodes[root].at));
+    bool flows_out = base->want == WANTS_OUTLET ||
+                     (is_side && is_open && tw_dot(away, base->heading) > ARM_COSINE);
+    double usual_m3s = tw_usual_discharge_m3s(mean_width_m(&f->places[tip]));
+    base->want = WANTS_NOTHING;
     bool ok = true;
     for (size_t i = f->path.count - 1; ok && i-- > first;) {
         uint32_t near = f->path.items[i + 1];
@@ -402,7 +415,9 @@ static bool add_stem(finder *f, uint32_t tip)
         ok = flows_out ? add_passage(f, near, far, usual_m3s, false)
                        : add_passage(f, far, near, usual_m3s, true);
     }
-    f->arms->nodes[f->path.items[first]].is_open = f->nodes[tip].is_open;
+    f->arms->nodes[end].is_open = is_open;
+    f->places[end].is_blind = is_side && !is_open && tw_axis_degree(f->axis, tip) == 1 &&
+                              usual_m3s < usual_m3s_at(f, root) / 2;
     return ok;
 }
 
@@ -429,15 +444,20 @@ static bool add_outlet(finder *f)
             f->arms->nodes[f->piece.items[i]].root = TW_NO_NODE;
         return true;
     }
-    if (!trace_path(f, tip))
+    bool is_forward;
+    if (!trace_path(f, tip) ||
+        !tw_guess_way(f->job, &f->evidence, f->path.items, f->path.count, &is_forward))
         return false;
-    ptrdiff_t step = tw_runs_forward(&f->evidence, f->path.items, f->path.count) ? -1 : 1;
-    const uint32_t *end = &f->path.items[step < 0 ? f->path.count - 1 : 0];
-    uint32_t outlet = end[step * (ptrdiff_t)nodes_in_corner(f, end, step, f->path.count)];
-    set_running(f, outlet, FAR_FROM_SEA_M);
-    f->arms->nodes[outlet].is_open = f->nodes[*end].is_open;
-    f->places[outlet].want = WANTS_SOURCE;
-    return TW_PUSH(f->job, &f->arms->guessed, outlet);
+    ptrdiff_t step = is_forward ? -1 : 1;
+    const uint32_t *end = &f->path.items[is_forward ? f->path.count - 1 : 0];
+    const uint32_t *outlet = end + step * (ptrdiff_t)nodes_in_corner(f, end, step, f->path.count);
+    set_running(f, *outlet, FAR_FROM_SEA_M);
+    f->arms->nodes[*outlet].is_open = f->nodes[*end].is_open;
+    f->places[*outlet].want = WANTS_SOURCE;
+    bool is_cut_off = f->nodes[start].is_open || f->nodes[tip].is_open;
+    bool is_notable = mean_width_m(&f->places[tip]) >= NOTABLE_WIDTH_M &&
+                      (is_cut_off || f->places[tip].river_m >= NOTABLE_LENGTH_M);
+    return !is_notable || TW_PUSH(f->job, &f->arms->guessed, *outlet);
 }
 
 /* From a node of the piece to its neighbour. The potentials of two lines may be far apart where the
@@ -601,7 +621,8 @@ static bool list_arms(finder *f)
         ok = TW_PUSH(f->job, paths, p.from);
         for (uint32_t next = p.to + 1; ok && next; next = onward[next - 1])
             ok = TW_PUSH(f->job, paths, next - 1);
-        tw_arm arm = {first, (uint32_t)paths->count - first, p.current_m3s, p.is_stem};
+        tw_arm arm = {first, (uint32_t)paths->count - first, p.current_m3s, p.is_stem,
+                      p.is_stem && f->places[p.from].is_blind};
         ok = ok && TW_PUSH(f->job, &f->arms->arms, arm);
     }
     return ok;
@@ -613,13 +634,14 @@ bool tw_arms_find(tw_job *job, const tw_waters *waters, const tw_network *networ
     const tw_axis *axis = &waters->axis;
     *arms = (tw_arms){.nodes = TW_NEW(job, tw_flow_node, axis->nodes.count)};
     finder f = {.job = job,
+                .waters = waters,
                 .axis = axis,
                 .nodes = axis->nodes.items,
                 .arms = arms,
                 .places = TW_NEW(job, place, axis->nodes.count)};
-    if (!arms->nodes || !f.places || !start_from_drawn(&f, waters, network, point_of))
+    if (!arms->nodes || !f.places || !start_from_drawn(&f, network, point_of) ||
+        !tw_evidence_gather(job, waters, terrain, &f.evidence))
         return false;
-    tw_evidence_gather(waters, terrain, &f.evidence);
     for (uint32_t node = 0; node < axis->nodes.count; node++)
         if (!route_from(&f, node))
             return false;

@@ -21,13 +21,14 @@ typedef struct {
     uint32_t first, count; /* its nodes, downstream */
     double current_m3s;    /* its usual discharge, times its slope beside that of a drawn river */
     bool is_stem;          /* it brings water of its own, and is no mere way round */
+    bool is_blind;         /* it begins at a dead end, and gathers that water on its way */
 } tw_arm;
 
 typedef struct {
     tw_flow_node *nodes;
     TW_LIST(tw_arm) arms;
     tw_indices paths;
-    tw_indices guessed; /* outlets that are guesses: their channels meet no river and no sea */
+    tw_indices guessed; /* outlets that are guesses, of rivers that meet no line and no sea */
 } tw_arms;
 
 /* Finds side arms, ways round islands, canals and tributaries. With the network's own reaches they

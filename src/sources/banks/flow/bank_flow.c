@@ -84,7 +84,7 @@ static bool is_past_end(const tw_network *network, uint32_t segment, tw_vec p)
     const tw_point *a = &network->points.items[segment];
     return network->reaches.items[a->reach].end != TW_END_JOIN &&
            a + 1 == tw_reach_tail(network, a->reach) &&
-           tw_dot(tw_unit(tw_sub(p, a[1].at)), tw_unit(tw_sub(a[1].at, a[0].at))) > 0.5;
+           tw_dot(tw_sub(p, a[1].at), tw_sub(a[1].at, a[0].at)) > 0;
 }
 
 static edge_flow flow_of_edge(const filler *f, uint32_t index)
@@ -110,7 +110,7 @@ static edge_flow flow_of_edge(const filler *f, uint32_t index)
     e.half_width_m = axis[faced].radius_m;
     const tw_point *line = &f->network->points.items[e.segment];
     tw_vec flow_mps = current_near(f->network, e.segment, middle).flow_mps;
-    tw_vec ahead = tw_unit(flow_mps);
+    tw_vec ahead = tw_unit(tw_sub(line[1].at, line[0].at));
     tw_vec aside = tw_from_segment(line[0].at, line[1].at, middle);
     e.speed_mps = BANK_SPEED_SHARE * tw_length(flow_mps) *
                   tw_smoothstep(STILL_WIDTHS, FADING_WIDTHS, node->backwater);

@@ -14,6 +14,10 @@ static const double STARVED_SHARE = 0.25;
 /* A short cut is steeper than the river, but is taken to be no more than this many times so. */
 static const double STEEPEST = 9;
 
+/* A tributary begins at its dead end with this share of its water, and gains the rest as its basin
+ * would grow, with the square of the distance: up to its first junction, or this far at most. */
+static const double SPRING_SHARE = 0.01, GATHERING_M = 5000;
+
 /* A wide canal may carry next to nothing, and still has this share of the usual depth. */
 static const double LEAST_DEPTH_SHARE = 0.5;
 
@@ -24,7 +28,7 @@ typedef struct {
 
 typedef struct {
     const tw_waters *waters;
-    const tw_junctions *junctions;
+    const tw_spliced *junctions;
     tw_network *network;
     water *carried;     /* by reach */
     double *claims_m3s; /* by reach that is an arm */
@@ -116,16 +120,20 @@ static void set_speed(tw_point *points, uint32_t count, uint32_t i, double disch
     tw_points_set_flow(points, count, i, tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
 }
 
-static void fill_arm(tw_reach *reach, tw_point *points, double discharge_m3s)
+static void fill_arm(const tw_arm *arm, tw_reach *reach, tw_point *points, double discharge_m3s)
 {
     double depth_m =
         tw_max(tw_usual_depth_m(discharge_m3s),
                LEAST_DEPTH_SHARE * tw_usual_depth_m(tw_usual_discharge_m3s(reach->width_m)));
     reach->discharge_m3s = (float)discharge_m3s;
+    double gathering_m = tw_min(tw_points_length_m(points, reach->count), GATHERING_M);
+    double passed_m = 0;
     for (uint32_t i = 0; i < reach->count; i++) {
-        points[i].discharge_m3s = (float)discharge_m3s;
+        passed_m += tw_distance(points[i - (i > 0)].at, points[i].at);
+        double along = arm->is_blind && passed_m < gathering_m ? passed_m / gathering_m : 1;
+        points[i].discharge_m3s = (float)(discharge_m3s * tw_mix(SPRING_SHARE, 1, along * along));
         points[i].depth_m = (float)depth_m;
-        set_speed(points, reach->count, i, discharge_m3s);
+        set_speed(points, reach->count, i, points[i].discharge_m3s);
     }
 }
 
@@ -144,7 +152,7 @@ static void rescale_drawn(tw_reach *reach, tw_point *points, double given_m3s, d
     }
 }
 
-bool tw_discharge_share(tw_job *job, const tw_waters *waters, const tw_junctions *junctions,
+bool tw_discharge_share(tw_job *job, const tw_waters *waters, const tw_spliced *junctions,
                         tw_network *network)
 {
     sharer s = {waters, junctions, network, TW_NEW(job, water, network->reaches.count),
@@ -163,7 +171,7 @@ bool tw_discharge_share(tw_job *job, const tw_waters *waters, const tw_junctions
         tw_reach *reach = &network->reaches.items[index];
         double discharge_m3s = s.carried[index].given_m3s + s.carried[index].guessed_m3s;
         if (span->arm)
-            fill_arm(reach, tw_reach_head(network, index), discharge_m3s);
+            fill_arm(span->arm, reach, tw_reach_head(network, index), discharge_m3s);
         else
             rescale_drawn(reach, tw_reach_head(network, index), span->given_m3s, discharge_m3s);
     }

@@ -2,6 +2,7 @@
 
 #include "sources/banks/flow/bank_flow.h"
 #include "sources/banks/flow/splice.h"
+#include "sources/banks/flow/turns.h"
 
 /* Marks the reaches that pass through the area, and returns each one's index among those that come
  * within the margin, or TW_NO_REACH. */
@@ -100,10 +101,11 @@ bool tw_flow_fill(tw_job *job, const tw_flow_input *input, tw_network *network)
 {
     const tw_waters *waters = input->waters;
     tw_arms arms;
-    tw_junctions junctions;
+    tw_spliced junctions;
     return tw_arms_find(job, waters, network, input->point_of, input->terrain, &arms) &&
            tw_arms_splice(job, waters, input->frame, &arms, network, &junctions) &&
            tw_discharge_share(job, waters, &junctions, network) &&
+           tw_turn_into_junctions(job, network, arms.nodes, waters->axis.nodes.count) &&
            tw_banks_set_flow(job, waters, arms.nodes, network) &&
            drop_far_reaches(job, input, network) && warn_of_guesses(job, input, &arms);
 }

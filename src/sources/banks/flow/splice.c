@@ -196,10 +196,10 @@ static bool add_arm(splicer *s, const tw_arm *arm, uint32_t *point_of)
     return TW_PUSH(s->job, &s->made.reaches, reach) && TW_PUSH(s->job, &s->spans, span);
 }
 
-static bool list_junctions(splicer *s, tw_junctions *junctions)
+static bool list_junctions(splicer *s, tw_spliced *junctions)
 {
     size_t count = s->drawn->points.count + s->waters->axis.nodes.count;
-    *junctions = (tw_junctions){s->spans.items, {.count = count}, {.count = count}};
+    *junctions = (tw_spliced){s->spans.items, {.count = count}, {.count = count}};
     while (tw_buckets_next_pass(s->job, &junctions->leaving))
         for (uint32_t i = (uint32_t)s->spans.count; i-- > 0;)
             tw_buckets_add(&junctions->leaving, s->spans.items[i].head, i);
@@ -210,7 +210,7 @@ static bool list_junctions(splicer *s, tw_junctions *junctions)
 }
 
 /* Links each reach to all that leave its junction. A mouth stays one only if none does. */
-static bool link_reaches(splicer *s, const tw_junctions *junctions)
+static bool link_reaches(splicer *s, const tw_spliced *junctions)
 {
     tw_network *made = &s->made;
     const tw_buckets *leaving = &junctions->leaving;
@@ -279,7 +279,7 @@ static bool name_arms(splicer *s, const tw_frame *frame)
 }
 
 bool tw_arms_splice(tw_job *job, const tw_waters *waters, const tw_frame *frame, tw_arms *arms,
-                    tw_network *network, tw_junctions *junctions)
+                    tw_network *network, tw_spliced *junctions)
 {
     assert(network->lakes.count == 0 && network->falls.count == 0);
     size_t node_count = waters->axis.nodes.count;

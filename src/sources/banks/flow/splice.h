@@ -17,13 +17,13 @@ typedef struct {
 typedef struct {
     tw_span *spans;               /* by reach */
     tw_buckets leaving, arriving; /* by junction: reaches */
-} tw_junctions;
+} tw_spliced;
 
 /* Cuts the drawn reaches where arms leave and join them; each piece keeps its reach's id. Adds the
  * arms, with no discharge yet, and points each running node of `arms` at its line. */
 bool tw_arms_splice(tw_job *job, const tw_waters *waters, const tw_frame *frame, tw_arms *arms,
-                    tw_network *network, tw_junctions *junctions);
+                    tw_network *network, tw_spliced *junctions);
 
 /* Shares out the water at each junction, from the springs down, and sets depths and speeds. */
-bool tw_discharge_share(tw_job *job, const tw_waters *waters, const tw_junctions *junctions,
+bool tw_discharge_share(tw_job *job, const tw_waters *waters, const tw_spliced *junctions,
                         tw_network *network);
