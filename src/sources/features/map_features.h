@@ -1,6 +1,7 @@
 /* Files of towns, roads, buildings and land use, brought into an area's frame. */
 #pragma once
 
+#include "io/raster/classes.h"
 #include "io/vector/features.h"
 #include "runtime/area/map_features.h"
 #include "runtime/geo/window.h"
@@ -43,6 +44,10 @@ bool tw_buildings_keep_dry(tw_job *job, const tw_network *network, tw_map_featur
 /* Fills in `parcels` and `outlines`, and adds the files' credits. */
 bool tw_import_parcels(tw_job *job, const tw_import *import, tw_land_use_map *map,
                        tw_strings *credits);
+
+/* Fills in `raster` and `raster_uses`, from WorldCover's classes. */
+bool tw_import_cover_raster(tw_job *job, const tw_import *import, const tw_class_raster *raster,
+                            tw_land_use_map *map);
 
 /* Fills in the land use's `globe`, and if asked `globe_towns`, from the built-in data. */
 bool tw_import_globe(tw_job *job, const tw_import *import, bool with_towns,

@@ -61,6 +61,9 @@ bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
            tw_import_buildings(job, &draft->import, &draft->map_features, &draft->building_losses,
                                credits) &&
            tw_import_parcels(job, &draft->import, &draft->map_features.land_use, credits) &&
+           (region->cover_files.count == 0 ||
+            tw_import_cover_raster(job, &draft->import, &region->cover,
+                                   &draft->map_features.land_use)) &&
            (region->options->no_globe ||
             tw_import_globe(job, &draft->import, !region->options->towns, &draft->map_features));
 }

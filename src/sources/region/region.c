@@ -60,10 +60,10 @@ static bool add_extracts(tw_job *job, tw_path_list extracts, tw_strings *list)
 static bool list_files(tw_job *job, const tw_bake_options *o, tw_import *import)
 {
     tw_strings *const lists[TW_INPUT_COUNT] = {
-        [TW_INPUT_RIVERS] = &import->rivers, [TW_INPUT_LAKES] = &import->lakes,
-        [TW_INPUT_LAND] = &import->coast,    [TW_INPUT_SEA] = &import->coast,
-        [TW_INPUT_TOWNS] = &import->towns,   [TW_INPUT_ROADS] = &import->roads,
-        [TW_INPUT_COVER] = &import->parcels, [TW_INPUT_BUILDINGS] = &import->buildings};
+        [TW_INPUT_RIVERS] = &import->rivers,      [TW_INPUT_LAKES] = &import->lakes,
+        [TW_INPUT_LAND] = &import->coast,         [TW_INPUT_SEA] = &import->coast,
+        [TW_INPUT_TOWNS] = &import->towns,        [TW_INPUT_ROADS] = &import->roads,
+        [TW_INPUT_BUILDINGS] = &import->buildings};
     for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
         if (lists[input] && !tw_path_list_append(job, tw_input_paths(o, input), lists[input]))
             return false;
@@ -87,6 +87,22 @@ static bool open_survey(tw_job *job, const tw_box *cover, tw_region *region)
                           tw_input_paths(o, TW_INPUT_OSM), window, &import->survey);
 }
 
+/* Land cover may be polygons or rasters, which are opened here as one mosaic. */
+static bool open_cover(tw_job *job, tw_region *region)
+{
+    tw_import *import = &region->import;
+    tw_path_list given = tw_input_paths(region->options, TW_INPUT_COVER);
+    for (size_t i = 0; i < tw_path_list_count(given); i++) {
+        const char *path = tw_path_list_at(given, i);
+        bool is_raster = tw_names_rasters(job, &import->inputs, path);
+        tw_strings *files = is_raster ? &region->cover_files : &import->parcels;
+        if (!TW_PUSH(job, files, path))
+            return false;
+    }
+    tw_path_list rasters = tw_path_list_of(&region->cover_files);
+    return !rasters.first || tw_class_raster_open(job, &import->inputs, rasters, &region->cover);
+}
+
 static bool credit_region(tw_job *job, tw_region *region)
 {
     const tw_bake_options *o = region->options;
@@ -95,18 +111,21 @@ static bool credit_region(tw_job *job, tw_region *region)
     tw_copy_sized(&map, o->heightmap);
     const char *ground = o->ground_credit ? tw_format(job, "Ground: %s", o->ground_credit) : "";
     tw_path_list imagery = tw_input_paths(o, TW_INPUT_GROUND);
+    tw_path_list cover = tw_path_list_of(&region->cover_files);
     tw_strings lines = {0};
-    bool ok = (o->credits ? tw_credits_add(job, o->credits, &lines)
-                          : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&
-              (import->coast.count || import->no_sea ||
-               tw_credits_add(job, TW_WORLD_COAST_CREDIT, &lines)) &&
-              (o->no_globe || tw_credits_add(job, TW_GLOBE_CREDIT, &lines)) &&
-              (o->no_globe || o->towns || tw_credits_add(job, TW_GLOBE_TOWNS_CREDIT, &lines)) &&
-              ground && tw_credits_add(job, ground, &lines) &&
-              (!o->ground || o->ground_credit ||
-               tw_raster_credit(job, &import->inputs, "Ground", imagery, &lines)) &&
-              (!map.path ||
-               tw_raster_credit(job, &import->inputs, "Heights", tw_heightmap_paths(&map), &lines));
+    bool ok =
+        (o->credits ? tw_credits_add(job, o->credits, &lines)
+                    : tw_credits_merge(job, &region->catalogue.credits, &lines)) &&
+        (import->coast.count || import->no_sea ||
+         tw_credits_add(job, TW_WORLD_COAST_CREDIT, &lines)) &&
+        (o->no_globe || tw_credits_add(job, TW_GLOBE_CREDIT, &lines)) &&
+        (o->no_globe || o->towns || tw_credits_add(job, TW_GLOBE_TOWNS_CREDIT, &lines)) && ground &&
+        tw_credits_add(job, ground, &lines) &&
+        (!o->ground || o->ground_credit ||
+         tw_raster_credit(job, &import->inputs, "Ground", imagery, &lines)) &&
+        (!cover.first || tw_raster_credit(job, &import->inputs, "Land cover", cover, &lines)) &&
+        (!map.path ||
+         tw_raster_credit(job, &import->inputs, "Heights", tw_heightmap_paths(&map), &lines));
     region->credits = ok ? tw_credits_text(job, &lines) : NULL;
     return region->credits != NULL;
 }
@@ -130,7 +149,8 @@ bool tw_region_open(tw_job *job, const tw_bake_options *options, const tw_box *c
                           .grid = grid,
                           .import = import_of(options, &grid)};
     size_t earlier = job->warnings.count;
-    bool ok = open_survey(job, cover, region) && list_files(job, options, &region->import) &&
+    bool ok = open_survey(job, cover, region) && open_cover(job, region) &&
+              list_files(job, options, &region->import) &&
               tw_import_rivers(job, &region->import, cover, &region->catalogue) &&
               tw_imagery_open(job, region) && credit_region(job, region);
     for (size_t i = earlier; ok && i < job->warnings.count; i++)

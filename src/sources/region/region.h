@@ -3,6 +3,7 @@
  * agree. */
 #pragma once
 
+#include "io/raster/classes.h"
 #include "io/raster/geo_picture.h"
 #include "sources/drape/drape.h"
 #include "sources/features/map_features.h"
@@ -16,6 +17,8 @@ typedef struct {
     tw_import import;
     tw_catalogue catalogue;
     tw_geo_picture imagery;
+    tw_strings cover_files; /* those of `cover` that are rasters */
+    tw_class_raster cover;
     const char *credits; /* but for the files that only a draft reads */
     tw_strings warnings; /* of opening these, which every area repeats */
 } tw_region;
