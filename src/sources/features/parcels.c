@@ -16,12 +16,14 @@ typedef struct {
     tw_feature_query query;
     tw_rings degrees;
     TW_LIST(drawn_parcel) drawn;
+    size_t seen_count; /* with those of no known class */
 } parcel_reader;
 
 static bool add_feature(void *context, const tw_feature *feature)
 {
     parcel_reader *r = context;
     uint32_t ring = (uint32_t)r->degrees.rings.count;
+    r->seen_count++;
     if (!feature->class)
         return true;
     if (r->degrees.points.count + feature->points.count > MAX_POINTS)
@@ -55,9 +57,11 @@ static bool read_file(parcel_reader *r, const tw_import *import, tw_strings *cre
 {
     size_t before = r->drawn.count;
     tw_feature_file file;
-    return tw_import_features(r->job, import, TW_SURROUNDINGS_M, &r->query, &r->drawn.count,
+    r->seen_count = 0;
+    return tw_import_features(r->job, import, TW_SURROUNDINGS_M, &r->query, &r->seen_count,
                               &file) &&
-           (r->drawn.count > before || file.left_out_count == 0 || r->query.extract ||
+           (r->drawn.count > before || r->seen_count + file.left_out_count == 0 ||
+            r->query.extract ||
             tw_warn(r->job,
                     "%s has no land use of a known class in the area; give one such as forest, "
                     "farmland, park or residential in a column named landuse",
