@@ -125,8 +125,8 @@ def land_colours(picture: Grid) -> tuple[Grid, Mask]:
 def settlement(towns: list[Town], shape: tuple[int, ...]) -> Grid:
     """Towns in each cell, averaged over some 50 km. A city counts as several."""
     east, north, people = np.array(towns).T
-    counts = np.histogram2d(-north, east, shape, [[-90, 90], [-180, 180]],
-                            weights=np.sqrt(people / 1e4))[0]
+    counts: Grid = np.histogram2d(-north, east, shape, [[-90, 90], [-180, 180]],
+                                  weights=np.sqrt(people / 1e4))[0]
     for _ in range(8):
         counts = near_sum(counts) / 9
     return counts
@@ -137,7 +137,8 @@ def classify(colours: Grid, settled: Grid) -> NDArray[np.int64]:
     north = 90 - (np.arange(rows)[:, None] + 0.5) * 180 / rows
     east = (np.arange(columns) + 0.5) * 360 / columns - 180
     red, green, blue = np.moveaxis(colours, -1, 0)
-    polar = (north > np.interp(east, *zip(*TREE_LINE))) | (north < SOUTHERN_TREE_LINE)
+    line_east, line_north = np.transpose(TREE_LINE)
+    polar = (north > np.interp(east, line_east, line_north)) | (north < SOUTHERN_TREE_LINE)
     # Nearer the equator, what is as pale is more often a salt pan or a shallow sea.
     snowy = (blue > np.where(abs(north) > 42, 90, 135)) & (blue > 0.9 * red) & (abs(north) > 27)
     rules = [(snowy & (blue > 185), ICE),

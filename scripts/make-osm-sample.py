@@ -17,6 +17,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from osgeo import gdal, ogr, osr
@@ -151,7 +152,7 @@ def joined(lines: Iterable[ogr.Geometry]) -> list[ogr.Geometry]:
 
 
 def make_lines(pieces: list[Piece], layer: str, classes: dict[str, str]) -> list[Row]:
-    lines = defaultdict(list)
+    lines: dict[str, list[ogr.Geometry]] = defaultdict(list)
     for piece in pieces:
         if piece.layer == layer and piece.tags["class"] in classes:
             lines[classes[piece.tags["class"]]] += parts(piece.shape, ogr.wkbLineString)
@@ -227,7 +228,7 @@ def make_land_cover(pieces: list[Piece], roads: list[Row]) -> list[Row]:
 # Shapefiles
 
 def in_degrees(shape: ogr.Geometry) -> ogr.Geometry:
-    def convert(item: list) -> list:
+    def convert(item: list[Any]) -> list[Any]:
         if isinstance(item[0], list):
             return [convert(inner) for inner in item]
         radians = item[0] / RADIUS_M, math.atan(math.sinh(item[1] / RADIUS_M))
