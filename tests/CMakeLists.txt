@@ -2,6 +2,12 @@
 pkg_check_modules(TW_CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(TW_TEST_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has GDAL and numpy")
 
+# Each unit test links the whole program, which is slow with the usual linker.
+find_program(TW_MOLD mold)
+if(TW_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.c)
 add_library(thalweg_test_support STATIC ${sources})
 target_include_directories(thalweg_test_support PUBLIC .)
