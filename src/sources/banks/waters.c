@@ -405,7 +405,8 @@ static bool make(maker *m)
     }
     if (any_wanted && !find_axis(m, wanted))
         return false;
-    w->has_banks = w->has_river || (is_surveyed(m) && m->sources->surveyed->polygon_count > 0);
+    w->has_banks = w->has_river || m->sources->has_lines_to_merge ||
+                   (is_surveyed(m) && m->sources->surveyed->polygon_count > 0);
     if (w->has_banks)
         return name_shores(m) && tw_edge_tree_build(m->job, &w->shores, &w->edges);
     keep_still_waters(m);

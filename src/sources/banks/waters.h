@@ -23,7 +23,8 @@ typedef struct {
     const char *coast_name, *lakes_name; /* for messages */
     tw_surveyed *surveyed;               /* whose count of repairs is added to */
     TW_LIST(tw_drawn_line) lines;
-    double max_extension_m; /* the farthest that a mouth is carried to the sea */
+    bool has_lines_to_merge; /* a survey's and others', so it counts as having banks */
+    double max_extension_m;  /* the farthest that a mouth is carried to the sea */
     const tw_frame *frame;
     tw_box window; /* all is clipped to it */
     tw_box near;   /* where a lake matters, if no river has banks */

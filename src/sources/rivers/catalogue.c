@@ -23,7 +23,6 @@ bool tw_catalogue_add(tw_job *job, tw_catalogue *catalogue, tw_rivers *more)
     }
     rivers->widest_m = tw_max(rivers->widest_m, more->widest_m);
     rivers->most_smooth_m = tw_max(rivers->most_smooth_m, more->most_smooth_m);
-    rivers->linked_by_ends |= more->linked_by_ends;
     tw_release(job, more->kept.items);
     return true;
 }

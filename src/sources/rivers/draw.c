@@ -154,10 +154,10 @@ static size_t close_gaps(tw_rivers *rivers)
 size_t tw_rivers_turn_from_sea(tw_rivers *rivers, const tw_ring_index *sea)
 {
     size_t count = 0;
-    for (uint32_t i = 0; i < rivers->kept.count && !rivers->linked_by_ends; i++) {
+    for (uint32_t i = 0; i < rivers->kept.count; i++) {
         const tw_river *river = &rivers->kept.items[i];
         bool is_lone = river->end == TW_END_STRANDED && river->main == TW_NO_RIVER &&
-                       river->twin == TW_NO_RIVER;
+                       river->twin == TW_NO_RIVER && !tw_river_is_linked_by_ends(rivers, river);
         if (is_lone && river->drawn.count > 0 && !tw_river_is_coarse(river) &&
             tw_ring_index_find(sea, ends_of(rivers, i).start) &&
             !tw_ring_index_find(sea, ends_of(rivers, i).end)) {

@@ -116,10 +116,13 @@ static bool is_as_long_as(const tw_rivers *rivers, uint32_t index, double length
     return length_m <= 0;
 }
 
-static bool crosses_a_river(const tw_rivers *rivers, tw_vec from, tw_vec to)
+/* Waterways repeat the other files' rivers, so they stop none of those. */
+static bool crosses_a_river(const tw_rivers *rivers, const tw_river *own, tw_vec from, tw_vec to)
 {
     tw_vec way = tw_sub(to, from);
     for (size_t r = 0; r < rivers->kept.count; r++) {
+        if (rivers->kept.items[r].is_waterway && !own->is_waterway)
+            continue;
         tw_point_span line = rivers->kept.items[r].drawn;
         for (uint32_t i = line.first + 1; i < line.first + line.count; i++) {
             tw_vec a = tw_sub(rivers->drawn.items[i - 1], from);
@@ -147,7 +150,7 @@ static bool looks_like_a_mouth(const tw_rivers *rivers, const tw_mouth *mouth, t
            tw_dot(tw_unit(tw_mul(heading, scale)),
                   tw_unit(tw_mul(tw_sub(shore, mouth->at), scale))) > LEAST_HEADING_COSINE &&
            is_as_long_as(rivers, mouth->reach, gap_m / MOST_GAP_OF_LENGTH) &&
-           !crosses_a_river(rivers, mouth->at, shore);
+           !crosses_a_river(rivers, &rivers->kept.items[mouth->reach], mouth->at, shore);
 }
 
 static tw_vec bezier(const tw_vec control[4], double t)
@@ -227,7 +230,7 @@ static bool extend_mouth(tw_job *job, tw_rivers *rivers, uint32_t index, const t
     mouth.reaches_sea = tw_ring_index_find(sea, mouth.at) != NULL;
     /* With no sea to judge it by, the data is taken at its word. */
     bool is_mouth = mouth.reaches_sea || tw_river_is_coarse(river) ||
-                    (sea->rings->rings.count == 0 && !rivers->linked_by_ends);
+                    (sea->rings->rings.count == 0 && !tw_river_is_linked_by_ends(rivers, river));
     /* The search measures on a plane, so it goes further than the rules that judge its find. */
     double most_m =
         1.5 * (is_mouth ? max_extension_m : tw_max(AT_SHORE_M, MOST_GAP_WIDTHS * river->width_m));

@@ -239,15 +239,19 @@ static bool make_waters(tw_job *job, const tw_import *import, tw_imported *impor
         .window = imported->sea_window};
     tw_frame_window(&import->frame, import->area.max.x + import->margin_m, &sources.near);
     const tw_rivers *rivers = &imported->rivers;
+    size_t waterways = 0;
     for (size_t i = 0; i < rivers->kept.count; i++) {
         const tw_river *river = &rivers->kept.items[i];
-        if (river->drawn.count > 0 && !river->covered &&
-            !TW_PUSH(job, &sources.lines,
+        if (river->drawn.count == 0 || river->covered)
+            continue;
+        waterways += river->is_waterway;
+        if (!TW_PUSH(job, &sources.lines,
                      (tw_drawn_line){&rivers->drawn.items[river->drawn.first], river->drawn.count,
                                      river->end == TW_END_STRANDED, river->width_m,
                                      river->stair_m}))
             return false;
     }
+    sources.has_lines_to_merge = waterways > 0 && waterways < sources.lines.count;
     return tw_waters_make(job, &sources, waters);
 }
 

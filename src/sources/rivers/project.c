@@ -168,7 +168,8 @@ static bool settle_ends(const projector *p)
         last.x = tw_longitude_near(last.x, tw_box_middle(extent).x);
         if (reach->end == TW_END_SINK && around && around->tag == TW_LAKE)
             reach->end = TW_END_LAKE;
-        else if (river->is_dead_end && p->rivers->linked_by_ends && !is_well_inside(extent, last))
+        else if (river->is_dead_end && tw_river_is_linked_by_ends(p->rivers, river) &&
+                 !is_well_inside(extent, last))
             reach->end = TW_END_EDGE;
 
         bool stops = river->next == TW_NO_RIVER && !around && is_well_inside(p->area, tail);

@@ -60,7 +60,7 @@ typedef struct {
 typedef struct {
     TW_LIST(tw_river) kept;
     double widest_m, most_smooth_m;   /* of all that are kept, near the area or not */
-    bool linked_by_ends;              /* so the data didn't say which ends are mouths */
+    bool linked_by_ends;              /* of all but the waterways */
     tw_box extent;                    /* of the files */
     tw_line drawn;                    /* the source's lines, with the mouths' extensions */
     TW_LIST(tw_course_point) courses; /* the smoothed lines */
@@ -96,6 +96,12 @@ static inline bool tw_river_is_arm(const tw_river *river)
 static inline bool tw_river_is_coarse(const tw_river *river)
 {
     return river->stair_m >= TW_COARSE_STAIR_M;
+}
+
+/* Whether its data didn't say which ends are mouths. */
+static inline bool tw_river_is_linked_by_ends(const tw_rivers *rivers, const tw_river *river)
+{
+    return river->is_waterway || rivers->linked_by_ends;
 }
 
 /* The sigma that its line is smoothed with: one stair, unless the rules say otherwise. */

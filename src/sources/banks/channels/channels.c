@@ -7,7 +7,8 @@ static bool follow(tw_stems *stems, tw_job *job, tw_network *network, tw_channel
     if (!owner || !tw_stems_build(stems) ||
         (stems->input->merges_lines &&
          !tw_stems_merge_lines(stems, owner, &channels->counts.merged)) ||
-        !tw_stems_match(stems, waters, &waters->axis, false, owner) || !tw_stems_meet(stems, owner))
+        !tw_stems_match(stems, waters, &waters->axis, false, owner) ||
+        !tw_stems_adopt_bends(stems, owner) || !tw_stems_meet(stems, owner))
         return false;
     tw_stems_inscribe(stems);
     return tw_stems_blend(stems) && tw_stems_cut(stems, job, network, channels);

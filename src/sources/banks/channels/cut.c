@@ -276,10 +276,15 @@ static bool add_links(const cutter *c, const cut *to)
 static tw_end end_as_it_lies(const tw_waters *waters, const tw_channel_stem *stem)
 {
     const tw_stem_point *tail = tw_stem_tail(stem);
-    if (tail->point != TW_NO_POINT || (stem->end != TW_END_SEA && stem->end != TW_END_LAKE))
+    if (stem->end != TW_END_SEA && stem->end != TW_END_LAKE)
         return stem->end;
-    uint32_t edge;
+    uint32_t edge = 0;
     double distance_m = tw_waters_distance(waters, tail->at, &edge);
+    if (stem->end == TW_END_SEA && !tw_stem_is_rough(stem) && distance_m < INFINITY &&
+        waters->kinds[edge] != TW_SEA)
+        return TW_END_SINK; /* in a canal or a river, which leads to the sea from far inland */
+    if (tail->point != TW_NO_POINT)
+        return stem->end;
     uint32_t tag = distance_m < 1 ? tw_rings_find(&waters->shores, edge)->tag : TW_LAND;
     if (stem->end == TW_END_SEA)
         return tag == TW_SEA ? TW_END_SEA : TW_END_EDGE;

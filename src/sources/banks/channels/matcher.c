@@ -18,44 +18,59 @@ static const double LINE_CORRIDOR_WIDTHS = 3;
 
 static const double MOST_CHANNEL_RATIO = 2;
 
-double tw_corridor_m(const tw_matcher *m, double width_m)
+double tw_corridor_m(const tw_matcher *m, const tw_stem_point *vertex)
 {
     const tw_channel_stem *stem = m->stem;
-    if (!tw_stem_is_rough(stem))
-        return (stem->is_minor ? MINOR_SLACK_M : EXACT_SLACK_M) + stem->stray_m + width_m / 2;
+    if (vertex->is_exact)
+        return (stem->is_minor ? MINOR_SLACK_M : EXACT_SLACK_M) +
+               (tw_stem_is_rough(stem) ? 0 : stem->stray_m) + vertex->width_m / 2;
     double widths = (m->waters ? CORRIDOR_WIDTHS : LINE_CORRIDOR_WIDTHS) *
                     tw_min(stem->stray_m / COARSE_STRAY_M, 1);
-    return tw_min(CORRIDOR_STRAYS * stem->stray_m + widths * width_m, MOST_CORRIDOR_M);
+    return tw_min(CORRIDOR_STRAYS * stem->stray_m + widths * vertex->width_m, MOST_CORRIDOR_M);
 }
 
 tw_abreast *tw_abreast_of(tw_matcher *m, uint32_t node)
 {
     tw_abreast *seen = &m->sightings[node];
-    if (seen->stem == m->index + 1)
+    if (seen->turn == m->turn)
         return seen;
     tw_place place = 0;
     double off_m = tw_stem_nearest(m->stem, m->axis->nodes.items[node].at, INFINITY, &place);
     size_t i = (size_t)tw_min(place, (double)m->stem->line.count - 2);
-    *seen = (tw_abreast){.stem = m->index + 1,
+    const tw_stem_point *nearest = &m->stem->line.items[(size_t)round(place)];
+    *seen = (tw_abreast){.turn = m->turn,
                          .place = place,
                          .down_m =
                              tw_mix(m->down_m.items[i], m->down_m.items[i + 1], place - (double)i),
                          .off_m = (float)off_m,
-                         .expected_m = m->stem->line.items[i].width_m};
+                         .expected_m = nearest->width_m,
+                         .corridor_m = (float)tw_corridor_m(m, nearest),
+                         .is_exact = nearest->is_exact};
     return seen;
 }
 
-/* A line that may be a river's could be any river's, but for one whose banks it lies outside. */
+/* A river's line has no width to tell by, so it could be any river's. */
 double tw_across_m(tw_matcher *m, uint32_t node)
 {
     double width_m = 2 * m->axis->nodes.items[node].radius_m;
     if (m->waters)
         return width_m;
+    return width_m < TW_LEAST_RIVER_M ? MINOR_LEEWAY * width_m : tw_abreast_of(m, node)->expected_m;
+}
+
+bool tw_is_outside_banks(tw_matcher *m, uint32_t node)
+{
+    if (m->waters)
+        return false;
     const tw_abreast *seen = tw_abreast_of(m, node);
-    double across_m = m->stem->line.items[(size_t)seen->place].across_m;
-    if (across_m > 0 && seen->off_m > across_m / 2 + EXACT_SLACK_M)
-        return 0;
-    return width_m < TW_LEAST_RIVER_M ? MINOR_LEEWAY * width_m : seen->expected_m;
+    const tw_stem_point *vertex = &m->stem->line.items[(size_t)seen->place];
+    if (vertex->end_claim == vertex->first_claim)
+        return vertex->across_m > 0 && seen->off_m > vertex->across_m / 2 + EXACT_SLACK_M;
+    /* In a lake, the guide is narrower than its water. */
+    const tw_axis_node *nodes = m->stems->input->waters->axis.nodes.items;
+    return seen->off_m > tw_max(nodes[m->stems->claims.items[vertex->first_claim]].radius_m,
+                                vertex->across_m / 2) +
+                             EXACT_SLACK_M;
 }
 
 bool tw_is_channel(tw_matcher *m, uint32_t node)
@@ -106,8 +121,31 @@ bool tw_search_trace(tw_matcher *m, uint32_t last, tw_indices *steps)
     return true;
 }
 
-static bool match_stem(tw_matcher *m, uint32_t index)
+bool tw_matcher_begin(tw_stems *stems, const tw_waters *waters, const tw_axis *axis,
+                      uint32_t *owner, tw_matcher *m)
 {
+    size_t longest = 0;
+    for (size_t i = 0; i < stems->all.count; i++)
+        longest = (size_t)tw_max((double)longest, (double)stems->all.items[i].line.count);
+    *m = (tw_matcher){.job = stems->job,
+                      .stems = stems,
+                      .waters = waters,
+                      .axis = axis,
+                      .sightings = TW_NEW(stems->job, tw_abreast, axis->nodes.count),
+                      .visits = TW_NEW(stems->job, tw_search_step, axis->nodes.count + longest)};
+    m->owner = owner;
+    return m->sightings && m->visits;
+}
+
+void tw_matcher_end(tw_matcher *m)
+{
+    tw_release(m->job, m->sightings);
+    tw_release(m->job, m->visits);
+}
+
+bool tw_matcher_take(tw_matcher *m, uint32_t index)
+{
+    m->turn++;
     m->index = index;
     m->stem = &m->stems->all.items[index];
     m->down_m.count = m->path.count = m->runs.count = 0;
@@ -120,8 +158,7 @@ static bool match_stem(tw_matcher *m, uint32_t index)
         down_m += tw_distance(guide->items[i - (i > 0)].at, guide->items[i].at);
         m->down_m.items[m->down_m.count++] = down_m;
     }
-    return tw_match_path(m) && (m->path.count == 0 || tw_match_runs(m)) &&
-           (m->runs.count == 0 || tw_match_redraw(m));
+    return true;
 }
 
 uint32_t *tw_owners_new(tw_job *job, const tw_axis *axis)
@@ -135,26 +172,17 @@ uint32_t *tw_owners_new(tw_job *job, const tw_axis *axis)
 bool tw_stems_match(tw_stems *stems, const tw_waters *waters, const tw_axis *axis, bool only_rough,
                     uint32_t *owner)
 {
-    size_t longest = 0;
-    for (size_t i = 0; i < stems->all.count; i++)
-        longest = (size_t)tw_max((double)longest, (double)stems->all.items[i].line.count);
-    tw_matcher m = {.job = stems->job,
-                    .stems = stems,
-                    .waters = waters,
-                    .axis = axis,
-                    .owner = owner,
-                    .sightings = TW_NEW(stems->job, tw_abreast, axis->nodes.count),
-                    .visits = TW_NEW(stems->job, tw_search_step, axis->nodes.count + longest)};
-    bool ok = m.sightings && m.visits;
+    tw_matcher m;
+    bool ok = tw_matcher_begin(stems, waters, axis, owner, &m);
     for (size_t i = 0; ok && i < stems->order.count; i++) {
         uint32_t index = stems->order.items[i];
         tw_channel_stem *stem = &stems->all.items[index];
         if ((only_rough && !tw_stem_is_rough(stem)) || (waters && stem->is_matched))
             continue;
-        ok = match_stem(&m, index);
+        ok = tw_matcher_take(&m, index) && tw_match_path(&m) &&
+             (m.path.count == 0 || tw_match_runs(&m)) && (m.runs.count == 0 || tw_match_redraw(&m));
         stem->is_matched = waters || (stem->is_matched && m.runs.count == 0);
     }
-    tw_release(m.job, m.sightings);
-    tw_release(m.job, m.visits);
+    tw_matcher_end(&m);
     return ok;
 }

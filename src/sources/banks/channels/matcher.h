@@ -4,15 +4,20 @@
 #include "runtime/base/heap.h"
 #include "sources/banks/channels/stems.h"
 
+/* From a bend, a ribbon is back on the guide after this share of its distance from it. */
+#define TW_BEND_RETURN_OFFSETS 0.5
+
 /* How a node lies to the guide. */
 typedef struct {
-    uint32_t stem; /* whose guide, plus one */
+    uint32_t turn; /* of the matcher, in which it was seen */
     tw_place place;
     double down_m; /* of that place, from the guide's head */
     float off_m;
     float expected_m; /* the guide's width there */
+    float corridor_m; /* likewise */
     float price;      /* of a metre of this channel, where a ribbon's is 1; 0 if it is no match */
     uint32_t next;    /* the next match that lies beside the same segment */
+    bool is_exact;    /* the guide is, there */
     bool is_tip;      /* the matching water ends here */
 } tw_abreast;
 
@@ -27,6 +32,7 @@ typedef struct {
 typedef struct {
     tw_indices nodes;
     bool goes_on[2]; /* past its head, and past its tail: its channel doesn't end there */
+    bool is_bend;    /* that the guide skips, so the guide is right where it is */
 } tw_run;
 
 typedef struct {
@@ -40,23 +46,38 @@ typedef struct {
     uint32_t search;
     tw_heap heap;
 
+    uint32_t turn;  /* counts the stems that it has taken */
     uint32_t index; /* of the stem in hand */
     tw_channel_stem *stem;
     TW_LIST(double) down_m; /* by vertex of the guide */
     double scale;           /* of its channel's width to the guide's, typically */
     tw_indices path;        /* its nodes, with TW_NO_NODE between runs */
     TW_LIST(tw_run) runs;
-    bool is_complete; /* the last run ends in the sea, or at a stem that this one joins */
+    bool ends_in_estuary; /* the guide does, in which no other stem runs */
+    bool is_complete;     /* the last run ends in the sea, or at a stem that this one joins */
 } tw_matcher;
 
-/* How far from the guide its channel is looked for, where it is that wide. */
-double tw_corridor_m(const tw_matcher *m, double width_m);
+/* Makes one that has no stem in hand. Its memory is the stems' job's. */
+bool tw_matcher_begin(tw_stems *stems, const tw_waters *waters, const tw_axis *axis,
+                      uint32_t *owner, tw_matcher *m);
+
+/* Gives that memory back. */
+void tw_matcher_end(tw_matcher *m);
+
+/* Takes a stem in hand, with no path and no runs. */
+bool tw_matcher_take(tw_matcher *m, uint32_t index);
+
+/* How far from a vertex of the guide its channel is looked for. */
+double tw_corridor_m(const tw_matcher *m, const tw_stem_point *vertex);
 
 /* How a node lies to the guide in hand. */
 tw_abreast *tw_abreast_of(tw_matcher *m, uint32_t node);
 
 /* The width of the water at a node. */
 double tw_across_m(tw_matcher *m, uint32_t node);
+
+/* Whether a node of a line lies outside the surveyed banks that the guide is between. */
+bool tw_is_outside_banks(tw_matcher *m, uint32_t node);
 
 /* Whether a node is in a river, or in a part of a lake that is no wider than this one might be. */
 bool tw_is_channel(tw_matcher *m, uint32_t node);

@@ -56,14 +56,14 @@ static double price_of(tw_matcher *m, uint32_t index)
 {
     const tw_axis_node *node = &m->axis->nodes.items[index];
     const tw_abreast *seen = tw_abreast_of(m, index);
-    bool is_rough = tw_stem_is_rough(m->stem);
+    bool is_rough = !seen->is_exact;
     double beyond_m = tw_max(seen->off_m - node->radius_m, 0);
-    double corridor_m = tw_corridor_m(m, seen->expected_m);
+    double corridor_m = seen->corridor_m;
     double ratio = tw_across_m(m, index) / seen->expected_m;
     bool is_lake = node->kind == TW_LAKE;
     if (is_lake && is_rough)
         corridor_m = LAKE_STRAYS * m->stem->stray_m;
-    if (beyond_m > corridor_m || tw_across_m(m, index) == 0 ||
+    if (beyond_m > corridor_m || tw_is_outside_banks(m, index) ||
         (is_lake && !is_rough && ratio > OPEN_LAKE_RATIO))
         return 0;
     if (!is_rough && beyond_m == 0)
@@ -77,7 +77,7 @@ static double price_of(tw_matcher *m, uint32_t index)
 
 static bool is_match(const tw_matcher *m, uint32_t node)
 {
-    return m->sightings[node].stem == m->index + 1 && m->sightings[node].price > 0;
+    return m->sightings[node].turn == m->turn && m->sightings[node].price > 0;
 }
 
 /* A stretch of the guide, and what might match it. */
@@ -108,7 +108,7 @@ static bool look_in(chart *c, const stretch *s, const tw_box_node *branch)
     for (uint32_t i = branch->first; i < branch->first + branch->count; i++) {
         const tw_axis_node *node = &m->axis->nodes.items[i];
         if (!is_near(s, (tw_box){node->at, node->at}, node->radius_m) || node->kind == TW_SEA ||
-            m->sightings[i].stem == m->index + 1 || m->owner[i] != TW_NO_STEM)
+            m->sightings[i].turn == m->turn || m->owner[i] != TW_NO_STEM)
             continue;
         if (!tw_stem_index(m->job, m->stem))
             return false;
@@ -127,13 +127,13 @@ static bool find_matches(chart *c)
     const double *down_m = m->down_m.items;
     for (size_t first = 0, last; first + 1 < guide->count; first = last) {
         const tw_stem_point *vertex = &guide->items[first];
-        stretch s = {{vertex->at, vertex->at}, tw_corridor_m(m, vertex->width_m), 0};
+        stretch s = {{vertex->at, vertex->at}, tw_corridor_m(m, vertex), 0};
         double least_m = vertex->width_m;
         for (last = first; last + 1 < guide->count &&
                            down_m[last] - down_m[first] < tw_max(s.corridor_m, LEAST_STRETCH_M);) {
             vertex = &guide->items[++last];
             s.box = tw_box_add(s.box, vertex->at);
-            s.corridor_m = tw_max(s.corridor_m, tw_corridor_m(m, vertex->width_m));
+            s.corridor_m = tw_max(s.corridor_m, tw_corridor_m(m, vertex));
             least_m = tw_min(least_m, vertex->width_m);
         }
         if (tw_stem_is_rough(m->stem))
@@ -160,7 +160,7 @@ static bool file_matches(chart *c)
         uint32_t index = c->matches.items[i];
         const tw_axis_node *node = &m->axis->nodes.items[index];
         tw_abreast *seen = &m->sightings[index];
-        if (node->kind != TW_LAKE || !tw_stem_is_rough(m->stem) ||
+        if (node->kind != TW_LAKE || seen->is_exact ||
             seen->off_m - node->radius_m <= LAKE_ENTRY_STRAYS * m->stem->stray_m) {
             seen->next = c->first_beside[segment_beside(m, index)];
             c->first_beside[segment_beside(m, index)] = index + 1;
@@ -168,7 +168,7 @@ static bool file_matches(chart *c)
         uint32_t ways = 0;
         for (uint32_t k = 0; k < tw_axis_degree(m->axis, index); k++)
             ways += is_match(m, tw_axis_neighbours(m->axis, index)[k]);
-        seen->is_tip = ways < 2 && tw_is_channel(m, index) && tw_stem_is_rough(m->stem);
+        seen->is_tip = ways < 2 && tw_is_channel(m, index) && !seen->is_exact;
         if (seen->is_tip &&
             !TW_PUSH(m->job, &c->tips, (tw_box_node){{node->at, node->at}, 0, index, 1}))
             return false;
@@ -257,10 +257,32 @@ static bool search(const chart *c)
     return ok;
 }
 
+/* A mouth was carried only to the nearest water that leads to the sea. If that is a river's, the
+ * path ends there whatever it costs, and is then followed down. */
+static bool add_estuary(tw_matcher *m)
+{
+    m->ends_in_estuary = false;
+    if (!m->waters || !tw_stem_is_rough(m->stem) || m->stem->end != TW_END_SEA)
+        return true;
+    const tw_stem_point *tail = tw_stem_tail(m->stem);
+    uint32_t node = tw_axis_nearest(m->axis, tail->at, tail->width_m);
+    if (node == TW_NO_NODE || m->owner[node] != TW_NO_STEM ||
+        m->axis->nodes.items[node].kind != TW_RIVER || isinf(m->axis->nodes.items[node].to_sea_m))
+        return true;
+    m->ends_in_estuary = true;
+    uint32_t last = m->path.count > 0 ? m->path.items[m->path.count - 1] : TW_NO_NODE;
+    if (last != TW_NO_NODE && m->axis->nodes.items[last].body == m->axis->nodes.items[node].body)
+        return true;
+    return tw_stem_index(m->job, m->stem) &&
+           (last == TW_NO_NODE || TW_PUSH(m->job, &m->path, TW_NO_NODE)) &&
+           TW_PUSH(m->job, &m->path, node);
+}
+
 bool tw_match_path(tw_matcher *m)
 {
     chart c = {.m = m};
-    bool ok = find_matches(&c) && (c.matches.count == 0 || (file_matches(&c) && search(&c)));
+    bool ok = find_matches(&c) && (c.matches.count == 0 || (file_matches(&c) && search(&c))) &&
+              add_estuary(m);
     tw_release(m->job, c.matches.items);
     tw_release(m->job, c.first_beside);
     tw_release(m->job, c.tips.items);

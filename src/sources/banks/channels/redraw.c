@@ -25,9 +25,10 @@ static const double FLARING_SHARE = 0.85;
 /* The face of that end turns by under 30 degrees, and spans between these shares of the channel. */
 static const double FACE_COSINE = 0.866, LEAST_FACE_SHARE = 0.8, MOST_FACE_SHARE = 1.6;
 
-/* A river's line with under half its measured width had only a guess. The measure is carried as far
- * as it was seen to hold. */
-static const double GUESSED_RATIO = 2, MOST_EASING_WIDTHS = 200;
+/* A river's line with under half its measured width had only a guess. The measure is carried a few
+ * times as far as it was seen to hold, but not out of sight of the next area. */
+static const double GUESSED_RATIO = 2, CARRIED_LENGTHS = 4, MOST_EASING_WIDTHS = 200,
+                    MOST_EASING_M = 40e3;
 
 /* A ditch that leaves a dock does not take the dock's width. */
 static const double MOST_MINOR_EASING = 4;
@@ -115,9 +116,12 @@ static bool draw_run(drawing *d, const tw_run *run, size_t first, size_t end)
     const uint32_t *nodes = run->nodes.items;
     d->run.count = 0;
     if (!m->waters) {
-        for (size_t i = first; i < end; i++)
-            if (!TW_PUSH(m->job, &d->run, vertex_of(m, nodes[i], node_at(m, run, i)->at)))
+        for (size_t i = first; i < end; i++) {
+            tw_stem_point vertex = vertex_of(m, nodes[i], node_at(m, run, i)->at);
+            vertex.is_exact = true;
+            if (!TW_PUSH(m->job, &d->run, vertex))
                 return false;
+        }
         return true;
     }
     tw_indices *claims = &m->stems->claims;
@@ -221,6 +225,32 @@ static void move_to_face(const tw_waters *waters, port *p, tw_vec outward, doubl
                                 .point = TW_NO_POINT};
 }
 
+/* A face is no bank once a ribbon runs through it, so it must not pinch the line before it. */
+static void open_to_face(const drawing *d, const port *p, bool is_tail)
+{
+    ptrdiff_t step = is_tail ? -1 : 1;
+    tw_stem_point *end = &d->run.items[is_tail ? d->run.count - 1 : 0];
+    tw_stem_point *inner = end;
+    for (size_t k = 1; k < d->run.count && tw_distance(inner->at, p->vertex.at) < p->vertex.width_m;
+         k++)
+        inner += step;
+    for (tw_stem_point *v = end; v != inner; v += step) {
+        v->width_m = fmaxf(v->width_m, fminf(inner->width_m, p->vertex.width_m));
+        v->across_m = fmaxf(v->across_m, v->width_m);
+    }
+}
+
+/* How far up or down from a place the guide is still a ribbon. */
+static double ribbon_left_m(const tw_matcher *m, double down_m, bool is_down)
+{
+    const tw_stem_point *guide = m->stem->line.items;
+    size_t i = (size_t)place_down(m, down_m);
+    while (is_down ? i + 1 < m->down_m.count && guide[i + 1].across_m == 0
+                   : i > 0 && guide[i - 1].across_m == 0)
+        i = is_down ? i + 1 : i - 1;
+    return tw_max((m->down_m.items[i] - down_m) * (is_down ? 1 : -1), 0);
+}
+
 /* At the head of the run in hand, or at its tail. `node` is the last that was drawn there. */
 static port port_of(const drawing *d, const tw_run *run, bool is_tail, uint32_t node)
 {
@@ -239,7 +269,7 @@ static port port_of(const drawing *d, const tw_run *run, bool is_tail, uint32_t 
     const tw_axis_node *last = &m->axis->nodes.items[tip];
     double reach_m = tw_distance(end->at, last->at) + end->width_m;
     bool ends_here = m->waters && tw_is_channel(m, tip);
-    if (ends_here && tw_stem_is_rough(m->stem))
+    if (ends_here && !seen->is_exact)
         ends_here = !run->goes_on[is_tail];
     else if (ends_here)
         ends_here = tw_axis_degree(m->axis, tip) < 2 ||
@@ -248,17 +278,20 @@ static port port_of(const drawing *d, const tw_run *run, bool is_tail, uint32_t 
         p.easing_m = EASING_WIDTHS * tw_min(end->width_m, 2 * p.expected_m) + 3 * end->width_m;
         if (!m->stem->is_minor && end->width_m > GUESSED_RATIO * p.expected_m &&
             !tw_stem_is_rough(m->stem))
-            p.easing_m =
-                tw_clamp(tw_run_length_m(m, run), p.easing_m, MOST_EASING_WIDTHS * end->width_m);
+            p.easing_m = tw_clamp(tw_min(CARRIED_LENGTHS * tw_run_length_m(m, run), MOST_EASING_M),
+                                  p.easing_m, MOST_EASING_WIDTHS * end->width_m);
         move_to_face(m->waters, &p, outward, reach_m + end->width_m);
         p.down_m += tw_dot(tw_sub(p.vertex.at, end->at), p.heading);
     }
 
     double turn = 1 - tw_dot(p.heading, guide_heading(m, (size_t)seen->place));
-    if (tw_stem_is_rough(m->stem))
-        p.return_m = RETURN_OFFSETS * seen->off_m + end->width_m * (1 + 2 * turn);
+    if (!seen->is_exact)
+        p.return_m = (run->is_bend ? TW_BEND_RETURN_OFFSETS : RETURN_OFFSETS) * seen->off_m +
+                     end->width_m * (1 + 2 * turn);
     else
         p.return_m = end->width_m / 2 + (p.easing_m > 0 ? 2 * RETURN_OFFSETS * seen->off_m : 0);
+    if (run->is_bend)
+        p.return_m = tw_min(p.return_m, ribbon_left_m(m, p.down_m, is_tail));
     return p;
 }
 
@@ -287,7 +320,7 @@ static void ease_widths(tw_stem_points *line, size_t first, const port *from, co
         double a = from_m > 0 ? tw_smoothstep(from_m, 0, passed_m) : 0;
         double b = to_m > 0 ? tw_smoothstep(to_m, 0, length_m - passed_m) : 0;
 
-        if (a + b == 0)
+        if (a + b == 0 || vertex->across_m > 0)
             continue;
         vertex->width_m =
             (float)(tw_max(1 - a - b, 0) * vertex->width_m +
@@ -384,12 +417,17 @@ bool tw_match_redraw(tw_matcher *m)
         if (!draw_run(&d, run, first, last + 1))
             return false;
         port head = port_of(&d, run, false, nodes[first]);
+        port tail = port_of(&d, run, true, nodes[last]);
+        if (has_above && head.is_on_face)
+            open_to_face(&d, &head, false);
+        if (has_below && tail.is_on_face)
+            open_to_face(&d, &tail, true);
         if ((has_above && !add_ribbon(&d, r > 0 ? &above : NULL, &head)) ||
             !TW_RESERVE(m->job, &d.line, d.run.count))
             return false;
         for (size_t i = 0; i < d.run.count; i++)
             d.line.items[d.line.count++] = d.run.items[i];
-        above = port_of(&d, run, true, nodes[last]);
+        above = tail;
         if (is_last && has_below && !add_ribbon(&d, &above, NULL))
             return false;
         tw_release(m->job, run->nodes.items);

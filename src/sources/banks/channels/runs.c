@@ -2,8 +2,9 @@
  * through a bank. So the way is led round the loops that it cut, and on to each channel's end. */
 #include "sources/banks/channels/matcher.h"
 
-/* Of the river's usual width: narrower water may be a short cut, and is followed to no end. */
-static const double FULL_SHARE = 0.5, LEAST_SHARE = 0.25;
+/* Of the river's usual width. Narrower water may be the lesser arm round an island; may be a side
+ * canal; and is followed to no end. */
+static const double AMPLE_SHARE = 0.75, FULL_SHARE = 0.5, LEAST_SHARE = 0.25;
 
 /* In metres of wide water, what the longest detour may cost. A gap in the survey costs as a channel
  * a quarter as wide, but a long one is more likely real than a way round. */
@@ -81,6 +82,8 @@ static bool add_easiest(tw_matcher *m, size_t from, size_t to, tw_indices *way)
             cost += resistance(m, path[i - 1], path[i], width_m);
     double budget =
         tw_min(cost + SHORT_GAP_RESISTANCE * gaps_m, most_m + LONG_GAP_RESISTANCE * gaps_m);
+    if (tw_abreast_of(m, path[from])->is_exact && tw_abreast_of(m, path[to])->is_exact)
+        budget = gaps_m > 0 ? tw_min(budget, cost + LONG_GAP_RESISTANCE * gaps_m) : -1;
     bool ok = tw_search_begin(m, path[from]);
     for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
         if (m->visits[node].cost > budget)
@@ -106,7 +109,8 @@ static bool widen(tw_matcher *m, tw_indices *way)
     for (size_t i = 1; ok && i < m->path.count; i++) {
         uint32_t node = m->path.items[i];
         bool is_last = i + 1 == m->path.count;
-        if (node == TW_NO_NODE || !(is_last || is_full(m, node)))
+        if (node == TW_NO_NODE ||
+            !(is_last || tw_across_m(m, node) >= AMPLE_SHARE * usual_m(m, node)))
             continue;
         ok = i == added + 1 ? TW_PUSH(m->job, way, node) : add_easiest(m, added, i, way);
         added = i;
@@ -179,6 +183,7 @@ typedef struct {
     bool keeps_to_corridor;
 
     uint32_t tip, goal; /* TW_NO_NODE for none */
+    uint32_t ford;      /* the last place at which the guide itself is in this water; likewise */
     uint32_t joined;    /* the stem beside the goal, unless that is in the sea */
     bool meets_lake;
 } outlook;
@@ -213,7 +218,10 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
     const tw_axis_node *nodes = m->axis->nodes.items;
     double width_m = tw_min(usual_m(m, end), tw_across_m(m, end));
     double best = -INFINITY;
-    o->tip = o->goal = TW_NO_NODE;
+    bool comes_round = false;
+    double end_m = o->direction * tw_abreast_of(m, end)->down_m;
+    double ford_m = end_m + tw_across_m(m, end);
+    o->tip = o->ford = o->goal = TW_NO_NODE;
     o->joined = TW_NO_STEM;
     bool ok = tw_search_begin(m, end);
     for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
@@ -221,7 +229,8 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
         if (cost > tw_max(o->budget, o->goal_budget))
             break;
         const tw_abreast *seen = tw_abreast_of(m, node);
-        bool is_near = seen->off_m - nodes[node].radius_m <= tw_corridor_m(m, seen->expected_m);
+        bool is_near =
+            seen->off_m - nodes[node].radius_m <= seen->corridor_m && !tw_is_outside_banks(m, node);
         if (!is_near && o->keeps_to_corridor)
             continue;
         bool may_end = cost <= o->goal_budget;
@@ -242,9 +251,16 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
             }
             if (tw_across_m(m, next) < LEAST_SHARE * width_m)
                 continue;
+            comes_round |=
+                node != end && m->owner[next] == m->index && next != m->visits[node].from;
             ways += m->owner[next] == TW_NO_STEM || m->owner[next] == m->index;
             if (m->owner[next] == TW_NO_STEM)
                 ok = tw_search_offer(m, node, next, resistance(m, node, next, width_m));
+        }
+        if (seen->off_m < nodes[node].radius_m && o->direction * seen->down_m > ford_m &&
+            cost <= o->budget) {
+            ford_m = o->direction * seen->down_m;
+            o->ford = node;
         }
         double score =
             o->direction * seen->down_m - TIP_OFF_SHARE * seen->off_m - TIP_RESISTANCE_SHARE * cost;
@@ -254,6 +270,10 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
             o->tip = node;
         }
     }
+    /* A channel may curl back to its end. But one that leads back to the run is a side arm. */
+    if (comes_round && o->tip != TW_NO_NODE &&
+        o->direction * tw_abreast_of(m, o->tip)->down_m < end_m - 2 * width_m)
+        o->tip = TW_NO_NODE;
     return ok;
 }
 
@@ -281,9 +301,20 @@ static bool is_at_end(tw_matcher *m, uint32_t node, double direction)
     return left_m <= 2 * (seen->off_m + tw_across_m(m, node));
 }
 
+/* Whether one node is well past another that the search has reached, by water and by the guide. */
+static bool is_past(tw_matcher *m, uint32_t node, uint32_t other, double direction)
+{
+    return m->visits[node].cost > m->visits[other].cost &&
+           direction * (tw_abreast_of(m, node)->down_m - tw_abreast_of(m, other)->down_m) >
+               tw_across_m(m, node);
+}
+
 /* Takes a rough stem's run on to where its channel ends. `o` says what it met there. */
 static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bool *is_suspect)
 {
+    if (tw_abreast_of(m, last_of(run))->is_exact &&
+        !(is_outermost && o->direction > 0 && is_at_end(m, last_of(run), 1)))
+        return true;
     back_out_of_side_channel(m, run);
     /* Its last nodes may lie in a bay, from which the only way on is back. */
     size_t count = run->nodes.count;
@@ -295,7 +326,7 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
     const tw_channel_stem *stem = m->stem;
     bool is_mouth = stem->end == TW_END_SEA || stem->end == TW_END_STRANDED;
     bool seeks_outlet = o->direction > 0 && is_outermost && (is_mouth || stem->end == TW_END_JOIN);
-    o->budget = FOLLOWED_CORRIDORS * tw_corridor_m(m, tw_abreast_of(m, end)->expected_m);
+    o->budget = FOLLOWED_CORRIDORS * tw_abreast_of(m, end)->corridor_m;
     o->goal_budget = o->direction > 0 ? FOLLOWED_WIDTHS * tw_across_m(m, end) : -1;
     if (seeks_outlet)
         o->goal_budget = is_mouth ? INFINITY : o->budget;
@@ -306,11 +337,16 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
         return extend_to(m, run, o->goal);
     /* Where the data begins or stops in mid-channel, so does the river. */
     bool stops = is_outermost && is_at_end(m, end, o->direction);
+    /* A ribbon must not leave the water only to cross it further on. */
+    bool has_ford = !stops && o->ford != TW_NO_NODE &&
+                    (o->tip == TW_NO_NODE || is_past(m, o->ford, o->tip, o->direction));
     bool has_tip =
-        o->tip != TW_NO_NODE && tw_is_channel(m, end) &&
+        !has_ford && o->tip != TW_NO_NODE && tw_is_channel(m, end) &&
         (!stops || m->visits[o->tip].cost <= FOLLOWED_WIDTHS * tw_across_m(m, end) || seeks_outlet);
     run->goes_on[o->direction > 0] = !has_tip;
     *is_suspect = !has_tip && !stops && !o->meets_lake;
+    if (has_ford)
+        return extend_to(m, run, o->ford);
     while (!has_tip && run->nodes.count < count)
         m->owner[run->nodes.items[run->nodes.count++]] = m->index;
     return !has_tip || extend_to(m, run, o->tip);
@@ -331,6 +367,13 @@ static double through_bank_m(tw_matcher *m, uint32_t node)
            THROUGH_BANK_OFFSETS * seen->off_m;
 }
 
+static double least_exact_m(tw_matcher *m, const tw_run *run)
+{
+    const tw_axis_node *nodes = m->axis->nodes.items;
+    return nodes[run->nodes.items[0]].radius_m + nodes[last_of(run)].radius_m +
+           LEAST_EXACT_WIDTHS * tw_across_m(m, run->nodes.items[run->nodes.count / 2]);
+}
+
 /* Sets `least_m` to how long the run must be to be believed. */
 static bool settle_rough(tw_matcher *m, tw_run *run, bool is_first, bool is_last, outlook *below,
                          double *least_m)
@@ -344,6 +387,11 @@ static bool settle_rough(tw_matcher *m, tw_run *run, bool is_first, bool is_last
         return false;
     *least_m = tw_max(is_suspect[0] ? through_bank_m(m, run->nodes.items[0]) : 0,
                       is_suspect[1] ? through_bank_m(m, last_of(run)) : 0);
+    if (tw_abreast_of(m, last_of(run))->is_exact)
+        *least_m = tw_max(*least_m, least_exact_m(m, run));
+    /* No other river has this estuary, and the line was led into it. */
+    if (is_last && below->goal != TW_NO_NODE && below->joined == TW_NO_STEM && m->ends_in_estuary)
+        *least_m = 0;
     return true;
 }
 
@@ -356,11 +404,11 @@ static bool settle_exact(tw_matcher *m, tw_run *run, bool is_first, bool is_last
     const tw_stem_point *guide = m->stem->line.items;
     const tw_axis_node *first = &m->axis->nodes.items[run->nodes.items[0]];
     const tw_axis_node *last = &m->axis->nodes.items[end];
-    double middle_m = tw_across_m(m, run->nodes.items[run->nodes.count / 2]);
+
     bool is_whole = is_first && is_last &&
                     tw_distance(first->at, guide->at) < 2 * first->radius_m &&
                     tw_distance(last->at, tw_stem_tail(m->stem)->at) < 2 * last->radius_m;
-    *least_m = is_whole ? 0 : first->radius_m + last->radius_m + LEAST_EXACT_WIDTHS * middle_m;
+    *least_m = is_whole ? 0 : least_exact_m(m, run);
     if (!stops || m->stem->tail.stem == TW_NO_STEM)
         return true;
     below->goal_budget = FOLLOWED_WIDTHS / 2 * tw_across_m(m, end);

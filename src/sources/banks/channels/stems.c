@@ -99,6 +99,8 @@ bool tw_stems_build(tw_stems *stems)
             if (kin[reach].next == TW_NO_REACH || kin[kin[reach].next].main != reach)
                 break;
         }
+        for (size_t i = 0; i < stem.line.count; i++)
+            stem.line.items[i].is_exact = !tw_stem_is_rough(&stem);
         if (!TW_PUSH(stems->job, &stems->all, stem))
             return false;
     }
@@ -230,6 +232,7 @@ static tw_stem_point mixed(const tw_stem_point *a, const tw_stem_point *b, doubl
                            .moved_m = (float)tw_mix(a->moved_m, b->moved_m, t),
                            .blend = (float)tw_mix(a->blend, b->blend, t),
                            .point = TW_NO_POINT,
+                           .is_exact = a->is_exact && b->is_exact,
                            .is_bridge = a->is_bridge || b->is_bridge};
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     float blend;
     uint32_t point;                  /* of the drawn network, if it is just as there */
     uint32_t first_claim, end_claim; /* its nodes, in tw_stems.claims */
+    bool is_exact;                   /* it lies on a line that is no rough one */
     bool is_bridge;                  /* it lies in a gap of the survey */
 } tw_stem_point;
 
@@ -61,10 +62,16 @@ typedef struct {
     tw_indices claims; /* the nodes that stems run over */
 } tw_stems;
 
-/* Whether its line may lie anywhere in its valley. An exact one is in its channel, or beside it. */
+/* A rough line may lie anywhere in its valley. An exact one is in its channel, or beside it. */
+static inline bool tw_stray_is_rough(double stray_m)
+{
+    return stray_m >= 60;
+}
+
+/* Whether it was drawn so, though it may since have been moved on to exact lines. */
 static inline bool tw_stem_is_rough(const tw_channel_stem *stem)
 {
-    return stem->stray_m >= 60;
+    return tw_stray_is_rough(stem->stray_m);
 }
 
 /* The vertex at its lower end. */
@@ -127,6 +134,9 @@ bool tw_stems_merge_lines(tw_stems *stems, uint32_t *owner, size_t *merged);
  * one that is made of lines. */
 bool tw_stems_match(tw_stems *stems, const tw_waters *waters, const tw_axis *axis, bool only_rough,
                     uint32_t *owner);
+
+/* Leads rough stems round the bends that a survey shows apart from the rest of their rivers. */
+bool tw_stems_adopt_bends(tw_stems *stems, uint32_t *owner);
 
 /* Brings each end of a stem on to the line that it meets. */
 bool tw_stems_meet(tw_stems *stems, const uint32_t *owner);

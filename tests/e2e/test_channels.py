@@ -1,0 +1,249 @@
+"""Drawn rivers move into surveyed channels: one river, not two.
+
+A discharge of 828 m3/s is 400 m wide by the rule, and one of 33 m3/s is 80 m wide."""
+
+import numpy as np
+
+from banks import channel_along, polygon, rings, union
+from centre_lines import ENDS, Lines, assert_no_step, length_of
+from made import MadeCase, Reach, box, cut_into_reaches, densified, write_shapefile, geometry
+from measure import distances_to_line, length
+from osgeo import ogr
+from support import Area, Frame
+
+
+def coarse(*corners):
+    """A line with its points as far apart as HydroRIVERS has them."""
+    return densified(corners, 500)
+
+
+def south_along(x, count=4, discharge=828, north=14e3, south=-14e3):
+    line = np.linspace((x, north), (x, south), int((north - south) / 500) + 1)
+    return cut_into_reaches(line, 1, [discharge] * count)
+
+
+def arc(center, radius, start, end):
+    turn = np.radians(np.linspace(start, end, int(abs(end - start) / 4) + 2))
+    return center + radius * np.column_stack([np.cos(turn), np.sin(turn)])
+
+
+def straight(x, north, south, width):
+    return polygon(box(x - width / 2, south, x + width / 2, north))
+
+
+class ChannelCase(MadeCase):
+    def water(self, *shapes):
+        return self.polygons(*rings(union(shapes)))
+
+    def moved(self, reaches, shapes, *flags):
+        return Lines(self.bake(reaches, "--water", self.water(*shapes), *flags, size="20km",
+                               resolution=128))
+
+    def exact(self, *lines):
+        """A file of OpenStreetMap's waterways. Each is a class and a line."""
+        records = [(geometry("LineString", self.frame.degrees(line).tolist()), {"WATERWAY": kind})
+                   for kind, line in lines]
+        return write_shapefile(self.new_path(".shp"), ogr.wkbLineString,
+                               {"waterway": ogr.OFTString}, records)
+
+    def assert_dry(self, lines, *points):
+        self.assertEqual(lines.area.kinds(points), ["land"] * len(points))
+
+
+def between(points, south, north):
+    return points[(points["at"][:, 1] > south) & (points["at"][:, 1] < north)]
+
+
+class Moving(ChannelCase):
+    def test_a_line_moves_into_its_channel_and_takes_its_width(self):
+        for off_m in 150, 900, 6000:
+            with self.subTest(off_m):
+                lines = self.moved(south_along(off_m, 8, north=28e3, south=-28e3),
+                                   [straight(0, 30e3, -30e3, 300)])
+                river = between(lines.river(3, 4, 5, 6), -9e3, 9e3)
+                self.assert_close(river["at"][:, 0], 0, 2)
+                self.assertTrue((river["width"] <= 2 * lines.to_shores(river["at"])).all())
+                self.assert_close(river["width"], 297, 3)
+                self.assert_close(river["discharge"], 828, 0.01)
+                self.assert_close(lines.river(5)["at"][0], (0, 0), 120)
+                self.assert_close(lines.course(5)["width"][0], 300, 6)
+                self.assert_dry(lines, (off_m + 100, 0))
+                counts = lines.area.report["channels"]
+                self.assert_close([counts["moved_m"], counts["farthest_m"]], [20e3, off_m], 200)
+                self.assertEqual([counts["bridged_m"], counts["left_m"]], [0, 0])
+
+    def test_it_goes_round_the_loop_and_not_through_the_flood_canal(self):
+        loop = np.vstack([[(-1000, 15e3)], arc((0, 1500), 1000, 180, 270),
+                          arc((4500, 0), 2500, 150, -150), arc((0, -1500), 1000, 90, 180),
+                          [(-1000, -15e3)]])
+        for canal_m in 0, 70:
+            with self.subTest(canal_m):
+                canal = [straight(0, 500, -500, canal_m)] if canal_m else []
+                lines = self.moved(south_along(-600), [channel_along(loop, 380), *canal])
+                river = between(lines.river(1, 2, 3, 4), -9e3, 9e3)["at"]
+                self.assertLess(distances_to_line(river, loop).max(), 70)
+                self.assert_close(river[:, 0].max(), 7000, 30)
+                self.assert_dry(lines, (-600, 0))
+
+    def test_a_small_river_keeps_out_of_other_water(self):
+        others = {"pond": polygon(box(200, -200, 300, 200)),
+                  "ditch": straight(150, 15e3, -15e3, 8),
+                  "large river": straight(900, 15e3, -15e3, 700),
+                  "passing canal": channel_along([(9e3, 1500), (300, 1000), (300, -1000),
+                                                  (9e3, -1500)], 60)}
+        for name, shape in others.items():
+            with self.subTest(name):
+                lines = self.moved(south_along(0, discharge=33), [shape])
+                river = lines.river(1, 2, 3, 4)
+                self.assert_close(river["at"][:, 0], 0, 1)
+                self.assert_close(river["width"], 13.9 * 33 ** 0.5, 0.01)
+
+    def test_it_runs_in_and_out_of_a_reservoir(self):
+        lines = self.moved(south_along(700), [straight(0, 15e3, -15e3, 300),
+                                              polygon(box(-2000, -2500, 2000, 2500))])
+        river = between(lines.river(1, 2, 3, 4), -9e3, 9e3)
+        self.assert_close(river["at"][:, 0], 0, 20)
+        self.assert_dry(lines, (700, 3500), (700, -3500))
+
+
+class Gaps(ChannelCase):
+    def test_a_ribbon_carries_on_through_a_gap_and_past_the_edge(self):
+        lines = self.moved(south_along(500), [straight(0, 6000, 2000, 250),
+                                              straight(0, -2000, -6000, 300)])
+        river = lines.river(1, 2, 3, 4)
+        assert_no_step(self, river)
+        for y, width_m in (6000, 250), (2000, 250), (0, 275), (-2000, 300), (-6000, 300):
+            self.assert_close(np.interp(-y, -river["at"][:, 1], river["width"]), width_m, 6)
+        for y in 6000, 2000, -2000, -6000:
+            self.assert_close(np.interp(-y, -river["at"][:, 1], river["at"][:, 0]), 0, 20)
+        self.assert_close(between(river, 9e3, 14e3)["at"][:, 0], 500, 1)
+        counts = lines.area.report["channels"]
+        self.assertEqual(counts["gaps"], 1)
+        self.assert_close([counts["moved_m"], counts["bridged_m"]], [7450, 4400], 300)
+
+    def test_bridges_that_part_a_far_channel_do_not_send_it_back_to_the_line(self):
+        pieces = [straight(0, y + 2470, y, 300) for y in range(-20000, 20000, 2500)]
+        lines = self.moved(south_along(2500, north=20e3, south=-20e3), pieces)
+        river = between(lines.river(1, 2, 3, 4), -9e3, 9e3)
+        self.assert_close(river["at"][:, 0], 0, 10)
+        self.assert_close(river["width"], 295, 8)
+
+
+class Junctions(ChannelCase):
+    MAIN = straight(0, 15e3, -15e3, 400)
+
+    def with_tributary(self, line, *shapes, main_x=600):
+        reaches = [*south_along(main_x), Reach(9, coarse(*line, (main_x, 0)), 33, 3)]
+        lines = self.moved(reaches, [self.MAIN, *shapes])
+        self.assertEqual(lines.course(9)["id"].tolist()[:2], [9, 3])
+        return lines
+
+    def test_a_junction_moves_to_the_real_confluence(self):
+        real = [(14e3, 2300), (0, 2300)]
+        lines = self.with_tributary([(12e3, 2000), (2000, 2000)], channel_along(real, 70))
+        tributary = lines.river(9)
+        self.assertLess(distances_to_line(tributary["at"], real).max(), 30)
+        self.assert_close(lines.river(3)["at"][0], (0, 2300), 40)
+        self.assertLess(tributary["width"].max(), 90)
+        self.assert_dry(lines, (1300, 1000), (5000, 2000))
+
+    def test_a_tributary_that_the_survey_lacks_stays_and_meets_the_bank(self):
+        for name, start in ("falls short", 9000), ("would cross", -9000):
+            with self.subTest(name):
+                lines = self.with_tributary([(start, 0)])
+                tributary = lines.river(9)
+                self.assert_close(tributary["at"][:, 1], 0, 10)
+                self.assert_close(tributary["at"][-1], (0, 0), 10)
+                self.assertGreater((tributary["at"][:, 0] * np.sign(start)).min(), -10)
+                self.assert_close(tributary["width"], 13.9 * 33 ** 0.5, 0.01)
+
+    def test_tributaries_may_meet_in_the_other_order(self):
+        reaches = [*south_along(300, 28), Reach(90, coarse((9000, 0), (300, 0)), 33, 15),
+                   Reach(91, coarse((-9000, -1000), (300, -1000)), 33, 16)]
+        lines = self.moved(reaches, [self.MAIN, channel_along([(12e3, -800), (0, -800)], 70),
+                                     channel_along([(-12e3, -200), (0, -200)], 70)])
+        self.assert_close(lines.river(90)["at"][-1], (0, -800), 40)
+        self.assert_close(lines.river(91)["at"][-1], (0, -200), 40)
+        ids = lines.course(10)["id"]
+        self.assertEqual(np.unique(ids).tolist()[:10], list(range(10, 20)))
+        self.assertTrue((np.diff(ids) >= 0).all())
+
+
+class Mouths(ChannelCase):
+    def test_it_follows_the_channel_to_the_sea_and_ends_there(self):
+        """The line stops 5 km short, and its nearest sea is not where the channel goes."""
+        real = np.vstack([[(0, 15e3)], arc((2000, 0), 2000, 180, 270), arc((4000, -4000), 2000, 90, 0),
+                          [(6000, -7000)]])
+        sea = self.polygons([box(-9e4, -9e4, 9e4, -6000)])
+        lines = self.moved(south_along(-400, south=-1000), [channel_along(real, 350)], "--sea", sea)
+        river = lines.river(2, 3, 4)
+        self.assertLess(distances_to_line(river["at"], real).max(), 60)
+        self.assert_close(river["at"][-1], (6000, -6000), 500)
+        self.assertEqual(ENDS[lines.course(4)["end"][-1]], "sea")
+        to_mouth_m = np.append(np.cumsum(length(np.diff(river["at"][::-1], axis=0)))[::-1], 0)
+        self.assert_close(river["blend"], np.maximum(1 - to_mouth_m / 2500, 0), 0.15)
+        self.assertEqual(len(lines.area.report["mouths"]), 1)
+        self.assert_dry(lines, (-400, -4000))
+
+
+class ExactLines(ChannelCase):
+    BEND = np.vstack([[(-1500, 15e3)], arc((0, 0), 1500, 180, 360)[::2], [(1500, 15e3)]])
+
+    def test_canals_stay_where_they_are(self):
+        canals = [densified([(x, 4000), (x, -4000)], 400) for x in (260, 2040)]
+        crossing = densified([(-3000, 5000), (3000, 5000)], 400)
+        lines = self.moved(south_along(-300), [straight(0, 15e3, -15e3, 400),
+                                               straight(2000, 5000, -5000, 20)],
+                           "--rivers", self.exact(*[("canal", c) for c in (*canals, crossing)]))
+        ours = lines.points[lines.points["width"] == 10]["at"]
+        off_m = np.min([distances_to_line(ours, line) for line in (*canals, crossing)], axis=0)
+        self.assertLess(off_m.max(), 0.5)
+        self.assert_close(sum(length_of(lines.along([reach])["at"]) for reach in lines.reaches
+                              if reach["width"] == 10), 22e3, 5)
+
+    def test_a_line_in_its_channel_is_centred_and_widened(self):
+        line = densified([(60, 14e3), (60, -14e3)], 100)
+        lines = Lines(Area(self.new_path(".thalweg"), "--rivers", self.exact(("river", line)),
+                           "--water", self.water(straight(0, 15e3, -3000, 200)), "--center",
+                           self.frame.center, "--size", "20km", "--resolution", 128))
+        river = lines.river(lines.reaches["id"][np.argmax(lines.reaches["count"])])
+        self.assert_close(between(river, -2800, 9e3)["at"][:, 0], 0, 2)
+        self.assert_close(between(river, -3000, 9e3)["width"], 197, 4)
+        self.assert_close(between(river, -9e3, -5e3)["at"][:, 0], 60, 0.1)
+        assert_no_step(self, river)
+
+    def test_a_coarse_river_and_its_exact_line_are_one(self):
+        y = np.linspace(8000, -8000, 400)
+        line = np.column_stack([600 + 500 * np.sin(y / 700), y])
+        brook = densified([line[200] + (3000, 0), line[200]], 100)
+        exact = self.exact(("river", line[:201]), ("river", line[200:]), ("stream", brook))
+        lines = self.moved(south_along(0, discharge=33), [polygon(box(8e3, 8e3, 8100, 8100))],
+                           "--rivers", exact)
+        self.assertEqual(sorted(set(lines.reaches["width"].round())), [3, 80])
+        top, = lines.reaches["id"][(lines.reaches["discharge"] > 0)
+                                   & ~np.isin(range(len(lines.reaches)), lines.links["to"])]
+        river = between(lines.along(lines.course(top)), -7900, 7900)
+        self.assertLess(distances_to_line(river["at"], line).max(), 1)
+        self.assert_close(river["discharge"], 33, 0.01)
+        brook, = np.flatnonzero(lines.reaches["width"] == 3)
+        self.assertEqual(lines.reaches["discharge"][lines.below(brook)], 33)
+        self.assertEqual(lines.area.report["channels"]["merged"], 2)
+
+
+class Neighbours(ChannelCase):
+    def test_they_hold_the_same_line(self):
+        y = np.linspace(25e3, -25e3, 300)
+        real = np.column_stack([1200 * np.sin(y / 1100), y])
+        reaches = self.rivers(south_along(900, 12, north=30e3, south=-30e3))
+        water = self.water(channel_along(real[:140], 300), channel_along(real[160:], 300))
+        found = []
+        for center in (0, 7000), (2000, -7000):
+            frame = Frame(*self.frame.degrees([center])[0][::-1])
+            lines = Lines(Area(self.new_path(".thalweg"), "--rivers", reaches, "--water", water,
+                               "--center", frame.center, "--size", "20km", "--resolution", 128))
+            river = lines.river(6, 7)
+            river["at"] = self.frame.metres(frame.degrees(river["at"]))
+            found.append(river)
+        shared = between(found[0], -3000, 3000)
+        self.assertLess(distances_to_line(shared["at"], found[1]["at"]).max(), 5)
+        self.assert_close(found[0]["at"][0], found[1]["at"][0], 30)
