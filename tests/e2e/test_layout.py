@@ -13,7 +13,7 @@ FOLDERS = """
     runtime/base runtime/platform runtime/geo runtime/network runtime/field runtime/area
     runtime/terrain runtime/place runtime/scenery
     io/file io/text io/crs io/osm io/vector io/rivers io/raster io/write
-    sources sources/shapes
+    sources sources/shapes sources/kinds
     sources/banks sources/banks/channels sources/banks/flow
     sources/rivers sources/imagery sources/features sources/trace sources/drape
     sources/region sources/waterways sources/cut

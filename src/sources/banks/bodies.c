@@ -1,6 +1,6 @@
 #include "sources/banks/bodies.h"
 
-#include "sources/banks/kinds.h"
+#include "sources/kinds/kinds.h"
 #include "sources/shapes/coast.h"
 
 /* A thinner island is a seam that was left between polygons. A jetty is wider. */
@@ -84,24 +84,38 @@ static void drop_slivers(tw_rings *outlines)
     }
 }
 
-bool tw_bodies_merge(tw_workshop *shop, const tw_water_sources *sources, tw_bodies *bodies)
+static bool list_outlines(tw_workshop *shop, tw_bodies *bodies)
 {
-    *bodies = (tw_bodies){0};
-    tw_pieces water = {0};
-    tw_pieces lakes = {0};
-    if (!read_sea(shop, sources, &water) || !append(shop->job, &water, &bodies->given))
-        return false;
-    shop->source = sources->lakes_name;
-    if (!tw_pieces_read(shop, sources->lakes, TW_MARK_FILE_OF_LAKES, &lakes) ||
-        (sources->surveyed->source && !add_survey(shop, sources->surveyed, bodies, &water)) ||
-        !append(shop->job, &lakes, &bodies->given) || !append(shop->job, &lakes, &water) ||
-        ((lakes.count > 0 || bodies->covered) && !tw_pieces_unite(shop, &water)))
-        return false;
-    for (size_t i = 0; i < water.count; i++)
-        if (!tw_piece_outlines(shop, water.items[i].polygon, water.items[i].marks,
-                               &bodies->outlines))
+    bodies->outlines = (tw_rings){0};
+    for (size_t i = 0; i < bodies->united.count; i++) {
+        tw_piece body = bodies->united.items[i];
+        if (!tw_piece_outlines(shop, body.polygon, body.marks, &bodies->outlines))
             return false;
+    }
     if (bodies->covered)
         drop_slivers(&bodies->outlines);
     return true;
+}
+
+bool tw_bodies_merge(tw_workshop *shop, const tw_water_sources *sources, tw_bodies *bodies)
+{
+    *bodies = (tw_bodies){0};
+    tw_pieces *water = &bodies->united;
+    tw_pieces lakes = {0};
+    if (!read_sea(shop, sources, water) || !append(shop->job, water, &bodies->given))
+        return false;
+    shop->source = sources->lakes_name;
+    if (!tw_pieces_read(shop, sources->lakes, TW_MARK_FILE_OF_LAKES, &lakes) ||
+        (sources->surveyed->source && !add_survey(shop, sources->surveyed, bodies, water)) ||
+        !append(shop->job, &lakes, &bodies->given) || !append(shop->job, &lakes, water) ||
+        ((lakes.count > 0 || bodies->covered) && !tw_pieces_unite(shop, water)))
+        return false;
+    return list_outlines(shop, bodies);
+}
+
+bool tw_bodies_patch(tw_workshop *shop, const tw_pieces *patches, tw_bodies *bodies)
+{
+    return append(shop->job, patches, &bodies->given) &&
+           append(shop->job, patches, &bodies->united) && tw_pieces_unite(shop, &bodies->united) &&
+           list_outlines(shop, bodies);
 }

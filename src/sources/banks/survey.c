@@ -130,7 +130,7 @@ static bool read_mask(tw_job *job, const tw_survey *survey, const tw_survey_need
 bool tw_survey_read(tw_job *job, const tw_inputs *inputs, const tw_survey *survey,
                     const tw_survey_need *need, tw_surveyed *surveyed, tw_strings *credits)
 {
-    *surveyed = (tw_surveyed){.source = survey->source};
+    *surveyed = (tw_surveyed){.source = survey->source, .has_mask = survey->mask_files.count > 0};
     bool ok = survey->mask_files.count == 0 || read_mask(job, survey, need, surveyed);
     for (size_t i = 0; ok && i < survey->mask.legends.count; i++)
         ok = tw_credit_input(job, inputs, TW_THEMES[TW_THEME_WATER].title,

@@ -17,6 +17,7 @@ typedef struct {
      * a mask's, or an OpenStreetMap extract's. */
     tw_rings sea_covered;
 
+    bool has_mask;         /* some of the water was traced from one */
     const char *source;    /* the first file, for messages; NULL if none was given */
     size_t polygon_count;  /* that were read */
     size_t repaired_count; /* of those; merging adds the ones that it repairs */

@@ -3,15 +3,12 @@
 #include "runtime/geo/edge_tree.h"
 #include "runtime/geo/polyline.h"
 #include "sources/banks/bodies.h"
-#include "sources/banks/kinds.h"
+#include "sources/banks/drawn_rivers.h"
 #include "sources/shapes/faces.h"
 
 /* A straight line in degrees bends in the frame. Pieces this long stay within 0.5 m of it to 80
  * degrees of latitude, and within 0.1 m to 50. */
 static const double SHORE_PIECE_M = 2000;
-
-/* How far a true river may lie from its line: this, and so many of the line's stairs. */
-static const double STRAY_M = 50, STRAY_STAIRS = 2;
 
 /* Still water that is smaller across than these needs no axis: with a line near it, and with none.
  */
@@ -24,23 +21,18 @@ static const double POND_SLENDERNESS = 19;
  * water behind it: a file's extent touches its outermost banks too. */
 static const double CUT_M = 3, LONGEST_CUT_WIDTHS = 8;
 
-/* A circle round a point of an estuary is sea for less than this share of the way. */
-static const double ESTUARY_WETNESS = 0.35;
-
-enum {
-    CIRCLE_POINTS = 24
-};
+/* Of a river's width: the water that is laid under a bridge stays clear of its banks. */
+static const double BRIDGED_SHARE = 0.97;
 
 typedef struct {
     tw_job *job, *scratch;
     const tw_water_sources *sources;
     tw_workshop shop;
     tw_bodies bodies;
-    tw_drawn_segments drawn;
-    tw_box_tree drawn_tree; /* with their strays as margins */
-    tw_rings shores;        /* in the frame, tagged with marks */
-    tw_indices outline_of;  /* by ring of those */
-    tw_box sea_box;         /* in the frame: it holds every source of sea */
+    tw_drawn_rivers drawn;
+    tw_rings shores;       /* in the frame, tagged with marks */
+    tw_indices outline_of; /* by ring of those */
+    tw_box sea_box;        /* in the frame: it holds every source of sea */
     tw_waters *waters;
 } maker;
 
@@ -61,73 +53,6 @@ static size_t end_of_body(const tw_rings *rings, size_t first)
     while (end < rings->rings.count && tw_ring_area_m2(rings, rings->rings.items[end]) < 0)
         end++;
     return end;
-}
-
-static bool is_enclosed_by_land(const tw_ring_index *sea, tw_vec at, double radius_m)
-{
-    tw_vec radius = tw_div((tw_vec){radius_m, radius_m}, tw_metres_per_degree(at.y));
-    int wet = 0;
-    for (int i = 0; i < CIRCLE_POINTS; i++) {
-        double angle = 2 * M_PI * i / CIRCLE_POINTS;
-        tw_vec p = tw_add(at, tw_mul(radius, (tw_vec){cos(angle), sin(angle)}));
-        wet += tw_ring_index_find(sea, p) != NULL;
-    }
-    return wet < ESTUARY_WETNESS * CIRCLE_POINTS;
-}
-
-/* A quick test that spares most coasts their axis. */
-static bool may_have_estuary(const maker *m)
-{
-    const tw_ring_index *sea = &m->waters->sea_index;
-    for (size_t i = 0; i < m->sources->lines.count && sea->rings->rings.count > 0; i++) {
-        const tw_drawn_line *line = &m->sources->lines.items[i];
-        double radius_m = tw_max(TW_LEAST_ESTUARY_M, 8 * line->width_m);
-        for (uint32_t k = 0; k < line->count && line->width_m >= TW_LEAST_ESTUARY_RIVER_M; k++)
-            if (((line->is_mouth && k + 1 == line->count) ||
-                 tw_ring_index_find(sea, line->points[k])) &&
-                is_enclosed_by_land(sea, line->points[k], radius_m))
-                return true;
-    }
-    return false;
-}
-
-static bool add_segment(maker *m, tw_drawn_segment s)
-{
-    tw_box_node leaf = {tw_segment_box(s.from, s.to), s.stray_m, (uint32_t)m->drawn.count, 1};
-    return TW_PUSH(m->scratch, &m->drawn, s) && TW_PUSH(m->scratch, &m->drawn_tree, leaf);
-}
-
-/* A large river's line may stop short of its estuary, to which its mouth will be carried. */
-static bool add_landing(maker *m, tw_drawn_segment last)
-{
-    tw_nearest_edge nearest = {.rank = INFINITY};
-    for (size_t r = 0; r < m->shores.rings.count; r++) {
-        tw_ring ring = m->shores.rings.items[r];
-        for (uint32_t i = 0; ring.tag & TW_MARKS_OF_SEA && i + 1 < ring.count; i++)
-            tw_try_edge(&nearest, m->shores.points.items, ring.first + i, last.to);
-    }
-    last.from = last.to = tw_sub(last.to, nearest.away);
-    return isinf(nearest.rank) || nearest.is_inside ||
-           tw_length(nearest.away) > m->sources->max_extension_m || add_segment(m, last);
-}
-
-static bool project_lines(maker *m)
-{
-    for (size_t i = 0; i < m->sources->lines.count; i++) {
-        const tw_drawn_line *line = &m->sources->lines.items[i];
-        tw_drawn_segment s = {.to = project(m, line->points[0]),
-                              .width_m = (float)line->width_m,
-                              .stray_m = (float)(STRAY_M + STRAY_STAIRS * line->stair_m)};
-        for (uint32_t k = 1; k < line->count; k++) {
-            s.from = s.to;
-            s.to = project(m, line->points[k]);
-            if (!add_segment(m, s))
-                return false;
-        }
-        if (line->is_mouth && line->width_m >= TW_LEAST_ESTUARY_RIVER_M && !add_landing(m, s))
-            return false;
-    }
-    return tw_box_tree_build(m->scratch, &m->drawn_tree);
 }
 
 static bool project_outline(maker *m, uint32_t outline)
@@ -160,16 +85,6 @@ static tw_box box_of_ring(const tw_rings *rings, size_t ring)
     return tw_box_of(&rings->points.items[r.first], r.count);
 }
 
-static bool has_line_near(const maker *m, tw_box box, double widest_m)
-{
-    tw_box_search search;
-    tw_box_search_begin(&search, &m->drawn_tree, box, 0);
-    for (uint32_t i; tw_box_search_next(&search, &i);)
-        if (m->drawn.items[i].width_m <= widest_m)
-            return true;
-    return false;
-}
-
 /* Whether any of a body may be river, or have one run through it. */
 static bool needs_axis(const maker *m, size_t first, size_t end, bool may_be_estuary)
 {
@@ -184,7 +99,7 @@ static bool needs_axis(const maker *m, size_t first, size_t end, bool may_be_est
     double extent_m = tw_distance(box.min, box.max);
     if (marks == TW_MARK_COAST || extent_m < POND_M)
         return false;
-    if (has_line_near(m, box, extent_m))
+    if (tw_drawn_rivers_cross(&m->drawn, box, extent_m))
         return true;
     double perimeter_m = 0;
     for (uint32_t i = rings[first].first + 1; i < rings[first].first + rings[first].count; i++)
@@ -296,7 +211,8 @@ static bool find_axis(maker *m, const bool *wanted)
     for (size_t r = 0; r < w->shores.rings.count; r++)
         if (wanted[r] && !mark_ends(m, w->shores.rings.items[r], &faces, marks))
             return false;
-    if (!tw_axis_tell_kinds(m->job, marks, &m->drawn, &w->axis))
+    tw_kind_evidence evidence = {marks, &m->drawn.segments, is_surveyed(m)};
+    if (!tw_axis_tell_kinds(m->job, &evidence, &w->axis))
         return false;
     for (size_t n = 0; n < w->axis.nodes.count; n++)
         w->has_river |= w->axis.nodes.items[n].kind == TW_RIVER;
@@ -382,19 +298,23 @@ static void keep_still_waters(maker *m)
     }
 }
 
-static bool make(maker *m)
+/* Projects the bodies, and tells apart those that may hold a river. */
+static bool study_bodies(maker *m)
 {
     tw_waters *w = m->waters;
-    if (!tw_bodies_merge(&m->shop, m->sources, &m->bodies) || !list_outlines(m))
+    *w = (tw_waters){0};
+    m->shores = (tw_rings){0};
+    m->outline_of.count = 0;
+    if (!list_outlines(m))
         return false;
     for (uint32_t r = 0; r < m->bodies.outlines.rings.count; r++)
         if (!project_outline(m, r))
             return false;
-    bool may_be_estuary = may_have_estuary(m);
+    bool may_be_estuary = tw_may_have_estuary(m->sources, &w->sea_index);
     bool *wanted = TW_NEW(m->scratch, bool, m->shores.rings.count);
     bool any_wanted = is_surveyed(m);
-    if (!wanted ||
-        ((may_be_estuary || is_surveyed(m) || m->sources->lakes->rings.count) && !project_lines(m)))
+    if (!wanted || ((may_be_estuary || is_surveyed(m) || m->sources->lakes->rings.count) &&
+                    !tw_drawn_rivers_project(m->scratch, m->sources, &m->shores, &m->drawn)))
         return false;
     for (size_t first = 0, end; first < m->shores.rings.count; first = end) {
         end = end_of_body(&m->shores, first);
@@ -403,7 +323,42 @@ static bool make(maker *m)
         for (size_t r = first; r < end; r++)
             wanted[r] = is_wanted;
     }
-    if (any_wanted && !find_axis(m, wanted))
+    return !any_wanted || find_axis(m, wanted);
+}
+
+/* A mask shows a bridge as land. This lists, in degrees, a patch of water under each that cuts a
+ * river in two. */
+static bool list_bridges(maker *m, tw_pieces *patches)
+{
+    const tw_axis *axis = &m->waters->axis;
+    for (uint32_t n = 0; m->sources->surveyed->has_mask && n < axis->nodes.count; n++) {
+        const tw_axis_node *tip = &axis->nodes.items[n];
+        uint32_t across = tip->kind == TW_RIVER ? tw_axis_across_bridge(axis, n) : n;
+        const tw_axis_node *other = &axis->nodes.items[across];
+        if (across == n || other->kind != TW_RIVER)
+            continue;
+        tw_vec aside = tw_scale(tw_left(tw_unit(tw_sub(other->at, tip->at))), BRIDGED_SHARE);
+        tw_vec corners[4];
+        for (size_t k = 0; k < TW_COUNT(corners); k++) {
+            const tw_axis_node *end = k < 2 ? tip : other;
+            tw_vec at = tw_add(end->at, tw_scale(aside, k % 2 ? end->radius_m : -end->radius_m));
+            corners[k] = tw_frame_unproject(m->sources->frame, at);
+        }
+        if (!tw_pieces_add(&m->shop, tw_geometry_round(&m->shop, corners, TW_COUNT(corners)),
+                           TW_MARK_UNTAGGED, patches))
+            return false;
+    }
+    return true;
+}
+
+static bool make(maker *m)
+{
+    tw_waters *w = m->waters;
+    tw_pieces patches = {0};
+    if (!tw_bodies_merge(&m->shop, m->sources, &m->bodies) || !study_bodies(m) ||
+        !list_bridges(m, &patches) ||
+        (patches.count > 0 &&
+         !(tw_bodies_patch(&m->shop, &patches, &m->bodies) && study_bodies(m))))
         return false;
     w->has_banks = w->has_river || m->sources->has_lines_to_merge ||
                    (is_surveyed(m) && m->sources->surveyed->polygon_count > 0);
@@ -415,7 +370,7 @@ static bool make(maker *m)
 
 bool tw_waters_make(tw_job *job, const tw_water_sources *sources, tw_waters *waters)
 {
-    *waters = (tw_waters){0};
+
     tw_job scratch = tw_job_child(job);
     maker m = {job, &scratch, sources, .waters = waters};
     tw_workshop_begin(job, sources->window, &m.shop);

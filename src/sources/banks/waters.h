@@ -3,14 +3,15 @@
 
 #include "runtime/geo/frame.h"
 #include "runtime/network/network.h"
-#include "sources/banks/axis.h"
 #include "sources/banks/surveyed.h"
+#include "sources/shapes/axis.h"
 
 /* A river's line as its file has it, in degrees: evidence for what is river. */
 typedef struct {
     const tw_vec *points;
     uint32_t count;
-    bool is_mouth; /* it flows into no other, and isn't known to end inland */
+    bool is_mouth;  /* it flows into no other, and isn't known to end inland */
+    bool is_gauged; /* its width is no guess, such as a mapper's class gives */
     double width_m;
     double stair_m; /* of the grid that it was drawn on; 0 if it was surveyed */
 } tw_drawn_line;

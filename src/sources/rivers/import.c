@@ -247,8 +247,8 @@ static bool make_waters(tw_job *job, const tw_import *import, tw_imported *impor
         waterways += river->is_waterway;
         if (!TW_PUSH(job, &sources.lines,
                      (tw_drawn_line){&rivers->drawn.items[river->drawn.first], river->drawn.count,
-                                     river->end == TW_END_STRANDED, river->width_m,
-                                     river->stair_m}))
+                                     river->end == TW_END_STRANDED, river->discharge_m3s > 0,
+                                     river->width_m, river->stair_m}))
             return false;
     }
     sources.has_lines_to_merge = waterways > 0 && waterways < sources.lines.count;

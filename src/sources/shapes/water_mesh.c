@@ -5,7 +5,7 @@ static const double LEAST_COTANGENT = 0.75;
 
 /* Halving stops at these lengths: for an edge that is only long, for one whose circle has its
  * centre on land, and for one that is no side at all. Sharp corners would go on for ever. */
-static const double LONG_EDGE_M = 20, OBTUSE_EDGE_M = 0.5, MISSING_EDGE_M = 0.05;
+static const double LONG_EDGE_M = 40, OBTUSE_EDGE_M = 0.5, MISSING_EDGE_M = 0.05;
 
 /* That is 30,000 km of canals 15 m wide. Past it the axis is only rougher. */
 enum {

@@ -1,8 +1,8 @@
 /* Telling river, lake and sea apart along the medial axis. */
 #pragma once
 
-#include "sources/banks/axis.h"
-#include "sources/banks/surveyed.h"
+#include "io/vector/theme.h"
+#include "sources/shapes/axis.h"
 
 /* What shows the water at a place: any of these. */
 enum {
@@ -26,12 +26,22 @@ enum {
 /* A piece of a river's line, in the frame. */
 typedef struct {
     tw_vec from, to;
-    float width_m; /* as given, or by the rule */
-    float stray_m; /* how far the true river may lie from it */
+    float width_m;  /* as given, or by the rule */
+    float stray_m;  /* how far the true river may lie from it */
+    bool is_gauged; /* the width is no guess */
 } tw_drawn_segment;
 
 typedef TW_LIST(tw_drawn_segment) tw_drawn_segments;
 
-/* Sets each node's kind, and its distance to the sea. `marks` are by node. */
-bool tw_axis_tell_kinds(tw_job *job, const uint8_t *marks, const tw_drawn_segments *drawn,
-                        tw_axis *axis);
+typedef struct {
+    const uint8_t *marks; /* by node */
+    const tw_drawn_segments *drawn;
+    bool is_surveyed; /* the bake has a survey, here or elsewhere */
+} tw_kind_evidence;
+
+/* Sets each node's kind, and its distance to the sea. */
+bool tw_axis_tell_kinds(tw_job *job, const tw_kind_evidence *evidence, tw_axis *axis);
+
+/* The tip of like width that faces this one across a gap no wider than a bridge; or else the node
+ * itself. */
+uint32_t tw_axis_across_bridge(const tw_axis *axis, uint32_t node);

@@ -1,6 +1,6 @@
 /* The centres of the wet triangles' circles, linked across their sides, are the Voronoi diagram of
  * the shores' points. Peeling off its twigs and thinning the rest leaves the medial axis. */
-#include "sources/banks/axis.h"
+#include "sources/shapes/axis.h"
 
 #include "runtime/base/heap.h"
 #include "runtime/geo/polyline.h"
