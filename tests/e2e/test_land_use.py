@@ -54,7 +54,7 @@ class Given(LandCase):
         self.assertTrue(300 < out.min() and out.max() < 1000, (out.min(), out.max()))
         out = np.abs(trees - 10000).max(axis=1)
         self.assertGreater((out < 300).sum(), 600 * 600 / 200)
-        self.assertLess(out.max(), 1001)
+        self.assertLess(out.max(), 1003)  # A street tree may stand across the line.
         for tag in "PNTS", "DIST", "SURF":
             self.assertEqual(sections(area)[tag].records.tobytes(),
                              sections(plain)[tag].records.tobytes())
