@@ -13,6 +13,17 @@ static const tw_biome BIOMES[TW_USE_COUNT] = {
     [TW_USE_TUNDRA] = {.shown = 0.8},
 };
 
+/* No fields break up wild land, so patches do: heath and bog, gravel and sand. The globe's colour
+ * is multiplied by the first of these in one kind of patch, and by the second in the other. */
+static const tw_color PATCHES[TW_USE_COUNT][2] = {
+    [TW_USE_SHRUB] = {{0.8F, 0.88F, 0.8F}, {1.14F, 1.06F, 1.02F}},
+    [TW_USE_GRASS] = {{0.85F, 0.93F, 0.85F}, {1.18F, 1.08F, 1.1F}},
+    [TW_USE_DESERT] = {{0.87F, 0.85F, 0.84F}, {1.04F, 1.01F, 0.94F}},
+    [TW_USE_ICE] = {{0.9F, 0.94F, 0.98F}, {1, 1, 1}},
+    [TW_USE_TUNDRA] = {{0.92F, 0.88F, 1.2F}, {1.2F, 1.02F, 1.45F}},
+};
+static const double PATCH_M = 5000;
+
 /* `tint` is how far the open land's colour turns to this one. */
 static const struct {
     tw_color color;
@@ -41,12 +52,15 @@ float tw_brighten(double channel)
     return (float)(1.18 * pow(channel, 0.84));
 }
 
-static tw_color color_of(tw_globe_cell cell)
+/* `patch` runs from 0 to 1, between the two kinds. */
+static tw_color color_of(tw_globe_cell cell, double patch)
 {
     /* Deserts and ice are bright enough as they are. */
     tw_color seen = {cell.red / 255.0F, cell.green / 255.0F, cell.blue / 255.0F};
     tw_color brighter = {tw_brighten(seen.r), tw_brighten(seen.g), tw_brighten(seen.b)};
-    return tw_color_mix(brighter, tw_color_scale(seen, 0.95), tw_smoothstep(0.3, 0.7, seen.r));
+    seen = tw_color_mix(brighter, tw_color_scale(seen, 0.95), tw_smoothstep(0.3, 0.7, seen.r));
+    tw_color by = tw_color_mix(PATCHES[cell.use][0], PATCHES[cell.use][1], patch);
+    return by.r > 0 ? (tw_color){seen.r * by.r, seen.g * by.g, seen.b * by.b} : seen;
 }
 
 tw_biome tw_biome_at(const tw_scenery *scenery, tw_vec at, const tw_noise_point *spot)
@@ -63,6 +77,7 @@ tw_biome tw_biome_at(const tw_scenery *scenery, tw_vec at, const tw_noise_point 
     place = (tw_vec){tw_clamp(place.x - 0.5, 0, map->globe.columns - 1),
                      tw_clamp(place.y - 0.5, 0, map->globe.rows - 1)};
 
+    double patch = tw_smoothstep(-0.55, 0.55, tw_noise_point_fractal(spot, 9, PATCH_M, 4));
     tw_biome sum = {0};
     for (int corner = 0; corner < 4; corner++) {
         tw_vec cell = {floor(place.x) + (corner & 1), floor(place.y) + (corner >> 1)};
@@ -74,12 +89,16 @@ tw_biome tw_biome_at(const tw_scenery *scenery, tw_vec at, const tw_noise_point 
         const tw_biome *biome = &BIOMES[seen.use];
         sum.shown += weight * biome->shown;
         if (biome->shown > 0)
-            sum.color = tw_color_mix(sum.color, color_of(seen), weight * biome->shown / sum.shown);
+            sum.color =
+                tw_color_mix(sum.color, color_of(seen, patch), weight * biome->shown / sum.shown);
         sum.wildness += weight * biome->wildness;
         sum.trees += weight * biome->trees;
         sum.farmed += weight * biome->farmed;
         sum.watered += weight * biome->watered;
     }
+    /* Fields meet a desert along a line, and don't thin out over a whole cell. */
+    sum.farmed =
+        tw_mix(sum.farmed, tw_smoothstep(0.4, 0.6, sum.farmed), tw_min(4 * sum.watered, 1));
     return sum;
 }
 
