@@ -17,14 +17,15 @@ import heightmap
 import landforms
 import made_rivers
 import planet
+import porto
 import query
 import released
 import tours
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
-BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "planet", "query",
-              "released", "tours", "trace")
+BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "planet", "porto",
+              "query", "released", "tours", "trace")
 
 
 def count(text: str) -> int:
@@ -60,6 +61,10 @@ def run_bake(args: argparse.Namespace, folder: Path) -> None:
 
 def run_city(args: argparse.Namespace, folder: Path) -> None:
     city.compare(args.program, args.runs, folder)
+
+
+def run_porto(args: argparse.Namespace, folder: Path) -> None:
+    porto.compare(args.program, args.data, args.runs, folder)
 
 
 def run_query(args: argparse.Namespace, folder: Path) -> None:
@@ -122,6 +127,10 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("city", parents=[shared], help="the real Bangkok")
     command.set_defaults(run=run_city)
+
+    command = commands.add_parser("porto", parents=[shared], help="a real town on real hills")
+    command.add_argument("data", type=Path, help="the folder of its rivers, extract and heights")
+    command.set_defaults(run=run_porto)
 
     command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
     command.add_argument("--sample", choices=city.SAMPLES, help="in place of those files")

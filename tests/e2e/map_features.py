@@ -1,6 +1,7 @@
 """What the tests of imagery, towns and roads share: a quick bake, and its stored sections."""
 
 import json
+from typing import NamedTuple
 
 import numpy as np
 from osgeo import gdal
@@ -14,7 +15,16 @@ RECORDS = {
              ("sort", "u4"), ("is_bridge", "u4")],
     "TWPT": [("at", "f8", 2)],
     "TWRG": [("first", "u4"), ("count", "u4"), ("tag", "u4")],
+    "BLDG": [("ring_count", "u4"), ("height_m", "f4"), ("roof", "u4")],
+    "PHGD": [("corner", "f8", 2), ("pixel_m", "f8"), ("columns", "u4"), ("rows", "u4")],
 }
+RECORDS.update(TRCK=RECORDS["ROAD"], BLPT=RECORDS["TWPT"], BLRG=RECORDS["TWRG"])
+
+
+class Building(NamedTuple):
+    rings: list
+    height_m: float
+    roof: int
 
 
 def sections(area):
@@ -30,6 +40,21 @@ def imagery(area):
     found = sections(area)
     columns, rows = found["GRND"].records.view("u4")[0]
     return found["GPIX"].records.reshape(rows, columns, 4).astype(int)
+
+
+def buildings(area):
+    points = stored(area, "BLPT")["at"]
+    rings = (points[first:first + count] for first, count, _ in stored(area, "BLRG").tolist())
+    return [Building([next(rings) for _ in range(count)], height_m, roof)
+            for count, height_m, roof in stored(area, "BLDG").tolist()]
+
+
+def photos(area):
+    """Each one's grid, and its rows of (red, green, blue, opacity)."""
+    grids = stored(area, "PHGD")
+    ends = np.cumsum(grids["columns"] * grids["rows"])
+    return [(grid, pixels.reshape(grid["rows"], grid["columns"], 4).astype(int))
+            for grid, pixels in zip(grids, np.split(sections(area)["PHPX"].records, ends[:-1]))]
 
 
 def feature(kind, coordinates, **properties):

@@ -9,6 +9,9 @@ static const double FURROWS_M = 2, MARKINGS_M = 0.9;
 
 static const double FURROW_SPACING_M = 7, FIELD_BORDER_M = 1.2, DASH_M = 9, MARKING_M = 0.25;
 
+/* And finer than this to show a street. */
+static const double STREETS_SHOW_M = 4;
+
 /* The cover changes slowly, so up to this size of pixel it is asked for only at every third. */
 static const double SMOOTH_COVER_M = 100;
 
@@ -236,21 +239,38 @@ static void paint_top(const painter *p, const tw_thing *thing, double sunshine)
     }
 }
 
+static void paint_each(const painter *p, const tw_things *things,
+                       void (*paint)(const painter *, const tw_thing *))
+{
+    for (size_t i = 0; i < things->count; i++)
+        paint(p, &things->items[i]);
+}
+
+/* A photo hides what was made up, and also what was mapped if it is fine enough to show that. */
+static bool is_hidden_by_photo(const tw_area_view *view, const tw_thing *thing)
+{
+    double pixel_m = tw_photos_pixel_m(&view->photos, (tw_vec){thing->x_m, thing->y_m});
+    return thing->is_given ? pixel_m < STREETS_SHOW_M : isfinite(pixel_m);
+}
+
 bool tw_tile_paint(tw_job *job, const tw_things *things, tw_tile_content *tile)
 {
-    static void (*const LAYERS[])(const painter *, const tw_thing *) = {paint_plot, paint_road,
-                                                                        paint_shadow};
     static const tw_paint TAME = {.weight = {[TW_WILDNESS] = 1}};
     spread(&tile->sunshine, &tile->picture, 3);
     if (!tile->is_drowned && !paint_cover(job, tile))
         return false;
     painter p = {&tile->picture, tile->sun, tile->picture.pixel_m};
-    for (size_t layer = 0; layer < TW_COUNT(LAYERS); layer++)
-        for (size_t i = 0; i < things->count; i++)
-            LAYERS[layer](&p, &things->items[i]);
+    paint_each(&p, things, paint_plot);
+    paint_each(&p, things, paint_road);
+    bool has_photo = !tile->is_drowned && tw_tile_paint_photos(tile);
+    for (size_t i = 0; has_photo && p.pixel_m < STREETS_SHOW_M && i < things->count; i++)
+        if (things->items[i].is_given && !is_hidden_by_photo(tile->view, &things->items[i]))
+            paint_road(&p, &things->items[i]);
+    paint_each(&p, things, paint_shadow);
     for (size_t i = 0; i < things->count; i++) {
         const tw_thing *t = &things->items[i];
-        paint_top(&p, t, tw_lattice_at(&tile->sunshine, (tw_vec){t->x_m, t->y_m}));
+        if (!has_photo || !is_hidden_by_photo(tile->view, t))
+            paint_top(&p, t, tw_lattice_at(&tile->sunshine, (tw_vec){t->x_m, t->y_m}));
         if (tile->relief.side && (t->height_m == 0 || t->kind == TW_THING_BUILDING))
             fill_part(&(painter){.canvas = &tile->relief}, t, WHOLE, TAME);
     }

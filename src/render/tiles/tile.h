@@ -115,6 +115,9 @@ bool tw_tile_triangulate(tw_job *job, tw_tile_content *tile);
 /* Paints the land cover and the things, and notes the forest and wildness in the relief. */
 bool tw_tile_paint(tw_job *job, const tw_things *things, tw_tile_content *tile);
 
+/* For tw_tile_paint. Returns whether any photo meets the tile. */
+bool tw_tile_paint_photos(tw_tile_content *tile);
+
 /* The distance to the bank, from the tile's samples. */
 static inline double tw_tile_bank_m(const tw_tile_content *tile, tw_vec at)
 {

@@ -82,7 +82,8 @@ bool tw_area_view_open(tw_job *job, uint32_t seed, tw_area_view *view)
     tw_climate climate = {.size = sizeof climate};
     tw_climate_at(view->area, 0, 0, &climate);
     view->is_dry = climate.is_dry;
-    if (view->info.has_heights && !open_heights(job, view))
+    if ((view->info.has_heights && !open_heights(job, view)) ||
+        !tw_area_load_photos(job, view->area, &view->photos))
         return false;
     tw_scenery_options options = {sizeof options, seed, view->ground, .shared = view->in_world,
                                   .undergrowth = true};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/view/camera.h"
+#include "runtime/area/photos.h"
 #include "runtime/area/terrain.h"
 #include "runtime/base/picture.h"
 #include "runtime/geo/frame.h"
@@ -15,6 +16,7 @@ typedef struct {
     tw_area_info info;
     tw_ground *ground; /* NULL if it has no heights, and then all of it is at height 0 */
     tw_scenery *scenery;
+    tw_photo_list photos;
     tw_terrain heights;    /* the area's, with their voids filled */
     tw_height_range range; /* about its lowest and highest; the sea's level, if it has any */
     bool has_sea;

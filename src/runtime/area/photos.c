@@ -100,3 +100,12 @@ float tw_photo_sample(const tw_photo *photo, tw_vec at, float color[3])
         color[c] /= UINT8_MAX;
     return known / UINT8_MAX;
 }
+
+double tw_photos_pixel_m(const tw_photo_list *photos, tw_vec at)
+{
+    float color[3];
+    for (size_t i = 0; i < photos->count; i++)
+        if (tw_photo_sample(&photos->items[i], at, color) > 0.5F)
+            return photos->items[i].grid.pixel_m;
+    return INFINITY;
+}

@@ -46,5 +46,8 @@ bool tw_area_load_photos(tw_job *job, const tw_area *area, tw_photo_list *photos
 /* The size of it that best suits pixels of `pixel_m`. */
 const tw_photo *tw_photo_shrunk(const tw_photo *photo, double pixel_m);
 
+/* The pixel size of the photo that shows at a place; infinite if none does. */
+double tw_photos_pixel_m(const tw_photo_list *photos, tw_vec at);
+
 /* Returns how opaque it is at a place, and gives its sRGB colour there. Each is from 0 to 1. */
 float tw_photo_sample(const tw_photo *photo, tw_vec at, float color[3]);

@@ -26,6 +26,22 @@ static void reverse(tw_vec *points, uint32_t count)
     }
 }
 
+/* A courtyard may have a pond, so a building with one is judged by its walls. */
+static bool stands_in_water(const tw_area *area, const struct tw_given_building *building,
+                            const tw_shape *whole)
+{
+    if (!tw_shape_stays_wet(area, whole, 0, 0))
+        return false;
+    for (uint32_t ring = 0; ring < building->record->ring_count; ring++) {
+        const tw_thing_outline *walls = &building->outlines[ring];
+        for (size_t i = 0; i + 1 < walls->point_count; i++)
+            if (tw_shape_stays_wet(area, &(tw_shape){&walls->points[2 * i], 2, .turn = {1, 0}}, 0,
+                                   0))
+                return true;
+    }
+    return building->record->ring_count == 1;
+}
+
 bool tw_given_buildings_open(tw_scenery *scenery)
 {
     tw_job *job = &scenery->job;
@@ -50,7 +66,7 @@ bool tw_given_buildings_open(tw_scenery *scenery)
         first += record->ring_count;
         if (!(building.area_m2 > 0) || !tw_box_holds_box(scenery->box, building.box))
             continue;
-        if (tw_shape_stays_wet(scenery->area, &walls, 0, 0)) {
+        if (stands_in_water(scenery->area, &building, &walls)) {
             scenery->wet_building_count++;
             continue;
         }

@@ -1,4 +1,4 @@
-/* Buildings: footprints with their courtyards and heights, each once, and none in the water. */
+/* Buildings: footprints with their courtyards and heights, each once. */
 #include "runtime/base/sort.h"
 #include "runtime/place/dry.h"
 #include "sources/features/map_features.h"
@@ -20,9 +20,8 @@ typedef struct {
     tw_shape shape;
     tw_box box;
     double area_m2;
-    uint32_t place;  /* in its list */
-    uint32_t walls;  /* of a feature's ring: its own place, or that of the ring round it */
-    bool is_dropped; /* of a building */
+    uint32_t place; /* in its list */
+    uint32_t walls; /* of a feature's ring: its own place, or that of the ring round it */
 } outline;
 
 /* They point into the rings that they were made from. */
@@ -76,25 +75,6 @@ static tw_vec point_within(const outline *o)
 static bool holds(const outline *o, tw_vec at)
 {
     return tw_box_holds(o->box, at) && tw_shape_distance(&o->shape, at) < 0;
-}
-
-/* Returns how many were dropped. */
-static size_t drop_buildings(tw_map_features *map, const outlines *walls)
-{
-    tw_rings *rings = &map->building_outlines;
-    size_t count = map->buildings.count;
-    const tw_ring *ring = rings->rings.items;
-    map->buildings.count = rings->rings.count = rings->points.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        tw_building building = map->buildings.items[i];
-        bool is_kept = !walls->all.items[i].is_dropped;
-        for (uint32_t k = 0; is_kept && k < building.ring_count; k++)
-            tw_rings_keep(rings, ring[k]);
-        if (is_kept)
-            map->buildings.items[map->buildings.count++] = building;
-        ring += building.ring_count;
-    }
-    return count - map->buildings.count;
 }
 
 /* ---- Reading -------------------------------------------------------------------------------- */
@@ -204,27 +184,28 @@ static bool add_feature(void *context, const tw_feature *feature)
 /* Two surveys draw one building differently, so it is enough that either holds the other's heart.
  */
 static bool drop_repeats(tw_job *parent, tw_map_features *map, size_t earlier_count,
-                         tw_building_losses *losses)
+                         tw_building_counts *counts)
 {
     tw_job job = tw_job_child(parent);
     outlines walls = {0};
-    bool ok = index_walls(&job, map, &walls);
+    bool *is_repeat = TW_NEW(&job, bool, map->buildings.count);
+    bool ok = is_repeat && index_walls(&job, map, &walls);
     for (size_t i = earlier_count; ok && i < walls.all.count; i++) {
-        outline *o = &walls.all.items[i];
+        const outline *o = &walls.all.items[i];
         tw_box_search search;
         tw_box_search_begin(&search, &walls.tree, o->box, 0);
-        for (uint32_t k; !o->is_dropped && tw_box_search_next(&search, &k);) {
+        for (uint32_t k; !is_repeat[i] && tw_box_search_next(&search, &k);) {
             const outline *other = &walls.all.items[k];
-            o->is_dropped = k < earlier_count &&
-                            (holds(other, point_within(o)) || holds(o, point_within(other)));
+            is_repeat[i] = k < earlier_count &&
+                           (holds(other, point_within(o)) || holds(o, point_within(other)));
         }
     }
-    losses->repeated += ok ? drop_buildings(map, &walls) : 0;
+    counts->repeated += ok ? tw_buildings_drop(map, is_repeat) : 0;
     return tw_job_end_child(&job, parent) && ok;
 }
 
 bool tw_import_buildings(tw_job *job, const tw_import *import, tw_map_features *map_features,
-                         tw_building_losses *losses, tw_strings *credits)
+                         tw_building_counts *counts, tw_strings *credits)
 {
     building_reader r = {.job = job, .import = import, .map = map_features};
     const size_t *count = &map_features->buildings.count;
@@ -236,7 +217,7 @@ bool tw_import_buildings(tw_job *job, const tw_import *import, tw_map_features *
         tw_feature_file file;
         if (!tw_import_features(job, import, MARGIN_M, &r.query, count, &file) ||
             !tw_features_credit(job, &import->inputs, &r.query, &file, credits) ||
-            (earlier_count > 0 && !drop_repeats(job, map_features, earlier_count, losses)) ||
+            (earlier_count > 0 && !drop_repeats(job, map_features, earlier_count, counts)) ||
             (r.unclear_count > 0 && !r.query.extract &&
              !tw_warn(
                  job,
@@ -247,43 +228,19 @@ bool tw_import_buildings(tw_job *job, const tw_import *import, tw_map_features *
     return true;
 }
 
-/* ---- Water ---------------------------------------------------------------------------------- */
-
-static void drop_near_segment(const outlines *walls, tw_vec from, tw_vec to, double reach_m)
+size_t tw_buildings_drop(tw_map_features *map_features, const bool *is_dropped)
 {
-    tw_box_search search;
-    tw_box_search_begin(&search, &walls->tree, tw_box_add((tw_box){from, from}, to), reach_m);
-    for (uint32_t i; tw_box_search_next(&search, &i);) {
-        outline *o = &walls->all.items[i];
-        o->is_dropped = o->is_dropped || tw_shape_gap_m(&o->shape, from, to) < reach_m;
+    tw_rings *rings = &map_features->building_outlines;
+    size_t count = map_features->buildings.count;
+    const tw_ring *ring = rings->rings.items;
+    map_features->buildings.count = rings->rings.count = rings->points.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        tw_building building = map_features->buildings.items[i];
+        for (uint32_t k = 0; !is_dropped[i] && k < building.ring_count; k++)
+            tw_rings_keep(rings, ring[k]);
+        if (!is_dropped[i])
+            map_features->buildings.items[map_features->buildings.count++] = building;
+        ring += building.ring_count;
     }
-}
-
-bool tw_buildings_keep_dry(tw_job *job, const tw_network *network, tw_map_features *map_features,
-                           tw_building_losses *losses)
-{
-    if (map_features->buildings.count == 0)
-        return true;
-    tw_job scratch = tw_job_child(job);
-    outlines walls = {0};
-    const tw_rings *shores = &network->shores;
-    tw_ring_index within;
-    bool ok = index_walls(&scratch, map_features, &walls) &&
-              tw_ring_index_build(&scratch, shores, &within);
-    for (size_t i = 0; ok && i < network->points.count; i++) {
-        const tw_point *p = &network->points.items[i];
-        if (tw_is_segment(network, i))
-            drop_near_segment(&walls, p[0].at, p[1].at, tw_min(p[0].width_m, p[1].width_m) / 2);
-    }
-    for (size_t i = 0; ok && i < shores->rings.count; i++) {
-        const tw_vec *points = &shores->points.items[shores->rings.items[i].first];
-        for (uint32_t k = 1; k < shores->rings.items[i].count; k++)
-            drop_near_segment(&walls, points[k - 1], points[k], 0);
-    }
-    for (size_t i = 0; ok && i < walls.all.count; i++) {
-        outline *o = &walls.all.items[i];
-        o->is_dropped = o->is_dropped || tw_ring_index_find(&within, point_within(o));
-    }
-    losses->in_water += ok ? drop_buildings(map_features, &walls) : 0;
-    return tw_job_end_child(&scratch, job) && ok;
+    return count - map_features->buildings.count;
 }

@@ -27,19 +27,23 @@ bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_
 bool tw_import_roads(tw_job *job, const tw_import *import, tw_map_features *map_features,
                      tw_strings *credits);
 
-/* The buildings that were left out. */
+/* Of the buildings that were not kept as they were drawn. */
 typedef struct {
     size_t repeated; /* an earlier file had one in the same place */
     size_t in_water;
-} tw_building_losses;
+    size_t set_back; /* from the water's edge, and so kept */
+} tw_building_counts;
 
 /* Fills in `buildings` and `building_outlines`, and adds the files' credits. */
 bool tw_import_buildings(tw_job *job, const tw_import *import, tw_map_features *map_features,
-                         tw_building_losses *losses, tw_strings *credits);
+                         tw_building_counts *counts, tw_strings *credits);
 
-/* Drops those that touch the network's water. */
+/* Returns how many were dropped. */
+size_t tw_buildings_drop(tw_map_features *map_features, const bool *is_dropped);
+
+/* Sets back the walls that touch the network's water, or else drops their building. */
 bool tw_buildings_keep_dry(tw_job *job, const tw_network *network, tw_map_features *map_features,
-                           tw_building_losses *losses);
+                           tw_building_counts *counts);
 
 /* Fills in `parcels` and `outlines`, and adds the files' credits. */
 bool tw_import_parcels(tw_job *job, const tw_import *import, tw_land_use_map *map,

@@ -133,19 +133,19 @@ static bool fail_missed(tw_job *job, const tw_mosaic_view *view, const tw_frame 
 }
 
 /* As many pixels as the source has across the area, whichever way it has more. */
-static uint32_t side_for(const tw_image_mesh *m)
+static uint32_t side_for(const tw_image_mesh *m, double most_side)
 {
     double across =
         tw_distance(m->nodes[TW_MESH_CELLS / 2][0], m->nodes[TW_MESH_CELLS / 2][TW_MESH_CELLS]);
     double down =
         tw_distance(m->nodes[0][TW_MESH_CELLS / 2], m->nodes[TW_MESH_CELLS][TW_MESH_CELLS / 2]);
-    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_IMAGERY_SIDE, TW_MAX_IMAGERY_SIDE);
+    return (uint32_t)tw_clamp(ceil(tw_max(across, down)), MIN_IMAGERY_SIDE, most_side);
 }
 
 /* Interpolation can shrink by a quarter with no moire; beyond that, pixels are averaged first. */
-static double step_for(double pixels)
+static double step_for(double pixels, double most_side)
 {
-    return tw_max(ceil(pixels / (1.25 * TW_MAX_IMAGERY_SIDE)), 1);
+    return tw_max(ceil(pixels / (1.25 * most_side)), 1);
 }
 
 static tw_imagery_pixel land_pixel(const tw_image_window *window, tw_vec at, int to_seen)
@@ -160,9 +160,8 @@ static tw_imagery_pixel land_pixel(const tw_image_window *window, tw_vec at, int
 }
 
 static bool resample(tw_job *job, const tw_image_mesh *m, const tw_image_window *window,
-                     tw_map_features *map_features)
+                     uint32_t side, tw_map_features *map_features)
 {
-    uint32_t side = side_for(m);
     uint8_t *to_seen = distances_to(job, window, is_seen);
     if (!to_seen || !TW_RESERVE(job, &map_features->pixels, (size_t)side * side))
         return false;
@@ -199,11 +198,16 @@ bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mo
     tw_image_mesh *m = TW_NEW(job, tw_image_mesh, 1);
     if (!m || !tw_image_mesh_lay(view, frame, area, m))
         return fail_missed(job, view, frame);
-    tw_vec step = {step_for(m->box.max.x - m->box.min.x), step_for(m->box.max.y - m->box.min.y)};
+    /* What is finer is kept as a photo. */
+    double most_side = tw_clamp(ceil(2 * tw_max(area.max.x, area.max.y) / TW_COARSEST_PHOTO_M),
+                                MIN_IMAGERY_SIDE, TW_MAX_IMAGERY_SIDE);
+    tw_vec step = {step_for(m->box.max.x - m->box.min.x, most_side),
+                   step_for(m->box.max.y - m->box.min.y, most_side)};
     tw_image_window window;
     bool ok = tw_image_window_gather(job, picture, view, m->box, step, MARGIN_CELLS, land_colour,
                                      &window) &&
-              paint_over_water(job, &window) && resample(job, m, &window, map_features) &&
+              paint_over_water(job, &window) &&
+              resample(job, m, &window, side_for(m, most_side), map_features) &&
               check_cover(job, view, frame, map_features);
     tw_release(job, window.cells);
     tw_release(job, m);

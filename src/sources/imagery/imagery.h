@@ -5,6 +5,9 @@
 #include "runtime/area/photos.h"
 #include "runtime/geo/frame.h"
 
+/* Sentinel-2's 10 and 20 m show fields and streets. Landsat's 30 m doesn't. */
+#define TW_COARSEST_PHOTO_M 20.5
+
 /* Fills in `imagery` and `pixels`, with colours of land only. */
 bool tw_imagery_resample(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_view *view,
                          const tw_frame *frame, tw_box area, tw_map_features *map_features);

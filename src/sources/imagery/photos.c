@@ -4,9 +4,7 @@
 #include "sources/imagery/image_window.h"
 #include "sources/imagery/imagery.h"
 
-/* Sentinel-2's 10 m and Landsat's sharpened 15 m show fields and streets. Landsat's 30 m doesn't.
- */
-static const double COARSEST_M = 20.5, FINEST_M = 0.01;
+static const double FINEST_M = 0.01;
 
 enum {
     STRIP_PIXELS = 1 << 21, /* that are resampled at a time */
@@ -35,7 +33,7 @@ static tw_box box_of_layer(const tw_mosaic_view *alone, const tw_frame *frame, t
     tw_box pixels = tw_box_overlap(tw_box_grow(layer->extent, MARGIN_CELLS),
                                    tw_box_grow(layer->wanted, MARGIN_CELLS));
     tw_box box = TW_EMPTY_BOX;
-    if (!(layer->cell_m <= COARSEST_M) || tw_box_is_empty(pixels))
+    if (!(layer->cell_m <= TW_COARSEST_PHOTO_M) || tw_box_is_empty(pixels))
         return box;
     for (int y = 0; y <= EDGE_SAMPLES; y++) {
         for (int x = 0; x <= EDGE_SAMPLES; x++) {
@@ -210,7 +208,7 @@ bool tw_photos_take(tw_job *job, const tw_geo_picture *picture, const tw_mosaic_
     while (count_pixels(sources.items, sources.count, least_m) > TW_MAX_PHOTO_PIXELS)
         least_m *= 1.0625;
     /* So coarse, it would be no better than the picture that tints. */
-    if (least_m > COARSEST_M)
+    if (least_m > TW_COARSEST_PHOTO_M)
         return true;
     size_t count = (size_t)count_pixels(sources.items, sources.count, least_m);
     *photos = (tw_photos){.pixels = {TW_NEW(job, tw_imagery_pixel, count), 0, count}};

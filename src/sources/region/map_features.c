@@ -58,7 +58,7 @@ bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
     return (!region->options->ground || read_imagery(job, region, draft)) &&
            tw_import_towns(job, &draft->import, &draft->map_features, credits) &&
            tw_import_roads(job, &draft->import, &draft->map_features, credits) &&
-           tw_import_buildings(job, &draft->import, &draft->map_features, &draft->building_losses,
+           tw_import_buildings(job, &draft->import, &draft->map_features, &draft->building_counts,
                                credits) &&
            tw_import_parcels(job, &draft->import, &draft->map_features.land_use, credits) &&
            (region->cover_files.count == 0 ||

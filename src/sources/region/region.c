@@ -187,7 +187,7 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
     if (!tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
                          &scene->network) ||
         !tw_drape_input_drape(job, draft, scene) ||
-        !tw_buildings_keep_dry(job, &scene->network, &scene->map_features, &draft->building_losses))
+        !tw_buildings_keep_dry(job, &scene->network, &scene->map_features, &draft->building_counts))
         return false;
     scene->report = tw_draft_report(draft, &scene->network);
     tw_map_report(draft, scene);
@@ -242,7 +242,7 @@ bool tw_scene_add_map(tw_job *job, const tw_bake_options *map, tw_scene *scene)
               tw_imagery_open(job, &region) && credit_region(job, &region);
     tw_draft draft = {.import = region.import};
     ok = ok && tw_map_features_read(job, &region, &draft) && credit_draft(job, &region, &draft) &&
-         tw_buildings_keep_dry(job, &scene->network, &draft.map_features, &draft.building_losses);
+         tw_buildings_keep_dry(job, &scene->network, &draft.map_features, &draft.building_counts);
     tw_region_close(&region);
     scene->map_features = draft.map_features;
     scene->photos = draft.photos;

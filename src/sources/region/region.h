@@ -38,7 +38,7 @@ typedef struct {
     tw_import import;
     tw_imported imported;
     tw_map_features map_features;
-    tw_building_losses building_losses;
+    tw_building_counts building_counts;
     tw_photos photos;
     tw_drape_input drape_input;
     const char *credits; /* of every input, and so the same for every draft */

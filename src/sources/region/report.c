@@ -88,17 +88,18 @@ json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
     // clang-format on
 }
 
-static json_t *buildings_json(const tw_map_features *map, const tw_building_losses *losses)
+static json_t *buildings_json(const tw_map_features *map, const tw_building_counts *counts)
 {
     json_int_t measured = 0;
     for (size_t i = 0; i < map->buildings.count; i++)
         measured += map->buildings.items[i].height_m > 0;
     // clang-format off
-    return json_pack("{sI sI sI sI}",
+    return json_pack("{sI sI sI sI sI}",
         "kept", (json_int_t)map->buildings.count,
         "with_height", measured,
-        "in_water", (json_int_t)losses->in_water,
-        "repeated", (json_int_t)losses->repeated);
+        "set_back", (json_int_t)counts->set_back,
+        "in_water", (json_int_t)counts->in_water,
+        "repeated", (json_int_t)counts->repeated);
     // clang-format on
 }
 
@@ -128,5 +129,5 @@ void tw_map_report(const tw_draft *draft, tw_scene *scene)
         json_object_set_new(scene->report, "roads", roads_json(map));
     if (draft->import.buildings.count > 0)
         json_object_set_new(scene->report, "buildings",
-                            buildings_json(map, &draft->building_losses));
+                            buildings_json(map, &draft->building_counts));
 }
