@@ -6,10 +6,11 @@ import numpy as np
 
 from banks import channel_along, polygon, rings, union
 from centre_lines import ENDS, Lines, assert_no_step, length_of
-from made import MadeCase, Reach, box, cut_into_reaches, densified, write_shapefile, geometry
+from extracts import Extract
+from made import MadeCase, Reach, box, cut_into_reaches, densified
 from measure import distances_to_line, length
-from osgeo import ogr
-from support import Area, Frame
+from support import Area
+from worlds import World, assert_no_seams
 
 
 def coarse(*corners):
@@ -40,14 +41,28 @@ class ChannelCase(MadeCase):
                                resolution=128))
 
     def exact(self, *lines):
-        """A file of OpenStreetMap's waterways. Each is a class and a line."""
-        records = [(geometry("LineString", self.frame.degrees(line).tolist()), {"WATERWAY": kind})
-                   for kind, line in lines]
-        return write_shapefile(self.new_path(".shp"), ogr.wkbLineString,
-                               {"waterway": ogr.OFTString}, records)
+        """An extract that has only waterways. Each is a class and a line."""
+        extract = Extract(self.frame)
+        for kind, line in lines:
+            extract.way(line, waterway=kind)
+        path = self.new_path(".osm")
+        path.write_text(extract.xml())
+        return path
+
+    def assert_follows(self, lines, real, tolerance_m, half_m=9e3):
+        """The river keeps to the real line, and leaves none of it out."""
+        river = lines.river(1, 2, 3, 4)["at"]
+        for ours, theirs in (river, real), (densified(real, 200), river):
+            ours = ours[np.abs(ours[:, 1]) < half_m]
+            self.assertLess(distances_to_line(ours, theirs).max(), tolerance_m)
 
     def assert_dry(self, lines, *points):
         self.assertEqual(lines.area.kinds(points), ["land"] * len(points))
+
+
+def meanders(north, south, x=600):
+    y = np.linspace(north, south, int((north - south) / 40))
+    return np.column_stack([x + 500 * np.sin(y / 700), y])
 
 
 def between(points, south, north):
@@ -80,9 +95,7 @@ class Moving(ChannelCase):
             with self.subTest(canal_m):
                 canal = [straight(0, 500, -500, canal_m)] if canal_m else []
                 lines = self.moved(south_along(-600), [channel_along(loop, 380), *canal])
-                river = between(lines.river(1, 2, 3, 4), -9e3, 9e3)["at"]
-                self.assertLess(distances_to_line(river, loop).max(), 70)
-                self.assert_close(river[:, 0].max(), 7000, 30)
+                self.assert_follows(lines, loop, 70)
                 self.assert_dry(lines, (-600, 0))
 
     def test_a_small_river_keeps_out_of_other_water(self):
@@ -90,13 +103,35 @@ class Moving(ChannelCase):
                   "ditch": straight(150, 15e3, -15e3, 8),
                   "large river": straight(900, 15e3, -15e3, 700),
                   "passing canal": channel_along([(9e3, 1500), (300, 1000), (300, -1000),
-                                                  (9e3, -1500)], 60)}
+                                                  (9e3, -1500)], 60),
+                  "winding tributary": channel_along(meanders(2500, 300, 0)[:, ::-1], 70)}
         for name, shape in others.items():
             with self.subTest(name):
                 lines = self.moved(south_along(0, discharge=33), [shape])
                 river = lines.river(1, 2, 3, 4)
                 self.assert_close(river["at"][:, 0], 0, 1)
                 self.assert_close(river["width"], 13.9 * 33 ** 0.5, 0.01)
+
+    def test_two_rivers_side_by_side_each_take_their_own(self):
+        """The small one's line lies in the large one's channel."""
+        small = cut_into_reaches(coarse((0, 14e3), (0, -14e3)), 11, [33] * 4)
+        lines = self.moved([*south_along(-700), *small],
+                           [straight(0, 15e3, -15e3, 400), straight(700, 15e3, -15e3, 70)])
+        self.assert_close(between(lines.river(1, 2, 3, 4), -9e3, 9e3)["at"][:, 0], 0, 2)
+        self.assert_close(between(lines.river(11, 12, 13, 14), -9e3, 9e3)["at"][:, 0], 700, 2)
+
+    def test_it_takes_the_wide_arm_of_a_braid_though_the_line_lies_in_the_other(self):
+        wide = np.vstack([[(0, 15e3)], [(-600 - 600 * np.cos(t), -800 * t)
+                                        for t in np.linspace(-np.pi, np.pi, 30)], [(0, -15e3)]])
+        lines = self.moved(south_along(0), [channel_along(wide, 450), straight(0, 3e3, -3e3, 200)])
+        river = between(lines.river(1, 2, 3, 4), -800, 800)["at"]
+        self.assertLess(distances_to_line(river, wide).max(), 40)
+
+    def test_a_line_that_was_drawn_upstream_moves_too(self):
+        reaches = [Reach(r.id, r.line[::-1], r.discharge, r.next) for r in south_along(700)]
+        lines = self.moved(reaches, [straight(0, 15e3, -15e3, 300)])
+        self.assert_follows(lines, [(0, 15e3), (0, -15e3)], 2)
+        self.assertLess(lines.area.ask([(0, 0)])[0]["flow_mps"][1], -0.1)
 
     def test_it_runs_in_and_out_of_a_reservoir(self):
         lines = self.moved(south_along(700), [straight(0, 15e3, -15e3, 300),
@@ -120,6 +155,24 @@ class Gaps(ChannelCase):
         counts = lines.area.report["channels"]
         self.assertEqual(counts["gaps"], 1)
         self.assert_close([counts["moved_m"], counts["bridged_m"]], [7450, 4400], 300)
+
+    def test_a_loop_that_is_all_the_survey_shows_is_the_rivers(self):
+        loop = arc((3000, 0), 1800, 135, -135)
+        water = channel_along(loop, 380).Intersection(polygon(box(2000, -9e3, 9e3, 9e3)))
+        lines = self.moved(south_along(0), [water])
+        river = lines.river(1, 2, 3, 4)
+        self.assertLess(distances_to_line(loop[loop[:, 0] > 2400], river["at"]).max(), 30)
+        assert_no_step(self, river, most_turn=30)
+        self.assertLess(lines.area.ask([(4800, 0)])[0]["flow_mps"][1], -0.1)
+        self.assert_dry(lines, (0, 0))
+
+    def test_a_ribbon_that_enters_a_ring_of_channels_does_not_cross_the_island(self):
+        ring = arc((0, -2000), 2000, 0, 360)
+        lines = self.moved(south_along(0), [channel_along(ring, 400), straight(0, -4e3, -15e3, 400),
+                                            straight(0, -3400, -4000, 130)])
+        river = between(lines.points, -3000, -500)["at"]
+        self.assertLess(distances_to_line(river, ring).max(), 60)
+        self.assert_dry(lines, (0, -2000))
 
     def test_bridges_that_part_a_far_channel_do_not_send_it_back_to_the_line(self):
         pieces = [straight(0, y + 2470, y, 300) for y in range(-20000, 20000, 2500)]
@@ -185,16 +238,21 @@ class Mouths(ChannelCase):
         self.assertEqual(len(lines.area.report["mouths"]), 1)
         self.assert_dry(lines, (-400, -4000))
 
+    def test_a_mouth_that_is_carried_into_an_estuary_goes_on_down_it(self):
+        sea = self.polygons([box(-9e4, -9e4, 9e4, -9000)])
+        lines = self.moved(south_along(-2500, south=0), [straight(0, -1500, -9500, 600)],
+                           "--sea", sea)
+        self.assert_close(lines.river(4)["at"][-1], (0, -9000), 700)
+        self.assertEqual(ENDS[lines.course(4)["end"][-1]], "sea")
+
 
 class ExactLines(ChannelCase):
-    BEND = np.vstack([[(-1500, 15e3)], arc((0, 0), 1500, 180, 360)[::2], [(1500, 15e3)]])
-
     def test_canals_stay_where_they_are(self):
         canals = [densified([(x, 4000), (x, -4000)], 400) for x in (260, 2040)]
         crossing = densified([(-3000, 5000), (3000, 5000)], 400)
         lines = self.moved(south_along(-300), [straight(0, 15e3, -15e3, 400),
                                                straight(2000, 5000, -5000, 20)],
-                           "--rivers", self.exact(*[("canal", c) for c in (*canals, crossing)]))
+                           "--osm", self.exact(*[("canal", c) for c in (*canals, crossing)]))
         ours = lines.points[lines.points["width"] == 10]["at"]
         off_m = np.min([distances_to_line(ours, line) for line in (*canals, crossing)], axis=0)
         self.assertLess(off_m.max(), 0.5)
@@ -203,7 +261,7 @@ class ExactLines(ChannelCase):
 
     def test_a_line_in_its_channel_is_centred_and_widened(self):
         line = densified([(60, 14e3), (60, -14e3)], 100)
-        lines = Lines(Area(self.new_path(".thalweg"), "--rivers", self.exact(("river", line)),
+        lines = Lines(Area(self.new_path(".thalweg"), "--osm", self.exact(("river", line)),
                            "--water", self.water(straight(0, 15e3, -3000, 200)), "--center",
                            self.frame.center, "--size", "20km", "--resolution", 128))
         river = lines.river(lines.reaches["id"][np.argmax(lines.reaches["count"])])
@@ -212,38 +270,50 @@ class ExactLines(ChannelCase):
         self.assert_close(between(river, -9e3, -5e3)["at"][:, 0], 60, 0.1)
         assert_no_step(self, river)
 
-    def test_a_coarse_river_and_its_exact_line_are_one(self):
-        y = np.linspace(8000, -8000, 400)
-        line = np.column_stack([600 + 500 * np.sin(y / 700), y])
+    def test_a_coarse_river_and_its_exact_line_are_one_with_no_banks(self):
+        line = meanders(8000, -8000)
         brook = densified([line[200] + (3000, 0), line[200]], 100)
-        exact = self.exact(("river", line[:201]), ("river", line[200:]), ("stream", brook))
-        lines = self.moved(south_along(0, discharge=33), [polygon(box(8e3, 8e3, 8100, 8100))],
-                           "--rivers", exact)
-        self.assertEqual(sorted(set(lines.reaches["width"].round())), [3, 80])
-        top, = lines.reaches["id"][(lines.reaches["discharge"] > 0)
-                                   & ~np.isin(range(len(lines.reaches)), lines.links["to"])]
-        river = between(lines.along(lines.course(top)), -7900, 7900)
-        self.assertLess(distances_to_line(river["at"], line).max(), 1)
-        self.assert_close(river["discharge"], 33, 0.01)
+        canal = densified([(-400, 5000), (-400, -5000)], 200)
+        exact = self.exact(("river", line[:201]), ("river", line[200:]), ("stream", brook),
+                           ("canal", canal))
+        lines = Lines(self.bake(south_along(0, discharge=33), "--osm", exact, size="20km",
+                                resolution=128))
+        self.assertEqual(sorted(set(lines.reaches["width"].round())), [3, 10, 80])
+        self.assert_follows(lines, line, 1, 7900)
+        self.assert_close(lines.river(1, 2, 3, 4)["discharge"], 33, 0.01)
         brook, = np.flatnonzero(lines.reaches["width"] == 3)
         self.assertEqual(lines.reaches["discharge"][lines.below(brook)], 33)
         self.assertEqual(lines.area.report["channels"]["merged"], 2)
+        self.assertEqual(lines.course(1)["id"][[0, -1]].tolist(), [1, 4])
+
+    def test_the_exact_line_holds_through_a_gap_with_an_oxbow_and_through_a_reservoir(self):
+        line = meanders(14e3, -14e3)
+        oxbow = channel_along(arc((-500, 3000), 300, 60, 300), 80)
+        shapes = [channel_along(part, 90) for part in (line[:230], line[330:])]
+        lines = self.moved(south_along(0, discharge=33),
+                           [*shapes, oxbow, polygon(box(-600, -6000, 1800, -3000))],
+                           "--osm", self.exact(("river", line)))
+        river = lines.river(1, 2, 3, 4)
+        self.assertLess(distances_to_line(between(river, -2500, 9e3)["at"], line).max(), 15)
+        self.assertGreater(between(lines.points, -9e3, 9e3)["discharge"].min(), 0)
+
+    def test_waterways_do_not_change_how_another_file_ends(self):
+        """With no sea, a surveyed line that names no reach below it is a stranded mouth."""
+        reaches = cut_into_reaches(meanders(5000, -5000), 1, [33, 33])
+        canal = self.exact(("canal", densified([(-5000, 5000), (-5000, -5000)], 200)))
+        alone, beside = (Lines(self.bake(reaches, *flags, size="20km", resolution=128))
+                         for flags in ([], ["--osm", canal]))
+        for field in "id", "end", "width":
+            self.assertEqual(alone.course(1)[field].tolist(), beside.course(1)[field].tolist())
 
 
 class Neighbours(ChannelCase):
-    def test_they_hold_the_same_line(self):
-        y = np.linspace(25e3, -25e3, 300)
+    def test_a_worlds_cells_agree_on_loops_and_gaps_at_their_borders(self):
+        y = np.linspace(35e3, -35e3, 420)
         real = np.column_stack([1200 * np.sin(y / 1100), y])
-        reaches = self.rivers(south_along(900, 12, north=30e3, south=-30e3))
-        water = self.water(channel_along(real[:140], 300), channel_along(real[160:], 300))
-        found = []
-        for center in (0, 7000), (2000, -7000):
-            frame = Frame(*self.frame.degrees([center])[0][::-1])
-            lines = Lines(Area(self.new_path(".thalweg"), "--rivers", reaches, "--water", water,
-                               "--center", frame.center, "--size", "20km", "--resolution", 128))
-            river = lines.river(6, 7)
-            river["at"] = self.frame.metres(frame.degrees(river["at"]))
-            found.append(river)
-        shared = between(found[0], -3000, 3000)
-        self.assertLess(distances_to_line(shared["at"], found[1]["at"]).max(), 5)
-        self.assert_close(found[0]["at"][0], found[1]["at"][0], 30)
+        pieces = [channel_along(real[first:first + 45], 300) for first in range(0, 420, 60)]
+        flags = ["--rivers", self.rivers(south_along(900, 12, north=40e3, south=-40e3)),
+                 "--water", self.water(*pieces), "--size", "20km", "--resolution", 64,
+                 "--backend", "cpu"]
+        world = World(self.folder / "world", flags, "46.8,74.99,47.2,75.01").bake()
+        assert_no_seams(self, "channels", world, 4)
