@@ -20,6 +20,9 @@ static const double TIP_OFF_SHARE = 0.5, TIP_RESISTANCE_SHARE = 0.05;
 /* A side channel that ends within this many radii of a channel's middle is a bay in its bank. */
 static const double BAY_RADII = 1.5;
 
+/* Two arms within this many widths run side by side. */
+static const double BESIDE_WIDTHS = 2;
+
 /* A channel that the river would enter or leave through a bank is another's, unless they run
  * together for this many widths, and this many times the distance between them. */
 static const double THROUGH_BANK_WIDTHS = 40, THROUGH_BANK_OFFSETS = 4;
@@ -186,6 +189,8 @@ typedef struct {
     uint32_t ford;      /* the last place at which the guide itself is in this water; likewise */
     uint32_t joined;    /* the stem beside the goal, unless that is in the sea */
     bool meets_lake;
+    bool leads_away;  /* at full width: out of reach, or into other water */
+    bool comes_round; /* to the run again */
 } outlook;
 
 static bool may_end_in(const tw_matcher *m, uint32_t other)
@@ -218,20 +223,20 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
     const tw_axis_node *nodes = m->axis->nodes.items;
     double width_m = tw_min(usual_m(m, end), tw_across_m(m, end));
     double best = -INFINITY;
-    bool comes_round = false;
-    double end_m = o->direction * tw_abreast_of(m, end)->down_m;
-    double ford_m = end_m + tw_across_m(m, end);
+
+    double ford_m = o->direction * tw_abreast_of(m, end)->down_m + tw_across_m(m, end);
     o->tip = o->ford = o->goal = TW_NO_NODE;
     o->joined = TW_NO_STEM;
     bool ok = tw_search_begin(m, end);
     for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
         double cost = m->visits[node].cost;
-        if (cost > tw_max(o->budget, o->goal_budget))
-            break;
+
         const tw_abreast *seen = tw_abreast_of(m, node);
         bool is_near =
             seen->off_m - nodes[node].radius_m <= seen->corridor_m && !tw_is_outside_banks(m, node);
-        if (!is_near && o->keeps_to_corridor)
+        o->leads_away |= (!is_near || cost > o->budget || nodes[node].kind == TW_SEA) &&
+                         tw_across_m(m, node) >= FULL_SHARE * width_m;
+        if (cost > tw_max(o->budget, o->goal_budget) || (!is_near && o->keeps_to_corridor))
             continue;
         bool may_end = cost <= o->goal_budget;
         if (nodes[node].kind == TW_SEA) {
@@ -251,7 +256,9 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
             }
             if (tw_across_m(m, next) < LEAST_SHARE * width_m)
                 continue;
-            comes_round |=
+            o->leads_away |=
+                m->owner[next] != TW_NO_STEM && m->owner[next] != m->index && is_full(m, next);
+            o->comes_round |=
                 node != end && m->owner[next] == m->index && next != m->visits[node].from;
             ways += m->owner[next] == TW_NO_STEM || m->owner[next] == m->index;
             if (m->owner[next] == TW_NO_STEM)
@@ -270,10 +277,7 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
             o->tip = node;
         }
     }
-    /* A channel may curl back to its end. But one that leads back to the run is a side arm. */
-    if (comes_round && o->tip != TW_NO_NODE &&
-        o->direction * tw_abreast_of(m, o->tip)->down_m < end_m - 2 * width_m)
-        o->tip = TW_NO_NODE;
+
     return ok;
 }
 
@@ -309,6 +313,20 @@ static bool is_past(tw_matcher *m, uint32_t node, uint32_t other, double directi
                tw_across_m(m, node);
 }
 
+/* A channel may curl back to its tip. But one that doubles back along the run, or comes round to
+ * it, is the other arm beside an island. */
+static bool is_other_arm(tw_matcher *m, const tw_run *run, const outlook *o)
+{
+    double near_m = BESIDE_WIDTHS * usual_m(m, last_of(run));
+    if (o->direction * (tw_abreast_of(m, last_of(run))->down_m - tw_abreast_of(m, o->tip)->down_m) <
+        near_m / 2)
+        return false;
+    for (size_t i = 0; i < run->nodes.count && !o->comes_round; i++)
+        if (distance_m(m, o->tip, run->nodes.items[i]) < near_m)
+            return true;
+    return o->comes_round;
+}
+
 /* Takes a rough stem's run on to where its channel ends. `o` says what it met there. */
 static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bool *is_suspect)
 {
@@ -335,6 +353,8 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
         return false;
     if (o->goal != TW_NO_NODE)
         return extend_to(m, run, o->goal);
+    if (o->tip != TW_NO_NODE && is_other_arm(m, run, o))
+        o->tip = TW_NO_NODE;
     /* Where the data begins or stops in mid-channel, so does the river. */
     bool stops = is_outermost && is_at_end(m, end, o->direction);
     /* A ribbon must not leave the water only to cross it further on. */
@@ -343,8 +363,9 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
     bool has_tip =
         !has_ford && o->tip != TW_NO_NODE && tw_is_channel(m, end) &&
         (!stops || m->visits[o->tip].cost <= FOLLOWED_WIDTHS * tw_across_m(m, end) || seeks_outlet);
-    run->goes_on[o->direction > 0] = !has_tip;
-    *is_suspect = !has_tip && !stops && !o->meets_lake;
+    run->goes_on[o->direction > 0] =
+        !has_tip && (stops || has_ford || o->leads_away || o->meets_lake);
+    *is_suspect = !has_tip && !stops && o->leads_away && !o->meets_lake;
     if (has_ford)
         return extend_to(m, run, o->ford);
     while (!has_tip && run->nodes.count < count)
