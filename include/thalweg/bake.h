@@ -254,6 +254,10 @@ typedef struct tw_trace_options {
      * tw_bake_defaults(), and set any of `osm`, `towns`, `roads`, `buildings`, `cover`, `ground`,
      * the fields that go with them, and `no_globe`. An extract's water is not used. */
     const tw_bake_options *map;
+
+    /* As in tw_generate_options. */
+    double population;
+    const char *towns, *roads;
 } tw_trace_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_default_rules. */
@@ -296,6 +300,12 @@ typedef struct tw_generate_options {
     size_t file_count;
     const tw_allocator *allocator;
     const tw_term *terms;
+
+    /* With none of these three the land is wild. With any, it has farms, villages and roads. */
+    double population; /* of towns that are founded on level, low land by the larger rivers */
+    /* As in tw_bake_options. Land with no place on Earth takes no roads, and its towns as a CSV of
+     * x, y and population, in metres east and north of its centre. */
+    const char *towns, *roads;
 } tw_generate_options;
 
 typedef struct tw_island {

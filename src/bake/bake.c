@@ -2,6 +2,7 @@
 #include "bake/baker.h"
 #include "bake/options.h"
 #include "runtime/platform/clock.h"
+#include "sources/features/map_features.h"
 #include "sources/sources.h"
 #include "sources/trace/trace.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     int threads;
     double start_ms;
     tw_scene scene;
+    tw_settlers settlers;
 } call;
 
 static bool begin(call *c, const tw_allocator *allocator, const tw_term *terms, tw_backend backend,
@@ -52,6 +54,8 @@ static tw_baked *keep_result(tw_job *work, tw_baked_info info)
 static tw_baked *finish(call *c, tw_error *error)
 {
     tw_job *job = &c->job;
+    if (job->error.status == TW_OK)
+        tw_scene_settle(job, &c->settlers, &c->scene);
     tw_baked_info info = {.size = sizeof info, .read_ms = c->scene.read_ms};
     info.shape_ms = tw_lap_ms(&c->start_ms) - info.read_ms;
     tw_filler *filler = job->error.status == TW_OK ? tw_filler_open(job, c->backend) : NULL;
@@ -96,6 +100,12 @@ static bool check_sizes(tw_job *job, const tw_heightmap *heightmap, const tw_tra
            tw_check_size(job, rules, "tw_trace_default_rules()");
 }
 
+static bool take_settlers(call *c, tw_settlers settlers)
+{
+    c->settlers = settlers;
+    return tw_settlers_check(&c->job, &settlers);
+}
+
 tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
 {
     call c;
@@ -103,7 +113,9 @@ tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
     tw_copy_sized(&o, options);
     if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
         tw_check_size(&c.job, options, "tw_trace_defaults()") &&
-        check_sizes(&c.job, o.heightmap, o.rules))
+        check_sizes(&c.job, o.heightmap, o.rules) &&
+        take_settlers(&c,
+                      (tw_settlers){o.population, o.towns, o.roads, {o.files, o.file_count, NULL}}))
         tw_scene_of_heights(&c.job, &o, c.threads, &c.scene);
     return finish(&c, error);
 }
@@ -113,7 +125,10 @@ static bool begin_generating(call *c, const tw_generate_options *given, tw_gener
     *o = (tw_generate_options){.size = sizeof *o};
     tw_copy_sized(o, given);
     return begin(c, o->allocator, o->terms, o->backend, o->threads) &&
-           tw_check_size(&c->job, given, "TW_INIT(tw_generate_options)");
+           tw_check_size(&c->job, given, "TW_INIT(tw_generate_options)") &&
+           take_settlers(
+               c,
+               (tw_settlers){o->population, o->towns, o->roads, {o->files, o->file_count, NULL}});
 }
 
 tw_baked *tw_generate_island(const tw_generate_options *options, const tw_island *island,

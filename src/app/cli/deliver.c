@@ -62,3 +62,10 @@ bool tw_deliver(tw_cli *cli, const tw_delivery *delivery, tw_baked *baked)
     tw_baked_free(baked);
     return ok;
 }
+
+bool tw_delivery_protect_settlers(tw_cli *cli, const tw_delivery *to, const char *towns,
+                                  const char *roads)
+{
+    return tw_cli_protect(cli, to->output, towns) && tw_cli_protect(cli, to->output, roads) &&
+           tw_cli_protect(cli, to->preview, towns) && tw_cli_protect(cli, to->preview, roads);
+}

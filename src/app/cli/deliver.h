@@ -11,3 +11,17 @@ typedef struct {
 
 /* Frees `baked`, which may be the NULL of a failed bake. */
 bool tw_deliver(tw_cli *cli, const tw_delivery *delivery, tw_baked *baked);
+
+/* For a tw_trace_options or a tw_generate_options. */
+#define TW_SETTLING_FLAGS(options)                                                                 \
+    {"--population", &TW_NUMBER, &(options)->population,                                           \
+     "found towns for so many, with farms and roads (0: wild)"},                                   \
+        {"--towns", &TW_FILE, &(options)->towns,                                                   \
+         "towns of your own, as for bake; off the Earth, a CSV of x and y"},                       \
+    {                                                                                              \
+        "--roads", &TW_FILE, &(options)->roads, "roads of your own, on land with a place on Earth" \
+    }
+
+/* Fails if an output would replace one of those files. */
+bool tw_delivery_protect_settlers(tw_cli *cli, const tw_delivery *to, const char *towns,
+                                  const char *roads);

@@ -36,6 +36,7 @@ const tw_term TW_CLI_TERMS[] = {
     {"`no_sea`", "--no-sea"},
     {"`nodata`", "--nodata"},
     {"`osm`", "--osm"},
+    {"`population`", "--population"},
     {"`rain`", "--rain"},
     {"`resolution`", "--resolution"},
     {"`rivers`", "--rivers"},

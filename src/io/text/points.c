@@ -113,9 +113,10 @@ static bool find_columns(tw_job *job, const char *path, tw_slice text, tw_points
                    path, points->in_metres ? "x and y" : degrees);
 }
 
-bool tw_points_parse(tw_job *job, const char *path, tw_slice text, tw_points *points)
+bool tw_points_parse(tw_job *job, const char *path, tw_slice text, bool in_metres,
+                     tw_points *points)
 {
-    *points = (tw_points){0};
+    *points = (tw_points){.in_metres = in_metres};
     return find_columns(job, path, text, points);
 }
 
@@ -135,7 +136,8 @@ typedef const char *coordinate_reader(const tw_points *points, tw_slice cell, tw
                                       double *value);
 
 /* Where commas also part the cells, "12,345" is as likely to mean thousands as thousandths. */
-static const char *read_length(const tw_points *points, tw_slice cell, tw_coordinate axis, double *metres)
+static const char *read_length(const tw_points *points, tw_slice cell, tw_coordinate axis,
+                               double *metres)
 {
     bool may_be_thousands =
         points->csv.delimiter == ',' && cell.length > 4 && cell.text[cell.length - 4] == ',';
@@ -145,7 +147,8 @@ static const char *read_length(const tw_points *points, tw_slice cell, tw_coordi
     return NULL;
 }
 
-static const char *read_angle(const tw_points *points, tw_slice cell, tw_coordinate axis, double *degrees)
+static const char *read_angle(const tw_points *points, tw_slice cell, tw_coordinate axis,
+                              double *degrees)
 {
     double factor = points->factors[axis];
     int hemisphere;

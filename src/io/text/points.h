@@ -17,8 +17,9 @@ typedef struct {
 /* A `path` of "-" is standard input. */
 bool tw_points_open(tw_job *job, const char *path, bool in_metres, tw_points *points);
 
-/* The same for degrees, in text that has been read and decoded. `path` is for messages. */
-bool tw_points_parse(tw_job *job, const char *path, tw_slice text, tw_points *points);
+/* The same for text that has been read and decoded. `path` is for messages. */
+bool tw_points_parse(tw_job *job, const char *path, tw_slice text, bool in_metres,
+                     tw_points *points);
 
 /* The index of a column, by any of the names (lower case, ending in NULL); SIZE_MAX if none. */
 size_t tw_points_column(const tw_points *points, const char *const *names);

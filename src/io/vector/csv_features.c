@@ -49,7 +49,7 @@ bool tw_csv_features(tw_feature_reader *reader, tw_slice text)
 {
     const tw_feature_query *query = reader->query;
     tw_points table;
-    if (!tw_points_parse(reader->job, query->path, text, &table))
+    if (!tw_points_parse(reader->job, query->path, text, query->in_metres, &table))
         return false;
     reader->feature = (tw_feature){.sort = TW_POINTS, .unit = "line"};
     if (!tw_feature_begin_layer(reader, "", 0))

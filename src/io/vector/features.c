@@ -108,7 +108,8 @@ bool tw_feature_deliver(tw_feature_reader *reader)
                     feature->parts.items[i].count);
     tw_box box = tw_box_of(feature->points.items, feature->points.count);
     reader->file.extent = tw_box_join(reader->file.extent, box);
-    bool ok = !tw_window_meets(query->window, box) || query->visit(query->context, feature);
+    bool ok = !(query->in_metres || tw_window_meets(query->window, box)) ||
+              query->visit(query->context, feature);
     feature->points.count = feature->parts.count = 0;
     return ok;
 }
@@ -148,9 +149,27 @@ static bool read_by_content(tw_feature_reader *reader)
     return ok;
 }
 
+static bool read_metres(tw_feature_reader *reader)
+{
+    const char *path = reader->query->path;
+    tw_bytes bytes;
+    tw_slice text;
+    if (!tw_input_read(reader->job, reader->inputs, path, MAX_TEXT_BYTES, &bytes) ||
+        !tw_text_decode(reader->job, path, bytes, &text))
+        return false;
+    return !tw_is_json(text) && may_be_table(path, text)
+               ? tw_csv_features(reader, text)
+               : tw_fail(reader->job, TW_ERROR_FORMAT,
+                         "%s: this land has no place on Earth. Give a CSV with x and y, in metres "
+                         "east and north of its centre.",
+                         path);
+}
+
 static bool read_file(tw_feature_reader *reader)
 {
     const char *path = reader->query->path;
+    if (reader->query->in_metres)
+        return read_metres(reader);
     if (reader->query->extract || tw_names_osm(path))
         return tw_osm_features(reader);
     if (tw_names_shapefile(reader->inputs, path))

@@ -31,6 +31,8 @@ typedef struct {
     void *context;
     const struct tw_osm_extract *extract; /* that file, if it has been read already */
 
+    bool in_metres; /* it is a CSV of x and y, which are visited as they stand, and all of them */
+
     /* These three are for reading a whole table, so a store knows nothing of them. */
     bool visits_empty;              /* features with no shape are visited too */
     const char *const *given_names; /* as for tw_columns_bind */

@@ -27,6 +27,13 @@ typedef struct {
     double population;
 } tw_town;
 
+/* At about the density of inner Bangkok, with a fringe. */
+static inline double tw_town_radius_m(double population)
+{
+    static const double PEOPLE_PER_KM2 = 15000;
+    return 1000 * sqrt(population / (M_PI * PEOPLE_PER_KM2)) + 350;
+}
+
 typedef enum {
     TW_STREET, /* of any size; the only sort that houses are built along */
     TW_RAILWAY,

@@ -17,9 +17,6 @@ static const double CELL_M = 200e3 / 447;
 /* A grid may be this much larger than usual, before it is made coarser than the lattice. */
 static const double MOST_GROWTH = 1.25;
 
-/* Sets a town's radius from its population. It is about that of inner Bangkok. */
-static const double PEOPLE_PER_KM2 = 15000;
-
 /* Nothing is left of a town this far out, however ragged its rim is. */
 static const double TOWN_REACH_RADII = 2.4;
 
@@ -117,7 +114,7 @@ static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
 /* A village is at least a cell wide, so that it shows. */
 static double town_radius_m(const tw_town *town, double cell_m)
 {
-    return tw_max(1000 * sqrt(town->population / (M_PI * PEOPLE_PER_KM2)) + 350, cell_m);
+    return tw_max(tw_town_radius_m(town->population), cell_m);
 }
 
 /* As a column and a row. Outside the area, it is the nearest. */

@@ -3,12 +3,15 @@
 /* A straight line in degrees bends in the frame, but by under a metre in this length. */
 static const double OUTLINE_PIECE_M = 2000;
 
-static bool warn_of_none(tw_job *job, const char *path, const tw_feature_file *file)
+static bool warn_of_none(tw_job *job, const tw_feature_query *query, const tw_feature_file *file)
 {
+    const char *path = query->path;
     tw_box extent = file->extent;
     /* The reader has said so, if it left everything out. */
     if (extent.min.x > extent.max.x)
         return file->left_out_count > 0 || tw_warn(job, "%s is empty", path);
+    if (query->in_metres)
+        return tw_warn(job, "%s adds nothing to the area; its points lie far outside", path);
     return tw_warn(job,
                    "%s adds nothing to the area; its shapes lie at latitudes %.2f to %.2f and "
                    "longitudes %.2f to %.2f",
@@ -26,7 +29,7 @@ bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
     size_t before = *kept;
     query->extract = tw_survey_find_extract(&import->survey, query->path);
     return tw_features_read(job, &import->inputs, query, file) &&
-           (*kept > before || query->extract || warn_of_none(job, query->path, file));
+           (*kept > before || query->extract || warn_of_none(job, query, file));
 }
 
 bool tw_import_ring(tw_job *job, const tw_import *import, const tw_rings *degrees, size_t ring,

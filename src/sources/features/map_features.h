@@ -6,6 +6,7 @@
 #include "runtime/area/map_features.h"
 #include "runtime/geo/window.h"
 #include "sources/rivers/import.h"
+#include "sources/scene.h"
 
 /* The suburbs of the largest cities reach about this far from their centres. */
 #define TW_TOWN_REACH_M 50e3
@@ -65,3 +66,16 @@ bool tw_import_ring(tw_job *job, const tw_import *import, const tw_rings *degree
 /* Reads a file's features within `reach_m` of the area, and warns if `*kept` hasn't grown. */
 bool tw_import_features(tw_job *job, const tw_import *import, double reach_m,
                         tw_feature_query *query, const size_t *kept, tw_feature_file *file);
+
+/* Who is to live on land that is generated or traced, as in tw_generate_options. */
+typedef struct {
+    double population;
+    const char *towns, *roads;
+    tw_inputs inputs;
+} tw_settlers;
+
+/* For before the land is made, which may take long. */
+bool tw_settlers_check(tw_job *job, const tw_settlers *settlers);
+
+/* Gives a finished scene its towns and roads. With no settlers it stays wild. */
+bool tw_scene_settle(tw_job *job, const tw_settlers *settlers, tw_scene *scene);

@@ -112,7 +112,8 @@ static bool add_points(town_reader *r, const tw_feature *feature)
     bool is_known = population >= 0;
     double share = (is_known ? population : DEFAULT_POPULATION) / (double)feature->points.count;
     for (size_t i = 0; i < feature->points.count; i++) {
-        tw_vec at = tw_frame_project(&r->import->frame, feature->points.items[i]);
+        tw_vec at = feature->points.items[i];
+        at = r->query.in_metres ? at : tw_frame_project(&r->import->frame, at);
         if (!tw_box_holds(tw_box_grow(r->import->area, TW_TOWN_REACH_M), at))
             continue;
         r->kept_count++;
@@ -149,7 +150,7 @@ bool tw_import_towns(tw_job *job, const tw_import *import, tw_map_features *map_
     town_reader r = {.job = job, .import = import, .map_features = map_features};
     for (size_t i = 0; i < import->towns.count; i++) {
         r.query = (tw_feature_query){import->towns.items[i], TW_THEME_TOWNS, .visit = add_feature,
-                                     .context = &r};
+                                     .context = &r, .in_metres = import->is_off_earth};
         r.unsized_count = 0;
         tw_feature_file file;
         if (!tw_import_features(job, import, TW_TOWN_REACH_M, &r.query, &r.kept_count, &file) ||

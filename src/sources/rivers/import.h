@@ -18,6 +18,7 @@ typedef struct {
     bool no_sea;
     tw_river_rules rules;
     tw_frame frame;
+    bool is_off_earth; /* so it has no frame, and takes only towns, in metres */
     tw_box area;
     double margin_m; /* how far outside the area water still counts */
 } tw_import;

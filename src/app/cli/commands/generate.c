@@ -18,6 +18,7 @@ bool tw_generating_parse(tw_cli *cli, const tw_flag *own, size_t own_count,
         {"--seed", &TW_WHOLE, &options->seed, "the same one always gives the same land (0)"},
         {"-o", &TW_OUTPUT, &generating->delivery.output, "the file to write"},
         {"--preview", &TW_OUTPUT, &generating->delivery.preview, "also write a map, as a PNG"},
+        TW_SETTLING_FLAGS(options),
         {"--backend", &TW_BACKEND, &options->backend, "auto, gpu, cpu or cpu-portable (auto)"},
         {"--threads", &TW_WHOLE, &options->threads, "how many to use (all cores)"},
     };
@@ -28,6 +29,8 @@ bool tw_generating_check(tw_cli *cli, const tw_generating *generating, const cha
 {
     const tw_delivery *to = &generating->delivery;
     return tw_cli_require(cli, to->output, "-o PATH, the file to write") &&
+           tw_delivery_protect_settlers(cli, to, generating->options.towns,
+                                        generating->options.roads) &&
            tw_cli_protect(cli, to->output, input) && tw_cli_protect(cli, to->preview, input) &&
            tw_cli_protect(cli, to->preview, to->output);
 }

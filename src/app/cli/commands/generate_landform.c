@@ -36,6 +36,9 @@ static bool save_tiles(tw_cli *cli, const tw_generating *g, const tw_landform *l
         return tw_fail(
             &cli->job, TW_ERROR_ARGUMENT,
             "--preview is for a .thalweg area. For a picture of tiles, use -o with .png.");
+    if (g->options.population != 0 || g->options.towns || g->options.roads)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
+                       "tiles hold no towns or roads. Use -o with .thalweg.");
     tw_tile_map *map = tw_generate_tiles(&g->options, landform, &cli->job.error);
     bool ok = map && tw_tile_map_save(map, path, &cli->job.error);
     tw_tile_map_free(map);

@@ -45,6 +45,7 @@ static bool parse(tw_cli *cli, request *r)
          "breach no depression as noise, and take no flat for a lake"},
         {"--fall-drop", &TW_LENGTH, &rules->fall_drop_m, "the drop of the least fall (3m)"},
         {"--fall-slope", &TW_NUMBER, &rules->fall_slope_deg, "and its steepness, in degrees (30)"},
+        TW_SETTLING_FLAGS(&r->options),
         {"--save-grids", &TW_OUTPUT_FOLDER, &r->options.grids_folder,
          "also write the routing into this folder, as GeoTIFFs"},
         {"--preview", &TW_OUTPUT, &r->delivery.preview, "also write a map, as a PNG"},
@@ -79,6 +80,7 @@ static bool run(tw_cli *cli)
     return parse(cli, &r) && tw_heightmap_flags_protect(cli, &r.heights, to->output) &&
            tw_heightmap_flags_protect(cli, &r.heights, to->preview) &&
            tw_cli_protect(cli, to->preview, to->output) &&
+           tw_delivery_protect_settlers(cli, to, r.options.towns, r.options.roads) &&
            tw_deliver(cli, to, tw_trace(&r.options, &cli->job.error));
 }
 
