@@ -23,21 +23,21 @@ static const tw_color TILED_ROOFS[] = {TW_RGB(0xB5654A), TW_RGB(0xC0704E), TW_RG
                                        TW_RGB(0xC67E5A), TW_RGB(0x9C5B48), TW_RGB(0xB86F52),
                                        TW_RGB(0x8D5848), TW_RGB(0xBF6A45)};
 
-double tw_tiled_share(const tw_area *area)
+double tw_tiled_share(const tw_scenery *scenery, tw_vec at)
 {
-    tw_vec degrees = area->header.center;
-    if (!area->header.on_earth)
+    if (!scenery->area->header.on_earth)
         return 0.4;
+    tw_vec degrees = scenery->shared ? tw_rough_degrees(scenery, at) : scenery->area->header.center;
     return tw_smoothstep(-14, -10, degrees.x) * tw_smoothstep(45, 30, degrees.x) *
            tw_smoothstep(33, 37, degrees.y) * tw_mix(0.9, 0.35, tw_smoothstep(43, 49, degrees.y)) *
            tw_smoothstep(64, 56, degrees.y);
 }
 
-tw_color tw_roof_color(const tw_scenery *scenery, bool is_pitched, uint32_t seed)
+tw_color tw_roof_color(double tiled_share, bool is_pitched, uint32_t seed)
 {
     const tw_color *roofs = FLAT_ROOFS;
     if (is_pitched)
-        roofs = tw_random(seed, 48) < scenery->tiled_share ? TILED_ROOFS : PITCHED_ROOFS;
+        roofs = tw_random(seed, 48) < tiled_share ? TILED_ROOFS : PITCHED_ROOFS;
     return tw_color_scale(roofs[tw_hash(seed, 46) % TW_COUNT(FLAT_ROOFS)],
                           0.92 + 0.14 * tw_random(seed, 47));
 }
@@ -103,8 +103,9 @@ static void build(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
     tw_lie lie = tw_lie_of(scenery, &walls, FOOTINGS_M, true);
     if (!lie.habitable)
         return;
+    double tiled_share = tw_tiled_share(scenery, walls.corners[0]);
     /* Where roofs are tiled, so are those of low flats. */
-    double odds = tw_max(style->pitched, storeys < 6 && size.y < 25 ? scenery->tiled_share : 0);
+    double odds = tw_max(style->pitched, storeys < 6 && size.y < 25 ? tiled_share : 0);
     bool pitched = tw_random(seed, 45) < odds;
     height_m += lie.highest_m - lie.lowest_m; /* so that no storey is buried */
     tw_thing building = {.kind = TW_THING_BUILDING,
@@ -114,7 +115,7 @@ static void build(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
                          .height_m = (float)height_m,
                          .top_height_m =
                              (float)(height_m + (pitched ? TW_ROOF_PITCH * size.y : 0))};
-    tw_visit_emit(visit, building, &walls, tw_roof_color(scenery, pitched, seed));
+    tw_visit_emit(visit, building, &walls, tw_roof_color(tiled_share, pitched, seed));
 }
 
 void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed)

@@ -1,5 +1,6 @@
 /* The land from far above: its colour, and how much of it is forest or town. It is worked out on a
- * lattice that is fixed to the frame, so that the size of the area changes nothing. */
+ * lattice that is fixed to the frame, so that the size of the area changes nothing; or, for shared
+ * scenery, to the Earth, so that neighbouring areas have the same cells. */
 #include "runtime/scenery/given.h"
 
 enum {
@@ -13,6 +14,8 @@ enum {
 
 /* The default area has the usual number of cells, with the outermost centred on its edges. */
 static const double CELL_M = 200e3 / 447;
+
+static const double DEGREE_M = 111e3;
 
 /* A grid may be this much larger than usual, before it is made coarser than the lattice. */
 static const double MOST_GROWTH = 1.25;
@@ -60,6 +63,7 @@ static tw_land_cover invent_land(const tw_scenery *scenery, tw_vec at)
 typedef struct {
     size_t first, east, north; /* the first cell, and the steps to its neighbours */
     tw_vec share;
+    double north_share; /* eastward, in the next row */
 } stencil;
 
 /* `at` is in cells, from the middle of the first. */
@@ -72,7 +76,8 @@ static stencil stencil_at(tw_vec at, uint32_t columns, uint32_t rows)
     return (stencil){(size_t)row * columns + column,
                      column + 1 < columns,
                      row + 1 < rows ? columns : 0,
-                     {at.x - column, at.y - row}};
+                     {at.x - column, at.y - row},
+                     at.x - column};
 }
 
 /* Interpolates one byte of records that are `size` bytes long. */
@@ -81,7 +86,7 @@ static inline double interpolate(const uint8_t *first, size_t size, const stenci
     const uint8_t *a = first + s->first * size;
     const uint8_t *b = a + s->north * size;
     return tw_mix(tw_mix(a[0], a[s->east * size], s->share.x),
-                  tw_mix(b[0], b[s->east * size], s->share.x), s->share.y) *
+                  tw_mix(b[0], b[s->east * size], s->north_share), s->share.y) *
            (1.0 / UINT8_MAX);
 }
 
@@ -167,10 +172,40 @@ static double town_share(const tw_scenery *scenery, tw_vec at, double cell_m)
     return share;
 }
 
+/* A lattice on the Earth has points with no place in the frame. */
+static tw_vec placed(const tw_scenery *scenery, tw_vec at)
+{
+    return tw_is_position(at) ? at : tw_box_nearest(scenery->box, at);
+}
+
+/* Imagery was sampled to suit the area, and the lattice follows it. */
+static bool is_in_degrees(const tw_scenery *scenery)
+{
+    return scenery->shared && scenery->map_features.imagery.columns == 0;
+}
+
+static double row_step(const tw_scenery *scenery, double cell_m)
+{
+    return is_in_degrees(scenery) ? cell_m / DEGREE_M : cell_m;
+}
+
+/* On the Earth, each row has as many whole cells as go round it. */
+static double column_step(const tw_scenery *scenery, int64_t row, double cell_m)
+{
+    double step = row_step(scenery, cell_m);
+    if (!is_in_degrees(scenery))
+        return step;
+    return 360 /
+           tw_max(round(360 / step * cos(((double)row + 0.5) * step * TW_RADIANS_PER_DEGREE)), 1);
+}
+
 static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_t row,
                                double cell_m)
 {
-    tw_vec at = tw_scale((tw_vec){(double)column + 0.5, (double)row + 0.5}, cell_m);
+    tw_vec at = {((double)column + 0.5) * column_step(scenery, row, cell_m),
+                 ((double)row + 0.5) * row_step(scenery, cell_m)};
+    if (is_in_degrees(scenery))
+        at = placed(scenery, tw_frame_project(&scenery->area->frame, at));
     tw_land_cover pictured = pictured_land(scenery, at);
     tw_land_cover invented = invent_land(scenery, at);
     tw_color color = tw_color_mix(invented.open_color, pictured.open_color, pictured.pictured);
@@ -185,7 +220,29 @@ static tw_cover_cell make_cell(const tw_scenery *scenery, int64_t column, int64_
         .pictured = tw_share_to_byte(pictured.pictured)};
 }
 
-/* Imagery was sampled to suit the area, and the lattice follows it. */
+/* Sets out the rows and columns that cover the area. */
+static bool lay_out_grid(tw_scenery *scenery)
+{
+    tw_cover_grid *grid = &scenery->cover;
+    tw_box box = is_in_degrees(scenery) ? TW_EMPTY_BOX : scenery->box;
+    for (int y = 0; is_in_degrees(scenery) && y <= TW_GRATICULE_CELLS; y++)
+        box = tw_box_join(box, tw_box_of(scenery->graticule[y], TW_GRATICULE_CELLS + 1));
+    double step = row_step(scenery, grid->cell_m);
+    grid->first_row = tw_floor(box.min.y / step - 0.5);
+    grid->row_count = tw_floor(box.max.y / step + 1.5) - grid->first_row;
+    grid->column_count = 0;
+    grid->rows = TW_NEW(&scenery->job, struct tw_cover_row, (size_t)grid->row_count);
+    for (int64_t i = 0; grid->rows && i < grid->row_count; i++) {
+        step = column_step(scenery, grid->first_row + i, grid->cell_m);
+        grid->rows[i] = (struct tw_cover_row){tw_floor(box.min.x / step - 0.5), step};
+        int64_t count = tw_floor(box.max.x / step + 1.5) - grid->rows[i].first_column;
+        grid->column_count = count > grid->column_count ? count : grid->column_count;
+    }
+    grid->cells =
+        TW_NEW(&scenery->job, tw_cover_cell, (size_t)(grid->row_count * grid->column_count));
+    return grid->rows && grid->cells;
+}
+
 bool tw_cover_build(tw_scenery *scenery)
 {
     tw_imagery_header imagery = scenery->map_features.imagery;
@@ -195,38 +252,46 @@ bool tw_cover_build(tw_scenery *scenery)
     scenery->cell_m = imagery.columns > 0 ? fitted_m : CELL_M;
     tw_cover_grid *grid = &scenery->cover;
     grid->cell_m = fitted_m > MOST_GROWTH * scenery->cell_m ? fitted_m : scenery->cell_m;
-    grid->half_columns = (int64_t)(half.x / grid->cell_m + 1.5);
-    grid->half_rows = (int64_t)(half.y / grid->cell_m + 1.5);
-    tw_cover_cell *cell = grid->cells =
-        TW_NEW(&scenery->job, tw_cover_cell, (size_t)(4 * grid->half_columns * grid->half_rows));
-    if (!cell || !file_towns(scenery) ||
+    if (!lay_out_grid(scenery) || !file_towns(scenery) ||
         !tw_parcel_index_build(&scenery->job, &scenery->map_features.land_use, &scenery->parcels))
         return false;
-    for (int64_t row = -grid->half_rows; row < grid->half_rows; row++)
-        for (int64_t column = -grid->half_columns; column < grid->half_columns; column++)
-            *cell++ = make_cell(scenery, column, row, grid->cell_m);
+    tw_cover_cell *cell = grid->cells;
+    for (int64_t y = 0; y < grid->row_count; y++)
+        for (int64_t x = 0; x < grid->column_count; x++)
+            *cell++ = make_cell(scenery, grid->rows[y].first_column + x, grid->first_row + y,
+                                grid->cell_m);
     return true;
 }
 
-/* From the grid, if that has the four cells. Otherwise they are made now. */
-static tw_land_cover cover_on_lattice(const tw_scenery *scenery, tw_vec at, double cell_m)
+/* The two cells of a row that `x` lies between, and how far it is from the first. They are from the
+ * grid, if it has them. Otherwise they are made now. */
+static double cells_in_row(const tw_scenery *scenery, int64_t row, double x, double cell_m,
+                           tw_cover_cell pair[2])
 {
     const tw_cover_grid *grid = &scenery->cover;
-    tw_vec place = {at.x / cell_m - 0.5, at.y / cell_m - 0.5};
-    int64_t column = tw_floor(place.x);
-    int64_t row = tw_floor(place.y);
-    stencil s = {0, 1, 2, {place.x - (double)column, place.y - (double)row}};
-    tw_cover_cell made[4];
-    const tw_cover_cell *c = made;
-    if (cell_m == grid->cell_m && column >= -grid->half_columns &&
-        column + 1 < grid->half_columns && row >= -grid->half_rows && row + 1 < grid->half_rows) {
-        c = grid->cells;
-        s.north = (size_t)(2 * grid->half_columns);
-        s.first = (size_t)(row + grid->half_rows) * s.north + (size_t)(column + grid->half_columns);
-    } else {
-        for (int k = 0; k < 4; k++)
-            made[k] = make_cell(scenery, column + k % 2, row + k / 2, cell_m);
-    }
+    int64_t y = row - grid->first_row;
+    bool has_row = cell_m == grid->cell_m && y >= 0 && y < grid->row_count;
+    double place = x / (has_row ? grid->rows[y].step : column_step(scenery, row, cell_m)) - 0.5;
+    int64_t column = tw_floor(place);
+    int64_t first = has_row ? column - grid->rows[y].first_column : -1;
+    bool has_pair = first >= 0 && first + 1 < grid->column_count;
+    for (int i = 0; i < 2; i++)
+        pair[i] = has_pair ? grid->cells[y * grid->column_count + first + i]
+                           : make_cell(scenery, column + i, row, cell_m);
+    return place - (double)column;
+}
+
+static tw_land_cover cover_on_lattice(const tw_scenery *scenery, tw_vec at, double cell_m)
+{
+    tw_vec on = is_in_degrees(scenery) ? tw_rough_degrees(scenery, at) : at;
+    double place = on.y / row_step(scenery, cell_m) - 0.5;
+    int64_t row = tw_floor(place);
+    tw_cover_cell c[4];
+    stencil s = {0,
+                 1,
+                 2,
+                 {cells_in_row(scenery, row, on.x, cell_m, c), place - (double)row},
+                 cells_in_row(scenery, row + 1, on.x, cell_m, c + 2)};
     tw_land_cover land = {.open_color = {(float)interpolate(&c->red, sizeof *c, &s),
                                          (float)interpolate(&c->green, sizeof *c, &s),
                                          (float)interpolate(&c->blue, sizeof *c, &s)},
@@ -246,12 +311,6 @@ static tw_land_cover in_detail(const tw_scenery *scenery, tw_vec at, tw_land_cov
 {
     land = tw_land_cover_in_use(land, tw_mapped_use_at(scenery, at));
     return tw_land_cover_on_terrain(scenery, at, tw_land_cover_among_given(scenery, at, land));
-}
-
-/* A lattice on the Earth has corners with no place in the frame. */
-static tw_vec placed(const tw_scenery *scenery, tw_vec at)
-{
-    return tw_is_position(at) ? at : tw_box_nearest(scenery->box, at);
 }
 
 tw_land_cover tw_broad_cover_at(const tw_scenery *scenery, tw_vec at)

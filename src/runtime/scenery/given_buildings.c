@@ -148,8 +148,9 @@ static void visit_building(tw_visit *visit, const struct tw_given_building *buil
         return;
     tw_quad round = rectangle_round(building->outlines);
     uint32_t seed = tw_seed_of_place(scenery, tw_quad_at(&round, 0.5, 0.5));
+    double tiled_share = tw_tiled_share(scenery, round.corners[0]);
     bool could_be_pitched = building->area_m2 < HALL_M2 && record->height_m < TALLEST_PITCHED_M &&
-                            tw_random(seed, 45) < tw_max(0.6, scenery->tiled_share + 0.1);
+                            tw_random(seed, 45) < tw_max(0.6, tiled_share + 0.1);
     bool is_pitched = record->ring_count == 1 && record->roof != TW_ROOF_FLAT &&
                       (record->roof == TW_ROOF_PITCHED || could_be_pitched);
     double roof_m = is_pitched ? tw_min(TW_ROOF_PITCH * tw_quad_size(&round).y, TALLEST_ROOF_M) : 0;
@@ -172,7 +173,7 @@ static void visit_building(tw_visit *visit, const struct tw_given_building *buil
                       .is_given = true,
                       .outlines = building->outlines,
                       .outline_count = record->ring_count};
-    tw_visit_emit(visit, thing, &round, tw_roof_color(scenery, is_pitched, seed));
+    tw_visit_emit(visit, thing, &round, tw_roof_color(tiled_share, is_pitched, seed));
 }
 
 void tw_visit_given_buildings(tw_visit *visit)

@@ -8,6 +8,34 @@ static const double GLOBE_RADIUS_M = 6371e3;
  * It is under 1 / sqrt(3), so some plane always counts. */
 static const double LEAST_FACING = 0.35;
 
+void tw_graticule_build(tw_scenery *scenery)
+{
+    tw_vec size = tw_sub(scenery->box.max, scenery->box.min);
+    for (int y = 0; scenery->shared && y <= TW_GRATICULE_CELLS; y++) {
+        for (int x = 0; x <= TW_GRATICULE_CELLS; x++) {
+            tw_vec share = tw_scale((tw_vec){x, y}, 1.0 / TW_GRATICULE_CELLS);
+            tw_vec degrees = tw_frame_unproject(&scenery->area->frame,
+                                                tw_add(scenery->box.min, tw_mul(size, share)));
+            scenery->graticule[y][x] =
+                tw_is_position(degrees) ? degrees : scenery->area->header.center;
+        }
+    }
+}
+
+/* Outside the box, the outermost cells run on. */
+tw_vec tw_rough_degrees(const tw_scenery *scenery, tw_vec at)
+{
+    assert(scenery->shared);
+    tw_vec size = tw_sub(scenery->box.max, scenery->box.min);
+    tw_vec place = tw_scale(tw_div(tw_sub(at, scenery->box.min), size), TW_GRATICULE_CELLS);
+    int x = (int)tw_clamp(place.x, 0, TW_GRATICULE_CELLS - 1);
+    int y = (int)tw_clamp(place.y, 0, TW_GRATICULE_CELLS - 1);
+    const tw_vec *south = &scenery->graticule[y][x];
+    const tw_vec *north = &scenery->graticule[y + 1][x];
+    return tw_lerp(tw_lerp(south[0], south[1], place.x - x),
+                   tw_lerp(north[0], north[1], place.x - x), place.y - y);
+}
+
 tw_noise_point tw_noise_point_of_degrees(tw_vec degrees)
 {
     tw_vec angle = tw_scale(degrees, TW_RADIANS_PER_DEGREE);

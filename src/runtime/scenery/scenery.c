@@ -38,8 +38,8 @@ tw_scenery *tw_scenery_open_with(const tw_area *area, const tw_scenery_options *
                                 .box = tw_grid_box(&area->header.grid),
                                 .seed = tw_hash(o.seed, 0),
                                 .shared = o.shared,
-                                .has_undergrowth = o.undergrowth,
-                                .tiled_share = tw_tiled_share(area)};
+                                .has_undergrowth = o.undergrowth};
+        tw_graticule_build(scenery);
         tw_climate_adopt(scenery, o.settlement);
         tw_map_features *map_features = &scenery->map_features;
         if (tw_area_load_map_features(&scenery->job, area, map_features) &&

@@ -49,15 +49,21 @@ typedef struct {
     tw_land_use use; /* as it was mapped at this very point; the rest agrees with it */
 } tw_land_cover;
 
-/* Cell (0, 0) has its south-west corner at the origin. Rows run south to north. */
+/* The area's part of a lattice, in metres of the frame or in degrees. Cell (0, 0) has its
+ * south-west corner at the origin of those. Rows run south to north. */
 typedef struct {
     double cell_m;
-    int64_t half_columns, half_rows; /* on each side of the origin */
+    int64_t first_row, row_count, column_count;
+    struct tw_cover_row {
+        int64_t first_column;
+        double step; /* from one column to the next */
+    } * rows;
     tw_cover_cell *cells;
 } tw_cover_grid;
 
 enum {
-    TW_TREE_LINE_STEPS = 128 /* to the north of the middle, and to the south */
+    TW_TREE_LINE_STEPS = 128, /* to the north of the middle, and to the south */
+    TW_GRATICULE_CELLS = 32,  /* a side */
 };
 
 struct tw_scenery {
@@ -67,10 +73,11 @@ struct tw_scenery {
     double max_slope;
     double tree_lines_m[2 * TW_TREE_LINE_STEPS + 1];
     bool is_wild, is_dry, has_beaches, has_undergrowth;
-    double tiled_share; /* of pitched roofs */
     tw_box box;
     uint32_t seed;
     bool shared; /* laid out on the Earth, and so the same in every area that holds a place */
+    /* The degrees of points spread evenly over the box, if it is shared. */
+    tw_vec graticule[TW_GRATICULE_CELLS + 1][TW_GRATICULE_CELLS + 1];
     tw_map_features map_features;
     tw_ring_index town_outlines;
     tw_parcel_index parcels;
@@ -85,6 +92,12 @@ struct tw_scenery {
     struct tw_given_building *buildings;
     size_t building_count, wet_building_count;
 };
+
+/* Fills in the scenery's graticule. */
+void tw_graticule_build(tw_scenery *scenery);
+
+/* From that: in an area of 200 km it is out by about a metre. It is much quicker. */
+tw_vec tw_rough_degrees(const tw_scenery *scenery, tw_vec at);
 
 /* Where to look up noise. No one plane wraps the Earth, so shared scenery blends three, square to
  * each other, by how well each faces the ground. */
@@ -318,10 +331,10 @@ void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
 
 /* The share of pitched roofs that have clay tiles: most round the Mediterranean, and some in the
  * rest of Europe and off the Earth. */
-double tw_tiled_share(const tw_area *area);
+double tw_tiled_share(const tw_scenery *scenery, tw_vec at);
 
 /* One of those that the region's roofs have. */
-tw_color tw_roof_color(const tw_scenery *scenery, bool is_pitched, uint32_t seed);
+tw_color tw_roof_color(double tiled_share, bool is_pitched, uint32_t seed);
 
 /* ---- Plants and stones ---------------------------------------------------------------------- */
 
