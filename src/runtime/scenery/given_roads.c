@@ -7,6 +7,9 @@ static const double KERB_M = 1;
 /* Between the bank and the corner of a road that stops there. The data knows where it runs. */
 static const double BANK_MARGIN_M = 0.1;
 
+/* No river that is kept by default is so narrow. */
+static const double LONGEST_HOP_M = 60;
+
 /* So many pieces of lesser street within this reach are the whole of a town's streets. */
 static const double KNOWN_PIECES = 40, KNOWN_REACH_M = 1300;
 
@@ -40,19 +43,42 @@ static bool add_ways(tw_scenery *scenery, uint32_t index, double from, double to
     return true;
 }
 
-static bool bridge_ends_at(const tw_scenery *scenery, tw_vec at)
+/* True if another piece joins one end of this one: any, or only one that is marked as a bridge. */
+static bool is_joined(const tw_scenery *scenery, const tw_road *piece, tw_vec at, bool by_bridge)
 {
     tw_box_search search;
     tw_box_search_begin(&search, &scenery->road_tree, (tw_box){at, at}, 0);
     for (uint32_t i; tw_box_search_next(&search, &i);) {
         const tw_road *road = &scenery->map_features.roads.items[i];
-        if (road->is_bridge && (tw_equal(road->from, at) || tw_equal(road->to, at)))
+        if (road != piece && (road->is_bridge || !by_bridge) &&
+            (tw_equal(road->from, at) || tw_equal(road->to, at)))
             return true;
     }
     return false;
 }
 
-/* A lesser road stops at the bank, unless it leads on to a bridge that ends short of that. */
+/* A lesser road stops at the bank of a river. But it leads on to a bridge that ends short of that,
+ * and crosses water that is narrow along its line, if it goes on beyond: few files mark those. */
+static bool crosses(const tw_scenery *scenery, const tw_road *road, double enter, double leave)
+{
+    if (road->is_main || (enter == 0 && is_joined(scenery, road, road->from, true)) ||
+        (leave == 1 && is_joined(scenery, road, road->to, true)))
+        return true;
+    if ((enter == 0 && !is_joined(scenery, road, road->from, false)) ||
+        (leave == 1 && !is_joined(scenery, road, road->to, false)))
+        return false;
+    double wet_m = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        double enter_m;
+        double leave_m = 0;
+        tw_crossings_along(scenery->area, point_on(road, (enter + leave) / 2),
+                           tw_scale(tw_unit(tw_sub(road->to, road->from)), side), LONGEST_HOP_M,
+                           road->width_m / 2 + BANK_MARGIN_M, &enter_m, &leave_m, 1);
+        wet_m += leave_m;
+    }
+    return wet_m < LONGEST_HOP_M;
+}
+
 static bool cut_at_water(tw_scenery *scenery, uint32_t index)
 {
     const tw_road *road = &scenery->map_features.roads.items[index];
@@ -72,10 +98,8 @@ static bool cut_at_water(tw_scenery *scenery, uint32_t index)
     for (size_t i = 0; i < count && i < MAX_CROSSINGS; i++) {
         double enter = enter_m[i] / length_m;
         double leave = leave_m[i] / length_m;
-        bool is_bridged = road->is_main || (enter == 0 && bridge_ends_at(scenery, road->from)) ||
-                          (leave == 1 && bridge_ends_at(scenery, road->to));
         if (!add_ways(scenery, index, resume, enter, false) ||
-            (is_bridged && !add_ways(scenery, index, enter, leave, true)))
+            (crosses(scenery, road, enter, leave) && !add_ways(scenery, index, enter, leave, true)))
             return false;
         resume = leave;
     }
