@@ -82,7 +82,13 @@ static bool may_build(const tw_scenery *scenery, const tw_quad *walls)
            (tw_parcel_uses_in(&scenery->parcels, box) & ~BUILT_USES) == 0;
 }
 
-static void build(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed)
+static bool has_building(const tw_block_style *style, uint32_t seed)
+{
+    return tw_random(seed, 31) < style->filled;
+}
+
+/* False if something is in the way, unless the visit would show no house in its place. */
+static bool build(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed)
 {
     const tw_scenery *scenery = visit->scenery;
     /* Houses stand back in their gardens; the city builds up to the line. */
@@ -98,11 +104,15 @@ static void build(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
     /* A sliver of a lot carries no tower. */
     double height_m = TW_STOREY_M * round(tw_min(storeys, 1 + size.y * size.y / 12));
     double extent_m = tw_min(tw_max(sqrt(size.x * size.y), 0.6 * height_m), TW_LARGEST_EXTENT_M);
-    if (extent_m < visit->least_m || !may_build(scenery, &walls))
-        return;
+    if (extent_m < visit->least_m && !tw_block_style_shows(&TW_INFILL, visit))
+        return true;
+    if (!may_build(scenery, &walls))
+        return false;
+    if (extent_m < visit->least_m)
+        return true;
     tw_lie lie = tw_lie_of(scenery, &walls, FOOTINGS_M, true);
     if (!lie.habitable)
-        return;
+        return true;
     double tiled_share = tw_tiled_share(scenery, walls.corners[0]);
     /* Where roofs are tiled, so are those of low flats. */
     double odds = tw_max(style->pitched, storeys < 6 && size.y < 25 ? tiled_share : 0);
@@ -116,18 +126,54 @@ static void build(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
                          .top_height_m =
                              (float)(height_m + (pitched ? TW_ROOF_PITCH * size.y : 0))};
     tw_visit_emit(visit, building, &walls, tw_roof_color(tiled_share, pitched, seed));
+    return true;
+}
+
+/* It errs towards more and smaller lots, to make up for the corners that they can't use. */
+static int lots_along(double length_m, const tw_block_style *style)
+{
+    return length_m < style->lot_m / 2 ? 0 : (int)(length_m / style->lot_m + 0.7);
+}
+
+static void fill_in(tw_visit *visit, const tw_quad *lot, uint32_t seed)
+{
+    tw_vec size = tw_quad_size(lot);
+    tw_vec counts = {lots_along(size.x, &TW_INFILL), lots_along(size.y, &TW_INFILL)};
+    for (int row = 0; row < counts.y && counts.x * counts.y > 1; row++) {
+        for (int column = 0; column < counts.x; column++) {
+            tw_quad part =
+                tw_quad_part(lot, (tw_box){tw_div((tw_vec){column, row}, counts),
+                                           tw_div((tw_vec){column + 1, row + 1}, counts)});
+            uint32_t own = tw_hash_cell(seed, column, row);
+            if (has_building(&TW_INFILL, own) && tw_visit_meets(visit, &part, 0))
+                build(visit, &part, &TW_INFILL, own);
+        }
+    }
+}
+
+bool tw_lot_shows(const tw_visit *visit, const tw_quad *lot, const tw_block_style *style,
+                  uint32_t seed)
+{
+    if (!has_building(style, seed))
+        return tw_visit_wants(visit, TW_THING_TREE) && visit->least_m <= TW_LARGEST_CROWN_M;
+    tw_vec size = tw_quad_size(lot);
+    return tw_visit_wants(visit, TW_THING_BUILDING) &&
+           visit->least_m <= tw_max(sqrt(size.x * size.y),
+                                    0.6 * TW_STOREY_M *
+                                        (tw_max(style->most_storeys, TW_INFILL.most_storeys) + 1));
 }
 
 void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed)
 {
-    if (tw_random(seed, 31) >= style->filled) {
+    if (!has_building(style, seed)) {
         tw_vec size = tw_quad_size(lot);
         tw_vec at =
             tw_quad_at(lot, 0.4 + 0.2 * tw_random(seed, 33), 0.4 + 0.2 * tw_random(seed, 34));
         if (tw_random(seed, 32) < style->planted)
             tw_visit_tree(visit, at, 0.75 * tw_min(size.x, size.y), seed);
-    } else if (tw_visit_wants(visit, TW_THING_BUILDING)) {
-        build(visit, lot, style, seed);
+    } else if (!build(visit, lot, style, seed) && style->lot_m > TW_INFILL.lot_m &&
+               tw_block_style_shows(&TW_INFILL, visit)) {
+        fill_in(visit, lot, seed);
     }
 }
 
@@ -142,12 +188,6 @@ static bool is_free_to_build(const tw_scenery *scenery, const tw_plot *plot, con
     if (land.use != TW_USE_UNKNOWN)
         return land.town > 0;
     return plot->role == TW_VILLAGE || (plot->role == TW_BLOCK && land.town > 0);
-}
-
-/* It errs towards more and smaller lots, to make up for the corners that they can't use. */
-static int lots_along(double length_m, const tw_block_style *style)
-{
-    return length_m < style->lot_m / 2 ? 0 : (int)(length_m / style->lot_m + 0.7);
 }
 
 /* The block is seldom square. Its rows follow its first edge, and each is as long as fits. */
@@ -175,9 +215,10 @@ void tw_visit_block(tw_visit *visit, const tw_plot *plot, const tw_quad *land,
         for (int column = 0; column < columns; column++) {
             tw_quad lot = tw_quad_part(
                 &lots, (tw_box){{(double)column / columns, 0}, {(column + 1.0) / columns, 1}});
-            if (tw_visit_meets(visit, &lot, 0) &&
+            uint32_t seed = tw_hash_cell(plot->seed, column, row);
+            if (tw_visit_meets(visit, &lot, 0) && tw_lot_shows(visit, &lot, style, seed) &&
                 (!plot->is_mapped || is_free_to_build(visit->scenery, plot, &lot)))
-                tw_visit_lot(visit, &lot, style, tw_hash_cell(plot->seed, column, row));
+                tw_visit_lot(visit, &lot, style, seed);
         }
     }
 }

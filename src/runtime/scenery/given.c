@@ -16,8 +16,8 @@ static const double SURE_TOWN = 0.35;
 
 static const double VILLAGE_SIZE_M = 1100, CROWDED_TOWN = 0.5, GROVES = 0.65;
 
-/* A town whose streets are known ends this far from them. */
-static const double TOWN_FADES_M = 0.8 * TW_FRONTAGE_M, TOWN_ENDS_M = 1.2 * TW_FRONTAGE_M;
+/* A town whose streets are known ends this far from them. A city has alleys that few maps show. */
+static const double TOWN_ENDS_M = 1.2 * TW_FRONTAGE_M, CITY_ENDS_M = 220, FADES_IN_M = 40;
 
 bool tw_leaves_add(tw_job *job, tw_box_tree *leaves, uint32_t item, tw_box box, double margin_m)
 {
@@ -67,8 +67,9 @@ tw_land_cover tw_land_cover_among_given(const tw_scenery *scenery, tw_vec at, tw
     if (land.use != TW_USE_UNKNOWN)
         return land;
     if (scenery->road_tree.count > 0) {
-        double street_m = tw_street_distance_m(scenery, at, TOWN_ENDS_M);
-        double by_street = tw_smoothstep(TOWN_ENDS_M, TOWN_FADES_M, street_m);
+        double ends_m = tw_mix(TOWN_ENDS_M, CITY_ENDS_M, tw_smoothstep(0.5, 0.9, land.town));
+        double by_street =
+            tw_smoothstep(ends_m, ends_m - FADES_IN_M, tw_street_distance_m(scenery, at, ends_m));
         double known = by_street < 1 && land.town > 0 ? tw_streets_known(scenery, at) : 0;
         /* A gap in a city is not farmed: it is gardens, groves and waste land. */
         double gap = known * tw_smoothstep(0.25, 0.6, land.town);

@@ -316,6 +316,9 @@ typedef struct {
     double pitched; /* the share of roofs */
 } tw_block_style;
 
+/* The low houses and gardens that fill what larger buildings leave of a town. */
+#define TW_INFILL ((tw_block_style){15, 0.78, 0.9, 1, 4, 0.55})
+
 /* Houses, flats, towers or sheds, as suits that part of a town. */
 tw_block_style tw_block_style_of(const tw_land_cover *land, uint32_t seed);
 
@@ -326,7 +329,12 @@ bool tw_block_style_shows(const tw_block_style *style, const tw_visit *visit);
 void tw_visit_block(tw_visit *visit, const tw_plot *plot, const tw_quad *land,
                     const tw_block_style *style);
 
-/* The building or the tree on one rectangle, unless it can't stand there. */
+/* False if the visit wants nothing that the lot may have. */
+bool tw_lot_shows(const tw_visit *visit, const tw_quad *lot, const tw_block_style *style,
+                  uint32_t seed);
+
+/* The building or the tree on a rectangle that shows. Houses may stand where that building can't.
+ */
 void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *style, uint32_t seed);
 
 /* The share of pitched roofs that have clay tiles: most round the Mediterranean, and some in the
