@@ -72,7 +72,7 @@ class Settled(Case):
         self.assertGreater(len(land.things(300, 1000, 400, "building")), 100)
         spans = land.things(0, 0, 50, "bridge")
         self.assertTrue(spans and all(span["given"] == "1" for span in spans))
-        self.assertIn("roads.geojson", thalweg("info", land.path).stdout)
+        self.assertIn("Roads: ", thalweg("info", land.path).stdout)
 
     def test_land_off_the_earth_takes_towns_in_metres(self):
         (self.folder / "towns.csv").write_text("x,y,population\n1500,-2500,9000\n")

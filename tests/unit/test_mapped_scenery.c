@@ -18,7 +18,7 @@ typedef struct {
 
 static place flat_place(void)
 {
-    return (place){tw_job_begin(NULL), {{128, 128, 50}, true, {10, 45}}};
+    return (place){tw_job_begin(NULL), .scene = {{128, 128, 50}, true, .center = {10, 45}}};
 }
 
 static void open_place(place *p, bool shared)

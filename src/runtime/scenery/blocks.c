@@ -4,6 +4,9 @@
 /* From the bank to a wall: room for a path, so that both banks stay open. */
 static const double BUILDING_MARGIN_M = 7;
 
+/* A house's, which is not divided. */
+static const double SMALL_LOT_M = 20;
+
 /* Between the heights from which a building's ground is judged. */
 static const double FOOTINGS_M = 6;
 
@@ -135,19 +138,29 @@ static int lots_along(double length_m, const tw_block_style *style)
     return length_m < style->lot_m / 2 ? 0 : (int)(length_m / style->lot_m + 0.7);
 }
 
-static void fill_in(tw_visit *visit, const tw_quad *lot, uint32_t seed)
+/* One of so many equal parts. */
+static tw_quad part_of_lot(const tw_quad *lot, tw_vec counts, int index)
+{
+    tw_vec first = {fmod(index, counts.x), floor(index / counts.x)};
+    return tw_quad_part(
+        lot, (tw_box){tw_div(first, counts), tw_div(tw_add(first, (tw_vec){1, 1}), counts)});
+}
+
+/* How many of the houses that fill in go along and across it. */
+static tw_vec infill_counts(const tw_quad *lot)
 {
     tw_vec size = tw_quad_size(lot);
-    tw_vec counts = {lots_along(size.x, &TW_INFILL), lots_along(size.y, &TW_INFILL)};
-    for (int row = 0; row < counts.y && counts.x * counts.y > 1; row++) {
-        for (int column = 0; column < counts.x; column++) {
-            tw_quad part =
-                tw_quad_part(lot, (tw_box){tw_div((tw_vec){column, row}, counts),
-                                           tw_div((tw_vec){column + 1, row + 1}, counts)});
-            uint32_t own = tw_hash_cell(seed, column, row);
-            if (has_building(&TW_INFILL, own) && tw_visit_meets(visit, &part, 0))
-                build(visit, &part, &TW_INFILL, own);
-        }
+    return (tw_vec){lots_along(size.x, &TW_INFILL), lots_along(size.y, &TW_INFILL)};
+}
+
+static void fill_in(tw_visit *visit, const tw_quad *lot, uint32_t seed)
+{
+    tw_vec counts = infill_counts(lot);
+    for (int i = 0; i < counts.x * counts.y; i++) {
+        tw_quad part = part_of_lot(lot, counts, i);
+        uint32_t own = tw_hash_cell(seed, i, 0);
+        if (has_building(&TW_INFILL, own) && tw_visit_meets(visit, &part, 0))
+            build(visit, &part, &TW_INFILL, own);
     }
 }
 
@@ -171,30 +184,72 @@ void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
             tw_quad_at(lot, 0.4 + 0.2 * tw_random(seed, 33), 0.4 + 0.2 * tw_random(seed, 34));
         if (tw_random(seed, 32) < style->planted)
             tw_visit_tree(visit, at, 0.75 * tw_min(size.x, size.y), seed);
-    } else if (!build(visit, lot, style, seed) && style->lot_m > TW_INFILL.lot_m &&
+    } else if (!build(visit, lot, style, seed) && style->lot_m > SMALL_LOT_M &&
                tw_block_style_shows(&TW_INFILL, visit)) {
         fill_in(visit, lot, seed);
     }
 }
 
 /* Among things that were mapped, the plot doesn't speak for all of its land. */
-static bool is_free_to_build(const tw_scenery *scenery, const tw_plot *plot, const tw_quad *lot)
+static bool is_free_to_build(const tw_scenery *scenery, const tw_plot *plot, tw_vec at)
 {
-    tw_vec middle = tw_quad_at(lot, 0.5, 0.5);
-    double reach_m = TW_FRONTAGE_M + tw_distance(middle, lot->corners[0]);
-    if (tw_street_distance_m(scenery, middle, reach_m) < reach_m)
-        return false;
-    tw_land_cover land = tw_land_cover_at(scenery, middle);
+    tw_land_cover land = tw_land_cover_at(scenery, at);
     if (land.use != TW_USE_UNKNOWN)
         return land.town > 0;
     return plot->role == TW_VILLAGE || (plot->role == TW_BLOCK && land.town > 0);
+}
+
+/* A given street has the land beside it. Houses fill the part of a lot that is clear of that.
+ * NOLINTNEXTLINE(misc-no-recursion): theirs are not divided again */
+static void visit_mapped_lot(tw_visit *visit, const tw_plot *plot, const tw_quad *lot,
+                             const tw_block_style *style, uint32_t seed)
+{
+    tw_vec middle = tw_quad_at(lot, 0.5, 0.5);
+    double radius_m = tw_distance(middle, lot->corners[0]);
+    bool shows = tw_lot_shows(visit, lot, style, seed);
+    bool divides = style->lot_m > SMALL_LOT_M && tw_block_style_shows(&TW_INFILL, visit);
+    if (!shows && !divides)
+        return;
+    double street_m = tw_street_distance_m(visit->scenery, middle, TW_FRONTAGE_M + radius_m);
+    if (street_m >= TW_FRONTAGE_M + radius_m) {
+        if (shows && is_free_to_build(visit->scenery, plot, middle))
+            tw_visit_lot(visit, lot, style, seed);
+    } else if (divides && street_m > TW_FRONTAGE_M - radius_m / 2) {
+        tw_vec counts = infill_counts(lot);
+        for (int i = 0; i < counts.x * counts.y; i++) {
+            tw_quad part = part_of_lot(lot, counts, i);
+            if (tw_visit_meets(visit, &part, 0))
+                visit_mapped_lot(visit, plot, &part, &TW_INFILL, tw_hash_cell(seed, i, 0));
+        }
+    }
+}
+
+/* True if given streets have all of the quad. Most of a mapped town is proved so in a few steps.
+ * NOLINTNEXTLINE(misc-no-recursion): it halves, down to a lot's size */
+static bool is_all_frontage(const tw_scenery *scenery, const tw_quad *quad)
+{
+    tw_vec middle = tw_quad_at(quad, 0.5, 0.5);
+    double radius_m = 0;
+    for (int i = 0; i < 4; i++)
+        radius_m = tw_max(radius_m, tw_distance(middle, quad->corners[i]));
+    double street_m = tw_street_distance_m(scenery, middle, TW_FRONTAGE_M);
+    if (street_m + radius_m < TW_FRONTAGE_M || street_m == TW_FRONTAGE_M || radius_m < SMALL_LOT_M)
+        return street_m + radius_m < TW_FRONTAGE_M;
+    tw_quad whole = tw_quad_lengthwise(*quad);
+    for (int i = 0; i < 2; i++) {
+        tw_quad half = tw_quad_part(&whole, (tw_box){{i / 2.0, 0}, {(i + 1) / 2.0, 1}});
+        if (!is_all_frontage(scenery, &half))
+            return false;
+    }
+    return true;
 }
 
 /* The block is seldom square. Its rows follow its first edge, and each is as long as fits. */
 void tw_visit_block(tw_visit *visit, const tw_plot *plot, const tw_quad *land,
                     const tw_block_style *style)
 {
-    if (!tw_visit_wants_lots(visit) || !tw_block_style_shows(style, visit))
+    if (!tw_visit_wants_lots(visit) || !tw_block_style_shows(style, visit) ||
+        (plot->is_mapped && is_all_frontage(visit->scenery, land)))
         return;
     tw_vec origin = land->corners[0];
     tw_vec turn = tw_unit(tw_sub(land->corners[1], origin));
@@ -216,8 +271,11 @@ void tw_visit_block(tw_visit *visit, const tw_plot *plot, const tw_quad *land,
             tw_quad lot = tw_quad_part(
                 &lots, (tw_box){{(double)column / columns, 0}, {(column + 1.0) / columns, 1}});
             uint32_t seed = tw_hash_cell(plot->seed, column, row);
-            if (tw_visit_meets(visit, &lot, 0) && tw_lot_shows(visit, &lot, style, seed) &&
-                (!plot->is_mapped || is_free_to_build(visit->scenery, plot, &lot)))
+            if (!tw_visit_meets(visit, &lot, 0))
+                continue;
+            if (plot->is_mapped)
+                visit_mapped_lot(visit, plot, &lot, style, seed);
+            else if (tw_lot_shows(visit, &lot, style, seed))
                 tw_visit_lot(visit, &lot, style, seed);
         }
     }

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t span_count;
     bool is_marked, is_road; /* one of its spans is a marked bridge; one is more than a path */
     bool rests;
+    bool is_lofty; /* its deck has headroom somewhere even when it is straight, and needs no hump */
     double surface_m, bank_m; /* of the ground or the water beneath it */
     double ramp_m;            /* along the deck to where it rests, as far as that matters */
     double height_m;
@@ -154,16 +155,18 @@ static void straighten(const decks *d)
 
 static void measure_ramps(const decks *d)
 {
+    for (node *n = d->nodes.items; n < d->nodes.items + d->nodes.count; n++)
+        n->is_lofty = n->height_m - n->surface_m > HEADROOM_M;
     bool changed = true;
     for (int pass = 0; changed && pass < MAX_STEPS; pass++) {
         changed = false;
         for (size_t i = 0; i < 2 * d->spans.count; i++) {
             const span *s = &d->spans.items[i / 2];
-            double ramp_m = s->ends[1 - i % 2]->ramp_m + s->length_m;
-            if (ramp_m < s->ends[i % 2]->ramp_m) {
-                s->ends[i % 2]->ramp_m = ramp_m;
-                changed = true;
-            }
+            const node *from = s->ends[1 - i % 2];
+            node *to = s->ends[i % 2];
+            changed |= from->ramp_m + s->length_m < to->ramp_m || from->is_lofty > to->is_lofty;
+            to->ramp_m = tw_min(to->ramp_m, from->ramp_m + s->length_m);
+            to->is_lofty |= from->is_lofty;
         }
     }
 }
@@ -173,7 +176,7 @@ static void leave_headroom(node *n)
     double least_m = n->surface_m + (n->bank_m < 0 ? FREEBOARD_M : 0);
     double room_m = HEADROOM_M * (n->is_marked ? 1 : tw_smoothstep(0, -FAIRWAY_M, n->bank_m));
     double humped_m = tw_min(n->surface_m + room_m, n->height_m + STEEPEST_RAMP * n->ramp_m);
-    n->height_m = tw_max(n->height_m, tw_max(humped_m, least_m));
+    n->height_m = tw_max(n->height_m, n->is_lofty ? least_m : tw_max(humped_m, least_m));
 }
 
 /* A parabola from one bank to the other, along the line of a span that is over the water. */

@@ -1,5 +1,6 @@
 /* The buildings that came with the area: standing them on the ground, and finding those near a
  * place. */
+#include "runtime/area/report.h"
 #include "runtime/scenery/given.h"
 
 /* Between the heights from which a building's ground is judged, unless that would take more. */
@@ -51,6 +52,9 @@ bool tw_given_buildings_open(tw_scenery *scenery)
     scenery->buildings = TW_NEW(job, struct tw_given_building, count);
     if (!outlines || !scenery->buildings)
         return false;
+    /* The baker has left out nearly all of those already. */
+    double dropped = tw_report_number(scenery->area->report, "\"in_water\":", 0);
+    scenery->wet_building_count = (size_t)tw_clamp(dropped, 0, UINT32_MAX);
     uint32_t kept = 0;
     for (size_t i = 0, first = 0; i < count; i++) {
         const tw_building *record = &scenery->map_features.buildings.items[i];
