@@ -42,7 +42,7 @@ static bool parse_table(tw_job *job, tw_bytes bytes)
     tw_slice text;
     tw_points points;
     if (!tw_text_decode(job, "a.csv", bytes, &text) ||
-        !tw_points_parse(job, "a.csv", text, &points))
+        !tw_points_parse(job, "a.csv", text, false, &points))
         return false;
     for (tw_csv_row row = {0}; tw_csv_next(job, &points.csv, &row);) {
         tw_vec at;

@@ -130,7 +130,8 @@ static tw_generate_options generating_from(const tw_memory_file *file,
                                            const tw_allocator *allocator)
 {
     return (tw_generate_options){
-        sizeof(tw_generate_options), 1, TW_BACKEND_CPU, 1, file, file != NULL, allocator, NULL};
+        sizeof(tw_generate_options), 1, TW_BACKEND_CPU, 1, file, file != NULL,
+        .allocator = allocator};
 }
 
 static bool try_an_island(const void *input, const tw_allocator *allocator, tw_error *error)

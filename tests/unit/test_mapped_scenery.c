@@ -104,8 +104,8 @@ static place gorge(void)
     return p;
 }
 
-/* How far the deck's ends lie over a straight line between the ground at `from` and at `to`. It
- * must cover the whole way. */
+/* How far the deck's ends lie over a straight line between the ground at `from` and at `to`, or
+ * over the ground where that is higher. It must cover the whole way. */
 static tw_vec rise_over_line(place *p, tw_vec from, tw_vec to)
 {
     tw_things spans =
@@ -115,9 +115,10 @@ static tw_vec rise_over_line(place *p, tw_vec from, tw_vec to)
     for (const tw_thing *t = spans.items; t < spans.items + spans.count; t++) {
         length_m += tw_thing_size(t).x;
         for (int end = 0; end < 2; end++) {
-            double share = (tw_thing_at(t, end, 0.5).x - from.x) / (to.x - from.x);
+            tw_vec at = tw_thing_at(t, end, 0.5);
+            double line_m = tw_mix(gorge_m(from), gorge_m(to), (at.x - from.x) / (to.x - from.x));
             double over_m = t->base_m + (end ? t->top_height_m : t->height_m) -
-                            tw_mix(gorge_m(from), gorge_m(to), share);
+                            fmax(line_m, tw_height_at(p->ground, at.x, at.y));
             rise_m = (tw_vec){fmin(rise_m.x, over_m), fmax(rise_m.y, over_m)};
         }
         tw_vec start = tw_thing_at(t, 0, 0.5);

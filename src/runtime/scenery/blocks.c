@@ -10,9 +10,8 @@ static const double SMALL_LOT_M = 20;
 /* Between the heights from which a building's ground is judged. */
 static const double FOOTINGS_M = 6;
 
-/* No house is made up beside a given one, or within the second reach of so many. */
-static const double BESIDE_GIVEN_M = 25, AMONG_GIVEN_M = 200;
-static const uint32_t AMONG_GIVEN = 12;
+/* No house is made up beside a given one. */
+static const double BESIDE_GIVEN_M = 25;
 
 static const uint32_t BUILT_USES = 1U << TW_USE_UNKNOWN | 1U << TW_USE_TOWN | 1U << TW_USE_INDUSTRY;
 
@@ -79,7 +78,8 @@ static bool may_build(const tw_scenery *scenery, const tw_quad *walls)
     tw_box box = tw_box_of(walls->corners, 4);
     tw_shape shape = {&walls->corners[0].x, 4, {0, 0}, {1, 0}, 0};
     return tw_given_buildings_near(scenery, box, BESIDE_GIVEN_M, 1) == 0 &&
-           tw_given_buildings_near(scenery, box, AMONG_GIVEN_M, AMONG_GIVEN) < AMONG_GIVEN &&
+           tw_given_buildings_near(scenery, box, TW_AMONG_GIVEN_M, TW_AMONG_GIVEN) <
+               TW_AMONG_GIVEN &&
            tw_shape_is_dry(scenery->area, &shape, BUILDING_MARGIN_M) &&
            !tw_given_roads_meet(scenery, walls) &&
            (tw_parcel_uses_in(&scenery->parcels, box) & ~BUILT_USES) == 0;

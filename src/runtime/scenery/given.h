@@ -42,7 +42,7 @@ static inline bool tw_road_has_frontage(const tw_road *road)
 /* To the middle of the nearest such street, or `limit_m` if that is less. */
 double tw_street_distance_m(const tw_scenery *scenery, tw_vec at, double limit_m);
 
-/* From 0, where the data has at most the main roads, to 1 where it has the lesser streets too. */
+/* From 0, where the data has at most the main roads, to 1 amid its lesser streets. */
 double tw_streets_known(const tw_scenery *scenery, tw_vec at);
 
 /* Files the buildings, but for those in the water. */
@@ -55,8 +55,16 @@ void tw_visit_given_buildings(tw_visit *visit);
 uint32_t tw_given_buildings_near(const tw_scenery *scenery, tw_box box, double reach_m,
                                  uint32_t most);
 
-/* From 0, away from them all, to 1 where they stand close together. */
-double tw_given_crowding(const tw_scenery *scenery, tw_vec at);
+/* With so many within this reach, a place's buildings have been mapped, and none is made up. */
+#define TW_AMONG_GIVEN 12
+#define TW_AMONG_GIVEN_M 200.0
+
+/* From 0, away from them, to 1 where that is surely so. */
+double tw_among_given(const tw_scenery *scenery, tw_vec at);
+
+/* The ground that they cover within a few lots of a point, of which the nearer counts for more. It
+ * stops counting at `most_m2`. */
+double tw_given_crowding_m2(const tw_scenery *scenery, tw_vec at, double most_m2);
 
 /* True if a road or a building may be within `reach_m` of the box. */
 bool tw_anything_given_near(const tw_scenery *scenery, tw_box box, double reach_m);

@@ -9,7 +9,7 @@ static const double FOOTINGS_M = 4, MOST_FOOTINGS = 64;
 static const double SHED_M2 = 30, HALL_M2 = 900, TALLEST_PITCHED_M = 26, TALLEST_ROOF_M = 4.5;
 
 /* Buildings within this reach of a point add up to a crowd. */
-static const double CROWD_REACH_M = 45, CROWD = 3;
+static const double CROWD_REACH_M = 45;
 
 struct tw_given_building {
     const tw_building *record;
@@ -208,14 +208,26 @@ uint32_t tw_given_buildings_near(const tw_scenery *scenery, tw_box box, double r
     return count;
 }
 
-double tw_given_crowding(const tw_scenery *scenery, tw_vec at)
+double tw_among_given(const tw_scenery *scenery, tw_vec at)
 {
-    if (scenery->building_count == 0)
-        return 0;
     double sum = 0;
     tw_box_search search;
+    tw_box_search_begin(&search, &scenery->building_tree, (tw_box){at, at}, TW_AMONG_GIVEN_M);
+    for (uint32_t i; sum < TW_AMONG_GIVEN && tw_box_search_next(&search, &i);)
+        sum += tw_smoothstep(TW_AMONG_GIVEN_M, 0.9 * TW_AMONG_GIVEN_M,
+                             gap_between(scenery->buildings[i].box, search.box));
+    return tw_smoothstep(0.6 * TW_AMONG_GIVEN, TW_AMONG_GIVEN, sum);
+}
+
+double tw_given_crowding_m2(const tw_scenery *scenery, tw_vec at, double most_m2)
+{
+    double sum_m2 = 0;
+    tw_box_search search;
     tw_box_search_begin(&search, &scenery->building_tree, (tw_box){at, at}, CROWD_REACH_M);
-    for (uint32_t i; sum < CROWD && tw_box_search_next(&search, &i);)
-        sum += tw_smoothstep(CROWD_REACH_M, 0, gap_between(scenery->buildings[i].box, search.box));
-    return tw_smoothstep(0.5, CROWD, sum);
+    for (uint32_t i; sum_m2 < most_m2 && tw_box_search_next(&search, &i);) {
+        const struct tw_given_building *building = &scenery->buildings[i];
+        sum_m2 += tw_min(building->area_m2, most_m2) *
+                  tw_smoothstep(CROWD_REACH_M, 0, gap_between(building->box, search.box));
+    }
+    return tw_min(sum_m2, most_m2);
 }

@@ -10,8 +10,8 @@ static const double BANK_MARGIN_M = 0.1;
 /* No river that is kept by default is so narrow. */
 static const double LONGEST_HOP_M = 60;
 
-/* So many pieces of lesser street within this reach are the whole of a town's streets. */
-static const double KNOWN_PIECES = 40, KNOWN_REACH_M = 1300;
+/* So many pieces of lesser street within this reach, on every side, are all that a place has. */
+static const double KNOWN_PIECES = 6, KNOWN_REACH_M = 1600;
 
 static const tw_color BALLAST = TW_RGB(0x6B6258), GRAVEL = TW_RGB(0xA59F92);
 
@@ -217,16 +217,30 @@ double tw_street_distance_m(const tw_scenery *scenery, tw_vec at, double limit_m
     return search.reach;
 }
 
-/* A piece counts for less towards the rim of the reach, so that the answer has no steps. */
-double tw_streets_known(const tw_scenery *scenery, tw_vec at)
+/* In one quarter of the compass. A piece counts for less towards its rim, so that the answer has no
+ * steps. */
+static double streets_known_towards(const tw_scenery *scenery, tw_vec at, tw_vec signs)
 {
     double pieces = 0;
     tw_box_search search;
-    tw_box_search_begin(&search, &scenery->road_tree, (tw_box){at, at}, KNOWN_REACH_M);
+    tw_box_search_begin(&search, &scenery->road_tree,
+                        tw_segment_box(at, tw_add(at, tw_scale(signs, KNOWN_REACH_M))), 0);
     for (uint32_t i; pieces < KNOWN_PIECES && tw_box_search_next(&search, &i);) {
         const tw_road *road = &scenery->map_features.roads.items[i];
+        tw_vec out = tw_mul(tw_sub(road->from, at), signs);
         if (!road->is_main)
-            pieces += tw_smoothstep(KNOWN_REACH_M, KNOWN_REACH_M / 2, tw_distance(road->from, at));
+            pieces += tw_smoothstep(KNOWN_REACH_M, KNOWN_REACH_M / 2, tw_max(out.x, out.y)) *
+                      tw_smoothstep(0, KNOWN_REACH_M / 20, tw_min(out.x, out.y));
     }
-    return tw_smoothstep(KNOWN_PIECES / 2, KNOWN_PIECES, pieces);
+    return tw_smoothstep(KNOWN_PIECES / 4, KNOWN_PIECES, pieces);
+}
+
+/* Past the edge of an extract, streets lie on one side only. */
+double tw_streets_known(const tw_scenery *scenery, tw_vec at)
+{
+    double known = scenery->road_tree.count > 0;
+    for (int k = 0; k < 4 && known > 0; k++)
+        known = tw_min(
+            known, streets_known_towards(scenery, at, (tw_vec){k & 1 ? 1 : -1, k & 2 ? 1 : -1}));
+    return known;
 }

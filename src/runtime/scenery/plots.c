@@ -168,7 +168,8 @@ static void color_parts(tw_visit *visit, tw_plot part)
     if (is_farm && !tw_given_roads_meet(scenery, &part.quad) &&
         tw_given_buildings_near(scenery, box, 0, 1) == 0) {
         part.land = tw_land_cover_at(scenery, tw_box_middle(box));
-        if (part.land.town < TW_VILLAGE_TOWN && can_be_farmed(scenery, &part))
+        if (part.land.town < TW_VILLAGE_TOWN && part.land.gardens == 0 &&
+            can_be_farmed(scenery, &part))
             color_plot(visit, &part, TW_THING_FIELD, crop_color(&part));
         return;
     }
@@ -204,7 +205,8 @@ static void make_mapped_land(tw_visit *visit, const tw_plot *plot, uint32_t uses
             plot->role == TW_VILLAGE ? VILLAGE : tw_block_style_of(&plot->land, plot->seed);
         tw_visit_block(visit, plot, &land, &style);
     }
-    if (uses & ~(TOWNS | FARMS | (plot->role == TW_FIELD ? UNMAPPED : 0)))
+    if ((uses & ~(TOWNS | FARMS | (plot->role == TW_FIELD ? UNMAPPED : 0))) ||
+        tw_given_buildings_near(visit->scenery, tw_box_of(plot->quad.corners, 4), 0, 1) > 0)
         make_woods(visit, plot);
 }
 

@@ -46,6 +46,7 @@ typedef struct {
     double forest, town, pictured;
     double farmed;   /* the odds that open land is in fields, with the roads that they need */
     double trees;    /* how far the climate lets woods grow */
+    double gardens;  /* how far it is open ground among given buildings */
     tw_land_use use; /* as it was mapped at this very point; the rest agrees with it */
 } tw_land_cover;
 

@@ -7,8 +7,8 @@ static const double TREE_MARGIN_M = 2;
 /* A hillside is seen from the side, where gaps show more. */
 static const double FLAT_SPACING_M = 10.5, HILL_SPACING_M = 8, HEDGE_SPACING_M = 9;
 
-/* The odds of a tree where there is no wood. */
-static const double STRAYS = 0.012;
+/* The odds of a tree where there is no wood, and in a garden. */
+static const double STRAYS = 0.012, GARDEN_TREES = 0.16;
 
 static const tw_color LEAVES[] = {TW_RGB(0x3A5C2C), TW_RGB(0x2F5029), TW_RGB(0x4A6A30),
                                   TW_RGB(0x35573A), TW_RGB(0x5A7034)};
@@ -74,6 +74,8 @@ static double odds_of_tree(const tw_scenery *scenery, const tw_plot *plot, tw_ve
     if (plot->role == TW_WOOD && !plot->is_mapped)
         return 1;
     tw_land_cover land = tw_land_cover_at(scenery, at);
+    if (land.gardens > 0 && plot->is_mapped)
+        return GARDEN_TREES * land.gardens * land.trees * (0.3 + 1.4 * tw_woods_at(scenery, at, 0));
     double odds = 0.9 * tw_smoothstep(0.2, 0.9, land.forest);
     if (land.use == TW_USE_UNKNOWN && plot->role == TW_WOOD)
         odds = 1;
