@@ -11,6 +11,7 @@ from measure import length, show
 from support import THALWEG
 
 FLOWING_MPS = 0.02
+GHOST_M = 30  # water this far from its bank, where the survey has none, is a second channel
 
 
 def union(shapes):
@@ -38,6 +39,10 @@ def channel_along(line, width):
     return geometry("LineString", np.asarray(line, float).tolist()).Buffer(width / 2, 6)
 
 
+def largest(shape):
+    return max(parts(shape), key=lambda part: part.Area())
+
+
 def rings(shape):
     """Each polygon as a list of rings, for made.write_polygons."""
     return [[ring.GetPoints()[:-1] for ring in part] for part in parts(shape)]
@@ -60,14 +65,25 @@ def read_polygons(frame, path, layer=0, where=None):
 
 
 def read_mask(frame, path):
-    """The cells that hold 1, with their corners as they are."""
+    """The cells that hold 1, with their corners as they are; and a function that moves points to
+    the middles of their cells, which is all that a mask speaks of."""
     raster = gdal.Open(str(path))
+    system = raster.GetSpatialRef()
     dataset = ogr.GetDriverByName("Memory").CreateDataSource("")
-    layer = dataset.CreateLayer("cells", raster.GetSpatialRef())
+    layer = dataset.CreateLayer("cells", system)
     layer.CreateField(ogr.FieldDefn("value", ogr.OFTInteger))
-    gdal.Polygonize(raster.GetRasterBand(1), None, layer, 0)
-    layer.SetAttributeFilter("value = 1")
-    return in_frame(frame, layer)
+    gdal.Polygonize(raster.GetRasterBand(1), raster.GetRasterBand(1), layer, 0)
+    corner, cell = np.take(raster.GetGeoTransform(), [(0, 3), (1, 5)])
+
+    def moved(points, source, target):
+        moving = osr.CoordinateTransformation(source, target)
+        return np.array(moving.TransformPoints(points.tolist()))[:, :2]
+
+    def snap(points):
+        cells = np.floor((moved(points, frame.system, system) - corner) / cell)
+        return moved(corner + (cells + 0.5) * cell, system, frame.system)
+
+    return in_frame(frame, layer), snap
 
 
 def scatter(region, count, *others):
@@ -109,18 +125,22 @@ def drift(area, starts, step_m):
     return [row[0] for row in rows], np.array([row[1:3] for row in rows], float)
 
 
-def overlap(area, water, near, count):
-    """Intersection over union of the baked and the surveyed water, within the region `near`."""
+def overlap(area, water, near, count, snap):
+    """Within the region `near`: the intersection over union of the baked and the surveyed water,
+    and the share of that union which is the middle of a channel that the survey lacks."""
     points, surveyed = scatter(near, count, water)
-    baked = np.isin(area.kinds(points), ["river", "lake", "sea"])
-    return (baked & surveyed).sum() / (baked | surveyed).sum()
+    banks_m = area.banks(snap(points))
+    either = ((banks_m < 0) | surveyed).sum()
+    return {"overlap": ((banks_m < 0) & surveyed).sum() / either,
+            "ghost": ((banks_m < -GHOST_M) & ~surveyed).sum() / either}
 
 
-def judge(name, area, water, channel, near, steps_m=(5, 30), count=300, goal=None):
+def judge(name, area, water, channel, near, steps_m=(5, 30), count=300, goal=None,
+          snap=np.asarray):
     """Measures and shows the overlap; the share of the channel that is river and flows; and for
     each length of step, the share of boats that reach the sea, the area's edge or `goal`."""
-    figures = {"overlap": overlap(area, water, near, 20 * count)}
-    starts, = scatter(channel, count)
+    figures = overlap(area, water, near, 20 * count, snap)
+    starts = snap(scatter(channel, count)[0])
     answers = area.ask(starts)
     is_river = np.array([answer["kind"] == "river" for answer in answers])
     figures["flowing"] = np.mean(is_river & (length(flows(answers)) > FLOWING_MPS))
@@ -139,7 +159,10 @@ def assert_real_river(case, *arguments, **options):
     """The limits that every surveyed river is held to. See `judge` for the arguments."""
     for figure, value in judge(*arguments, **options).items():
         with case.subTest(figure):
-            case.assertGreaterEqual(value, 0.97 if figure == "overlap" else 0.95)
+            if figure == "ghost":
+                case.assertLess(value, 0.001)
+            else:
+                case.assertGreaterEqual(value, 0.97 if figure == "overlap" else 0.95)
 
 
 def assert_neighbours_agree(case, name, first, second, channel, count=300):

@@ -46,8 +46,9 @@ class Shot:
         return np.stack([east * reach, north * reach], axis=2) + self.xy
 
 
-def survey(area, folder, status=0):
-    return json.loads(thalweg("survey", area.path, "-o", folder, "--json", status=status).stdout)
+def survey(area, folder, *flags, status=0):
+    return json.loads(thalweg("survey", area.path, "-o", folder, "--json", *flags,
+                              status=status).stdout)
 
 
 def assert_sound_survey(case, area):

@@ -1,16 +1,21 @@
 """The flow in surveyed water, on rivers that are drawn here: see docs/banks.md."""
 
+import json
+
 import numpy as np
 
 import banks
 from banks import channel_along, polygon, union
 from made import Reach, box, densified, write_polygons, write_rivers
 from measure import POINT, length, read_section
-from support import Area, Case, Frame
+from saved import collection, feature
+from support import Area, Case, Frame, case_count, thalweg
+from worlds import World
 
 FRAME = Frame(47, 75)
 COAST_Y = -8000
 SEA = box(-90e3, -90e3, 90e3, COAST_Y)
+COUNT = case_count(100, 2000)
 INLAND = polygon(box(-9900, COAST_Y + 400, 9900, 9900))
 
 
@@ -25,18 +30,26 @@ def curve(*corners):
 
 class Surveyed(Case):
     @classmethod
-    def bake(cls, name, water, line, *flags, frame=FRAME, sea=True):
+    def flags(cls, name, water, line, sea=True):
         """`line` is the river of 500 m³/s that a dataset would draw, if there is one."""
-        path = cls.shared_folder / name
-        flags = ["--water", write_polygons(path.with_suffix(".shp"), FRAME, banks.rings(water)),
-                 *flags]
+        folder = cls.shared_folder
+        flags = ["--water", write_polygons(folder / f"{name}.shp", FRAME, banks.rings(water)),
+                 "--size", "20km", "--resolution", 256, "--backend", "cpu"]
         if line is not None:
-            flags += ["--rivers", write_rivers(cls.shared_folder / f"{name}_line.shp", FRAME,
+            flags += ["--rivers", write_rivers(folder / f"{name}_line.shp", FRAME,
                                                [Reach(7, densified(line, 460), 500)])]
-        flags += (["--sea", write_polygons(cls.shared_folder / f"{name}_sea.shp", FRAME, [[SEA]])]
-                  if sea else ["--no-sea"])
-        return Area(path.with_suffix(".thalweg"), *flags, "--center", frame.center, "--size",
-                    "20km", "--resolution", 256, "--backend", "cpu")
+        return flags + (["--sea", write_polygons(folder / f"{name}_sea.shp", FRAME, [[SEA]])]
+                        if sea else ["--no-sea"])
+
+    @classmethod
+    def bake(cls, name, water, line, *flags, frame=FRAME, sea=True):
+        return Area(cls.shared_folder / f"{name}.thalweg", *cls.flags(name, water, line, sea),
+                    *flags, "--center", frame.center)
+
+    def assert_real(self, name, area, water, channel=None, **options):
+        channel = (channel or water).Intersection(INLAND)
+        near = channel.Simplify(40).Buffer(400, 2).Intersection(INLAND)
+        banks.assert_real_river(self, name, area, water, channel, near, count=COUNT, **options)
 
     def flow(self, *points, area=None):
         return banks.flows((area or self.area).ask(points))
@@ -86,7 +99,7 @@ class Meander(Surveyed):
     def test_it_is_the_real_river_and_boats_reach_the_sea(self):
         channel = union([self.river, self.TRIBUTARY]).Intersection(INLAND)
         near = union([channel.Buffer(400, 2), channel_along(self.LINE, 800)]).Intersection(INLAND)
-        banks.assert_real_river(self, "meander", self.area, self.water, channel, near, count=200)
+        banks.assert_real_river(self, "meander", self.area, self.water, channel, near, count=COUNT)
 
     def test_flow_follows_the_banks_round_the_loop(self):
         middles = (self.COURSE[2:-2] + self.COURSE[3:-1]) / 2
@@ -119,7 +132,7 @@ class Meander(Surveyed):
 
     def test_a_long_dead_end_is_a_tributary_that_gathers_the_usual_discharge(self):
         self.assert_heads(self.flow((-5500, 2417)), (6, -1), 15)
-        self.assertLess(length(self.flow((-5500, 2417))), 0.101)
+        self.assertLess(length(self.flow((-5500, 2417))), 0.12)
         self.assert_close(self.discharges((-5500, 2417), (-500, 3700)), [0, (50 / 13.9) ** 2], 2)
 
     def test_the_blend_is_the_last_2500_m_from_bank_to_bank(self):
@@ -151,9 +164,7 @@ class Delta(Surveyed):
         cls.water = union([channel_along(*arm) for arm in cls.ARMS])
 
     def assert_shared(self, name, area, whole_m3s, tolerance):
-        channel = self.water.Intersection(INLAND)
-        banks.assert_real_river(self, name, area, self.water, channel,
-                                channel.Buffer(400, 2).Intersection(INLAND), count=200)
+        self.assert_real(name, area, self.water)
         above, west, middle, east = self.discharges((0, 6000), *self.MOUTHS, area=area)
         self.assertAlmostEqual(above, whole_m3s, delta=tolerance)
         self.assertAlmostEqual(west + middle + east, above, delta=0.01)
@@ -171,6 +182,69 @@ class Delta(Surveyed):
         self.assert_shared("delta alone", area, (300 / 13.9) ** 2, 25)
         self.assertNotIn("which way", area.stderr)
 
+    def test_each_area_of_a_world_has_the_same_flow_and_shares(self):
+        (west, south), (east, north) = FRAME.degrees([(-5000, -8000), (4000, 9000)])
+        world = World(self.folder / "world", self.flags("world", self.water, None),
+                      f"{south},{west},{north},{east}").bake()
+        area = self.bake("alone", self.water, None)
+        points, = banks.scatter(self.water.Intersection(INLAND), COUNT)
+        table = "lon,lat\n" + "".join(f"{lon},{lat}\n" for lon, lat in FRAME.degrees(points))
+        printed = thalweg("query", world.path, "--points", "-", "--json", input=table).stdout
+        answers, own = [json.loads(line) for line in printed.splitlines()], area.ask(points)
+        self.assertGreater(len(world.cells("baked")), 1)
+        self.assertLess(np.percentile(length(banks.flows(answers) - banks.flows(own)), 95), 0.03)
+        np.testing.assert_allclose(*([np.median([a["discharge_m3s"] for a in side])]
+                                     for side in (answers, own)), rtol=0.05)
+
+
+class Networks(Surveyed):
+    RIVER = channel_along([(0, 14e3), (0, -9000)], 300)
+    LINE = [(100, 14e3), (100, -8500)]
+
+    def test_a_braid_flows_downstream_between_its_bars(self):
+        random = np.random.default_rng(3)
+        bars = [channel_along([(x, y), (x + random.normal(0, 30), y + random.uniform(150, 400))],
+                              random.uniform(50, 130))
+                for y in range(-6000, 9000, 700) for x in random.uniform(-50, 50) + np.r_[-220, 0, 220]]
+        water = banks.largest(channel_along([(0, 14e3), (0, -9000)], 900).Difference(union(bars)))
+        area = self.bake("braid", water, self.LINE)
+        self.assert_real("braid", area, water, steps_m=[5])
+        self.assert_conserved(area)
+
+    def test_boats_turn_the_corners_of_a_grid_of_canals(self):
+        """Each canal runs on past its last crossing, into a dead end."""
+        canals = union([channel_along([(x, 5400), (x, -3400)], 30) for x in (-4000, -2000, 2500)] +
+                       [channel_along([(-4400, y), (2900, y)], 25) for y in (-3000, 1000, 5000)])
+        water = union([self.RIVER, canals])
+        inner = canals.Intersection(polygon(box(-4020, -3020, 2520, 5020)))
+        area = self.bake("grid", water, self.LINE)
+        self.assert_real("canals", area, water, inner, steps_m=[5])
+        self.assert_conserved(area)
+        self.assert_close(self.flow((-4000, -3300), (2800, 1000), area=area), 0, 0)
+
+    def test_the_line_of_a_ditch_does_not_turn_a_side_arm_round(self):
+        """The ditch is drawn as if the arm's middle were its source, or its mouth."""
+        arm = channel_along(curve((0, 6000), (3000, 5000), (3000, 1000), (0, 0)), 180)
+        water = union([self.RIVER, arm, channel_along([(3000, 3000), (6000, 3000)], 30)])
+        for name, ditch in (("in", [(6000, 3000), (3500, 3000)]), ("out", [(3500, 3000), (6000, 3000)])):
+            with self.subTest(name):
+                lines = self.folder / f"{name}.geojson"
+                lines.write_text(collection([feature(
+                    "LineString", FRAME.degrees(densified(ditch, 50)).tolist(),
+                    {"waterway": "canal", "width": "25"})]))
+                area = self.bake(f"ditch_{name}", water, self.LINE, "--rivers", lines,
+                                 "--min-width", 0)
+                self.assert_heads(self.flow((2950, 3500), (2950, 2500), area=area), (0, -1), 25)
+                self.assert_real(f"ditch {name}", area, water, arm, steps_m=[5])
+
+    def test_a_river_that_leaves_the_area_and_returns_keeps_its_direction(self):
+        y = np.linspace(14e3, -9000, 300)
+        course = np.column_stack([8800 + 2600 * np.sin(y / 600), y])
+        area = self.bake("snake", channel_along(course, 200), None)
+        inside = (abs(course[:-1]).max(1) < 9900) & (y[:-1] > COAST_Y + 300)
+        flows, ahead = self.flow(*course[:-1][inside], area=area), np.diff(course, axis=0)[inside]
+        self.assertGreater(((flows * ahead).sum(1) / length(flows) / length(ahead)).min(), 0.8)
+
 
 class Inland(Surveyed):
     def test_a_river_runs_into_a_reservoir_and_out_of_it(self):
@@ -181,7 +255,7 @@ class Inland(Surveyed):
         inside = polygon(box(-9900, -9900, 9900, 9900))
         banks.assert_real_river(self, "reservoir", area, water,
                                 river.Difference(lake.Buffer(300)).Intersection(inside),
-                                water.Buffer(400, 2).Intersection(inside), count=100,
+                                water.Buffer(400, 2).Intersection(inside), count=COUNT,
                                 goal=lake.Buffer(300))
         self.assertEqual(area.kinds([(0, 0), (1500, 0)]), ["lake", "lake"])
         self.assert_close(self.flow((0, 0), (1500, 0), area=area), 0, 0)
@@ -195,6 +269,26 @@ class Inland(Surveyed):
             self.assert_heads(self.flow((-5000, 0), (5000, 60), area=area), (east, 0), 15)
             self.assertIn("which way", area.stderr)
             self.assertIn("--rivers", area.stderr)
+
+    def test_a_river_of_one_width_runs_the_way_that_its_tributaries_point(self):
+        for north in 1, -1:
+            water = union([channel_along([(0, 14e3), (0, -14e3)], 200)] +
+                          [channel_along([(side * 4000, y - north * 5000), (0, y)], 50)
+                           for side, y in ((1, 3000), (-1, -2000))])
+            area = self.bake(f"branched{north}", water, None, sea=False)
+            self.assert_heads(self.flow((0, 8000), (0, 0), (0, -8000), area=area), (0, north), 5)
+
+    def test_a_short_cut_and_a_canal_leave_a_loop_one_river(self):
+        """The cut is the shortest way, and the canal's end is the farthest."""
+        course = np.vstack([[(0, 9000)], curve((0, 2000), (0, 300), (4000, 3000), (6000, 0),
+                                               (4000, -3000), (0, -300), (0, -2000))])
+        water = union([channel_along(course, 300), channel_along([(0, -2000), (0, -9000)], 450),
+                       channel_along([(0, 2000), (0, -2000)], 60),
+                       channel_along([(0, 6000), (-9000, 6000)], 25)])
+        area = self.bake("loop", water, None, sea=False)
+        self.assert_heads(self.flow((0, 8000), (5500, 0), (0, 0), (0, -6000), area=area), (0, -1), 10)
+        loop, cut = self.discharges((5500, 0), (0, 0), area=area)
+        self.assertGreater(loop, 3 * cut)
 
     def test_a_line_settles_which_way_it_runs(self):
         water = polygon([(-14e3, 50), (-14e3, -50), (14e3, -150), (14e3, 150)])

@@ -110,7 +110,7 @@ static edge_flow flow_of_edge(const filler *f, uint32_t index)
     e.half_width_m = axis[faced].radius_m;
     const tw_point *line = &f->network->points.items[e.segment];
     tw_vec flow_mps = current_near(f->network, e.segment, middle).flow_mps;
-    tw_vec ahead = tw_unit(tw_sub(line[1].at, line[0].at));
+    tw_vec ahead = tw_unit(flow_mps);
     tw_vec aside = tw_from_segment(line[0].at, line[1].at, middle);
     e.speed_mps = BANK_SPEED_SHARE * tw_length(flow_mps) *
                   tw_smoothstep(STILL_WIDTHS, FADING_WIDTHS, node->backwater);
@@ -120,10 +120,12 @@ static edge_flow flow_of_edge(const filler *f, uint32_t index)
         return e;
     }
 
-    /* The water is on a ring's left, so a right bank runs downstream. */
+    /* The water is on a ring's left, so a right bank runs downstream. But a line that the flow
+     * crosses has no right and left. */
+    tw_vec course = tw_unit(tw_sub(line[1].at, line[0].at));
     double alignment = tw_dot(e.along, ahead);
-    bool is_plain = fabs(alignment) > 0.5 && !is_backwater;
-    e.sense = (is_plain ? alignment > 0 : tw_cross(ahead, aside) < 0) ? 1 : -1;
+    bool is_plain = (fabs(alignment) > 0.5 || tw_dot(course, ahead) < 0.7) && !is_backwater;
+    e.sense = (is_plain ? alignment > 0 : tw_cross(course, aside) < 0) ? 1 : -1;
     e.heading = tw_scale(e.along, e.sense);
     if (is_backwater) {
         tw_vec out = tw_unit(tw_sub(axis[node->toward].at, axis[faced].at));

@@ -114,10 +114,13 @@ static void share_junction(const sharer *s, uint32_t junction)
     }
 }
 
-static void set_speed(tw_point *points, uint32_t count, uint32_t i, double discharge_m3s)
+/* A reach that has too little water for the least speed still quickens in its narrows. */
+static void set_speed(const tw_reach *reach, tw_point *points, uint32_t i, double discharge_m3s)
 {
-    double speed_mps = discharge_m3s / ((double)points[i].width_m * points[i].depth_m);
-    tw_points_set_flow(points, count, i, tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
+    double least_m2s = TW_MIN_SPEED_MPS * reach->width_m;
+    double speed_mps = tw_max(discharge_m3s / points[i].depth_m, least_m2s) / points[i].width_m;
+    tw_points_set_flow(points, reach->count, i,
+                       tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
 }
 
 static void fill_arm(const tw_arm *arm, tw_reach *reach, tw_point *points, double discharge_m3s)
@@ -133,7 +136,7 @@ static void fill_arm(const tw_arm *arm, tw_reach *reach, tw_point *points, doubl
         double along = arm->is_blind && passed_m < gathering_m ? passed_m / gathering_m : 1;
         points[i].discharge_m3s = (float)(discharge_m3s * tw_mix(SPRING_SHARE, 1, along * along));
         points[i].depth_m = (float)depth_m;
-        set_speed(points, reach->count, i, points[i].discharge_m3s);
+        set_speed(reach, points, i, points[i].discharge_m3s);
     }
 }
 
@@ -148,7 +151,7 @@ static void rescale_drawn(tw_reach *reach, tw_point *points, double given_m3s, d
     for (uint32_t i = 0; i < reach->count; i++) {
         points[i].discharge_m3s *= (float)ratio;
         points[i].depth_m *= (float)deepening;
-        set_speed(points, reach->count, i, discharge_m3s);
+        set_speed(reach, points, i, discharge_m3s);
     }
 }
 

@@ -7,12 +7,25 @@ static const double GENTLE_COSINE = 0.9;
  * largest arm of a wider one. */
 static const double FORK_COSINE = 0.5;
 
+/* The way that water takes from a junction is judged over this many widths. */
+static const double DRIFT_WIDTHS = 1;
+
+/* A reach that is shorter than it is wide only crosses open water, as between two rows of islands.
+ * Its turn has begun this many widths before its end, so that little of its own heading is left,
+ * and it is as quick as the water that passes through it. */
+static const double CROSS_LINK_WIDTHS = 2;
+
+enum {
+    MOST_PARCELS = 16
+};
+
 /* A point this near to where the turn begins will do, as a share of the turn's length. */
 static const double NEAR_SHARE = 0.25;
 
 typedef struct {
-    tw_vec heading;  /* to end on */
-    double length_m; /* before the end, where it begins; 0 if there is no turn */
+    tw_vec heading;   /* to end on */
+    double length_m;  /* before the end, where it begins; 0 if there is no turn */
+    double least_mps; /* of the flow in the turn */
 } turn;
 
 static tw_vec flow_of(const tw_point *point)
@@ -20,27 +33,73 @@ static tw_vec flow_of(const tw_point *point)
     return (tw_vec){point->flow_x_mps, point->flow_y_mps};
 }
 
-static turn turn_of(const tw_network *network, uint32_t reach)
+static double carried_m3s(const tw_point *point)
+{
+    return (double)point->width_m * point->depth_m * tw_length(flow_of(point));
+}
+
+/* The head of the largest reach that one feeds, or NULL. */
+static const tw_point *largest_below(const tw_network *network, uint32_t reach)
 {
     tw_links links = tw_network_links_from(network, reach);
-    const tw_point *tail = tw_reach_tail(network, reach);
     const tw_point *largest = NULL;
-    tw_vec sum = {0};
-    double total = 0;
     for (size_t i = 0; i < links.count; i++) {
         const tw_point *head = tw_reach_head(network, links.items[i].to);
-        double weight = head->width_m * head->depth_m * tw_length(flow_of(head));
-        sum = tw_add(sum, tw_scale(tw_unit(flow_of(head)), weight));
-        total += weight;
-        if (!largest || head->discharge_m3s > largest->discharge_m3s)
+        if (!largest || carried_m3s(head) > carried_m3s(largest))
             largest = head;
     }
-    if (!largest)
+    return largest;
+}
+
+/* Some of the water that leaves a reach. */
+typedef struct {
+    uint32_t reach; /* whose end it has come to */
+    double share, left_m;
+} parcel;
+
+/* How the water that leaves a reach has moved, on average, when it has gone some way farther. */
+static tw_vec drift_from(const tw_network *network, uint32_t reach, double length_m)
+{
+    parcel parcels[MOST_PARCELS] = {{reach, 1, length_m}};
+    tw_vec moved = {0};
+    for (size_t i = 0, count = 1; i < count; i++) {
+        tw_links links = tw_network_links_from(network, parcels[i].reach);
+        double total_m3s = 0;
+        for (size_t k = 0; k < links.count; k++)
+            total_m3s += carried_m3s(tw_reach_head(network, links.items[k].to));
+        for (size_t k = 0; k < links.count && total_m3s > 0; k++) {
+            const tw_point *p = tw_reach_head(network, links.items[k].to);
+            parcel next = {p->reach, parcels[i].share * carried_m3s(p) / total_m3s,
+                           parcels[i].left_m};
+            for (; p < tw_reach_tail(network, next.reach) && next.left_m > 0; p++) {
+                tw_vec step = tw_sub(p[1].at, p[0].at);
+                double step_m = tw_min(tw_length(step), next.left_m);
+                moved = tw_add(moved, tw_scale(tw_unit(step), next.share * step_m));
+                next.left_m -= step_m;
+            }
+            if (next.left_m > 0 && count < MOST_PARCELS)
+                parcels[count++] = next;
+        }
+    }
+    return moved;
+}
+
+static turn turn_of(const tw_network *network, uint32_t reach, double reach_m)
+{
+    const tw_point *tail = tw_reach_tail(network, reach);
+    const tw_point *below = largest_below(network, reach);
+    if (!below)
         return (turn){0};
-    tw_vec heading = tw_unit(tw_length(sum) > FORK_COSINE * total ? sum : flow_of(largest));
+    double width_m = tw_max(tail->width_m, below->width_m);
+    tw_vec moved = drift_from(network, reach, DRIFT_WIDTHS * width_m);
+    tw_vec heading =
+        tw_unit(tw_length(moved) > FORK_COSINE * DRIFT_WIDTHS * width_m ? moved : flow_of(below));
     if (tw_dot(tw_unit(flow_of(tail)), heading) > GENTLE_COSINE)
         return (turn){0};
-    return (turn){heading, tw_max(tail->width_m, largest->width_m) / 2};
+    double own_m = tw_min(tail->width_m, tw_reach_head(network, reach)->width_m);
+    if (reach_m < own_m)
+        return (turn){heading, CROSS_LINK_WIDTHS * own_m, tw_length(flow_of(below))};
+    return (turn){heading, tw_min(width_m / 2, reach_m), 0};
 }
 
 static tw_point point_between(const tw_point *a, double along)
@@ -56,12 +115,14 @@ static tw_point point_between(const tw_point *a, double along)
     return point;
 }
 
-/* Turns a point's flow that share of the way to a heading, at the same speed. */
-static tw_point turned(tw_point point, tw_vec heading, double share)
+/* A point that is `left_m` from the end of its reach, with the flow that a turn gives it. */
+static tw_point turned(tw_point point, turn t, double left_m)
 {
-    tw_vec between = tw_unit(tw_lerp(tw_unit(flow_of(&point)), heading, share));
-    tw_vec flow_mps =
-        tw_scale(tw_length(between) > 0 ? between : heading, tw_length(flow_of(&point)));
+    if (t.length_m == 0 || left_m >= t.length_m)
+        return point;
+    tw_vec between = tw_unit(tw_lerp(t.heading, tw_unit(flow_of(&point)), left_m / t.length_m));
+    tw_vec flow_mps = tw_scale(tw_length(between) > 0 ? between : t.heading,
+                               tw_max(tw_length(flow_of(&point)), t.least_mps));
     point.flow_x_mps = (float)flow_mps.x;
     point.flow_y_mps = (float)flow_mps.y;
     return point;
@@ -73,15 +134,12 @@ static void copy_reach(const tw_network *network, uint32_t index, tw_network *ma
 {
     const tw_reach *reach = &network->reaches.items[index];
     const tw_point *points = tw_reach_head(network, index);
-    turn t = turn_of(network, index);
     double left_m = tw_points_length_m(points, reach->count);
-    t.length_m = tw_min(t.length_m, left_m); /* the head leads out of its own junction */
+    turn t = turn_of(network, index, left_m);
     double near_m = tw_max(NEAR_SHARE * t.length_m, 0.01);
     for (uint32_t i = 0; i < reach->count; i++) {
         moved_to[reach->first + i] = (uint32_t)made->points.count;
-        bool is_turning = t.length_m > 0 && left_m < t.length_m;
-        made->points.items[made->points.count++] =
-            is_turning ? turned(points[i], t.heading, 1 - left_m / t.length_m) : points[i];
+        made->points.items[made->points.count++] = turned(points[i], t, left_m);
         double step_m = i + 1 < reach->count ? tw_distance(points[i].at, points[i + 1].at) : 0;
         double ahead_m = left_m - t.length_m;
         if (ahead_m > near_m && ahead_m < step_m - near_m)
