@@ -45,12 +45,27 @@ class Lines:
         course = self.course(ids[0])
         return self.along(course[np.isin(course["id"], ids)])
 
-    def to_shores(self, points):
-        """From each point to the nearest shore, by brute force."""
+    def edges(self):
+        """The starts and ends of the shores' edges."""
         corners = read_section(self.area.path, b"SHPT", np.dtype([("at", "<f8", 2)]))["at"]
         rings = read_section(self.area.path, b"SHRG", RING)
         edges = np.setdiff1d(np.arange(len(corners)), rings["first"] + rings["count"] - 1)
-        return nearest_on_segments(points, corners[edges], corners[edges + 1])[0].min(axis=1)
+        return corners[edges], corners[edges + 1]
+
+    def to_shores(self, points):
+        """From each point to the nearest shore, by brute force."""
+        return nearest_on_segments(points, *self.edges())[0].min(axis=1)
+
+    def in_shores(self, points):
+        """Whether each lies inside the shores, by the edges that cross its row to the east."""
+        a, b = self.edges()
+        inside = []
+        for x, y in points:
+            crossing = (a[:, 1] > y) != (b[:, 1] > y)
+            p, q = a[crossing], b[crossing]
+            at_x = p[:, 0] + (y - p[:, 1]) / (q[:, 1] - p[:, 1]) * (q[:, 0] - p[:, 0])
+            inside.append((at_x > x).sum() % 2 == 1)
+        return np.array(inside)
 
 
 def assert_no_step(case, points, most_turn=20, most_flare=0.15):

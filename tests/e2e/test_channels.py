@@ -174,6 +174,13 @@ class Gaps(ChannelCase):
         self.assertLess(distances_to_line(river, ring).max(), 60)
         self.assert_dry(lines, (0, -2000))
 
+    def test_a_piece_that_ends_where_two_arms_meet_is_still_the_rivers(self):
+        arms = [channel_along([(0, 5000), (0, 1000), (x, 0), (x, -1500), (0, -3000)], 300)
+                for x in (-500, 500)]
+        lines = self.moved(south_along(1100), arms)
+        self.assert_dry(lines, (1100, 3000), (1100, 0))
+        self.assertEqual(lines.course(1)["id"][-1], 4)
+
     def test_bridges_that_part_a_far_channel_do_not_send_it_back_to_the_line(self):
         pieces = [straight(0, y + 2470, y, 300) for y in range(-20000, 20000, 2500)]
         lines = self.moved(south_along(2500, north=20e3, south=-20e3), pieces)
@@ -209,6 +216,18 @@ class Junctions(ChannelCase):
                 self.assert_close(tributary["at"][-1], (0, 0), 10)
                 self.assertGreater((tributary["at"][:, 0] * np.sign(start)).min(), -10)
                 self.assert_close(tributary["width"], 13.9 * 33 ** 0.5, 0.01)
+
+    def test_a_tributary_ends_in_the_side_arm_that_it_comes_to_first(self):
+        arm = channel_along(arc((0, 0), 2500, 90, -90), 220)
+        reaches = [*south_along(0), Reach(9, coarse((9000, 0), (1000, 0)), 33, 10),
+                   Reach(10, coarse((1000, 0), (0, 0)), 55, 3),
+                   Reach(11, coarse((7000, 8000), (1000, 0)), 22, 10)]
+        lines = self.moved(reaches, [self.MAIN, arm])
+        self.assert_dry(lines, (1200, 0), (1300, 400))
+        self.assert_close(length(lines.river(11)["at"][-1:]), 2500, 60)
+        self.assert_close(lines.river(9)["at"][-1], (2500, 0), 120)
+        for answer in lines.area.ask([(1770, 1770), (1770, -1770)]):
+            self.assertLess(answer["flow_mps"][1], -0.05)
 
     def test_tributaries_may_meet_in_the_other_order(self):
         reaches = [*south_along(300, 28), Reach(90, coarse((9000, 0), (300, 0)), 33, 15),

@@ -8,6 +8,9 @@ static const double LEAST_APPROACH = 0.3;
 /* An exact line is drawn on this far to meet a river's bank. */
 static const double MOST_EXACT_GAP_M = 100;
 
+/* A side arm takes a tributary if it is this many times as wide. */
+static const double LEAST_ARM_RATIO = 1.5;
+
 /* A mouth may end on the shore itself. */
 static const double ON_BANK_M = 5;
 
@@ -164,6 +167,89 @@ static bool is_left_behind(const tw_channel_stem *stem, const tw_channel_stem *o
            nearest.point == TW_NO_POINT;
 }
 
+/* The node of a side arm that a vertex lies in: one of the river `body`, that no stem runs in. */
+static uint32_t side_arm_at(const tw_axis *axis, const uint32_t *owner, uint32_t body,
+                            const tw_stem_point *vertex)
+{
+    uint32_t node = tw_axis_nearest(axis, vertex->at, vertex->width_m / 2);
+    if (node == TW_NO_NODE || owner[node] != TW_NO_STEM)
+        return TW_NO_NODE;
+    const tw_axis_node *arm = &axis->nodes.items[node];
+    return arm->kind == TW_RIVER && arm->body == body &&
+                   2 * arm->radius_m >= LEAST_ARM_RATIO * vertex->width_m
+               ? node
+               : TW_NO_NODE;
+}
+
+/* Whether a survey says where a vertex is. */
+static bool is_placed(const tw_stem_point *vertex)
+{
+    return vertex->across_m > 0 || vertex->is_exact;
+}
+
+/* The first vertex, past the head, below which most of a line is still only rough. */
+static size_t first_of_guess(const tw_stem_points *line)
+{
+    size_t first = line->count;
+    double balance_m = 0;
+    for (size_t i = line->count - 1; i > 0; i--) {
+        const tw_stem_point *v = &line->items[i];
+        balance_m += (is_placed(v) ? -1 : 1) * tw_distance(v[-1].at, v->at);
+        first = balance_m > 0 ? i : first;
+    }
+    return first;
+}
+
+/* Those that joined a stem below where it now ends join its river. */
+static void hand_over_tributaries(tw_stems *stems, const tw_channel_stem *stem)
+{
+    const tw_channel_stem *all = stems->all.items;
+    for (uint32_t i = 0; i < stems->all.count; i++) {
+        const tw_meeting *junction = &all[i].tail;
+        if (junction->stem == stem - all && junction->reach != TW_NO_REACH &&
+            stems->head_along_m[junction->reach] > tw_stem_tail(stem)->along_m &&
+            tw_stem_may_join(stems, i, stem->tail.stem))
+            tw_stem_join(stems, i, stem->tail.stem);
+    }
+}
+
+/* A rough ribbon that reaches a side arm of its river ends there, and doesn't go on over the
+ * island. It claims no node, so that the arm still carries the river's water. */
+static bool end_in_side_arm(tw_stems *stems, const uint32_t *owner, tw_channel_stem *stem)
+{
+    if (!tw_stem_is_rough(stem) || stem->tail.stem == TW_NO_STEM || !stem->is_near_water)
+        return true;
+    const tw_axis *axis = &stems->input->waters->axis;
+    tw_channel_stem *river = &stems->all.items[stem->tail.stem];
+    tw_stem_point nearest;
+    if (!tw_stem_index(stems->job, river))
+        return false;
+    tw_stem_gap(river, tw_stem_tail(stem)->at, &nearest);
+    uint32_t junction = nearest.across_m > 0 ? tw_axis_nearest(axis, nearest.at, 0) : TW_NO_NODE;
+    if (junction == TW_NO_NODE)
+        return true;
+    tw_stem_point *line = stem->line.items;
+    for (size_t i = first_of_guess(&stem->line); i < stem->line.count; i++) {
+        if (is_placed(&line[i]))
+            continue;
+        uint32_t node = side_arm_at(axis, owner, axis->nodes.items[junction].body, &line[i]);
+        if (node == TW_NO_NODE)
+            continue;
+        const tw_axis_node *arm = &axis->nodes.items[node];
+        if (tw_stem_gap(river, arm->at, &nearest) < arm->radius_m)
+            break; /* a bay in the river's own bank */
+        line[i].at = tw_network_round(arm->at);
+        line[i].point = TW_NO_POINT;
+        stem->line.count = i + 1;
+        hand_over_tributaries(stems, stem);
+        stem->tail.stem = TW_NO_STEM;
+        stem->end = TW_END_SINK;
+        tw_stem_changed(stems->job, stem);
+        break;
+    }
+    return true;
+}
+
 /* Settles the end that the line now has last. */
 static bool meet(tw_stems *stems, tw_channel_stem *stem, tw_meeting *meeting, bool may_cut_short)
 {
@@ -187,7 +273,8 @@ bool tw_stems_meet(tw_stems *stems, const uint32_t *owner)
     bool ok = tw_stems_sort(stems);
     for (size_t i = 0; ok && i < stems->order.count; i++) {
         tw_channel_stem *stem = &stems->all.items[stems->order.items[i]];
-        ok = meet(stems, stem, &stem->tail, tw_stem_is_rough(stem) && !stem->is_braided);
+        ok = end_in_side_arm(stems, owner, stem) &&
+             meet(stems, stem, &stem->tail, tw_stem_is_rough(stem) && !stem->is_braided);
         if (stem->end == TW_END_JOIN && stem->tail.stem == TW_NO_STEM)
             stem->end = TW_END_SINK;
         if (ok && stem->head.stem != TW_NO_STEM) {
