@@ -21,11 +21,12 @@ import porto
 import query
 import released
 import tours
+import vertices
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
 BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "planet", "porto",
-              "query", "released", "tours", "trace")
+              "query", "released", "tours", "trace", "vertices")
 
 
 def count(text: str) -> int:
@@ -65,6 +66,10 @@ def run_city(args: argparse.Namespace, folder: Path) -> None:
 
 def run_porto(args: argparse.Namespace, folder: Path) -> None:
     porto.compare(args.program, args.data, args.runs, folder)
+
+
+def run_vertices(args: argparse.Namespace, folder: Path) -> None:
+    vertices.report(args.program, args.runs, folder)
 
 
 def run_query(args: argparse.Namespace, folder: Path) -> None:
@@ -131,6 +136,9 @@ def make_parser() -> argparse.ArgumentParser:
     command = commands.add_parser("porto", parents=[shared], help="a real town on real hills")
     command.add_argument("data", type=Path, help="the folder of its rivers, extract and heights")
     command.set_defaults(run=run_porto)
+
+    command = commands.add_parser("vertices", parents=[shared], help="surveys of up to a million")
+    command.set_defaults(run=run_vertices)
 
     command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
     command.add_argument("--sample", choices=city.SAMPLES, help="in place of those files")

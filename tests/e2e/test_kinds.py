@@ -135,6 +135,17 @@ class Inland(Drawn):
         self.assert_kinds(self.bake("--water", self.shapes(piece), "--rivers", line, "--width", 20),
                           river=piece)
 
+    def test_a_braided_river_is_river_and_a_lake_with_islands_is_not(self):
+        dice = np.random.default_rng(1)
+        bars = union([channel_along([at, at + (0, dice.uniform(100, 400))], dice.uniform(40, 160))
+                      for at in dice.uniform((-450, -8000), (450, 8000), (90, 2))])
+        belt = channel_along([(0, 15e3), (0, -15e3)], 900).Difference(bars)
+        belt = max(banks.parts(belt), key=lambda part: part.Area())
+        islets = union([disc(*at, 90) for at in dice.uniform((4e3, -2e3), (8e3, 2e3), (40, 2))])
+        lake = disc(6000, 0, 2500).Difference(islets)
+        self.assert_kinds(self.bake("--water", self.shapes(union([belt, lake]))),
+                          river=belt.Intersection(self.VIEW), lake=lake)
+
     def test_tags_beat_shapes(self):
         pool = disc(0, 0, 600)
         strip = channel_along([(5000, -9000), (5000, 9000)], 100)
@@ -189,6 +200,13 @@ class Mouths(Drawn):
             area = self.bake("--water", survey, *self.line(), sea=sea_south_of(-9000))
             self.assert_kinds(area, sea=rectangle(-7000, -11e3, 7000, -5100),
                               river=rectangle(-100, -4500, 100, 7000))
+
+    def test_a_delta_s_small_arm_is_carried_on_to_a_coast_that_lies_too_far_out(self):
+        arm = channel_along([(0, 2000), (3000, 0), (3000, -6000)], 70)
+        delta = union([self.CHANNEL, arm]).Intersection(rectangle(-FAR, -4400, FAR, FAR))
+        area = self.bake("--water", self.shapes(delta), sea=sea_south_of(-5000))
+        self.assertNotIn("land", area.kinds([(x, -4700) for x in (0, 3000)]))
+        self.assertEqual(area.kinds([(1500, -4700)]), ["land"])
 
     def test_a_surveyed_river_keeps_its_banks_where_the_coast_has_sea(self):
         channel = channel_along(meander((0, 16e3), (0, -5000), 200, 1400, 100), 250)

@@ -145,6 +145,18 @@ static bool mark_ends(const maker *m, tw_ring ring, tw_faces *faces, uint8_t *ma
     return true;
 }
 
+static void mark_islands(const tw_waters *w, uint8_t *marks)
+{
+    for (size_t r = 0; r < w->shores.rings.count; r++) {
+        tw_ring ring = w->shores.rings.items[r];
+        if (tw_ring_area_m2(&w->shores, ring) >= 0)
+            continue;
+        for (uint32_t i = ring.first; i < ring.first + ring.count; i++)
+            if (w->axis.node_of[i] != TW_NO_NODE)
+                marks[w->axis.node_of[i]] |= TW_MARK_ISLAND;
+    }
+}
+
 static tw_box box_of_seas(const maker *m)
 {
     const int steps = 16;
@@ -211,6 +223,7 @@ static bool find_axis(maker *m, const bool *wanted)
     for (size_t r = 0; r < w->shores.rings.count; r++)
         if (wanted[r] && !mark_ends(m, w->shores.rings.items[r], &faces, marks))
             return false;
+    mark_islands(w, marks);
     tw_kind_evidence evidence = {marks, &m->drawn.segments, is_surveyed(m)};
     if (!tw_axis_tell_kinds(m->job, &evidence, &w->axis))
         return false;

@@ -21,6 +21,8 @@ typedef struct {
     tw_map_features *map_features;
     tw_road road; /* the feature in hand, but for its ends */
     size_t known_count, unknown_count;
+    bool has_last;
+    tw_vec last_degrees, last_metres; /* the point that was last projected */
 } road_reader;
 
 /* Narrows `span`, a range of shares of a segment, to where one coordinate is within its limits. */
@@ -51,14 +53,24 @@ static bool add_piece(const road_reader *r, tw_vec from, tw_vec to)
     return TW_PUSH(r->job, &r->map_features->roads, piece);
 }
 
+/* A segment begins where the last one ended, and projecting is most of the cost of a road. */
+static tw_vec project(road_reader *r, tw_vec degrees)
+{
+    if (!r->has_last || !tw_equal(degrees, r->last_degrees))
+        r->last_metres = tw_network_round(tw_frame_project(&r->import->frame, degrees));
+    r->last_degrees = degrees;
+    r->has_last = true;
+    return r->last_metres;
+}
+
 /* Halving in degrees keeps a long segment on its course, and soon drops the part that is far off.
  */
-static bool add_segment(const road_reader *r, tw_vec a, tw_vec b)
+static bool add_segment(road_reader *r, tw_vec a, tw_vec b)
 {
     if (!tw_window_meets(r->query.window, tw_box_add((tw_box){a, a}, b)))
         return true;
-    tw_vec from = tw_network_round(tw_frame_project(&r->import->frame, a));
-    tw_vec to = tw_network_round(tw_frame_project(&r->import->frame, b));
+    tw_vec from = project(r, a);
+    tw_vec to = project(r, b);
     if (tw_distance(from, to) <= MAX_PIECE_M)
         return add_piece(r, from, to);
     /* Near a pole, the window may hold places that the frame doesn't reach. */
@@ -68,7 +80,7 @@ static bool add_segment(const road_reader *r, tw_vec a, tw_vec b)
     return add_segment(r, a, middle) && add_segment(r, middle, b);
 }
 
-static bool add_line(const road_reader *r, const tw_vec *points, uint32_t count)
+static bool add_line(road_reader *r, const tw_vec *points, uint32_t count)
 {
     for (uint32_t i = 0; i + 1 < count; i++) {
         tw_vec next = {tw_longitude_near(points[i + 1].x, points[i].x), points[i + 1].y};

@@ -17,6 +17,7 @@ enum {
     TW_MARKS_OF_LAKE = TW_MARK_LAKE | TW_MARK_FILE_OF_LAKES,
 
     TW_MARK_BLUNT_END = 4 << TW_HINT_COUNT, /* it faces one: see tw_face */
+    TW_MARK_ISLAND = 8 << TW_HINT_COUNT,    /* likewise */
 };
 
 /* A narrower river makes no estuary of a coast's inlet, and nor does a shorter inlet. */

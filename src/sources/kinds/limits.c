@@ -15,6 +15,9 @@ static const double LIMIT_SLOPE = 0.15;
 /* A channel runs for more than so many widths between its ways out to wider water. */
 static const double FRINGE_WIDTHS = 4;
 
+/* A braided river has at least so many islands, and no thread of a greater radius than this. */
+static const double LEAST_BRAID_ISLANDS = 6, BRAID_RADIUS_M = 600;
+
 /* A line passes over water that is narrower than this share of its width, on its way to its own. */
 static const double LEAST_MATCH = 0.2;
 
@@ -129,13 +132,44 @@ static bool is_even_channel(const part *p)
            (p->too_wide_m <= p->length_m / 2 || slenderness(p) >= 2 * LONE);
 }
 
+static bool is_among_islands(const teller *t, uint32_t n)
+{
+    uint8_t marks = t->marks[n];
+    FOR_NEIGHBOURS (next, t, n)
+        marks |= t->marks[next];
+    return marks & TW_MARK_ISLAND && !is_only_coast(t, n) && !(t->marks[n] & TW_MARK_LAKE);
+}
+
+/* The threads of a braided river are anything but even. Together they make a slender belt, with an
+ * island in every other width of its way, and that counts as one even stretch. */
+static bool find_braids(teller *t, float *even_m)
+{
+    for (uint32_t n = 0; n < t->count; n++)
+        t->group[n] = t->nodes[n].radius_m > BRAID_RADIUS_M ? 2 : is_among_islands(t, n);
+    if (!tw_parts_find(t))
+        return false;
+    for (uint32_t n = 0; n < t->count; n++) {
+        if (t->group[n] != 1)
+            continue;
+        const part *p = part_at(t, n);
+        double widths = slenderness(p);
+        double islands = 1.0 + p->link_count - p->node_count;
+        t->facts[n].is_braided = widths >= EVEN &&
+                                 islands >= tw_max(LEAST_BRAID_ISLANDS, widths / 2) &&
+                                 FRINGE_WIDTHS * p->wider_count <= widths;
+        if (t->facts[n].is_braided)
+            even_m[n] = (float)(p->area_m2 / extent_m(p->box) / 2);
+    }
+    return true;
+}
+
 /* An even stretch is a part whose radii lie within a factor of three. Three sets of such bands, a
  * third of a band apart, make sure that one has the stretch near its middle. */
 static bool heed_even_stretches(teller *t)
 {
     float *even_m = TW_NEW(t->job, float, t->count);
     uint32_t *thirds = TW_NEW(t->job, uint32_t, t->count);
-    if (!even_m || !thirds)
+    if (!even_m || !thirds || !find_braids(t, even_m))
         return false;
     for (uint32_t n = 0; n < t->count; n++)
         thirds[n] = 3 + (uint32_t)(3 * log(tw_max(t->nodes[n].radius_m, 1)) / log(3));

@@ -25,6 +25,8 @@ static void add_to_part(const teller *t, uint32_t n, part *p)
     tw_box circle = tw_box_grow((tw_box){node->at, node->at}, node->radius_m / 3);
     double area_m2 = 2.0 * node->radius_m * f->length_m;
     p->box = tw_box_join(p->box, circle);
+    p->node_count++;
+    p->braided_m += f->is_braided ? f->length_m : 0;
     p->length_m += f->length_m;
     p->area_m2 += area_m2;
     p->most_radius_m = tw_max(p->most_radius_m, node->radius_m);
@@ -45,6 +47,7 @@ static void add_to_part(const teller *t, uint32_t n, part *p)
     }
     FOR_NEIGHBOURS (next, t, n) {
         p->shore_count += t->facts[next].is_beyond;
+        p->link_count += next < n && t->group[next] == t->group[n];
         p->wider_count += t->group[next] > t->group[n];
     }
 }

@@ -30,6 +30,7 @@ typedef struct {
     float sea_radius_m;
     uint32_t across; /* the tip that carries its channel on past a bridge, or itself */
     bool is_gauged;  /* a river that takes it has a width that is no guess */
+    bool is_braided;
     bool is_still;
     bool is_beyond; /* parts count their links to it */
 } facts;
@@ -39,9 +40,10 @@ typedef struct {
     tw_box box, claimed_box;
     double length_m, area_m2, most_radius_m;
     double claimed_m, claimed_area_m2, votes_m, claim_m;
-    double near_width_m, too_wide_m, coastal_m, crowded_m;
+    double near_width_m, too_wide_m, coastal_m, crowded_m, braided_m;
     uint32_t open_count, shore_count; /* of open nodes, and of links to the water beyond */
-    uint32_t wider_count;             /* of links to a greater group */
+    uint32_t node_count, link_count;
+    uint32_t wider_count; /* of links to a greater group */
     uint8_t marks;
     bool is_coast; /* no survey shows it */
     bool is_wide;  /* some of it is far too wide for a river */

@@ -89,7 +89,7 @@ static bool has_river_shape(const part *p)
         return false;
     double least = p->shore_count ? ARM : LONE;
     if (is_cut_off(p) || p->shore_count >= 2)
-        least = CUT_OFF;
+        least = p->braided_m > p->length_m / 2 ? EVEN : CUT_OFF;
     if (p->open_count && p->open_count + p->shore_count >= 2)
         least = PASSING;
     return slenderness(p) >= least;

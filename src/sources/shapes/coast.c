@@ -19,6 +19,10 @@ enum {
     LEAST_BANK_FACES = 12,     /* water with fewer was only drawn out into the sea, to meet it */
 };
 
+/* Land behind a river's banks that is narrower than this share of the river would be only a hair:
+ * the river was drawn straight out into the sea. */
+static const double LEAST_BANK_WIDTHS = 0.2;
+
 /* The straight side of a projected survey bows in degrees by less than this share of its size. */
 static const double BOW = 0.004;
 
@@ -185,6 +189,10 @@ static tw_geometry dry_banks(tw_workshop *shop, tw_geometry sea, tw_geometry riv
             shop,
             land_behind(shop, &banks, &coast, tw_geometry_mean_width_m(shop, part) * metre_deg),
             tw_geometry_grow(shop, rough, STRAY_M * metre_deg));
+        tw_geometry gained = tw_geometry_without(shop, land, part);
+        if (gained && tw_geometry_mean_width_m(shop, gained) <
+                          LEAST_BANK_WIDTHS * tw_geometry_mean_width_m(shop, part))
+            continue;
         sea = add_land(shop, sea, land, box);
         scraps.least_share = BESIDE;
     }

@@ -1,8 +1,6 @@
 /* Lawson's algorithm: walk to the triangle, split it in three, and flip sides until all is well. */
 #include "sources/shapes/delaunay.h"
 
-static const double STEPS_PER_M = 256;
-
 /* Differences then fit in 31 bits, their products in 63, and the circle test in 127. */
 enum {
     CORNER = (1 << 29) - 1
@@ -34,12 +32,6 @@ static bool is_in_circle(tw_delaunay_vertex a, tw_delaunay_vertex b, tw_delaunay
 static tw_delaunay_vertex start_of(const tw_delaunay *mesh, uint32_t side)
 {
     return mesh->vertices.items[mesh->sides.items[side].from];
-}
-
-tw_vec tw_side_start(const tw_delaunay *mesh, uint32_t side)
-{
-    tw_delaunay_vertex start = start_of(mesh, side);
-    return (tw_vec){start.x / STEPS_PER_M, start.y / STEPS_PER_M};
 }
 
 static void set_side(tw_delaunay *mesh, uint32_t side, tw_side value)
@@ -110,7 +102,7 @@ static bool flip_until_sound(tw_job *job, tw_delaunay *mesh, uint32_t vertex)
 
 static int32_t snap(double metres)
 {
-    return (int32_t)tw_clamp(rint(metres * STEPS_PER_M), 1 - CORNER, CORNER - 1);
+    return (int32_t)tw_clamp(rint(metres * TW_DELAUNAY_STEPS_PER_M), 1 - CORNER, CORNER - 1);
 }
 
 bool tw_delaunay_insert(tw_job *job, tw_delaunay *mesh, tw_vec point, uint32_t *vertex)

@@ -5,6 +5,7 @@
 #include "runtime/geo/vec.h"
 
 #define TW_NO_SIDE UINT32_MAX
+#define TW_DELAUNAY_STEPS_PER_M 256.0
 
 typedef struct {
     int32_t x, y;
@@ -19,8 +20,8 @@ typedef struct {
 } tw_side;
 
 typedef struct {
-    TW_LIST(tw_delaunay_vertex)
-    vertices; /* the first four are the corners of a box round all the rest */
+    /* The first four are the corners of a box round all the rest. */
+    TW_LIST(tw_delaunay_vertex) vertices;
     TW_LIST(tw_side) sides;
     tw_indices unchecked;
 } tw_delaunay;
@@ -44,7 +45,11 @@ static inline uint32_t tw_side_turn(const tw_delaunay *mesh, uint32_t side)
 }
 
 /* Where a side begins, in metres. */
-tw_vec tw_side_start(const tw_delaunay *mesh, uint32_t side);
+static inline tw_vec tw_side_start(const tw_delaunay *mesh, uint32_t side)
+{
+    tw_delaunay_vertex start = mesh->vertices.items[mesh->sides.items[side].from];
+    return (tw_vec){start.x / TW_DELAUNAY_STEPS_PER_M, start.y / TW_DELAUNAY_STEPS_PER_M};
+}
 
 /* Begins one with no points, and room for about `count`. They must lie within 2,000 km of the
  * origin each way: any that don't are moved. */

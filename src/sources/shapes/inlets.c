@@ -6,6 +6,10 @@
 /* The farthest that an inlet is dug: outright, and in widths of a river's end. */
 static const double LONGEST_INLET_M = 4000, LONGEST_INLET_WIDTHS = 5;
 
+/* A coast is no less wrong beside a small arm. So one may be dug this far from any blunt end that
+ * is so wide, if the survey goes no farther past it than half of that. */
+static const double COAST_ERROR_M = 1000, LEAST_ARM_M = 30;
+
 /* An inlet is made of strips this wide, which run this far into the water at each end. */
 static const double STRIP_M = 200, INTO_SURVEY_M = 2, INTO_SEA_M = 30;
 
@@ -79,16 +83,22 @@ static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double 
                                       d->survey->coast_marks, d->inlets);
 }
 
+/* A place behind a face's middle, or in front if `depth_m` is negative. */
+static tw_vec behind(const tw_face *face, tw_vec scale, double depth_m)
+{
+    tw_vec inward = tw_div(tw_left(tw_unit(tw_mul(tw_sub(face->to, face->from), scale))), scale);
+    return tw_add(tw_lerp(face->from, face->to, 0.5), tw_scale(inward, depth_m));
+}
+
 /* Whether the survey ends just past a face, and the water behind it is too broad for a bank's. */
 static bool is_edge_of_survey(const digger *d, tw_prepared body, const tw_face *face, tw_vec scale)
 {
-    tw_vec inward = tw_div(tw_left(tw_unit(tw_mul(tw_sub(face->to, face->from), scale))), scale);
-    tw_vec middle = tw_lerp(face->from, face->to, 0.5);
+
     double depth_m = tw_min(face->length_m / 8, BROAD_M);
     double border_m = face->length_m < RULED_FACE_M ? ON_OUTLINE_M : BORDER_SHARE * face->length_m;
     return face->length_m >= STRIP_M &&
-           !tw_prepared_holds(d->shop, d->covered, tw_sub(middle, tw_scale(inward, border_m))) &&
-           tw_prepared_holds(d->shop, body, tw_add(middle, tw_scale(inward, depth_m)));
+           !tw_prepared_holds(d->shop, d->covered, behind(face, scale, -border_m)) &&
+           tw_prepared_holds(d->shop, body, behind(face, scale, depth_m));
 }
 
 static bool dig_to(const digger *d, tw_piece body)
@@ -124,9 +134,13 @@ static bool dig_to(const digger *d, tw_piece body)
         const tw_face *face = &faces.items[i];
         /* A dock's end is blunt too, but it is narrow beside the river. */
         bool is_mouth = is_channel && face->is_blunt_end && face->length_m > width_m / 2;
-        if ((is_mouth || (may_be_sea && is_edge_of_survey(d, inside, face, scale))) &&
-            !dig_from(d, face, scale,
-                      tw_min(LONGEST_INLET_M, LONGEST_INLET_WIDTHS * face->length_m)))
+        bool is_cut_arm =
+            is_channel && face->is_blunt_end && face->length_m >= LEAST_ARM_M &&
+            !tw_prepared_holds(shop, d->covered, behind(face, scale, -COAST_ERROR_M / 2));
+        double most_m = tw_clamp(LONGEST_INLET_WIDTHS * face->length_m,
+                                 is_cut_arm ? COAST_ERROR_M : 0, LONGEST_INLET_M);
+        if ((is_mouth || is_cut_arm || (may_be_sea && is_edge_of_survey(d, inside, face, scale))) &&
+            !dig_from(d, face, scale, most_m))
             return false;
     }
     tw_release(shop->job, outline.points.items);

@@ -138,6 +138,27 @@ static bool join_by_insides(uniter *u)
     return true;
 }
 
+/* GEOS unites in pairs, and would go over a sea once for each doubling of the creeks on it. So
+ * the piece with the most points is added last. */
+static tw_geometry union_of(tw_workshop *shop, tw_piece *parts, size_t count)
+{
+    if (count == 1)
+        return parts->polygon;
+    size_t greatest = 0;
+    int most = 0;
+    for (size_t i = 0; i < count; i++) {
+        int points = GEOSGetNumCoordinates_r(shop->geos, parts[i].polygon);
+        greatest = points > most ? i : greatest;
+        most = points > most ? points : most;
+    }
+    tw_geometry last = parts[greatest].polygon;
+    parts[greatest] = parts[count - 1];
+    tw_geometry rest = tw_pieces_gather(shop, parts, count - 1);
+    if (rest && count > 2)
+        rest = tw_geometry_keep(shop, GEOSUnaryUnion_r(shop->geos, rest));
+    return rest ? tw_geometry_keep(shop, GEOSUnion_r(shop->geos, last, rest)) : NULL;
+}
+
 static bool unite_sets(uniter *u)
 {
     tw_workshop *shop = u->shop;
@@ -161,12 +182,7 @@ static bool unite_sets(uniter *u)
             parts[count++] = i < given.count ? given.items[i] : u->patches.items[i - given.count];
             marks |= i < given.count ? given.items[i].marks : 0;
         }
-        if (count == 0)
-            continue;
-        tw_geometry all = tw_pieces_gather(shop, parts, count);
-        if (all && count > 1)
-            all = tw_geometry_keep(shop, GEOSUnaryUnion_r(shop->geos, all));
-        if (!tw_pieces_add(shop, all, marks, u->pieces))
+        if (count > 0 && !tw_pieces_add(shop, union_of(shop, parts, count), marks, u->pieces))
             return false;
     }
     return true;
