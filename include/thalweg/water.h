@@ -319,6 +319,9 @@ typedef struct tw_mesh {
     size_t index_count;
     double low_m, high_m;
     double time_s; /* a whole number of TW_SHEET_PERIOD_S */
+    /* East and north, for each vertex of the `still_water` of an area with surveyed banks; else
+     * NULL. Their rivers are in that mesh, and have `foam` where they are steep. */
+    const float *flow_mps;
 } tw_mesh;
 
 /* Frees a mesh with its vertices and indices. NULL is allowed. */
@@ -333,8 +336,9 @@ typedef struct tw_mesh_square {
     double skirt_m; /* hangs from its rim, to hide cracks beside a coarser square; 0 for none */
 } tw_mesh_square;
 
-/* Meshes a square of the ground, and unless `still_water` is NULL the lakes and sea on it. Either
- * may come out empty. Squares of the same spacing meet exactly. NULL on failure. */
+/* Meshes a square of the ground, and unless `still_water` is NULL the lakes, sea and surveyed
+ * rivers on it. Either may come out empty. Squares of the same spacing meet exactly. NULL on
+ * failure. */
 TW_API tw_mesh *tw_ground_mesh(const tw_ground *ground, const tw_mesh_square *square,
                                tw_mesh **still_water, tw_error *error);
 

@@ -254,6 +254,11 @@ class Heights(DrapedCase):
         self.assert_close(points["height"][y < 5.8e3], floor(y[y < 5.8e3]), 8)
         (level,) = set(points["height"][y > 7.2e3])
         self.assertTrue(floor(6e3) <= level <= floor(6e3) + 0.08 * 300)
+        # The ground is stretched over the void, and comes down to the river.
+        across = np.column_stack([np.arange(-6e3, 6e3, 100), np.full(120, -2e3)])
+        ground = np.array([answer["ground_m"] for answer in area.ask(across)], float)
+        self.assert_close(ground, valley(*across.T), 120)
+        self.assert_close(ground.min(), floor(-2e3), 12)
 
     def test_a_river_off_the_heights_stays_under_a_tributary_that_is_on_them(self):
         def cornered(x, y):
@@ -285,8 +290,8 @@ class Refusals(DrapedCase):
         self.assert_fails(self.words("--corridor", "1km"), "--corridor needs --dem", status=2)
         self.assert_fails(self.words("--dem", "a.tif", "--corridor", "11km"), "--corridor",
                           status=2)
-        self.assert_fails(["world", "--rivers", "a", "-o", self.folder / "w", "--dem", "a.tif"],
-                          "--dem", status=2)
+        self.assert_fails(["world", "--rivers", "a", "-o", self.folder / "w", "--corridor", "1km"],
+                          "--corridor needs --dem", status=2)
 
 
 class Liechtenstein(Case):

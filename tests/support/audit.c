@@ -1,5 +1,7 @@
 #include "support/audit.h"
 
+#include "runtime/area/area.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,6 +14,10 @@ enum {
 
 /* What a float's rounding and the lift of one sheet over another add up to. */
 static const double TOLERANCE_M = 0.03;
+
+/* A mesh at 1 m may wet this much of the land, and a sheet may be opaque this far past the shore,
+ * at a corner of a triangle that also has one on land. */
+static const double SHORE_M = 1, PAST_SHORE_M = 4;
 
 typedef struct {
     const tw_mesh *mesh;
@@ -33,6 +39,7 @@ typedef struct {
 
 typedef struct {
     double ground_m, water_m, other_water_m;
+    double still_m, sheet_m;
 } column;
 
 static tw_vec place_of(const tw_mesh *mesh, const tw_mesh_vertex *v)
@@ -94,7 +101,7 @@ static bool height_on(triangle t, tw_vec p, double *height_m)
 /* The highest of each. Water is "other" unless it is the given triangles' own. */
 static column column_at(const scene *s, tw_vec p, const tw_mesh *own, size_t own_piece)
 {
-    column c = {NAN, NAN, NAN};
+    column c = {NAN, NAN, NAN, NAN, NAN};
     tw_vec cell = tw_sub(p, s->box.min);
     const triangle *list = s->cells[(int)cell.y][(int)cell.x].items;
     for (size_t i = 0; i < s->cells[(int)cell.y][(int)cell.x].count; i++) {
@@ -103,6 +110,8 @@ static column column_at(const scene *s, tw_vec p, const tw_mesh *own, size_t own
             continue;
         double *top_m = list[i].chain == GROUND ? &c.ground_m : &c.water_m;
         *top_m = fmax(*top_m, height_m);
+        c.still_m = list[i].chain == STILL ? fmax(c.still_m, height_m) : c.still_m;
+        c.sheet_m = list[i].chain >= 0 ? fmax(c.sheet_m, height_m) : c.sheet_m;
         bool is_own = own && list[i].mesh == own &&
                       own->indices[list[i].first] / TW_SHEET_STRANDS == own_piece;
         if (list[i].chain != GROUND && !is_own)
@@ -114,7 +123,7 @@ static column column_at(const scene *s, tw_vec p, const tw_mesh *own, size_t own
 static void audit_wet_point(const scene *s, const tw_area *area, tw_vec p, audit *found)
 {
     double bank_m = tw_bank_at(area, p.x, p.y);
-    column c = bank_m < 0 ? column_at(s, p, NULL, 0) : (column){NAN, NAN, NAN};
+    column c = bank_m < 0 ? column_at(s, p, NULL, 0) : (column){.ground_m = NAN};
     if (isnan(c.ground_m))
         return;
     count(&found->gaps, isnan(c.water_m), -bank_m, p);
@@ -136,6 +145,30 @@ static void audit_wet_points(const scene *s, const tw_area *area, audit *found)
                 tw_scale((tw_vec){probe.rem + 0.37, probe.quot + 0.61}, (double)BLOCK_M / side);
             audit_wet_point(s, area, tw_add(corner, offset), found);
         }
+    }
+}
+
+/* One probe a square metre. A sheet's triangles are as wide as half of it, so the margin for those
+ * that run past the shore grows with the nearest river's width. */
+static void audit_survey(const scene *s, const tw_area *area, const tw_ground *ground, audit *found)
+{
+    for (int i = 0; i < SIDE_M * SIDE_M; i++) {
+        div_t probe = div(i, SIDE_M);
+        tw_vec p = tw_add(s->box.min, (tw_vec){probe.rem + 0.37, probe.quot + 0.61});
+        column c = column_at(s, p, NULL, 0);
+        tw_water water = {.size = sizeof water};
+        if (isnan(c.ground_m) || tw_water_at(area, p.x, p.y, &water) == TW_OUTSIDE)
+            continue;
+        if (water.bank_m > SHORE_M)
+            count(&found->floods, c.still_m > c.ground_m + TOLERANCE_M, c.still_m - c.ground_m, p);
+        double shore_m = tw_true_shore(area, p, INFINITY).bank_m;
+        if (shore_m < -PAST_SHORE_M - water.width_m / 4)
+            count(&found->doubles, !isnan(c.sheet_m), -shore_m, p);
+        tw_levels levels = {.size = sizeof levels};
+        tw_levels_at(ground, p.x, p.y, &levels);
+        double off_m = fabs(levels.level_m - c.water_m);
+        if (shore_m < -PAST_SHORE_M)
+            count(&found->levels, !(off_m <= 2 * TOLERANCE_M), off_m, p);
     }
 }
 
@@ -190,6 +223,8 @@ void audit_square(const tw_area *area, const tw_ground *ground, tw_vec middle, a
     for (size_t i = 0; i < near; i++)
         add_mesh(s, tw_sheet_mesh(ground, chunks[i], NULL), (int64_t)chunks[i], found);
     audit_wet_points(s, area, found);
+    if (area->network.banks.count > 0)
+        audit_survey(s, area, ground, found);
     for (size_t i = 2; i < s->meshes.count; i++)
         audit_sheet(s, s->meshes.items[i], found);
     for (size_t i = 0; i < s->meshes.count; i++)
@@ -215,13 +250,23 @@ audit audit_area(const tw_area *area, size_t count)
         for (size_t k = 0; k < 3; k++)
             if (tw_area_reach_point(area, i, k * (reach.point_count - 1) / 2, &point))
                 audit_square(area, ground, (tw_vec){point.x_m, point.y_m}, &found);
+    const tw_network *network = &area->network;
+    tw_indices banks = {0};
+    tw_job job = tw_job_begin(NULL);
+    for (uint32_t i = 0; i < network->banks.count; i++)
+        if (network->banks.items[i].kind != TW_SEA &&
+            tw_box_holds(tw_grid_box(&area->header.grid), network->shores.points.items[i]))
+            assert_true(TW_PUSH(&job, &banks, i));
+    for (size_t i = 0; i < banks.count; i += banks.count / count + 1)
+        audit_square(area, ground, network->shores.points.items[banks.items[i]], &found);
+    tw_job_end(&job, NULL);
     tw_ground_close(ground);
     return found;
 }
 
 static void print_count(const char *name, audit_count c)
 {
-    printf("  %-6s %zu of %zu", name, c.failed, c.tried);
+    printf("  %-7s %zu of %zu", name, c.failed, c.tried);
     if (c.failed)
         printf(", worst %.2f at %.2f,%.2f", c.worst_m, c.worst_at.x, c.worst_at.y);
     putchar('\n');
@@ -235,18 +280,23 @@ void print_audit(const char *name, const audit *found)
     print_count("edges", found->edges);
     print_count("flips", found->flips);
     print_count("rises", found->rises);
+    print_count("floods", found->floods);
+    print_count("doubles", found->doubles);
+    print_count("levels", found->levels);
     print_count("dives", found->dives);
 }
 
-static bool is_clean(audit_count c)
+size_t audit_faults(const audit *found)
 {
-    return c.tried > 0 && c.failed == 0;
+    return found->pokes.failed + found->gaps.failed + found->edges.failed + found->flips.failed +
+           found->rises.failed + found->floods.failed + found->doubles.failed +
+           found->levels.failed;
 }
 
 void assert_sound(const char *name, const audit *found)
 {
-    if (is_clean(found->flips) && is_clean(found->rises) && is_clean(found->pokes) &&
-        is_clean(found->gaps) && is_clean(found->edges))
+    if (audit_faults(found) == 0 && found->flips.tried && found->rises.tried &&
+        found->pokes.tried && found->edges.tried)
         return;
     print_audit(name, found);
     fail_at(__FILE__, __LINE__, "the water doesn't sit in the ground of %s", name);

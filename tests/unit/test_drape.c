@@ -69,8 +69,7 @@ TEST(no_river_shrinks_into_a_hollow)
 static void assert_sits_in_ground(const char *name, tw_area *area, size_t places)
 {
     audit found = audit_area(area, places);
-    size_t faults = found.pokes.failed + found.gaps.failed + found.edges.failed +
-                    found.flips.failed + found.rises.failed;
+    size_t faults = audit_faults(&found);
     if (faults > 0)
         print_audit(name, &found);
     tw_area_close(area);

@@ -78,6 +78,35 @@ static size_t list_errands(const tw_world *world, const tw_line *degrees, tw_ans
     return count;
 }
 
+/* Goes by its first area, so that the form of an answer doesn't depend on what was asked. */
+bool tw_world_has_heights(tw_world *world)
+{
+    tw_cell_info cell = {.size = sizeof cell};
+    for (size_t i = 0; tw_world_cell(world, i, &cell); i++) {
+        const tw_area *area = cell.state == TW_CELL_BAKED
+                                  ? tw_world_take(world, cell.center_lat, cell.center_lon, NULL)
+                                  : NULL;
+        if (!area)
+            continue;
+        tw_area_info info = {.size = sizeof info};
+        tw_area_describe(area, &info);
+        tw_world_give_back(world, area);
+        return info.has_heights;
+    }
+    return false;
+}
+
+/* Open sea has no file, and so no bed. */
+static void give_all_levels(tw_answer *answers, size_t count)
+{
+    for (tw_answer *a = answers; a < answers + count; a++) {
+        if (!a->has_levels)
+            a->levels =
+                (tw_levels){sizeof a->levels, NAN, NAN, a->water.kind == TW_SEA ? 0 : NAN, NAN};
+        a->has_levels = true;
+    }
+}
+
 tw_answer *tw_answers_in_world(tw_job *job, tw_world *world, const tw_line *degrees, bool in_full,
                                tw_error *error)
 {
@@ -91,13 +120,20 @@ tw_answer *tw_answers_in_world(tw_job *job, tw_world *world, const tw_line *degr
         tw_cell_info cell = {.size = sizeof cell};
         tw_world_cell_at(world, center.y, center.x, &cell);
         const tw_area *area = tw_world_take(world, center.y, center.x, error);
+        tw_area_info info = {.size = sizeof info};
+        if (area)
+            tw_area_describe(area, &info);
+        tw_ground *ground = info.has_heights ? tw_ground_open(area, NULL, error) : NULL;
         for (; e < end && tw_equal(e->center, center); e++) {
             if (area)
                 answers[e->point] =
-                    tw_answer_in_area(area, NULL, degrees->items[e->point], false, in_full);
+                    tw_answer_in_area(area, ground, degrees->items[e->point], false, in_full);
             memcpy(answers[e->point].area, cell.name, sizeof cell.name);
         }
+        tw_ground_close(ground);
         tw_world_give_back(world, area);
     }
+    if (tw_world_has_heights(world))
+        give_all_levels(answers, degrees->count);
     return answers;
 }

@@ -25,3 +25,6 @@ tw_answer tw_answer_in_area(const tw_area *area, const tw_ground *ground, tw_vec
  * can't be read are outside, and `error` says why. NULL if memory ran out. */
 tw_answer *tw_answers_in_world(tw_job *job, tw_world *world, const tw_line *degrees, bool in_full,
                                tw_error *error);
+
+/* If so, every answer from it has levels. */
+bool tw_world_has_heights(tw_world *world);

@@ -189,9 +189,11 @@ bool tw_cell_loss(tw_job *job, const tw_world_folder *folder, tw_cell_record hel
         area = path ? tw_area_open(path, NULL, &job->error) : NULL;
         if (!area)
             return false;
-        before = (tw_contents){&area->network, &features};
+        before = (tw_contents){&area->network, &features, area->terrain.heights != NULL};
     }
-    tw_contents after = scene ? (tw_contents){&scene->network, &scene->map_features} : before;
+    tw_contents after =
+        scene ? (tw_contents){&scene->network, &scene->map_features, scene->terrain.heights != NULL}
+              : before;
     bool ok = (!area || tw_area_load_map_features(job, area, &features)) &&
               tw_loss_measure(job, &folder->cells, held.cell, before, after, loss);
     tw_area_close(area);

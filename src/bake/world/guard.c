@@ -19,6 +19,7 @@ static const struct {
     [TW_HELD_RIVERS] = {"km of river", 1},
     [TW_HELD_LAKES] = {"km2 of lakes", 2},
     [TW_HELD_SEA] = {"km2 of sea", 2},
+    [TW_HELD_HEIGHTS] = {"areas' heights", 0},
     [TW_HELD_TOWNS] = {"towns", 0},
     [TW_HELD_ROADS] = {"pieces of road", 0},
     [TW_HELD_IMAGERY] = {"areas' worth of imagery", 2},

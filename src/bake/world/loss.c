@@ -255,6 +255,8 @@ bool tw_loss_measure(tw_job *job, const tw_cells *cells, tw_cell cell, tw_conten
     compare_shores(&c);
     compare_banks(&c);
     compare_rivers(&c);
+    loss->held[TW_HELD_HEIGHTS] = before.has_heights;
+    loss->gone[TW_HELD_HEIGHTS] = before.has_heights && !after.has_heights;
     for (tw_held kind = TW_HELD_TOWNS; kind < TW_HELD_KINDS; kind++) {
         loss->held[kind] = amount_of(before.map_features, kind);
         double gone = loss->held[kind] - amount_of(after.map_features, kind);

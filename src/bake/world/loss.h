@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const tw_network *network;
     const tw_map_features *map_features;
+    bool has_heights;
 } tw_contents;
 
 /* Both lie in the frame of that cell's area. Water counts only within the cell. */

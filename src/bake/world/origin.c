@@ -1,5 +1,6 @@
 #include "bake/world/origin.h"
 
+#include "io/raster/dem.h"
 #include "sources/region/paths.h"
 
 #include <limits.h>
@@ -24,6 +25,8 @@ static const unsigned GIVEN_BY[TW_INPUT_COUNT] = {
     [TW_INPUT_OSM] = ~(1U << TW_HELD_IMAGERY),
     [TW_INPUT_BUILDINGS] = 1 << TW_HELD_BUILDINGS,
 };
+
+static const char HEIGHTS_FLAG[] = "--dem";
 
 /* A text that grows by lines. It is NULL once memory has run out. */
 typedef struct {
@@ -74,6 +77,9 @@ static const char *list_files(tw_job *job, const tw_bake_options *o, file_adder 
         for (size_t i = 0; files.text && i < tw_path_list_count(paths); i++)
             add(&files, flag, tw_path_list_at(paths, i));
     }
+    tw_path_list heights = o->heightmap ? tw_heightmap_paths(o->heightmap) : (tw_path_list){0};
+    for (size_t i = 0; files.text && i < tw_path_list_count(heights); i++)
+        add(&files, HEIGHTS_FLAG, tw_path_list_at(heights, i));
     return files.text;
 }
 
@@ -102,6 +108,10 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
                o->force_min_width ? NAN : usual.min_width_m, "m");
     add_number(&settings, "--max-extension", o->max_extension_m, usual.max_extension_m, "m");
     add_number(&settings, "--smooth", o->smooth_m, o->force_smooth ? NAN : usual.smooth_m, "m");
+    add_number(&settings, "--corridor", o->corridor_m, o->force_corridor ? NAN : usual.corridor_m,
+               "m");
+    if (!isnan(o->sea_level_m))
+        add_number(&settings, "--sea-level", o->sea_level_m, NAN, "m");
     if (!isnan(o->ground_south))
         add_word(&settings, "--ground-bounds",
                  tw_format(job, "%.9g,%.9g,%.9g,%.9g", o->ground_south, o->ground_west,
@@ -130,7 +140,7 @@ static bool is_of_kind(const char *line, tw_held kind)
     for (tw_input input = 0; input < TW_INPUT_COUNT; input++)
         if (strncmp(name, TW_INPUTS[input].name, length) == 0 && !TW_INPUTS[input].name[length])
             return GIVEN_BY[input] >> kind & 1;
-    return false;
+    return kind == TW_HELD_HEIGHTS && strncmp(line, HEIGHTS_FLAG, strlen(HEIGHTS_FLAG)) == 0;
 }
 
 /* The lines of that kind; and if `like` isn't NULL, only those that are the same as that one. */

@@ -10,6 +10,7 @@ typedef enum {
     TW_HELD_BANKS, /* the water of surveyed rivers */
     TW_HELD_LAKES,
     TW_HELD_SEA,
+    TW_HELD_HEIGHTS,
     TW_HELD_TOWNS,
     TW_HELD_ROADS,
     TW_HELD_IMAGERY,

@@ -69,6 +69,22 @@ static uint64_t hash_surveyed(uint64_t hash, const tw_surveyed *surveyed)
     return hash_polygons(hash_polygons(hash, &surveyed->covered), &surveyed->sea_covered);
 }
 
+/* The rivers as they were laid are hashed, since heights far along them may have moved them. */
+static uint64_t hash_heights(uint64_t hash, const tw_drape_input *input)
+{
+    if (!input->is_laid)
+        return hash;
+    const tw_laid_area *laid = &input->laid;
+    const tw_grid *grid = &input->terrain.grid;
+    hash = tw_hash_bytes(hash, input->terrain.heights, sizeof(float) * grid->columns * grid->rows);
+    hash = tw_hash_bytes(hash, &laid->lines.sea_level_m, sizeof laid->lines.sea_level_m);
+    hash = HASH_LIST(hash, laid->lines.points);
+    hash = HASH_LIST(hash, laid->lines.reaches);
+    hash = HASH_LIST(hash, laid->lines.links);
+    hash = HASH_LIST(hash, laid->still_levels_m);
+    return HASH_LIST(hash, laid->border.spots);
+}
+
 uint64_t tw_hash_inputs(const tw_draft *draft)
 {
     const tw_imported *imported = &draft->imported;
@@ -80,6 +96,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     hash = hash_polygons(hash, &imported->lakes);
     hash = hash_surveyed(hash, &imported->surveyed);
     hash = HASH_LIST(hash, draft->photos.pixels);
+    hash = hash_heights(hash, &draft->drape_input);
     return hash_map_features(hash, &draft->map_features);
 }
 

@@ -3,6 +3,7 @@
 #include "bake/options.h"
 #include "bake/world/cell.h"
 #include "bake/world/guard.h"
+#include "bake/world/laying.h"
 #include "bake/world/plan.h"
 #include "bake/world/stamp.h"
 #include "io/vector/feature_store.h"
@@ -18,6 +19,7 @@ typedef struct {
     tw_bake_options options;
     tw_feature_store store;
     tw_world_run run;
+    tw_laid_world laid;
     tw_cell_list share;
     tw_world_result *result;
     size_t done, stranded;
@@ -182,7 +184,9 @@ static bool prepare(baker *b)
     const tw_box *cover = b->request->bounds ? b->request->bounds : &TW_DEGREES;
     bool ok = accept_options(b) && tw_folder_check(b->job, b->request->folder) && open_filler(b) &&
               tw_region_open(b->job, &b->options, cover, &b->run.region) && plan(b) &&
-              fill_store(b);
+              fill_store(b) &&
+              tw_world_lay(b->job, b->request, &b->run.folder.cells, &b->run.folder.planned,
+                           &b->run.region, &b->laid);
     b->result->read_ms = tw_lap_ms(&mark_ms);
     return ok;
 }
@@ -228,6 +232,7 @@ bool tw_world_bake(tw_job *job, const tw_world_request *request, tw_world_result
     baker b = {.job = job, .request = request, .store.job = tw_job_child(job), .result = result};
     bool ok = prepare(&b) && work_in_folder(&b);
     tw_filler_close(b.run.filler);
+    tw_laid_world_close(&b.laid);
     tw_region_close(&b.run.region);
     tw_job_end(&b.store.job, NULL);
     return ok;

@@ -13,9 +13,6 @@ static const double FULL_REACH_SHARE = 0.6;
 /* A bed is level over at least this share of its width. */
 static const double LEVEL_BED_SHARE = 0.25;
 
-/* Heightmaps show the surface of a sea, and not its floor. */
-static const double LEAST_STILL_DEPTH_M = 2;
-
 typedef struct {
     const tw_ground *ground;
     tw_vec at;
@@ -119,11 +116,13 @@ static void find_shore(carver *c, size_t bucket, const uint32_t *member, const u
     double distance_m = isinf(nearest.rank) ? INFINITY : tw_length(nearest.away);
     if (distance_m <= ground->water.shore_reach_m) {
         c->probe.shore_m = nearest.is_inside ? -distance_m : distance_m;
-        c->probe.still_m =
+        float level_m =
             ground->shore_levels[tw_rings_find(shores, nearest.edge) - shores->rings.items];
+        c->probe.open = tw_ground_open_water(ground, level_m, &nearest, c->at);
     } else {
-        c->probe.still_m = ground->water.still_levels[bucket];
-        c->probe.shore_m = isnan(c->probe.still_m) ? INFINITY : -ground->water.shore_reach_m;
+        c->probe.open =
+            tw_ground_open_water(ground, ground->water.still_levels[bucket], NULL, c->at);
+        c->probe.shore_m = isnan(c->probe.open.level_m) ? INFINITY : -ground->water.shore_reach_m;
     }
 }
 
@@ -137,16 +136,16 @@ static void meet_shore(carver *c)
         return;
     note_water(c, shore_m, INFINITY, TW_SHORE_DEPTH_M);
     if (beyond_m < 0)
-        c->lowest_m = tw_min(c->lowest_m, c->probe.still_m);
-    weigh(c, c->probe.still_m, beyond_m, beyond_m,
+        c->lowest_m = tw_min(c->lowest_m, c->probe.open.level_m);
+    weigh(c, c->probe.open.level_m, beyond_m, beyond_m,
           tw_smoothstep(reach_m, FULL_REACH_SHARE * rules->reach_m, shore_m));
 }
 
-/* From the shelf at its shore, a lake's bed goes on down to the terrain's own. */
+/* From the shelf at its shore, the bed of open water goes on down to the terrain's own. */
 static double deepen(const carver *c, double bed_m)
 {
     const tw_probe *probe = &c->probe;
-    double floor_m = fmin(probe->uncarved_m, probe->still_m - LEAST_STILL_DEPTH_M);
+    double floor_m = fmin(probe->uncarved_m, probe->open.level_m - probe->open.depth_m);
     return tw_mix(bed_m, tw_min(bed_m, floor_m),
                   tw_smoothstep(0, c->ground->rules.reach_m, -probe->shore_m));
 }

@@ -7,7 +7,10 @@
 /* Points nearer than this give no direction. */
 static const double LEAST_STEP_M = 0.05;
 
-/* A chain to be made, by its last reach. */
+/* A ribbon that passes the shore by no more than this adds no water to a survey's. */
+static const double INSCRIBED_WITHIN_M = 0.25;
+
+/* A stem to be made into chains, by its last reach. */
 typedef struct {
     uint32_t reach, host, junction;
 } errand;
@@ -18,8 +21,11 @@ typedef struct {
     const tw_network *network;
     const tw_kin *kin;
     TW_LIST(errand) errands;
-    tw_indices stem; /* the reaches of the chain in hand, from its last */
-    tw_nodes line;
+    tw_indices stem;  /* the reaches of the stem in hand, from its last */
+    tw_nodes whole;   /* its nodes */
+    tw_indices heads; /* the node at which each of those reaches begins, from its first */
+    size_t unsent;    /* how many of those, from its last, may yet have tributaries to send for */
+    tw_nodes line;    /* of the chain in hand */
 } linker;
 
 static bool begins_wider(const void *network, uint32_t a, uint32_t b)
@@ -39,9 +45,9 @@ static bool add_point(linker *l, const tw_point *point)
                     .half_m = point->width_m / 2,
                     .depth_m = point->depth_m,
                     .role = TW_CHANNEL};
-    if (!TW_RESERVE(l->job, &l->line, 1) || !l->line.items)
+    if (!TW_RESERVE(l->job, &l->whole, 1) || !l->whole.items)
         return false;
-    tw_node *last = l->line.count ? &l->line.items[l->line.count - 1] : NULL;
+    tw_node *last = l->whole.count ? &l->whole.items[l->whole.count - 1] : NULL;
     double step_m = last ? tw_distance(last->at, node.at) : 0;
     if (last && step_m < LEAST_STEP_M) {
         last->gained_m += fmaxf(node.half_m - last->half_m, 0);
@@ -51,13 +57,13 @@ static bool add_point(linker *l, const tw_point *point)
         return true;
     }
     node.along_m = last ? last->along_m + step_m : 0;
-    l->line.items[l->line.count++] = node;
+    l->whole.items[l->whole.count++] = node;
     return true;
 }
 
 static bool draw_stem(linker *l, uint32_t last)
 {
-    l->stem.count = l->line.count = 0;
+    l->stem.count = l->whole.count = l->heads.count = 0;
     for (uint32_t i = last; i != TW_NO_REACH; i = l->kin[i].main)
         if (!TW_PUSH(l->job, &l->stem, i))
             return false;
@@ -66,40 +72,48 @@ static bool draw_stem(linker *l, uint32_t last)
         const tw_reach *reach = &l->network->reaches.items[l->stem.items[i]];
         for (uint32_t k = 0; k < reach->count; k++) {
             point = l->network->points.items[reach->first + k];
-            if (!add_point(l, &point))
+            if (!add_point(l, &point) ||
+                (k == 0 && !TW_PUSH(l->job, &l->heads, (uint32_t)l->whole.count - 1)))
                 return false;
         }
     }
+    l->unsent = l->stem.count - 1;
     /* A reach with no length is a round pool. */
     point.at.x += 3 * LEAST_STEP_M;
-    return l->line.count > 1 || add_point(l, &point);
+    return l->whole.count > 1 || add_point(l, &point);
 }
 
-/* Junctions come in order, and each is one of the chain's nodes, or very near one. */
-static bool send_for_tributaries(linker *l, uint32_t host)
+/* Those that join the stem at its node `last` or above, and lie on `host` unless that is
+ * TW_NO_CHAIN. Junctions come in order, and each is one of the host's nodes, or very near one. */
+static bool send_for_tributaries(linker *l, size_t last, uint32_t host)
 {
-    const tw_chain *chain = &l->ground->chains.items[host];
+    const tw_chain *chain = host == TW_NO_CHAIN ? &(tw_chain){0} : &l->ground->chains.items[host];
     const tw_node *nodes = l->ground->nodes.items;
     uint32_t junction = chain->first;
-    for (size_t i = l->stem.count - 1; i-- > 0;) {
-        tw_vec at = tw_reach_head(l->network, l->stem.items[i])->at;
+    for (; l->unsent > 0 && l->heads.items[l->stem.count - l->unsent] <= last; l->unsent--) {
+        uint32_t reach = l->stem.items[l->unsent - 1];
+        tw_vec at = tw_reach_head(l->network, reach)->at;
         while (junction + 1 < chain->first + chain->count &&
                tw_distance(nodes[junction].at, at) >= LEAST_STEP_M)
             junction++;
-        for (uint32_t k = l->kin[l->stem.items[i]].tributary; k != TW_NO_REACH;
-             k = l->kin[k].sibling)
+        for (uint32_t k = l->kin[reach].tributary; k != TW_NO_REACH; k = l->kin[k].sibling)
             if (!TW_PUSH(l->job, &l->errands, (errand){k, host, junction}))
                 return false;
     }
     return true;
 }
 
-static bool make_chain(linker *l, errand e)
+/* Of the stem's nodes from `first` to `last`. */
+static bool make_chain(linker *l, errand e, size_t first, size_t last)
 {
     tw_ground *ground = l->ground;
-    tw_chain chain = {.first = (uint32_t)ground->nodes.count, .host = e.host};
-    if (!draw_stem(l, e.reach) ||
-        !tw_chain_fit_ends(ground, l->job, &l->network->reaches.items[e.reach],
+    tw_chain chain = {.first = (uint32_t)ground->nodes.count,
+                      .host = last + 1 == l->whole.count ? e.host : TW_NO_CHAIN};
+    l->line.count = 0;
+    for (size_t i = first; i <= last; i++)
+        if (!TW_PUSH(l->job, &l->line, l->whole.items[i]))
+            return false;
+    if (!tw_chain_fit_ends(ground, l->job, &l->network->reaches.items[e.reach],
                            l->kin[l->stem.items[l->stem.count - 1]].is_fed, e.junction, &l->line,
                            &chain) ||
         !tw_chain_cross(ground, l->job, &l->line) ||
@@ -109,7 +123,39 @@ static bool make_chain(linker *l, errand e)
     memcpy(ground->nodes.items + chain.first, l->line.items, chain.count * sizeof(tw_node));
     ground->nodes.count += chain.count;
     return TW_PUSH(&ground->job, &ground->chains, chain) &&
-           send_for_tributaries(l, (uint32_t)ground->chains.count - 1);
+           send_for_tributaries(l, last, (uint32_t)ground->chains.count - 1);
+}
+
+/* Whether surveyed water holds all of a segment's ribbon. Each step is as long as the room that is
+ * left to spare, but never so short that a ribbon which touches its banks takes many. */
+static bool is_inscribed(const linker *l, const tw_node *a)
+{
+    double length_m = a[1].along_m - a[0].along_m;
+    for (double t = 0; l->network->banks.count > 0;) {
+        double half_m = tw_segment_half_m(a, t);
+        double shore_m =
+            tw_true_shore(l->ground->area, tw_lerp(a[0].at, a[1].at, t), half_m + length_m).bank_m;
+        double room_m = -shore_m - half_m + INSCRIBED_WITHIN_M;
+        if (shore_m >= 0 || room_m < 0 || t == 1)
+            return shore_m < 0 && room_m >= 0;
+        t = tw_min(t + tw_max(room_m, tw_max(half_m / 2, length_m / 256)) / length_m, 1);
+    }
+    return false;
+}
+
+/* A stem is one chain, but for its stretches in surveyed water. */
+static bool make_chains(linker *l, errand e)
+{
+    if (!draw_stem(l, e.reach))
+        return false;
+    for (size_t first = 0, last; first + 1 < l->whole.count; first = last + 1) {
+        for (last = first; last + 1 < l->whole.count && !is_inscribed(l, &l->whole.items[last]);)
+            last++;
+        if (last > first ? !make_chain(l, e, first, last)
+                         : !send_for_tributaries(l, last, TW_NO_CHAIN))
+            return false;
+    }
+    return send_for_tributaries(l, l->whole.count, TW_NO_CHAIN);
 }
 
 bool tw_ground_link_chains(tw_ground *ground)
@@ -121,9 +167,9 @@ bool tw_ground_link_chains(tw_ground *ground)
     bool ok = l.kin && TW_RESERVE(&ground->job, &ground->nodes,
                                   network->points.count + 8 * network->reaches.count);
     for (uint32_t i = 0; ok && i < network->reaches.count; i++) {
-        ok = l.kin[i].next != TW_NO_REACH || make_chain(&l, (errand){i, TW_NO_CHAIN, 0});
+        ok = l.kin[i].next != TW_NO_REACH || make_chains(&l, (errand){i, TW_NO_CHAIN, 0});
         while (ok && l.errands.count > 0)
-            ok = make_chain(&l, l.errands.items[--l.errands.count]);
+            ok = make_chains(&l, l.errands.items[--l.errands.count]);
     }
     return tw_job_end_child(&scratch, &ground->job) && ok;
 }

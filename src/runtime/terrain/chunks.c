@@ -31,9 +31,14 @@ static double run_of(const tw_node *a)
     return a[1].along_m - a[0].along_m;
 }
 
+double tw_foam_of_drop(double drop_m, double run_m)
+{
+    return tw_smoothstep(FIRST_FOAM, ALL_FOAM, drop_m / hypot(run_m, drop_m));
+}
+
 double tw_segment_foam(const tw_node *a, double t)
 {
-    double own = tw_smoothstep(FIRST_FOAM, ALL_FOAM, drop_of(a) / hypot(run_of(a), drop_of(a)));
+    double own = tw_foam_of_drop(drop_of(a), run_of(a));
     double carried = a->foam * exp(-t * run_of(a) / (FOAM_LENGTH_M + a->half_m));
     return tw_max(t > 0 ? own : own / 2, carried);
 }

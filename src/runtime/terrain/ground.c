@@ -53,6 +53,8 @@ static double level_of_ring(const tw_area *area, uint32_t index)
     const tw_network *network = &area->network;
     const tw_lake *lake = tw_network_lake_of_ring(network, index);
     tw_ring ring = network->shores.rings.items[index];
+    if (network->banks.count > 0 && ring.tag != TW_LAKE)
+        return INFINITY;
     if (lake || ring.tag == TW_SEA)
         return lake ? lake->level_m : network->sea_level_m;
     double lowest_m = NAN;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/area/area.h"
+#include "runtime/geo/polyline.h"
 
 #define TW_NO_CHAIN UINT32_MAX
 
@@ -65,7 +66,7 @@ typedef struct {
     double side_m, shore_reach_m;
     uint32_t columns, rows;
     tw_buckets buckets;  /* of nodes, and then of points of the shores with TW_SHORE_MEMBER */
-    float *still_levels; /* of the lake or sea at its middle; NaN on land */
+    float *still_levels; /* as the shores' are, of the water at its middle; NaN on land */
 } tw_water_grid;
 
 #define TW_SHORE_MEMBER 0x80000000U
@@ -77,14 +78,15 @@ struct tw_ground {
     const tw_area *area;
     tw_carving rules;
     tw_ring_index shores;
-    float *shore_levels; /* by ring */
+    float *shore_levels; /* by ring; infinite for one whose banks have levels of their own */
     tw_nodes nodes;
     TW_LIST(tw_chain) chains; /* a host comes before those that join it */
     tw_water_grid water;
     TW_LIST(tw_box) chunk_boxes, chunk_groups;
 };
 
-/* The first step of opening: links the reaches into chains of nodes. */
+/* The first step of opening: links the reaches into chains of nodes. Where a ribbon lies within
+ * surveyed water, which has a surface of its own, there is no chain. */
 bool tw_ground_link_chains(tw_ground *ground);
 
 /* The second: cuts the chains into chunks, and bounds each. */
@@ -113,7 +115,10 @@ tw_node tw_node_along(const tw_nodes *line, double along_m);
 /* Before the one at `index`. The line may move. */
 bool tw_insert_node(tw_job *job, tw_nodes *line, size_t index, tw_node node);
 
-/* How white the water is, from 0 to 1, a share `t` of the way down a segment. */
+/* How white water is, from 0 to 1, that drops so far over a run. */
+double tw_foam_of_drop(double drop_m, double run_m);
+
+/* The same with what is carried from above, a share `t` of the way down a segment. */
 double tw_segment_foam(const tw_node *a, double t);
 
 /* The chain that a chunk is cut from. */
@@ -175,13 +180,26 @@ static inline double tw_sheet_along(const tw_node *a, tw_vec p)
                                                                      : NAN;
 }
 
+/* A lake, the sea or a surveyed river: the water within the shores. */
+typedef struct {
+    double level_m; /* NaN if there is none */
+    double depth_m; /* of its bed, unless the terrain is deeper */
+    float flow_x_mps, flow_y_mps;
+} tw_open_water;
+
+/* That of a level, or if the level is infinite that beside the nearest edge of the shores to a
+ * point. If `edge` is NULL, it is sought. */
+tw_open_water tw_ground_open_water(const tw_ground *ground, double level_m,
+                                   const tw_nearest_edge *edge, tw_vec at);
+
 /* The water that shapes a point, and what it makes of it. */
 typedef struct {
     double ground_m, uncarved_m;
-    double bank_m;           /* to the nearest water; infinite beyond the carving's reach */
-    double surface_m;        /* of the lowest water over or beside it; NaN beyond that reach */
-    double half_m, depth_m;  /* of the nearest */
-    double shore_m, still_m; /* the same two for lakes and the sea alone */
+    double bank_m;          /* to the nearest water; infinite beyond the carving's reach */
+    double surface_m;       /* of the lowest water over or beside it; NaN beyond that reach */
+    double half_m, depth_m; /* of the nearest */
+    double shore_m;         /* to the shores alone, and negative within them */
+    tw_open_water open;     /* the water there */
 } tw_probe;
 
 /* Carves one point. */

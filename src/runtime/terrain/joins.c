@@ -19,6 +19,10 @@ static const double NEAR_NODE_M = 0.3;
 
 static const double SEARCH_STEP_M = 0.25;
 
+/* Surveyed water lies at the network's own height. A sheet that leaves it sinks to its usual place
+ * under that over this distance. */
+static const double SINKING_M = 150;
+
 typedef struct {
     const tw_ground *ground;
     tw_job *job;
@@ -131,6 +135,37 @@ static bool level_off(const fitter *s, int way, double shared_m, double level_m)
     return true;
 }
 
+/* NaN on land. */
+static double open_level_at(const fitter *s, double along_m)
+{
+    const tw_ground *ground = s->ground;
+    const tw_ring *ring = water_at(s, along_m);
+    double level_m = ring ? ground->shore_levels[ring - ground->shores.rings->rings.items] : NAN;
+    return tw_ground_open_water(ground, level_m, NULL, tw_node_along(s->line, along_m).at).level_m;
+}
+
+static bool is_surveyed(const fitter *s, int way)
+{
+    return s->ground->area->network.banks.count > 0 && water_at(s, end_of(s, way)->along_m);
+}
+
+/* Unlike a lake it slopes, so the sheet takes its level all the way from the shore. */
+static bool lie_on_surveyed_water(const fitter *s, int way, double shore_m, double shared_m)
+{
+    for (tw_node *node = s->line->items; way < 0 && node <= last_node(s->line); node++)
+        node->surface_m += (float)(s->ground->rules.surface_drop_m *
+                                   tw_smoothstep(shared_m + SINKING_M, shared_m, node->along_m));
+    double level_m = open_level_at(s, shore_m + way * SEARCH_STEP_M);
+    level_m = isnan(level_m) ? open_level_at(s, end_of(s, way)->along_m) : level_m;
+    if (!level_off(s, way, shared_m, level_m + LIFT_M))
+        return false;
+    for (tw_node *node = s->line->items; node <= last_node(s->line); node++) {
+        level_m = way * (node->along_m - shore_m) > 0 ? open_level_at(s, node->along_m) : NAN;
+        node->surface_m = isnan(level_m) ? node->surface_m : (float)(level_m + LIFT_M);
+    }
+    return true;
+}
+
 static bool meet_still_water(const fitter *s, int way, double level_m, tw_fade *fade)
 {
     const tw_carving *rules = &s->ground->rules;
@@ -142,7 +177,8 @@ static bool meet_still_water(const fitter *s, int way, double level_m, tw_fade *
                                                    end_of(s, way)->half_m),
                       .needed_m = end_of(s, way)->along_m + way * extent_m};
     double rest_m = tw_max(way * (shore_m - fade->needed_m) + TW_OVERRUN_M, 2 * rules->spacing_m);
-    return level_off(s, way, fade->shared_m, level_m + LIFT_M) &&
+    return (is_surveyed(s, way) ? lie_on_surveyed_water(s, way, shore_m, fade->shared_m)
+                                : level_off(s, way, fade->shared_m, level_m + LIFT_M)) &&
            extend(s, way, extent_m, 0, TW_CAP) && extend(s, way, rest_m, 0, TW_NOTHING) &&
            split_at(s, fade->opaque_m) && split_at(s, fade->gone_m);
 }
@@ -209,16 +245,9 @@ static bool meet_host(const fitter *s, tw_fade *fade)
     return split_at(s, fade->opaque_m - NEAR_NODE_M) && close_end(s, 1);
 }
 
-/* NaN on land. */
-static double still_level_at(const fitter *s, int way)
-{
-    const tw_ring *ring = water_at(s, end_of(s, way)->along_m);
-    return ring ? s->ground->shore_levels[ring - s->ground->shores.rings->rings.items] : NAN;
-}
-
 static bool fit_head(const fitter *s, bool leaves_river)
 {
-    double level_m = still_level_at(s, -1);
+    double level_m = open_level_at(s, s->line->items->along_m);
     tw_fade *fade = &s->chain->head;
     *fade = (tw_fade){-INFINITY, -INFINITY, -INFINITY, INFINITY};
     if (!isnan(level_m))
@@ -231,10 +260,10 @@ static bool fit_head(const fitter *s, bool leaves_river)
 static bool fit_tail(const fitter *s, const tw_reach *last)
 {
     tw_fade *fade = &s->chain->tail;
-    if (s->chain->host != TW_NO_CHAIN)
+    if (s->chain->host != TW_NO_CHAIN && !is_surveyed(s, 1))
         return meet_host(s, fade);
     *fade = (tw_fade){INFINITY, INFINITY, INFINITY, -INFINITY};
-    double level_m = still_level_at(s, 1);
+    double level_m = open_level_at(s, last_node(s->line)->along_m);
     /* A mouth may stop on the shore itself. */
     if (isnan(level_m) && (last->end == TW_END_SEA || last->end == TW_END_LAKE))
         level_m = last_node(s->line)->surface_m + s->ground->rules.surface_drop_m;

@@ -21,8 +21,18 @@ tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vert
                     .indices = index_room,
                     .low_m = INFINITY,
                     .high_m = -INFINITY};
-    *maker = (tw_mesh_maker){mesh, job, vertex_room, index_room, vertices, triangles};
+    *maker = (tw_mesh_maker){mesh, job, vertex_room, index_room, vertices, triangles, NULL};
     return maker;
+}
+
+tw_mesh_maker *tw_mesh_make_room_for_flow(tw_mesh_maker *maker, tw_error *error)
+{
+    maker->mesh.flow_mps = maker->flows_mps = TW_NEW(&maker->job, float, 2 * maker->most_vertices);
+    if (maker->flows_mps)
+        return maker;
+    tw_job job = maker->job;
+    tw_job_end(&job, error);
+    return NULL;
 }
 
 void tw_mesh_free(tw_mesh *mesh)

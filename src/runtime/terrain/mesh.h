@@ -16,11 +16,15 @@ typedef struct {
     tw_mesh_vertex *vertices;
     uint32_t *indices;
     size_t most_vertices, most_triangles;
+    float *flows_mps; /* NULL unless there is room for them */
 } tw_mesh_maker;
 
 /* With room for that many. NULL if there is no memory, with `error` filled in. */
 tw_mesh_maker *tw_mesh_begin(const tw_ground *ground, tw_vec origin, size_t vertices,
                              size_t triangles, tw_error *error);
+
+/* Gives each vertex a flow of 0. Returns the maker, or frees it and fails as tw_mesh_begin does. */
+tw_mesh_maker *tw_mesh_make_room_for_flow(tw_mesh_maker *maker, tw_error *error);
 
 /* Adds an opaque one that faces up, for the caller to finish. `at` is in the area's metres. */
 tw_mesh_vertex *tw_mesh_add_vertex(tw_mesh_maker *maker, tw_vec at, double height_m);

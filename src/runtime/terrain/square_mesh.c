@@ -1,4 +1,4 @@
-/* Square chunks of the terrain, and of the lakes and sea upon it.
+/* Square chunks of the terrain, and of the lakes, sea and surveyed rivers upon it.
  *
  * Flat triangles between true heights would cut corners, and rise through a creek that is narrower
  * than they are. So the vertices beside water give way a little, by as much as their spacing needs.
@@ -122,16 +122,35 @@ static void add_ground_vertex(const lattice *l, ptrdiff_t i, tw_mesh_maker *make
     describe_water(l, probe, probe->bank_m, probe->surface_m - l->heights[i], vertex);
 }
 
+/* Of a surveyed river. A neighbour on land may have the level of some other water. */
+static double water_slope_at(const lattice *l, ptrdiff_t i, ptrdiff_t step)
+{
+    const tw_probe *before = &l->probes[l->probes[i - step].shore_m < 0 ? i - step : i];
+    const tw_probe *after = &l->probes[l->probes[i + step].shore_m < 0 ? i + step : i];
+    return after == before || l->probes[i].shore_m >= 0
+               ? 0
+               : (after->open.level_m - before->open.level_m) /
+                     ((double)((after - before) / step) * l->spacing_m);
+}
+
 /* Past the shore it is under the bank; or where there is none, as at an outlet, under the bed. */
 static void add_still_vertex(const lattice *l, ptrdiff_t i, double level_m, tw_mesh_maker *maker)
 {
     const tw_probe *probe = &l->probes[i];
-    level_m = isnan(probe->still_m) ? level_m : probe->still_m;
+    level_m = isnan(probe->open.level_m) ? level_m : probe->open.level_m;
     bool is_held = probe->shore_m < 0 ||
                    (probe->bank_m < 0 ? probe->surface_m : l->heights[i]) >= level_m - TW_BURIAL_M;
     double height_m = is_held ? level_m : fmin(level_m, l->heights[i] - TW_BURIAL_M);
-    describe_water(l, probe, probe->shore_m, level_m - probe->ground_m,
-                   tw_mesh_add_vertex(maker, position_of(l, i), height_m));
+    tw_mesh_vertex *vertex = tw_mesh_add_vertex(maker, position_of(l, i), height_m);
+    describe_water(l, probe, probe->shore_m, level_m - probe->ground_m, vertex);
+    if (!maker->flows_mps)
+        return;
+    float *flow_mps = &maker->flows_mps[2 * (vertex - maker->vertices)];
+    flow_mps[0] = probe->open.flow_x_mps;
+    flow_mps[1] = probe->open.flow_y_mps;
+    tw_vec slope = {water_slope_at(l, i, 1), water_slope_at(l, i, l->stride)};
+    tw_mesh_set_normal(vertex, slope);
+    vertex->foam = (float)tw_foam_of_drop(tw_length(slope), 1);
 }
 
 /* Anticlockwise from the south-west. */
@@ -205,7 +224,7 @@ static void mesh_still_cell(const lattice *l, ptrdiff_t x, ptrdiff_t y, tw_mesh_
     for (int k = 0; k < 4; k++) {
         if (l->numbers[c[k]])
             continue;
-        add_still_vertex(l, c[k], wettest->still_m, maker);
+        add_still_vertex(l, c[k], wettest->open.level_m, maker);
         l->numbers[c[k]] = (uint32_t)maker->mesh.vertex_count;
     }
     add_cell(l, c, maker);
@@ -219,6 +238,8 @@ static tw_mesh *mesh_cells(const lattice *l, cell_mesher *mesh_cell, tw_error *e
     tw_mesh_maker *maker =
         tw_mesh_begin(l->ground, (tw_vec){l->square.min_x_m, l->square.min_y_m},
                       (cells + 1) * (cells + 1) + 8 * cells, 2 * cells * cells + 8 * cells, error);
+    if (maker && mesh_cell == mesh_still_cell && l->ground->area->network.banks.count > 0)
+        maker = tw_mesh_make_room_for_flow(maker, error);
     for (ptrdiff_t i = 0; i < l->stride * l->stride; i++)
         l->numbers[i] = 0;
     for (ptrdiff_t y = 0; maker && y < l->cells; y++)

@@ -91,7 +91,10 @@ static bool queue_square(tw_corridor *c, tw_heap *heap, tw_lattice_square offere
     if (known && (known->is_done || known->station == offered.station))
         return true;
     find_station(c, &offered);
-    if (offered.away_m > c->draper->corridor_m || (known && known->away_m <= offered.away_m))
+    bool is_held = offered.away_m > c->draper->stations.items[offered.station].slack_m &&
+                   !tw_lattice_square_is_on_line(c, &offered);
+    if (is_held || offered.away_m > c->draper->corridor_m ||
+        (known && known->away_m <= offered.away_m))
         return true;
     if (known)
         *known = offered;

@@ -97,24 +97,80 @@ static double choose_cell_m(const tw_terrain *terrain, tw_box area, double corri
     return tw_max(cell_m, tw_max(LEAST_CELL_M, (area.max.x - area.min.x) / TW_MAX_RESOLUTION));
 }
 
+tw_draper tw_draper_begin(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
+                          double corridor_m, tw_draped *draped)
+{
+    *draped = (tw_draped){0};
+    return (tw_draper){.job = job,
+                       .network = network,
+                       .terrain = terrain,
+                       .area = area,
+                       .corridor_m = corridor_m,
+                       .cell_m = choose_cell_m(terrain, area, corridor_m),
+                       .draped = draped};
+}
+
+bool tw_draper_lay_lines(tw_draper *d, tw_job *keeper)
+{
+    bool ok = tw_draper_list_stills(d, keeper) && tw_draper_list_stems(d);
+    for (size_t i = 0; ok && i < d->stems.count; i++)
+        ok = tw_draper_move_stem(d, &d->stems.items[i]);
+    return ok && tw_draper_redraw(d, keeper) && tw_draper_sound(d);
+}
+
+static void tally(const tw_draper *d)
+{
+    tw_draped *draped = d->draped;
+    for (size_t i = 0; i < d->network->points.count; i++) {
+        const tw_point *a = &d->network->points.items[i];
+        if (!tw_is_segment(d->network, i) || !tw_box_holds(d->area, a->at))
+            continue;
+        double length_m = tw_distance(a[0].at, a[1].at);
+        tw_sounding s = d->soundings[i];
+        bool is_river = s.water == TW_ON_LAND || s.water == TW_IN_CHANNEL;
+        draped->length_m += length_m;
+        draped->covered_m += is_river && isnan(s.ground_m) ? 0 : length_m;
+        if (!is_river)
+            continue;
+        tw_length_stat_add(&draped->cut, fmax(s.ground_m - a->height_m, 0), length_m);
+        tw_length_stat_add(&draped->levee, fmax(a->height_m - s.ground_m, 0), length_m);
+    }
+}
+
+static bool finish_lakes(const tw_draper *d, tw_job *keeper)
+{
+    tw_network *network = d->network;
+    for (size_t i = 0; i < d->stills.count; i++) {
+        tw_still *still = &d->stills.items[i];
+        still->level_m = isnan(still->level_m) ? network->sea_level_m : still->level_m;
+        if (i < network->lakes.count)
+            network->lakes.items[i].level_m = still->level_m;
+    }
+    for (uint32_t i = 0; i < network->reaches.count; i++) {
+        const tw_reach *reach = &network->reaches.items[i];
+        uint32_t water = d->soundings[reach->first + reach->count - 1].water;
+        if (reach->end == TW_END_LAKE && water < network->lakes.count &&
+            !TW_PUSH(keeper, &network->inflows, (tw_link){i, water}))
+            return false;
+    }
+    return true;
+}
+
+bool tw_draper_finish(tw_draper *d, tw_job *keeper)
+{
+    if (!finish_lakes(d, keeper) || !tw_draper_level_banks(d))
+        return false;
+    tally(d);
+    return tw_network_find_falls(keeper, d->network, &TW_TRACE_RULES,
+                                 2 * tw_max(d->cell_m, d->terrain->grid.texel_m));
+}
+
 bool tw_network_drape(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
                       double corridor_m, tw_draped *draped)
 {
     tw_job scratch = tw_job_child(job);
-    *draped = (tw_draped){0};
-    tw_draper d = {.job = &scratch,
-                   .network = network,
-                   .terrain = terrain,
-                   .area = area,
-                   .corridor_m = corridor_m,
-                   .cell_m = choose_cell_m(terrain, area, corridor_m),
-                   .draped = draped};
-    bool ok = tw_ring_index_build(&scratch, &network->shores, &d.shores) &&
-              tw_draper_list_lakes(&d, job) && tw_draper_list_stems(&d);
-    for (size_t i = 0; ok && i < d.stems.count; i++)
-        ok = tw_draper_move_stem(&d, &d.stems.items[i]);
-    ok = ok && tw_draper_redraw(&d, job) && tw_draper_set_heights(&d, job) &&
-         tw_network_find_falls(job, network, &TW_TRACE_RULES,
-                               2 * tw_max(d.cell_m, terrain->grid.texel_m));
+    tw_draper d = tw_draper_begin(&scratch, network, terrain, area, corridor_m, draped);
+    bool ok =
+        tw_draper_lay_lines(&d, job) && tw_draper_set_heights(&d) && tw_draper_finish(&d, job);
     return tw_job_end_child(&scratch, job) && ok;
 }

@@ -1,5 +1,5 @@
 /* Laying rivers that were drawn without heights on to a terrain: each line is moved to its valley's
- * floor, and given a surface that runs downhill. */
+ * floor, unless surveyed water holds it, and given a surface that runs downhill. */
 #pragma once
 
 #include "runtime/area/terrain.h"

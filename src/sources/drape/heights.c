@@ -5,7 +5,7 @@
  */
 #include "runtime/base/heap.h"
 #include "runtime/network/topology.h"
-#include "sources/drape/draper.h"
+#include "sources/drape/channel.h"
 
 /* A metre of water above the ground counts as this many below it. Heightmaps dam a valley far more
  * often than they dig a pit in it, so the fit follows the lowest fifth of the ground. */
@@ -25,38 +25,41 @@ enum {
     WEAR_PASSES = 32
 };
 
-/* Where the water that it meets lies in a cut, a river comes down to it by this extra slope. */
-static const double APPROACH_SLOPE = 0.03;
+/* A tributary with less of its length in surveyed water, in its host's widths and in metres, has no
+ * channel of its own there. */
+static const double CROSSING_WIDTHS = 1.5, CROSSING_M = 50;
 
-typedef struct {
-    tw_point *point;
-    double along_m;
-    float ground_m, height_m, worn_m;
-    float ceiling_m; /* the lowest end of the tributaries that join here, or NaN */
-    float tie_m;     /* the level that it must have, or NaN */
-} sample;
+typedef tw_stem_sample sample;
 
 typedef struct {
     const tw_draper *d;
     TW_LIST(sample) line; /* of the stem in hand; a junction is in it twice */
     tw_heap heap;
     float *ceilings_m; /* by member, for its head */
-    bool *is_settled;  /* by lake */
+    bool *is_settled;  /* by still water */
 } leveller;
 
 static bool load_stem(leveller *l, const tw_stem *stem)
 {
     const tw_draper *d = l->d;
     double along_m = 0;
+    double held_m = 0;
     l->line.count = 0;
     for (uint32_t i = stem->first; i < stem->first + stem->count; i++) {
         uint32_t reach = d->members.items[i].reach;
         tw_point *points = tw_reach_head(d->network, reach);
         for (uint32_t k = 0; k < d->network->reaches.items[reach].count; k++) {
-            along_m += k > 0 ? tw_distance(points[k - 1].at, points[k].at) : 0;
+            tw_sounding sounding = d->soundings[points + k - d->network->points.items];
+            double step_m = k > 0 ? tw_distance(points[k - 1].at, points[k].at) : 0;
+            along_m += step_m;
+            if (sounding.water == TW_IN_CHANNEL)
+                held_m += step_m * (1 - tw_channel_slope(&points[k]) / TW_APPROACH_SLOPE);
             sample s = {.point = &points[k],
                         .along_m = along_m,
-                        .ground_m = (float)tw_draper_ground_m(d, points[k].at),
+                        .easing_m = along_m - held_m,
+                        .water = sounding.water,
+                        .ground_m = sounding.ground_m,
+                        .doubt_m = sounding.doubt_m,
                         .height_m = points[k].height_m,
                         .ceiling_m = k == 0 ? l->ceilings_m[i] : NAN,
                         .tie_m = NAN};
@@ -177,6 +180,7 @@ static bool fit_stem(leveller *l, const tw_stem *stem)
     forget_dams(l->line.items, l->line.count);
     bridge_voids(l->line.items, l->line.count);
     wear_steps(l->line.items, l->line.count);
+    tw_channels_even_out(l->line.items, l->line.count);
     store_stem(l);
     if (stem->joins != TW_NOWHERE)
         l->ceilings_m[stem->joins] =
@@ -186,33 +190,48 @@ static bool fit_stem(leveller *l, const tw_stem *stem)
 
 /* ---- Tying ---------------------------------------------------------------------------------- */
 
-/* The first river to meet a lake settles its level, which can't be under the water below it. */
-static float level_of(const leveller *l, uint32_t water, const sample *s, float below_m)
+static float sea_level_at(const leveller *l, const sample *s)
 {
-    const tw_network *network = l->d->network;
-    if (water == TW_ON_LAND || water == TW_IN_SEA)
-        return water == TW_IN_SEA ? network->sea_level_m : NAN;
-    float *level_m = &network->lakes.items[water].level_m;
+    return l->d->sea_levels_m ? l->d->sea_levels_m[s->point->reach] : l->d->network->sea_level_m;
+}
+
+/* The first river to meet a lake settles its level, which can't be under the water below it. */
+static float level_of(const leveller *l, const sample *s, float below_m)
+{
+    uint32_t water = s->water;
+    if (water >= l->d->stills.count)
+        return water == TW_IN_SEA ? sea_level_at(l, s) : NAN;
+    float *level_m = &l->d->stills.items[water].level_m;
     if (!l->is_settled[water])
         *level_m = fmaxf(isnan(*level_m) ? s->height_m : *level_m, below_m);
-    *level_m = isnan(*level_m) ? network->sea_level_m : *level_m;
+    *level_m = isnan(*level_m) ? sea_level_at(l, s) : *level_m;
     l->is_settled[water] = true;
     return *level_m;
 }
 
-/* A tributary is level from its host's bank on. */
+/* A tributary is level from its host's bank on. An arm that never left the water meets no bank. */
 static void tie_end(const leveller *l, const tw_stem *stem)
 {
     const tw_network *network = l->d->network;
     sample *last = &l->line.items[l->line.count - 1];
     if (network->reaches.items[last->point->reach].end == TW_END_SEA)
-        last->tie_m = network->sea_level_m;
+        last->tie_m = sea_level_at(l, last);
     if (stem->joins == TW_NOWHERE)
         return;
     const tw_point *junction = tw_reach_head(network, l->d->members.items[stem->joins].reach);
+    const sample *dry = last;
+    while (dry > l->line.items && dry->water != TW_ON_LAND)
+        dry--;
+    double level_m = junction->width_m / 2;
+    if (last->water == TW_IN_CHANNEL && dry->water != TW_ON_LAND &&
+        l->d->members.items[stem->first].twin != TW_NO_REACH)
+        level_m = 0;
+    else if (last->water == TW_IN_CHANNEL &&
+             last->along_m - dry->along_m < CROSSING_WIDTHS * junction->width_m + CROSSING_M)
+        level_m = last->along_m - dry->along_m;
     for (size_t i = l->line.count; i-- > 0;) {
         l->line.items[i].tie_m = junction->height_m;
-        if (last->along_m - l->line.items[i].along_m >= junction->width_m / 2)
+        if (last->along_m - l->line.items[i].along_m >= level_m)
             break;
     }
 }
@@ -224,7 +243,7 @@ static void tie_to_still_water(const leveller *l)
     sample *line = l->line.items;
     float below_m = line[l->line.count - 1].tie_m;
     for (size_t i = l->line.count; i-- > 0;) {
-        float level_m = level_of(l, tw_draper_water_at(l->d, line[i].point->at), &line[i], below_m);
+        float level_m = level_of(l, &line[i], below_m);
         if (isnan(level_m) || level_m < below_m)
             continue;
         line[i - (i > 0)].tie_m = level_m;
@@ -250,7 +269,8 @@ static void hold_above_ties(sample *line, size_t count)
             s->height_m = s->tie_m;
             below_m = s->tie_m;
         } else if (tie) {
-            s->height_m -= (float)fmax(cut_m - APPROACH_SLOPE * (tie->along_m - s->along_m), 0);
+            s->height_m -=
+                (float)fmax(cut_m - TW_APPROACH_SLOPE * (tie->easing_m - s->easing_m), 0);
         }
         s->height_m = below_m = fmaxf(s->height_m, below_m);
     }
@@ -285,15 +305,14 @@ static bool tie_stem(leveller *l, const tw_stem *stem)
     tie_end(l, stem);
     tie_to_still_water(l);
     tie_head(l, l->d->members.items[stem->first].twin);
+    tw_channel_leave_split(line, l->line.count);
     hold_above_ties(line, l->line.count);
-    hold_below_ties(line, l->line.count, l->d->network->sea_level_m);
+    hold_below_ties(line, l->line.count, sea_level_at(l, &line[l->line.count - 1]));
     store_stem(l);
     return true;
 }
 
-/* An arm may be unable to run down from its split, if it meets higher water further on. The rivers
- * above it back up, as they would. */
-static bool back_up_at_splits(const tw_draper *d)
+bool tw_draper_back_up(const tw_draper *d)
 {
     const tw_network *network = d->network;
     tw_indices sorted;
@@ -307,49 +326,15 @@ static bool back_up_at_splits(const tw_draper *d)
             level_m = fmaxf(level_m, tw_reach_head(network, links.items[k].to)->height_m);
         tw_point *points = tw_reach_head(network, reach);
         for (uint32_t k = network->reaches.items[reach].count; k-- > 0;)
-            if (points[k].height_m < level_m)
-                points[k].height_m = level_m;
+            points[k].height_m = level_m = fmaxf(points[k].height_m, level_m);
     }
     return true;
 }
 
-static void tally_stem(const leveller *l)
-{
-    tw_draped *draped = l->d->draped;
-    for (const sample *s = l->line.items; s + 1 < l->line.items + l->line.count; s++) {
-        double length_m = s[1].along_m - s[0].along_m;
-        if (!tw_box_holds(l->d->area, s->point->at))
-            continue;
-        draped->length_m += length_m;
-        bool is_dry = tw_draper_water_at(l->d, s->point->at) == TW_ON_LAND;
-        draped->covered_m += is_dry && isnan(s->ground_m) ? 0 : length_m;
-        if (!is_dry)
-            continue;
-        tw_length_stat_add(&draped->cut, fmax(s->ground_m - s->height_m, 0), length_m);
-        tw_length_stat_add(&draped->levee, fmax(s->height_m - s->ground_m, 0), length_m);
-    }
-}
-
-static bool finish_lakes(const tw_draper *d, tw_job *keeper)
-{
-    tw_network *network = d->network;
-    for (size_t i = 0; i < network->lakes.count; i++)
-        if (isnan(network->lakes.items[i].level_m))
-            network->lakes.items[i].level_m = network->sea_level_m;
-    for (uint32_t i = 0; i < network->reaches.count; i++) {
-        const tw_reach *reach = &network->reaches.items[i];
-        uint32_t water = tw_draper_water_at(d, tw_reach_head(network, i)[reach->count - 1].at);
-        if (reach->end == TW_END_LAKE && water < network->lakes.count &&
-            !TW_PUSH(keeper, &network->inflows, (tw_link){i, water}))
-            return false;
-    }
-    return true;
-}
-
-bool tw_draper_set_heights(tw_draper *d, tw_job *keeper)
+bool tw_draper_set_heights(tw_draper *d)
 {
     leveller l = {d, .ceilings_m = TW_NEW(d->job, float, d->members.count),
-                  .is_settled = TW_NEW(d->job, bool, d->network->lakes.count)};
+                  .is_settled = TW_NEW(d->job, bool, d->stills.count)};
     bool ok = l.ceilings_m && l.is_settled;
     for (size_t i = 0; ok && i < d->members.count; i++)
         l.ceilings_m[i] = NAN;
@@ -363,11 +348,6 @@ bool tw_draper_set_heights(tw_draper *d, tw_job *keeper)
     /* An arm may have come before the river that it leaves, and must follow it again. */
     for (size_t i = 0; ok && has_arms && i < d->stems.count; i++)
         ok = tie_stem(&l, &d->stems.items[i]);
-    ok = ok && back_up_at_splits(d);
-    for (size_t i = 0; ok && i < d->stems.count; i++) {
-        ok = load_stem(&l, &d->stems.items[i]);
-        if (ok)
-            tally_stem(&l);
-    }
-    return ok && finish_lakes(d, keeper);
+    /* An arm may be unable to run down from its split, if it meets higher water further on. */
+    return ok && tw_draper_back_up(d);
 }

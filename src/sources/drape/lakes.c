@@ -1,9 +1,11 @@
-/* The level that the heights suggest for each lake, and for the sea. */
+/* Which water is where, and the level that the heights suggest for each lake and for the sea. */
+#include "runtime/base/sets.h"
 #include "runtime/base/sort.h"
 #include "sources/drape/draper.h"
 
 enum {
-    SAMPLES_ACROSS = 48
+    SAMPLES_ACROSS = 48,
+    EDGES_A_LOOK = 4, /* of which one looks for the shore opposite */
 };
 
 /* Most heightmaps show a lake's surface. It is taken for one if its middle half is this level. */
@@ -29,13 +31,25 @@ typedef TW_LIST(float) height_list;
 
 uint32_t tw_draper_water_at(const tw_draper *d, tw_vec at)
 {
-    const tw_network *network = d->network;
     const tw_ring *ring = tw_ring_index_find(&d->shores, at);
-    if (!ring || ring->tag == TW_SEA)
-        return ring ? TW_IN_SEA : TW_ON_LAND;
-    const tw_lake *lake =
-        tw_network_lake_of_ring(network, (uint32_t)(ring - network->shores.rings.items));
-    return lake ? (uint32_t)(lake - network->lakes.items) : TW_ON_LAND;
+    if (!ring)
+        return TW_ON_LAND;
+    if (ring->tag == TW_LAKE || d->network->banks.count == 0)
+        return d->water_of[ring->first];
+    return d->water_of[tw_edge_tree_nearest(&d->edges, &d->network->shores, at, INFINITY).edge];
+}
+
+/* Until the lakes are listed, they count as land. */
+static bool index_waters(tw_draper *d)
+{
+    const tw_network *network = d->network;
+    d->water_of = TW_NEW(d->job, uint32_t, network->shores.points.count);
+    for (uint32_t i = 0; d->water_of && i < network->shores.points.count; i++) {
+        tw_kind kind = tw_shore_kind(network, i);
+        d->water_of[i] = kind == TW_SEA ? TW_IN_SEA : kind == TW_RIVER ? TW_IN_CHANNEL : TW_ON_LAND;
+    }
+    return d->water_of && tw_ring_index_build(d->job, &network->shores, &d->shores) &&
+           (network->banks.count == 0 || tw_edge_tree_build(d->job, &network->shores, &d->edges));
 }
 
 static float quantile(const height_list *sorted, double share)
@@ -75,27 +89,29 @@ static bool sample_shore(const tw_draper *d, const tw_vec *ring, uint32_t count,
     return true;
 }
 
-/* The level is NaN if there are no heights. */
-static bool measure(const tw_draper *d, uint32_t index, height_list *inside, height_list *shore)
+static bool measure(const tw_draper *d, uint32_t index, const tw_buckets *outlines,
+                    height_list *inside, height_list *shore)
 {
-    const tw_rings *shores = &d->network->shores;
-    tw_lake *lake = &d->network->lakes.items[index];
-    tw_ring ring = shores->rings.items[lake->first_ring];
-    const tw_vec *outline = &shores->points.items[ring.first];
+    tw_box box = TW_EMPTY_BOX;
     inside->count = shore->count = 0;
-    if (!sample_inside(d, index, tw_box_of(outline, ring.count), inside) ||
-        !sample_shore(d, outline, ring.count, shore))
+    for (uint32_t i = outlines->starts[index]; i < outlines->starts[index + 1]; i++) {
+        const tw_vec *edge = &d->network->shores.points.items[outlines->members[i]];
+        box = tw_box_join(box, tw_box_of(edge, 2));
+        if (!sample_shore(d, edge, 2, shore))
+            return false;
+    }
+    if (!sample_inside(d, index, box, inside))
         return false;
     TW_SORT(shore, tw_float_compare);
     bool is_level = quantile(inside, 0.75) - quantile(inside, 0.25) <= LEVEL_WITHIN_M;
-    lake->level_m = is_level ? quantile(inside, 0.5) : quantile(shore, SHORE_SHARE);
-    lake->max_depth_m = fmaxf(lake->level_m - quantile(inside, 0), 0);
-    lake->area_m2 = round(tw_max(lake->area_m2, 0));
+    d->stills.items[index] =
+        (tw_still){is_level ? quantile(inside, 0.5) : quantile(shore, SHORE_SHARE),
+                   quantile(inside, 0), (uint32_t)shore->count};
     return true;
 }
 
-/* An outline runs anticlockwise, and its islands follow it. */
-bool tw_draper_list_lakes(tw_draper *d, tw_job *keeper)
+/* Those that have rings to themselves. An outline runs anticlockwise, and its islands follow it. */
+static bool list_lakes(tw_draper *d, tw_job *keeper)
 {
     tw_network *network = d->network;
     for (uint32_t i = 0; i < network->shores.rings.count; i++) {
@@ -106,16 +122,104 @@ bool tw_draper_list_lakes(tw_draper *d, tw_job *keeper)
         bool is_island = area_m2 < 0 && i > 0 && tw_network_lake_of_ring(network, i - 1);
         tw_lake fresh = {
             .id = (int64_t)network->lakes.count + 1, .first_ring = i, .outflow = TW_NO_REACH};
-        if (!is_island && !TW_PUSH(keeper, &network->lakes, fresh))
+        if (!is_island && (!TW_PUSH(keeper, &network->lakes, fresh) ||
+                           !TW_PUSH(d->job, &d->stills, (tw_still){0})))
             return false;
         network->lakes.items[network->lakes.count - 1].ring_count++;
         network->lakes.items[network->lakes.count - 1].area_m2 += area_m2;
+        for (uint32_t k = ring.first; k < ring.first + ring.count; k++)
+            d->water_of[k] = (uint32_t)network->lakes.count - 1;
     }
+    return true;
+}
+
+/* The edge that a circle in the water meets first, as it grows from the middle of this one. */
+static uint32_t edge_opposite(const tw_draper *d, uint32_t edge)
+{
+    const tw_vec *ends = &d->network->shores.points.items[edge];
+    tw_vec inward = tw_left(tw_unit(tw_sub(ends[1], ends[0])));
+    for (int step = 0; step < 30; step++) {
+        double radius_m = pow(1.5, step);
+        tw_vec middle = tw_add(tw_lerp(ends[0], ends[1], 0.5), tw_scale(inward, radius_m));
+        tw_nearest_edge met =
+            tw_edge_tree_nearest(&d->edges, &d->network->shores, middle, INFINITY);
+        if (tw_length(met.away) < 0.8 * radius_m)
+            return met.is_inside ? met.edge : edge;
+    }
+    return edge;
+}
+
+/* A reservoir in a river's outline is the lake's edges that adjoin or face each other. */
+static bool list_reservoirs(tw_draper *d)
+{
+    const tw_rings *shores = &d->network->shores;
+    uint32_t *water_of = d->water_of;
+    uint32_t *sets = tw_sets_new(d->job, shores->points.count);
+    if (!sets)
+        return false;
+    for (size_t r = 0; r < shores->rings.count; r++) {
+        tw_ring ring = shores->rings.items[r];
+        for (uint32_t k = 0, edges = ring.count - 1; k < edges; k++) {
+            uint32_t edge = ring.first + k;
+            if (water_of[edge] != TW_ON_LAND)
+                continue;
+            uint32_t next = ring.first + (k + 1) % edges;
+            bool looks = k % EDGES_A_LOOK == 0 || water_of[next] != TW_ON_LAND;
+            const uint32_t kin[] = {next, looks ? edge_opposite(d, edge) : edge};
+            for (size_t i = 0; i < TW_COUNT(kin); i++)
+                if (water_of[kin[i]] == TW_ON_LAND)
+                    sets[tw_set_of(sets, kin[i])] = tw_set_of(sets, edge);
+        }
+    }
+    for (size_t r = 0; r < shores->rings.count; r++) {
+        tw_ring ring = shores->rings.items[r];
+        for (uint32_t edge = ring.first; edge + 1 < ring.first + ring.count; edge++) {
+            uint32_t *named = &water_of[tw_set_of(sets, edge)];
+            if (*named == TW_ON_LAND) {
+                *named = (uint32_t)d->stills.count;
+                if (!TW_PUSH(d->job, &d->stills, (tw_still){0}))
+                    return false;
+            }
+            water_of[edge] = *named;
+        }
+        water_of[ring.first + ring.count - 1] = water_of[ring.first];
+    }
+    return true;
+}
+
+/* By still water, the edges at which it is measured: a lake's islands are left out. */
+static bool list_outlines(const tw_draper *d, tw_buckets *outlines)
+{
+    const tw_network *network = d->network;
+    *outlines = (tw_buckets){.count = d->stills.count};
+    while (tw_buckets_next_pass(d->job, outlines)) {
+        for (uint32_t r = 0; r < network->shores.rings.count; r++) {
+            tw_ring ring = network->shores.rings.items[r];
+            const tw_lake *lake = tw_network_lake_of_ring(network, r);
+            for (uint32_t edge = ring.first; edge + 1 < ring.first + ring.count; edge++)
+                if (d->water_of[edge] < d->stills.count && (!lake || lake->first_ring == r))
+                    tw_buckets_add(outlines, d->water_of[edge], edge);
+        }
+    }
+    return outlines->members != NULL;
+}
+
+bool tw_draper_list_stills(tw_draper *d, tw_job *keeper)
+{
+    tw_buckets outlines;
+    if (!index_waters(d) || !list_lakes(d, keeper) ||
+        (d->network->banks.count > 0 && !list_reservoirs(d)) || !list_outlines(d, &outlines))
+        return false;
     height_list inside = {0};
     height_list shore = {0};
-    for (uint32_t i = 0; i < network->lakes.count; i++)
-        if (!measure(d, i, &inside, &shore))
+    for (uint32_t i = 0; i < d->stills.count; i++)
+        if (!measure(d, i, &outlines, &inside, &shore))
             return false;
+    for (size_t i = 0; i < d->network->lakes.count; i++) {
+        tw_lake *lake = &d->network->lakes.items[i];
+        lake->max_depth_m = fmaxf(d->stills.items[i].level_m - d->stills.items[i].floor_m, 0);
+        lake->area_m2 = round(tw_max(lake->area_m2, 0));
+    }
     return true;
 }
 
@@ -147,7 +251,7 @@ bool tw_sea_level_in_heights(tw_job *job, tw_network *network, const tw_terrain 
     height_list inside = {0};
     height_list land = {0};
     height_list shore = {0};
-    bool ok = tw_ring_index_build(&scratch, shores, &d.shores) &&
+    bool ok = index_waters(&d) &&
               sample_inside(&d, TW_IN_SEA, tw_grid_box(&terrain->grid), &inside) &&
               sample_inside(&d, TW_ON_LAND, tw_grid_box(&terrain->grid), &land);
     for (size_t i = 0; ok && is_inland && i < shores->rings.count; i++) {

@@ -2,6 +2,8 @@
 #include "runtime/geo/polyline.h"
 #include "sources/drape/draper.h"
 
+#include <string.h>
+
 /* The Gaussian's sigma hides the stairs of the lattice and those of the heights. */
 static const double SIGMA_CELLS = 2, SIGMA_TEXELS = 1, SIGMA_WIDTHS = 0.5;
 
@@ -11,28 +13,65 @@ static const double LEAST_RADIUS_WIDTHS = 0.75;
 /* In a narrower corridor, the lattice has no room beside the line. */
 static const double LEAST_CORRIDOR_CELLS = 2;
 
+/* A line that crosses a smaller lake in a survey does so by chance, and may leave it. */
+static const double LEAST_PINNING_LAKE_M2 = 1e5;
+
 enum {
     MOST_PASSES = 2000, /* a sigma of 30 cells */
     NEAR_STATIONS = 8,  /* smoothing slides a point by fewer than this */
 };
 
-static bool add_station(tw_draper *d, tw_vec at, float width_m)
+/* In the sea, only a line that came there through surveyed water is. */
+static bool is_pinned_in(const tw_draper *d, uint32_t water, const tw_station *last)
+{
+    if (d->network->banks.count == 0 || water == TW_ON_LAND)
+        return false;
+    if (water == TW_IN_SEA)
+        return last && last->is_pinned;
+    return water >= d->network->lakes.count ||
+           d->network->lakes.items[water].area_m2 >= LEAST_PINNING_LAKE_M2;
+}
+
+static bool add_station(tw_draper *d, tw_vec at, float width_m, uint32_t point)
 {
     const tw_station *last = d->stations.count ? &d->stations.items[d->stations.count - 1] : NULL;
-    tw_station station = {at, last ? last->along_m + tw_distance(last->at, at) : 0, width_m,
-                          .ground_m = NAN, .floor_m = INFINITY};
-    if (tw_draper_water_at(d, at) == TW_ON_LAND)
-        station.ground_m = (float)tw_draper_ground_m(d, at);
+    uint32_t water = tw_draper_water_at(d, at);
+    tw_station station = {at,
+                          last ? last->along_m + tw_distance(last->at, at) : 0,
+                          width_m,
+                          .ground_m = water == TW_ON_LAND ? (float)tw_draper_ground_m(d, at) : NAN,
+                          .floor_m = INFINITY,
+                          .slack_m = INFINITY,
+                          .point = point,
+                          .is_pinned = is_pinned_in(d, water, last)};
     return TW_PUSH(d->job, &d->stations, station);
 }
 
-static bool add_segment(tw_draper *d, const tw_point *a, double step_m)
+static bool add_segment(tw_draper *d, uint32_t segment, double step_m)
 {
+    const tw_point *a = &d->network->points.items[segment];
     int pieces = (int)ceil(tw_distance(a[0].at, a[1].at) / step_m);
     for (int i = 1; i < pieces; i++)
-        if (!add_station(d, tw_lerp(a[0].at, a[1].at, (double)i / pieces), a[1].width_m))
+        if (!add_station(d, tw_lerp(a[0].at, a[1].at, (double)i / pieces), a[1].width_m,
+                         TW_NOWHERE))
             return false;
-    return add_station(d, a[1].at, a[1].width_m);
+    return add_station(d, a[1].at, a[1].width_m, segment + 1);
+}
+
+/* A line runs straight out of a survey for its own width, and is then ever freer. */
+static void measure_slack(const tw_draper *d)
+{
+    size_t count = d->stations.count;
+    for (int way = 0; way < 2; way++) {
+        const tw_station *pin = NULL;
+        for (size_t i = 0; i < count; i++) {
+            tw_station *s = &d->stations.items[way ? count - 1 - i : i];
+            pin = s->is_pinned ? s : pin;
+            if (pin)
+                s->slack_m =
+                    (float)tw_clamp(fabs(s->along_m - pin->along_m) - s->width_m, 0, s->slack_m);
+        }
+    }
 }
 
 static bool list_stations(tw_draper *d, const tw_stem *stem, double step_m)
@@ -41,19 +80,26 @@ static bool list_stations(tw_draper *d, const tw_stem *stem, double step_m)
     for (uint32_t i = 0; i < stem->count; i++) {
         tw_stem_reach *member = &d->members.items[stem->first + i];
         const tw_reach *reach = &d->network->reaches.items[member->reach];
-        const tw_point *points = &d->network->points.items[reach->first];
-        if (i == 0 && !add_station(d, points->at, points->width_m))
+        const tw_point *head = tw_reach_head(d->network, member->reach);
+        if (i == 0 && !add_station(d, head->at, head->width_m, reach->first))
             return false;
         member->station = (uint32_t)d->stations.count - 1;
+        member->drawn_m = d->stations.items[member->station].along_m;
         for (uint32_t k = 0; k + 1 < reach->count; k++)
-            if (!add_segment(d, &points[k], step_m))
+            if (!add_segment(d, reach->first + k, step_m))
                 return false;
     }
+    measure_slack(d);
     return true;
 }
 
 static bool seek(tw_draper *d, const tw_stem *stem, uint32_t *junction)
 {
+    bool has_slack = false;
+    for (size_t i = 0; i < d->stations.count; i++)
+        has_slack |= d->stations.items[i].slack_m > 0;
+    if (!has_slack)
+        return true;
     tw_job job = tw_job_child(d->job);
     tw_corridor corridor;
     bool ok = tw_corridor_price(&job, d, stem, &corridor) &&
@@ -67,6 +113,41 @@ static bool keep_as_drawn(tw_draper *d, const tw_stem *stem)
     for (uint32_t i = 0; i < d->stations.count; i++)
         if (!TW_PUSH(d->job, &d->waypoints, (tw_waypoint){.at = d->stations.items[i].at, i}))
             return false;
+    return true;
+}
+
+static bool add_pins(tw_draper *d, uint32_t *next, uint32_t past)
+{
+    for (; *next < past; ++*next) {
+        const tw_station *station = &d->stations.items[*next];
+        if (station->is_pinned &&
+            !TW_PUSH(d->job, &d->waypoints, (tw_waypoint){station->at, *next, .is_pinned = true}))
+            return false;
+    }
+    return true;
+}
+
+/* Whatever short cuts the path took, the line has each pinned station, once and in order. */
+static bool restore_pins(tw_draper *d, const tw_stem *stem)
+{
+    size_t sought = d->waypoints.count;
+    uint32_t next = 0;
+    for (size_t i = stem->start; i < sought; i++) {
+        tw_waypoint point = d->waypoints.items[i];
+        if (!add_pins(d, &next, point.station))
+            return false;
+        bool is_passed = false;
+        for (uint32_t k = point.station; k < next || k == point.station; k++)
+            is_passed |= d->stations.items[k].is_pinned;
+        if (!is_passed && !TW_PUSH(d->job, &d->waypoints, point))
+            return false;
+    }
+    if (!add_pins(d, &next, (uint32_t)d->stations.count))
+        return false;
+    size_t count = d->waypoints.count - sought;
+    memmove(d->waypoints.items + stem->start, d->waypoints.items + sought,
+            count * sizeof(tw_waypoint));
+    d->waypoints.count = stem->start + count;
     return true;
 }
 
@@ -92,6 +173,7 @@ static bool join_host(tw_draper *d, const tw_stem *stem, uint32_t junction)
     if (tw_equal(d->waypoints.items[d->waypoints.count - 1].at, at))
         return true;
     while (d->waypoints.count > stem->start + 1 &&
+           !d->waypoints.items[d->waypoints.count - 1].is_pinned &&
            tw_distance(d->waypoints.items[d->waypoints.count - 1].at, at) < d->cell_m)
         d->waypoints.count--;
     return TW_PUSH(d->job, &d->waypoints,
@@ -129,7 +211,7 @@ static void free_neighbours(const tw_draper *d, tw_waypoint *line, size_t count)
         for (size_t i = 0; i < count; i++) {
             tw_waypoint *point = &line[way ? count - 1 - i : i];
             left = point->moved_m > 0 ? 3 * sigma_cells(d, point) : left - 1;
-            point->is_free |= left > 0;
+            point->is_free |= left > 0 && !point->is_pinned;
         }
     }
 }
@@ -204,6 +286,7 @@ static void share_out(const tw_draper *d, const tw_stem *stem)
         while (at < stem->end - (stem->count - i) &&
                d->waypoints.items[at].station < member->station)
             at++;
+        member->is_fixed = d->waypoints.items[at].is_pinned;
         member->waypoint = at++;
     }
 }
@@ -217,10 +300,17 @@ bool tw_draper_move_stem(tw_draper *d, tw_stem *stem)
     if (!list_stations(d, stem, may_move ? d->cell_m : INFINITY) ||
         (may_move && !seek(d, stem, &junction)) ||
         (d->waypoints.count < stem->start + 2 && !keep_as_drawn(d, stem)) ||
-        (joins && !join_host(d, stem, junction)) || !make_room(d, stem))
+        !restore_pins(d, stem) || (joins && !join_host(d, stem, junction)) || !make_room(d, stem))
         return false;
     stem->end = (uint32_t)d->waypoints.count - 1;
     smooth(d, stem);
     share_out(d, stem);
+    for (uint32_t i = stem->start; i <= stem->end; i++) {
+        tw_waypoint *point = &d->waypoints.items[i];
+        const tw_station *station = &d->stations.items[point->station];
+        point->drawn_m = station->along_m;
+        point->pin =
+            point->is_pinned && tw_equal(point->at, station->at) ? station->point : TW_NOWHERE;
+    }
     return true;
 }

@@ -49,7 +49,7 @@ static void keep_nearer_goal(const tw_corridor *c, tw_lattice_square *square, ui
         square->goal = waypoint;
 }
 
-/* Junctions keep their order, and each reach between two keeps a segment. */
+/* Junctions keep their order and stay out of surveyed water, and each reach keeps a segment. */
 static void mark_goals(const tw_corridor *c, uint32_t joins)
 {
     const tw_draper *d = c->draper;
@@ -63,7 +63,11 @@ static void mark_goals(const tw_corridor *c, uint32_t joins)
     while (below < past && !members[below].is_fixed)
         below++;
     uint32_t last = (below < past ? members[below].waypoint : host->end) - (below - joins);
-    for (uint32_t i = members[above].waypoint + (joins - above); i <= last; i++)
+    uint32_t first = members[joins].waypoint;
+    while (first > members[above].waypoint + (joins - above) &&
+           !d->waypoints.items[first - 1].is_pinned)
+        first--;
+    for (uint32_t i = first; i <= last && (i == first || !d->waypoints.items[i].is_pinned); i++)
         if (tw_distance(d->waypoints.items[i].at, last_station(d)->at) <=
             JUNCTION_CORRIDORS * d->corridor_m)
             tw_corridor_visit(c, i, d->cell_m, keep_nearer_goal);

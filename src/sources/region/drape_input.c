@@ -1,5 +1,7 @@
 /* The heights under real rivers: reading them for one area, and laying the rivers on them. */
 #include "io/vector/world_coast.h"
+#include "runtime/terrain/voids.h"
+#include "sources/drape/voids.h"
 #include "sources/heightmap.h"
 #include "sources/region/region.h"
 #include "sources/trace/site.h"
@@ -12,6 +14,9 @@ static const double MOST_TEXELS = 8192;
 /* Coarse heights are sampled twice as finely as they come, since resampling fills narrow valleys.
  */
 static const double COARSE_TEXELS = 1024;
+
+/* For an area of a world that the heights miss, whose ground is all made up. */
+static const double BARE_TEXELS = 512;
 
 /* Of the area's side, on each side. */
 static const double MOST_MARGIN_SHARE = 0.25;
@@ -38,6 +43,14 @@ static tw_grid choose_grid(const tw_grid *field, double cell_m)
     double texels = fmax(fmax(own, fmin(2 * own, COARSE_TEXELS)), TW_MIN_RESOLUTION);
     texels = isnan(own) ? TW_MIN_RESOLUTION : fmin(texels, tw_max(MOST_TEXELS, field->columns));
     return (tw_grid){(uint32_t)texels, (uint32_t)texels, side_m / texels};
+}
+
+static bool has_any_height(const tw_dem *dem)
+{
+    for (size_t i = 0; i < (size_t)dem->columns * dem->rows; i++)
+        if (!isnan(dem->heights[i]))
+            return true;
+    return false;
 }
 
 static bool has_heights_in_area(const tw_drape_input *drape_input)
@@ -77,7 +90,9 @@ static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, in
             "`tw_trace`, or give it a place: gdal_translate -a_srs EPSG:CODE -a_ullr WEST NORTH "
             "EAST SOUTH %s heights.tif",
             dem->path, tw_input_in_command(job, dem->path));
-    tw_grid grid = choose_grid(&region->grid, cell_m_at(dem, center));
+    double bare_m = 2 * draft->import.area.max.x / BARE_TEXELS;
+    tw_grid grid =
+        choose_grid(&region->grid, has_any_height(dem) ? cell_m_at(dem, center) : 2 * bare_m);
     drape_input->sea_level_m = region->options->sea_level_m;
     drape_input->corridor_m = corridor_of(region);
     drape_input->margin =
@@ -85,7 +100,8 @@ static bool resample(tw_job *job, const tw_region *region, const tw_dem *dem, in
                               MOST_MARGIN_SHARE * grid.columns));
     grid.columns = grid.rows += 2 * drape_input->margin;
     return tw_dem_resample(job, dem, center, &grid, threads, &drape_input->terrain) &&
-           (has_heights_in_area(drape_input) || fail_to_meet(job, dem, center));
+           (region->for_world || has_heights_in_area(drape_input) ||
+            fail_to_meet(job, dem, center));
 }
 
 bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_draft *draft)
@@ -107,7 +123,12 @@ bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_d
     if (ok)
         tw_release(job, dem.heights);
     tw_dem_close(&dem);
-    return ok;
+    tw_drape_input *input = &draft->drape_input;
+    input->is_laid = region->laid != NULL;
+    return ok && (!input->is_laid ||
+                  tw_laid_world_cut(job, region->laid, draft->import.frame.center,
+                                    draft->import.area, draft->import.margin_m,
+                                    tw_terrain_has_voids(&input->terrain), &input->laid));
 }
 
 static void crop_to_area(tw_drape_input *drape_input)
@@ -123,6 +144,11 @@ static void crop_to_area(tw_drape_input *drape_input)
     drape_input->margin = 0;
 }
 
+static bool is_by_inland_sea(const tw_draft *draft)
+{
+    return !draft->import.no_sea && tw_world_has_inland_sea(draft->import.frame.center);
+}
+
 /* As it was given, or as the heights show it, or as that sea usually lies. */
 static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *network)
 {
@@ -131,7 +157,7 @@ static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *networ
         network->sea_level_m = (float)input->sea_level_m;
         return true;
     }
-    bool is_inland = !draft->import.no_sea && tw_world_has_inland_sea(draft->import.frame.center);
+    bool is_inland = is_by_inland_sea(draft);
     float level_m;
     if (!tw_sea_level_in_heights(job, network, &input->terrain, is_inland, &level_m))
         return false;
@@ -150,6 +176,47 @@ static bool set_sea_level(tw_job *job, const tw_draft *draft, tw_network *networ
                    level_m, input->path);
 }
 
+void tw_drape_input_lay(const tw_region *region, tw_box degrees, tw_laid_cell *cell)
+{
+    tw_job job = tw_job_child(&cell->job);
+    tw_draft draft = {.import = region->import};
+    draft.import.frame = cell->frame;
+    tw_network network;
+    tw_drape_input *input = &draft.drape_input;
+    if (tw_import_read(&job, &draft.import, &region->catalogue, &draft.imported) &&
+        tw_drape_input_read(&job, region, 1, &draft) &&
+        tw_import_shape(&job, &draft.import, &input->terrain, &draft.imported, &network) &&
+        tw_network_check(&job, &network, draft.import.name) &&
+        set_sea_level(&job, &draft, &network)) {
+        cell->has_heights = has_heights_in_area(input);
+        cell->is_inland = is_by_inland_sea(&draft);
+        cell->sea_level_m = network.sea_level_m;
+        tw_draper d = tw_draper_begin(&job, &network, &input->terrain, draft.import.area,
+                                      input->corridor_m, &input->draped);
+        (void)tw_laid_cell_make(&d, degrees, cell);
+    }
+    tw_job_end_child(&job, &cell->job);
+}
+
+static bool take_laid(tw_job *job, tw_draft *draft, tw_network *network)
+{
+    tw_drape_input *input = &draft->drape_input;
+    tw_job scratch = tw_job_child(job);
+    tw_draper d = tw_draper_begin(&scratch, network, &input->terrain, draft->import.area,
+                                  input->corridor_m, &input->draped);
+    bool ok = tw_draper_take_laid(&d, job, &input->laid);
+    return tw_job_end_child(&scratch, job) && ok;
+}
+
+static bool drape(tw_job *job, tw_draft *draft, tw_scene *scene)
+{
+    tw_drape_input *input = &draft->drape_input;
+    return tw_network_check(job, &scene->network, scene->name) &&
+           set_sea_level(job, draft, &scene->network) &&
+           tw_network_drape(job, &scene->network, &input->terrain, draft->import.area,
+                            input->corridor_m, &input->draped);
+}
+
 /* No noise in the heights explains so much. */
 static const double ABSURD_LEVEE_M = 100;
 
@@ -158,10 +225,10 @@ bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene)
     tw_drape_input *drape_input = &draft->drape_input;
     if (!drape_input->terrain.heights)
         return true;
-    if (!tw_network_check(job, &scene->network, scene->name) ||
-        !set_sea_level(job, draft, &scene->network) ||
-        !tw_network_drape(job, &scene->network, &drape_input->terrain, draft->import.area,
-                          drape_input->corridor_m, &drape_input->draped))
+    if (!(drape_input->is_laid ? take_laid(job, draft, &scene->network)
+                               : drape(job, draft, scene)) ||
+        !tw_terrain_fill_round_water(job, &drape_input->terrain, &scene->network,
+                                     drape_input->is_laid ? &drape_input->laid.border : NULL))
         return false;
     crop_to_area(drape_input);
     scene->terrain = drape_input->terrain;

@@ -1,11 +1,11 @@
 /* Real places. A region is the input files, opened once. Each area is drafted from it, and the
  * draft is shaped into a scene. One area and a world's cell take the same steps, so their bytes
- * agree. */
+ * agree; but a world's rivers are laid on its heights for all of its cells at once. */
 #pragma once
 
 #include "io/raster/classes.h"
 #include "io/raster/geo_picture.h"
-#include "sources/drape/drape.h"
+#include "sources/drape/world.h"
 #include "sources/features/map_features.h"
 #include "sources/sources.h"
 
@@ -19,8 +19,9 @@ typedef struct {
     tw_geo_picture imagery;
     tw_strings cover_files; /* those of `cover` that are rasters */
     tw_class_raster cover;
-    const char *credits; /* but for the files that only a draft reads */
-    tw_strings warnings; /* of opening these, which every area repeats */
+    const char *credits;       /* but for the files that only a draft reads */
+    tw_strings warnings;       /* of opening these, which every area repeats */
+    const tw_laid_world *laid; /* of a world with heights, once its rivers are laid */
 } tw_region;
 
 /* The heights under the rivers. They reach past the area until the rivers are laid on them. */
@@ -31,6 +32,8 @@ typedef struct {
     double corridor_m;
     double sea_level_m; /* NaN if none was given */
     tw_draped draped;
+    bool is_laid; /* the rivers are those of a world, and are these: */
+    tw_laid_area laid;
 } tw_drape_input;
 
 /* All that was read for one area. */
@@ -65,11 +68,15 @@ bool tw_imagery_open(tw_job *job, tw_region *region);
 /* Follows tw_import_read. With `sea_from_ground`, it also fills in the imported polygons. */
 bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft);
 
-/* Resamples the heights into the draft's frame. */
+/* Resamples the heights into the draft's frame; and in a world, cuts out the area's rivers. */
 bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_draft *draft);
 
 /* Lays the scene's rivers on the heights, and gives it those that lie in the area. */
 bool tw_drape_input_drape(tw_job *job, tw_draft *draft, tw_scene *scene);
+
+/* Drafts the area of a world's cell, to lay its pieces of the rivers. Any error is left in its job.
+ */
+void tw_drape_input_lay(const tw_region *region, tw_box degrees, tw_laid_cell *cell);
 
 /* What real rivers add to an area's report. */
 json_t *tw_draft_report(const tw_draft *draft, const tw_network *network);

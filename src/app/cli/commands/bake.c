@@ -68,19 +68,12 @@ static bool parse(tw_cli *cli, request *r)
          "a table of reaches and lakes, in place of --rivers"},
         TW_HEIGHTMAP_FLAGS(&r->heights,
                            "heights to lay the rivers on, as for trace; or a table's area"),
-        {"--sea-level", &TW_HEIGHT, &r->options.sea_level_m,
-         "with --dem: the sea's height (as the heights show, or 0)"},
-        {"--corridor", &TW_LENGTH, &r->options.corridor_m,
-         "how far a river may move to its valley (2km for HydroRIVERS)"},
+        TW_DRAPING_FLAGS(&r->options),
     };
     if (!tw_heightmap_flags_begin(cli, &r->heights) ||
         !tw_baking_parse(cli, flags, TW_COUNT(flags), &center, &r->options) ||
-        !tw_heightmap_flags_end(cli, &r->heights))
+        !tw_draping_flags_end(cli, words, &r->heights, &r->options))
         return false;
-    r->options.heightmap = r->heights.map.path ? &r->heights.map : NULL;
-    r->options.force_corridor = tw_flag_was_given(words, "--corridor");
-    if (!r->heights.map.path && r->options.force_corridor)
-        return tw_fail(&cli->job, TW_ERROR_ARGUMENT, "--corridor needs --dem FILE.");
     return (r->options.waterways ? adapt_to_table(cli, words, r)
                                  : require_rivers(cli, &r->options)) &&
            tw_cli_require(cli, r->to.output, "-o AREA, the file to write");

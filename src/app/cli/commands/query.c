@@ -104,17 +104,20 @@ static void print_words(const char *typed, const tw_answer *answer)
 /* An area answers each point as it comes. A world answers them all first. */
 typedef struct {
     tw_cli *cli;
-    bool in_metres, in_full;
+    bool in_metres, in_full, has_levels;
     const tw_answer *from_world;
     tw_error world_error;
 } asker;
 
-static bool open_source(const asker *a)
+static bool open_source(asker *a)
 {
-    return tw_cli_open_area_or_world(a->cli, a->cli->arguments.items[0]) &&
-           tw_cli_require(a->cli, !a->cli->world || !a->in_metres,
-                          "degrees, and not --xy, to ask a world") &&
-           (a->cli->world || tw_cli_open_ground(a->cli, false));
+    bool ok = tw_cli_open_area_or_world(a->cli, a->cli->arguments.items[0]) &&
+              tw_cli_require(a->cli, !a->cli->world || !a->in_metres,
+                             "degrees, and not --xy, to ask a world") &&
+              (a->cli->world || tw_cli_open_ground(a->cli, false));
+    a->has_levels =
+        ok && (a->cli->world ? tw_world_has_heights(a->cli->world) : a->cli->ground != NULL);
+    return ok;
 }
 
 static bool ask_world(asker *a, const tw_line *positions)
@@ -195,9 +198,9 @@ static void answer_row(const tw_cli *cli, const tw_points *points, const tw_csv_
     putchar_unlocked('\n');
 }
 
-static size_t added_count(const tw_cli *cli)
+static size_t added_count(const asker *a)
 {
-    return cli->ground ? TW_COUNT(ADDED_COLUMNS) : 2;
+    return a->has_levels ? TW_COUNT(ADDED_COLUMNS) : 2;
 }
 
 static bool has_column(const tw_points *points, const char *name)
@@ -211,11 +214,12 @@ static bool has_column(const tw_points *points, const char *name)
 }
 
 /* Without its mark, Excel would take the answer for Latin-1. */
-static bool put_header(tw_cli *cli, const tw_points *points)
+static bool put_header(const asker *a, const tw_points *points)
 {
+    tw_cli *cli = a->cli;
     put_text(points->has_byte_order_mark ? TW_UTF8_MARK : "");
     echo_row(points, &points->header);
-    for (size_t i = 0; i < added_count(cli); i++) {
+    for (size_t i = 0; i < added_count(a); i++) {
         const char *name = ADDED_COLUMNS[i];
         for (size_t number = 2; name && has_column(points, name); number++)
             name = tw_format(&cli->job, "%s_%zu", ADDED_COLUMNS[i], number);
@@ -230,14 +234,14 @@ static bool put_header(tw_cli *cli, const tw_points *points)
 }
 
 /* It keeps its place in the output, so that answers still line up with rows. */
-static void pass_over_row(const tw_cli *cli, const tw_points *points, const tw_csv_row *row)
+static void pass_over_row(const asker *a, const tw_points *points, const tw_csv_row *row)
 {
-    if (cli->json) {
+    if (a->cli->json) {
         printf("{\"kind\": null, \"bank_m\": null, \"bad_line\": %zu}\n", row->line);
         return;
     }
     echo_row(points, row);
-    for (size_t i = 0; i < added_count(cli); i++)
+    for (size_t i = 0; i < added_count(a); i++)
         putchar(points->csv.delimiter);
     putchar('\n');
 }
@@ -259,8 +263,7 @@ static bool answer_table(asker *a, const char *path)
     tw_cli *cli = a->cli;
     tw_points points;
     if (!open_source(a) || !tw_points_open(&cli->job, path, a->in_metres, &points) ||
-        (cli->world && !ask_world_of_table(a, &points)) ||
-        (!cli->json && !put_header(cli, &points)))
+        (cli->world && !ask_world_of_table(a, &points)) || (!cli->json && !put_header(a, &points)))
         return false;
     char decimal_mark = tw_points_decimal_mark(&cli->job, &points);
     size_t bad_rows = 0;
@@ -271,7 +274,7 @@ static bool answer_table(asker *a, const char *path)
         if (!fault)
             answer_row(cli, &points, &row, next_answer(a, position), decimal_mark);
         else
-            pass_over_row(cli, &points, &row);
+            pass_over_row(a, &points, &row);
         bad_rows += fault != NULL;
         if (fault && !tw_warn(&cli->job, "%s, line %zu: %s", path, row.line, fault))
             return false;

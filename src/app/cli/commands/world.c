@@ -1,6 +1,7 @@
 #include "bake/world/world.h"
 
 #include "app/cli/baking.h"
+#include "app/cli/heightmap_flags.h"
 #include "app/cli/progress.h"
 #include "io/text/position.h"
 #include "runtime/platform/clock.h"
@@ -22,8 +23,9 @@ static bool parse_shard(const char *text, void *target)
 
 static const tw_value SHARD = {"I/N", "a share from 1/N to N/N, such as 3/8", parse_shard};
 
-static bool parse(tw_cli *cli, tw_box *bounds, tw_world_request *r)
+static bool parse(tw_cli *cli, tw_box *bounds, tw_heightmap_flags *heights, tw_world_request *r)
 {
+    char **words = cli->words;
     tw_vec shard = {1, 1};
     *bounds = (tw_box){{NAN, NAN}, {NAN, NAN}};
     const tw_flag flags[] = {
@@ -33,8 +35,12 @@ static bool parse(tw_cli *cli, tw_box *bounds, tw_world_request *r)
         {"--shard", &SHARD, &shard, "bake only this share; the others may run at once (1/1)"},
         {"--allow-loss", &TW_SWITCH, &r->allow_loss,
          "go on even if the world would lose what it holds"},
+        TW_HEIGHTMAP_FLAGS(heights, "heights to lay the rivers on: files, or a folder of tiles"),
+        TW_DRAPING_FLAGS(&r->options),
     };
-    if (!tw_baking_parse(cli, flags, TW_COUNT(flags), NULL, &r->options))
+    if (!tw_heightmap_flags_begin(cli, heights) ||
+        !tw_baking_parse(cli, flags, TW_COUNT(flags), NULL, &r->options) ||
+        !tw_draping_flags_end(cli, words, heights, &r->options))
         return false;
     /* An east that is less than the west lies across the 180th meridian. */
     bounds->max.x += bounds->max.x < bounds->min.x ? 360 : 0;
@@ -111,11 +117,12 @@ static bool run(tw_cli *cli)
 {
     tw_progress progress = {0};
     tw_box bounds;
+    tw_heightmap_flags heights;
     tw_world_request r = {
         .options = tw_bake_defaults(), .progress = tw_progress_show, .context = &progress};
     tw_world_result result;
     double mark_ms = tw_now_ms();
-    if (!parse(cli, &bounds, &r) || !tw_world_bake(&cli->job, &r, &result))
+    if (!parse(cli, &bounds, &heights, &r) || !tw_world_bake(&cli->job, &r, &result))
         return false;
     if (!cli->json)
         print_result(&r, &result, tw_lap_ms(&mark_ms));
