@@ -250,14 +250,13 @@ typedef struct tw_trace_options {
      * lake, and no level surface is. Otherwise those of noise and of dammed gorges are breached. */
     bool exact_heights;
 
-    /* What stands on heights that have a place on Earth; NULL for wild land. Start from
-     * tw_bake_defaults(), and set any of `osm`, `towns`, `roads`, `buildings`, `cover`, `ground`,
-     * the fields that go with them, and `no_globe`. An extract's water is not used. */
+    /* What stands on the land, or NULL. Start from tw_bake_defaults(), and set any of `osm`,
+     * `towns`, `roads`, `buildings`, `cover`, `ground`, the fields that go with them, and
+     * `no_globe`. An extract's water is not used. Heights with no place on Earth take only `towns`,
+     * as in tw_generate_options. */
     const tw_bake_options *map;
 
-    /* As in tw_generate_options. */
-    double population;
-    const char *towns, *roads;
+    double population; /* as in tw_generate_options */
 } tw_trace_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_trace_default_rules. */

@@ -106,17 +106,35 @@ static bool take_settlers(call *c, tw_settlers settlers)
     return tw_settlers_check(&c->job, &settlers);
 }
 
+/* Heights with no place on Earth are settled as generated land is. */
+static bool add_map(call *c, const tw_bake_options *map)
+{
+    if (c->scene.on_earth)
+        return tw_scene_add_map(&c->job, map, &c->scene);
+    c->settlers.towns = map->towns;
+    c->settlers.roads = map->roads;
+    return !(map->osm || map->buildings || map->cover || map->ground || map->more_towns_count) ||
+           tw_fail(
+               &c->job, TW_ERROR_ARGUMENT,
+               "%s: it has no place on Earth, so it takes one file of `towns` and no other map. "
+               "Give it a place with gdal_translate -a_srs and -a_ullr.",
+               c->scene.name);
+}
+
 tw_baked *tw_trace(const tw_trace_options *options, tw_error *error)
 {
     call c;
+    tw_bake_options map;
     tw_trace_options o = tw_trace_defaults();
     tw_copy_sized(&o, options);
     if (begin(&c, o.allocator, o.terms, o.backend, o.threads) &&
         tw_check_size(&c.job, options, "tw_trace_defaults()") &&
         check_sizes(&c.job, o.heightmap, o.rules) &&
-        take_settlers(&c,
-                      (tw_settlers){o.population, o.towns, o.roads, {o.files, o.file_count, NULL}}))
-        tw_scene_of_heights(&c.job, &o, c.threads, &c.scene);
+        tw_check_size(&c.job, o.map, "tw_bake_defaults()") &&
+        tw_map_options_accept(&c.job, &o, &map) &&
+        take_settlers(&c, (tw_settlers){o.population, .inputs = {o.files, o.file_count, NULL}}) &&
+        tw_scene_of_heights(&c.job, &o, c.threads, &c.scene))
+        add_map(&c, &map);
     return finish(&c, error);
 }
 

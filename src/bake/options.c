@@ -153,6 +153,20 @@ bool tw_bake_options_accept(tw_job *job, const tw_bake_options *given, tw_bake_o
     return check_ranges(job, options) && check_ground(job, options);
 }
 
+bool tw_map_options_accept(tw_job *job, const tw_trace_options *trace, tw_bake_options *map)
+{
+    *map = DEFAULTS;
+    tw_copy_sized(map, trace->map);
+    map->files = trace->files;
+    map->file_count = trace->file_count;
+    if (map->rivers || map->water || map->lakes || map->land || map->sea || map->sea_from_ground ||
+        map->waterways || map->heightmap)
+        return tw_fail(
+            job, TW_ERROR_ARGUMENT,
+            "a traced area finds its own water, so its map may name no water or heights.");
+    return check_lists(job, map) && check_ground(job, map);
+}
+
 int tw_bake_threads(uint32_t asked)
 {
     return asked ? (int)asked : omp_get_max_threads();

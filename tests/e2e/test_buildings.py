@@ -9,7 +9,7 @@ from osgeo import gdal, ogr
 
 from extracts import Extract
 from made import Reach, box
-from map_features import buildings, stored
+from map_features import buildings, sections, stored
 from saved import SavedCase, collection, feature
 from support import Area, real_data, thalweg
 
@@ -205,6 +205,51 @@ class Extracts(TownCase):
         self.assertEqual(set(stored(area, "ROAD")["sort"]), {street})  # all that old readers see
         self.assertEqual(area.report["roads"], {"streets_m": 800, "railways_m": 400, "paths_m": 200,
                                                 "bridges_m": 800})
+
+
+class Traced(TownCase):
+    def heights(self, on_earth=True):
+        """A valley 4 km by 2, with its stream down the middle."""
+        x, y = np.meshgrid(np.arange(-1975, 2000, 50), np.arange(975, -1000, -50))
+        path = self.new_path(".tif")
+        raster = gdal.GetDriverByName("GTiff").Create(str(path), 80, 40, 1, gdal.GDT_Float32)
+        raster.SetGeoTransform((-2000, 50, 0, 1000, 0, -50))
+        if on_earth:
+            raster.SetSpatialRef(self.frame.system)
+        raster.WriteArray(200 + 0.1 * abs(x) + 0.02 * y)
+        return path
+
+    def trace(self, *flags):
+        area = Area.__new__(Area)
+        area.path = self.new_path(".thalweg")
+        done = thalweg("trace", "--dem", self.heights(), "--backend", "cpu", "-o", area.path,
+                       "--json", *flags)
+        area.report = json.loads(done.stdout)
+        return area
+
+    def test_an_extract_gives_all_but_its_water(self):
+        made = Extract(self.frame)
+        made.area(1800, 800, 1820, 830, building="yes", height=6)
+        made.area(-300, -510, 300, -500, building="yes")
+        made.area(1800, 1200, 1820, 1230, building="yes")
+        made.area(-1500, 0, -1000, 500, natural="water")
+        made.area(500, 0, 900, 500, landuse="forest")
+        made.way([(1000, 0), (1000, 3000)], highway="primary")
+        made.node((1000, 500), place="village")
+        wild, area = self.trace(), self.trace("--osm", self.write(made.xml(), ".osm"))
+        self.assert_close(buildings(area)[0].rings[0].min(axis=0), (1800, 800), 0.5)
+        self.assertEqual((len(buildings(area)), area.report["buildings"]["in_water"]), (1, 1))
+        self.assert_close(area.report["roads"]["streets_m"], 1000, 1)
+        before, after = sections(wild), sections(area)
+        self.assertEqual(after["DIST"].records.tobytes(), before["DIST"].records.tobytes())
+        self.assertLessEqual({"TOWN", "PRCL", "GLOB"}, after.keys() - before.keys())
+        self.assertNotEqual(after["CLIM"].records.tobytes(), before["CLIM"].records.tobytes())
+        self.assertRegex(self.credits(area), "(?s)Heights: .*Buildings: © OpenStreetMap")
+
+    def test_heights_with_no_place_take_no_buildings(self):
+        path = self.write(collection([self.footprint(lot(0))]))
+        self.assert_fails(["trace", "--dem", self.heights(on_earth=False), "--buildings", path,
+                           "-o", self.folder / "no.thalweg"], "no place on Earth", status=2)
 
 
 class RealTowns(TownCase):

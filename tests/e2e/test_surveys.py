@@ -82,7 +82,7 @@ class Masks(SurveyCase):
     def raster(self, name, values, nodata=None, west=-HALF_M):
         path = self.folder / name
         path.parent.mkdir(exist_ok=True)
-        made = gdal.GetDriverByName("GTiff").Create(str(path), *values.shape[::-1], 1, gdal.GDT_Byte)
+        made = gdal.GetDriverByName("GTiff").Create(str(path), *values.shape[::-1])
         made.SetGeoTransform([west, self.CELL_M, 0, self.HALF_M, 0, -self.CELL_M])
         made.SetSpatialRef(self.frame.system)
         made.GetRasterBand(1).WriteArray(values)
@@ -116,7 +116,8 @@ class Masks(SurveyCase):
         path = self.raster("tile/Copernicus_DSM_COG_10_N47_00_E075_00_WBM.tif", classes)
         area = self.surveyed("--water", path.parent)
         self.assert_wet(area, {(0, -1000): "river", (400, 2000): "lake", (3000, -4000): "sea",
-                               (2000, 0): "land", **{(60, y): True for y in range(-3100, 3000, 10)}})
+                               (2000, 0): "land",
+                               **{(60, y): True for y in range(-3100, 3000, 10)}})
         self.assertIn("Water: produced using Copernicus", self.credits(area))
 
     def test_a_mask_replaces_the_coast_but_not_where_it_has_no_data(self):

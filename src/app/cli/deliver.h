@@ -13,15 +13,12 @@ typedef struct {
 bool tw_deliver(tw_cli *cli, const tw_delivery *delivery, tw_baked *baked);
 
 /* For a tw_trace_options or a tw_generate_options. */
-#define TW_SETTLING_FLAGS(options)                                                                 \
-    {"--population", &TW_NUMBER, &(options)->population,                                           \
-     "found towns for so many, with farms and roads (0: wild)"},                                   \
-        {"--towns", &TW_FILE, &(options)->towns,                                                   \
-         "towns of your own, as for bake; off the Earth, a CSV of x and y"},                       \
+#define TW_POPULATION_FLAG(options)                                                                \
     {                                                                                              \
-        "--roads", &TW_FILE, &(options)->roads, "roads of your own, on land with a place on Earth" \
+        "--population", &TW_NUMBER, &(options)->population,                                        \
+            "found towns for so many, with farms and roads (0: wild)"                              \
     }
 
-/* Fails if an output would replace one of those files. */
+/* Fails if an output would replace a generator's files of towns or roads. */
 bool tw_delivery_protect_settlers(tw_cli *cli, const tw_delivery *to, const char *towns,
                                   const char *roads);

@@ -221,14 +221,9 @@ static bool is_peopled(const tw_bake_options *o)
 
 bool tw_scene_add_map(tw_job *job, const tw_bake_options *map, tw_scene *scene)
 {
+    assert(scene->on_earth);
     if (!map->ground && !is_peopled(map))
         return true;
-    if (!scene->on_earth)
-        return tw_fail(
-            job, TW_ERROR_ARGUMENT,
-            "%s: it has no place on Earth, so no map can be laid on it. Give it one with "
-            "gdal_translate -a_srs and -a_ullr.",
-            scene->name);
     tw_box area = tw_grid_box(&scene->grid);
     tw_bake_options o = *map;
     o.center_lat = scene->center.y;

@@ -1,3 +1,4 @@
+#include "app/cli/baking.h"
 #include "app/cli/deliver.h"
 #include "app/cli/heightmap_flags.h"
 
@@ -7,12 +8,14 @@ typedef struct {
     tw_heightmap_flags heights;
     tw_trace_rules rules;
     tw_trace_options options;
+    tw_bake_options map;
     tw_delivery delivery;
 } request;
 
 static bool parse(tw_cli *cli, request *r)
 {
     tw_trace_rules *rules = &r->rules;
+    tw_input_flags inputs;
     const tw_flag flags[] = {
         TW_HEIGHTMAP_FLAGS(&r->heights, "a heightmap, or a folder of them; repeatable"),
         {"-o", &TW_OUTPUT, &r->delivery.output, "the area file to write"},
@@ -45,7 +48,10 @@ static bool parse(tw_cli *cli, request *r)
          "breach no depression as noise, and take no flat for a lake"},
         {"--fall-drop", &TW_LENGTH, &rules->fall_drop_m, "the drop of the least fall (3m)"},
         {"--fall-slope", &TW_NUMBER, &rules->fall_slope_deg, "and its steepness, in degrees (30)"},
-        TW_SETTLING_FLAGS(&r->options),
+        TW_POPULATION_FLAG(&r->options),
+        {"--osm", &TW_FILES, &inputs.files[TW_INPUT_OSM],
+         "an OpenStreetMap extract, but not its water; repeatable"},
+        TW_MAP_FLAGS(&inputs, &r->map),
         {"--save-grids", &TW_OUTPUT_FOLDER, &r->options.grids_folder,
          "also write the routing into this folder, as GeoTIFFs"},
         {"--preview", &TW_OUTPUT, &r->delivery.preview, "also write a map, as a PNG"},
@@ -53,9 +59,11 @@ static bool parse(tw_cli *cli, request *r)
         {"--backend", &TW_BACKEND, &r->options.backend, "auto, gpu, cpu or cpu-portable (auto)"},
         {"--threads", &TW_WHOLE, &r->options.threads, "how many to use (all cores)"},
     };
-    return tw_heightmap_flags_begin(cli, &r->heights) &&
-           tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0) &&
-           tw_cli_require(cli, r->heights.paths.count, "--dem FILE") &&
+    if (!tw_heightmap_flags_begin(cli, &r->heights) || !tw_input_flags_begin(cli, &inputs) ||
+        !tw_cli_parse(cli, flags, TW_COUNT(flags), 0, 0))
+        return false;
+    tw_input_flags_end(&inputs, &r->map);
+    return tw_cli_require(cli, r->heights.paths.count, "--dem FILE") &&
            tw_heightmap_flags_end(cli, &r->heights) &&
            tw_cli_require(cli, r->delivery.output, "-o AREA, the file to write");
 }
@@ -71,7 +79,10 @@ static void return_spent_memory(void)
 static bool run(tw_cli *cli)
 {
     return_spent_memory();
-    request r = {.rules = tw_trace_default_rules(), .options = tw_trace_defaults()};
+    request r = {.rules = tw_trace_default_rules(),
+                 .options = tw_trace_defaults(),
+                 .map = tw_bake_defaults()};
+    r.options.map = &r.map;
     r.options.heightmap = &r.heights.map;
     r.options.rules = &r.rules;
     r.options.terms = cli->job.terms;
@@ -80,7 +91,8 @@ static bool run(tw_cli *cli)
     return parse(cli, &r) && tw_heightmap_flags_protect(cli, &r.heights, to->output) &&
            tw_heightmap_flags_protect(cli, &r.heights, to->preview) &&
            tw_cli_protect(cli, to->preview, to->output) &&
-           tw_delivery_protect_settlers(cli, to, r.options.towns, r.options.roads) &&
+           tw_baking_protect(cli, &r.map, to->output) &&
+           tw_baking_protect(cli, &r.map, to->preview) &&
            tw_deliver(cli, to, tw_trace(&r.options, &cli->job.error));
 }
 
