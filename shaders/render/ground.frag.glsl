@@ -51,13 +51,14 @@ Ground ground_here(vec3 painted)
     vec4 relief = textureLod(relief_map, texel_place(relief_side), 0.0);
     vec2 lean = turned((relief.xy * 255.0 - 128.0) / 127.0);
     vec3 normal = vec3(lean, sqrt(max(1.0 - dot(lean, lean), 1e-4)));
-    return hillside(Site(painted * painted, normal, vec3(place.xy, lie.x / PERIOD), relief.b, relief.a, lie.y, lie.z, length(position)));
+    return hillside(Site(painted * painted, normal, vec3(place.xy, lie.x / PERIOD), relief.b, relief.a, lie.y, lie.z, length(position), place.w - 0.5));
 #else
     float grain = texture(grain_map, place.xy * 41.0).b;
 #if QUALITY > 0
     grain += 0.8 * (texture(grain_map, place.xy * 907.0).b - 0.5);
 #endif
-    painted *= 0.83 + 0.34 * grain;
+    // It fades before it can be seen to repeat.
+    painted *= 1.0 + 0.3 * (grain - 0.5) / (1.0 + dot(position, position) * 8e-7);
     return Ground(painted * painted, UP, 0.0);
 #endif
 }

@@ -6,13 +6,15 @@ struct Ground {
 };
 
 #if RELIEF > 0
-uniform float snow_line, snow_lower_on_ridges, tree_line, sea_level;
+uniform float snow_line, snow_lower_on_ridges, tree_line, sea_level; // at the tile's middle
+uniform float snow_rise; // across it, northward
 
 struct Site {
     vec3 painted, normal;
     vec3 place; // in the patterns
     float forest, wildness, ridge;
     float bank, far; // metres
+    float northing;  // from the tile's middle, in its sides
 };
 
 struct Stone {
@@ -69,13 +71,13 @@ Detail detail_at(Site site)
     return d;
 }
 
-vec3 rock_color(Detail d, float height)
+vec3 rock_color(Detail d, float height, float arid)
 {
     // Beds of rock, bent by the crags.
     float beds = 4.0 * abs(fract(height / 57.0 + 1.4 * d.broad.height + 0.6 * d.middle.height) - 0.5) - 1.0;
     vec3 grey = mix(vec3(0.12, 0.125, 0.135), vec3(0.3, 0.285, 0.24), clamp(d.broad.height + d.vast + 0.1 * beds, 0.0, 1.0));
     vec3 red = mix(vec3(0.26, 0.12, 0.065), vec3(0.46, 0.3, 0.165), 0.5 + 0.25 * beds + d.vast);
-    return mix(grey, red, desert) * (0.3 + 1.4 * d.middle.height) * (1.0 + 1.1 * d.close) * (0.7 + 0.6 * d.fine.height);
+    return mix(grey, red, arid) * (0.3 + 1.4 * d.middle.height) * (1.0 + 1.1 * d.close) * (0.7 + 0.6 * d.fine.height);
 }
 
 vec3 gravel_color(float height, float cells)
@@ -90,20 +92,24 @@ Ground hillside(Site site)
     float height = site.place.z * PERIOD, bank = site.bank, wild = site.wildness;
     float rough = (d.broad.height - 0.5) + 0.8 * (d.middle.height - 0.5) + 0.4 * d.close + 0.15 * (d.fine.height - 0.5);
     float steep = 1.0 - site.normal.z;
+    // A real desert or an ice cap is known only by its colour, and has no grass.
+    float sandy = ramp(0.04, 0.09, site.painted.r - site.painted.g);
+    float grassy = wild * (1.0 - 0.85 * max(sandy, ramp(0.4, 0.6, site.painted.b)));
 
     // Grass is lusher by the water, and drier on a ridge. Too far off for its trees to be painted,
     // a wood has the grain of their crowns.
     float parched = ramp(-0.25, 0.55, d.vast + 0.6 * (d.broad.height - 0.5) + 0.5 * (d.middle.height - 0.5) + 0.4 * d.close + 0.12 * site.ridge - 0.3 * ramp_out(2.0, 25.0, bank));
     float crowns = site.forest * ramp(1.5, 4.0, site.far * pixel_angle);
     vec3 tint = mix(vec3(0.74, 0.9, 0.8), vec3(1.6, 1.22, 1.4), parched);
-    tint = mix(mix(vec3(1.0), tint, wild * (1.0 - 0.6 * desert)), vec3(0.25 + 1.3 * d.middle.cells), crowns);
-    vec3 color = site.painted * tint * (1.0 + mix(0.25, 0.75, wild * (1.0 - desert)) * d.blades + 0.35 * d.close);
+    tint = mix(mix(vec3(1.0), tint, min(grassy, wild * (1.0 - 0.6 * desert))), vec3(0.25 + 1.3 * d.middle.cells), crowns);
+    vec3 color = site.painted * tint * (1.0 + mix(0.25, 0.75, grassy * (1.0 - desert)) * d.blades + 0.35 * d.close);
 
     // Grass clings to the ledges of a cliff.
-    float barren = ramp(tree_line, snow_line + 1.0, height);
+    float exposure = height - snow_rise * site.northing;
+    float barren = ramp(tree_line, snow_line + 1.0, exposure);
     float ledge = max(dot(d.middle.tilt + d.broad.tilt, vec3(-site.normal.xy, length(site.normal.xy))), 0.0) * (1.0 - barren);
     float rock = wild * ramp(0.25, 0.29, min(steep, 0.3 + 0.3 * steep) - 0.3 * ledge + 0.3 * rough + 0.04 * site.ridge + 0.17 * barren + 0.1 * desert - 0.1 * site.forest + 1.3 * steep * ramp_out(3.0, 22.0, bank) * ramp_out(3.0, 12.0, site.far * pixel_angle));
-    color = mix(color * (1.0 - 0.9 * wild * min(steep, 0.5)), rock_color(d, height), rock);
+    color = mix(color * (1.0 - 0.9 * wild * min(steep, 0.5)), rock_color(d, height, max(desert, 0.8 * sandy)), rock);
 
     // Gravel lines the water, and sand the sea; both are dark where they are wet.
     float beach = wild * ramp_out(0.8, 2.2, height - sea_level + 2.0 * rough) * ramp_out(15.0, 60.0, bank) * (1.0 - rock);
@@ -117,7 +123,7 @@ Ground hillside(Site site)
 #endif
 
     // Snow lies lower on ridges, and slides off what is steep.
-    float over = height - snow_line + snow_lower_on_ridges * max(site.ridge, 0.0) + min(0.06 * snow_line, 160.0) * rough;
+    float over = exposure - snow_line + snow_lower_on_ridges * max(site.ridge, 0.0) + min(0.06 * snow_line, 160.0) * rough;
     float snow = ramp(-4.0, 4.0, over) * ramp_out(0.27, 0.32, steep + 0.3 * rough - 0.1 * ramp(0.0, 800.0, over)) * ramp(0.3, 1.2, bank);
     color = mix(color, vec3(0.8, 0.83, 0.88), snow);
 

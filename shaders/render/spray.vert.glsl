@@ -22,16 +22,17 @@ void main()
     at.w *= smoothstep(24.0, 48.0, drop / pixel);
     pull += 0.5;
 #elif defined(VEIL)
-    // It spreads as it drops. From afar, a tall one never gets thinner than a few pixels.
+    // It spreads as it drops. From afar, a tall one stays a few pixels wide, unless it is a trickle.
     vec3 down = normalize(way + vec3(1e-6, 0.0, 0.0));
     float spread = (0.35 + 0.55 * sqrt(max(own.z * drop, 0.0))) * down.z * down.z;
-    float least = min(2.4 * pixel, 0.09 * drop) * smoothstep(8.0, 40.0, drop) * (0.55 + 0.45 * own.z) * -down.z;
+    float least = min(2.4 * pixel, min(0.09 * drop, 4.0 * fall.z)) * smoothstep(8.0, 40.0, drop) * (0.55 + 0.45 * own.z) * -down.z;
     float more = max(spread, least - fall.z) + 0.5 * pixel;
     vec3 left = normalize(vec3(-down.y, down.x, 0.0));
     vec3 facing = normalize(cross(down, position) + 1e-4 * left);
     position += own.x * (left * fall.z + facing * (dot(facing, left) < 0.0 ? -more : more));
     at.z = fall.z + spread;
     at.w *= smoothstep(4.0, 9.0, drop / pixel) * smoothstep(0.2, 0.65, -down.z) * smoothstep(2.0, 9.0, far);
+    at.w *= min(1.3 * (fall.z + more - 0.5 * pixel) / (fall.z + more), 1.0);
     pull += 0.4 + 1.2 * more;
 #else
     float age = fract(own.z + 32.0 * water_clock), radius = puff * (0.45 + 0.9 * age);

@@ -1,7 +1,11 @@
 /* How water looks: its banks, thin rivers from afar, ripples, and the way into the sea. */
+#include "runtime/area/area.h"
+#include "sources/drape/drape.h"
 #include "support/areas.h"
 #include "support/estuary.h"
 #include "support/photos.h"
+#include "support/terrains.h"
+#include "support/things.h"
 
 static const tw_vec MIDDLE = {0, 0};
 
@@ -218,12 +222,10 @@ TEST(colour_has_no_step_along_a_mouths_centre_line)
     close_stage(s);
 }
 
-/* Pixels are 0.5 m, and the texel is a hundred times that. */
-TEST(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors)
+/* Pixels are 0.5 m, and the texel is a hundred times that. The water must be at height 0. */
+static void assert_small_things_show(tw_area *area)
 {
-    tw_job job = tw_job_begin(NULL);
-    tw_network network = estuary_network(&job, 0);
-    stage *s = open_stage(bake_area(&network, &ESTUARY_GRID, TW_BACKEND_CPU));
+    stage *s = open_stage(area);
     const tw_vec sights[] = {{ESTUARY_CANAL.min.x, 110}, ESTUARY_PIER.max, ESTUARY_ISLET.min};
     for (size_t i = 0; i < TW_COUNT(sights); i++) {
         photo p = take_bare(s, from_above(sights[i], 48, 96));
@@ -240,7 +242,61 @@ TEST(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors)
         assert_true(counts[0] > 50 && counts[1] > 50);
     }
     close_stage(s);
+}
+
+TEST(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_network network = estuary_network(&job, 0);
+    assert_small_things_show(bake_area(&network, &ESTUARY_GRID, TW_BACKEND_CPU));
     tw_job_end(&job, NULL);
+}
+
+TEST(they_are_among_hills_too)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_grid grid = ESTUARY_GRID;
+    tw_scene scene = {grid, .network = estuary_network(&job, 0),
+                      .terrain = level_terrain(&job, grid, 0)};
+    for (uint32_t y = 0; y < grid.rows; y++)
+        for (uint32_t x = 0; x < grid.columns; x++) {
+            tw_vec at = tw_grid_to_metres(&grid, (tw_vec){x, y});
+            *height_of(&scene.terrain, x, y) =
+                (float)(0.1 * tw_max(tw_min(fabs(at.y), fabs(at.x - 1600)) - 150, 0));
+        }
+    tw_draped draped;
+    assert_ok(
+        tw_network_drape(&job, &scene.network, &scene.terrain, tw_grid_box(&grid), 0, &draped),
+        job.error);
+    assert_small_things_show(open_bytes(bytes_of_scene(&job, scene, TW_BACKEND_CPU, 1)));
+    tw_job_end(&job, NULL);
+}
+
+/* The mean colour, and the mean change over a few pixels, in a band of the picture's columns. */
+static void measure_band(const photo *p, size_t first, double *green, double *grain)
+{
+    for (size_t i = 0; i < (size_t)40 * 124; i++) {
+        const uint8_t *pixel = &p->color.pixels[3 * (i / 40 * 128 + first + i % 40)];
+        *green += pixel[1] / (40 * 124.0);
+        *grain += abs(pixel[1] - pixel[1 + 3 * 4 * 128]) / (40 * 124.0);
+    }
+}
+
+TEST(the_land_looks_the_same_past_the_edge_and_nothing_stands_there)
+{
+    stage *s = stage_river(MIDDLE, (tw_vec){0, 1}, 100);
+    double edge_m = tw_grid_box(&s->area->header.grid).max.x;
+    photo p = take(s, from_above((tw_vec){edge_m, 0}, 6000, 128));
+    double green[2] = {0};
+    double grain[2] = {0};
+    for (size_t k = 0; k < 2; k++)
+        measure_band(&p, 22 + 44 * k, &green[k], &grain[k]);
+    assert_near(green[1], green[0], 10);
+    assert_true(grain[0] > 4);
+    assert_near(grain[1] / grain[0], 1, 0.3);
+    take(s, from_above((tw_vec){edge_m + 1000, 0}, 300, 64));
+    assert_int_equal(things_drawn(&s->job, s->studio.renderer).count, 0);
+    close_stage(s);
 }
 
 /* Canals of 15 m, 300 m apart, wet a twentieth of the land. The field makes each 59 m wide. */
@@ -270,6 +326,8 @@ int main(void)
         cmocka_unit_test(a_bank_is_sharp_but_smoothed_from_30_m_up),
         cmocka_unit_test(a_60_m_river_is_a_steady_line_from_50_km_up),
         cmocka_unit_test(a_near_canal_pier_and_islet_are_within_a_metre_of_the_vectors),
+        cmocka_unit_test(they_are_among_hills_too),
+        cmocka_unit_test(the_land_looks_the_same_past_the_edge_and_nothing_stands_there),
         cmocka_unit_test(far_canals_wet_no_more_than_their_true_share),
         cmocka_unit_test(ripples_move_with_the_flow_all_day),
         cmocka_unit_test(ripples_are_as_clean_after_a_day),

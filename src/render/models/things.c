@@ -8,10 +8,13 @@
 static const double DECK_M = 1.3, PARAPET_M = 1.1, PARAPET_WIDTH_M = 0.6, PIER_M = 2.4;
 static const double RIB_M = 3, POST_M = 1.2;
 
+/* An iron arch is a lattice this deep, of bays about as long. */
+static const double TRUSS_M = 7, CHORD_M = 1.1, BRACE_M = 0.6;
+
 /* A larger tile is too far off for what stands on a flat roof to show. */
 static const double DETAILED_TILE_M = 256;
 
-static const float CONCRETE[3] = {0.84F, 0.83F, 0.79F}, IRON[3] = {0.47F, 0.5F, 0.53F};
+static const float CONCRETE[3] = {0.76F, 0.75F, 0.71F}, IRON[3] = {0.42F, 0.46F, 0.5F};
 static const float WALLS[][3] = {{0.84F, 0.83F, 0.80F}, {0.74F, 0.74F, 0.73F},
                                  {0.82F, 0.78F, 0.70F}, {0.64F, 0.66F, 0.68F},
                                  {0.9F, 0.89F, 0.87F},  {0.56F, 0.62F, 0.68F}};
@@ -285,6 +288,34 @@ static void add_leg(builder *b, double thickness_m, double bottom_m, double top_
         add_sides(b, &leg, 1);
 }
 
+/* Its top runs from one height to another. */
+static void add_beam(builder *b, tw_box uv, tw_vec top_m, double depth_m)
+{
+    prism beam = prism_of(b->thing, uv, tw_sub(top_m, (tw_vec){depth_m, depth_m}), top_m);
+    add_sides(b, &beam, 2);
+    add_face(b, beam.high);
+    add_underside(b, &beam);
+}
+
+/* Two chords, with crossed braces between them. */
+static void add_truss(builder *b, tw_vec top_m, double depth_m)
+{
+    tw_vec bottom_m = tw_sub(top_m, (tw_vec){depth_m, depth_m});
+    int bays = (int)tw_clamp(round(tw_thing_size(b->thing).x / depth_m), 1, 8);
+    add_beam(b, (tw_box){{0, 0}, {1, 1}}, top_m, CHORD_M);
+    add_beam(b, (tw_box){{0, 0}, {1, 1}}, bottom_m, CHORD_M);
+    for (int i = 0; i < 2 * bays; i++) {
+        double from = floor(i / 2.0) / bays;
+        double to = from + 1.0 / bays;
+        tw_vec start_m = i & 1 ? top_m : bottom_m;
+        tw_vec end_m = i & 1 ? bottom_m : top_m;
+        tw_vec brace_m = {tw_mix(start_m.x, start_m.y, from), tw_mix(end_m.x, end_m.y, to)};
+        prism brace = prism_of(b->thing, (tw_box){{from, 0.05}, {to, 0.95}},
+                               tw_sub(brace_m, (tw_vec){BRACE_M, BRACE_M}), brace_m);
+        add_sides(b, &brace, 2);
+    }
+}
+
 static void add_span(builder *b)
 {
     const tw_thing *span = b->thing;
@@ -295,7 +326,8 @@ static void add_span(builder *b)
     prism deck = prism_of(span, (tw_box){{0, 0}, {1, 1}}, under_m, road_m);
     dip_pen(b, span->color, TW_MATERIAL_PLAIN);
     add_face(b, deck.high);
-    dip_pen(b, is_arched ? IRON : CONCRETE, TW_MATERIAL_PLAIN);
+    bool is_iron = is_arched && span->form != TW_FORM_PLAIN;
+    dip_pen(b, is_iron ? IRON : CONCRETE, TW_MATERIAL_PLAIN);
     add_underside(b, &deck);
     for (int side = 0; side < 2; side++) {
         double from = side ? 1 - parapet : 0;
@@ -306,11 +338,10 @@ static void add_span(builder *b)
     }
     if (is_arched) {
         tw_vec arch_m = tw_sub(road_m, (tw_vec){span->arch_m[0], span->arch_m[1]});
-        prism rib = prism_of(span, (tw_box){{0, 0.1}, {1, 0.9}},
-                             tw_sub(arch_m, (tw_vec){RIB_M, RIB_M}), arch_m);
-        add_sides(b, &rib, 2);
-        add_face(b, rib.high);
-        add_underside(b, &rib);
+        if (is_iron)
+            add_truss(b, arch_m, TRUSS_M);
+        else
+            add_beam(b, (tw_box){{0, 0.1}, {1, 0.9}}, arch_m, RIB_M);
         add_leg(b, POST_M, arch_m.x, under_m.x);
     }
     dip_pen(b, CONCRETE, TW_MATERIAL_PLAIN);

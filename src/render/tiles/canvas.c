@@ -60,6 +60,36 @@ uint8_t *tw_canvas_pixel(const tw_canvas *canvas, tw_vec at)
     return canvas->pixels[held(canvas, p.y) * canvas->side + held(canvas, p.x)];
 }
 
+/* One row of a lattice, as bytes at each of `side` pixels, with a half added for rounding. */
+static void stretch(const tw_lattice *lattice, int row, int side, float *pixels)
+{
+    const float *values = &lattice->values[(ptrdiff_t)row * (lattice->cells + 1)];
+    float scale = (float)lattice->cells / (float)(side - 1);
+    for (int x = 0; x < side; x++) {
+        float at = (float)x * scale;
+        int west = (int)at < lattice->cells ? (int)at : lattice->cells - 1;
+        float share = values[west] + (values[west + 1] - values[west]) * (at - (float)west);
+        pixels[x] = (float)tw_clamp(share, 0, 1) * UINT8_MAX + 0.5F;
+    }
+}
+
+void tw_canvas_spread(const tw_canvas *canvas, int channel, const tw_lattice *lattice)
+{
+    float rows[2][TW_MOST_CANVAS_SIDE]; /* the lattice's even and odd ones */
+    int side = canvas->side;
+    for (int y = 0, stretched = 0; y < side; y++) {
+        float at = (float)(y * lattice->cells) / (float)(side - 1);
+        int row = (int)at < lattice->cells ? (int)at : lattice->cells - 1;
+        for (; stretched <= row + 1; stretched++)
+            stretch(lattice, stretched, side, rows[stretched & 1]);
+        float odd = row & 1 ? (float)(row + 1) - at : at - (float)row;
+        uint8_t(*pixels)[4] = &canvas->pixels[(ptrdiff_t)y * side];
+        for (int x = 0; x < side; x++)
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): both are set.
+            pixels[x][channel] = (uint8_t)(rows[0][x] + (rows[1][x] - rows[0][x]) * odd);
+    }
+}
+
 /* The part of an edge that lies in one row, where it drops by `drop`. */
 static void cross_row(tw_canvas *canvas, int y, double west, double east, double drop)
 {

@@ -1,7 +1,7 @@
 /* Anti-aliased shapes on a square picture of part of an area. */
 #pragma once
 
-#include "runtime/geo/vec.h"
+#include "render/draw/lattice.h"
 
 enum {
     TW_MOST_CANVAS_SIDE = 256
@@ -41,6 +41,9 @@ static inline tw_vec tw_canvas_place(const tw_canvas *canvas, int x, int y)
 
 /* The nearest pixel to a place. */
 uint8_t *tw_canvas_pixel(const tw_canvas *canvas, tw_vec at);
+
+/* Sets a channel from a lattice of shares, which has the canvas's square. */
+void tw_canvas_spread(const tw_canvas *canvas, int channel, const tw_lattice *lattice);
 
 /* Adds an edge to the shape in hand, which lies on its left. The edges must close, but those that
  * pass north, south or east of the canvas may be left out. */

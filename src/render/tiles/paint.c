@@ -12,9 +12,6 @@ static const double FURROW_SPACING_M = 7, FIELD_BORDER_M = 1.2, DASH_M = 9, MARK
 /* And finer than this to show a street. */
 static const double STREETS_SHOW_M = 4;
 
-/* The cover changes slowly, so up to this size of pixel it is asked for only at every third. */
-static const double SMOOTH_COVER_M = 100;
-
 typedef struct {
     tw_canvas *canvas;
     tw_vec3 sun;
@@ -40,79 +37,6 @@ static void fill_part(const painter *p, const tw_thing *thing, tw_box uv, tw_pai
 }
 
 static const tw_box WHOLE = {{0, 0}, {1, 1}};
-
-/* ---- Land cover ----------------------------------------------------------------------------- */
-
-enum {
-    FOREST = 3, /* after red, green and blue */
-    TOWN,
-    COVER_PARTS
-};
-
-/* Past the area's edge there are no plots, so noise stands for their light and dark. */
-static void sample_cover(const tw_area_view *view, const tw_lattice parts[COVER_PARTS], int i)
-{
-    tw_vec place = tw_lattice_place(parts, i);
-    tw_vec at = tw_stand_in(view, place);
-    tw_cover cover = {.size = sizeof cover};
-    tw_scenery_cover(view->scenery, at.x, at.y, &cover);
-    double tone = 1;
-    if (!tw_equal(at, place)) {
-        double size_m = tw_max(250, 1.5 * tw_lattice_spacing_m(parts));
-        tone += 0.16 * tw_smoothstep(0, size_m, tw_distance(at, place)) *
-                tw_noise(3, place.x / size_m, place.y / size_m, 0);
-    }
-    for (int c = 0; c < 3; c++)
-        parts[c].values[i] = (float)(cover.color[c] * tone);
-    parts[FOREST].values[i] = cover.forest;
-    parts[TOWN].values[i] = cover.town;
-}
-
-/* Bilinear, a row at a time. The lattice has the canvas's square. */
-static void spread(const tw_lattice *lattice, const tw_canvas *canvas, int channel)
-{
-    float row[TW_MOST_CANVAS_SIDE + 1] = {0};
-    float scale = (float)lattice->cells / (float)(canvas->side - 1);
-    for (int y = 0; y < canvas->side; y++) {
-        int south = (int)tw_min((float)y * scale, lattice->cells - 1);
-        const float *values = &lattice->values[(ptrdiff_t)south * (lattice->cells + 1)];
-        for (int x = 0; x <= lattice->cells; x++)
-            row[x] = (float)tw_mix(values[x], values[x + lattice->cells + 1],
-                                   (float)y * scale - (float)south);
-        for (int x = 0; x < canvas->side; x++) {
-            float at = (float)x * scale;
-            int west = (int)at;
-            canvas->pixels[y * canvas->side + x][channel] =
-                tw_share_to_byte(row[west] + (row[west + 1] - row[west]) * (at - (float)west));
-        }
-    }
-}
-
-static bool paint_cover(tw_job *job, tw_tile_content *tile)
-{
-    tw_vec half = tw_half_size_m(&tile->view->info);
-    bool each_pixel = tile->picture.pixel_m > SMOOTH_COVER_M &&
-                      tile->picture.pixel_m * TW_PICTURE_SIDE < 4 * tw_max(half.x, half.y) &&
-                      tw_boxes_meet(tile->box, (tw_box){tw_scale(half, -1), half});
-    tw_lattice parts[COVER_PARTS];
-    for (int c = 0; c < COVER_PARTS; c++)
-        if (!tw_lattice_open(job, tile->box, (TW_PICTURE_SIDE - 1) / (each_pixel ? 1 : 3),
-                             &parts[c]))
-            return false;
-    for (int i = 0; i < tw_lattice_count(parts); i++) {
-        sample_cover(tile->view, parts, i);
-        parts[TOWN].values[i] = (float)tw_smoothstep(0.3, 0.05, parts[TOWN].values[i]);
-    }
-    for (int c = 0; c < 3; c++)
-        spread(&parts[c], &tile->picture, c);
-    if (tile->relief.side) {
-        spread(&parts[FOREST], &tile->relief, TW_FOREST);
-        spread(&parts[TOWN], &tile->relief, TW_WILDNESS);
-    }
-    for (int c = 0; c < COVER_PARTS; c++)
-        tw_release(job, parts[c].values);
-    return true;
-}
 
 /* ---- Things --------------------------------------------------------------------------------- */
 
@@ -256,8 +180,8 @@ static bool is_hidden_by_photo(const tw_area_view *view, const tw_thing *thing)
 bool tw_tile_paint(tw_job *job, const tw_things *things, tw_tile_content *tile)
 {
     static const tw_paint TAME = {.weight = {[TW_WILDNESS] = 1}};
-    spread(&tile->sunshine, &tile->picture, 3);
-    if (!tile->is_drowned && !paint_cover(job, tile))
+    tw_canvas_spread(&tile->picture, 3, &tile->sunshine);
+    if (!tile->is_drowned && !tw_tile_paint_cover(job, tile))
         return false;
     painter p = {&tile->picture, tile->sun, tile->picture.pixel_m};
     paint_each(&p, things, paint_plot);

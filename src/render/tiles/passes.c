@@ -74,6 +74,7 @@ static void describe_ground(GLuint program, const tw_shown_tile *shown)
     if (!tile->relief)
         return;
     tw_gl_set_float(program, "relief_side", tile->relief_side);
+    tw_gl_set_float(program, "snow_rise", tile->snow_rise_m);
     tw_gl_set_float(program, "snow_line", tile->climate.snow_line_m);
     tw_gl_set_float(program, "snow_lower_on_ridges", tile->climate.snow_lower_on_ridges_m);
     tw_gl_set_float(program, "tree_line", tile->climate.tree_line_m);

@@ -13,7 +13,7 @@ static const double LEAST_SPLIT_CELLS = 16, CREEK_CELL_M = 4;
 static const double MOST_SPLIT_SIDES = 10;
 
 /* Past the area's edge there is little to see. */
-static const double BACKDROP_DETAIL = 0.4;
+static const double BACKDROP_DETAIL = 0.7, CHEAP_BACKDROP_DETAIL = 0.4;
 
 /* A tile is built when the eye is this much further off than where it will be needed. */
 static const double FORESIGHT = 1.2;
@@ -75,7 +75,7 @@ static double coarseness_of(const selector *s, tw_box box, tw_height_range range
             tw_max(sides, (cell_m <= CREEK_CELL_M ? 2 : 1) * LEAST_SPLIT_CELLS * cell_m / side_m);
     tw_vec inmost = tw_box_nearest(box, (tw_vec){0, 0});
     if (tw_distance(inmost, tw_held_inside(&view->info, inmost)) > 0)
-        sides *= BACKDROP_DETAIL;
+        sides *= quality->is_cheap ? CHEAP_BACKDROP_DETAIL : BACKDROP_DETAIL;
     return sides * side_m / tw_lens_distance_m(lens, box, range.low_m, range.high_m);
 }
 

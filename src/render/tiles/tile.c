@@ -1,6 +1,7 @@
 #include "render/tiles/tile.h"
 
 #include "render/sky/sky.h"
+#include "runtime/area/area.h"
 #include "runtime/base/noise.h"
 #include "runtime/base/sort.h"
 
@@ -45,6 +46,30 @@ static bool collect(void *user, const tw_thing *thing)
     return TW_PUSH(c->job, &c->things, *thing);
 }
 
+static bool collect_outside(void *user, const tw_thing *thing)
+{
+    collector *c = user;
+    bool is_inside = true;
+    for (int k = 0; k < 4; k++)
+        is_inside &=
+            tw_box_holds(tw_grid_box(&c->tile->view->area->header.grid), tw_thing_corner(thing, k));
+    return is_inside || collect(c, thing);
+}
+
+/* Past the area's edge, plots and roads are painted, but nothing stands. */
+static bool gather_backdrop(collector *c, uint32_t kinds)
+{
+    const tw_area_view *view = c->tile->view;
+    double pixel_m = c->tile->picture.pixel_m;
+    tw_box box = tw_box_grow(c->tile->box, pixel_m);
+    tw_scenery_request request = {sizeof request, box.min.x, box.min.y,
+                                  box.max.x,      box.max.y, LEAST_PAINTED_PIXELS * pixel_m,
+                                  kinds};
+    return !view->backdrop || pixel_m > COARSEST_DETAIL_M ||
+           tw_box_holds_box(tw_grid_box(&view->area->header.grid), box) ||
+           tw_scenery_visit(view->backdrop, &request, collect_outside, c);
+}
+
 /* Collects things of some kinds that touch the tile, or up to `height_m` tall could shade it. */
 static bool gather(collector *c, uint32_t kinds, double least_m, double height_m)
 {
@@ -67,7 +92,7 @@ static bool gather_all(collector *c)
     bool ok = gather(c, built, LEAST_PAINTED_PIXELS * pixel_m, TW_TALLEST_MODEL_M);
     if (c->tile->is_drowned)
         return ok;
-    ok = ok && gather(c, laid, LEAST_PAINTED_PIXELS * pixel_m, 0) &&
+    ok = ok && gather_backdrop(c, laid) && gather(c, laid, LEAST_PAINTED_PIXELS * pixel_m, 0) &&
          gather(c, 1U << TW_THING_TREE, TW_LEAST_MODEL_PIXELS * pixel_m, TALLEST_TREE_M);
     for (size_t i = 0; i < 2 && side_m <= UNDERGROWTH[2].tile_m; i++)
         ok = ok && gather(c, UNDERGROWTH[i].kinds,
@@ -198,6 +223,13 @@ static void measure(const tw_tile_content *content, tw_tile *tile)
         tile->top_m = tw_max(tile->top_m, content->models.vertices.items[i].position[2]);
 }
 
+static tw_climate climate_at(const tw_area_view *view, tw_vec at)
+{
+    tw_climate climate = {.size = sizeof climate};
+    tw_climate_at(view->area, at.x, at.y, &climate);
+    return climate;
+}
+
 static void *copy_of(tw_job *job, const void *items, size_t count, size_t size)
 {
     void *copy = tw_alloc(job, count, size);
@@ -227,9 +259,11 @@ bool tw_tile_upload(tw_job *job, const tw_tile_content *content, tw_tile *tile)
                  .count = models->ends.count}};
     memcpy(tile->parts, content->parts, sizeof tile->parts);
     measure(content, tile);
-    tw_vec middle = tw_held_inside(&content->view->info, tw_box_middle(content->box));
-    tile->climate.size = sizeof tile->climate;
-    tw_climate_at(content->view->area, middle.x, middle.y, &tile->climate);
+    tw_box box = content->box;
+    tw_vec middle = tw_box_middle(box);
+    tile->climate = climate_at(content->view, middle);
+    tile->snow_rise_m = climate_at(content->view, (tw_vec){middle.x, box.max.y}).snow_line_m -
+                        climate_at(content->view, (tw_vec){middle.x, box.min.y}).snow_line_m;
     return tw_sprites_upload(job, &content->tree_sprites, &tile->tree_sprites) &&
            tw_sprites_upload(job, &content->undergrowth, &tile->undergrowth) &&
            job->error.status == TW_OK;

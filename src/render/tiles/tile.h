@@ -87,6 +87,7 @@ typedef struct {
     GLuint picture, relief, bank, look, threads;
     int relief_side;
     tw_climate climate; /* at its middle */
+    double snow_rise_m; /* of the snow line, from its south side to its north */
     tw_mesh_on_gpu ground, models;
     tw_sprites_on_gpu tree_sprites, undergrowth;
     tw_mesh_parts parts;
@@ -117,6 +118,8 @@ bool tw_tile_paint(tw_job *job, const tw_things *things, tw_tile_content *tile);
 
 /* For tw_tile_paint. Returns whether any photo meets the tile. */
 bool tw_tile_paint_photos(tw_tile_content *tile);
+/* The first layer of tw_tile_paint. */
+bool tw_tile_paint_cover(tw_job *job, tw_tile_content *tile);
 
 /* The distance to the bank, from the tile's samples. */
 static inline double tw_tile_bank_m(const tw_tile_content *tile, tw_vec at)

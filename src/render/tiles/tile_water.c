@@ -66,8 +66,14 @@ static void sample(tw_tile_content *tile, int x, int y)
     tw_water water = {0};
     if (bank_m < tw_min(spacing_of(tile), view->info.clamp_m - view->info.step_m))
         water = tw_water_near(view->area, at, texel_m);
-    if (water.kind != TW_SEA && !view->in_world)
-        bank_m += TAPER * tw_distance(place, tw_held_inside(&view->info, place));
+    double out_m = view->in_world ? 0 : tw_distance(place, tw_held_inside(&view->info, place));
+    if (water.kind != TW_SEA)
+        bank_m += TAPER * out_m;
+    double inland_m = view->has_capes && out_m > 0 ? tw_land_reach_m(view, at) - out_m : INFINITY;
+    if (inland_m < bank_m) {
+        bank_m = tw_max(inland_m, -view->info.clamp_m);
+        water = (tw_water){.blend = 1};
+    }
     tile->banks[y][x] = (float)bank_m;
     tile->looks[y][x] = look_of(&water);
 }

@@ -11,17 +11,25 @@ typedef struct {
     double low_m, high_m;
 } tw_height_range;
 
+enum {
+    TW_RIM_PLACES = 512
+};
+
 typedef struct {
     const tw_area *area;
     tw_area_info info;
     tw_ground *ground; /* NULL if it has no heights, and then all of it is at height 0 */
     tw_scenery *scenery;
     tw_photo_list photos;
+    tw_scenery *backdrop;  /* what is painted past its edge; NULL in a world */
     tw_terrain heights;    /* the area's, with their voids filled */
     tw_height_range range; /* about its lowest and highest; the sea's level, if it has any */
     bool has_sea;
     bool is_dry;
     tw_box drawn; /* a world's cell; or else far more than the area, whose land goes on */
+
+    bool has_capes;                    /* land that ends a little past the edge */
+    float land_reach_m[TW_RIM_PLACES]; /* how far past it, clockwise from the north */
 
     bool in_world;
     tw_box cell;    /* in degrees: the places that it answers for */
@@ -29,7 +37,7 @@ typedef struct {
 } tw_area_view;
 
 /* Opens the ground and the scenery of a view whose `area` and `in_world` are set. The job must
- * outlive it. Close it even if this fails. */
+ * outlive it, and the view must not move. Close it even if this fails. */
 bool tw_area_view_open(tw_job *job, uint32_t seed, tw_area_view *view);
 
 /* It leaves the area open. A zeroed view is allowed. */
@@ -41,6 +49,12 @@ tw_vec tw_held_inside(const tw_area_info *info, tw_vec at);
 /* The place whose land and water are drawn at `at`. Within the area that is the place itself.
  * Beyond, it wanders along the area's edge, so that hills and coasts go on to the horizon. */
 tw_vec tw_stand_in(const tw_area_view *view, tw_vec at);
+
+/* How far past the edge there is land that has this stand-in. Beyond that is sea. */
+double tw_land_reach_m(const tw_area_view *view, tw_vec stand_in);
+
+/* The cover, in the area or past its edge. */
+tw_cover tw_land_cover_of(const tw_area_view *view, tw_vec at);
 
 /* The uncarved height, which is known everywhere. */
 double tw_land_height_m(const tw_area_view *view, tw_vec at);

@@ -100,7 +100,8 @@ static tw_land_cover pictured_land(const tw_scenery *scenery, tw_vec at)
     const tw_map_features *map_features = &scenery->map_features;
     if (map_features->pixels.count == 0)
         return (tw_land_cover){0};
-    tw_vec share = share_of_box(scenery->box, at);
+    tw_box box = tw_grid_box(&scenery->area->header.grid);
+    tw_vec share = share_of_box(box, scenery->backdrop_height_m ? tw_box_mirror(box, at) : at);
     uint32_t columns = map_features->imagery.columns;
     uint32_t rows = map_features->imagery.rows;
     stencil s =
@@ -243,6 +244,19 @@ static bool lay_out_grid(tw_scenery *scenery)
     return grid->rows && grid->cells;
 }
 
+static bool fill_grid(tw_scenery *scenery)
+{
+    tw_cover_grid *grid = &scenery->cover;
+    if (!lay_out_grid(scenery) || !file_towns(scenery))
+        return false;
+    tw_cover_cell *cell = grid->cells;
+    for (int64_t y = 0; y < grid->row_count; y++)
+        for (int64_t x = 0; x < grid->column_count; x++)
+            *cell++ = make_cell(scenery, grid->rows[y].first_column + x, grid->first_row + y,
+                                grid->cell_m);
+    return true;
+}
+
 bool tw_cover_build(tw_scenery *scenery)
 {
     tw_imagery_header imagery = scenery->map_features.imagery;
@@ -252,15 +266,16 @@ bool tw_cover_build(tw_scenery *scenery)
     scenery->cell_m = imagery.columns > 0 ? fitted_m : CELL_M;
     tw_cover_grid *grid = &scenery->cover;
     grid->cell_m = fitted_m > MOST_GROWTH * scenery->cell_m ? fitted_m : scenery->cell_m;
-    if (!lay_out_grid(scenery) || !file_towns(scenery) ||
-        !tw_parcel_index_build(&scenery->job, &scenery->map_features.land_use, &scenery->parcels))
-        return false;
-    tw_cover_cell *cell = grid->cells;
-    for (int64_t y = 0; y < grid->row_count; y++)
-        for (int64_t x = 0; x < grid->column_count; x++)
-            *cell++ = make_cell(scenery, grid->rows[y].first_column + x, grid->first_row + y,
-                                grid->cell_m);
-    return true;
+    return tw_parcel_index_build(&scenery->job, &scenery->map_features.land_use,
+                                 &scenery->parcels) &&
+           fill_grid(scenery);
+}
+
+bool tw_cover_rebuild(tw_scenery *scenery, double cell_m)
+{
+    scenery->cell_m = scenery->cover.cell_m = cell_m;
+    scenery->towns = (tw_buckets){0};
+    return fill_grid(scenery);
 }
 
 /* The two cells of a row that `x` lies between, and how far it is from the first. They are from the

@@ -100,7 +100,9 @@ static void divide(tw_visit *visit, tw_plot plot)
     tw_vec middle = tw_quad_at(&plot.quad, 0.5, 0.5);
     tw_vec size = tw_quad_size(&plot.quad);
     double longer_m = tw_max(size.x, size.y);
-    if (tw_nearness_of(scenery->area, middle, 0, -2 * longer_m - 4 * visit->least_m) == TW_WITHIN)
+    /* A backdrop's water is not the area's. */
+    if (!scenery->backdrop_height_m &&
+        tw_nearness_of(scenery->area, middle, 0, -2 * longer_m - 4 * visit->least_m) == TW_WITHIN)
         return;
     plot.land = tw_land_cover_at(scenery, middle);
     double largest_m = largest_plot_m(&plot);

@@ -52,6 +52,20 @@ static void color_plot(tw_visit *visit, const tw_plot *plot, tw_thing_kind kind,
     tw_visit_emit(visit, thing, &plot->quad, color);
 }
 
+tw_color tw_color_among_roofs(const tw_scenery *scenery, tw_vec at, tw_color ground, double least_m)
+{
+    static const tw_color CLAY = TW_RGB(0xB07358);
+    double unseen = tw_smoothstep(YARDS_FROM_M, 3 * YARDS_FROM_M, least_m);
+    return unseen > 0 ? tw_color_mix(ground, CLAY, 0.4 * unseen * tw_tiled_share(scenery, at))
+                      : ground;
+}
+
+static void color_town(tw_visit *visit, const tw_plot *plot, tw_color color)
+{
+    color_plot(visit, plot, TW_THING_YARD,
+               tw_color_among_roofs(visit->scenery, plot->quad.corners[0], color, visit->least_m));
+}
+
 static tw_color crop_color(const tw_plot *plot)
 {
     tw_color crop = CROPS[tw_hash(plot->crop, 20) % TW_COUNT(CROPS)];
@@ -129,7 +143,7 @@ static void make_block(tw_visit *visit, const tw_plot *plot)
     double shade = 0.84 + 0.1 * tw_random(plot->seed, 25) + 0.2 * tw_random(plot->crop, 25);
     tw_color color =
         tw_color_mix(tw_town_color(&plot->land), tw_wood_color(&plot->land), leafy ? 0.16 : 0);
-    color_plot(visit, plot, TW_THING_YARD, tw_color_scale(color, shade));
+    color_town(visit, plot, tw_color_scale(color, shade));
     tw_block_style style =
         plot->role == TW_VILLAGE ? VILLAGE : tw_block_style_of(&plot->land, plot->seed);
     tw_visit_block(visit, plot, &land, &style);
@@ -189,7 +203,7 @@ static void color_parts(tw_visit *visit, tw_plot part)
     } else if (has_yards && (uses & ~(UNMAPPED | TOWNS)) == 0) {
         part.land = tw_land_cover_at(scenery, tw_box_middle(box));
         if (part.land.town > TW_VILLAGE_TOWN)
-            color_plot(visit, &part, TW_THING_YARD, tw_town_color(&part.land));
+            color_town(visit, &part, tw_town_color(&part.land));
     }
 }
 

@@ -67,6 +67,9 @@ enum {
     TW_GRATICULE_CELLS = 32,  /* a side */
 };
 
+/* The height of a backdrop, anywhere. */
+typedef double tw_backdrop_height(const void *user, tw_vec at);
+
 struct tw_scenery {
     tw_job job; /* owns everything here, and this struct */
     const tw_area *area;
@@ -92,7 +95,19 @@ struct tw_scenery {
     tw_box_tree building_tree;
     struct tw_given_building *buildings;
     size_t building_count, wet_building_count;
+
+    tw_backdrop_height *backdrop_height_m; /* NULL unless it is a backdrop */
+    const void *backdrop_user;
 };
+
+/* Scenery that runs on far past the area's edge, with a coarser cover, and on the caller's heights.
+ * Only its cover, plots and roads are of use. The first scenery, which isn't shared, must outlive
+ * it. It is closed like any other. NULL on failure, which the job records. */
+tw_scenery *tw_backdrop_open(tw_job *job, const tw_scenery *scenery, tw_backdrop_height *height_m,
+                             const void *user);
+
+/* The place in the box that a point shows, if its sides are mirrors. */
+tw_vec tw_box_mirror(tw_box box, tw_vec at);
 
 /* Fills in the scenery's graticule. */
 void tw_graticule_build(tw_scenery *scenery);
@@ -150,6 +165,9 @@ float tw_brighten(double channel);
 
 /* Fills in the scenery's grid of cover. */
 bool tw_cover_build(tw_scenery *scenery);
+
+/* Gives a copy of a scenery a grid of its own, for its own box. */
+bool tw_cover_rebuild(tw_scenery *scenery, double cell_m);
 
 /* Interpolated from the lattice, in the area or out of it. */
 tw_land_cover tw_broad_cover_at(const tw_scenery *scenery, tw_vec at);
@@ -341,6 +359,10 @@ void tw_visit_lot(tw_visit *visit, const tw_quad *lot, const tw_block_style *sty
 /* The share of pitched roofs that have clay tiles: most round the Mediterranean, and some in the
  * rest of Europe and off the Earth. */
 double tw_tiled_share(const tw_scenery *scenery, tw_vec at);
+
+/* Where roofs are under `least_m`, a town's ground stands for them, and has their red. */
+tw_color tw_color_among_roofs(const tw_scenery *scenery, tw_vec at, tw_color ground,
+                              double least_m);
 
 /* One of those that the region's roofs have. */
 tw_color tw_roof_color(double tiled_share, bool is_pitched, uint32_t seed);

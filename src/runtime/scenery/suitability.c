@@ -69,12 +69,16 @@ double tw_surface_at(const tw_scenery *scenery, tw_vec at)
 
 double tw_base_at(const tw_scenery *scenery, tw_vec at)
 {
+    if (scenery->backdrop_height_m)
+        return scenery->backdrop_height_m(scenery->backdrop_user, at);
     at = tw_box_nearest(scenery->box, at);
     return scenery->ground ? tw_height_at(scenery->ground, at.x, at.y) : 0;
 }
 
 static double uncarved_at(const tw_scenery *scenery, tw_vec at)
 {
+    if (scenery->backdrop_height_m)
+        return tw_base_at(scenery, at);
     at = tw_box_nearest(scenery->box, at);
     return tw_uncarved_height_at(scenery->area, at.x, at.y);
 }
