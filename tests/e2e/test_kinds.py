@@ -201,6 +201,12 @@ class Mouths(Drawn):
             self.assert_kinds(area, sea=rectangle(-7000, -11e3, 7000, -5100),
                               river=rectangle(-100, -4500, 100, 7000))
 
+    def test_a_ragged_edge_of_the_survey_leaves_no_hair_of_land(self):
+        edge = [(x, -7500 + 12 * (x % 1000 == 0)) for x in range(-7500, 7501, 500)]
+        water = self.BOTH.Intersection(polygon([*edge, (7500, 7500), (-7500, 7500)]))
+        area = self.bake("--water", self.shapes(water), sea=sea_south_of(-9000))
+        self.assert_kinds(area, sea=rectangle(-7000, -7505, 7000, -7485))
+
     def test_a_delta_s_small_arm_is_carried_on_to_a_coast_that_lies_too_far_out(self):
         arm = channel_along([(0, 2000), (3000, 0), (3000, -6000)], 70)
         delta = union([self.CHANNEL, arm]).Intersection(rectangle(-FAR, -4400, FAR, FAR))

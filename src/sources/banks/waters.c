@@ -180,6 +180,7 @@ static tw_box box_of_seas(const maker *m)
 /* Most bodies come of one source, and most nodes of the rest are far from the coast. */
 static uint8_t marks_of_node(const maker *m, const tw_piece_index *given, const tw_axis_node *node)
 {
+    assert(node->body < m->waters->shores.rings.count);
     uint32_t marks = m->waters->shores.rings.items[node->body].tag;
     if ((marks & (marks - 1)) == 0)
         return (uint8_t)marks;
@@ -220,6 +221,7 @@ static bool find_axis(maker *m, const bool *wanted)
     for (size_t n = 0; n < w->axis.nodes.count; n++)
         marks[n] = marks_of_node(m, &given, &w->axis.nodes.items[n]);
     tw_faces faces = {0};
+    assert(w->shores.rings.count == m->shores.rings.count);
     for (size_t r = 0; r < w->shores.rings.count; r++)
         if (wanted[r] && !mark_ends(m, w->shores.rings.items[r], &faces, marks))
             return false;
@@ -399,7 +401,7 @@ bool tw_waters_give_banks(tw_job *job, const tw_waters *waters, tw_network *netw
         return false;
     for (size_t i = 0; i < count; i++)
         network->banks.items[network->banks.count++] =
-            (tw_bank){.blend = waters->kinds[i] == TW_SEA,
+            (tw_bank){.blend = waters->kinds[i] == TW_SEA ? 1.0F : 0.0F,
                       .kind = waters->kinds[i],
                       .segment = TW_NO_SEGMENT};
     return true;

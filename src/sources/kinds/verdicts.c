@@ -20,11 +20,13 @@ static const double TRUE_BANKS_WIDTHS = 2, PIECE_WIDTHS = 1.5;
  */
 static const double OPEN_ESTUARY = 2.5, ESTUARY = 4;
 
-/* It is enough that a river's line runs down it for so many of its mean widths. */
-static const double FOLLOWED_ESTUARY = 4;
+/* It is enough that a river's line runs down it for so many of its mean widths: a great river's,
+ * and another's. */
+static const double FOLLOWED_ESTUARY = 4, LONG_FOLLOWED_ESTUARY = 8;
 
-/* A narrower river whose line stops at the head of an inlet has come to a fjord or a bay. */
-static const double GREAT_RIVER_M = 300;
+/* A narrower river whose line stops at the head of an inlet has come to a fjord or a bay,
+ * unless that is within so many times its own width. */
+static const double GREAT_RIVER_M = 300, NARROW_ESTUARY_WIDTHS = 5;
 
 /* Lone strips that are shorter than this are ponds if they lie side by side. */
 static const double LONGEST_POND_M = 5000;
@@ -36,9 +38,12 @@ static bool is_estuary(const teller *t, const part *p)
     if (p->near_width_m < TW_LEAST_ESTUARY_RIVER_M || extent_m(p->box) < least_m)
         return false;
     double width_m = p->area_m2 / p->length_m;
-    if (tw_min(p->votes_m, extent_m(p->claimed_box)) >= tw_max(least_m, FOLLOWED_ESTUARY * width_m))
+    bool is_great = p->near_width_m >= GREAT_RIVER_M;
+    double followed_m = tw_min(p->votes_m, extent_m(p->claimed_box));
+    if (followed_m >=
+        tw_max(least_m, (is_great ? FOLLOWED_ESTUARY : LONG_FOLLOWED_ESTUARY) * width_m))
         return true;
-    return p->near_width_m >= GREAT_RIVER_M && width_m <= ESTUARY_WIDTHS * p->near_width_m &&
+    return width_m <= (is_great ? ESTUARY_WIDTHS : NARROW_ESTUARY_WIDTHS) * p->near_width_m &&
            extent_m(p->box) >= (p->open_count ? OPEN_ESTUARY : ESTUARY) * 2 * p->most_radius_m;
 }
 

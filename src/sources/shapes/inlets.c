@@ -47,8 +47,30 @@ static tw_vec nearest_sea(const digger *d, tw_vec at, double reach_deg)
     return edge.is_inside ? at : tw_sub(at, edge.away);
 }
 
+/* A place behind a face's middle, or in front if `depth_m` is negative. */
+static tw_vec behind(const tw_face *face, tw_vec scale, double depth_m)
+{
+    tw_vec inward = tw_div(tw_left(tw_unit(tw_mul(tw_sub(face->to, face->from), scale))), scale);
+    return tw_add(tw_lerp(face->from, face->to, 0.5), tw_scale(inward, depth_m));
+}
+
+/* A face is only nearly straight, and a mask's has steps. A sill over all of it closes round any
+ * land that the strips have missed. */
+static bool add_sill(const digger *d, const tw_rings *outline, const tw_face *face, tw_vec scale)
+{
+    tw_vec *sill = TW_NEW(d->shop->job, tw_vec, face->edge_count + 2);
+    if (!sill)
+        return false;
+    for (uint32_t i = 0; i <= face->edge_count; i++)
+        sill[i] = outline->points.items[(face->first + i) % (outline->rings.items[0].count - 1)];
+    sill[face->edge_count + 1] = behind(face, scale, INTO_SURVEY_M);
+    return tw_pieces_add(d->shop, tw_geometry_round(d->shop, sill, face->edge_count + 2),
+                         d->survey->coast_marks, d->inlets);
+}
+
 /* Strips from a face to the nearest sea, wherever that lies ahead and within `most_m`. */
-static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double most_m)
+static bool dig_from(const digger *d, const tw_rings *outline, const tw_face *face, tw_vec scale,
+                     double most_m)
 {
     tw_vec outward = tw_scale(tw_left(tw_unit(tw_mul(tw_sub(face->to, face->from), scale))), -1);
     int strips = (int)ceil(face->length_m / STRIP_M);
@@ -75,19 +97,7 @@ static bool dig_from(const digger *d, const tw_face *face, tw_vec scale, double 
         was_dry = gap_m > 0;
         any_open |= is_open;
     }
-    /* A sill along the whole face closes round any land that the strips have missed. */
-    tw_vec sill[] = {face->from, face->to,
-                     tw_add(tw_lerp(face->from, face->to, 0.5),
-                            tw_div(tw_scale(outward, -INTO_SURVEY_M), scale))};
-    return !any_open || tw_pieces_add(d->shop, tw_geometry_round(d->shop, sill, TW_COUNT(sill)),
-                                      d->survey->coast_marks, d->inlets);
-}
-
-/* A place behind a face's middle, or in front if `depth_m` is negative. */
-static tw_vec behind(const tw_face *face, tw_vec scale, double depth_m)
-{
-    tw_vec inward = tw_div(tw_left(tw_unit(tw_mul(tw_sub(face->to, face->from), scale))), scale);
-    return tw_add(tw_lerp(face->from, face->to, 0.5), tw_scale(inward, depth_m));
+    return !any_open || add_sill(d, outline, face, scale);
 }
 
 /* Whether the survey ends just past a face, and the water behind it is too broad for a bank's. */
@@ -140,7 +150,7 @@ static bool dig_to(const digger *d, tw_piece body)
         double most_m = tw_clamp(LONGEST_INLET_WIDTHS * face->length_m,
                                  is_cut_arm ? COAST_ERROR_M : 0, LONGEST_INLET_M);
         if ((is_mouth || is_cut_arm || (may_be_sea && is_edge_of_survey(d, inside, face, scale))) &&
-            !dig_from(d, face, scale, most_m))
+            !dig_from(d, &outline, face, scale, most_m))
             return false;
     }
     tw_release(shop->job, outline.points.items);

@@ -17,8 +17,8 @@ typedef struct {
     tw_box window;      /* all that is read is clipped to it */
     const char *source; /* of the polygons in hand, for messages */
     size_t repaired_count;
-    TW_LIST(GEOSGeometry *) made;
-    TW_LIST(const GEOSPreparedGeometry *) prepared;
+    TW_LIST(void *) made;           /* each a GEOSGeometry */
+    TW_LIST(const void *) prepared; /* each a GEOSPreparedGeometry */
     char complaint[200];
 } tw_workshop;
 
