@@ -291,6 +291,18 @@ static tw_end end_as_it_lies(const tw_waters *waters, const tw_channel_stem *ste
     return tag == TW_LAKE ? TW_END_LAKE : TW_END_SINK;
 }
 
+/* Whether a stem runs in real water all the way from where it passes p. */
+static bool is_surveyed_below(const tw_channel_stem *stem, tw_vec p)
+{
+    const tw_stem_point *nearest = stem->line.items;
+    for (const tw_stem_point *v = nearest; v <= tw_stem_tail(stem); v++)
+        nearest = tw_distance(v->at, p) < tw_distance(nearest->at, p) ? v : nearest;
+    for (const tw_stem_point *v = nearest; v <= tw_stem_tail(stem); v++)
+        if (v->across_m == 0)
+            return false;
+    return true;
+}
+
 static bool add_free_end(const cutter *c, const tw_channel_stem *stem, uint32_t drawn_reach)
 {
     tw_network *network = c->network;
@@ -304,8 +316,8 @@ static bool add_free_end(const cutter *c, const tw_channel_stem *stem, uint32_t 
         mouth = c->stems->drawn->mouths.items[c->mouth_of[drawn_reach] - 1];
     mouth.reach = last;
     mouth.reaches_sea = end == TW_END_SEA;
-    if (tw_stem_tail(stem)->across_m > 0)
-        mouth.extended_m = 0; /* it gets there by real water */
+    if (is_surveyed_below(stem, mouth.at))
+        mouth.extended_m = 0;
     return TW_PUSH(c->job, &network->mouths, mouth);
 }
 
