@@ -10,6 +10,11 @@ static const double AMPLE_SHARE = 0.75, FULL_SHARE = 0.5, LEAST_SHARE = 0.25;
  * a quarter as wide, but a long one is more likely real than a way round. */
 static const double MOST_DETOUR_WIDTHS = 400, SHORT_GAP_RESISTANCE = 256, LONG_GAP_RESISTANCE = 4;
 
+/* Land of up to this many widths may be a braid's bar. The river goes round one by narrow channels,
+ * if they cost no more than this for each metre of it, and so many times the narrows that led
+ * there. */
+static const double MOST_BAR_WIDTHS = 5, BAR_RESISTANCE = 20, BAR_DETOURS = 4;
+
 /* How far past a run its channel is followed: in corridors, or for an exact line in widths. */
 static const double FOLLOWED_CORRIDORS = 10, FOLLOWED_WIDTHS = 20;
 
@@ -70,38 +75,72 @@ static double measure_scale(tw_matcher *m)
     return length_m > 0 ? exp(sum / length_m) : 1;
 }
 
+/* In a braid no one channel carries the river, so a narrow one is only that much less likely. */
+static double braid_resistance(tw_matcher *m, uint32_t from, uint32_t to, double width_m)
+{
+    return distance_m(m, from, to) * tw_max(width_m / tw_max(tw_across_m(m, to), 1e-3), 1);
+}
+
+/* A search for a way round a stretch of the path. */
+typedef struct {
+    double (*cost_of)(tw_matcher *m, uint32_t from, uint32_t to, double width_m);
+    double budget;
+    bool is_found;
+} detour;
+
+static bool find_detour(tw_matcher *m, uint32_t from, uint32_t to, detour *d)
+{
+    double width_m = usual_m(m, from);
+    bool ok = tw_search_begin(m, from);
+    for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
+        if (m->visits[node].cost > d->budget)
+            break;
+        d->is_found = node == to;
+        if (d->is_found)
+            break;
+        for (uint32_t k = 0; ok && k < tw_axis_degree(m->axis, node); k++) {
+            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
+            if (m->owner[next] == TW_NO_STEM && m->axis->nodes.items[next].kind != TW_SEA)
+                ok = tw_search_offer(m, node, next, d->cost_of(m, node, next, width_m));
+        }
+    }
+    return ok;
+}
+
 /* Appends the path after its step `from` and up to `to`, or an easier way between those two. */
 static bool add_easiest(tw_matcher *m, size_t from, size_t to, tw_indices *way)
 {
     const uint32_t *path = m->path.items;
     double width_m = usual_m(m, path[from]);
-    double most_m = MOST_DETOUR_WIDTHS * width_m;
-    double cost = 0;
+    detour wide = {resistance, 0, false};
+    detour braid = {braid_resistance, 0, false};
     double gaps_m = 0;
-    for (size_t i = from + 1; i <= to; i++)
-        if (path[i] == TW_NO_NODE)
+    double longest_gap_m = 0;
+    for (size_t i = from + 1; i <= to; i++) {
+        if (path[i] == TW_NO_NODE) {
             gaps_m += distance_m(m, path[i - 1], path[i + 1]);
-        else if (path[i - 1] != TW_NO_NODE)
-            cost += resistance(m, path[i - 1], path[i], width_m);
-    double budget =
-        tw_min(cost + SHORT_GAP_RESISTANCE * gaps_m, most_m + LONG_GAP_RESISTANCE * gaps_m);
-    if (tw_abreast_of(m, path[from])->is_exact && tw_abreast_of(m, path[to])->is_exact)
-        budget = gaps_m > 0 ? tw_min(budget, cost + LONG_GAP_RESISTANCE * gaps_m) : -1;
-    bool ok = tw_search_begin(m, path[from]);
-    for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
-        if (m->visits[node].cost > budget)
-            break;
-        if (node == path[to])
-            return tw_search_trace(m, node, way);
-        for (uint32_t k = 0; ok && k < tw_axis_degree(m->axis, node); k++) {
-            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
-            if (m->owner[next] == TW_NO_STEM && m->axis->nodes.items[next].kind != TW_SEA)
-                ok = tw_search_offer(m, node, next, resistance(m, node, next, width_m));
+            longest_gap_m = tw_max(longest_gap_m, distance_m(m, path[i - 1], path[i + 1]));
+        } else if (path[i - 1] != TW_NO_NODE) {
+            wide.budget += resistance(m, path[i - 1], path[i], width_m);
+            braid.budget += braid_resistance(m, path[i - 1], path[i], width_m);
         }
     }
-    for (size_t i = from + 1; ok && i <= to; i++)
-        ok = TW_PUSH(m->job, way, path[i]);
-    return ok;
+    /* An exact line has chosen its arm, and is only kept from leaving the water. */
+    bool is_exact = tw_abreast_of(m, path[from])->is_exact && tw_abreast_of(m, path[to])->is_exact;
+    wide.budget =
+        tw_min(wide.budget + (is_exact ? LONG_GAP_RESISTANCE : SHORT_GAP_RESISTANCE) * gaps_m,
+               MOST_DETOUR_WIDTHS * width_m + LONG_GAP_RESISTANCE * gaps_m);
+    braid.budget = BAR_DETOURS * braid.budget + BAR_RESISTANCE * gaps_m;
+    bool may_be_bar = m->waters && gaps_m > 0 && longest_gap_m <= MOST_BAR_WIDTHS * width_m;
+    if (((gaps_m > 0 || !is_exact) && !find_detour(m, path[from], path[to], &wide)) ||
+        (!wide.is_found && may_be_bar && !find_detour(m, path[from], path[to], &braid)))
+        return false;
+    if (wide.is_found || braid.is_found)
+        return tw_search_trace(m, path[to], way);
+    for (size_t i = from + 1; i <= to; i++)
+        if (!TW_PUSH(m->job, way, path[i]))
+            return false;
+    return true;
 }
 
 /* Gives the way that looks for wider water at each gap and narrows of the path. */
