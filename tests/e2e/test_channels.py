@@ -127,6 +127,14 @@ class Moving(ChannelCase):
         river = between(lines.river(1, 2, 3, 4), -800, 800)["at"]
         self.assertLess(distances_to_line(river, wide).max(), 40)
 
+    def test_it_threads_a_braids_narrows_and_crosses_no_bar(self):
+        dead_end = straight(0, 600, -300, 110)
+        slot = channel_along([(0, 1000), (400, 600), (400, -600), (0, -1000)], 35)
+        lines = self.moved(south_along(0), [straight(0, 15e3, 600, 400), dead_end, slot,
+                                            straight(0, -500, -15e3, 400)])
+        self.assertEqual(lines.area.report["channels"]["gaps"], 0)
+        self.assert_dry(lines, (0, -400))
+
     def test_a_line_that_was_drawn_upstream_moves_too(self):
         reaches = [Reach(r.id, r.line[::-1], r.discharge, r.next) for r in south_along(700)]
         lines = self.moved(reaches, [straight(0, 15e3, -15e3, 300)])
@@ -180,6 +188,12 @@ class Gaps(ChannelCase):
         lines = self.moved(south_along(1100), arms)
         self.assert_dry(lines, (1100, 3000), (1100, 0))
         self.assertEqual(lines.course(1)["id"][-1], 4)
+
+    def test_it_crosses_a_dam_and_not_by_the_mill_race(self):
+        race = channel_along([(0, 300), (350, 200), (350, -200), (0, -300)], 10)
+        lines = self.moved(south_along(300), [straight(0, 15e3, 20, 400), race,
+                                              straight(0, -20, -15e3, 400)])
+        self.assert_follows(lines, [(0, 15e3), (0, -15e3)], 30)
 
     def test_bridges_that_part_a_far_channel_do_not_send_it_back_to_the_line(self):
         pieces = [straight(0, y + 2470, y, 300) for y in range(-20000, 20000, 2500)]
