@@ -178,6 +178,16 @@ class Extracts(SurveyCase):
         self.assertEqual((area.report["irregular"]["linked_by_ends"], area.stderr), (2, ""))
         self.assert_wet(area, {(5e3, -1000): "river", (-3000, -1000): "river", (0, -2600): "land"})
 
+    def test_missing_columns_are_warned_of_only_where_they_may_have_done_harm(self):
+        extract = self.write(self.clipped(), ".osm")
+
+        def warnings(end_y):
+            lines = self.features([Reach(1, [(3500, 1000), (3500, end_y)], 50)],
+                                  without=("ENDORHEIC", "NEXT_DOWN"))
+            return self.surveyed("--osm", extract, "--rivers", self.write(collection(lines))).stderr
+        self.assertEqual(warnings(-2600), "")
+        self.assertIn("no ENDORHEIC", warnings(-1500))
+
     def test_what_is_no_whole_extract_is_refused(self):
         self.assert_refuses("--osm", self.write(self.clipped()[:3000], ".osm"), "cut short")
         self.assert_refuses("--osm", self.polygons([box(0, 0, 9, 9)]), "--water")

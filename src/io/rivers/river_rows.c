@@ -325,6 +325,8 @@ static bool check_spellings(const tw_row_maker *m, const tw_spellings *spellings
 static bool warn_of_file(const tw_row_maker *m)
 {
     const char *path = m->file.path;
+    bool lacks_sinks = m->file.rows > 0 && m->file.lacks_sinks;
+    m->table->found.lacks_sinks |= lacks_sinks && m->reading->has_survey;
     return (m->file.unreadable == 0 ||
             tw_warn(m->job, "%zu of the widths in %s are no length, and count as missing",
                     m->file.unreadable, path)) &&
@@ -333,7 +335,7 @@ static bool warn_of_file(const tw_row_maker *m)
                     "%zu of the rivers in %s have no width, and get one that is typical of their "
                     "class; `width_m` sets another",
                     m->file.typical, path)) &&
-           (m->file.rows == 0 || !m->file.lacks_sinks ||
+           (!lacks_sinks || m->reading->has_survey ||
             tw_warn(m->job, "%s has no ENDORHEIC column, so inland sinks are taken for mouths",
                     path));
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *names[TW_COLUMN_COUNT]; /* in place of their datasets'; most are NULL */
     bool drawn_upstream;
     bool has_fallback_width; /* so a row with no size needs no guess */
+    bool has_survey;         /* which may show that a missing column did no harm */
 } tw_river_reading;
 
 /* A row, by the number that other rows know it by. */

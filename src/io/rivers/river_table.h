@@ -47,6 +47,7 @@ typedef struct {
     size_t covered, gaps_closed, added_m, dead_ends, cut_off; /* in the area */
     tw_vec cut_off_at;                                        /* the last of those, in degrees */
     bool has_waterways; /* so culverts, dead ends and small gaps are to be expected */
+    bool lacks_sinks;   /* a file had no ENDORHEIC, and that hasn't been warned of */
 } tw_irregularities;
 
 /* A branch that leaves the junction at which a larger one, its twin, begins. Both are rows. */

@@ -31,7 +31,8 @@ static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
                                     [TW_COLUMN_WIDTH] = options->width_field,
                                     [TW_COLUMN_DISCHARGE] = options->discharge_field},
                                    options->drawn_upstream,
-                                   options->width_m > 0},
+                                   options->width_m > 0,
+                                   options->water || options->osm},
                        .coast_is_land = !options->sea && !options->sea_from_ground,
                        .coast_is_picture = options->sea_from_ground,
                        .no_sea = options->no_sea,
@@ -191,7 +192,7 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
         return false;
     scene->report = tw_draft_report(draft, &scene->network);
     tw_map_report(draft, scene);
-    if (tw_reaches_in_area(&scene->network) > 0 || draft->import.rivers.count == 0)
+    if (tw_reaches_in_area(&scene->network) > 0 || !region->options->rivers)
         return true;
     if (draft->imported.kept_count >= draft->imported.read_count)
         return tw_warn(job, "no river touches the area");

@@ -224,6 +224,18 @@ static bool warn_of_stranded(tw_job *job, const tw_import *import, const tw_netw
     return true;
 }
 
+/* An end that lies in the sea already is no sink. */
+static bool warn_of_doubtful_mouths(tw_job *job, const tw_import *import, const tw_network *network)
+{
+    for (size_t i = 0; i < network->mouths.count; i++) {
+        const tw_mouth *mouth = &network->mouths.items[i];
+        if ((mouth->extended_m > 0 || !mouth->reaches_sea) && tw_box_holds(import->area, mouth->at))
+            return tw_warn(
+                job, "the rivers have no ENDORHEIC column, so inland sinks are taken for mouths");
+    }
+    return true;
+}
+
 static bool make_waters(tw_job *job, const tw_import *import, tw_imported *imported,
                         tw_waters *waters)
 {
@@ -299,5 +311,6 @@ bool tw_import_shape(tw_job *job, const tw_import *import, const tw_terrain *ter
         return false;
     tw_network_drop_far_shores(network, tw_box_grow(import->area, import->margin_m));
     return tw_warn_of_irregularities(job, &imported->found, true) &&
+           (!imported->found.lacks_sinks || warn_of_doubtful_mouths(job, import, network)) &&
            warn_of_stranded(job, import, network);
 }

@@ -50,8 +50,10 @@ bool tw_warn_of_irregularities(tw_job *job, const tw_irregularities *found, bool
 {
     for (const tw_irregularity *which = TW_IRREGULARITIES; which->key; which++) {
         size_t count = tw_irregularity_count(found, which);
-        if (count > 0 && which->warning && which->in_area == in_area &&
-            !(in_area && found->has_waterways) &&
+        bool is_expected =
+            found->has_waterways &&
+            (in_area || which->offset == offsetof(tw_irregularities, linked_by_ends));
+        if (count > 0 && which->warning && which->in_area == in_area && !is_expected &&
             !tw_warn(job, "%zu of the reaches %s", count, which->warning))
             return false;
     }
