@@ -34,7 +34,7 @@ static const double CORNER_RADII = 1.6, LOOSE_END_RADII = 4;
 static const double TRICKLE_SHARE = 0.03;
 
 /* Any town has ditches and moats that lead nowhere. A guess about those is not worth a warning. */
-static const double NOTABLE_WIDTH_M = 40, NOTABLE_LENGTH_M = 5000;
+static const double NOTABLE_WIDTH_M = 40, NOTABLE_SPAN_M = 3000;
 
 /* Less is the solver's rounding. */
 static const double LEAST_CURRENT_M3S = 1e-4;
@@ -456,7 +456,7 @@ static bool add_outlet(finder *f)
     f->places[*outlet].want = WANTS_SOURCE;
     bool is_cut_off = f->nodes[start].is_open || f->nodes[tip].is_open;
     bool is_notable = mean_width_m(&f->places[tip]) >= NOTABLE_WIDTH_M &&
-                      (is_cut_off || f->places[tip].river_m >= NOTABLE_LENGTH_M);
+                      (is_cut_off || step_m(f, start, tip) >= NOTABLE_SPAN_M);
     return !is_notable || TW_PUSH(f->job, &f->arms->guessed, *outlet);
 }
 

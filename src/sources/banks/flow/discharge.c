@@ -3,9 +3,9 @@
 #include "sources/banks/flow/splice.h"
 #include "sources/hydraulics.h"
 
-/* A drawn river's figure already counts the tributaries that weren't drawn, so they add nothing to
- * it: unless one brings more than this share of it. */
-static const double COUNTED_SHARE = 0.5;
+/* A line may graze a bank, and its ribbon then has no width. No channel is taken to narrow to less
+ * than this share of its mean. */
+static const double NARROWEST_SHARE = 0.2;
 
 /* A stem that has under this share of the usual water for its width is fed by streams that the
  * survey lacks, and is made up to the usual. */
@@ -34,6 +34,11 @@ typedef struct {
     double *claims_m3s; /* by reach that is an arm */
 } sharer;
 
+static double width_at(const tw_reach *reach, const tw_point *point)
+{
+    return tw_max(point->width_m, NARROWEST_SHARE * reach->width_m);
+}
+
 /* That of a channel as hard to pass as the reach, which its narrows decide. */
 static double usual_m3s(const sharer *s, uint32_t reach)
 {
@@ -42,8 +47,8 @@ static double usual_m3s(const sharer *s, uint32_t reach)
     double resistance = 0;
     for (uint32_t i = 1; i < s->network->reaches.items[reach].count; i++) {
         tw_vec middle = tw_lerp(points[i - 1].at, points[i].at, 0.5);
-        double width_m =
-            tw_max(-2 * tw_waters_distance(s->waters, middle, NULL), points[i].width_m);
+        double width_m = tw_max(-2 * tw_waters_distance(s->waters, middle, NULL),
+                                width_at(&s->network->reaches.items[reach], &points[i]));
         double step_m = tw_max(tw_distance(points[i - 1].at, points[i].at), 1e-3);
         length_m += step_m;
         resistance += step_m / tw_usual_discharge_m3s(width_m);
@@ -70,8 +75,9 @@ static water water_at(const sharer *s, uint32_t junction, double given_out_m3s)
         return sum;
     if (excess_m3s < 0 && given_out_m3s < given_in_m3s)
         excess_m3s *= given_out_m3s / given_in_m3s;
-    return (water){
-        given_out_m3s + excess_m3s + tw_max(sum.guessed_m3s - COUNTED_SHARE * given_out_m3s, 0), 0};
+    /* A drawn river's figure already counts the tributaries that weren't drawn, so they add
+     * nothing to it, unless they are the greater water. */
+    return (water){tw_max(given_out_m3s, sum.guessed_m3s) + excess_m3s, 0};
 }
 
 static void share_junction(const sharer *s, uint32_t junction)
@@ -118,7 +124,8 @@ static void share_junction(const sharer *s, uint32_t junction)
 static void set_speed(const tw_reach *reach, tw_point *points, uint32_t i, double discharge_m3s)
 {
     double least_m2s = TW_MIN_SPEED_MPS * reach->width_m;
-    double speed_mps = tw_max(discharge_m3s / points[i].depth_m, least_m2s) / points[i].width_m;
+    double speed_mps =
+        tw_max(discharge_m3s / points[i].depth_m, least_m2s) / width_at(reach, &points[i]);
     tw_points_set_flow(points, reach->count, i,
                        tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
 }
