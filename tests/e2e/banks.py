@@ -166,8 +166,8 @@ def assert_real_river(case, *arguments, **options):
 
 
 def assert_neighbours_agree(case, name, first, second, channel, count=300):
-    """In the part of a channel that both hold: the same water, bank, reach and flow, each for 95% of it.
-    `channel` is in the first one's frame."""
+    """In the part of a channel that both hold: the same water, bank, reach and flow, each for 95%
+    of it. `channel` is in the first one's frame."""
     points, = scatter(channel, count)
     there = second.frame.metres(first.frame.degrees(points))
     pairs = [(a, b) for a, b in zip(first.ask(points), second.ask(there))

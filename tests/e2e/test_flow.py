@@ -205,7 +205,8 @@ class Networks(Surveyed):
         random = np.random.default_rng(3)
         bars = [channel_along([(x, y), (x + random.normal(0, 30), y + random.uniform(150, 400))],
                               random.uniform(50, 130))
-                for y in range(-6000, 9000, 700) for x in random.uniform(-50, 50) + np.r_[-220, 0, 220]]
+                for y in range(-6000, 9000, 700)
+                for x in random.uniform(-50, 50) + np.r_[-220, 0, 220]]
         water = banks.largest(channel_along([(0, 14e3), (0, -9000)], 900).Difference(union(bars)))
         area = self.bake("braid", water, self.LINE)
         self.assert_real("braid", area, water, steps_m=[5])
@@ -226,7 +227,8 @@ class Networks(Surveyed):
         """The ditch is drawn as if the arm's middle were its source, or its mouth."""
         arm = channel_along(curve((0, 6000), (3000, 5000), (3000, 1000), (0, 0)), 180)
         water = union([self.RIVER, arm, channel_along([(3000, 3000), (6000, 3000)], 30)])
-        for name, ditch in (("in", [(6000, 3000), (3500, 3000)]), ("out", [(3500, 3000), (6000, 3000)])):
+        inward = [(6000, 3000), (3500, 3000)]
+        for name, ditch in ("in", inward), ("out", inward[::-1]):
             with self.subTest(name):
                 lines = self.folder / f"{name}.geojson"
                 lines.write_text(collection([feature(
@@ -236,6 +238,17 @@ class Networks(Surveyed):
                                  "--min-width", 0)
                 self.assert_heads(self.flow((2950, 3500), (2950, 2500), area=area), (0, -1), 25)
                 self.assert_real(f"ditch {name}", area, water, arm, steps_m=[5])
+
+    def test_a_line_that_stops_in_a_side_arm_flows_into_it(self):
+        arm = channel_along(curve((0, 6000), (3000, 5000), (3000, 1000), (0, 0)), 180)
+        lines = write_rivers(self.folder / "lines.shp", FRAME, [
+            Reach(7, densified(self.LINE, 460), 500),
+            Reach(8, densified([(9000, 3000), (100, 3000)], 460), 30, next=7)])
+        area = self.bake("inflow", union([self.RIVER, arm]), None, "--rivers", lines)
+        above, below = self.discharges((2950, 3700), (2950, 2300), area=area)
+        self.assertAlmostEqual(below - above, 30, delta=0.1)
+        self.assert_real("inflow", area, union([self.RIVER, arm, channel_along(
+            [(9000, 3000), (3000, 3000)], 76)]), arm, steps_m=[5])
 
     def test_a_river_that_leaves_the_area_and_returns_keeps_its_direction(self):
         y = np.linspace(14e3, -9000, 300)
@@ -286,7 +299,8 @@ class Inland(Surveyed):
                        channel_along([(0, 2000), (0, -2000)], 60),
                        channel_along([(0, 6000), (-9000, 6000)], 25)])
         area = self.bake("loop", water, None, sea=False)
-        self.assert_heads(self.flow((0, 8000), (5500, 0), (0, 0), (0, -6000), area=area), (0, -1), 10)
+        flows = self.flow((0, 8000), (5500, 0), (0, 0), (0, -6000), area=area)
+        self.assert_heads(flows, (0, -1), 10)
         loop, cut = self.discharges((5500, 0), (0, 0), area=area)
         self.assertGreater(loop, 3 * cut)
 

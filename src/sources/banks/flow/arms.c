@@ -10,7 +10,6 @@
 #include "sources/banks/flow/arms.h"
 
 #include "runtime/base/sort.h"
-#include "runtime/network/topology.h"
 #include "sources/banks/flow/outlet.h"
 #include "sources/banks/flow/potential.h"
 #include "sources/hydraulics.h"
@@ -39,23 +38,9 @@ static const double NOTABLE_WIDTH_M = 40, NOTABLE_SPAN_M = 3000;
 /* Less is the solver's rounding. */
 static const double LEAST_CURRENT_M3S = 1e-4;
 
-/* The potential of an end with no known way to the sea. */
-static const double FAR_FROM_SEA_M = 10000;
-
-/* A line that stops short in water that is somewhere this many times as wide has to drain into it.
- * So it is lifted, by this much for each time that the water is as wide again. */
-static const double MINOR_WIDTHS = 3, LIFT_M = 500e3;
-
 /* Of two branches, the one that holds more water is the stem. One that leaves the data holds more
  * than is seen, and one that stops half way round an island is a last resort. */
 static const float OPEN_WEIGHT = 2, LOOP_WEIGHT = 0.75F;
-
-/* What a running node asks of the water beside it. */
-typedef enum {
-    WANTS_NOTHING,
-    WANTS_SOURCE, /* a line begins there */
-    WANTS_OUTLET, /* a line stops there, for no known reason */
-} want;
 
 typedef struct {
     double potential_m;
@@ -85,7 +70,6 @@ typedef struct {
 
 typedef struct {
     tw_job *job;
-    const tw_waters *waters;
     const tw_axis *axis;
     const tw_axis_node *nodes;
     tw_arms *arms;
@@ -133,107 +117,21 @@ static bool add_passage(finder *f, uint32_t from, uint32_t to, double current_m3
                    (passage){from, to, current_m3s, is_stem, f->places[from].potential_m});
 }
 
-/* ---- The drawn rivers ----------------------------------------------------------------------- */
-
-/* What the drawn rivers ask of the water round them. */
-typedef struct {
-    const tw_network *network;
-    double *potential_m; /* by point: its distance from the sea, by the longest way */
-    uint8_t *wants;      /* by point */
-    float *widest_m;     /* by body: of its rivers */
-} drawn_rivers;
-
-/* For the last point of a reach that flows into no other. */
-static void measure_end(const finder *f, drawn_rivers *drawn, const tw_reach *reach)
+static void start_from_drawn(finder *f, const tw_drawn_flow *drawn)
 {
-    uint32_t tail = reach->first + reach->count - 1;
-    const tw_point *end = &drawn->network->points.items[tail];
-    uint32_t index = tw_axis_nearest(f->axis, end->at, 0);
-    const tw_axis_node *node = index == TW_NO_NODE ? NULL : &f->nodes[index];
-    bool is_in_river = node && node->kind == TW_RIVER;
-    if (reach->end == TW_END_SEA && (end->blend == 1 || !is_in_river))
-        return;
-    drawn->potential_m[tail] = node && isfinite(node->to_sea_m) ? node->to_sea_m : FAR_FROM_SEA_M;
-    drawn->wants[tail] = reach->end == TW_END_LAKE && !is_in_river ? WANTS_NOTHING : WANTS_OUTLET;
-    if (is_in_river && !node->is_open && reach->end != TW_END_EDGE) {
-        double times = drawn->widest_m[node->body] / (MINOR_WIDTHS * tw_max(reach->width_m, 1));
-        drawn->potential_m[tail] += LIFT_M * tw_max(times - 1, 0);
-    }
-}
-
-static bool measure_drawn(const finder *f, drawn_rivers *drawn)
-{
-    const tw_network *network = drawn->network;
-    tw_indices sorted;
-    if (!tw_network_sort_downstream(f->job, network, &sorted))
-        return false;
-    const tw_reach *reaches = network->reaches.items;
-    const tw_point *points = network->points.items;
-    double *potential_m = drawn->potential_m;
-    for (size_t i = sorted.count; i-- > 0;) {
-        const tw_reach *reach = &reaches[sorted.items[i]];
-        uint32_t tail = reach->first + reach->count - 1;
-        tw_links links = tw_network_links_from(network, sorted.items[i]);
-        for (size_t k = 0; k < links.count; k++)
-            potential_m[tail] =
-                tw_max(potential_m[tail], potential_m[reaches[links.items[k].to].first]);
-        for (size_t k = 0; k < links.count; k++) {
-            potential_m[reaches[links.items[k].to].first] = potential_m[tail];
-            drawn->wants[reaches[links.items[k].to].first] = WANTS_NOTHING;
-        }
-        if (links.count == 0)
-            measure_end(f, drawn, reach);
-        for (uint32_t p = tail; p-- > reach->first;)
-            potential_m[p] =
-                potential_m[p + 1] +
-                (points[p].blend < 1 ? tw_distance(points[p].at, points[p + 1].at) : 0);
-        drawn->wants[reach->first] = WANTS_SOURCE;
-    }
-    return true;
-}
-
-/* A line's loose end may lie a little past the point at its last node. What carries the line on
- * must begin at the very end, or it would leave a stub. */
-static uint32_t point_or_loose_end(const drawn_rivers *drawn, const tw_axis_node *node,
-                                   uint32_t point)
-{
-    const tw_point *points = drawn->network->points.items;
-    const tw_reach *reach = &drawn->network->reaches.items[points[point].reach];
-    uint32_t tail = reach->first + reach->count - 1;
-    bool is_at_end = drawn->wants[tail] == WANTS_OUTLET &&
-                     drawn->potential_m[point] - drawn->potential_m[tail] < node->radius_m &&
-                     tw_distance(node->at, points[tail].at) < node->radius_m;
-    return is_at_end ? tail : point;
-}
-
-static bool start_from_drawn(finder *f, const tw_network *network, const uint32_t *point_of)
-{
-    drawn_rivers drawn = {network, TW_NEW(f->job, double, network->points.count),
-                          TW_NEW(f->job, uint8_t, network->points.count),
-                          TW_NEW(f->job, float, f->waters->shores.rings.count)};
-    if (!drawn.potential_m || !drawn.wants || !drawn.widest_m)
-        return false;
-    for (const tw_axis_node *node = f->nodes; node < f->nodes + f->axis->nodes.count; node++)
-        if (node->kind == TW_RIVER)
-            drawn.widest_m[node->body] = fmaxf(drawn.widest_m[node->body], 2 * node->radius_m);
-    if (!measure_drawn(f, &drawn))
-        return false;
     for (uint32_t i = 0; i < f->axis->nodes.count; i++) {
-        uint32_t point = point_of[i] == TW_NO_POINT
-                             ? TW_NO_POINT
-                             : point_or_loose_end(&drawn, &f->nodes[i], point_of[i]);
+        uint32_t point = drawn->point_of[i];
         f->arms->nodes[i] =
             (tw_flow_node){.point = point, .root = TW_NO_NODE, .toward = TW_NO_NODE};
         if (f->nodes[i].kind == TW_SEA) {
             set_running(f, i, 0);
         } else if (point != TW_NO_POINT) {
-            const tw_point *p = &network->points.items[point];
-            set_running(f, i, drawn.potential_m[point]);
+            const tw_point *p = &drawn->network->points.items[point];
+            set_running(f, i, drawn->potential_m[point]);
             f->places[i].heading = tw_unit((tw_vec){p->flow_x_mps, p->flow_y_mps});
-            f->places[i].want = drawn.wants[point];
+            f->places[i].want = drawn->wants[point];
         }
     }
-    return true;
 }
 
 /* ---- One piece ------------------------------------------------------------------------------ */
@@ -269,9 +167,9 @@ static bool gather_piece(finder *f, uint32_t seed)
     return ok;
 }
 
-/* Leads `node` out by way of `from`, if that is its easiest way yet. The way from running water
- * counts too, so that no river is led into a ditch that happens to be near. */
-static bool relax(finder *f, uint32_t from, uint32_t node)
+/* Leads the node `to` out by way of `from`, if that is its easiest way yet. The way from running
+ * water counts too, so that no river is led into a ditch that happens to be near. */
+static bool relax(finder *f, uint32_t from, uint32_t to)
 {
     place start = {0};
     const place *before = f->places[from].runs ? &start : &f->places[from];
@@ -279,22 +177,24 @@ static bool relax(finder *f, uint32_t from, uint32_t node)
         start.resistance =
             (float)((f->places[from].potential_m - f->touched.least_m) / usual_m3s_at(f, from));
     const tw_flow_node *above = &f->arms->nodes[from];
-    float length_m = (float)step_m(f, from, node);
-    float width_m = fmaxf(f->nodes[from].radius_m + f->nodes[node].radius_m, 1);
-    float resistance = before->resistance + (float)(1 / conductance(f, from, node));
-    place *p = &f->places[node];
+    float length_m = (float)step_m(f, from, to);
+    float width_m = fmaxf(f->nodes[from].radius_m + f->nodes[to].radius_m, 1);
+    float resistance = before->resistance + (float)(1 / conductance(f, from, to));
+    place *p = &f->places[to];
     if (resistance >= p->resistance)
         return true;
     /* Only what the node's circle adds to the last one is new water. */
-    float gain_m = fmaxf(length_m + f->nodes[node].radius_m - f->nodes[from].radius_m, 0);
-    float river_m = f->nodes[node].kind == TW_RIVER ? fminf(gain_m, length_m) : 0;
+    float gain_m = fmaxf(length_m + f->nodes[to].radius_m - f->nodes[from].radius_m, 0);
+    float river_m = f->nodes[to].kind == TW_RIVER ? fminf(gain_m, length_m) : 0;
     p->resistance = resistance;
     p->river_m = before->river_m + river_m;
     p->area_m2 = before->area_m2 + river_m * width_m;
     p->bulk = before->bulk + river_m * width_m * width_m;
-    f->arms->nodes[node] =
-        (tw_flow_node){TW_NO_POINT, above->root, from, above->backwater + gain_m / width_m, false};
-    return tw_heap_push(f->job, &f->heap, tw_key_of_float(resistance), node);
+    f->arms->nodes[to] = (tw_flow_node){.point = TW_NO_POINT,
+                                        .root = above->root,
+                                        .toward = from,
+                                        .backwater = above->backwater + gain_m / width_m};
+    return tw_heap_push(f->job, &f->heap, tw_key_of_float(resistance), to);
 }
 
 static double mean_width_m(const place *p)
@@ -310,7 +210,7 @@ static bool is_long_enough(const finder *f, uint32_t tip)
     double widths = p->river_m / tw_max(mean_width_m(p), 1);
     if (f->nodes[tip].kind != TW_RIVER)
         return false;
-    if (f->nodes[tip].is_open || f->places[root].want != WANTS_NOTHING)
+    if (f->nodes[tip].is_open || f->places[root].want != TW_WANTS_NOTHING)
         return widths >= OPEN_WIDTHS;
     if (f->nodes[root].kind == TW_SEA)
         return p->river_m >= CREEK_M && widths >= CREEK_WIDTHS;
@@ -400,12 +300,12 @@ static bool add_stem(finder *f, uint32_t tip)
     uint32_t root = f->arms->nodes[tip].root;
     place *base = &f->places[root];
     bool is_open = f->nodes[tip].is_open;
-    bool is_side = base->want == WANTS_NOTHING && f->nodes[root].kind != TW_SEA;
+    bool is_side = base->want == TW_WANTS_NOTHING && f->nodes[root].kind != TW_SEA;
     tw_vec away = tw_unit(tw_sub(f->nodes[tip].at, f->nodes[root].at));
-    bool flows_out = base->want == WANTS_OUTLET ||
+    bool flows_out = base->want == TW_WANTS_OUTLET ||
                      (is_side && is_open && tw_dot(away, base->heading) > ARM_COSINE);
     double usual_m3s = tw_usual_discharge_m3s(mean_width_m(&f->places[tip]));
-    base->want = WANTS_NOTHING;
+    base->want = TW_WANTS_NOTHING;
     bool ok = true;
     for (size_t i = f->path.count - 1; ok && i-- > first;) {
         uint32_t near = f->path.items[i + 1];
@@ -432,12 +332,12 @@ static bool add_outlet(finder *f)
     uint32_t tip = start;
     for (int sweep = 0; sweep < 2 && tip != TW_NO_NODE; sweep++) {
         start = tip;
-        set_running(f, start, FAR_FROM_SEA_M);
-        f->places[start].want = WANTS_SOURCE;
+        set_running(f, start, TW_FAR_FROM_SEA_M);
+        f->places[start].want = TW_WANTS_SOURCE;
         if (!find_ways_out(f, &tip))
             return false;
         f->places[start].runs = false;
-        f->places[start].want = WANTS_NOTHING;
+        f->places[start].want = TW_WANTS_NOTHING;
     }
     if (tip == TW_NO_NODE) {
         for (size_t i = 0; i < f->piece.count; i++)
@@ -451,9 +351,9 @@ static bool add_outlet(finder *f)
     ptrdiff_t step = is_forward ? -1 : 1;
     const uint32_t *end = &f->path.items[is_forward ? f->path.count - 1 : 0];
     const uint32_t *outlet = end + step * (ptrdiff_t)nodes_in_corner(f, end, step, f->path.count);
-    set_running(f, *outlet, FAR_FROM_SEA_M);
+    set_running(f, *outlet, TW_FAR_FROM_SEA_M);
     f->arms->nodes[*outlet].is_open = f->nodes[*end].is_open;
-    f->places[*outlet].want = WANTS_SOURCE;
+    f->places[*outlet].want = TW_WANTS_SOURCE;
     bool is_cut_off = f->nodes[start].is_open || f->nodes[tip].is_open;
     bool is_notable = mean_width_m(&f->places[tip]) >= NOTABLE_WIDTH_M &&
                       (is_cut_off || step_m(f, start, tip) >= NOTABLE_SPAN_M);
@@ -591,6 +491,25 @@ static bool route_from(finder *f, uint32_t seed)
     return ok;
 }
 
+/* A line that stops in the middle of an arm flows into it. The arm is pinned to the line's end. */
+static void join_loose_ends(finder *f, const tw_drawn_flow *drawn)
+{
+    const tw_network *network = drawn->network;
+    for (size_t i = 0; i < network->reaches.count; i++) {
+        uint32_t tail = network->reaches.items[i].first + network->reaches.items[i].count - 1;
+        if (drawn->wants[tail] != TW_WANTS_OUTLET || drawn->is_on_axis[tail])
+            continue;
+        tw_vec at = network->points.items[tail].at;
+        uint32_t node = tw_axis_nearest(f->axis, at, 0);
+        if (node != TW_NO_NODE && f->places[node].runs && f->nodes[node].kind == TW_RIVER &&
+            f->arms->nodes[node].point == TW_NO_POINT &&
+            drawn->potential_m[tail] > f->places[node].potential_m) {
+            f->arms->nodes[node].point = tail;
+            f->arms->nodes[node].is_inflow = true;
+        }
+    }
+}
+
 /* ---- Passages into arms --------------------------------------------------------------------- */
 
 static bool list_arms(finder *f)
@@ -634,16 +553,20 @@ bool tw_arms_find(tw_job *job, const tw_waters *waters, const tw_network *networ
     const tw_axis *axis = &waters->axis;
     *arms = (tw_arms){.nodes = TW_NEW(job, tw_flow_node, axis->nodes.count)};
     finder f = {.job = job,
-                .waters = waters,
+
                 .axis = axis,
                 .nodes = axis->nodes.items,
                 .arms = arms,
                 .places = TW_NEW(job, place, axis->nodes.count)};
-    if (!arms->nodes || !f.places || !start_from_drawn(&f, network, point_of) ||
+    tw_drawn_flow drawn;
+    if (!arms->nodes || !f.places ||
+        !tw_drawn_flow_measure(job, waters, network, point_of, &drawn) ||
         !tw_evidence_gather(job, waters, terrain, &f.evidence))
         return false;
+    start_from_drawn(&f, &drawn);
     for (uint32_t node = 0; node < axis->nodes.count; node++)
         if (!route_from(&f, node))
             return false;
+    join_loose_ends(&f, &drawn);
     return list_arms(&f);
 }

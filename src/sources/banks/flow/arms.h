@@ -2,9 +2,7 @@
 #pragma once
 
 #include "runtime/area/terrain.h"
-#include "sources/banks/waters.h"
-
-#define TW_NO_POINT UINT32_MAX
+#include "sources/banks/flow/drawn.h"
 
 /* What the flow makes of one node of the axis. */
 typedef struct {
@@ -14,6 +12,7 @@ typedef struct {
     uint32_t toward; /* in a backwater, the next node on the way out */
     float backwater; /* how far up that it lies, in its own widths */
     bool is_open;    /* a line that ends here is cut off by the edge of the data */
+    bool is_inflow;  /* the point is only the end of a line that runs into an arm here */
 } tw_flow_node;
 
 /* A path along the axis from one junction to the next, or from a tip or to one. */

@@ -139,6 +139,7 @@ static edge_flow flow_of_edge(const filler *f, uint32_t index)
 /* The edge that is some way round the ring from another. */
 static uint32_t round_from(const filler *f, uint32_t index, int steps)
 {
+    assert(f->count > 0);
     return (index + f->count + (uint32_t)steps) % f->count;
 }
 

@@ -155,6 +155,11 @@ static tw_end end_at(const splicer *s, uint32_t node)
     return s->arms->nodes[node].is_open ? TW_END_EDGE : TW_END_SINK;
 }
 
+static bool is_drawn(const tw_flow_node *node)
+{
+    return node->point != TW_NO_POINT && !node->is_inflow;
+}
+
 /* `point_of` takes the arm's point for each node that has no wider one. */
 static bool add_arm(splicer *s, const tw_arm *arm, uint32_t *point_of)
 {
@@ -188,7 +193,7 @@ static bool add_arm(splicer *s, const tw_arm *arm, uint32_t *point_of)
         while (i + 1 < reach.count && line->items[i + 1].first <= k)
             i++;
         uint32_t *held = &point_of[path[k]];
-        if (s->arms->nodes[path[k]].point == TW_NO_POINT &&
+        if (!is_drawn(&s->arms->nodes[path[k]]) &&
             (*held == TW_NO_POINT || s->made.points.items[*held].width_m < points[i].width_m))
             *held = reach.first + i;
     }
@@ -223,6 +228,7 @@ static bool link_reaches(splicer *s, const tw_spliced *junctions)
         }
     }
     for (size_t i = 0; ok && i < s->drawn->mouths.count; i++) {
+        assert(made->reaches.items);
         tw_mouth mouth = s->drawn->mouths.items[i];
         const tw_reach *whole = &s->drawn->reaches.items[mouth.reach];
         mouth.reach = made->points.items[s->new_point[whole->first + whole->count - 1]].reach;
@@ -294,8 +300,7 @@ bool tw_arms_splice(tw_job *job, const tw_waters *waters, const tw_frame *frame,
     if (!s.sets || !s.new_point || !point_of || !cut_drawn(&s))
         return false;
     for (size_t i = 0; i < node_count; i++)
-        point_of[i] =
-            arms->nodes[i].point == TW_NO_POINT ? TW_NO_POINT : s.new_point[arms->nodes[i].point];
+        point_of[i] = is_drawn(&arms->nodes[i]) ? s.new_point[arms->nodes[i].point] : TW_NO_POINT;
     for (size_t i = 0; i < arms->arms.count; i++)
         if (!add_arm(&s, &arms->arms.items[i], point_of))
             return false;

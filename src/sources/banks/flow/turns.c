@@ -136,6 +136,7 @@ static void copy_reach(const tw_network *network, uint32_t index, tw_network *ma
     const tw_point *points = tw_reach_head(network, index);
     double left_m = tw_points_length_m(points, reach->count);
     turn t = turn_of(network, index, left_m);
+    assert(made->points.items);
     double near_m = tw_max(NEAR_SHARE * t.length_m, 0.01);
     for (uint32_t i = 0; i < reach->count; i++) {
         moved_to[reach->first + i] = (uint32_t)made->points.count;
