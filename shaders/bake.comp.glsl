@@ -54,9 +54,9 @@ Nearest draw_strokes(uint first, uint count, vec2 x, float y)
 }
 
 // These three are as in src/runtime/network/current.h.
-float midstream_share(float to_bank, float to_line, float half_width)
+float midstream_share(float to_bank, float to_line, float half_width, bool is_still)
 {
-    if (to_bank <= 0.0 || to_line >= 2.0 * half_width)
+    if (to_bank <= 0.0 || to_line >= (is_still ? half_width : 2.0 * half_width))
         return 0.0;
     return min(2.0 - to_line / half_width, 1.0) * to_bank / (to_bank + to_line);
 }
@@ -107,8 +107,9 @@ uint surface_texel(Nearest river, Nearest shore, int k, bool inside, uint kind, 
         return kind | (kind == SEA ? 0xFF000000u : 0u);
     if (!inside || !has_line)
         return river_texel(look_at(shore, k));
-    float share = midstream_share(to_shore, to_line, half_width);
-    return river_texel(mix(look_at(shore, k), look_at(river, k), share));
+    vec3 bank = look_at(shore, k);
+    float share = midstream_share(to_shore, to_line, half_width, bank.xy == vec2(0.0));
+    return river_texel(mix(bank, look_at(river, k), share));
 }
 
 void main()

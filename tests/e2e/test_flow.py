@@ -1,6 +1,7 @@
 """The flow in surveyed water, on rivers that are drawn here: see docs/banks.md."""
 
 import json
+import unittest
 
 import numpy as np
 
@@ -242,13 +243,33 @@ class Networks(Surveyed):
     def test_a_line_that_stops_in_a_side_arm_flows_into_it(self):
         arm = channel_along(curve((0, 6000), (3000, 5000), (3000, 1000), (0, 0)), 180)
         lines = write_rivers(self.folder / "lines.shp", FRAME, [
-            Reach(7, densified(self.LINE, 460), 500),
+            Reach(6, densified([(100, 14e3), (100, 3000)], 460), 500, next=7),
+            Reach(7, densified([(100, 3000), (100, -8500)], 460), 530),
             Reach(8, densified([(9000, 3000), (100, 3000)], 460), 30, next=7)])
         area = self.bake("inflow", union([self.RIVER, arm]), None, "--rivers", lines)
         above, below = self.discharges((2950, 3700), (2950, 2300), area=area)
         self.assertAlmostEqual(below - above, 30, delta=0.1)
         self.assert_real("inflow", area, union([self.RIVER, arm, channel_along(
             [(9000, 3000), (3000, 3000)], 76)]), arm, steps_m=[5])
+
+    def test_boats_pass_narrow_coves_and_it_is_still_behind_a_mole(self):
+        river = channel_along([(0, 14e3), (0, -9000)], 700)
+        water = river.Difference(union([
+            channel_along([(-130, 7500), (0, 7000), (110, 7450)], 70),
+            channel_along([(-70, 5000), (-70, 4500), (70, 4500), (70, 5000)], 60),
+            channel_along([(-350, -2500), (-200, -2400), (-200, -1500)], 20)]))
+        area = self.bake("coves", water, self.LINE)
+        fates, _ = banks.drift(area, [(x, 8500) for x in range(-340, 341, 10)], 5)
+        self.assertEqual(set(fates), {"sea"})
+        self.assert_close(self.flow((0, 4650), (-230, -2200), (-280, -2200), area=area), 0, 0)
+
+    @unittest.expectedFailure
+    def test_boats_pass_a_wide_cove_that_opens_upstream(self):
+        """The river meets the cove's own water head on, and boats stay where they meet."""
+        area = self.bake("cove", channel_along([(0, 14e3), (0, -9000)], 700).Difference(
+            channel_along([(-131, 3814), (-62, 3400), (93, 3819)], 49)), None)
+        fates, _ = banks.drift(area, [(x, 4200) for x in range(-300, 301, 20)], 5)
+        self.assertEqual(set(fates), {"sea"})
 
     def test_a_river_that_leaves_the_area_and_returns_keeps_its_direction(self):
         y = np.linspace(14e3, -9000, 300)

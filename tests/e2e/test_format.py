@@ -169,6 +169,8 @@ class Reader:
         share = (np.clip(2 - to_lines[i] / halves[i], 0, 1)
                  * to_edges[edge] / (to_edges[edge] + to_lines[i]))
         on_bank = bank["flow"] + (after["flow"] - bank["flow"]) * on_edges[edge]
+        if on_bank == 0 and to_lines[i] >= halves[i]:
+            share = 0
         return RIVER, on_bank + (flow - on_bank) * share
 
     def is_inside_shores(self, at: complex) -> bool:

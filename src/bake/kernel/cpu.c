@@ -295,8 +295,10 @@ INLINE tw_texel shore_texel(const tw_field_canvas *canvas, const tw_tile_task *t
         return ribbon_texel(canvas, task, origin, river, i);
     if (kind != TW_RIVER)
         return tw_still_texel(kind);
-    return river_texel(mix_looks(look_at(canvas, shore, i), look_at(canvas, river, i),
-                                 tw_midstream_share(shore->distance[i], to_line, half)));
+    tw_look bank = look_at(canvas, shore, i);
+    float share =
+        tw_midstream_share(shore->distance[i], to_line, half, bank.flow_x == 0 && bank.flow_y == 0);
+    return river_texel(mix_looks(bank, look_at(canvas, river, i), share));
 }
 
 INLINE void write_surface(const tw_field_canvas *canvas, const tw_tile_task *task, tw_vec origin,

@@ -12,11 +12,13 @@ typedef struct {
 } tw_current;
 
 /* The centre line's share in the mix: 0 on the bank and past it, and 1 on the line. It fades out
- * between one and two half widths from the line, which leaves a dock to its own still banks.
+ * between one and two half widths from the line. Beside a bank that is still it ends at one, since
+ * a dock may lie behind a thin mole.
  * `to_bank` is positive in the water. All three are in any one unit. */
-static inline float tw_midstream_share(float to_bank, float to_line, float half_width)
+static inline float tw_midstream_share(float to_bank, float to_line, float half_width,
+                                       bool is_still)
 {
-    if (to_bank <= 0 || to_line >= 2 * half_width)
+    if (to_bank <= 0 || to_line >= (is_still ? half_width : 2 * half_width))
         return 0;
     float fade = to_line > half_width ? 2 - to_line / half_width : 1;
     return fade * to_bank / (to_bank + to_line);
@@ -92,6 +94,7 @@ static inline tw_current tw_current_at(const tw_network *network, uint32_t edge,
     float share =
         tw_midstream_share((float)tw_distance(p, tw_lerp(ends[0], ends[1], on_edge)),
                            (float)tw_distance(p, tw_lerp(segment[0].at, segment[1].at, on_line)),
-                           (float)tw_mix(segment[0].width_m, segment[1].width_m, on_line) / 2);
+                           (float)tw_mix(segment[0].width_m, segment[1].width_m, on_line) / 2,
+                           bank.flow_mps.x == 0 && bank.flow_mps.y == 0);
     return tw_current_mix(bank, tw_current_on_line(segment, on_line), share);
 }

@@ -29,7 +29,7 @@ static double depth_beside(const tw_point *line, double to_bank_m, tw_vec at)
     double t = tw_nearest_along(line[0].at, line[1].at, at);
     float share =
         tw_midstream_share((float)to_bank_m, (float)tw_segment_distance(line[0].at, line[1].at, at),
-                           (float)tw_mix(line[0].width_m, line[1].width_m, t) / 2);
+                           (float)tw_mix(line[0].width_m, line[1].width_m, t) / 2, false);
     double own_m = tw_max(tw_mix(line[0].depth_m, line[1].depth_m, t), LEAST_DEPTH_M);
     return tw_mix(LEAST_DEPTH_M, own_m,
                   tw_smoothstep(0, 1, share) * (1 - tw_mix(line[0].blend, line[1].blend, t)));
