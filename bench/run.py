@@ -16,6 +16,7 @@ import generate
 import heightmap
 import landforms
 import made_rivers
+import mosaic
 import planet
 import porto
 import query
@@ -25,8 +26,8 @@ import vertices
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
-BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "planet", "porto",
-              "query", "released", "tours", "trace", "vertices")
+BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "mosaic", "planet",
+              "porto", "query", "released", "tours", "trace", "vertices")
 
 
 def count(text: str) -> int:
@@ -96,6 +97,10 @@ def run_planet(args: argparse.Namespace, folder: Path) -> None:
     options = ["--backend", args.backend, *(["--bbox", args.bbox] if args.bbox else [])]
     rivers = made_rivers.cached(CACHE, made_rivers.PLANET)
     planet.report(args.program, rivers, options, args.sample, folder)
+
+
+def run_mosaic(args: argparse.Namespace, folder: Path) -> None:
+    mosaic.report(args.program, folder)
 
 
 def run_drainage(args: argparse.Namespace, folder: Path) -> None:
@@ -170,6 +175,9 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--reaches", type=reach_count, default=made_rivers.ASIA.reaches,
                          help="how many, at 263 bytes each (1400000)")
     command.set_defaults(run=run_continent)
+
+    command = commands.add_parser("mosaic", parents=[program], help="memory, with heights")
+    command.set_defaults(run=run_mosaic)
 
     command = commands.add_parser("planet", parents=[program], help="a world, beside GDAL's tools")
     command.add_argument("--bbox", metavar="S,W,N,E", help="a part; in the south: --bbox=-S,W,N,E")

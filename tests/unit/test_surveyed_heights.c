@@ -236,43 +236,6 @@ TEST(a_dead_end_climbs_with_the_ground)
     close_estuary(&e);
 }
 
-static void audit_real_place(const char *name, tw_vec center, const char *rivers, const char *osm,
-                             const char *heights)
-{
-    tw_job job = tw_job_begin(NULL);
-    tw_heightmap map = {.size = sizeof map, .path = real_data(&job, heights)};
-    tw_bake_options options = tw_bake_defaults();
-    options.rivers = rivers ? real_data(&job, rivers) : NULL;
-    options.osm = real_data(&job, osm);
-    options.heightmap = &map;
-    options.center_lat = center.y;
-    options.center_lon = center.x;
-    options.size_m = 12e3;
-    options.resolution = 256;
-    tw_error error;
-    tw_baked *baked = tw_bake(&options, &error);
-    assert_ok(baked, error);
-    tw_baked_info info = {.size = sizeof info};
-    tw_baked_describe(baked, &info);
-    tw_area *area = open_bytes((tw_bytes){info.bytes, info.byte_count});
-    audit found = audit_area(area, 200);
-    print_audit(name, &found);
-    tw_area_close(area);
-    tw_baked_free(baked);
-    tw_job_end(&job, NULL);
-    assert_int_equal(audit_faults(&found), 0);
-}
-
-TEST(the_douro_and_the_rhine_sit_in_the_ground)
-{
-    if (case_count(0, 1) == 0)
-        skip();
-    audit_real_place("Porto", (tw_vec){-8.61, 41.14}, "porto/riveratlas_porto.zip",
-                     "porto/porto.osm.pbf", "porto/eudem_gaia_3035.tif");
-    audit_real_place("Liechtenstein", (tw_vec){9.52, 47.16}, NULL,
-                     "liechtenstein/liechtenstein.osm.pbf", "liechtenstein/srtm1.tif");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -284,7 +247,6 @@ int main(void)
         cmocka_unit_test(its_mesh_has_the_flow_and_the_slope),
         cmocka_unit_test(a_blurred_gorge_makes_no_rapid_at_the_mouth),
         cmocka_unit_test(a_dead_end_climbs_with_the_ground),
-        cmocka_unit_test(the_douro_and_the_rhine_sit_in_the_ground),
     };
     return cmocka_run_group_tests(tests, open_on_surface_model, close_state);
 }

@@ -13,9 +13,10 @@ static const double BLUR_TEXELS = 3;
 /* A narrow stream may really be steep, so its doubt is at most this share of its width. */
 static const double MOST_DOUBT_WIDTHS = 0.1;
 
-/* A surface is averaged over this many widths each way. It may sink and rise by no more than the
- * others for that, which leaves a dam or a fall standing. */
-static const double EVEN_WIDTHS = 8, MOST_SINK_M = 2.5, MOST_RISE_M = 1;
+/* A surface is averaged over this many widths each way, and again over fewer to ease the steps that
+ * are left. Each time it may sink and rise by only so much, which leaves a dam or a fall standing.
+ */
+static const double EVEN_WIDTHS = 8, EASED_WIDTHS = 2, MOST_SINK_M = 2.5, MOST_RISE_M = 1;
 
 /* An arm may have a slope of its own only this far from its ends: short of that, it has the level
  * of the water on the other side of its island. */
@@ -71,7 +72,7 @@ static void allow_for_doubt(tw_stem_sample *run, size_t count, float below_m)
 }
 
 /* The mean over a window that narrows towards the ends, so that they stay and a slope is kept. */
-static void average(tw_stem_sample *run, size_t count)
+static void average(tw_stem_sample *run, size_t count, double widths)
 {
     double width_m = 0;
     for (size_t i = 0; i < count; i++)
@@ -81,8 +82,8 @@ static void average(tw_stem_sample *run, size_t count)
     double sum_m2 = 0; /* under the surface, from `first` to `last` */
     for (size_t i = 0; i < count; i++) {
         double along_m = run[i].along_m;
-        double window_m = tw_min(EVEN_WIDTHS * width_m, tw_min(along_m - run[0].along_m,
-                                                               run[count - 1].along_m - along_m));
+        double window_m = tw_min(
+            widths * width_m, tw_min(along_m - run[0].along_m, run[count - 1].along_m - along_m));
         for (; last + 1 < count && run[last + 1].along_m <= along_m + window_m; last++)
             sum_m2 += (run[last + 1].along_m - run[last].along_m) *
                       (run[last + 1].height_m + run[last].height_m) / 2;
@@ -105,7 +106,8 @@ void tw_channels_even_out(tw_stem_sample *line, size_t count)
         if (past == first || isnan(line[first].height_m))
             continue;
         allow_for_doubt(line + first, past - first, past < count ? line[past].height_m : NAN);
-        average(line + first, past - first);
+        average(line + first, past - first, EVEN_WIDTHS);
+        average(line + first, past - first, EASED_WIDTHS);
     }
 }
 

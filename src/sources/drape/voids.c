@@ -14,20 +14,41 @@ static const double BORDER_TEXELS = 2.5;
  * within the least margin that an area has round its cell, so neighbours see the same ends. */
 static const double RIM_SHARE = 0.03;
 
-static void draw_dot(const tw_terrain *terrain, tw_vec at, double radius, double height_m)
+/* Within this share of their reach, the spots alone give the height. */
+static const double FULL_SWAY_SHARE = 0.25;
+
+/* The void texels within `radius` texels of a place, one at a time. */
+typedef struct {
+    const tw_terrain *terrain;
+    tw_box box;
+    tw_vec texel;
+} dot;
+
+static dot dot_at(const tw_terrain *terrain, tw_vec at, double radius)
 {
     const tw_grid *grid = &terrain->grid;
     at = tw_grid_from_metres(grid, at);
     tw_box box = tw_box_overlap(tw_box_grow((tw_box){at, at}, radius),
                                 (tw_box){{0, 0}, {grid->columns - 1, grid->rows - 1}});
-    if (tw_box_is_empty(box))
-        return;
-    for (uint32_t y = (uint32_t)ceil(box.min.y); y <= box.max.y; y++) {
-        for (uint32_t x = (uint32_t)ceil(box.min.x); x <= box.max.x; x++) {
-            float *texel = &terrain->heights[(size_t)y * grid->columns + x];
-            *texel = isnan(*texel) ? (float)height_m : *texel;
-        }
+    box.min = (tw_vec){ceil(box.min.x), ceil(box.min.y)};
+    return (dot){terrain, box, {box.min.x - 1, box.min.y}};
+}
+
+/* NULL when there are no more. */
+static float *next_void(dot *d)
+{
+    while (!tw_box_is_empty(d->box)) {
+        if (++d->texel.x > d->box.max.x)
+            d->texel = (tw_vec){d->box.min.x, d->texel.y + 1};
+        if (d->texel.y > d->box.max.y)
+            break;
+        float *height_m =
+            &d->terrain
+                 ->heights[(size_t)d->texel.y * d->terrain->grid.columns + (size_t)d->texel.x];
+        if (isnan(*height_m))
+            return height_m;
     }
+    return NULL;
 }
 
 static void draw_bank(const tw_terrain *terrain, const tw_vec ends[2], float from_m, float to_m)
@@ -35,9 +56,11 @@ static void draw_bank(const tw_terrain *terrain, const tw_vec ends[2], float fro
     if (!tw_box_meets_segment(tw_grid_box(&terrain->grid), ends[0], ends[1]))
         return;
     int steps = (int)ceil(tw_distance(ends[0], ends[1]) / terrain->grid.texel_m);
-    for (int i = 0; i < steps; i++)
-        draw_dot(terrain, tw_lerp(ends[0], ends[1], (double)i / steps), 1,
-                 tw_mix(from_m, to_m, (double)i / steps) + DRY_M);
+    for (int i = 0; i < steps; i++) {
+        dot d = dot_at(terrain, tw_lerp(ends[0], ends[1], (double)i / steps), 1);
+        for (float *height_m; (height_m = next_void(&d));)
+            *height_m = (float)tw_mix(from_m, to_m, (double)i / steps) + DRY_M;
+    }
 }
 
 static void draw_water(const tw_terrain *terrain, const tw_network *network)
@@ -66,26 +89,39 @@ static double weight_at(double away_m, double reach_m)
     return nearness * nearness;
 }
 
-/* Far from every spot, land sinks to the sea's level. */
+/* Land sinks to the sea's level as the nearest spot goes out of reach. */
 static double height_from_spots(const tw_border *border, tw_vec at, double sea_level_m)
 {
-    double total = 1;
-    double sum_m = sea_level_m;
+    double reach_m = border->spot_reach_m;
+    double nearest_m = reach_m;
+    double total = 0;
+    double sum_m = 0;
     for (size_t i = 0; i < border->spots.count; i++) {
-        double weight = weight_at(tw_distance(at, border->spots.items[i].at), border->spot_reach_m);
+        double away_m = tw_distance(at, border->spots.items[i].at);
+        double weight = weight_at(away_m, reach_m);
+        nearest_m = tw_min(nearest_m, away_m);
         total += weight * weight;
         sum_m += weight * weight * border->spots.items[i].height_m;
     }
-    return sum_m / total + DRY_M;
+    double sway = tw_smoothstep(reach_m, FULL_SWAY_SHARE * reach_m, nearest_m);
+    return (total > 0 ? tw_mix(sea_level_m, sum_m / total, sway) : sea_level_m) + DRY_M;
 }
 
-/* Gives spot heights a texel apart along one side of the cell, where it is in a void. */
+/* A place in a void on the border, and the pull on it of the heights at the void's ends. */
+typedef struct {
+    tw_vec at;
+    double rim_weight, rim_sum_m;
+} post;
+
+typedef TW_LIST(post) post_list;
+
+/* Sets posts a texel apart along one side of the cell. */
 static bool survey_side(tw_job *job, const tw_terrain *terrain, const tw_border *border, int side,
-                        double sea_level_m, tw_spot_heights *made)
+                        post_list *posts)
 {
+    double rim_reach_m = RIM_SHARE * border->spot_reach_m;
     tw_line line = {0};
-    bool ok = tw_border_side(job, border, side, terrain->grid.texel_m,
-                             RIM_SHARE * border->spot_reach_m, &line);
+    bool ok = tw_border_side(job, border, side, terrain->grid.texel_m, rim_reach_m, &line);
     double *heights_m = ok ? TW_NEW(job, double, line.count) : NULL;
     if (!heights_m)
         return false;
@@ -97,34 +133,40 @@ static bool survey_side(tw_job *job, const tw_terrain *terrain, const tw_border 
             end++;
         const size_t rims[] = {first - 1, end};
         for (size_t i = first; i < end; i++) {
-            double total = 1;
-            double sum_m = height_from_spots(border, line.items[i], sea_level_m);
+            post p = {.at = line.items[i]};
             for (size_t k = 0; k < TW_COUNT(rims); k++) {
                 if (rims[k] >= line.count)
                     continue;
-                double weight = weight_at(tw_distance(line.items[i], line.items[rims[k]]),
-                                          RIM_SHARE * border->spot_reach_m);
-                total += weight;
-                sum_m += weight * heights_m[rims[k]];
+                double weight = weight_at(tw_distance(p.at, line.items[rims[k]]), rim_reach_m);
+                p.rim_weight += weight;
+                p.rim_sum_m += weight * heights_m[rims[k]];
             }
-            if (!TW_PUSH(job, made, (tw_spot_height){line.items[i], sum_m / total}))
+            if (!TW_PUSH(job, posts, p))
                 return false;
         }
     }
     return true;
 }
 
-/* Each texel takes the nearest spot, since the dots grow. */
+/* Each texel goes by the nearest post, since the dots grow. */
 static bool draw_border(tw_job *job, const tw_terrain *terrain, const tw_border *border,
                         double sea_level_m)
 {
-    tw_spot_heights made = {0};
+    post_list posts = {0};
     for (int side = 0; side < 4; side++)
-        if (!survey_side(job, terrain, border, side, sea_level_m, &made))
+        if (!survey_side(job, terrain, border, side, &posts))
             return false;
-    for (int step = 1; step <= 2 * BORDER_TEXELS; step++)
-        for (size_t i = 0; i < made.count; i++)
-            draw_dot(terrain, made.items[i].at, step / 2.0, made.items[i].height_m);
+    for (int step = 1; step <= 2 * BORDER_TEXELS; step++) {
+        for (size_t i = 0; i < posts.count; i++) {
+            const post *p = &posts.items[i];
+            dot d = dot_at(terrain, p->at, step / 2.0);
+            for (float *height_m; (height_m = next_void(&d));) {
+                tw_vec at = tw_grid_to_metres(&terrain->grid, d.texel);
+                *height_m = (float)((height_from_spots(border, at, sea_level_m) + p->rim_sum_m) /
+                                    (1 + p->rim_weight));
+            }
+        }
+    }
     return true;
 }
 
