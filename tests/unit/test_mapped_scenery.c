@@ -250,7 +250,93 @@ TEST(a_city_follows_its_given_streets)
     close_place(&p);
 }
 
-TEST(nothing_is_generated_among_given_buildings)
+/* Streets that wander, fork, cross, end, and lie beside or on top of each other. */
+static void add_tangle(place *p, dice *d)
+{
+    for (int street = 0; street < 60; street++) {
+        size_t count = p->scene.map_features.roads.count;
+        tw_vec at = random_point(d, box_round((tw_vec){0, 0}, 500));
+        if (street % 3 == 2)
+            at = p->scene.map_features.roads.items[roll_below(d, (uint32_t)count)].to;
+        double angle = roll(d, 0, 2 * M_PI);
+        float width_m = (float)(4 + 5 * roll_below(d, 4));
+        for (uint32_t piece = roll_below(d, 4); piece < 4; piece++) {
+            angle += roll(d, -1, 1) * roll(d, 0, 1.5);
+            tw_vec way = {cos(angle), sin(angle)};
+            tw_vec next = tw_add(at, tw_scale(way, roll(d, 3, 120)));
+            for (int twin = 0; twin <= (street % 5 == 0); twin++) {
+                tw_vec aside = tw_scale(tw_left(way), twin * (street % 10) * 3);
+                assert_true(TW_PUSH(&p->job, &p->scene.map_features.roads,
+                                    (tw_road){tw_add(at, aside), tw_add(next, aside), width_m,
+                                              false, TW_STREET, false}));
+            }
+            at = next;
+        }
+    }
+}
+
+static void assert_keep_off_roads(place *p, const tw_things *things)
+{
+    tw_things roads = things_round(p, (tw_vec){0, 0}, 700, ROADS | BRIDGES);
+    for (const tw_thing *road = roads.items; road < roads.items + roads.count; road++) {
+        tw_box box = box_of_thing(road);
+        for (const tw_thing *t = things->items; t < things->items + things->count; t++)
+            assert_that(!tw_boxes_meet(box, box_of_thing(t)) || !things_overlap(road, t),
+                        "a road runs through the thing at %.1f, %.1f", t->x_m, t->y_m);
+    }
+}
+
+/* Each of those that a visit should give is there, and it gives no other. */
+static void assert_visit_agrees(place *p, const tw_things *all, tw_box box, uint32_t kinds,
+                                double least_m)
+{
+    tw_things some = things_in(&p->job, p->scenery, box, kinds, least_m);
+    for (size_t i = 0; i < some.count; i++)
+        assert_true(has_thing(all, &some.items[i]));
+    for (const tw_thing *t = all->items; t < all->items + all->count; t++)
+        if ((kinds >> t->kind & 1) && t->extent_m >= least_m &&
+            tw_box_holds(box, (tw_vec){t->x_m, t->y_m}))
+            assert_that(has_thing(&some, t), "the thing at %.1f, %.1f is missed", t->x_m, t->y_m);
+}
+
+TEST(lots_never_overlap_in_a_tangle_of_streets)
+{
+    for (uint32_t seed = 0; seed < case_count(3, 100); seed++) {
+        dice d = {seed};
+        place p = flat_place();
+        add_town(&p, (tw_vec){0, 0}, seed % 3 ? 5e6 : 2e4);
+        add_straight_river(&p.job, &p.scene.network, (tw_vec){0, -9e3}, (tw_vec){90, 9e3}, 15);
+        add_tangle(&p, &d);
+        open_place(&p, false);
+        tw_things buildings = things_round(&p, (tw_vec){0, 0}, 600, BUILDINGS);
+        assert_true(buildings.count > 500);
+        assert_stand_apart(&p, &buildings);
+        assert_keep_off_roads(&p, &buildings);
+        tw_things all = things_round(&p, (tw_vec){0, 0}, 600, BUILDINGS | TREES);
+        for (int i = 0; i < 24; i++) {
+            tw_vec middle = random_point(&d, box_round((tw_vec){0, 0}, 300));
+            assert_visit_agrees(&p, &all, box_round(middle, roll(&d, 5, 250)),
+                                i % 3 ? BUILDINGS : TREES, i % 3 ? 2 * i : i / 2.0);
+        }
+        close_place(&p);
+    }
+}
+
+TEST(a_town_goes_on_past_its_given_streets_but_not_in_their_gaps)
+{
+    place p = flat_place();
+    add_town(&p, (tw_vec){0, 0}, 5e6);
+    for (int x = -15; x < 15; x++)
+        for (int y = -15; y <= 15; y++)
+            if (abs(x) > 7 || abs(y) > 7)
+                add_road(&p, (tw_vec){100 * x, 100 * y}, (tw_vec){100 * (x + 1), 100 * y}, false);
+    open_place(&p, false);
+    assert_int_equal(things_round(&p, (tw_vec){0, 0}, 400, BUILDINGS | ROADS | FIELDS).count, 0);
+    assert_true(things_round(&p, (tw_vec){0, 2100}, 300, BUILDINGS).count > 100);
+    close_place(&p);
+}
+
+TEST(only_gardens_are_generated_among_given_buildings)
 {
     place p = flat_place();
     add_town(&p, (tw_vec){0, 0}, 1e6);
@@ -259,6 +345,7 @@ TEST(nothing_is_generated_among_given_buildings)
             add_building(&p, (tw_vec){70 * x, 70 * y}, 12, 0, 0);
     open_place(&p, false);
     assert_int_equal(things_round(&p, (tw_vec){0, 0}, 360, BUILDINGS).count, 11 * 11);
+    assert_true(things_round(&p, (tw_vec){0, 0}, 360, TREES).count > 100);
     assert_true(things_round(&p, (tw_vec){1500, 0}, 360, BUILDINGS).count > 100);
     close_place(&p);
 }
@@ -374,7 +461,7 @@ TEST(neighbours_share_their_buildings_fields_and_woods)
         }
         print_message("%zu of %zu and %zu are the same\n", same, a.count, b.count);
         assert_true(a.count > 10000 &&
-                    (double)same > 0.998 * fmax((double)a.count, (double)b.count));
+                    (double)same > 0.9995 * fmax((double)a.count, (double)b.count));
         close_place(&one);
         close_place(&other);
     }
@@ -387,7 +474,9 @@ int main(void)
         cmocka_unit_test(a_given_building_keeps_its_outline_and_stands_on_the_slope),
         cmocka_unit_test(generated_buildings_are_rectangles),
         cmocka_unit_test(a_city_follows_its_given_streets),
-        cmocka_unit_test(nothing_is_generated_among_given_buildings),
+        cmocka_unit_test(lots_never_overlap_in_a_tangle_of_streets),
+        cmocka_unit_test(a_town_goes_on_past_its_given_streets_but_not_in_their_gaps),
+        cmocka_unit_test(only_gardens_are_generated_among_given_buildings),
         cmocka_unit_test(a_street_with_no_mark_crosses_a_canal_but_a_dead_end_does_not),
         cmocka_unit_test(a_park_in_a_city_has_only_trees),
         cmocka_unit_test(nothing_is_farmed_in_desert_tundra_or_ice),

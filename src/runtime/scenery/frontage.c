@@ -67,7 +67,7 @@ static void visit_lot(const roadside *r, tw_box lot, const tw_block_style *style
 {
     tw_quad quad = tw_quad_turned(r->origin, r->turn, lot);
     double least_town =
-        lot.min.y == r->front_m ? 0.03 + 0.12 * tw_random(seed, 22) : TW_VILLAGE_TOWN;
+        lot.min.y == r->front_m ? TW_LEAST_TOWN + 0.12 * tw_random(seed, 22) : TW_VILLAGE_TOWN;
     if (tw_visit_meets(r->visit, &quad, 0) && tw_lot_shows(r->visit, &quad, style, seed) &&
         cover_at(r, tw_box_middle(lot)).town > least_town)
         tw_visit_lot(r->visit, &quad, style, seed);
@@ -159,10 +159,11 @@ static bool find_claims(const roadside *r, tw_box land, bool is_front, claims *c
                            land))
             continue;
         tw_vec along = tw_unit(tw_sub(b, a));
-        bool is_across = fabs(along.y) < PARALLEL && tw_max(a.y, b.y) < -SAME_LINE_M;
+        double half_m = other->width_m / 2 + PAVEMENT_M;
+        bool is_across =
+            fabs(along.y) < PARALLEL && tw_max(a.y, b.y) + half_m < r->front_m - SAME_LINE_M;
         bool has_rows = tw_road_has_frontage(other) &&
                         (!is_front || (outranks(other, &roads[r->road]) && !is_across));
-        double half_m = other->width_m / 2 + PAVEMENT_M;
         tw_vec over = tw_scale(along, half_m + PAVEMENT_M);
         if ((has_rows && !add_claim(c, tw_quad_along(a, b, 2 * FRONT_ROW_M), land)) ||
             !add_claim(c, tw_quad_along(tw_sub(a, over), tw_add(b, over), 2 * half_m - SAME_LINE_M),

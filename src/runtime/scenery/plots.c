@@ -78,7 +78,7 @@ static tw_color crop_color(const tw_plot *plot)
 
 bool tw_plot_is_built(const tw_land_cover *land, uint32_t seed)
 {
-    return land->town > 0.03 + 0.27 * tw_random(seed, 22);
+    return land->town > TW_LEAST_TOWN + 0.27 * tw_random(seed, 22);
 }
 
 /* Villages string out along roads and rivers. */

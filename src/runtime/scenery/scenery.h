@@ -324,7 +324,8 @@ void tw_visit_chances(tw_visit *visit, const tw_chances *chances);
 #define TW_STOREY_M 3.3
 #define TW_ROOF_PITCH 0.26 /* the height of a ridge, for each metre that the roof spans */
 
-/* A cover's `town` in a village. */
+/* A cover's `town` where the first house may stand, and in a village. */
+#define TW_LEAST_TOWN 0.03
 #define TW_VILLAGE_TOWN 0.2
 
 typedef struct {

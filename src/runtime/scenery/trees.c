@@ -83,7 +83,7 @@ static double odds_of_tree(const tw_scenery *scenery, const tw_plot *plot, tw_ve
         odds += STRAYS * land.trees;
     else if (land.use == TW_USE_UNKNOWN && plot->role != TW_BLOCK)
         return 0;
-    return plot->is_mapped ? odds * tw_smoothstep(0.1, 0, land.town) : odds;
+    return plot->is_mapped ? odds * tw_smoothstep(TW_LEAST_TOWN, 0, land.town) : odds;
 }
 
 static void try_tree(tw_visit *visit, const tw_plot *plot, tw_vec at, uint32_t seed)
