@@ -73,8 +73,8 @@ class Porto(Case):
         """It has the upper deck of the Luís I bridge, and a road has the lower."""
         middle = self.area.frame.metres([(-8.60945, 41.13995)])[0]
         point = ogr.CreateGeometryFromWkt(f"POINT ({middle[0]} {middle[1]})")
-        line = min(self.mapped("lines", "other_tags LIKE '%\"bridge\"%' AND "
-                                        "other_tags LIKE '%\"railway\"%'"), key=point.Distance)
+        line = min(self.mapped("lines", "railway IS NOT NULL AND other_tags LIKE '%bridge%'"),
+                   key=point.Distance)
         rims = np.array([self.ground_m(line.GetPoint_2D(i)) for i in (0, line.GetPointCount() - 1)])
         spans = [row for row in self.things
                  if row["kind"] == "bridge" and footprint(row).Distance(point) < 20]

@@ -196,7 +196,7 @@ static bool is_free_to_build(const tw_scenery *scenery, const tw_plot *plot, tw_
     tw_land_cover land = tw_land_cover_at(scenery, at);
     if (land.use != TW_USE_UNKNOWN)
         return land.town > 0;
-    return plot->role == TW_VILLAGE || (plot->role == TW_BLOCK && land.town > 0);
+    return plot->role == TW_VILLAGE || land.town > (plot->role == TW_BLOCK ? 0 : TW_VILLAGE_TOWN);
 }
 
 /* A given street has the land beside it. Houses fill the part of a lot that is clear of that.

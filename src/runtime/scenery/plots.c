@@ -212,8 +212,13 @@ static void make_mapped_land(tw_visit *visit, const tw_plot *plot, uint32_t uses
     if (!visit->scenery->is_wild &&
         (tw_visit_wants(visit, TW_THING_FIELD) || tw_visit_wants(visit, TW_THING_YARD)))
         color_parts(visit, *plot);
+    /* Its middle may lie in a gap of a town that the rest of it is in. */
+    bool meets_town = (uses & TOWNS) ||
+                      ((uses & UNMAPPED) &&
+                       tw_broad_cover_at(visit->scenery, tw_quad_at(&plot->quad, 0.5, 0.5)).town >
+                           TW_VILLAGE_TOWN);
     if (plot->role == TW_BLOCK || plot->role == TW_VILLAGE ||
-        ((uses & TOWNS) && !visit->scenery->is_wild)) {
+        (meets_town && !visit->scenery->is_wild)) {
         tw_quad land = clear_land(plot, 1.5, true);
         tw_block_style style =
             plot->role == TW_VILLAGE ? VILLAGE : tw_block_style_of(&plot->land, plot->seed);
