@@ -73,6 +73,21 @@ double tw_corridor_m(const tw_matcher *m, const tw_stem_point *vertex);
 /* How a node lies to the guide in hand. */
 tw_abreast *tw_abreast_of(tw_matcher *m, uint32_t node);
 
+/* The width that the river usually has in the survey, where it is abreast of a node. */
+static inline double tw_usual_m(tw_matcher *m, uint32_t node)
+{
+    return m->scale * tw_abreast_of(m, node)->expected_m;
+}
+
+/* In a straight line between two nodes. */
+static inline double tw_apart_m(const tw_matcher *m, uint32_t a, uint32_t b)
+{
+    return tw_distance(m->axis->nodes.items[a].at, m->axis->nodes.items[b].at);
+}
+
+/* What a link costs a river of that width: its length, and far more if it is narrow. */
+double tw_resistance(tw_matcher *m, uint32_t from, uint32_t to, double width_m);
+
 /* The width of the water at a node. */
 double tw_across_m(tw_matcher *m, uint32_t node);
 
@@ -99,6 +114,9 @@ bool tw_search_trace(tw_matcher *m, uint32_t last, tw_indices *steps);
 
 /* Fills `path` with the channels that best stand for the guide. */
 bool tw_match_path(tw_matcher *m);
+
+/* Gives the path again, by wider water at each of its gaps and narrows, where there is some. */
+bool tw_match_widen(tw_matcher *m, tw_indices *way);
 
 /* Makes `runs` of the path, that keep to the wide water and go on to its ends, and claims them. */
 bool tw_match_runs(tw_matcher *m);

@@ -1,19 +1,9 @@
-/* The cheapest way keeps near the guide, but water keeps to the wide channel and never leaves it
- * through a bank. So the way is led round the loops that it cut, and on to each channel's end. */
+/* Water never leaves its channel through a bank. So each run of the way is followed on to its
+ * channel's end, and one that has none must be long to be believed. */
 #include "sources/banks/channels/matcher.h"
 
-/* Of the river's usual width. Narrower water may be the lesser arm round an island; may be a side
- * canal; and is followed to no end. */
-static const double AMPLE_SHARE = 0.75, FULL_SHARE = 0.5, LEAST_SHARE = 0.25;
-
-/* In metres of wide water, what the longest detour may cost. A gap in the survey costs as a channel
- * a quarter as wide, but a long one is more likely real than a way round. */
-static const double MOST_DETOUR_WIDTHS = 400, SHORT_GAP_RESISTANCE = 256, LONG_GAP_RESISTANCE = 4;
-
-/* Land of up to this many widths may be a braid's bar. The river goes round one by narrow channels,
- * if they cost no more than this for each metre of it, and so many times the narrows that led
- * there. */
-static const double MOST_BAR_WIDTHS = 5, BAR_RESISTANCE = 20, BAR_DETOURS = 4;
+/* Of the river's usual width: narrower water may be a side canal, and is followed to no end. */
+static const double FULL_SHARE = 0.5, LEAST_SHARE = 0.25;
 
 /* How far past a run its channel is followed: in corridors, or for an exact line in widths. */
 static const double FOLLOWED_CORRIDORS = 10, FOLLOWED_WIDTHS = 20;
@@ -36,26 +26,9 @@ static const double THROUGH_BANK_WIDTHS = 40, THROUGH_BANK_OFFSETS = 4;
  * between the circles at the two ends. */
 static const double LEAST_EXACT_WIDTHS = 1.5;
 
-static double distance_m(const tw_matcher *m, uint32_t a, uint32_t b)
-{
-    return tw_distance(m->axis->nodes.items[a].at, m->axis->nodes.items[b].at);
-}
-
-static double usual_m(tw_matcher *m, uint32_t node)
-{
-    return m->scale * tw_abreast_of(m, node)->expected_m;
-}
-
 static bool is_full(tw_matcher *m, uint32_t node)
 {
-    return tw_across_m(m, node) >= FULL_SHARE * usual_m(m, node);
-}
-
-/* By Manning's law, the loss of head grows as about the fourth power of the narrowing. */
-static double resistance(tw_matcher *m, uint32_t from, uint32_t to, double width_m)
-{
-    double ratio = width_m / tw_max(tw_across_m(m, to), 1e-3);
-    return distance_m(m, from, to) * (1 + ratio * ratio * ratio * ratio);
+    return tw_across_m(m, node) >= FULL_SHARE * tw_usual_m(m, node);
 }
 
 /* The geometric mean, along the path's river water. */
@@ -69,95 +42,10 @@ static double measure_scale(tw_matcher *m)
         if (from == TW_NO_NODE || to == TW_NO_NODE || m->axis->nodes.items[to].kind != TW_RIVER)
             continue;
         double ratio = tw_max(tw_across_m(m, to), 1e-3) / tw_abreast_of(m, to)->expected_m;
-        sum += distance_m(m, from, to) * log(ratio);
-        length_m += distance_m(m, from, to);
+        sum += tw_apart_m(m, from, to) * log(ratio);
+        length_m += tw_apart_m(m, from, to);
     }
     return length_m > 0 ? exp(sum / length_m) : 1;
-}
-
-/* In a braid no one channel carries the river, so a narrow one is only that much less likely. */
-static double braid_resistance(tw_matcher *m, uint32_t from, uint32_t to, double width_m)
-{
-    return distance_m(m, from, to) * tw_max(width_m / tw_max(tw_across_m(m, to), 1e-3), 1);
-}
-
-/* A search for a way round a stretch of the path. */
-typedef struct {
-    double (*cost_of)(tw_matcher *m, uint32_t from, uint32_t to, double width_m);
-    double budget;
-    bool is_found;
-} detour;
-
-static bool find_detour(tw_matcher *m, uint32_t from, uint32_t to, detour *d)
-{
-    double width_m = usual_m(m, from);
-    bool ok = tw_search_begin(m, from);
-    for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
-        if (m->visits[node].cost > d->budget)
-            break;
-        d->is_found = node == to;
-        if (d->is_found)
-            break;
-        for (uint32_t k = 0; ok && k < tw_axis_degree(m->axis, node); k++) {
-            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
-            if (m->owner[next] == TW_NO_STEM && m->axis->nodes.items[next].kind != TW_SEA)
-                ok = tw_search_offer(m, node, next, d->cost_of(m, node, next, width_m));
-        }
-    }
-    return ok;
-}
-
-/* Appends the path after its step `from` and up to `to`, or an easier way between those two. */
-static bool add_easiest(tw_matcher *m, size_t from, size_t to, tw_indices *way)
-{
-    const uint32_t *path = m->path.items;
-    double width_m = usual_m(m, path[from]);
-    detour wide = {resistance, 0, false};
-    detour braid = {braid_resistance, 0, false};
-    double gaps_m = 0;
-    double longest_gap_m = 0;
-    for (size_t i = from + 1; i <= to; i++) {
-        if (path[i] == TW_NO_NODE) {
-            gaps_m += distance_m(m, path[i - 1], path[i + 1]);
-            longest_gap_m = tw_max(longest_gap_m, distance_m(m, path[i - 1], path[i + 1]));
-        } else if (path[i - 1] != TW_NO_NODE) {
-            wide.budget += resistance(m, path[i - 1], path[i], width_m);
-            braid.budget += braid_resistance(m, path[i - 1], path[i], width_m);
-        }
-    }
-    /* An exact line has chosen its arm, and is only kept from leaving the water. */
-    bool is_exact = tw_abreast_of(m, path[from])->is_exact && tw_abreast_of(m, path[to])->is_exact;
-    wide.budget =
-        tw_min(wide.budget + (is_exact ? LONG_GAP_RESISTANCE : SHORT_GAP_RESISTANCE) * gaps_m,
-               MOST_DETOUR_WIDTHS * width_m + LONG_GAP_RESISTANCE * gaps_m);
-    braid.budget = BAR_DETOURS * braid.budget + BAR_RESISTANCE * gaps_m;
-    bool may_be_bar = m->waters && gaps_m > 0 && longest_gap_m <= MOST_BAR_WIDTHS * width_m;
-    if (((gaps_m > 0 || !is_exact) && !find_detour(m, path[from], path[to], &wide)) ||
-        (!wide.is_found && may_be_bar && !find_detour(m, path[from], path[to], &braid)))
-        return false;
-    if (wide.is_found || braid.is_found)
-        return tw_search_trace(m, path[to], way);
-    for (size_t i = from + 1; i <= to; i++)
-        if (!TW_PUSH(m->job, way, path[i]))
-            return false;
-    return true;
-}
-
-/* Gives the way that looks for wider water at each gap and narrows of the path. */
-static bool widen(tw_matcher *m, tw_indices *way)
-{
-    size_t added = 0; /* the last step of the path that the way has */
-    bool ok = TW_PUSH(m->job, way, m->path.items[0]);
-    for (size_t i = 1; ok && i < m->path.count; i++) {
-        uint32_t node = m->path.items[i];
-        bool is_last = i + 1 == m->path.count;
-        if (node == TW_NO_NODE ||
-            !(is_last || tw_across_m(m, node) >= AMPLE_SHARE * usual_m(m, node)))
-            continue;
-        ok = i == added + 1 ? TW_PUSH(m->job, way, node) : add_easiest(m, added, i, way);
-        added = i;
-    }
-    return ok;
 }
 
 static void drop_last_node(tw_matcher *m, tw_run *run)
@@ -204,7 +92,7 @@ static void back_out_of_side_channel(tw_matcher *m, tw_run *run)
         full--;
     for (size_t i = full; i-- > 0 && full < run->nodes.count;) {
         uint32_t node = run->nodes.items[i];
-        if (distance_m(m, node, run->nodes.items[full - 1]) > usual_m(m, node))
+        if (tw_apart_m(m, node, run->nodes.items[full - 1]) > tw_usual_m(m, node))
             return;
         for (uint32_t k = 0; k < tw_axis_degree(m->axis, node); k++) {
             uint32_t next = tw_axis_neighbours(m->axis, node)[k];
@@ -244,7 +132,7 @@ static bool is_bay(const tw_matcher *m, uint32_t tip)
 {
     const tw_axis_node *nodes = m->axis->nodes.items;
     for (uint32_t node = m->visits[tip].from, last = tip;
-         node != TW_NO_NODE && distance_m(m, tip, node) <= BAY_RADII * nodes[node].radius_m;
+         node != TW_NO_NODE && tw_apart_m(m, tip, node) <= BAY_RADII * nodes[node].radius_m;
          last = node, node = m->visits[node].from) {
         uint32_t ways = 0;
         for (uint32_t k = 0; k < tw_axis_degree(m->axis, node); k++) {
@@ -260,7 +148,7 @@ static bool is_bay(const tw_matcher *m, uint32_t tip)
 static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
 {
     const tw_axis_node *nodes = m->axis->nodes.items;
-    double width_m = tw_min(usual_m(m, end), tw_across_m(m, end));
+    double width_m = tw_min(tw_usual_m(m, end), tw_across_m(m, end));
     double best = -INFINITY;
 
     double ford_m = o->direction * tw_abreast_of(m, end)->down_m + tw_across_m(m, end);
@@ -301,7 +189,7 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
                 node != end && m->owner[next] == m->index && next != m->visits[node].from;
             ways += m->owner[next] == TW_NO_STEM || m->owner[next] == m->index;
             if (m->owner[next] == TW_NO_STEM)
-                ok = tw_search_offer(m, node, next, resistance(m, node, next, width_m));
+                ok = tw_search_offer(m, node, next, tw_resistance(m, node, next, width_m));
         }
         if (seen->off_m < nodes[node].radius_m && o->direction * seen->down_m > ford_m &&
             cost <= o->budget) {
@@ -356,12 +244,12 @@ static bool is_past(tw_matcher *m, uint32_t node, uint32_t other, double directi
  * it, is the other arm beside an island. */
 static bool is_other_arm(tw_matcher *m, const tw_run *run, const outlook *o)
 {
-    double near_m = BESIDE_WIDTHS * usual_m(m, last_of(run));
+    double near_m = BESIDE_WIDTHS * tw_usual_m(m, last_of(run));
     if (o->direction * (tw_abreast_of(m, last_of(run))->down_m - tw_abreast_of(m, o->tip)->down_m) <
         near_m / 2)
         return false;
     for (size_t i = 0; i < run->nodes.count && !o->comes_round; i++)
-        if (distance_m(m, o->tip, run->nodes.items[i]) < near_m)
+        if (tw_apart_m(m, o->tip, run->nodes.items[i]) < near_m)
             return true;
     return o->comes_round;
 }
@@ -377,7 +265,7 @@ static bool follow(tw_matcher *m, tw_run *run, bool is_outermost, outlook *o, bo
     size_t count = run->nodes.count;
     uint32_t end = last_of(run);
     while (run->nodes.count > (count + 1) / 2 &&
-           distance_m(m, end, last_of(run)) <=
+           tw_apart_m(m, end, last_of(run)) <=
                BAY_RADII * m->axis->nodes.items[run->nodes.items[run->nodes.count - 2]].radius_m)
         drop_last_node(m, run);
     const tw_channel_stem *stem = m->stem;
@@ -416,7 +304,7 @@ double tw_run_length_m(const tw_matcher *m, const tw_run *run)
 {
     double length_m = 0;
     for (size_t i = 1; i < run->nodes.count; i++)
-        length_m += distance_m(m, run->nodes.items[i - 1], run->nodes.items[i]);
+        length_m += tw_apart_m(m, run->nodes.items[i - 1], run->nodes.items[i]);
     return length_m;
 }
 
@@ -481,7 +369,7 @@ bool tw_match_runs(tw_matcher *m)
     bool is_rough = tw_stem_is_rough(m->stem);
     m->scale = measure_scale(m);
     tw_indices way = {0};
-    bool ok = is_rough ? widen(m, &way) && claim(m, &way) : claim(m, &m->path);
+    bool ok = is_rough ? tw_match_widen(m, &way) && claim(m, &way) : claim(m, &m->path);
     tw_release(m->job, way.items);
     size_t kept = 0;
     for (size_t i = 0; ok && i < m->runs.count; i++) {
