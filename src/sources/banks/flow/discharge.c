@@ -21,6 +21,10 @@ static const double SPRING_SHARE = 0.01, GATHERING_M = 5000;
 /* A wide canal may carry next to nothing, and still has this share of the usual depth. */
 static const double LEAST_DEPTH_SHARE = 0.5;
 
+/* A channel that is handed more than suits its width is deeper, rather than faster than this many
+ * times the usual. */
+static const double MOST_HASTE = 2;
+
 /* A reach's water: that which comes of the drawn rivers' figures, and that which is a guess. */
 typedef struct {
     double given_m3s, guessed_m3s;
@@ -130,11 +134,18 @@ static void set_speed(const tw_reach *reach, tw_point *points, uint32_t i, doubl
                        tw_clamp(speed_mps, TW_MIN_SPEED_MPS, TW_MAX_SPEED_MPS));
 }
 
+static double least_depth_m(const tw_reach *reach, double discharge_m3s)
+{
+    double most_mps = tw_max(MOST_HASTE * tw_usual_speed_mps(discharge_m3s), TW_MIN_SPEED_MPS);
+    return discharge_m3s / (most_mps * tw_max(reach->width_m, 1));
+}
+
 static void fill_arm(const tw_arm *arm, tw_reach *reach, tw_point *points, double discharge_m3s)
 {
     double depth_m =
         tw_max(tw_usual_depth_m(discharge_m3s),
                LEAST_DEPTH_SHARE * tw_usual_depth_m(tw_usual_discharge_m3s(reach->width_m)));
+    depth_m = tw_max(depth_m, least_depth_m(reach, discharge_m3s));
     reach->discharge_m3s = (float)discharge_m3s;
     double gathering_m = tw_min(tw_points_length_m(points, reach->count), GATHERING_M);
     double passed_m = 0;
@@ -154,10 +165,11 @@ static void rescale_drawn(tw_reach *reach, tw_point *points, double given_m3s, d
     double deepening = tw_usual_depth_m(discharge_m3s) / tw_usual_depth_m(given_m3s);
     if (fabs(ratio - 1) < 1e-6)
         return;
+    double least_m = ratio > 1 ? least_depth_m(reach, discharge_m3s) : 0;
     reach->discharge_m3s *= (float)ratio;
     for (uint32_t i = 0; i < reach->count; i++) {
         points[i].discharge_m3s *= (float)ratio;
-        points[i].depth_m *= (float)deepening;
+        points[i].depth_m = (float)tw_max(points[i].depth_m * deepening, least_m);
         set_speed(reach, points, i, discharge_m3s);
     }
 }

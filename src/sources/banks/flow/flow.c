@@ -4,6 +4,9 @@
 #include "sources/banks/flow/splice.h"
 #include "sources/banks/flow/turns.h"
 
+/* A guess about a channel under this share of the width of the area's river is let pass. */
+static const float NOTABLE_SHARE = 0.25F;
+
 /* Marks the reaches that pass through the area, and returns each one's index among those that come
  * within the margin, or TW_NO_REACH. */
 static uint32_t *number_near_reaches(tw_job *job, const tw_flow_input *input, tw_network *network)
@@ -81,13 +84,17 @@ static bool warn_of_guesses(tw_job *job, const tw_flow_input *input, const tw_ar
     for (size_t i = 0; i < arms->guessed.count; i++)
         is_guessed[axis->nodes.items[arms->guessed.items[i]].body] = true;
     const tw_axis_node *widest = NULL;
+    float most_radius_m = 0;
     for (uint32_t i = 0; i < axis->nodes.count; i++) {
         const tw_axis_node *node = &axis->nodes.items[i];
-        if (is_guessed[node->body] && arms->nodes[i].root == i && node->kind == TW_RIVER &&
-            tw_box_holds(input->area, node->at) && (!widest || node->radius_m > widest->radius_m))
+        if (arms->nodes[i].root != i || node->kind != TW_RIVER ||
+            !tw_box_holds(input->area, node->at))
+            continue;
+        most_radius_m = fmaxf(most_radius_m, node->radius_m);
+        if (is_guessed[node->body] && (!widest || node->radius_m > widest->radius_m))
             widest = node;
     }
-    if (!widest)
+    if (!widest || widest->radius_m < NOTABLE_SHARE * most_radius_m)
         return true;
     tw_vec at = tw_frame_unproject(input->frame, widest->at);
     return tw_warn(job,
