@@ -64,9 +64,10 @@ SURVEYS: dict[str, Callable[[int], Iterator[Polygon]]] = {
 
 
 def write(path: Path, polygons: Iterator[Polygon]) -> Path:
+    """As FlatGeobuf, since OGR takes minutes to wind the rings of many islands in a shapefile."""
     degrees = osr.SpatialReference()
     degrees.SetWellKnownGeogCS("WGS84")
-    dataset = ogr.GetDriverByName("ESRI Shapefile").CreateDataSource(str(path))
+    dataset = ogr.GetDriverByName("FlatGeobuf").CreateDataSource(str(path))
     layer = dataset.CreateLayer(path.stem, degrees, ogr.wkbPolygon)
     for rings in polygons:
         wkb = [struct.pack("<BII", 1, ogr.wkbPolygon, len(rings))]
@@ -83,15 +84,16 @@ def report(program: Path, runs: int, folder: Path) -> None:
     print(f"100 km at 2048 texels, on {measure.machine()}; medians of {runs}, in CPU time\n",
           flush=True)
     rows = [["Survey", *(f"{count:,} vertices" for count in COUNTS),
-             "Last over first, a vertex", "Peak memory"]]
+             "Cost of a later vertex", "Peak memory"]]
     for i, (name, survey) in enumerate(SURVEYS.items()):
         timings = measure.take_turns([
-            [program, "bake", "--water", write(folder / f"water{i}_{count}.shp", survey(count)),
+            [program, "bake", "--water", write(folder / f"water{i}_{count}.fgb", survey(count)),
              "--center", f"{LAT},{LON}", "--size", "100km", "--resolution", "2048", "--no-sea",
              "--backend", "cpu", "--json", "-o", folder / "area.thalweg"]
             for count in COUNTS], runs)
         times_ms = [float(np.median(timing.cpu_ms)) for timing in timings]
+        early, late = np.diff(times_ms) / np.diff(COUNTS)
         rows.append([name, *(f"{ms:.0f} ms" for ms in times_ms),
-                     f"{times_ms[-1] / times_ms[0] * COUNTS[0] / COUNTS[-1]:.2f}x",
+                     f"{late / early:.2f}x",
                      f"{timings[-1].peak_mib:.0f} MiB"])
     measure.print_table(rows)

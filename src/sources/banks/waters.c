@@ -180,8 +180,9 @@ static tw_box box_of_seas(const maker *m)
 /* Most bodies come of one source, and most nodes of the rest are far from the coast. */
 static uint8_t marks_of_node(const maker *m, const tw_piece_index *given, const tw_axis_node *node)
 {
-    assert(node->body < m->waters->shores.rings.count);
-    uint32_t marks = m->waters->shores.rings.items[node->body].tag;
+    const tw_rings *shores = &m->waters->shores;
+    assert(shores->rings.items && node->body < shores->rings.count);
+    uint32_t marks = shores->rings.items[node->body].tag;
     if ((marks & (marks - 1)) == 0)
         return (uint8_t)marks;
     uint32_t inland = marks & ~(uint32_t)TW_MARKS_OF_SEA;
