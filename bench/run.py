@@ -153,7 +153,7 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--released", type=Path, help="its program (built from git's history)")
     command.set_defaults(run=run_released)
 
-    command = commands.add_parser("tours", parents=[program], help="flying, beside the last release")
+    command = commands.add_parser("tours", parents=[program], help="flying, beside the release")
     command.add_argument("--released", type=Path, help="its program (built from git's history)")
     command.add_argument("--runs", type=count, default=3, help="flights of each tour (3)")
     command.add_argument("--seconds", type=count, default=80, help="of each tour (80: all of it)")
