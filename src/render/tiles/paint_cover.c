@@ -94,14 +94,18 @@ static void fill_block(const survey *s, int x, int y, int side)
 
 /* ---- Barren land ---------------------------------------------------------------------------- */
 
-/* Sand, tundra and ice have no plots or trees to give them a grain. */
+/* Sand, tundra and ice have no plots to give them a grain, and nor has a flat forest. */
 static double barrenness(const survey *s, int i)
 {
     const tw_lattice *parts = s->parts;
-    double is_brown = tw_smoothstep(-0.02, 0.04, parts[0].values[i] - parts[1].values[i]);
+    /* Hills have a grain of their own, except where they are sand. */
+    double redness = parts[0].values[i] - parts[1].values[i] - (s->view->ground ? 0.06 : 0);
+    double is_brown = tw_smoothstep(-0.02, 0.04, redness);
     double is_white = tw_smoothstep(0.7, 0.85, parts[2].values[i]);
-    return tw_max(is_brown, 0.6 * is_white) * parts[WILDNESS].values[i] *
-           (1 - parts[FOREST].values[i]);
+    double forest = parts[FOREST].values[i];
+    double canopy = s->view->ground ? 0 : tw_smoothstep(0.5, 0.9, forest);
+    return tw_max(tw_max(is_brown, 0.6 * is_white) * (1 - forest), canopy) *
+           parts[WILDNESS].values[i];
 }
 
 /* x: the height of its ridges and dunes, in metres; y: its light and dark. Each octave fades out
@@ -122,7 +126,8 @@ static tw_vec wrinkles_at(const tw_area_view *view, tw_vec at, double spacing_m)
     return sum;
 }
 
-/* The ridges are only painted, in the light of the tile's sun. */
+/* The ridges are only painted, in the light of the tile's sun, and only where there are no hills.
+ */
 static bool wrinkle(tw_job *job, const tw_tile_content *tile, const survey *s)
 {
     int side = s->parts->cells + 1;

@@ -65,7 +65,8 @@ static bool gather_backdrop(collector *c, uint32_t kinds)
     tw_scenery_request request = {sizeof request, box.min.x, box.min.y,
                                   box.max.x,      box.max.y, LEAST_PAINTED_PIXELS * pixel_m,
                                   kinds};
-    return !view->backdrop || pixel_m > COARSEST_DETAIL_M ||
+    double coarsest_m = COARSEST_DETAIL_M / (c->tile->quality->is_cheap ? 2 : 1);
+    return !view->backdrop || pixel_m > coarsest_m ||
            tw_box_holds_box(tw_grid_box(&view->area->header.grid), box) ||
            tw_scenery_visit(view->backdrop, &request, collect_outside, c);
 }

@@ -207,7 +207,7 @@ static double valley_depth_m(const tw_area_view *view, tw_vec at, tw_vec stand_i
         floor_m = tw_min(floor_m, rough_height_m(&view->heights, near));
     }
     double depth = 0;
-    for (uint32_t k = 0; k < 4; k++) {
+    for (uint32_t k = 0; k < 3; k++) {
         tw_vec p = tw_scale(at, (1 << k) / size_m);
         depth += fabs(tw_noise(4 + k, p.x, p.y, 0)) / (1 << k);
     }

@@ -59,8 +59,9 @@ static bool is_passable(const road *r, double from_m, double to_m)
 static void pave(const road *r, double from_m, double to_m)
 {
     const tw_scenery *scenery = r->visit->scenery;
+    double piece_m = scenery->backdrop_height_m ? SHORTEST_RUN_M : PIECE_M;
     int pieces =
-        scenery->ground || scenery->parcels.tree.count ? (int)ceil((to_m - from_m) / PIECE_M) : 0;
+        scenery->ground || scenery->parcels.tree.count ? (int)ceil((to_m - from_m) / piece_m) : 0;
     double run_from_m = from_m;
     for (int i = 0; i < pieces; i++) {
         double start_m = tw_mix(from_m, to_m, (double)i / pieces);

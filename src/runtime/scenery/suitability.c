@@ -70,7 +70,7 @@ double tw_surface_at(const tw_scenery *scenery, tw_vec at)
 double tw_base_at(const tw_scenery *scenery, tw_vec at)
 {
     if (scenery->backdrop_height_m)
-        return scenery->backdrop_height_m(scenery->backdrop_user, at);
+        return 0; /* nothing stands on it */
     at = tw_box_nearest(scenery->box, at);
     return scenery->ground ? tw_height_at(scenery->ground, at.x, at.y) : 0;
 }
@@ -78,7 +78,7 @@ double tw_base_at(const tw_scenery *scenery, tw_vec at)
 static double uncarved_at(const tw_scenery *scenery, tw_vec at)
 {
     if (scenery->backdrop_height_m)
-        return tw_base_at(scenery, at);
+        return scenery->backdrop_height_m(scenery->backdrop_user, at);
     at = tw_box_nearest(scenery->box, at);
     return tw_uncarved_height_at(scenery->area, at.x, at.y);
 }
@@ -136,8 +136,9 @@ tw_lie tw_lie_of(const tw_scenery *scenery, const tw_quad *quad, double spacing_
     if (!scenery->ground)
         return (tw_lie){.habitable = true};
     tw_vec size = tw_quad_size(quad);
-    int columns = (int)tw_clamp(ceil(size.x / spacing_m), 1, MAX_LIE_CELLS);
-    int rows = (int)tw_clamp(ceil(size.y / spacing_m), 1, MAX_LIE_CELLS);
+    int most = scenery->backdrop_height_m ? 1 : MAX_LIE_CELLS; /* its heights are dear */
+    int columns = (int)tw_clamp(ceil(size.x / spacing_m), 1, most);
+    int rows = (int)tw_clamp(ceil(size.y / spacing_m), 1, most);
     tw_lie lie = {INFINITY, -INFINITY, true};
     peg pegs[2][MAX_LIE_CELLS + 1];
     for (int row = 0; row <= rows; row++) {
