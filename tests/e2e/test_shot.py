@@ -50,10 +50,11 @@ class Edges(MadeCase):
         area = self.bake([RIVER], "--sea", self.polygons(COAST))
         shot = Shot(area, (24.9e3, -1000), 30e3)
         east, north = np.moveaxis(shot.ground(), 2, 0)
+        wider = self.bake([RIVER], "--sea", self.polygons(COAST), size="75km", resolution=1536)
+        truth = Shot(wider, (24.9e3, -1000), 30e3)
         for side in north > 6000, north < -8000:
-            inside, past = (shot.color[side & (abs(east - x) < 2500)].mean(axis=0)
-                            for x in (22e3, 28e3))
-            self.assert_close(inside, past, 8)
+            past = side & (abs(east - 28e3) < 2500)
+            self.assert_close(shot.color[past].mean(axis=0), truth.color[past].mean(axis=0), 8)
         self.assertEqual(shot.water[(north < -3000) & (east < 24.5e3)].min(), 1)
         self.assertEqual(shot.water[east > 25.5e3].max(), 0)
 

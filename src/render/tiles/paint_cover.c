@@ -9,6 +9,7 @@ enum {
     WILDNESS,
     PARTS,
     BLOCK_CELLS = 4,
+    BACKDROP_CELLS = 40,
     CHEAP_CELLS = 64,
     USUAL_CELLS = 96,
     FINEST_CELLS = 252,
@@ -160,6 +161,8 @@ static bool wrinkle(tw_job *job, const tw_tile_content *tile, const survey *s)
 
 static int cells_for(const tw_tile_content *tile)
 {
+    if (tile->is_backdrop)
+        return BACKDROP_CELLS;
     tw_vec half = tw_half_size_m(&tile->view->info);
     double pixel_m = tile->picture.pixel_m;
     if (pixel_m > SMOOTH_COVER_M && pixel_m * TW_PICTURE_SIDE < 4 * tw_max(half.x, half.y) &&

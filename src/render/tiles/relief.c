@@ -137,11 +137,13 @@ bool tw_tile_find_relief(tw_job *job, tw_tile_content *tile)
     const tw_lattice *heights = &tile->heights;
     const tw_lattice *sunshine = &tile->sunshine;
     bool has_hills = view->ground && !is_at_sea(tile);
-    bool is_backdrop = !tw_boxes_meet(tile->box, tw_grid_box(&view->heights.grid));
-    int cells = has_hills ? (int)tile->quality->cells : TW_LEVEL_CELLS;
+    int halvings = tile->is_distant ? 2 : tile->is_backdrop;
+    int cells = has_hills ? (int)tile->quality->cells >> halvings : TW_LEVEL_CELLS;
+    assert(cells >= TW_LEVEL_CELLS);
     double texels =
         view->ground ? (tile->box.max.x - tile->box.min.x) / view->heights.grid.texel_m : 0;
-    int slow_cells = (int)tw_clamp(4 * texels, 1, MOST_SLOW_CELLS >> is_backdrop >> !has_hills);
+    int slow_cells = (int)tw_clamp(4 * texels, 1,
+                                   MOST_SLOW_CELLS >> halvings >> tile->is_backdrop >> !has_hills);
     if (!tw_lattice_open(job, tile->box, cells, &tile->heights) ||
         !tw_lattice_open(job, tile->box, slow_cells, &tile->sunshine) ||
         (has_hills && !find_heights(job, tile)))

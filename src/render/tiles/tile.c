@@ -11,7 +11,10 @@
 static const double LEAST_PAINTED_PIXELS = 0.8;
 
 /* Past this size of pixel, a whole district is a speck, and the land cover alone is painted. */
-static const double COARSEST_DETAIL_M = 250;
+static const double COARSEST_DETAIL_M = 250, COARSEST_BACKDROP_M = 140;
+
+/* A tile this many times as large as its area is nearly all backdrop. */
+static const double DWARFING_SIDES = 4;
 
 static const double TALLEST_TREE_M = 30;
 
@@ -65,8 +68,7 @@ static bool gather_backdrop(collector *c, uint32_t kinds)
     tw_scenery_request request = {sizeof request, box.min.x, box.min.y,
                                   box.max.x,      box.max.y, LEAST_PAINTED_PIXELS * pixel_m,
                                   kinds};
-    double coarsest_m = COARSEST_DETAIL_M / (c->tile->quality->is_cheap ? 2 : 1);
-    return !view->backdrop || pixel_m > coarsest_m ||
+    return !view->backdrop || pixel_m > COARSEST_BACKDROP_M ||
            tw_box_holds_box(tw_grid_box(&view->area->header.grid), box) ||
            tw_scenery_visit(view->backdrop, &request, collect_outside, c);
 }
@@ -180,6 +182,12 @@ static tw_vec3 sun_over(const tw_area_view *view, tw_vec3 sun, tw_box box)
 bool tw_tile_build(tw_job *job, tw_tile_content *tile)
 {
     tile->sun = sun_over(tile->view, tile->sun, tile->box);
+    tw_box area = tw_grid_box(&tile->view->area->header.grid);
+    tw_box shared = tw_box_overlap(area, tile->box);
+    tile->is_backdrop = tile->view->backdrop &&
+                        (tw_min(shared.max.x - shared.min.x, shared.max.y - shared.min.y) <= 0 ||
+                         side_of(tile) > DWARFING_SIDES * tw_distance(area.min, area.max));
+    tile->is_distant = tile->is_backdrop && side_of(tile) / TW_PICTURE_SIDE > COARSEST_BACKDROP_M;
     collector c = {job, tile, {0}};
     bool ok = tw_canvas_open(job, tile->box, TW_PICTURE_SIDE, &tile->picture) &&
               tw_tile_sample_water(job, tile) && tw_tile_find_relief(job, tile) &&

@@ -59,6 +59,9 @@ typedef struct {
     tw_vec3 sun;
     tw_box box;
 
+    bool is_backdrop; /* nearly all of it is past the area's edge, and so has less detail */
+    bool is_distant;  /* and it is too large to show plots there */
+
     tw_canvas picture; /* its alpha is sunlight: 255 lit, and less in shadow */
     tw_canvas relief;  /* only where there are hills to show */
 
