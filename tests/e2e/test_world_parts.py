@@ -13,6 +13,7 @@ from banks import channel_along, polygon, read_polygons, rings, union
 from exported import manifest_of
 from made import Reach, box, densified, geometry, write_polygons, write_rivers
 from measure import length
+from scenes import Scene, open_edges, plan_areas
 from support import Area, Case, Frame, position, thalweg
 from worlds import World
 
@@ -75,8 +76,8 @@ class Flat(PartCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        towns = write_polygons(cls.shared_folder / "towns.shp", FRAME, [[box(-600, -600, 600, 600)]])
-        cls.bake_world("--towns", towns)
+        town = write_polygons(cls.shared_folder / "town.shp", FRAME, [[box(-600, -600, 600, 600)]])
+        cls.bake_world("--towns", town)
         cls.alone = Area(cls.shared_folder / "alone.thalweg", *cls.inputs, "--center",
                          FRAME.center, "--size", 2 * HALF_M, "--resolution", 80)
 
@@ -208,3 +209,50 @@ class Surveyed(PartCase):
         asked = np.array([answer["flow_mps"] for answer in answers if answer["kind"] == "river"])
         self.assertGreater(length(asked).mean(), 20 * layer["scale"])
         self.assertLess(np.percentile(length(flows[rivers] - asked), 99), 2 * layer["scale"])
+
+
+def hills(x, y):
+    """Rough ground that falls to the sea, in a valley along the main river."""
+    rough = 12 * np.sin(x / 170) * np.sin(y / 210)
+    return np.maximum(y + 1700, 0) * 0.01 + np.clip(y + 1700, 0, 1000) / 1000 * (20 + rough)
+
+
+class Hills(PartCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        path = cls.shared_folder / "heights.tif"
+        steps = np.arange(-13e3, 13e3, 100) + 50
+        heights = gdal.GetDriverByName("GTiff").Create(str(path), 260, 260, 1, gdal.GDT_Float32)
+        heights.SetSpatialRef(FRAME.system)
+        heights.SetGeoTransform((-13e3, 100, 0, 13e3, 0, -100))
+        heights.WriteArray(hills(*np.meshgrid(steps, -steps)))
+        del heights
+        cls.bake_world("--dem", path)
+
+    def ground(self, metres):
+        table = "lon,lat\n" + "".join(f"{x},{y}\n" for x, y in FRAME.degrees(metres))
+        printed = thalweg("query", self.world.path, "--points", "-", input=table).stdout
+        return np.array([float(row["ground_m"]) for row in csv.DictReader(printed.splitlines())])
+
+    def test_the_heightmap_is_the_worlds_carved_ground(self):
+        path = self.folder / "ground.tif"
+        thalweg(*self.words("heightmap", path.name, "--resolution", 125))
+        errors = abs(gdal.Open(str(path)).ReadAsArray().ravel() - self.ground(cell_middles(125)))
+        self.assertLess(errors.max(), 0.1)
+
+    def test_the_mesh_covers_the_square_once_with_no_crack(self):
+        ground = Scene(self.export("gltf", "ground.glb", "--spacing", 40)).joined("ground")
+        self.assert_close(plan_areas(ground).sum(), (2 * HALF_M)**2, 1)
+        self.assert_close(abs(sum(open_edges(ground))[:, :2] / 2).max(axis=1), HALF_M, 0.01)
+
+    def test_things_stand_on_the_ground(self):
+        trees = [row for row in self.place(self.world.path, radius=500) if row["kind"] == "tree"]
+        self.assertEqual(len({tuple(each) for each in np.sign(middles(trees))}), 4)
+        self.assert_close([float(row["ground_m"]) for row in trees], self.ground(middles(trees)),
+                          0.02)
+
+    def test_a_survey_looks_closely(self):
+        sites = self.survey("--sample", 1)
+        self.assertLessEqual({"confluence", "mouth"}, {site["kind"] for site in sites})
+        self.assertTrue(all("camera" in site for site in sites))

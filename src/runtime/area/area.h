@@ -46,6 +46,7 @@ struct tw_area {
     tw_network network;
     tw_buckets inflows; /* by reach: those that are linked to it */
     tw_terrain terrain;
+    double source_texel_m; /* of coarser heights that those were just sampled from; or 0 */
     tw_stored_climate climate;
 
     uint32_t tiles_across;

@@ -154,7 +154,8 @@ static inline double tw_segment_reach_m(const tw_carving *rules, const tw_node *
  */
 static inline double tw_shore_reach_m(const tw_ground *ground)
 {
-    return tw_max(ground->rules.reach_m, ground->area->terrain.grid.texel_m);
+    const tw_area *area = ground->area;
+    return tw_max(ground->rules.reach_m, tw_max(area->terrain.grid.texel_m, area->source_texel_m));
 }
 
 /* The unit normal of its line across, downstream. */

@@ -128,8 +128,9 @@ static float height_at(const tw_cutter *c, tw_vec metres)
     return tw_kind_at(area, at.x, at.y) == TW_SEA ? c->network->sea_level_m : NAN;
 }
 
-static bool cut_heights(const tw_cutter *c, double half_side_m, tw_scene *scene)
+static bool cut_heights(const tw_cutter *c, double half_side_m, tw_cut *cut)
 {
+    tw_scene *scene = &cut->scene;
     const tw_area *finest = NULL;
     for (const tw_cut_part *p = c->parts; p < c->parts + c->part_count; p++)
         if (p->area->terrain.heights &&
@@ -138,7 +139,7 @@ static bool cut_heights(const tw_cutter *c, double half_side_m, tw_scene *scene)
     if (!finest)
         return true;
     scene->network.sea_level_m = finest->network.sea_level_m;
-    double texel_m = finest->terrain.grid.texel_m;
+    double texel_m = cut->source_texel_m = finest->terrain.grid.texel_m;
     tw_grid grid = grid_over(
         half_side_m, tw_clamp(2 * half_side_m / AMPLE_CELLS, texel_m / MOST_FINENESS, texel_m));
     float *heights = TW_NEW(c->job, float, (size_t)grid.columns *grid.rows);
@@ -151,9 +152,11 @@ static bool cut_heights(const tw_cutter *c, double half_side_m, tw_scene *scene)
            tw_network_find_falls(c->job, c->network, &TW_TRACE_RULES, tw_fall_near_m(texel_m));
 }
 
-bool tw_scene_of_world(tw_job *job, tw_world *world, const char *name, tw_vec center,
-                       double half_side_m, uint32_t resolution, tw_scene *scene)
+bool tw_cut_from_world(tw_job *job, tw_world *world, const char *name, tw_vec center,
+                       double half_side_m, uint32_t resolution, tw_cut *cut)
 {
+    tw_scene *scene = &cut->scene;
+    cut->source_texel_m = 0;
     tw_world_info info = {.size = sizeof info};
     tw_world_describe(world, &info);
     center.x = tw_longitude_near(center.x, 0);
@@ -166,7 +169,7 @@ bool tw_scene_of_world(tw_job *job, tw_world *world, const char *name, tw_vec ce
         .credits = info.credits};
     tw_cutter c = {job, name, tw_frame_at(center), .network = &scene->network};
     bool ok = take_parts(&c, world, half_side_m) && tw_cut_lines(&c) && tw_cut_shores(&c) &&
-              cut_heights(&c, half_side_m, scene);
+              cut_heights(&c, half_side_m, cut);
     for (uint32_t i = 0; ok && i < scene->network.reaches.count; i++) {
         tw_reach *reach = &scene->network.reaches.items[i];
         reach->in_area = tw_points_meet_box(tw_reach_head(&scene->network, i), reach->count,

@@ -18,7 +18,12 @@ bool tw_world_cells_near(tw_job *job, tw_world *world, const char *name, tw_vec 
 /* From a place to the cell's border; negative outside it. */
 double tw_depth_in_cell_m(const tw_cell_info *cell, tw_vec degrees);
 
+typedef struct {
+    tw_scene scene;
+    double source_texel_m; /* of the areas' heights, which the scene has more finely */
+} tw_cut;
+
 /* The scene is centred on the place, and has no map features. With a `resolution` of 0 it has about
  * the world's texel. The world's cache must have room for TW_MOST_CUT_AREAS. */
-bool tw_scene_of_world(tw_job *job, tw_world *world, const char *name, tw_vec center,
-                       double half_side_m, uint32_t resolution, tw_scene *scene);
+bool tw_cut_from_world(tw_job *job, tw_world *world, const char *name, tw_vec center,
+                       double half_side_m, uint32_t resolution, tw_cut *cut);

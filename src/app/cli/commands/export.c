@@ -2,6 +2,7 @@
 #include "bake/baker.h"
 #include "bake/options.h"
 #include "export/bundle.h"
+#include "runtime/area/area.h"
 #include "runtime/area/format.h"
 #include "runtime/area/index.h"
 #include "runtime/base/range.h"
@@ -224,15 +225,17 @@ static bool cut_from_world(tw_cli *cli, const request *r, const char *path)
                        "%s is a world. Say which part to export, with --around LAT,LON in degrees.",
                        path);
     cli->world = tw_world_open(path, TW_MOST_CUT_AREAS, NULL, &job->error);
-    tw_scene scene;
+    tw_cut cut;
     tw_baked_info baked = {.size = sizeof baked};
     tw_filler *filler = cli->world ? tw_filler_open(job, TW_BACKEND_CPU) : NULL;
     double radius_m = isnan(r->radius_m) ? DEFAULT_RADIUS_M : r->radius_m;
     uint32_t side = sizes_field(r) ? r->resolution : 0;
-    if (filler && tw_scene_of_world(job, cli->world, path, r->center, radius_m, side, &scene) &&
-        tw_scene_bake(job, &scene, filler, tw_bake_threads(r->threads), &baked))
+    if (filler && tw_cut_from_world(job, cli->world, path, r->center, radius_m, side, &cut) &&
+        tw_scene_bake(job, &cut.scene, filler, tw_bake_threads(r->threads), &baked))
         cli->area = tw_area_open_memory(baked.bytes, baked.byte_count, NULL, &job->error);
     tw_filler_close(filler);
+    if (cli->area)
+        cli->area->source_texel_m = cut.source_texel_m;
     return cli->area != NULL;
 }
 
