@@ -109,7 +109,7 @@ static void side_doubts(const tw_area *area, block *restrict b)
         cells[k] = tw_cell_row_at(index, b->tiles[i], b->rows[i]);
         b->banks_m[k] = -(cells[k].wet >> shift & 1);
         slow[slow_count] = k;
-        slow_count += (cells[k].crossed >> shift & 1) | (b->strays[i] != 0);
+        slow_count += ((cells[k].crossed >> shift & 1) | (b->strays[i] != 0)) ? 1 : 0;
     }
     for (size_t j = 0; j < slow_count; j++) {
         uint32_t k = slow[j];

@@ -19,7 +19,8 @@ static bool load_grid(tw_job *job, const tw_container *file, const char *tag, tw
 
 static bool grid_is_sound(const tw_degree_grid *grid, size_t cell_count)
 {
-    static const tw_box corners = {{-720, -180}, {720, 180}}, steps = {{1e-9, 1e-9}, {360, 180}};
+    static const tw_box corners = {{-720, -180}, {720, 180}};
+    static const tw_box steps = {{1e-9, 1e-9}, {360, 180}};
     return (uint64_t)grid->columns * grid->rows == cell_count &&
            (cell_count == 0 ||
             (tw_box_holds(corners, grid->corner) && tw_box_holds(steps, grid->step)));

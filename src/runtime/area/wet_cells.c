@@ -55,8 +55,29 @@ bool tw_crossed_cell_is_wet(const tw_area *area, tw_cell_row cells, uint32_t col
 
 /* ---- Building ------------------------------------------------------------------------------- */
 
-/* Sets `wet` for each cell whose middle is inside the shores, by the even-odd rule along its row.
- * An edge turns over the rest of the row in its own tile, and leaves word for the tiles beyond. */
+/* An edge turns over the rest of each row in its own tile, and leaves word for the tiles beyond. */
+static void turn_rows(const tw_area *area, const tw_vec *ends, uint16_t *turns)
+{
+    const tw_grid *grid = &area->header.grid;
+    const tw_wet_cells *index = &area->wet_cells;
+    tw_vec a = tw_sub(tw_grid_from_metres(grid, ends[0]), (tw_vec){0.5, 0.5});
+    tw_vec b = tw_sub(tw_grid_from_metres(grid, ends[1]), (tw_vec){0.5, 0.5});
+    double last_row = tw_min(tw_max(a.y, b.y), grid->rows - 1);
+    for (uint32_t row = (uint32_t)tw_clamp(tw_min(a.y, b.y), 0, grid->rows); row <= last_row;
+         row++) {
+        double x = tw_segment_x_at(a, b, row);
+        if (!(x < grid->columns - 1))
+            continue;
+        uint32_t column = (uint32_t)tw_max(x + 1, 0);
+        uint32_t tile = tw_tile_index(area->tiles_across, column, row);
+        turns[tile] ^= (uint16_t)(1U << row % TW_TILE);
+        if (index->first_rows[tile] >= OWN_ROWS)
+            index->rows[index->first_rows[tile] + row % TW_TILE].wet ^=
+                (uint16_t)(UINT16_MAX << column % TW_TILE);
+    }
+}
+
+/* Sets `wet` for each cell whose middle is inside the shores, by the even-odd rule. */
 static bool fill_shores(tw_area *area)
 {
     const tw_grid *grid = &area->header.grid;
@@ -67,23 +88,8 @@ static bool fill_shores(tw_area *area)
         return false;
     for (size_t r = 0; r < shores->rings.count; r++) {
         const tw_vec *first = &shores->points.items[shores->rings.items[r].first];
-        for (const tw_vec *at = first; at + 1 < first + shores->rings.items[r].count; at++) {
-            tw_vec a = tw_sub(tw_grid_from_metres(grid, at[0]), (tw_vec){0.5, 0.5});
-            tw_vec b = tw_sub(tw_grid_from_metres(grid, at[1]), (tw_vec){0.5, 0.5});
-            double last_row = tw_min(tw_max(a.y, b.y), grid->rows - 1);
-            for (uint32_t row = (uint32_t)tw_clamp(tw_min(a.y, b.y), 0, grid->rows);
-                 row <= last_row; row++) {
-                double x = tw_segment_x_at(a, b, row);
-                if (!(x < grid->columns - 1))
-                    continue;
-                uint32_t column = (uint32_t)tw_max(x + 1, 0);
-                uint32_t tile = tw_tile_index(area->tiles_across, column, row);
-                turns[tile] ^= (uint16_t)(1U << row % TW_TILE);
-                if (index->first_rows[tile] >= OWN_ROWS)
-                    index->rows[index->first_rows[tile] + row % TW_TILE].wet ^=
-                        (uint16_t)(UINT16_MAX << column % TW_TILE);
-            }
-        }
+        for (const tw_vec *at = first; at + 1 < first + shores->rings.items[r].count; at++)
+            turn_rows(area, at, turns);
     }
     for (size_t tile = 0; tile < tw_tile_count(grid);) {
         unsigned inside = 0;

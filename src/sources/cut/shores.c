@@ -79,8 +79,9 @@ static tw_bank bank_at(const tw_cutter *c, const tw_vec *ends, tw_kind tag)
     bool fits = tag == TW_SEA || kind == TW_LAKE || kind == tag;
     tw_bank bank = {.kind = fits ? kind : tag, .segment = TW_NO_SEGMENT};
     if (!o.network || o.network->banks.count == 0) {
-        bank.height_m = lake_at(o) ? lake_at(o)->level_m : o.part->area->network.sea_level_m;
-        bank.blend = bank.kind == TW_SEA;
+        const tw_lake *lake = lake_at(o);
+        bank.height_m = lake ? lake->level_m : o.part->area->network.sea_level_m;
+        bank.blend = bank.kind == TW_SEA ? 1.0F : 0.0F;
         return bank;
     }
     tw_vec start = tw_frame_project(&o.part->area->frame, ends[0]);

@@ -21,7 +21,7 @@ static tw_bank plain_bank(const tw_builder *b, uint32_t water)
     double level_m =
         kind == TW_SEA ? b->network->sea_level_m : b->table->lakes.items[water].level_m;
     return (tw_bank){.height_m = isnan(level_m) ? 0 : (float)level_m,
-                     .blend = kind == TW_SEA,
+                     .blend = kind == TW_SEA ? 1.0F : 0.0F,
                      .kind = kind,
                      .segment = TW_NO_SEGMENT};
 }
