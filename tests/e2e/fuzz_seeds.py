@@ -13,6 +13,7 @@ from osgeo import gdal, gdal_array
 
 import glen
 import hand_tables
+import quay
 import valley
 from map_features import collection
 from support import thalweg
@@ -39,7 +40,8 @@ def area(folder):
     yield packed
     (folder / "table").write_text(json.dumps(hand_tables.surveyed()))
     thalweg("bake", "--waterways", folder / "table", "--resolution", 20, "-o", folder / "area")
-    for path in glen.trace(folder), folder / "area":
+    thalweg(*quay.bake_words(folder, 20), "-o", folder / "quay")
+    for path in glen.trace(folder), folder / "area", folder / "quay":
         yield unpacked_area({tag: section.records
                              for tag, section in read_sections(path.read_bytes()).items()})
 

@@ -2,11 +2,13 @@
 
 Run as a script, this bakes valley.py into the file of a new version. It replaces none."""
 
+import csv
 import json
 import sys
 import tempfile
 from pathlib import Path
 
+import quay
 import valley
 from support import ROOT, Case, thalweg
 from test_format import read_sections
@@ -71,6 +73,44 @@ class KeptAreas(Case):
             return output.read_text().count("building")
         for path in self.paths:
             self.assertGreater(buildings(path, 5000, -3000), 3 * buildings(path, -5000, -3000))
+
+
+class KeptSurvey(Case):
+    path = KEPT / "surveyed" / "quay.thalweg"
+
+    def assert_as_drawn(self, path):
+        table = "x,y\n" + "".join(f"{x},{y}\n" for x, y, *_ in quay.DRAWN)
+        printed = thalweg("query", path, "--xy", "--points", "-", "--json", input=table).stdout
+        answers = [json.loads(line) for line in printed.splitlines()]
+        self.assertEqual([each["kind"] for each in answers], [each[2] for each in quay.DRAWN])
+        self.assert_close([each["bank_m"] for each in answers[:-1]],
+                          [each[3] for each in quay.DRAWN[:-1]], 0.05)
+        self.assertLess(answers[0]["flow_mps"][1], -0.1)
+        self.assert_close(answers[0]["level_m"], quay.height_m(400), 1)
+
+        thalweg("place", path, "--xy", "--around", "0,0", "--radius", 300, "--kinds",
+                "building,road,bridge", "-o", self.folder / "things.csv")
+        with open(self.folder / "things.csv") as things:
+            rows = list(csv.DictReader(things))
+        given = [row for row in rows if row["given"] == "1"]
+        self.assertEqual({(row["kind"], row["form"]) for row in given},
+                         {("building", "plain"), ("road", "plain"), ("road", "railway"),
+                          ("bridge", "plain")})
+        [house] = [row for row in given if row["kind"] == "building"]
+        self.assert_close([float(house[key]) for key in ("x_m", "y_m", "top_height_m")],
+                          [-120, 40, 21], 0.05)
+        self.assertEqual(house["outline"].count("("), 3)
+
+    def test_it_is_the_town_that_was_drawn(self):
+        self.assert_as_drawn(self.path)
+
+    def test_so_is_a_new_bake_and_only_its_banks_bar_an_older_reader(self):
+        thalweg(*quay.bake_words(self.folder, 20), "-o", self.folder / "quay")
+        self.assert_as_drawn(self.folder / "quay")
+        for path in self.path, self.folder / "quay":
+            sections = read_sections(path.read_bytes())
+            self.assertLessEqual({*"BLDG PRCL USES GLOB GTWN TRCK PHPX CLIM".split()}, {*sections})
+            self.assertEqual([tag for tag in sections if sections[tag].flags & 1], ["BANK"])
 
 
 if __name__ == "__main__":

@@ -3,12 +3,13 @@
 #include "fuzz.h"
 
 #include "io/write/container_writer.h"
+#include "runtime/area/photos.h"
 #include "runtime/base/crc32.h"
 
 #include <string.h>
 
 enum {
-    MOST_SECTIONS = 32,
+    MOST_SECTIONS = 64,
     SECTION_HEAD_BYTES = 6,
     MOST_TEXELS = 1 << 16,
     MOST_THINGS = 200,
@@ -104,6 +105,20 @@ static bool read_textures(tw_job *job, const tw_area *area, const tw_area_info *
            tw_area_read_surface(area, texels, &job->error);
 }
 
+static bool read_photos(tw_job *job, const tw_area *area)
+{
+    tw_photo_list photos = {0};
+    if (!tw_area_load_photos(job, area, &photos))
+        return false;
+    for (const tw_photo *photo = photos.items; photo && photo < photos.items + photos.count;
+         photo++) {
+        float color[3];
+        tw_vec at = tw_box_middle(tw_photo_box(&photo->grid));
+        tw_photo_sample(tw_photo_shrunk(photo, 3 * photo->grid.pixel_m), at, color);
+    }
+    return true;
+}
+
 static bool count_down(void *left, const tw_thing *thing)
 {
     fuzz_require(isfinite(thing->x_m) && isfinite(thing->y_m), "a thing is somewhere");
@@ -136,7 +151,7 @@ bool fuzz_target(tw_job *job, tw_bytes input)
     tw_area_describe(area, &info);
     ask(area, &info);
     ask_of_levels(area);
-    bool ok = read_textures(job, area, &info) && visit_scenery(job, area);
+    bool ok = read_textures(job, area, &info) && read_photos(job, area) && visit_scenery(job, area);
     tw_area_close(area);
     return ok;
 }
