@@ -22,7 +22,8 @@ def porto_source(data: Path) -> list[str | Path]:
 def fly(program: Path, area: Path, seconds: int) -> tuple[float, float]:
     """Frames a second, and milliseconds of CPU a frame. The second counts the start too."""
     start_ms = measure.childrens_cpu_ms()
-    report = json.loads(measure.run([program, "fly", area, *FLIGHT, "--seconds", str(seconds)]).stdout)
+    flown = measure.run([program, "fly", area, *FLIGHT, "--seconds", str(seconds)])
+    report = json.loads(flown.stdout)
     return report["frames_per_s"], (measure.childrens_cpu_ms() - start_ms) / report["frames"]
 
 
@@ -37,7 +38,8 @@ def compare(program: Path, released: Path, porto: Path | None, runs: int, second
     for (name, flier), area in areas.items():
         measure.run([flier, *sources[name, flier], "--backend", "cpu", "-o", area])
         fly(flier, area, 2)
-    flights = [{key: fly(key[1], area, seconds) for key, area in areas.items()} for _ in range(runs)]
+    flights = [{key: fly(key[1], area, seconds) for key, area in areas.items()}
+               for _ in range(runs)]
     rate, cpu_ms = ({key: median(flight[key][k] for flight in flights) for key in areas}
                     for k in (0, 1))
     rows = [["Tour", "Frames a second", "Beside", "Its frames a second", "Ratio", "By CPU time"]]

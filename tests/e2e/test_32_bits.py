@@ -75,7 +75,8 @@ class ThirtyTwoBits(Case):
             KEPT / "traced/glen.thalweg", KEPT / "world1")
 
     def test_the_unit_tests_that_need_no_baker(self):
-        support = [ROOT / f"tests/support/{name}.c" for name in ("testing", "networks")]
+        support = [ROOT / f"tests/support/{name}.c"
+                   for name in ("testing", "networks", "estuary")]
         for name in UNIT_TESTS:
             run(self.compile(name, ROOT / f"tests/unit/test_{name}.c", *support,
                              LIBRARIES / "libcmocka.so.0"))

@@ -10,6 +10,7 @@ import subprocess
 import numpy as np
 from osgeo import gdal, osr
 
+import quay
 import valley
 from made import MadeCase, Reach, box, write_polygons
 from saved import parts_of, zipped
@@ -146,7 +147,8 @@ class Vectors(Advice):
         turn = np.linspace(0, 2 * np.pi, 20000, endpoint=False)
         ring = np.column_stack([75 + 0.03 * np.cos(turn), 47 + 0.02 * np.sin(turn)])
         write_polygons(self.folder / "fine.shp", None, [[ring.tolist()]])
-        for phrase in "MB for one shape", "points near the area, the limit":
+        for phrase in ("MB for one shape", "the limit. Simplify it",
+                       "or simplify it: ogr2ogr -simplify 0.00005"):
             self.follow(self.unprovoked(phrase), "ogr2ogr", "-overwrite coarse.shp fine.shp")
             self.assertLess((self.folder / "coarse.shp").stat().st_size, 2000)
             self.assert_bakes("--sea", "coarse.shp", centre="sea")
@@ -165,6 +167,20 @@ class Vectors(Advice):
                           preexec_fn=limit_files_to(0))
         self.shell("unzip a.zip -d unpacked")
         self.assert_bakes("--rivers", "unpacked")
+
+    @covers("no nodes that can be read", "of its nodes are wanted")
+    def test_an_extract_that_is_not_dense_or_is_too_large(self):
+        (self.folder / "a.osm").write_text(quay.extract())
+        self.shell("osmium sort a.osm -o sparse.osm.pbf -f pbf,pbf_dense_nodes=false")
+        center = ["--center", quay.FRAME.center, "--size", "2km", "-o", "a.thalweg"]
+        self.follow(self.said("no nodes", "bake", "--osm", "sparse.osm.pbf", *center),
+                    "osmium", "sparse.osm.pbf -o dense.osm.pbf")
+        lat, lon = quay.FRAME.lat, quay.FRAME.lon
+        self.follow(self.unprovoked("of its nodes are wanted"), "osmium",
+                    f"-b {lon - 0.1},{lat - 0.1},{lon + 0.1},{lat + 0.1} dense.osm.pbf -o cut.pbf")
+        for name in "dense.osm.pbf", "cut.pbf":
+            thalweg("bake", "--osm", name, *center, "--resolution", 64, cwd=self.folder)
+            self.assert_centre("river")
 
 
 class Rasters(Advice):
@@ -211,6 +227,25 @@ class Rasters(Advice):
         message = self.said("position isn't", *self.tracing(self.raster("a.tif", "EPSG:4326")))
         self.follow(message, "gdal_translate", CODE=32643)
         self.assert_traces("heights.tif")
+
+    @covers("it is no mask of water", "part of it lies off the Earth")
+    def test_masks(self):
+        message = self.said("no mask", *self.baking("--water", self.raster("a.tif")))
+        self.assertIn("gdal_calc.py", message)
+        self.shell("gdal_calc.py -A a.tif --outfile mask.tif --calc 'A < 110'")
+        self.follow(self.unprovoked("part of it lies off the Earth"), "gdalwarp", "mask.tif b.tif")
+        for name in "mask.tif", "b.tif":
+            thalweg(*self.baking("--water", name), cwd=self.folder)
+            self.assertIn('"lake"', self.shell("thalweg query a.thalweg --xy 1500,-2500 --json"))
+
+    @covers("so it takes one file of")
+    def test_a_map_on_heights_with_no_place(self):
+        (self.folder / "a.osm").write_text(quay.extract())
+        self.raster("a.tif", None, None)
+        self.said("takes one file of", *self.tracing("a.tif"), "--size", "12km", "--osm", "a.osm",
+                  status=2)
+        self.shell(f"gdal_translate -a_srs {UTM} -a_ullr 494e3 5211.2e3 506e3 5199.2e3 a.tif b.tif")
+        thalweg(*self.tracing("b.tif"), "--osm", "a.osm", cwd=self.folder)
 
     @covers("it names no coordinate system. Add one")
     def test_a_picture_in_unknown_metres(self):
@@ -318,6 +353,13 @@ class OurOwn(Advice):
             command = quoted(self.said("Make one with", "info", wrong))
             self.shell(f"{command} --rivers {self.river.name} {place} --resolution 64 -o made && "
                        "thalweg info made && rm -r made")
+
+    @covers("is outside the world. 'thalweg info' says")
+    def test_a_place_outside_a_world(self):
+        self.shell(f"thalweg world --rivers {self.river.name} --size 20km --resolution 64 -o world")
+        message = self.said("outside the world", "place", "world", "--around", "10,10", "-o",
+                            "a.csv", status=2)
+        self.assertRegex(self.shell(f"{quoted(message)} world"), r"46\.\d+")
 
     @covers("isn't the area that the index lists", "hasn't been baked", "on an area names its own")
     def test_a_world_with_an_area_missing_or_wrong(self):

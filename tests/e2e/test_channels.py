@@ -258,7 +258,8 @@ class Junctions(ChannelCase):
 class Mouths(ChannelCase):
     def test_it_follows_the_channel_to_the_sea_and_ends_there(self):
         """The line stops 5 km short, and its nearest sea is not where the channel goes."""
-        real = np.vstack([[(0, 15e3)], arc((2000, 0), 2000, 180, 270), arc((4000, -4000), 2000, 90, 0),
+        real = np.vstack([[(0, 15e3)], arc((2000, 0), 2000, 180, 270),
+                          arc((4000, -4000), 2000, 90, 0),
                           [(6000, -7000)]])
         sea = self.polygons([box(-9e4, -9e4, 9e4, -6000)])
         lines = self.moved(south_along(-400, south=-1000), [channel_along(real, 350)], "--sea", sea)

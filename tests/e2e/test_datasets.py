@@ -270,5 +270,5 @@ class OpenStreetMap(SavedCase):
 
     def test_a_column_that_only_shares_a_tags_name_is_not_taken_for_one(self):
         path = self.geojson(BASIN, ["HYRIV_ID", "DIS_AV_CMS"], WATERWAY=lambda _: "Mississippi")
-        area = self.baked(path, "--width", 90)
+        area = self.baked(path, "--width", 90, "--no-globe")
         self.assertEqual((len(area.reaches()), credits(area)), (4, f"Rivers: {path.name}"))

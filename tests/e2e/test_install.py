@@ -165,7 +165,7 @@ class Manuals(InstalledCase):
         self.assertEqual(self.complete("thalweg generate paths --so"), ["--sources"])
 
     def test_completion_offers_the_choices_that_the_program_takes(self):
-        self.assertEqual(self.complete("thalweg bake --sample "), ["bangkok"])
+        self.assertEqual(self.complete("thalweg bake --sample "), ["bangkok", "bangkok-osm"])
         for line in ("export a -o b --to", "shot -o b --view", "shot -o b --overlay",
                      "bake --sample bangkok -o b --backend"):
             message = thalweg(*line.split(), "?", status=2, cwd=self.folder).stderr

@@ -60,6 +60,7 @@ class RealChannels(Case):
         self.assert_no_ghost("Porto", lines, -5e3, -3e3, 5e3, 3e3)
 
     def test_the_colville_crosses_no_island(self):
-        lines = self.bake("70.2,-150.95", "30km", "--water", real_data("colville/colville_mask.tif"),
+        lines = self.bake("70.2,-150.95", "30km",
+                          "--water", real_data("colville/colville_mask.tif"),
                           "--rivers", real_data("colville/riveratlas_colville.zip"))
         self.assert_no_ghost("Colville", lines, -8e3, -12e3, 8e3, 5e3)

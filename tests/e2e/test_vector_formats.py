@@ -188,6 +188,6 @@ class Repeats(Files):
 
     def test_polygons_of_water_bake_on_their_own(self):
         path = self.write(collection([self.lake(-9e3, -200, 9e3, 200)]))
-        self.assert_refused(path, "Polygon", "--lakes")
+        self.assert_refused(path, "Polygon", "--water")
         area = Area(self.new_path(".thalweg"), "--lakes", path, *self.words([]))
         self.assertEqual((area.kinds([(0, 0), (0, 900)]), area.stderr), (["lake", "land"], ""))

@@ -31,6 +31,8 @@ class Inputs(Case):
 
     def test_every_flag_is_remembered_or_cannot_take_anything_away(self):
         remembered = re.findall(r'"(--[a-z-]+)"', (ROOT / "src/bake/world/origin.c").read_text())
+        remembered += [f"--{name}" for name in re.findall(
+            r"= \{FIELDS\((\w+)\)", (ROOT / "src/sources/region/paths.c").read_text())]
         self.assertEqual(flags_of("world") - set(remembered),
                          {"--allow-loss", "--backend", "--bbox", "--credits", "--ground-credit",
                           "--json", "--resolution", "--sample", "--shard", "--size",

@@ -109,6 +109,9 @@ static void mix_with_bank(const tw_bank *bank, true_shore shore, bool inside, tr
 {
     double to_line_m = water->bank_m + water->width_m / 2;
     double fade = fmax(0, fmin(1, 2 - to_line_m / (water->width_m / 2)));
+    if (fade < 1 && between(bank[0].flow_x_mps, bank[1].flow_x_mps, shore.t) == 0 &&
+        between(bank[0].flow_y_mps, bank[1].flow_y_mps, shore.t) == 0)
+        fade = 0;
     double share = inside ? fade * shore.distance_m / (shore.distance_m + to_line_m) : 0;
     water->flow_x_mps =
         between(between(bank[0].flow_x_mps, bank[1].flow_x_mps, shore.t), water->flow_x_mps, share);

@@ -98,6 +98,10 @@ static tw_bake_options quick_bake(tw_job *job)
     options.center_lat = 13.6;
     options.size_m = 30e3;
     options.threads = 1;
+    /* The rest are the real city's, which this sample never opens. */
+    options.file_count = 1;
+    while (strstr(options.files[options.file_count].path, "bangkok_"))
+        options.file_count++;
     return options;
 }
 

@@ -1,5 +1,6 @@
 /* The kinds of value that flags take. */
 #include "app/cli/flags.h"
+#include "io/raster/dem.h"
 #include "io/text/position.h"
 #include "runtime/base/number.h"
 #include "thalweg/bake.h"
@@ -112,15 +113,21 @@ static bool parse_color(const char *text, void *target)
     return true;
 }
 
+/* In a list that ends in NULL; -1 if it isn't there. */
+static int index_of_name(const char *const *names, const char *text)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(text, names[i]) == 0)
+            return i;
+    return -1;
+}
+
 static bool parse_backend(const char *text, void *target)
 {
-    static const char *const names[] = {"auto", "gpu", "cpu", "cpu-portable"};
-    for (size_t i = 0; i < TW_COUNT(names); i++) {
-        *(tw_backend *)target = (tw_backend)i;
-        if (strcmp(text, names[i]) == 0)
-            return true;
-    }
-    return false;
+    static const char *const names[] = {"auto", "gpu", "cpu", "cpu-portable", NULL};
+    int index = index_of_name(names, text);
+    *(tw_backend *)target = (tw_backend)index;
+    return index >= 0;
 }
 
 static bool parse_height_range(const char *text, void *target)
@@ -143,15 +150,9 @@ static bool parse_cells(const char *text, void *target)
 
 static bool parse_encoding(const char *text, void *target)
 {
-    static const char *const names[] = {"auto",    "terrarium", "terrain-rgb", "uint8",
-                                        "uint16",  "uint16-be", "int16",       "int16-be",
-                                        "float32", "float32-be"};
-    for (size_t i = 0; i < TW_COUNT(names); i++) {
-        ((tw_heightmap *)target)->encoding = (tw_height_encoding)i;
-        if (strcmp(text, names[i]) == 0)
-            return true;
-    }
-    return false;
+    int index = index_of_name(TW_ENCODING_NAMES, text);
+    ((tw_heightmap *)target)->encoding = (tw_height_encoding)index;
+    return index >= 0;
 }
 
 static bool parse_nodata(const char *text, void *target)

@@ -88,6 +88,18 @@ const char *tw_origin_paths(tw_job *job, const tw_region *region)
     return list_files(job, region->options, add_path);
 }
 
+static void add_heightmap(lines *l, const tw_heightmap *map)
+{
+    if (map->low_m != map->high_m)
+        add_word(l, "--height-range", tw_format(l->job, "%.9g,%.9g", map->low_m, map->high_m));
+    if (map->columns)
+        add_word(l, "--cells", tw_format(l->job, "%ux%u", map->columns, map->rows));
+    if (map->encoding)
+        add_word(l, "--encoding", TW_ENCODING_NAMES[map->encoding]);
+    if (map->has_nodata)
+        add_number(l, "--nodata", map->nodata, NAN, "");
+}
+
 bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
 {
     const tw_bake_options *o = region->options;
@@ -112,6 +124,8 @@ bool tw_origin_of(tw_job *job, const tw_region *region, tw_origin *origin)
                "m");
     if (!isnan(o->sea_level_m))
         add_number(&settings, "--sea-level", o->sea_level_m, NAN, "m");
+    if (o->heightmap)
+        add_heightmap(&settings, o->heightmap);
     if (!isnan(o->ground_south))
         add_word(&settings, "--ground-bounds",
                  tw_format(job, "%.9g,%.9g,%.9g,%.9g", o->ground_south, o->ground_west,

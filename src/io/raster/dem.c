@@ -6,6 +6,10 @@
 #include "io/raster/tiff_writer.h"
 #include "runtime/area/format.h"
 
+const char *const TW_ENCODING_NAMES[] = {"auto",    "terrarium",  "terrain-rgb", "uint8",
+                                         "uint16",  "uint16-be",  "int16",       "int16-be",
+                                         "float32", "float32-be", NULL};
+
 enum {
     MIN_SIDE = 3,    /* water needs a cell with neighbours all round */
     MARGIN_CELLS = 4 /* round what is needed, for interpolation and a projection's bend */

@@ -4,6 +4,9 @@
 #include "io/crs/projection.h"
 #include "io/raster/raster_list.h"
 
+/* By tw_height_encoding, and then NULL. */
+extern const char *const TW_ENCODING_NAMES[];
+
 /* The part of a heightmap that an area needs. */
 typedef struct {
     tw_box degrees;

@@ -71,6 +71,16 @@ static int fitness(const tw_raster_reader *reader, const tw_raster_file *file)
     return 2 * tw_placement_has_area(&file->placement) + looks_right;
 }
 
+static const char *why_unfit(const tw_raster_reader *reader, const tw_raster_file *file)
+{
+    if (!tw_placement_has_area(&file->placement))
+        return "has no place";
+    if (reader->wants_classes)
+        return "doesn't look like classes; to use it, name it";
+    return reader->map ? "doesn't look like heights; to use it, name it"
+                       : "has no colours; to use it, name it";
+}
+
 /* Of the files that were found and not named, only the fittest stay. Twins can't be told apart. */
 static bool drop_strays(const tw_raster_reader *reader, tw_path_list given, tw_raster_file *files,
                         size_t *count)
@@ -84,10 +94,7 @@ static bool drop_strays(const tw_raster_reader *reader, tw_path_list given, tw_r
         bool is_found = !is_named(given, file->path);
         if (is_found && fitness(reader, file) < best) {
             if (!tw_warn(reader->job, "%s is left out, since it %s", file->path,
-                         !tw_placement_has_area(&file->placement) ? "has no place"
-                         : reader->wants_classes ? "doesn't look like classes; to use it, name it"
-                         : reader->map           ? "doesn't look like heights; to use it, name it"
-                                                 : "has no colours; to use it, name it"))
+                         why_unfit(reader, file)))
                 return false;
             continue;
         }

@@ -164,10 +164,10 @@ tw_cover tw_land_cover_of(const tw_area_view *view, tw_vec at)
     tw_cover own = {.size = sizeof own};
     tw_cover far = own;
     double out_m = view->backdrop ? tw_distance(at, tw_box_nearest(view->scenery->box, at)) : 0;
-    double share = out_m > 0 ? tw_min(out_m / view->backdrop->cell_m, 1) : 0;
+    double share = view->backdrop ? tw_min(out_m / view->backdrop->cell_m, 1) : 0;
     if (share < 1)
         tw_scenery_cover(view->scenery, at.x, at.y, &own);
-    if (share == 0)
+    if (!view->backdrop || share == 0)
         return own;
     at = tw_box_mirror(view->backdrop->box, at);
     tw_scenery_cover(view->backdrop, at.x, at.y, &far);

@@ -33,7 +33,7 @@ static size_t held_within(double index, uint32_t count)
  * NaN if any of the sixteen texels is. */
 static double sample_within(const tw_terrain *terrain, tw_vec at)
 {
-    ptrdiff_t stride = terrain->grid.columns;
+    ptrdiff_t stride = (ptrdiff_t)terrain->grid.columns;
     int column = (int)at.x;
     int row = (int)at.y;
     const float *first = terrain->heights + (row - 1) * stride + column - 1;

@@ -37,6 +37,23 @@ static tw_box_node build(tw_box_tree *tree, tw_box_node *leaves, size_t count, i
                          (uint32_t)(children - tree->items), 0};
 }
 
+bool tw_leaves_add(tw_job *job, tw_box_tree *leaves, uint32_t item, tw_box box, double margin_m)
+{
+    static const uint32_t MOST_ITEMS = 8;
+    static const double LARGEST_M = 120;
+    if (leaves->count > 0) {
+        tw_box_node *last = &leaves->items[leaves->count - 1];
+        tw_box both = tw_box_join(last->box, box);
+        if (last->count < MOST_ITEMS && last->first + last->count == item &&
+            tw_distance(both.min, both.max) < LARGEST_M) {
+            *last =
+                (tw_box_node){both, tw_max(last->margin, margin_m), last->first, last->count + 1};
+            return true;
+        }
+    }
+    return TW_PUSH(job, leaves, (tw_box_node){box, margin_m, item, 1});
+}
+
 bool tw_box_tree_build(tw_job *job, tw_box_tree *tree)
 {
     tw_box_tree leaves = *tree;

@@ -25,6 +25,10 @@ static inline tw_box_node tw_leaf_of_line(uint32_t first, uint32_t last)
                          last - first < TW_SEGMENTS_A_LEAF ? last - first : TW_SEGMENTS_A_LEAF};
 }
 
+/* Adds the next item to a list of leaves. It shares the last leaf if that stays small, which makes
+ * the tree several times quicker to build. */
+bool tw_leaves_add(tw_job *job, tw_box_tree *leaves, uint32_t item, tw_box box, double margin_m);
+
 /* Makes a list of leaves into a tree, whose root comes first. */
 bool tw_box_tree_build(tw_job *job, tw_box_tree *tree);
 

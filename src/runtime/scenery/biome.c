@@ -30,16 +30,16 @@ static const struct {
     double tint, forest, town, farmed;
 } MAPPED[TW_USE_COUNT] = {
     [TW_USE_FOREST] = {.forest = 1},
-    [TW_USE_SHRUB] = {TW_RGB(0x6C7446), 0.5, .forest = 0.3},
-    [TW_USE_GRASS] = {TW_RGB(0x6F8548), 0.5},
-    [TW_USE_FARM] = {TW_RGB(0x738048), 0.4, .farmed = 1},
+    [TW_USE_SHRUB] = {.color = TW_RGB(0x6C7446), .tint = 0.5, .forest = 0.3},
+    [TW_USE_GRASS] = {.color = TW_RGB(0x6F8548), .tint = 0.5},
+    [TW_USE_FARM] = {.color = TW_RGB(0x738048), .tint = 0.4, .farmed = 1},
     [TW_USE_TOWN] = {.town = 0.42},
     [TW_USE_INDUSTRY] = {.town = 0.35},
-    [TW_USE_PARK] = {TW_RGB(0x5C8040), 0.85, .forest = 0.4},
-    [TW_USE_DESERT] = {TW_RGB(0xB5A585), 0.75},
-    [TW_USE_ICE] = {TW_RGB(0xEEF2F6), 1},
-    [TW_USE_WETLAND] = {TW_RGB(0x56694A), 0.7, .forest = 0.15},
-    [TW_USE_TUNDRA] = {TW_RGB(0x7C7856), 0.7},
+    [TW_USE_PARK] = {.color = TW_RGB(0x5C8040), .tint = 0.85, .forest = 0.4},
+    [TW_USE_DESERT] = {.color = TW_RGB(0xB5A585), .tint = 0.75},
+    [TW_USE_ICE] = {.color = TW_RGB(0xEEF2F6), .tint = 1},
+    [TW_USE_WETLAND] = {.color = TW_RGB(0x56694A), .tint = 0.7, .forest = 0.15},
+    [TW_USE_TUNDRA] = {.color = TW_RGB(0x7C7856), .tint = 0.7},
 };
 
 /* A grid's cells are looked up this many of them away, so that no edge of one is straight. */
@@ -56,7 +56,7 @@ float tw_brighten(double channel)
 static tw_color color_of(tw_globe_cell cell, double patch)
 {
     /* Deserts and ice are bright enough as they are. */
-    tw_color seen = {cell.red / 255.0F, cell.green / 255.0F, cell.blue / 255.0F};
+    tw_color seen = tw_color_scale((tw_color){cell.red, cell.green, cell.blue}, 1 / 255.0);
     tw_color brighter = {tw_brighten(seen.r), tw_brighten(seen.g), tw_brighten(seen.b)};
     seen = tw_color_mix(brighter, tw_color_scale(seen, 0.95), tw_smoothstep(0.3, 0.7, seen.r));
     tw_color by = tw_color_mix(PATCHES[cell.use][0], PATCHES[cell.use][1], patch);

@@ -2,11 +2,6 @@
  * buildings also says where it has none, and nothing is invented there. */
 #include "runtime/scenery/given.h"
 
-enum {
-    ITEMS_A_LEAF = 8
-};
-static const double LARGEST_LEAF_M = 120;
-
 /* So many buildings within this reach are no stray landmarks: the place has been mapped. */
 static const uint32_t MAPPED_BUILDINGS = 40;
 static const double MAPPED_REACH_M = 1200;
@@ -22,20 +17,6 @@ static const double GARDEN_TOWN = 0.12;
 
 /* A town whose streets are known ends this far from them. A city has alleys that few maps show. */
 static const double TOWN_ENDS_M = 1.2 * TW_FRONTAGE_M, CITY_ENDS_M = 220, FADES_IN_M = 40;
-
-bool tw_leaves_add(tw_job *job, tw_box_tree *leaves, uint32_t item, tw_box box, double margin_m)
-{
-    tw_box_node *last = leaves->count ? &leaves->items[leaves->count - 1] : NULL;
-    if (last && last->count < ITEMS_A_LEAF && last->first + last->count == item) {
-        tw_box both = tw_box_join(last->box, box);
-        if (tw_distance(both.min, both.max) < LARGEST_LEAF_M) {
-            *last =
-                (tw_box_node){both, tw_max(last->margin, margin_m), last->first, last->count + 1};
-            return true;
-        }
-    }
-    return TW_PUSH(job, leaves, (tw_box_node){box, margin_m, item, 1});
-}
 
 bool tw_anything_given_near(const tw_scenery *scenery, tw_box box, double reach_m)
 {

@@ -15,9 +15,6 @@ struct tw_way {
     float deck_m[2], arch_m[2]; /* at its start and its end, as heights and as in a tw_thing */
 };
 
-/* Adds the next item to the leaves of a tree. It shares the last leaf, if that stays small. */
-bool tw_leaves_add(tw_job *job, tw_box_tree *leaves, uint32_t item, tw_box box, double margin_m);
-
 /* Files the roads, cuts them at the water, and raises their bridges. */
 bool tw_given_roads_open(tw_scenery *scenery);
 
@@ -28,7 +25,7 @@ bool tw_decks_raise(tw_scenery *scenery);
 void tw_visit_given_roads(tw_visit *visit);
 
 /* Visits the lots on both sides of one of them, if it is a street. */
-void tw_visit_frontage(tw_visit *visit, uint32_t road);
+void tw_visit_frontage(tw_visit *visit, uint32_t index);
 
 /* True if a road may touch the quad. */
 bool tw_given_roads_meet(const tw_scenery *scenery, const tw_quad *quad);

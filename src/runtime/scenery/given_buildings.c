@@ -6,7 +6,8 @@
 /* Between the heights from which a building's ground is judged, unless that would take more. */
 static const double FOOTINGS_M = 4, MOST_FOOTINGS = 64;
 
-static const double SHED_M2 = 30, HALL_M2 = 900, TALLEST_PITCHED_M = 26, TALLEST_ROOF_M = 4.5;
+static const double SHED_M2 = 30, HALL_M2 = 900, WHARF_M2 = 20000;
+static const double TALLEST_PITCHED_M = 26, TALLEST_ROOF_M = 4.5;
 
 /* Buildings within this reach of a point add up to a crowd. */
 static const double CROWD_REACH_M = 45;
@@ -126,12 +127,13 @@ static tw_lie lie_under(const tw_scenery *scenery, const struct tw_given_buildin
     return lie;
 }
 
-/* Of the walls. Houses are taller where they stand close together. */
+/* Of the walls. Houses are taller where they stand close together, and a vast outline is a wharf's
+ * or a depot's. */
 static double guess_height_m(const tw_scenery *scenery, const struct tw_given_building *building,
                              uint32_t seed)
 {
     static const uint32_t TERRACED = 12;
-    if (building->area_m2 < SHED_M2)
+    if (building->area_m2 < SHED_M2 || building->area_m2 > WHARF_M2)
         return TW_STOREY_M;
     double crowded =
         (double)tw_given_buildings_near(scenery, building->box, 15, TERRACED) / TERRACED;

@@ -10,6 +10,8 @@ static const double FLAT_SPACING_M = 10.5, HILL_SPACING_M = 8, HEDGE_SPACING_M =
 /* The odds of a tree where there is no wood, and in a garden. */
 static const double STRAYS = 0.012, GARDEN_TREES = 0.16;
 
+static const double TROPICAL_TREE_LINE_M = 3400, TEMPERATE_TREE_LINE_M = 2600;
+
 static const tw_color LEAVES[] = {TW_RGB(0x3A5C2C), TW_RGB(0x2F5029), TW_RGB(0x4A6A30),
                                   TW_RGB(0x35573A), TW_RGB(0x5A7034)};
 static const tw_color HILL_LEAVES[] = {TW_RGB(0x40622E), TW_RGB(0x687C36)};
@@ -18,7 +20,6 @@ static const tw_color NEEDLES[] = {TW_RGB(0x345234), TW_RGB(0x546C34)};
 /* Broad leaves give way to needles with height, and all are stunted near the tree line. */
 static tw_color suit_to_height(const tw_scenery *scenery, tw_vec at, tw_thing *tree)
 {
-    static const double TROPICAL_TREE_LINE_M = 3400, TEMPERATE_TREE_LINE_M = 2600;
     double up = tw_share_of_tree_line(scenery, at, tree->base_m);
     double lowland =
         tw_smoothstep(TROPICAL_TREE_LINE_M, TEMPERATE_TREE_LINE_M, tw_tree_line_m(scenery, at));

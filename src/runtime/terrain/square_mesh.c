@@ -130,7 +130,7 @@ static double water_slope_at(const lattice *l, ptrdiff_t i, ptrdiff_t step)
     return after == before || l->probes[i].shore_m >= 0
                ? 0
                : (after->open.level_m - before->open.level_m) /
-                     ((double)((after - before) / step) * l->spacing_m);
+                     ((double)(after - before) / (double)step * l->spacing_m);
 }
 
 /* Past the shore it is under the bank; or where there is none, as at an outlet, under the bed. */

@@ -64,7 +64,8 @@ bool tw_terrain_fill_voids(tw_job *job, const tw_terrain *terrain, float level_m
         *terrain->heights = level_m;
         return true;
     }
-    tw_terrain half = {.grid = {(terrain->grid.columns + 1) / 2, (terrain->grid.rows + 1) / 2}};
+    tw_terrain half = {.grid = {(terrain->grid.columns + 1) / 2, (terrain->grid.rows + 1) / 2,
+                                2 * terrain->grid.texel_m}};
     float *mean_m = half.heights = TW_NEW(job, float, (size_t)half.grid.columns *half.grid.rows);
     bool *is_void = TW_NEW(job, bool, (size_t)(columns * rows));
     if (!half.heights || !is_void)

@@ -56,6 +56,7 @@ static origin origin_of(const tw_cutter *c, tw_vec degrees)
 {
     const tw_cut_part *part = tw_cut_part_at(c, degrees);
     const tw_area *area = part->area;
+    assert(area);
     tw_vec at = tw_frame_project(&area->frame, degrees);
     tw_nearest_edge nearest =
         tw_edge_tree_nearest(&area->shore_tree, &area->network.shores, at, INFINITY);

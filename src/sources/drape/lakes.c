@@ -150,13 +150,10 @@ static uint32_t edge_opposite(const tw_draper *d, uint32_t edge)
 }
 
 /* A reservoir in a river's outline is the lake's edges that adjoin or face each other. */
-static bool list_reservoirs(tw_draper *d)
+static void join_reservoirs_edges(tw_draper *d, uint32_t *sets)
 {
     const tw_rings *shores = &d->network->shores;
-    uint32_t *water_of = d->water_of;
-    uint32_t *sets = tw_sets_new(d->job, shores->points.count);
-    if (!sets)
-        return false;
+    const uint32_t *water_of = d->water_of;
     for (size_t r = 0; r < shores->rings.count; r++) {
         tw_ring ring = shores->rings.items[r];
         for (uint32_t k = 0, edges = ring.count - 1; k < edges; k++) {
@@ -171,6 +168,16 @@ static bool list_reservoirs(tw_draper *d)
                     sets[tw_set_of(sets, kin[i])] = tw_set_of(sets, edge);
         }
     }
+}
+
+static bool list_reservoirs(tw_draper *d)
+{
+    const tw_rings *shores = &d->network->shores;
+    uint32_t *water_of = d->water_of;
+    uint32_t *sets = tw_sets_new(d->job, shores->points.count);
+    if (!sets)
+        return false;
+    join_reservoirs_edges(d, sets);
     for (size_t r = 0; r < shores->rings.count; r++) {
         tw_ring ring = shores->rings.items[r];
         for (uint32_t edge = ring.first; edge + 1 < ring.first + ring.count; edge++) {

@@ -113,6 +113,19 @@ static void chain_parts(const cutter *c)
     }
 }
 
+static bool add_mouths(const cutter *c, const part *p)
+{
+    for (size_t i = 0; p->has_tail && i < p->cell->pieces.mouths.count; i++) {
+        tw_mouth mouth = p->cell->pieces.mouths.items[i];
+        if (p->cell->first_reach + mouth.reach == p->piece &&
+            !TW_PUSH(c->job, &c->lines->mouths,
+                     (tw_mouth){in_own_frame(c, p->cell, mouth.at), mouth.extended_m, p->reach,
+                                mouth.reaches_sea}))
+            return false;
+    }
+    return true;
+}
+
 /* A piece's last point gives way to the head of what it runs into, which may differ by rounding. */
 static bool add_reach(const cutter *c, part *p)
 {
@@ -155,15 +168,7 @@ static bool add_reach(const cutter *c, part *p)
                      (tw_link){p->reach, (uint32_t)(below - c->parts.items)}))
             return false;
     }
-    for (size_t i = 0; p->has_tail && i < p->cell->pieces.mouths.count; i++) {
-        tw_mouth mouth = p->cell->pieces.mouths.items[i];
-        if (p->cell->first_reach + mouth.reach == p->piece &&
-            !TW_PUSH(c->job, &lines->mouths,
-                     (tw_mouth){in_own_frame(c, p->cell, mouth.at), mouth.extended_m, p->reach,
-                                mouth.reaches_sea}))
-            return false;
-    }
-    return TW_PUSH(c->job, &lines->reaches, reach);
+    return add_mouths(c, p) && TW_PUSH(c->job, &lines->reaches, reach);
 }
 
 static bool cut_lines(cutter *c, const tw_cell_list *near)

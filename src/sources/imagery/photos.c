@@ -118,6 +118,7 @@ static bool clear_border(tw_job *job, const tw_photo_grid *grid, tw_imagery_pixe
 {
     uint32_t columns = grid->columns;
     uint32_t count = columns * grid->rows;
+    assert(columns > 0);
     tw_indices cleared = {0};
     bool ok = true;
     for (uint32_t seed = 0; ok && seed < count; seed++) {

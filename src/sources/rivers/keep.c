@@ -141,7 +141,8 @@ static bool make_rivers(const keeper *k)
 static void set_widths(const keeper *k)
 {
     tw_rivers *rivers = k->rivers;
-    for (size_t i = 0; i < rivers->kept.count; i++) {
+    assert(rivers->kept.count == k->chosen.count);
+    for (size_t i = 0; i < k->chosen.count; i++) {
         tw_river *river = &rivers->kept.items[i];
         const tw_river_row *row = &k->table->rows.items[k->chosen.items[i].row];
         if (!river->is_measured) {

@@ -172,6 +172,7 @@ static tw_vec shortest(const tw_vec *ways, size_t count, const tw_vec *against)
         if ((!against || tw_dot(*way, *against) < 0) &&
             (!best || tw_dot(*way, *way) < tw_dot(*best, *best)))
             best = way;
+    assert(best || against);
     return best ? *best : *against;
 }
 
@@ -218,15 +219,25 @@ static bool stands(const builder *b, uint32_t triangle)
     return b->mesh->is_wet[triangle] && b->circles[triangle].parent == NONE;
 }
 
-/* Forks and tips go first, so that they keep their places. */
+/* Forks and tips go first, so that they keep their places. Then the widest circles do: the order of
+ * the triangles depends on the area, and neighbours must find the same nodes. */
 static bool found_nodes(builder *b)
 {
     tw_indices stack = {0};
-    for (int pass = 0; pass < 2; pass++)
-        for (uint32_t t = 0; t < b->count; t++)
-            if (stands(b, t) && b->circles[t].node == TW_NO_NODE &&
-                (pass == 1 || b->circles[t].degree != 2) && !found_node(b, t, &stack))
+    tw_heap seeds = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t t = 0; t < b->count; t++) {
+            const circle *c = &b->circles[t];
+            if (stands(b, t) && c->node == TW_NO_NODE && (pass == 1 || c->degree != 2) &&
+                !tw_heap_push(b->scratch, &seeds, tw_key_of_float(-c->radius_m), t))
                 return false;
+        }
+        for (uint32_t key; seeds.count > 0;) {
+            uint32_t t = tw_heap_pop(&seeds, &key);
+            if (b->circles[t].node == TW_NO_NODE && !found_node(b, t, &stack))
+                return false;
+        }
+    }
     for (size_t i = b->peeled.count; i-- > 0;) {
         circle *c = &b->circles[b->peeled.items[i]];
         if (c->parent != NONE)

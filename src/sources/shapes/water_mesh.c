@@ -166,7 +166,7 @@ bool tw_water_mesh_build(tw_job *job, const tw_rings *shores, const bool *wanted
         return false;
     for (size_t r = 0; r < shores->rings.count; r++) {
         tw_ring ring = shores->rings.items[r];
-        assert(shores->points.items && all.count + ring.count <= all.capacity);
+        assert(shores->points.items && all.items && all.count + ring.count <= all.capacity);
         for (uint32_t i = ring.first, end = ring.first + ring.count; i < end; i++) {
             all.items[all.count++] =
                 (sample){shores->points.items[i], TW_NO_VERTEX, i + (wanted[r] && i + 1 < end)};

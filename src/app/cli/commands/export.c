@@ -225,7 +225,7 @@ static bool cut_from_world(tw_cli *cli, const request *r, const char *path)
                        "%s is a world. Say which part to export, with --around LAT,LON in degrees.",
                        path);
     cli->world = tw_world_open(path, TW_MOST_CUT_AREAS, NULL, &job->error);
-    tw_cut cut;
+    tw_cut cut = {0};
     tw_baked_info baked = {.size = sizeof baked};
     tw_filler *filler = cli->world ? tw_filler_open(job, TW_BACKEND_CPU) : NULL;
     double radius_m = isnan(r->radius_m) ? DEFAULT_RADIUS_M : r->radius_m;

@@ -104,6 +104,7 @@ static bool settle(cutter *c, tw_meeting *meeting, tw_vec end, bool keeps_order)
         return true;
     }
     meeting->place = tw_clamp(place, LEAST_PLACES, end_of(other) - LEAST_PLACES);
+    assert(list->items || list->capacity == 0);
     return TW_PUSH(c->stems->job, list, (cut){meeting->place, TW_NO_REACH, .is_fixed = true});
 }
 

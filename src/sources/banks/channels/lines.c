@@ -6,10 +6,6 @@
 /* A canal or a stream is no river that is this many times as wide. */
 static const double MOST_MINOR_RATIO = 4;
 
-enum {
-    LEAF_NODES = 8
-};
-
 typedef struct {
     tw_stems *stems;
     tw_axis axis;
@@ -66,16 +62,9 @@ static bool build_axis(merger *g)
             continue;
         for (const tw_stem_point *v = all[s].line.items; v <= tw_stem_tail(&all[s]); v++) {
             tw_axis_node node = {v->at, v->width_m / 2, INFINITY, .kind = TW_RIVER};
-            tw_box_node leaf = {{v->at, v->at}, node.radius_m, (uint32_t)axis->nodes.count, 1};
-            /* Neighbours share a leaf, which makes the tree several times quicker to build. */
-            tw_box_node *last = axis->tree.count ? &axis->tree.items[axis->tree.count - 1] : NULL;
-            if (last && v > all[s].line.items && last->count < LEAF_NODES)
-                *last =
-                    (tw_box_node){tw_box_add(last->box, v->at), tw_max(last->margin, leaf.margin),
-                                  last->first, last->count + 1};
-            else if (!TW_PUSH(job, &axis->tree, leaf))
-                return false;
-            if (!TW_PUSH(job, &axis->nodes, node))
+            if (!tw_leaves_add(job, &axis->tree, (uint32_t)axis->nodes.count,
+                               (tw_box){v->at, v->at}, node.radius_m) ||
+                !TW_PUSH(job, &axis->nodes, node))
                 return false;
         }
     }

@@ -256,6 +256,7 @@ static port port_of(const drawing *d, const tw_run *run, bool is_tail, uint32_t 
 {
     uint32_t tip = run->nodes.items[is_tail ? run->nodes.count - 1 : 0];
     tw_matcher *m = d->m;
+    assert(d->run.items && d->run.count > 0);
     const tw_stem_point *end = &d->run.items[is_tail ? d->run.count - 1 : 0];
     const tw_stem_point *inner = end;
     double heading_m = tw_max(HEADING_WIDTHS * end->width_m, LEAST_HEADING_M);
@@ -305,7 +306,7 @@ static void ease_widths(tw_stem_points *line, size_t first, const port *from, co
         length_m += tw_distance(line->items[line->count - 1].at, to->vertex.at);
     double from_m = from ? from->easing_m : 0;
     double to_m = to ? to->easing_m : 0;
-    if (from_m > 0 && to_m > 0 &&
+    if (from && to && from_m > 0 && to_m > 0 &&
         length_m <= tw_max(from_m + to_m,
                            EVEN_GAP_WIDTHS * tw_min(from->vertex.width_m, to->vertex.width_m)))
         from_m = to_m = length_m;
@@ -319,12 +320,11 @@ static void ease_widths(tw_stem_points *line, size_t first, const port *from, co
         passed_m += i > 0 ? tw_distance(vertex[-1].at, vertex->at) : 0;
         double a = from_m > 0 ? tw_smoothstep(from_m, 0, passed_m) : 0;
         double b = to_m > 0 ? tw_smoothstep(to_m, 0, length_m - passed_m) : 0;
-
         if (a + b == 0 || vertex->across_m > 0)
             continue;
         vertex->width_m =
-            (float)(tw_max(1 - a - b, 0) * vertex->width_m +
-                    (a > 0 ? a * from->vertex.width_m : 0) + (b > 0 ? b * to->vertex.width_m : 0));
+            (float)(tw_max(1 - a - b, 0) * vertex->width_m + (from ? a * from->vertex.width_m : 0) +
+                    (to ? b * to->vertex.width_m : 0));
         vertex->point = TW_NO_POINT;
     }
 }
@@ -391,6 +391,7 @@ static bool is_stub(tw_matcher *m, const tw_run *run, bool is_tail)
  * another part of the guide takes no reach far from its place. */
 static void keep_along_rising(tw_stem_points *line, double *least_m)
 {
+    assert(line->items && line->count > 0);
     least_m[line->count - 1] = line->items[line->count - 1].along_m;
     for (size_t i = line->count - 1; i-- > 0;)
         least_m[i] = tw_min(least_m[i + 1], line->items[i].along_m);
@@ -401,36 +402,44 @@ static void keep_along_rising(tw_stem_points *line, double *least_m)
     }
 }
 
+/* Adds run `r`, and the ribbon that leads to it from the port `above`, which then becomes its own
+ * tail's. The last run gets a ribbon after it too. */
+static bool add_run(drawing *d, size_t r, port *above)
+{
+    tw_matcher *m = d->m;
+    const tw_run *run = &m->runs.items[r];
+    const uint32_t *nodes = run->nodes.items;
+    size_t tip = run->nodes.count - 1;
+    bool is_last = r + 1 == m->runs.count;
+    bool has_above = r > 0 || !is_stub(m, run, false);
+    bool has_below = !is_last || !is_stub(m, run, true);
+    size_t first = has_above && m->waters ? count_tapering(m, run, 0, 1) : 0;
+    size_t last = tip - (has_below && m->waters ? count_tapering(m, run, tip, -1) : 0);
+    if (!draw_run(d, run, first, last + 1))
+        return false;
+    port head = port_of(d, run, false, nodes[first]);
+    port tail = port_of(d, run, true, nodes[last]);
+    if (has_above && head.is_on_face)
+        open_to_face(d, &head, false);
+    if (has_below && tail.is_on_face)
+        open_to_face(d, &tail, true);
+    if ((has_above && !add_ribbon(d, r > 0 ? above : NULL, &head)) ||
+        !TW_RESERVE(m->job, &d->line, d->run.count))
+        return false;
+    for (size_t i = 0; i < d->run.count; i++)
+        d->line.items[d->line.count++] = d->run.items[i];
+    *above = tail;
+    return !is_last || !has_below || add_ribbon(d, above, NULL);
+}
+
 bool tw_match_redraw(tw_matcher *m)
 {
     drawing d = {.m = m};
     port above;
     for (size_t r = 0; r < m->runs.count; r++) {
-        const tw_run *run = &m->runs.items[r];
-        const uint32_t *nodes = run->nodes.items;
-        size_t tip = run->nodes.count - 1;
-        bool is_last = r + 1 == m->runs.count;
-        bool has_above = r > 0 || !is_stub(m, run, false);
-        bool has_below = !is_last || !is_stub(m, run, true);
-        size_t first = has_above && m->waters ? count_tapering(m, run, 0, 1) : 0;
-        size_t last = tip - (has_below && m->waters ? count_tapering(m, run, tip, -1) : 0);
-        if (!draw_run(&d, run, first, last + 1))
+        if (!add_run(&d, r, &above))
             return false;
-        port head = port_of(&d, run, false, nodes[first]);
-        port tail = port_of(&d, run, true, nodes[last]);
-        if (has_above && head.is_on_face)
-            open_to_face(&d, &head, false);
-        if (has_below && tail.is_on_face)
-            open_to_face(&d, &tail, true);
-        if ((has_above && !add_ribbon(&d, r > 0 ? &above : NULL, &head)) ||
-            !TW_RESERVE(m->job, &d.line, d.run.count))
-            return false;
-        for (size_t i = 0; i < d.run.count; i++)
-            d.line.items[d.line.count++] = d.run.items[i];
-        above = tail;
-        if (is_last && has_below && !add_ribbon(&d, &above, NULL))
-            return false;
-        tw_release(m->job, run->nodes.items);
+        tw_release(m->job, m->runs.items[r].nodes.items);
     }
     if (!TW_RESERVE(m->job, &m->down_m, d.line.count))
         return false;

@@ -63,7 +63,7 @@ static float blend_at(const tw_waters *waters, tw_vec p)
 {
     uint32_t node = tw_axis_nearest(&waters->axis, p, 0);
     if (node == TW_NO_NODE || waters->axis.nodes.items[node].to_sea_m == 0)
-        return tw_waters_kind_at(waters, p) == TW_SEA;
+        return tw_waters_kind_at(waters, p) == TW_SEA ? 1.0F : 0.0F;
     return (float)tw_blend_at(waters->axis.nodes.items[node].to_sea_m);
 }
 
@@ -85,9 +85,32 @@ static void pass_on_blend(const tw_stem_point *from, tw_stem_point *to)
                                   from->blend - tw_distance(from->at, to->at) / TW_BLEND_LENGTH_M);
 }
 
-bool tw_stems_blend(tw_stems *stems)
+static void blend_stem(const tw_stems *stems, tw_channel_stem *stem, float junction_blend)
 {
     const tw_waters *waters = stems->input->waters;
+    stem->is_changed = true;
+    tw_stem_point *line = stem->line.items;
+    tw_stem_point *tail = tw_stem_tail(stem);
+    for (tw_stem_point *v = line; v <= tail; v++) {
+        if (v->end_claim > v->first_claim) {
+            float to_sea_m = waters->axis.nodes.items[stems->claims.items[v->first_claim]].to_sea_m;
+            v->blend = (float)tw_blend_at(to_sea_m);
+        } else if (v->blend > 0) {
+            v->blend = blend_at(waters, v->at);
+        }
+    }
+    if (stem->tail.stem != TW_NO_STEM)
+        tail->blend = junction_blend;
+    else if (stem->end == TW_END_SEA && is_by_sea(waters, tail->at))
+        tail->blend = 1;
+    for (tw_stem_point *v = tail; v > line; v--)
+        pass_on_blend(v, v - 1);
+    for (tw_stem_point *v = line; v < tail; v++)
+        pass_on_blend(v, v + 1);
+}
+
+bool tw_stems_blend(tw_stems *stems)
+{
     for (size_t s = 0; s < stems->order.count; s++) {
         tw_channel_stem *stem = &stems->all.items[stems->order.items[s]];
         tw_stem_point junction = {0};
@@ -99,28 +122,8 @@ bool tw_stems_blend(tw_stems *stems)
             if (other->is_changed)
                 tw_stem_gap(other, tw_stem_tail(stem)->at, &junction);
         }
-        if (!needs_blend(stems, stem, junction.blend))
-            continue;
-        stem->is_changed = true;
-        tw_stem_point *line = stem->line.items;
-        tw_stem_point *tail = tw_stem_tail(stem);
-        for (tw_stem_point *v = line; v <= tail; v++) {
-            if (v->end_claim > v->first_claim) {
-                float to_sea_m =
-                    waters->axis.nodes.items[stems->claims.items[v->first_claim]].to_sea_m;
-                v->blend = (float)tw_blend_at(to_sea_m);
-            } else if (v->blend > 0) {
-                v->blend = blend_at(waters, v->at);
-            }
-        }
-        if (stem->tail.stem != TW_NO_STEM)
-            tail->blend = junction.blend;
-        else if (stem->end == TW_END_SEA && is_by_sea(waters, tail->at))
-            tail->blend = 1;
-        for (tw_stem_point *v = tail; v > line; v--)
-            pass_on_blend(v, v - 1);
-        for (tw_stem_point *v = line; v < tail; v++)
-            pass_on_blend(v, v + 1);
+        if (needs_blend(stems, stem, junction.blend))
+            blend_stem(stems, stem, junction.blend);
     }
     return true;
 }

@@ -145,19 +145,47 @@ static bool is_bay(const tw_matcher *m, uint32_t tip)
     return false;
 }
 
+/* One that the river may end in; TW_NO_STEM if there is none. */
+static uint32_t stem_beside(const tw_matcher *m, uint32_t node)
+{
+    for (uint32_t k = 0; k < tw_axis_degree(m->axis, node); k++) {
+        uint32_t owner = m->owner[tw_axis_neighbours(m->axis, node)[k]];
+        if (may_end_in(m, owner))
+            return owner;
+    }
+    return TW_NO_STEM;
+}
+
+/* Offers a node's free neighbours to the search, and counts the ways that the river could go. */
+static bool look_round(tw_matcher *m, uint32_t node, double width_m, outlook *o, uint32_t *ways)
+{
+    uint32_t from = m->visits[node].from;
+    for (uint32_t k = 0; k < tw_axis_degree(m->axis, node); k++) {
+        uint32_t next = tw_axis_neighbours(m->axis, node)[k];
+        if (tw_across_m(m, next) < LEAST_SHARE * width_m)
+            continue;
+        bool is_free = m->owner[next] == TW_NO_STEM;
+        bool is_own = m->owner[next] == m->index;
+        o->leads_away |= !is_free && !is_own && is_full(m, next);
+        o->comes_round |= is_own && from != TW_NO_NODE && next != from;
+        *ways += is_free || is_own;
+        if (is_free && !tw_search_offer(m, node, next, tw_resistance(m, node, next, width_m)))
+            return false;
+    }
+    return true;
+}
+
 static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
 {
     const tw_axis_node *nodes = m->axis->nodes.items;
     double width_m = tw_min(tw_usual_m(m, end), tw_across_m(m, end));
     double best = -INFINITY;
-
     double ford_m = o->direction * tw_abreast_of(m, end)->down_m + tw_across_m(m, end);
     o->tip = o->ford = o->goal = TW_NO_NODE;
     o->joined = TW_NO_STEM;
     bool ok = tw_search_begin(m, end);
     for (uint32_t node; ok && (node = tw_search_next(m)) != TW_NO_NODE;) {
         double cost = m->visits[node].cost;
-
         const tw_abreast *seen = tw_abreast_of(m, node);
         bool is_near =
             seen->off_m - nodes[node].radius_m <= seen->corridor_m && !tw_is_outside_banks(m, node);
@@ -173,24 +201,13 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
             return true;
         }
         o->meets_lake |= nodes[node].kind == TW_LAKE && cost <= FOLLOWED_WIDTHS * width_m;
-        uint32_t ways = 0;
-        for (uint32_t k = 0; ok && k < tw_axis_degree(m->axis, node); k++) {
-            uint32_t next = tw_axis_neighbours(m->axis, node)[k];
-            if (may_end && may_end_in(m, m->owner[next])) {
-                o->goal = node;
-                o->joined = m->owner[next];
-                return true;
-            }
-            if (tw_across_m(m, next) < LEAST_SHARE * width_m)
-                continue;
-            o->leads_away |=
-                m->owner[next] != TW_NO_STEM && m->owner[next] != m->index && is_full(m, next);
-            o->comes_round |=
-                node != end && m->owner[next] == m->index && next != m->visits[node].from;
-            ways += m->owner[next] == TW_NO_STEM || m->owner[next] == m->index;
-            if (m->owner[next] == TW_NO_STEM)
-                ok = tw_search_offer(m, node, next, tw_resistance(m, node, next, width_m));
+        o->joined = may_end ? stem_beside(m, node) : TW_NO_STEM;
+        if (o->joined != TW_NO_STEM) {
+            o->goal = node;
+            return true;
         }
+        uint32_t ways = 0;
+        ok = look_round(m, node, width_m, o, &ways);
         if (seen->off_m < nodes[node].radius_m && o->direction * seen->down_m > ford_m &&
             cost <= o->budget) {
             ford_m = o->direction * seen->down_m;
@@ -204,7 +221,6 @@ static bool look_past(tw_matcher *m, uint32_t end, outlook *o)
             o->tip = node;
         }
     }
-
     return ok;
 }
 
