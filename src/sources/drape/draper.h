@@ -33,7 +33,7 @@ typedef struct {
     float ground_m; /* NaN where the heights say nothing of a river: in voids and still water */
     float floor_m;  /* the least cost of the cells nearest to it */
     float upper_floor_m; /* the greatest of those within a corridor upstream */
-    float slack_m;       /* how far the line may move here, for the pinned stations near it */
+    float slack_m;       /* how far the line may move here: less near a pin, or off the heights */
     uint32_t point;      /* of the network, or TW_NOWHERE between two */
     bool is_pinned;      /* surveyed water holds it in place */
 } tw_station;

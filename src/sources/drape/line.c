@@ -13,6 +13,10 @@ static const double LEAST_RADIUS_WIDTHS = 0.75;
 /* In a narrower corridor, the lattice has no room beside the line. */
 static const double LEAST_CORRIDOR_CELLS = 2;
 
+/* This many corridors past the heights, a line stays as it was drawn. A reach may run on for
+ * hundreds of kilometres, and seeking beside all of it would cost more than the area does. */
+static const double FREE_CORRIDORS = 2;
+
 /* A line that crosses a smaller lake in a survey does so by chance, and may leave it. */
 static const double LEAST_PINNING_LAKE_M2 = 1e5;
 
@@ -36,12 +40,13 @@ static bool add_station(tw_draper *d, tw_vec at, float width_m, uint32_t point)
 {
     const tw_station *last = d->stations.count ? &d->stations.items[d->stations.count - 1] : NULL;
     uint32_t water = tw_draper_water_at(d, at);
+    tw_box near = tw_box_grow(tw_grid_box(&d->terrain->grid), FREE_CORRIDORS * d->corridor_m);
     tw_station station = {at,
                           last ? last->along_m + tw_distance(last->at, at) : 0,
                           width_m,
                           .ground_m = water == TW_ON_LAND ? (float)tw_draper_ground_m(d, at) : NAN,
                           .floor_m = INFINITY,
-                          .slack_m = INFINITY,
+                          .slack_m = tw_box_holds(near, at) ? INFINITY : 0,
                           .point = point,
                           .is_pinned = is_pinned_in(d, water, last)};
     return TW_PUSH(d->job, &d->stations, station);
