@@ -4,6 +4,7 @@
 #include "support/areas.h"
 #include "support/audit.h"
 #include "support/estuary.h"
+#include "support/networks.h"
 
 static const double SLOPE = 0.002;
 
@@ -236,6 +237,32 @@ TEST(a_dead_end_climbs_with_the_ground)
     close_estuary(&e);
 }
 
+/* The stream's points are a texel apart, at x = 0 and 30. */
+TEST(a_pool_between_two_points_of_a_stream_has_its_level)
+{
+    static const tw_vec POOL[] = {{5, -5}, {25, -5}, {25, 5}, {5, 5}};
+    tw_job job = tw_job_begin(NULL);
+    tw_grid grid = {64, 64, 30};
+    tw_terrain terrain = {grid, TW_NEW(&job, float, (size_t)grid.columns *grid.rows)};
+    for (uint32_t i = 0; i < grid.columns * grid.rows; i++)
+        terrain.heights[i] =
+            (float)(500 - 0.2 * tw_grid_to_metres(&grid, (tw_vec){i % grid.columns, 0}).x);
+    tw_network network = {0};
+    add_straight_river(&job, &network, (tw_vec){-900, 0}, (tw_vec){900, 0}, 3);
+    for (size_t i = 0; i < TW_COUNT(POOL); i++)
+        assert_true(TW_PUSH(&job, &network.shores.points, POOL[i]));
+    assert_true(tw_rings_close(&job, &network.shores, TW_RIVER));
+    while (network.banks.count < network.shores.points.count)
+        assert_true(
+            TW_PUSH(&job, &network.banks, (tw_bank){.kind = TW_RIVER, .segment = TW_NO_SEGMENT}));
+    tw_draped draped;
+    assert_ok(tw_network_drape(&job, &network, &terrain, tw_grid_box(&grid), 0, &draped),
+              job.error);
+    for (size_t i = 0; i < TW_COUNT(POOL); i++)
+        assert_near(network.banks.items[i].height_m, 500 - 0.2 * POOL[i].x, 0.5);
+    tw_job_end(&job, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +274,7 @@ int main(void)
         cmocka_unit_test(its_mesh_has_the_flow_and_the_slope),
         cmocka_unit_test(a_blurred_gorge_makes_no_rapid_at_the_mouth),
         cmocka_unit_test(a_dead_end_climbs_with_the_ground),
+        cmocka_unit_test(a_pool_between_two_points_of_a_stream_has_its_level),
     };
     return cmocka_run_group_tests(tests, open_on_surface_model, close_state);
 }

@@ -26,16 +26,24 @@ typedef struct {
 typedef struct {
     const tw_draper *d;
     tw_network *network;
-    tw_box_tree lines; /* of the segments that are in the water */
+    tw_box_tree lines; /* of the segments that touch the water */
     TW_LIST(dead_end_point) dead_end;
 } bank_leveller;
 
+/* One may span a pool with both its ends on the shore, where only rounding makes them wet or dry.
+ */
+static bool touches_water(const tw_draper *d, uint32_t segment)
+{
+    const tw_point *a = &d->network->points.items[segment];
+    return d->soundings[segment].water != TW_ON_LAND ||
+           d->soundings[segment + 1].water != TW_ON_LAND ||
+           tw_edge_tree_meets(&d->edges, &d->network->shores, a[0].at, a[1].at);
+}
+
 static bool index_lines(bank_leveller *l)
 {
-    const tw_sounding *soundings = l->d->soundings;
     for (uint32_t i = 0; i < l->network->points.count; i++) {
-        if (!tw_is_segment(l->network, i) ||
-            (soundings[i].water == TW_ON_LAND && soundings[i + 1].water == TW_ON_LAND))
+        if (!tw_is_segment(l->network, i) || !touches_water(l->d, i))
             continue;
         const tw_point *a = &l->network->points.items[i];
         tw_box_node leaf = {tw_segment_box(a[0].at, a[1].at),
