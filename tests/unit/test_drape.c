@@ -2,7 +2,10 @@
 #include "sources/drape/drape.h"
 #include "support/areas.h"
 #include "support/audit.h"
+#include "support/networks.h"
 #include "support/terrains.h"
+
+#include <stdlib.h>
 
 /* Anywhere, whatever the ground and the rivers do there. */
 static void add_lake(tw_job *job, tw_network *network, uint32_t seed)
@@ -118,6 +121,35 @@ TEST(the_rhine_sits_in_the_carved_ground)
     tw_job_end(&job, NULL);
 }
 
+static void *allocate_little(void *user, size_t bytes)
+{
+    (void)user;
+    return bytes < 4 << 20 ? malloc(bytes) : NULL;
+}
+
+static void release(void *user, void *block)
+{
+    (void)user;
+    free(block);
+}
+
+/* A corridor beside all 400 km would have 500,000 squares, of 60 bytes each. */
+TEST(a_river_costs_little_where_it_runs_far_past_the_heights)
+{
+    tw_job job =
+        tw_job_begin(&(tw_allocator){sizeof(tw_allocator), allocate_little, release, NULL});
+    tw_grid grid = {64, 64, 50};
+    tw_terrain terrain = random_terrain(&job, MOUNTAINS, 1, grid);
+    tw_network network = {0};
+    add_straight_river(&job, &network, (tw_vec){-200e3, 0}, (tw_vec){200e3, 0}, 30);
+    tw_draped draped;
+    assert_ok(tw_network_drape(&job, &network, &terrain, tw_grid_box(&grid), 2000, &draped) &&
+                  tw_network_check(&job, &network, "draped"),
+              job.error);
+    assert_true(draped.moved.most_m > 100);
+    tw_job_end(&job, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +158,7 @@ int main(void)
         cmocka_unit_test(draped_rivers_sit_in_the_carved_ground),
         cmocka_unit_test(rivers_that_double_back_under_a_cliff_sit_in_it_too),
         cmocka_unit_test(the_rhine_sits_in_the_carved_ground),
+        cmocka_unit_test(a_river_costs_little_where_it_runs_far_past_the_heights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
