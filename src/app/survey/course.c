@@ -3,6 +3,9 @@
 #include "render/render.h"
 #include "runtime/area/area.h"
 
+/* A line may cross a lake and end at a corner of its shore. Both were rounded to a millimetre. */
+static const double ON_SHORE_M = 0.002;
+
 static tw_survey_point point_of(const tw_area *area, size_t reach, size_t index)
 {
     tw_reach_point point = {.size = sizeof point};
@@ -50,7 +53,7 @@ bool tw_courses_open(tw_job *job, const tw_area *area, tw_courses *courses)
 tw_kind tw_still_water_at(const tw_courses *courses, tw_vec at)
 {
     tw_nearest shore = tw_true_shore(courses->area, at, 1);
-    return shore.bank_m < 0 ? shore.kind : TW_RIVER;
+    return shore.bank_m < ON_SHORE_M ? shore.kind : TW_RIVER;
 }
 
 /* Past either end, the nearest segment that has a length carries on. */
