@@ -85,7 +85,7 @@ static int to_degrees(double *x, double *y, void *area)
     return true;
 }
 
-geos_water *geos_water_of(const tw_area *area, bool in_degrees)
+geos_water *geos_water_of(const tw_area *area)
 {
     const tw_grid *grid = &area->header.grid;
     tw_box box = tw_grid_box(grid);
@@ -98,11 +98,18 @@ geos_water *geos_water_of(const tw_area *area, bool in_degrees)
     replace(w, GEOSClipByRect_r(w->geos, w->polygon, box.min.x, box.min.y, box.max.x, box.max.y));
     replace(w,
             GEOSTopologyPreserveSimplify_r(w->geos, w->polygon, SIMPLIFY_TEXELS * grid->texel_m));
-    if (in_degrees) {
-        /* A long edge that is straight in metres is a curve in degrees. */
-        replace(w, GEOSDensify_r(w->geos, w->polygon, TW_CLAMP_TEXELS * grid->texel_m));
-        replace(w, GEOSGeom_transformXY_r(w->geos, w->polygon, to_degrees, (void *)area));
-    }
+    w->prepared = GEOSPrepare_r(w->geos, w->polygon);
+    return w;
+}
+
+geos_water *geos_water_in_degrees(const geos_water *metres, const tw_area *area)
+{
+    geos_water *w = calloc(1, sizeof *w);
+    w->geos = GEOS_init_r();
+    /* A long edge that is straight in metres is a curve in degrees. */
+    w->polygon =
+        GEOSDensify_r(w->geos, metres->polygon, TW_CLAMP_TEXELS * area->header.grid.texel_m);
+    replace(w, GEOSGeom_transformXY_r(w->geos, w->polygon, to_degrees, (void *)area));
     w->prepared = GEOSPrepare_r(w->geos, w->polygon);
     return w;
 }

@@ -5,7 +5,8 @@
 
 typedef struct geos_water geos_water;
 
-geos_water *geos_water_of(const tw_area *area, bool in_degrees);
+geos_water *geos_water_of(const tw_area *area);
+geos_water *geos_water_in_degrees(const geos_water *metres, const tw_area *area);
 void geos_water_free(geos_water *water);
 
 /* Returns the milliseconds spent on asking alone. */

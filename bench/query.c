@@ -10,6 +10,7 @@
 
 enum {
     POINTS = 1000000,
+    FEW_POINTS = 50000, /* for the routes that may take microseconds a point */
     PLACINGS = 1000,
 };
 
@@ -54,26 +55,18 @@ static tw_area *time_opening(const char *path, tw_error *error)
 
 /* ---- Asking --------------------------------------------------------------------------------- */
 
-static void put_in_degrees(const tw_area *area, bool in_degrees, trial *t)
-{
-    t->in_degrees = in_degrees;
-    for (size_t i = 0; in_degrees && i < POINTS; i++)
-        tw_area_to_lat_lon(area, t->x[i], t->y[i], &t->y[i], &t->x[i]);
-}
-
-static void strew(const tw_area *area, double within_m, bool in_degrees, trial *t)
+static void strew(const tw_area *area, double within_m, size_t count, trial *t)
 {
     tw_vec half = tw_grid_box(&area->header.grid).max;
-    for (uint32_t draw = 0, i = 0; i < POINTS; draw++) {
+    for (uint32_t draw = 0, i = 0; i < count; draw++) {
         t->x[i] = half.x * (2 * tw_random(1, draw) - 1);
         t->y[i] = half.y * (2 * tw_random(2, draw) - 1);
         i += fabs(tw_bank_at(area, t->x[i], t->y[i])) <= within_m;
     }
-    put_in_degrees(area, in_degrees, t);
 }
 
 /* Every edge of a surveyed river's bank is as likely, so the densest places get the most points. */
-static void strew_along_banks(const tw_area *area, double within_m, bool in_degrees, trial *t)
+static void strew_along_banks(const tw_area *area, double within_m, trial *t)
 {
     const tw_network *network = &area->network;
     for (uint32_t draw = 0, i = 0; i < POINTS; draw++) {
@@ -88,13 +81,12 @@ static void strew_along_banks(const tw_area *area, double within_m, bool in_degr
         i += network->banks.items[edge].kind == TW_RIVER && edge + 1 < ring->first + ring->count &&
              tw_box_holds(tw_grid_box(&area->header.grid), at);
     }
-    put_in_degrees(area, in_degrees, t);
 }
 
-static double time_batch(const tw_area *area, const trial *t, tw_batch batch)
+static double time_batch(const tw_area *area, const trial *t, size_t count, tw_batch batch)
 {
     batch.size = sizeof batch;
-    batch.count = POINTS;
+    batch.count = count;
     *(t->in_degrees ? &batch.lon : &batch.x_m) = t->x;
     *(t->in_degrees ? &batch.lat : &batch.y_m) = t->y;
     double start_ms = tw_now_ms();
@@ -117,7 +109,7 @@ static double time_singly(const tw_area *area, trial *t)
 static size_t count_differences(const trial *t)
 {
     size_t count = 0;
-    for (size_t i = 0; i < POINTS; i++)
+    for (size_t i = 0; i < FEW_POINTS; i++)
         count += t->ours[i] != t->theirs[i];
     return count;
 }
@@ -126,33 +118,49 @@ static size_t count_differences(const trial *t)
 static void race(const tw_area *area, const geos_water *peer, const char *name, long runs, trial *t)
 {
     double ns[] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+    const double scale = (double)POINTS / FEW_POINTS;
     for (long run = 0; run < runs; run++) {
-        ns[0] = tw_min(ns[0], geos_water_ask(peer, t->x, t->y, POINTS, t->theirs));
+        ns[0] = tw_min(ns[0], scale * geos_water_ask(peer, t->x, t->y, FEW_POINTS, t->theirs));
         ns[1] = tw_min(ns[1], time_singly(area, t));
-        ns[2] = tw_min(ns[2], time_batch(area, t, (tw_batch){.is_water = t->ours}));
-        ns[3] = tw_min(ns[3], time_batch(area, t, (tw_batch){.bank_m = t->numbers}));
-        ns[4] = tw_min(ns[4], time_batch(area, t, (tw_batch){.width_m = t->numbers}));
+        ns[2] = tw_min(ns[2], time_batch(area, t, POINTS, (tw_batch){.is_water = t->ours}));
+        ns[3] = tw_min(ns[3],
+                       scale * time_batch(area, t, FEW_POINTS, (tw_batch){.bank_m = t->numbers}));
+        ns[4] = tw_min(ns[4],
+                       scale * time_batch(area, t, FEW_POINTS, (tw_batch){.width_m = t->numbers}));
     }
     printf("{\"points\": \"%s, %s\", \"geos_ns\": %.2f, \"single_ns\": %.2f, \"batch_ns\": %.2f, "
            "\"bank_ns\": %.2f, \"details_ns\": %.2f, \"differ\": %g}\n",
            name, t->in_degrees ? "degrees" : "metres", ns[0], ns[1], ns[2], ns[3], ns[4],
-           (double)count_differences(t) / POINTS);
+           (double)count_differences(t) / FEW_POINTS);
 }
 
-static void time_asking(const tw_area *area, bool in_degrees, long runs, trial *t)
+static void race_in_both_units(const tw_area *area, geos_water *const peers[2], const char *name,
+                               long runs, trial *t)
 {
-    geos_water *peer = geos_water_of(area, in_degrees);
-    strew(area, INFINITY, in_degrees, t);
-    race(area, peer, "Uniform", runs, t);
-    strew(area, NEAR_BANK_M, in_degrees, t);
-    race(area, peer, "Near a bank", runs, t);
+    t->in_degrees = false;
+    race(area, peers[0], name, runs, t);
+    t->in_degrees = true;
+    for (size_t i = 0; i < POINTS; i++)
+        tw_area_to_lat_lon(area, t->x[i], t->y[i], &t->y[i], &t->x[i]);
+    race(area, peers[1], name, runs, t);
+}
+
+static void time_asking(const tw_area *area, long runs, trial *t)
+{
+    geos_water *peers[2] = {geos_water_of(area)};
+    peers[1] = geos_water_in_degrees(peers[0], area);
+    strew(area, INFINITY, POINTS, t);
+    race_in_both_units(area, peers, "Uniform", runs, t);
+    strew(area, NEAR_BANK_M, POINTS, t);
+    race_in_both_units(area, peers, "Near a bank", runs, t);
     if (area->network.banks.count > 0) {
-        strew_along_banks(area, NEAR_BANK_M, in_degrees, t);
-        race(area, peer, "100 m of a surveyed bank", runs, t);
-        strew_along_banks(area, NEAR_BANK_M / 10, in_degrees, t);
-        race(area, peer, "10 m of a surveyed bank", runs, t);
+        strew_along_banks(area, NEAR_BANK_M, t);
+        race_in_both_units(area, peers, "100 m of a surveyed bank", runs, t);
+        strew_along_banks(area, NEAR_BANK_M / 10, t);
+        race_in_both_units(area, peers, "10 m of a surveyed bank", runs, t);
     }
-    geos_water_free(peer);
+    geos_water_free(peers[1]);
+    geos_water_free(peers[0]);
 }
 
 /* ---- Placing -------------------------------------------------------------------------------- */
@@ -208,9 +216,8 @@ static void time_placing(const tw_area *area, const char *name, placing *place, 
 static void time_all(const tw_area *area, long runs)
 {
     static trial t;
-    time_asking(area, false, runs, &t);
-    time_asking(area, true, runs, &t);
-    strew(area, NEAR_BANK_M, false, &t);
+    time_asking(area, runs, &t);
+    strew(area, NEAR_BANK_M, PLACINGS, &t);
     time_placing(area, "Is a 20 m house dry", try_house, runs, &t);
     time_placing(area, "Where a 2 km road crosses water", cross_road, runs, &t);
     time_placing(area, "A site for a 240 m tower, to 1 m", site_tower, runs, &t);

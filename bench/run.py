@@ -125,14 +125,15 @@ def make_parser() -> argparse.ArgumentParser:
                          help="the thalweg to measure (the release build)")
     shared = argparse.ArgumentParser(add_help=False, parents=[program])
     shared.add_argument("--runs", type=count, default=7, help="timed runs of each route (7)")
-    source = argparse.ArgumentParser(add_help=False, parents=[shared])
+    source = argparse.ArgumentParser(add_help=False)
     source.add_argument("--rivers", type=Path, help="a HydroRIVERS shapefile")
     source.add_argument("--land", type=Path, help="a shapefile of land, in degrees")
     source.add_argument("--center", metavar="LAT,LON", help="in the south: --center=-LAT,LON")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
 
-    command = commands.add_parser("bake", parents=[source], help="beside three peers (the default)")
+    command = commands.add_parser("bake", parents=[shared, source],
+                                  help="beside three peers (the default)")
     command.set_defaults(run=run_bake)
 
     command = commands.add_parser("city", parents=[shared], help="the real Bangkok")
@@ -145,11 +146,13 @@ def make_parser() -> argparse.ArgumentParser:
     command = commands.add_parser("vertices", parents=[shared], help="surveys of up to a million")
     command.set_defaults(run=run_vertices)
 
-    command = commands.add_parser("query", parents=[source], help="beside prepared GEOS")
+    command = commands.add_parser("query", parents=[program, source], help="beside prepared GEOS")
+    command.add_argument("--runs", type=count, default=3, help="timed runs of each route (3)")
     command.add_argument("--sample", choices=city.SAMPLES, help="in place of those files")
     command.set_defaults(run=run_query)
 
-    command = commands.add_parser("released", parents=[source], help="beside the last release")
+    command = commands.add_parser("released", parents=[shared, source],
+                                  help="beside the last release")
     command.add_argument("--released", type=Path, help="its program (built from git's history)")
     command.set_defaults(run=run_released)
 
