@@ -12,7 +12,8 @@ class City(Case):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.area = Area(cls.shared_folder / "city.thalweg", "--sample", "bangkok-osm")
+        cls.area = Area(cls.shared_folder / "city.thalweg", "--sample", "bangkok-osm",
+                        "--threads", 3)
 
     def ask(self, lat, lon):
         return self.area.ask(self.area.frame.metres([(lon, lat)]))[0]
@@ -37,6 +38,10 @@ class City(Case):
         green, silom = (13.6960, 100.5640), (13.7260, 100.5290)
         self.assertGreater(self.count(*green, "tree"), 10 * self.count(*green, "building") + 300)
         self.assertGreater(self.count(*silom, "building"), 50)
+
+    def test_one_thread_gives_the_same_bytes(self):
+        alone = Area(self.folder / "alone.thalweg", "--sample", "bangkok-osm", "--threads", 1)
+        self.assertTrue(alone.path.read_bytes() == self.area.path.read_bytes())
 
     def test_it_is_small_credited_and_in_neither_library(self):
         self.assertEqual(self.area.stderr, "")

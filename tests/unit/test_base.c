@@ -91,6 +91,27 @@ TEST(warnings_that_differ_only_in_numbers_and_files_are_counted)
     tw_job_end(&job, NULL);
 }
 
+TEST(a_child_that_is_adopted_seems_to_have_gone_first)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_job child = tw_job_child(&job);
+    assert_true(tw_warn(&job, "a") && tw_warn(&job, "d") && tw_warn(&child, "b") &&
+                tw_warn(&child, "c"));
+    char *text = tw_format(&child, "kept");
+    assert_true(tw_job_adopt(&job, &child, 1));
+    assert_int_equal(job.warnings.count, 4);
+    for (size_t i = 0; i < job.warnings.count; i++)
+        assert_int_equal(*job.warnings.items[i], "abcd"[i]);
+    assert_string_equal(text, "kept");
+    tw_release(&job, text);
+
+    tw_record_error(&job, TW_ERROR_LIMIT, "later");
+    tw_record_error(&child, TW_ERROR_IO, "sooner");
+    assert_false(tw_job_adopt(&job, &child, 0));
+    assert_string_equal(job.error.message, "sooner");
+    tw_job_end(&job, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -100,6 +121,7 @@ int main(void)
         cmocka_unit_test(the_checksum_is_crc32_at_any_length_and_alignment),
         cmocka_unit_test(a_size_that_overflows_is_out_of_memory),
         cmocka_unit_test(warnings_that_differ_only_in_numbers_and_files_are_counted),
+        cmocka_unit_test(a_child_that_is_adopted_seems_to_have_gone_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,35 @@ bool tw_job_end_child(tw_job *child, tw_job *parent)
     return tw_job_end(child, parent->error.status == TW_OK ? &parent->error : NULL);
 }
 
+static void link_block(tw_job *job, tw_block *block)
+{
+    *block = (tw_block){.next = job->blocks};
+    if (block->next)
+        block->next->previous = block;
+    job->blocks = block;
+}
+
+bool tw_job_adopt(tw_job *parent, tw_job *child, size_t warning_count)
+{
+    assert(child != parent && warning_count <= parent->warnings.count);
+    for (tw_block *block = child->blocks, *next; block; block = next) {
+        next = block->next;
+        link_block(parent, block);
+    }
+    if (child->error.status != TW_OK)
+        parent->error = child->error;
+    tw_strings theirs = child->warnings;
+    tw_strings *all = &parent->warnings;
+    *child = tw_job_child(parent);
+    if (theirs.count > 0 && TW_RESERVE(parent, all, theirs.count)) {
+        const char **at = all->items + warning_count;
+        memmove(at + theirs.count, at, (all->count - warning_count) * sizeof *at);
+        memcpy(at, theirs.items, theirs.count * sizeof *at);
+        all->count += theirs.count;
+    }
+    return parent->error.status == TW_OK;
+}
+
 /* calloc leaves large blocks untouched, so pages that are never used cost nothing. */
 static tw_block *zeroed_block(const tw_job *job, size_t bytes)
 {
@@ -111,10 +140,7 @@ void *tw_alloc(tw_job *job, size_t count, size_t size)
     if (!block)
         return tw_fail_null(job, TW_ERROR_MEMORY, "out of memory, asking for %.1f MiB",
                             (double)count * (double)size / (1 << 20));
-    block->next = job->blocks;
-    if (block->next)
-        block->next->previous = block;
-    job->blocks = block;
+    link_block(job, block);
     return block + 1;
 }
 

@@ -60,6 +60,10 @@ bool tw_job_end(tw_job *job, tw_error *error);
 /* Ends a child, handing its error to the parent. True if it had none. */
 bool tw_job_end_child(tw_job *child, tw_job *parent);
 
+/* Ends a child that worked beside its parent, as if it had gone first: the parent takes its memory,
+ * its error, and its warnings, which go after the first `warning_count`. True if neither failed. */
+bool tw_job_adopt(tw_job *parent, tw_job *child, size_t warning_count);
+
 /* Zeroed memory, valid even for a count of 0. */
 void *tw_alloc(tw_job *job, size_t count, size_t size);
 

@@ -40,8 +40,10 @@ static bool take_imagery(tw_job *job, const tw_region *region, const tw_mosaic_v
                                  &draft->imported.polygons));
 }
 
-static bool read_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
+bool tw_imagery_read(tw_job *job, const tw_region *region, tw_draft *draft)
 {
+    if (!region->options->ground)
+        return true;
     tw_box degrees = draft->imported.sea_window;
     if (!region->options->sea_from_ground)
         tw_frame_window(&draft->import.frame, tw_import_half_side_m(&draft->import), &degrees);
@@ -54,9 +56,8 @@ static bool read_imagery(tw_job *job, const tw_region *region, tw_draft *draft)
 
 bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft)
 {
-    tw_strings *credits = &draft->imported.credits;
-    return (!region->options->ground || read_imagery(job, region, draft)) &&
-           tw_import_towns(job, &draft->import, &draft->map_features, credits) &&
+    tw_strings *credits = &draft->map_credits;
+    return tw_import_towns(job, &draft->import, &draft->map_features, credits) &&
            tw_import_roads(job, &draft->import, &draft->map_features, credits) &&
            tw_import_buildings(job, &draft->import, &draft->map_features, &draft->building_counts,
                                credits) &&

@@ -135,7 +135,8 @@ static bool credit_draft(tw_job *job, const tw_region *region, tw_draft *draft)
 {
     tw_strings lines = {0};
     bool ok = tw_credits_add(job, region->credits, &lines) &&
-              tw_credits_merge(job, &draft->imported.credits, &lines);
+              tw_credits_merge(job, &draft->imported.credits, &lines) &&
+              tw_credits_merge(job, &draft->map_credits, &lines);
     draft->credits = ok ? tw_credits_text(job, &lines) : NULL;
     return draft->credits != NULL;
 }
@@ -164,31 +165,48 @@ void tw_region_close(tw_region *region)
     tw_geo_picture_close(&region->imagery);
 }
 
-bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int threads,
-                   tw_draft *draft)
+static bool read_water_and_ground(tw_job *job, const tw_region *region, tw_vec center, int threads,
+                                  tw_draft *draft)
 {
     *draft = (tw_draft){.import = region->import};
     draft->import.frame = tw_frame_at(center);
     return (!region->for_world || tw_warn_again(job, &region->warnings)) &&
            tw_import_read(job, &draft->import, &region->catalogue, &draft->imported) &&
-           tw_map_features_read(job, region, draft) && credit_draft(job, region, draft) &&
-           tw_drape_input_read(job, region, threads, draft);
+           tw_imagery_read(job, region, draft) && tw_drape_input_read(job, region, threads, draft);
 }
 
-bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_scene *scene)
+bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int threads,
+                   tw_draft *draft)
+{
+    return read_water_and_ground(job, region, center, threads, draft) &&
+           tw_map_features_read(job, region, draft) && credit_draft(job, region, draft);
+}
+
+static bool shape_water(tw_job *job, const tw_region *region, tw_draft *draft, tw_scene *scene)
 {
     *scene = (tw_scene){.grid = region->grid,
                         .on_earth = true,
                         .center = draft->import.frame.center,
-                        .map_features = draft->map_features,
-                        .photos = draft->photos,
                         .name = draft->import.name,
-                        .credits = draft->credits,
                         .is_excerpt = true};
-    if (!tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
-                         &scene->network) ||
-        !tw_drape_input_drape(job, draft, scene) ||
-        !tw_buildings_keep_dry(job, &scene->network, &scene->map_features, &draft->building_counts))
+    return tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
+                           &scene->network) &&
+           tw_drape_input_drape(job, draft, scene);
+}
+
+/* Hands the scene all else that was read, less the buildings that stand in its water. */
+static bool furnish(tw_job *job, tw_draft *draft, tw_scene *scene)
+{
+    scene->map_features = draft->map_features;
+    scene->photos = draft->photos;
+    scene->credits = draft->credits;
+    return tw_buildings_keep_dry(job, &scene->network, &scene->map_features,
+                                 &draft->building_counts);
+}
+
+static bool finish_scene(tw_job *job, const tw_region *region, tw_draft *draft, tw_scene *scene)
+{
+    if (!furnish(job, draft, scene))
         return false;
     scene->report = tw_draft_report(draft, &scene->network);
     tw_map_report(draft, scene);
@@ -200,18 +218,36 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
                    draft->import.rules.min_width_m);
 }
 
+bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_scene *scene)
+{
+    return shape_water(job, region, draft, scene) && finish_scene(job, region, draft, scene);
+}
+
+/* The steps of tw_draft_read and tw_draft_shape, with their messages in the same order. But a lone
+ * area has a thread to spare, which reads the map while the water is shaped. */
 bool tw_scene_of_rivers(tw_job *job, const tw_bake_options *options, int threads, tw_scene *scene)
 {
     double mark_ms = tw_now_ms();
     tw_region region;
     tw_draft draft;
     bool ok = tw_region_open(job, options, NULL, &region) &&
-              tw_draft_read(job, &region, region.import.frame.center, threads, &draft);
+              read_water_and_ground(job, &region, region.import.frame.center, threads, &draft);
     tw_region_close(&region);
+    if (!ok)
+        return false;
     double read_ms = tw_lap_ms(&mark_ms);
-    ok = ok && tw_draft_shape(job, &region, &draft, scene);
+    tw_job mapping = tw_job_child(job);
+    size_t warning_count = job->warnings.count;
+#pragma omp parallel num_threads(threads)
+#pragma omp master
+    {
+#pragma omp task
+        tw_map_features_read(&mapping, &region, &draft);
+        shape_water(job, &region, &draft, scene);
+    }
     scene->read_ms = read_ms;
-    return ok;
+    return tw_job_adopt(job, &mapping, warning_count) && credit_draft(job, &region, &draft) &&
+           finish_scene(job, &region, &draft, scene);
 }
 
 /* A picture alone leaves it wild. */
@@ -237,12 +273,10 @@ bool tw_scene_add_map(tw_job *job, const tw_bake_options *map, tw_scene *scene)
     bool ok = open_survey(job, NULL, &region) && list_files(job, &o, &region.import) &&
               tw_imagery_open(job, &region) && credit_region(job, &region);
     tw_draft draft = {.import = region.import};
-    ok = ok && tw_map_features_read(job, &region, &draft) && credit_draft(job, &region, &draft) &&
-         tw_buildings_keep_dry(job, &scene->network, &draft.map_features, &draft.building_counts);
+    ok = ok && tw_imagery_read(job, &region, &draft) &&
+         tw_map_features_read(job, &region, &draft) && credit_draft(job, &region, &draft) &&
+         furnish(job, &draft, scene);
     tw_region_close(&region);
-    scene->map_features = draft.map_features;
-    scene->photos = draft.photos;
-    scene->credits = draft.credits;
     scene->climate.is_wild &= !is_peopled(map);
     tw_map_report(&draft, scene);
     return ok;

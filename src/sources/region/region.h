@@ -41,6 +41,7 @@ typedef struct {
     tw_import import;
     tw_imported imported;
     tw_map_features map_features;
+    tw_strings map_credits;
     tw_building_counts building_counts;
     tw_photos photos;
     tw_drape_input drape_input;
@@ -66,6 +67,9 @@ bool tw_draft_shape(tw_job *job, const tw_region *region, tw_draft *draft, tw_sc
 bool tw_imagery_open(tw_job *job, tw_region *region);
 
 /* Follows tw_import_read. With `sea_from_ground`, it also fills in the imported polygons. */
+bool tw_imagery_read(tw_job *job, const tw_region *region, tw_draft *draft);
+
+/* Towns, roads, buildings and land use. It touches nothing that shaping the water does. */
 bool tw_map_features_read(tw_job *job, const tw_region *region, tw_draft *draft);
 
 /* Resamples the heights into the draft's frame; and in a world, cuts out the area's rivers. */
