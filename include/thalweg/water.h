@@ -515,6 +515,8 @@ typedef enum tw_thing_kind {
     TW_THING_YARD = 5,   /* the ground of a block, a village or a wood */
     TW_THING_PLANT = 6,  /* this and the next only with `undergrowth` */
     TW_THING_STONE = 7,
+    TW_THING_QUAY = 8, /* a length of wall along a town's bank. This and the next only by name */
+    TW_THING_BOAT = 9, /* where it is at the request's time. It alone is in the water */
 } tw_thing_kind;
 
 /* Tells apart things of one kind. More may be added: take those for the plain one. */
@@ -529,6 +531,7 @@ typedef enum tw_thing_form {
     TW_FORM_COBBLES = 7,
     TW_FORM_RAILWAY = 8, /* roads and bridges */
     TW_FORM_PATH = 9,
+    TW_FORM_REEDS = 10, /* plants */
 } tw_thing_form;
 
 /* A closed line. This struct never grows. */
@@ -542,16 +545,17 @@ typedef struct tw_thing {
     tw_thing_kind kind;
     uint32_t variety; /* random bits of its own, for choosing a model */
     double x_m, y_m;  /* its middle */
-    /* Anticlockwise x, y pairs. The first edge runs along a road or a roof's ridge. A tree's, a
-     * plant's or a stone's are the square round it. */
+    /* Anticlockwise x, y pairs. The first edge runs along a road, a quay or a roof's ridge, or
+     * towards a boat's bow. A tree's, a plant's or a stone's are the square round it. */
     double corners[4][2];
     float extent_m;     /* how large it looks: about its width, and more if it is tall */
     float height_m;     /* of a building's walls, a tree, or a span at its start */
     float top_height_m; /* of a roof's ridge, or a span at its end */
     float color[3];     /* sRGB */
     float strength;     /* of a field or yard that stands for many smaller ones; otherwise 1 */
-    /* What its heights count from: the lowest ground under a building, and the ground at the middle
-     * of anything else. It is 0 if the scenery has no ground. */
+    /* What its heights count from: the lowest ground under a building, the water's level at a quay
+     * or a boat, and the ground at the middle of anything else. It is 0 if the scenery has no
+     * ground. */
     double base_m;
 
     tw_thing_form form;
@@ -568,7 +572,8 @@ typedef struct tw_scenery_request {
     size_t size;
     double min_x_m, min_y_m, max_x_m, max_y_m;
     double least_extent_m; /* smaller things are left out, or merged; 0 for everything */
-    uint32_t kinds;        /* 1 << kind for each that is wanted; 0 for all */
+    uint32_t kinds;        /* 1 << kind for each that is wanted; 0 for all up to TW_THING_STONE */
+    double time_s;         /* how long the boats have been under way */
 } tw_scenery_request;
 
 /* `thing` lasts until the visitor returns. Return false to stop. */

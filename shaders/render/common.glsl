@@ -42,6 +42,8 @@ layout(std140) uniform Frame {
     // by nothing else, so it neither shears nor jumps when the clock wraps.
     float water_clock;
     float sheet_range; // how far off the rivers' sheets are drawn
+    float mirror_height; // over the floor; vast if nothing is reflected
+    bool in_mirror;      // it is the reflections that are being drawn
 
     // Only over a WORLD:
     float parallel_curvature; // of the eye's own
@@ -55,13 +57,13 @@ uniform vec2 mesh_from_eye, mesh_in_pattern; // its origin, from the eye and in 
 uniform vec2 mesh_turn;                      // from its area's frame to the picture's, in a WORLD
 uniform float desert;                        // 1 if its area is one
 uniform float tile_side;
-uniform uint tile_quarters; // a bit for each that is drawn
 
 uniform sampler2D grain_map, cloud_map, stone_map;
 
 const float EARTH_RADIUS = 6371e3;
 const float CLOUD_DEPTH = 620.0;
 const float PERIOD = 8192.0; // metres; patterns repeat a whole number of times in it
+const float PLAIN = 0.0, WALL = 1.0, TILES = 2.0, DECK = 3.0, MASONRY = 4.0, WAKE = 5.0; // tw_material
 const vec3 UP = vec3(0.0, 0.0, 1.0);
 
 // Eases from 1 down to 0. GLSL leaves a smoothstep with its edges reversed undefined.
@@ -82,7 +84,7 @@ float ramp_out(float from, float to, float value)
     return 1.0 - ramp(from, to, value);
 }
 
-// ---- Vertices ----
+// ---- Places ----
 
 vec2 turned(vec2 v)
 {
@@ -93,32 +95,15 @@ vec2 turned(vec2 v)
 #endif
 }
 
-vec3 from_eye(vec3 vertex)
+// Of a point, over the floor.
+float height_of(vec3 position)
 {
-    vec2 level = mesh_from_eye + turned(vertex.xy);
-    return vec3(level, vertex.z - floor_height - eye.z - dot(level, level) / (2.0 * EARTH_RADIUS));
+    return position.z + eye.z + dot(position.xy, position.xy) / (2.0 * EARTH_RADIUS);
 }
 
-vec2 pattern_place(vec2 vertex)
+vec3 image_in_mirror(vec3 position)
 {
-    return (mesh_in_pattern + turned(vertex)) / PERIOD;
-}
-
-// While a tile's quarters are being built, it stands in for those that are missing.
-bool is_shown(vec2 vertex)
-{
-    uvec2 quarter = uvec2(step(0.5 * tile_side, vertex));
-    return (tile_quarters >> (quarter.x + 2u * quarter.y) & 1u) == 1u;
-}
-
-// Depth must be linear in position, or a large triangle sags between its vertices, and water sinks
-// behind its own bed. `pull` is metres towards the eye, for what must win against a surface that it
-// lies on.
-vec4 to_clip(vec3 position, float pull)
-{
-    vec4 clip = eye_to_clip * vec4(position, 1.0);
-    clip.z = clip.w - 2.0 * near_plane / max(1.0 - pull / length(position), 0.5);
-    return clip;
+    return vec3(position.xy, position.z - 2.0 * (height_of(position) - mirror_height));
 }
 
 // ---- Light ----
@@ -195,8 +180,7 @@ vec3 sky_color(vec3 ray, float rise)
 vec4 air_before(vec3 position)
 {
     vec3 ray = normalize(position);
-    float drop = dot(position.xy, position.xy) / (2.0 * EARTH_RADIUS);
-    vec3 hidden = haze_amount(position * 1.1, max(position.z + eye.z + drop, 0.0));
+    vec3 hidden = haze_amount(position * 1.1, max(height_of(position), 0.0));
     vec4 air = vec4(haze_color(ray) * hidden, 1.0 - hidden.g);
 #ifdef WORLD
     float rise = ray.z + horizon_dip;
@@ -214,8 +198,7 @@ vec2 cloud_place(vec2 from_eye)
 
 vec2 cloud_shadow_at(vec3 position)
 {
-    float drop = dot(position.xy, position.xy) / (2.0 * EARTH_RADIUS);
-    return cloud_place(position.xy + sun.xy * (cloud_base + 0.2 * CLOUD_DEPTH - position.z - eye.z - drop) * sun_run);
+    return cloud_place(position.xy + sun.xy * (cloud_base + 0.2 * CLOUD_DEPTH - height_of(position)) * sun_run);
 }
 
 float sun_through_clouds(vec2 place)

@@ -8,7 +8,7 @@ in vec3 lie;
 #endif
 out vec4 result;
 
-uniform sampler2D picture_map, relief_map, bank_map, look_map, thread_map;
+uniform sampler2D picture_map, relief_map, bank_map, look_map, thread_map, mood_map;
 uniform float relief_side;
 uniform vec2 area_middle, area_half_size; // the first is from the tile's corner
 
@@ -64,33 +64,93 @@ Ground ground_here(vec3 painted)
 }
 
 #ifndef LAND
-// Two sets of ripples drift with the flow, each fading out before it jumps back.
-vec4 ripples(vec2 flow, float repeats)
+// The channels of tw_water_mood.
+struct Mood {
+    float town, plume, stir;
+};
+
+Mood mood_here()
 {
-    vec2 drift = flow / PERIOD;
-    vec4 first = texture(grain_map, (place.xy - drift * first_ripples_drift) * repeats);
-    vec4 second = texture(grain_map, (place.xy - drift * second_ripples_drift) * repeats + 0.37);
-    float evenness = inversesqrt(second_ripples_share * second_ripples_share + (1.0 - second_ripples_share) * (1.0 - second_ripples_share));
-    return (mix(first, second, second_ripples_share) - 0.5) * evenness;
+    vec3 mood = QUALITY > 0 || SILTY == 1 ? textureLod(mood_map, texel_place(WATER_SIDE), 0.0).rgb : vec3(0.0);
+    return Mood(mood.r, mood.g, mood.b);
 }
 
-vec3 painted_water(float bank, vec4 look, float sunny)
+// Two sets of a pattern drift with the flow, each fading out before it jumps back.
+vec4 drifting(vec2 flow, float repeats, vec2 shift)
 {
-    vec2 flow = mix(turned((look.xy * 255.0 - 128.0) / 16.0), vec2(0.7, 0.3), look.z);
+    vec2 drift = flow / PERIOD;
+    vec4 first = texture(grain_map, (place.xy - drift * first_ripples_drift) * repeats + shift);
+    vec4 second = texture(grain_map, (place.xy - drift * second_ripples_drift) * repeats + shift + (shift == vec2(0.0) ? 0.37 : 0.0));
+    float evenness = inversesqrt(second_ripples_share * second_ripples_share + (1.0 - second_ripples_share) * (1.0 - second_ripples_share));
+    return (mix(first, second, second_ripples_share) - 0.5) * (shift == vec2(0.0) ? evenness : 1.0);
+}
+
+vec4 ripples(vec2 flow, float repeats)
+{
+    return drifting(flow, repeats, vec2(0.0));
+}
+
+// Breakers roll in, each with a sharp front and a trail of foam, and end in a wash along the shore.
+float surf(float offshore, vec4 chop, vec4 patches)
+{
+    float behind = fract(offshore / 26.0 + 24.0 * water_clock + 2.2 * patches.b + 0.25 * chop.b);
+    float breaker = smoothstep(0.0, 0.06, behind) * fade_out(0.05, 0.55, behind);
+    float height = fade_out(15.0, 85.0, offshore + 130.0 * patches.a);
+    return smoothstep(0.3, 0.8, max(breaker * height, fade_out(0.0, 9.0, offshore)) * (1.0 + 1.6 * chop.a + 0.9 * chop.b));
+}
+
+vec3 painted_water(float bank, vec4 look, Mood mood, float sunny)
+{
+    float offshore = max(-bank, 0.0), pixel = length(position) * pixel_angle;
+    float at_sea = smoothstep(0.97, 1.0, look.z);
+    vec2 current = turned((look.xy * 255.0 - 128.0) / 16.0);
+    vec2 flow = mix(current, vec2(0.7, 0.3), look.z);
+    vec3 bed = mix(vec3(0.22, 0.2, 0.15), vec3(0.6, 0.52, 0.36), look.z);
+#if QUALITY == 0
     vec4 chop = !CHEAP ? ripples(flow, 331.0) : RELIEF == 1 ? vec4(0.0) : texture(grain_map, place.xy * 331.0 - vec2(5.0, 3.0) * water_clock) - 0.5;
     vec2 slope = 0.34 * chop.xy;
-#if QUALITY > 0
-    slope += 0.26 * ripples(flow * 2.0, 59.0).xy + 0.22 * ripples(flow, 1531.0).xy;
+    float depth = offshore * mix(0.7, 0.2, look.z);
+    float foam = RELIEF == 2 ? at_sea * surf(offshore, chop, 0.3 * chop) : 0.0;
+#else
+    // A slope of noise, turned square, goes round in circles.
+    vec4 patches = texture(grain_map, place.xy * 19.0) - 0.5, whirls = ripples(0.5 * flow, 47.0);
+    float running = smoothstep(0.05, 0.9, length(current)) * (1.0 - look.z);
+    float stir = mood.stir * running;
+    flow += vec2(whirls.y, -whirls.x) * length(current) * (1.0 + 9.0 * stir);
+    // Water keeps its distance from the bank, so a pattern that changes quickly with that distance
+    // and slowly with place is drawn out along the flow, and parts round whatever is in its way.
+    vec4 streaks = drifting(flow, 11.0, vec2(offshore / 75.0 + whirls.b * (0.07 + 0.6 * stir), 0.5));
+    float slick = running * smoothstep(0.0, 0.16, streaks.b + 0.25 * streaks.a);
+    vec4 chop = ripples(flow, 331.0);
+    vec2 slope = (0.3 * chop.xy + 0.2 * ripples(flow * 2.0, 59.0).xy + 0.22 * ripples(flow, 1531.0).xy) * mix(0.62, 1.0, look.z) * (1.0 - 0.6 * slick + stir);
+    slope += 0.1 * running * streaks.b * normalize(position.xy + 1e-3);
+
+    // The bed shelves gently in the country, with shoals, and drops at once beside a quay.
+    float shelf = mix(RELIEF > 0 ? 0.16 : 0.05, 0.035, at_sea) * exp(4.0 * patches.b);
+    float depth = offshore * mix(shelf, 1.0, max(mood.town, look.w)) * (1.0 + 0.02 * offshore) + 2.0 * look.w;
+    vec4 grit = texture(grain_map, (place.xy + slope * min(depth, 1.0) * 2.0 / PERIOD) * 613.0) - 0.5;
+    bed = mix(vec3(0.33, 0.32, 0.14), bed, at_sea) * (1.0 + 1.1 * grit.b + 0.5 * grit.a + sunny * 1.2 * fade_out(0.0, 0.07, abs(chop.b)) * fade_out(0.1, 0.5, pixel) * min(depth, 0.6));
+    float scum = fade_out(0.0, 0.025 + 0.05 * stir, abs(streaks.b)) * smoothstep(0.0, 0.25, patches.a + 0.3 * stir) * (0.6 + 1.5 * chop.b + chop.a);
+    float foam = scum * running * (0.1 + 0.6 * stir) * fade_out(0.6, 3.0, pixel) + at_sea * (1.0 - 0.8 * mood.town) * surf(offshore, chop, patches);
 #endif
-    float offshore = max(-bank, 0.0);
-    vec3 bed = mix(vec3(0.22, 0.2, 0.15), vec3(0.6, 0.52, 0.36), look.z);
-    vec3 color = water_color(Water(position, place.xy, UP, slope, bed, offshore, offshore * mix(0.7, 0.2, look.z), look.z, sunny));
-#if QUALITY > 0 || RELIEF == 2
-    float breaker = 2.0 * abs(fract(offshore / 7.0 + 40.0 * water_clock + 1.4 * chop.b) - 0.5);
-    float surf = smoothstep(0.55, 0.95, fade_out(0.0, 11.0, offshore) * (0.55 + 0.45 * breaker) + 0.7 * chop.a * fade_out(4.0, 14.0, offshore));
-    color = mix(color, foam_color(sunny), 0.85 * surf * smoothstep(0.97, 1.0, look.z) * fade_out(3.0, 12.0, length(position) * pixel_angle));
+    float silt = SILTY == 1 ? max(1.0 - look.z * look.z, mood.plume) : 0.0;
+    vec3 color = water_color(Water(position, place.xy, UP, slope, bed, offshore, depth, look.z, silt, sunny));
+    return mix(color, foam_color(sunny), 0.85 * foam * fade_out(6.0, 25.0, pixel));
+}
+
+// Mud and a fringe of reeds in the country, sand by the sea, and paving in a town.
+vec3 waterside(vec3 land, float bank, float blend, float town)
+{
+#if QUALITY == 0
+    return mix(land, vec3(0.25, 0.22, 0.14), 0.5 * fade_out(1.0, 5.0, bank));
+#else
+    vec4 patches = texture(grain_map, place.xy * 19.0) - 0.5, fine = texture(grain_map, place.xy * 613.0) - 0.5;
+    float out_by = bank * exp(4.0 * patches.b) + 2.5 * fine.b, at_sea = smoothstep(0.97, 1.0, blend);
+    vec3 wild = mix(land, land * vec3(0.55, 0.68, 0.5), (1.0 - at_sea) * fade_out(5.0, 8.0, bank + 14.0 * patches.a + 4.0 * fine.b));
+    vec3 bare = mix(vec3(0.19, 0.165, 0.105), vec3(0.5, 0.43, 0.29), at_sea) * (1.0 + 0.7 * fine.a);
+    wild = mix(wild, bare, fade_out(2.0, 3.2, out_by * (1.0 - 0.7 * at_sea)));
+    return mix(mix(wild, vec3(0.33, 0.32, 0.3), town * fade_out(4.0, 4.5, bank)), land, max(town * smoothstep(4.0, 4.5, bank), smoothstep(9.0, 12.0, bank)));
 #endif
-    return color;
 }
 #endif
 
@@ -120,20 +180,26 @@ void main()
 #else
     float bank = textureLod(bank_map, texel_place(WATER_SIDE), 0.0).r;
     vec4 look = textureLod(look_map, texel_place(WATER_SIDE), 0.0);
-    vec3 color = painted_water(bank, look, sunny);
+    Mood mood = mood_here();
+    vec3 color = painted_water(bank, look, mood, sunny);
     float share = 1.0;
 #ifndef WATER
     float pixel = length(vec2(dFdx(bank), dFdy(bank))) + 1e-4; // metres, across the bank
     share = mix(clamp(0.5 - bank / pixel, 0.0, 1.0), read_picture(thread_map, foot).r, look.w);
     Ground ground = ground_here(painted.rgb);
-    // Silt along the shore, and a dark line where it is wet.
     float sharp = fade_out(2.0, 12.0, length(position) * pixel_angle);
 #if RELIEF == 0
-    ground.color = mix(ground.color, vec3(0.25, 0.22, 0.14), 0.5 * fade_out(1.0, 5.0, bank) * sharp);
+    ground.color = mix(ground.color, waterside(ground.color, bank, look.z, mood.town), sharp);
 #endif
+    // A dark line, where it is wet.
     ground.color *= 1.0 - 0.4 * fade_out(0.5, 1.5 + pixel, bank) * sharp * 2.0 / (2.0 + pixel);
-    // A steep creek is white. The eye picks out a thread of water, so that gets more colour.
-    color = mix(color, foam_color(sunny), 0.75 * look.w * ramp(0.15, 0.6, ground.steepness) * (1.0 - look.z));
+#if RELIEF > 0
+    // A steep creek is white at each step, and dark in the pools between.
+    float steps = ramp(0.47, 0.6, textureLod(grain_map, place.xy * 7.0 + lie.x / 310.0, 0.0).a);
+    float torrent = look.w * ramp(0.15, 0.6, ground.steepness) * (1.0 - look.z);
+    color = mix(color, mix(0.5 * color, 0.8 * foam_color(sunny), steps), torrent);
+#endif
+    // The eye picks out a thread of water, so that gets more colour.
     color = mix(ground.color * light_on(ground.normal, sunny), color, mix(share, 1.6 * share / (1.0 + 0.6 * share), look.w));
 #endif
 #ifdef OVERLAY

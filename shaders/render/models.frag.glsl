@@ -16,16 +16,32 @@ float windows()
     return glass.x * glass.y;
 }
 
+// Two arms of foam, and between them eddies that swing from side to side as they are left behind.
+float wake()
+{
+    float behind = surface.x / 256.0 - water_clock, age = clamp(surface.w, 0.0, 1.0);
+    float across = abs(surface.y + 0.3 * age * sin(6.2832 * 20.0 * behind));
+#if QUALITY == 0
+    float froth = 0.0;
+#else
+    vec4 grain = texture(grain_map, vec2(behind * 13.0, 0.2 * surface.y)) - 0.5;
+    float froth = 1.6 * grain.a + 1.4 * grain.b;
+#endif
+    float middle = fade_out(0.0, 0.75 - 0.4 * age, across), arms = 0.55 * fade_out(0.0, 0.2, abs(abs(surface.y) - 0.8));
+    return 0.8 * smoothstep(0.05, 1.0, max(middle, arms) * (1.0 - age) * (1.0 + 2.0 * froth));
+}
+
 void main()
 {
-    bool is_wall = abs(surface.z - 1.0) < 0.5, is_tiled = surface.z > 1.5;
-    float glass = windows();
-    vec3 color = lit * mix(vec3(1.0), vec3(0.24, 0.32, 0.4), is_wall ? glass : 0.0);
+    float material = round(surface.z), glass = windows(), foam = wake();
+    vec3 color = lit * mix(vec3(1.0), vec3(0.24, 0.32, 0.4), material == WALL ? glass : 0.0);
 #if QUALITY > 0
-    // Rows of tiles run down a roof, and weather in patches.
+    // Rows of tiles run down a roof, and weather in patches. Masonry is dark where it is wet.
     float row = surface.x / 0.45, rows = (abs(fract(row) - 0.5) - 0.25) * fade_out(0.2, 0.6, fwidth(row));
     float grain = texture(grain_map, surface.xy / 17.0).b - 0.5;
-    color *= 1.0 + (is_tiled ? 1.1 * rows + 0.9 * grain : 0.28 * grain);
+    color *= 1.0 + (material == TILES ? 1.1 * rows + 0.9 * grain : 0.28 * grain);
+    if (material == MASONRY)
+        color *= (1.0 + grain) * mix(vec3(0.3, 0.34, 0.26), vec3(1.0), smoothstep(0.25, 0.6, surface.y + 1.5 * grain));
 #endif
-    result = vec4(to_screen(color + haze.rgb), haze.a);
+    result = vec4(to_screen(color + haze.rgb), haze.a * (material == WAKE ? foam : 1.0));
 }

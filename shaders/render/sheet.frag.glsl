@@ -24,13 +24,16 @@ void main()
     vec4 stones = texture(stone_map, (place.xy + slope * min(depth, 0.5) * 0.5 / PERIOD) * 1103.0);
     float seen_through = depth * (2.0 + 0.3 * min(-bank, 3.0)) + 0.1 * fade_out(-0.2, 0.4, bank);
     vec2 rippled = slope.x * leftward.xy + slope.y * cross(leftward, up).xy;
-    vec3 color = water_color(Water(position, place.xy, up, rippled, gravel_color(stones.b, stones.a), max(-bank, 0.0), max(seen_through, 0.0), place.z, sunny));
+    vec3 color = water_color(Water(position, place.xy, up, rippled, gravel_color(stones.b, stones.a), max(-bank, 0.0), max(seen_through, 0.0), place.z, float(SILTY), sunny));
     color = mix(color, river_color * vec3(2.5, 1.6, 1.6) * light_on(up, 0.3 + 0.7 * sunny), 0.7 * foam);
 
     // Foam comes in streaks that spread until they meet. It gathers behind stones, which stay put.
     float streaks = 0.9 * broad.b + 0.45 * broad.a + 0.75 * fine.b + 0.4 * fine.a;
     float riffles = textureLod(grain_map, place.xy * 307.0, 2.0).b - 0.5;
-    float white = smoothstep(0.42, 0.78, 0.1 + 0.78 * sqrt(foam) + streaks * (0.75 + 0.25 * foam) + 0.7 * riffles * (1.0 - foam) - 0.2 * smoothstep(-0.4, 0.3, bank));
+    // Even the steepest run has dark rock and green pools between its steps.
+    float ledges = smoothstep(0.36, 0.52, textureLod(grain_map, place.xy * 23.0 + height_of(position) / 160.0, 0.0).a + 0.35 * streaks);
+    color = mix(color, vec3(0.07, 0.1, 0.1) * light_on(up, sunny), 0.75 * foam * (1.0 - ledges));
+    float white = smoothstep(0.42, 0.78, 0.1 - 0.36 * (1.0 - ledges) * foam + 0.78 * sqrt(foam) + streaks * (0.75 + 0.25 * foam) + 0.7 * riffles * (1.0 - foam) - 0.2 * smoothstep(-0.4, 0.3, bank));
     color = mix(color, foam_color(sunny) * mix(vec3(0.36, 0.48, 0.54), vec3(0.95), smoothstep(-0.25, 0.35, streaks)), white);
 
     // Close by, the bank cuts the sheet off. Far off it is too coarse to, and the distance does.

@@ -12,7 +12,7 @@ void main()
 #if QUALITY > 0
     // A boulder can be seen from much nearer than its picture allows.
     vec4 grain = texture(stone_map, in_map * vec2(3.0, 6.0)) - 0.5;
-    float is_stone = float(abs(in_map.y * 8.0 - 5.0) < 1.0); // the rows of boulders and cobbles
+    float is_stone = float(abs(in_map.y * 9.0 - 5.0) < 1.0); // the rows of boulders and cobbles
     lean = lean - 0.5 * grain.xy * is_stone;
     dab.b *= 1.0 + 1.3 * grain.b * is_stone;
 #endif

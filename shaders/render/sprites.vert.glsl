@@ -10,7 +10,7 @@ flat out vec3 to_sun; // across the picture, up it and out of it
 
 uniform float range_scale;
 
-const float FRAME = 1.2, VIEWS = 4.0, KINDS = 8.0;
+const float FRAME = 1.2, VIEWS = 4.0, KINDS = 9.0;
 
 void main()
 {
@@ -21,7 +21,7 @@ void main()
     float limit = range * range_scale;
     float size = foot.w * fade_out(0.75 * limit, limit, length(position)) * float(is_shown(foot.xy));
     position.z += 0.48 * size;
-    vec3 ray = normalize(position);
+    vec3 ray = normalize(QUALITY > 0 && in_mirror ? vec3(position.xy, 1e-3) : position);
     vec3 across = normalize(vec3(ray.y, -ray.x, 0.0) + 1e-5 * right);
     vec3 above = ray.z < 0.0 ? cross(across, ray) : vec3(0.0, 0.0, 1.0);
 

@@ -1,6 +1,7 @@
 // The colour of all water, whether it is painted on a tile or is a river's sheet. It follows
 // hills.glsl in both stages.
 uniform float open_sea; // as far as the distance to the shore goes
+uniform sampler2D mirror_map; // alpha is what is open to the sky
 
 const float SHEET_PERIOD = 256.0; // seconds: TW_SHEET_PERIOD_S
 
@@ -15,6 +16,7 @@ struct Water {
     vec3 bed;
     float offshore, depth; // metres
     float blend;           // 0 in a river or a lake, and 1 in the sea
+    float silt;            // 1 where the water is a SILTY river's, at sea too
     float sunny;
 };
 
@@ -33,6 +35,35 @@ vec3 under_water(vec3 bed, vec3 deep, float depth)
 #endif
 }
 
+#if QUALITY > 0
+// The clouds that a ray meets as it leaves the water, as one flat layer. Alpha is their cover.
+vec4 clouds_along(vec3 from, vec3 ray, float blur)
+{
+    float far = (cloud_base + 0.25 * CLOUD_DEPTH - height_of(from)) / (abs(ray.z) + 0.02);
+    vec2 place = cloud_place(from.xy + ray.xy * far);
+    float thickness = textureLod(cloud_map, place, log2(1.0 + far * (2e-4 + 6e-4 * blur))).r - cloud_threshold;
+    vec3 color = skylight * 1.15 + sunlight * mix(0.85, 0.4, clamp(thickness * 6.0, 0.0, 1.0));
+    return vec4(color, smoothstep(-0.01, 0.1, thickness) * (0.7 - 0.45 * blur) * fade_out(6e3, 30e3, far));
+}
+
+// The land and what stands on it: see src/render/mirror.c. Alpha is their cover. A ripple that
+// leans along the line of sight moves an image far more than one that leans across it, and those
+// too small to see draw it out.
+vec4 things_in_mirror(vec3 position, vec2 slope, float blur)
+{
+    float far = length(position), error = height_of(position) - mirror_height;
+    vec2 ahead = position.xy / far;
+    vec3 image = image_in_mirror(position) + far * vec3(0.05 * slope, 0.3 * dot(slope, ahead));
+    vec4 sum = vec4(0.0);
+    for (float k = -1.0; k <= 1.0; k++) {
+        vec4 clip = eye_to_clip * vec4(image + UP * (k * far * (0.0015 + 0.003 * blur)), 1.0);
+        sum += textureLod(mirror_map, 0.5 + 0.5 * clip.xy / clip.w, 0.0) / 3.0;
+    }
+    vec3 color = sum.rgb / max(1.0 - sum.a, 0.02);
+    return vec4(color * color, (1.0 - sum.a) * fade_out(0.02, 0.07, abs(error) / far) * smoothstep(-6.0, -1.5, error));
+}
+#endif
+
 vec3 water_color(Water water)
 {
     float far = length(water.position), pixel = far * pixel_angle;
@@ -44,9 +75,15 @@ vec3 water_color(Water water)
 
     float open = water.blend * min(water.offshore / (0.7 * water.offshore + 0.3 * open_sea), 1.0);
     vec3 body = mix(river_color * 0.8, sea_color * 0.9, water.blend * (0.62 + 0.38 * open));
+#if SILTY
+    // Thin silt turns the sea green before it turns it brown.
+    body = mix(sea_color * 0.9, mix(sea_color, river_color, 0.45) * vec3(0.7, 1.35, 0.9), ramp(0.0, 0.45, water.silt));
+    body = mix(body, river_color * 0.8, ramp(0.3, 0.9, water.silt + 0.5 * swell.b * (1.0 - water.silt)));
+    water.depth *= 1.0 + 5.0 * water.silt;
+#endif
     float shallow = 1.0 / (1.0 + water.offshore * water.offshore / (750.0 * ruffled) + pixel / 30.0);
-    body = mix(body, body * 1.35 + vec3(0.04, 0.07, 0.05), mix(0.2, 0.9, water.blend) * shallow);
-    body = under_water(water.bed, body, water.depth + 0.004 * far);
+    body = mix(body, body * 1.35 + vec3(0.04, 0.07, 0.05), mix(0.2, 0.9, water.blend) * shallow * (1.0 - water.silt));
+    body = under_water(water.bed, body, water.depth + (QUALITY == 0 ? 0.004 : 0.0007) * far);
     body *= light_on(water.up, 0.3 + 0.7 * water.sunny) * (0.95 + 0.53 * swell.b - dot(water.slope, 0.9 * sun.xy + ray.xy));
 
     // Ripples too small to see still spread the sun's image, and blunt the sky's at a low angle.
@@ -59,12 +96,19 @@ vec3 water_color(Water water)
         return mix(body, skylight * vec3(1.2, 1.55, 1.85), fresnel) + 0.6 * glint * glint * water.sunny;
     }
     vec3 sky = sky_color(mirrored, abs(mirrored.z) + 0.1 * distant);
-#if RELIEF > 0
+#if QUALITY > 0
+    vec4 clouds = clouds_along(water.position, normalize(mix(mirrored, reflect(ray, UP), 0.6)), distant);
+    vec4 things = things_in_mirror(water.position, water.slope * ruffled, distant);
+    sky = mix(mix(sky, clouds.rgb, clouds.a), things.rgb, things.a);
+    water.sunny *= 1.0 - things.a;
+    // The eye adapts to dark water, and so sees more in it than a camera would.
+    fresnel += 0.05 + 0.1 * squared + (0.08 + 0.35 * squared) * things.a;
+#elif RELIEF > 0
     // Inland, hills hide the lowest part of the sky.
     vec3 hills = mix(vec3(0.07, 0.11, 0.07), vec3(0.3, 0.22, 0.14), desert) * (skylight + sunlight * sun.z);
     sky = mix(sky, hills, 0.7 * (1.0 - water.blend) * (1.0 - distant) * ramp_out(0.05, 0.3, mirrored.z));
 #endif
     float sharpness = mix(700.0, 70.0 / ruffled, distant);
     float glint = exp(sharpness * (dot(mirrored, sun) - 1.0)) * sharpness * 0.006 * (1.0 + 8.0 * fresnel);
-    return mix(body, sky, fresnel) + sunlight * glint * water.sunny;
+    return mix(body, sky, min(fresnel, 0.9)) + sunlight * glint * water.sunny;
 }

@@ -1,5 +1,7 @@
 #include "gpu/target.h"
 
+#include "gpu/gl.h"
+
 enum {
     SAMPLES = 4
 }; /* which every OpenGL 3.3 has */
@@ -13,12 +15,11 @@ static void attach(const tw_target *target, GLuint buffer, GLsizei samples, GLen
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, buffer);
 }
 
-static GLuint new_framebuffer(const tw_target *target, GLuint color, GLsizei samples)
+static GLuint new_framebuffer(void)
 {
     GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    attach(target, color, samples, GL_RGBA8, GL_COLOR_ATTACHMENT0);
     return framebuffer;
 }
 
@@ -32,10 +33,15 @@ bool tw_target_bind(tw_job *job, tw_target *target, uint32_t width, uint32_t hei
     tw_target_close(target);
     *target = (tw_target){.width = width, .height = height};
     glGenRenderbuffers(TW_COUNT(target->buffers), target->buffers);
-    target->resolved = new_framebuffer(target, target->buffers[0], 0);
-    target->drawn =
-        multisampled ? new_framebuffer(target, target->buffers[1], SAMPLES) : target->resolved;
-    attach(target, target->buffers[2], multisampled ? SAMPLES : 0, GL_DEPTH_COMPONENT24,
+    target->picture = tw_gl_texture(GL_RGBA8, width, height, NULL, 0);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    target->drawn = target->resolved = new_framebuffer();
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target->picture, 0);
+    if (multisampled) {
+        target->drawn = new_framebuffer();
+        attach(target, target->buffers[1], SAMPLES, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    }
+    attach(target, target->buffers[0], multisampled ? SAMPLES : 0, GL_DEPTH_COMPONENT24,
            GL_DEPTH_ATTACHMENT);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
            tw_fail(job, TW_ERROR_SYSTEM, "%s can't draw %ux%u pixels. Ask for fewer.",
@@ -45,6 +51,7 @@ bool tw_target_bind(tw_job *job, tw_target *target, uint32_t width, uint32_t hei
 void tw_target_close(tw_target *target)
 {
     glDeleteFramebuffers(2, (GLuint[]){target->drawn, target->resolved});
+    glDeleteTextures(1, &target->picture);
     glDeleteRenderbuffers(TW_COUNT(target->buffers), target->buffers);
     *target = (tw_target){0};
 }

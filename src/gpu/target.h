@@ -7,7 +7,8 @@
 typedef struct {
     uint32_t width, height;
     GLuint drawn, resolved; /* framebuffers; the same one, unless it is multisampled */
-    GLuint buffers[3];
+    GLuint picture;         /* a texture: the colour of the second */
+    GLuint buffers[2];      /* depth, and multisampled colour */
 } tw_target;
 
 /* Makes a zeroed or used target that size, if it isn't, and binds it for drawing. */

@@ -34,6 +34,7 @@ typedef enum {
 
 typedef struct {
     uint8_t river_color[3], sea_color[3];
+    bool is_silty; /* rivers hide their beds, and their colour spreads out at sea */
     double sun_heading_deg, sun_height_deg;
     double cloud_cover; /* from 0 to 1 */
     tw_overlay overlay;
@@ -41,13 +42,16 @@ typedef struct {
 } tw_style;
 
 extern const tw_style TW_DEFAULT_STYLE;
+extern const uint8_t TW_SILTY_COLOR[3]; /* a river_color to go with is_silty */
 
 typedef struct {
     tw_camera camera; /* in degrees over a world: see globe.h */
     tw_style style;
     double time_s;
     uint32_t width, height;
-    double haste; /* 0 draws with what is built so far; n waits for all, at 1/n of the detail */
+    double haste;    /* 0 draws with what is built so far; n waits for all, at 1/n of the detail */
+    double roll_deg; /* to the right */
+    double fov_deg;  /* from the top of the picture to the bottom; 0 for the usual */
 } tw_shot;
 
 /* ---- With the caller's context -------------------------------------------------------------- */

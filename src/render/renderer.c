@@ -8,6 +8,8 @@ const tw_style TW_DEFAULT_STYLE = {.river_color = {0x25, 0x72, 0x70},
                                    .sun_height_deg = 46,
                                    .cloud_cover = 0.35};
 
+const uint8_t TW_SILTY_COLOR[3] = {0x94, 0x7C, 0x46};
+
 /* A model must be gone before the tiles are too coarse to hold it, so its least size is at least
  * TW_LEAST_MODEL_PIXELS times the coarseness. */
 static const tw_quality_settings QUALITIES[] = {
@@ -51,22 +53,31 @@ void tw_renderer_close(tw_renderer *renderer)
     tw_loader_close(renderer->loader);
     tw_tile_cache_close(renderer->cache);
     tw_world_view_close(renderer->world);
-    for (size_t i = 0; i < TW_PROGRAM_COUNT; i++)
-        for (size_t relief = 0; relief < TW_RELIEFS; relief++)
-            glDeleteProgram(d->programs[i][relief]);
+    tw_forget_programs(d);
+    tw_target_close(&renderer->mirror);
     glDeleteTextures(4, (GLuint[]){d->grain, d->clouds, d->stone, d->sprites});
     glDeleteBuffers(1, &renderer->frame_uniforms);
     glDeleteVertexArrays(1, &d->empty_array);
+    tw_boats_close(&renderer->boats);
     tw_shown_water_close(&renderer->water);
     tw_area_view_close(&renderer->alone);
 }
 
 /* ---- Choosing what to draw ------------------------------------------------------------------ */
 
+static tw_lens lens_for(const tw_shot *shot, const tw_camera *camera)
+{
+    tw_lens lens = tw_lens_of(camera, shot->width, shot->height);
+    if (shot->fov_deg > 0)
+        tw_lens_zoom(&lens, shot->fov_deg);
+    tw_lens_roll(&lens, shot->roll_deg);
+    return lens;
+}
+
 static void sight_area(tw_renderer *r)
 {
     tw_drawing *d = &r->drawing;
-    d->lens = tw_lens_of(&d->shot.camera, d->shot.width, d->shot.height);
+    d->lens = lens_for(&d->shot, &d->shot.camera);
     d->sightings[0] = (tw_sighting){&r->alone, d->lens, {1, 0}};
     d->sighting_count = 1;
     d->range_m = INFINITY;
@@ -87,12 +98,12 @@ static void sight_world(tw_renderer *r)
     tw_drawing *d = &r->drawing;
     const tw_shot *shot = &d->shot;
     tw_camera rolled = tw_roll_to(&r->rolling, shot->camera);
-    d->lens = tw_lens_of(&rolled, shot->width, shot->height);
+    d->lens = lens_for(shot, &rolled);
     tw_world_view_look(r->world, shot->camera.at, wait_m(shot), &r->around);
     for (size_t i = 0; i < r->around.view_count; i++) {
         const tw_area_view *view = r->around.views[i];
         tw_camera camera = tw_camera_in_area(view->area, shot->camera);
-        d->sightings[i] = (tw_sighting){view, tw_lens_of(&camera, shot->width, shot->height),
+        d->sightings[i] = (tw_sighting){view, lens_for(shot, &camera),
                                         tw_clockwise(rolled.heading_deg - camera.heading_deg)};
     }
     d->sighting_count = r->around.view_count;
@@ -108,7 +119,8 @@ static bool choose_and_load(tw_renderer *r)
         sight_area(r);
     d->sun = tw_sun_of(&d->shot.style, r->rolling.north_deg);
     d->floor_m = tw_min(r->alone.range.low_m, d->shot.camera.altitude_m - 1);
-    return tw_select_tiles(d, r->cache, &r->tiles) && tw_shown_water_update(d, &r->water);
+    return tw_select_tiles(d, r->cache, &r->tiles) && tw_shown_water_update(d, &r->water) &&
+           tw_boats_update(d, &r->boats);
 }
 
 /* ---- Drawing it ----------------------------------------------------------------------------- */
@@ -116,16 +128,20 @@ static bool choose_and_load(tw_renderer *r)
 bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot)
 {
     tw_drawing *d = &renderer->drawing;
+    if (shot->style.is_silty != d->shot.style.is_silty)
+        tw_forget_programs(d);
     d->shot = *shot;
     if (!choose_and_load(renderer))
         return false;
-    glViewport(0, 0, (GLsizei)shot->width, (GLsizei)shot->height);
-    tw_upload_frame_uniforms(renderer);
     tw_gl_bind_texture(TW_UNIT_GRAIN, d->grain);
     tw_gl_bind_texture(TW_UNIT_CLOUD, d->clouds);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
+    if (!tw_draw_mirror(renderer))
+        return false;
+    glViewport(0, 0, (GLsizei)shot->width, (GLsizei)shot->height);
+    tw_upload_frame_uniforms(renderer);
     glClear(GL_DEPTH_BUFFER_BIT);
     /* Trees that come first spare the ground behind them, but its water is then unknown. */
     if (d->quality->is_cheap)
@@ -136,6 +152,7 @@ bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot)
     if (!d->quality->is_cheap)
         tw_draw_sprites(d, &renderer->tiles);
     tw_draw_models(d, &renderer->tiles);
+    tw_draw_boats(d, &renderer->boats);
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_FALSE);
     tw_draw_rivers(d, &renderer->water);

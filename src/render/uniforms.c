@@ -27,9 +27,10 @@ typedef struct {
     // clang-format on
     vec2 eye_in_clouds, true_north;
     float first_ripples_drift, second_ripples_drift;
-    float near_plane, floor_height, cloud_base, water_clock, sheet_range;
+    float near_plane, floor_height, cloud_base, water_clock, sheet_range, mirror_height;
+    int32_t in_mirror;
     float parallel_curvature, world_range, widest_fade;
-    int32_t gap_count, padding;
+    int32_t gap_count, padding[3];
 } frame_block;
 
 static void set_vec2(vec2 to, tw_vec v)
@@ -64,13 +65,13 @@ static void set_lens(const tw_lens *lens, double floor_m, frame_block *block)
     mat4 projection;
     set_vec3(above, lens->up, 1);
     set_vec3(block->right, lens->right, lens->half_width);
-    set_vec3(block->up, lens->up, TW_HALF_VIEW);
+    set_vec3(block->up, lens->up, lens->half_height);
     set_vec3(block->forward, lens->forward, 1);
     set_vec3(block->eye, (tw_vec3){lens->camera.at.x, lens->camera.at.y, altitude_m}, 1);
     block->pixel_angle = (float)lens->pixel_angle;
     glm_look((vec3){0, 0, 0}, block->forward, above, view);
-    glm_perspective((float)(2 * atan(TW_HALF_VIEW)), (float)lens->width / (float)lens->height, 1,
-                    (float)TW_EARTH_RADIUS_M, projection);
+    glm_perspective((float)(2 * atan(lens->half_height)), (float)lens->width / (float)lens->height,
+                    1, (float)TW_EARTH_RADIUS_M, projection);
     glm_mat4_mul(projection, view, block->eye_to_clip);
 }
 
@@ -149,7 +150,9 @@ void tw_upload_frame_uniforms(const tw_renderer *renderer)
         .floor_height = (float)d->floor_m,
         .cloud_base = (float)(tw_cloud_base_m(d) - d->floor_m),
         .water_clock = (float)fraction(d->shot.time_s / TW_SHEET_PERIOD_S),
-        .sheet_range = (float)renderer->water.rivers.whole_m};
+        .sheet_range = (float)renderer->water.rivers.whole_m,
+        .mirror_height = (float)(isnan(d->mirror_m) ? TW_EARTH_RADIUS_M : d->mirror_m - d->floor_m),
+        .in_mirror = d->in_mirror};
     set_lens(&d->lens, d->floor_m, &block);
     set_light(d->sun, &block);
     set_color(block.river_color, style->river_color);

@@ -6,11 +6,17 @@
 #include "io/text/position.h"
 #include "runtime/platform/file.h"
 
+#include <string.h>
+
+static const double LEAST_FOV_DEG = 5, MOST_FOV_DEG = 120;
+
 /* What the user gave; NaN or NULL where they gave nothing. */
 typedef struct {
-    const char *view, *overlay;
+    const char *view, *overlay, *water_style;
     tw_vec at, xy, sun;
     tw_camera camera;
+    double fov_deg;
+    bool has_river_color;
 } wishes;
 
 static bool parse_sun(const char *text, void *target)
@@ -32,9 +38,16 @@ static bool check_range(tw_cli *cli, const char *flag, double value, double leas
 static bool accept_style(tw_cli *cli, const wishes *w, tw_style *style)
 {
     static const char *const overlays[] = {"none", "field", "mask", NULL};
+    static const char *const water_styles[] = {"clear", "silty", NULL};
     size_t overlay = TW_OVERLAY_NONE;
+    size_t water_style = 0;
     bool ok = check_range(cli, "--clouds", style->cloud_cover, 0, 1) &&
-              (!w->overlay || tw_cli_choose(cli, "--overlay", w->overlay, overlays, &overlay));
+              (!w->overlay || tw_cli_choose(cli, "--overlay", w->overlay, overlays, &overlay)) &&
+              (!w->water_style ||
+               tw_cli_choose(cli, "--water-style", w->water_style, water_styles, &water_style));
+    style->is_silty = water_style == 1;
+    if (style->is_silty && !w->has_river_color)
+        memcpy(style->river_color, TW_SILTY_COLOR, sizeof style->river_color);
     style->overlay = (tw_overlay)overlay;
     style->sun_heading_deg = w->sun.x;
     style->sun_height_deg = w->sun.y;
@@ -71,6 +84,8 @@ static bool place_camera(tw_cli *cli, wishes *w, tw_view view, tw_viewing *viewi
     static const tw_camera OVER_A_PLACE = {.altitude_m = 4000, .heading_deg = 0, .pitch_deg = -30};
     bool has_place = !isnan(w->at.x) || !isnan(w->xy.x);
     viewing->tour.ground = viewing->ground;
+    viewing->tour.seed = viewing->seed;
+    viewing->tour.in_world = viewing->world != NULL;
     if (!tw_has_view(&viewing->tour, view))
         return tw_fail(
             &cli->job, TW_ERROR_NO_DATA,
@@ -88,6 +103,7 @@ static bool place_camera(tw_cli *cli, wishes *w, tw_view view, tw_viewing *viewi
         (tw_camera){has_place ? place : base.at, given_or(w->camera.altitude_m, base.altitude_m),
                     given_or(w->camera.heading_deg, base.heading_deg),
                     given_or(w->camera.pitch_deg, base.pitch_deg)};
+    viewing->shot.fov_deg = given_or(w->fov_deg, 0);
     viewing->shot.camera.altitude_m += surface_m(viewing, &viewing->shot.camera);
     return true;
 }
@@ -105,6 +121,8 @@ static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishe
         {"--walk", &TW_SWITCH, &viewing->walking, "stand on the ground, with the eye at 1.7 m"},
         {"--heading", &TW_NUMBER, &w->camera.heading_deg, "degrees clockwise from north (0)"},
         {"--pitch", &TW_NUMBER, &w->camera.pitch_deg, "degrees above level; -90 looks down (-30)"},
+        {"--fov", &TW_NUMBER, &w->fov_deg, "degrees from the picture's top to its bottom (53)"},
+        {"--water-style", &TW_NAME, &w->water_style, "clear, or silty for brown rivers (clear)"},
         {"--river-color", &TW_COLOR, style->river_color, "the rivers' colour (257270)"},
         {"--sea-color", &TW_COLOR, style->sea_color, "the sea's colour (1a568c)"},
         {"--sun", &SUN, &w->sun, "where the sun is, in degrees (235,46)"},
@@ -114,6 +132,7 @@ static bool parse_flags(tw_cli *cli, const tw_flag *own, size_t own_count, wishe
          "seconds that water and clouds have moved (0)"},
         {"--seed", &TW_WHOLE, &viewing->seed, "of the fields, streets, buildings and trees (0)"},
     };
+    w->has_river_color = tw_flag_was_given(cli->words, "--river-color");
     return tw_cli_parse_both(cli, own, own_count, shared, TW_COUNT(shared), 1);
 }
 
@@ -167,7 +186,8 @@ bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_view
     wishes w = {.at = {NAN, NAN},
                 .xy = {NAN, NAN},
                 .sun = {TW_DEFAULT_STYLE.sun_heading_deg, TW_DEFAULT_STYLE.sun_height_deg},
-                .camera = {.altitude_m = NAN, .heading_deg = NAN, .pitch_deg = NAN}};
+                .camera = {.altitude_m = NAN, .heading_deg = NAN, .pitch_deg = NAN},
+                .fov_deg = NAN};
     size_t view = TW_VIEW_CITY;
     return parse_flags(cli, own, own_count, &w, viewing) &&
            accept_style(cli, &w, &viewing->shot.style) &&
@@ -175,6 +195,7 @@ bool tw_viewing_parse(tw_cli *cli, const tw_flag *own, size_t own_count, tw_view
            check_range(cli, "--altitude", w.camera.altitude_m, TW_EYE_M, TW_CEILING_M) &&
            tw_cli_require(cli, !viewing->walking || isnan(w.camera.altitude_m),
                           "only one of --walk and --altitude") &&
+           check_range(cli, "--fov", w.fov_deg, LEAST_FOV_DEG, MOST_FOV_DEG) &&
            check_range(cli, "--pitch", w.camera.pitch_deg, -90, 90) &&
            (!w.view || tw_cli_choose(cli, "--view", w.view, TW_VIEW_NAMES, &view)) &&
            open_input(cli, &w, viewing) && tw_tour_plan(&cli->job, viewing->area, &viewing->tour) &&

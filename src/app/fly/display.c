@@ -126,10 +126,12 @@ static void draw_readings(const tw_display *display, const tw_readings *readings
     describe_place(display, readings->flight, place);
     if (display->area)
         describe_below(display, local_camera(display, readings->flight).at, below);
-    snprintf(text, sizeof text,
-             "%s\n%s %.0f m, heading %03.0f\u00B0\nBelow: %s\n%.0f frames/s   H for help", place,
-             STATES[readings->flight->state], tw_flight_height_m(readings->flight),
-             fmod(camera->heading_deg + 360, 360), below, readings->frames_per_s);
+    snprintf(
+        text, sizeof text,
+        "%s\n%s %.0f m, heading %03.0f\u00B0, %.0f km/h\nBelow: %s\n%.0f frames/s   H for help",
+        place, STATES[readings->flight->state], tw_flight_height_m(readings->flight),
+        fmod(camera->heading_deg + 360, 360), readings->speed_mps * 3.6, below,
+        readings->frames_per_s);
     draw_panel(display->sketch, (tw_vec){pad, pad}, (tw_vec){0, 0}, INFINITY, 1, pad, text);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const tw_flight *flight;
-    double frames_per_s;
+    double speed_mps, frames_per_s;
     const char *notice; /* or NULL */
     bool help;
 } tw_readings;

@@ -1,10 +1,16 @@
 /* The named views of an area that has heights. They assume no size, and no river. */
 #include "app/fly/tour.h"
+#include "render/water/falls.h"
 
 enum {
     SIGHT_STEPS = 48,
     BEARINGS = 12,
+    TARGETS = 5, /* along a fall */
+    RISES = 8,
+    SWINGS = 7,
 };
+
+static const double WIDEST_TREE_M = 10, STEEPEST_VIEW_RAD = 1.2;
 
 /* The default sun is behind a camera that faces this way. */
 static const double SUNLIT_HEADING_DEG = 55;
@@ -60,6 +66,86 @@ static double landing_of(const tw_area *area, const tw_fall_info *fall)
     return 1 / (1 + 40 * fmin(slope * slope, 1));
 }
 
+/* ---- A clear view of a fall ----------------------------------------------------------------- */
+
+typedef struct {
+    tw_vec3 eye, targets[TARGETS]; /* from its lip to its foot */
+    unsigned hidden;               /* a bit for each */
+} sight_lines;
+
+/* A tree is taken for a cylinder with a blunt point, as wide as its picture is. */
+static bool note_hidden(void *user, const tw_thing *tree)
+{
+    sight_lines *s = user;
+    tw_vec eye = {s->eye.x, s->eye.y};
+    tw_vec at = {tree->x_m, tree->y_m};
+    double radius_m = (tree->form == TW_FORM_PLAIN ? 0.45 : 0.3) * tree->height_m;
+    for (int k = 0; k < TARGETS; k++) {
+        tw_vec target = {s->targets[k].x, s->targets[k].y};
+        double t = tw_nearest_along(eye, target, at);
+        double aside_m = tw_distance(at, tw_lerp(eye, target, t));
+        if (aside_m >= radius_m)
+            continue;
+        double half = sqrt(radius_m * radius_m - aside_m * aside_m) / tw_distance(eye, target);
+        double lowest_m = tw_min(tw_mix(s->eye.z, s->targets[k].z, tw_max(t - half, 0)),
+                                 tw_mix(s->eye.z, s->targets[k].z, tw_min(t + half, 1)));
+        s->hidden |=
+            (unsigned)(lowest_m < tree->base_m + tree->height_m * (1 - 0.4 * aside_m / radius_m))
+            << k;
+    }
+    return true;
+}
+
+static int count_hidden(const tw_scenery *scenery, sight_lines lines)
+{
+    tw_box box = tw_box_of((tw_vec[]){{lines.eye.x, lines.eye.y},
+                                      {lines.targets[0].x, lines.targets[0].y},
+                                      {lines.targets[TARGETS - 1].x, lines.targets[TARGETS - 1].y}},
+                           3);
+    box = tw_box_grow(box, WIDEST_TREE_M);
+    tw_scenery_request request = {sizeof request, box.min.x, box.min.y,
+                                  box.max.x,      box.max.y, .kinds = 1U << TW_THING_TREE};
+    tw_scenery_visit(scenery, &request, note_hidden, &lines);
+    int count = 0;
+    for (int k = 0; k < TARGETS; k++)
+        count += lines.hidden >> k & 1 ? 1 : 0;
+    return count;
+}
+
+/* The eye swings round the fall and rises, by as little as gets every tree out of the way. Where
+ * crowns meet over the water nothing does, and the view that shows the most is taken. */
+static tw_camera clear_of_trees(const tw_tour *tour, const tw_fall_info *fall, tw_vec3 target,
+                                tw_camera camera)
+{
+    tw_scenery_options options = TW_INIT_WITH(tw_scenery_options, .seed = tour->seed,
+                                              .ground = tour->ground, .shared = tour->in_world);
+    tw_scenery *scenery = tw_scenery_open_with(tour->area, &options, NULL);
+    sight_lines lines = {0};
+    for (int k = 0; k < TARGETS; k++)
+        lines.targets[k] = tw_fall_course(tour->area, fall, k / (TARGETS - 1.0));
+    tw_vec middle = {target.x, target.y};
+    tw_vec out = tw_sub(camera.at, middle);
+    double rise = atan2(camera.altitude_m - target.z, tw_length(out));
+    double far_m = tw_length(out) / cos(rise);
+    double least = INFINITY;
+    for (int i = 0; scenery && i < RISES * SWINGS && least >= 1; i++) {
+        int step = i / SWINGS;
+        int swing = (i % SWINGS + 1) / 2 * (i % SWINGS % 2 ? 1 : -1);
+        double angle = tw_mix(rise, STEEPEST_VIEW_RAD, step / (RISES - 1.0));
+        tw_vec at = tw_add(
+            middle, tw_scale(tw_turn(tw_unit(out), tw_clockwise(15 * swing)), far_m * cos(angle)));
+        lines.eye = (tw_vec3){
+            at.x, at.y, tw_max(target.z + far_m * sin(angle), clear_height_m(tour, at, target, 3))};
+        double cost = count_hidden(scenery, lines) + (double)i / (RISES * SWINGS);
+        if (cost < least && tw_kind_at(tour->area, at.x, at.y) != TW_OUTSIDE) {
+            least = cost;
+            camera = tw_camera_facing(at, lines.eye.z, target);
+        }
+    }
+    tw_scenery_close(scenery);
+    return camera;
+}
+
 /* The finest fall is tall, sheer and wide, lands well, and has the sun on its face. */
 static tw_camera view_of_fall(const tw_tour *tour)
 {
@@ -79,9 +165,12 @@ static tw_camera view_of_fall(const tw_tour *tour)
     tw_vec3 target = {tw_mix(best.foot[0], best.lip[0], 0.4),
                       tw_mix(best.foot[1], best.lip[1], 0.4), best.foot[2] + 0.4 * best.drop_m};
     double far_m = 14 + 1.1 * best.drop_m + 0.3 * best.run_m + 1.5 * best.width_m;
-    return look_at(tour, target, far_m, -0.05, heading_up(&best),
-                   tw_min(3 + 0.25 * best.drop_m, 28));
+    tw_camera camera =
+        look_at(tour, target, far_m, -0.05, heading_up(&best), tw_min(3 + 0.25 * best.drop_m, 28));
+    return clear_of_trees(tour, &best, target, camera);
 }
+
+/* ---- Views of the land ---------------------------------------------------------------------- */
 
 static tw_vec3 on_ground(const tw_tour *tour, tw_vec at)
 {

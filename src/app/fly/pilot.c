@@ -1,9 +1,19 @@
 #include "app/fly/pilot.h"
 
+#include "runtime/geo/polyline.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
 static const double NOTICE_S = 3, SUN_DEG_PER_S = 35;
+
+/* The craft banks by most of the first angle in a turn at the second rate. It needs to be flying
+ * this many of its heights a second for that: one that hovers only yaws. */
+static const double MOST_ROLL_DEG = 24, FULL_TURN_DEG_PER_S = 16, BANKING_HEIGHTS_PER_S = 0.3;
+static const double ROLL_LAG_S = 0.45;
+
+/* Slower than these, the picture is as good as still. */
+static const double RESTING_HEIGHTS_PER_S = 0.002, RESTING_DEG = 0.01;
 
 tw_pilot tw_pilot_of(const tw_area *area, const tw_tour *tour, const tw_shot *start)
 {
@@ -43,6 +53,7 @@ static void go_to_view(tw_pilot *pilot, tw_view view)
         return;
     }
     pilot->tour_s = -1;
+    pilot->roll_deg = pilot->rested_s = 0;
     jump_to(pilot, tw_view_camera(pilot->home, pilot->tour, view));
 }
 
@@ -110,6 +121,25 @@ static void move(tw_pilot *pilot, const tw_controls *controls, double seconds)
     }
 }
 
+static void feel_motion(tw_pilot *pilot, tw_camera before, double seconds)
+{
+    const tw_flight *flight = &pilot->flight;
+    const tw_camera *now = &flight->camera;
+    double run_m =
+        flight->world ? tw_earth_distance(before.at, now->at) : tw_distance(before.at, now->at);
+    double turn_deg = remainder(now->heading_deg - before.heading_deg, 360);
+    pilot->speed_mps = hypot(run_m, now->altitude_m - before.altitude_m) / seconds;
+    double pace = pilot->speed_mps / tw_max(tw_flight_height_m(flight), TW_EYE_M);
+    double roll_deg = MOST_ROLL_DEG * tanh(turn_deg / seconds / FULL_TURN_DEG_PER_S) *
+                      tw_min(pace / BANKING_HEIGHTS_PER_S, 1) * (flight->state == TW_FLYING);
+    double rolled_deg = (roll_deg - pilot->roll_deg) * (1 - exp(-seconds / ROLL_LAG_S));
+    pilot->roll_deg += rolled_deg;
+    bool rests =
+        pace < RESTING_HEIGHTS_PER_S &&
+        fabs(turn_deg) + fabs(now->pitch_deg - before.pitch_deg) + fabs(rolled_deg) < RESTING_DEG;
+    pilot->rested_s = rests ? pilot->rested_s + seconds : 0;
+}
+
 void tw_pilot_step(tw_pilot *pilot, const tw_user_input *input, double seconds)
 {
     tw_style *style = &pilot->style;
@@ -118,7 +148,11 @@ void tw_pilot_step(tw_pilot *pilot, const tw_user_input *input, double seconds)
     for (int action = 0; action < TW_ACTION_COUNT; action++)
         if (input->actions >> action & 1)
             act(pilot, (tw_action)action);
+    tw_camera before = pilot->flight.camera;
+    bool begins_tour = pilot->tour_s == 0;
     move(pilot, &input->controls, seconds);
+    if (seconds > 0 && !begins_tour)
+        feel_motion(pilot, before, seconds);
     style->sun_heading_deg += input->sun.x * SUN_DEG_PER_S * seconds;
     style->sun_height_deg =
         tw_clamp(style->sun_height_deg + input->sun.y * SUN_DEG_PER_S * seconds, 0, 90);

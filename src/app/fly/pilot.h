@@ -10,8 +10,10 @@ typedef struct {
     const tw_tour *tour;
     tw_style style;
     double time_s;
-    double tour_s;      /* how far into the tour; negative when flying freely */
-    double cloud_cover; /* to go back to */
+    double speed_mps, roll_deg; /* as the last step moved and turned it */
+    double rested_s;            /* since the camera last moved */
+    double tour_s;              /* how far into the tour; negative when flying freely */
+    double cloud_cover;         /* to go back to */
     bool help, display_hidden;
     char notice[160];
     double notice_until_s;

@@ -9,6 +9,8 @@ typedef struct {
     double scale; /* of heights and speeds: 1 for the full tour, less for a short river */
     const tw_area *area;
     const tw_ground *ground; /* for the caller to set, if the area has heights */
+    uint32_t seed;           /* of the scenery that is drawn */
+    bool in_world;
 } tw_tour;
 
 /* An area with no river gets a straight flight over its middle. */

@@ -12,6 +12,10 @@
 static const double SLOW_FRAME_MS = 36, QUICK_FRAME_MS = 22, LEAST_ROWS = 360;
 static const double SCALE_STEP = 1.125, PACE_PERIOD_MS = 500;
 
+/* Once the camera has rested, only the water moves, and the frame rate matters less than the
+ * picture. That gets more rows for as long as frames take under this, up to twice the window's. */
+static const double RESTED_S = 0.3, RESTING_FRAME_MS = 125, MOST_RESTING_SCALE = 2;
+
 /* After a stall the craft doesn't leap. */
 static const double LONGEST_STEP_S = 0.25;
 
@@ -30,7 +34,8 @@ typedef struct {
     tw_display display;
     tw_target scene;
     tw_pilot pilot;
-    double scale; /* of the scene to the screen */
+    double scale;         /* of the scene to the screen */
+    double resting_scale; /* in place of that; 0 while the camera moves */
     double pace_start_ms, pace_frames, frames_per_s;
 } viewer;
 
@@ -70,11 +75,14 @@ static void close_viewer(viewer *v)
 static bool draw_scene(viewer *v, uint32_t width, uint32_t height, double haste)
 {
     v->scale = tw_clamp(v->scale, tw_min(LEAST_ROWS / height, 1), 1);
+    double scale = tw_max(v->scale, v->resting_scale);
     tw_shot shot = {.camera = v->pilot.flight.camera,
+                    .roll_deg = v->pilot.roll_deg,
+                    .fov_deg = v->options->start.fov_deg,
                     .style = v->pilot.style,
                     .time_s = v->pilot.time_s,
-                    .width = (uint32_t)tw_max(round(width * v->scale), 1),
-                    .height = (uint32_t)round(height * v->scale),
+                    .width = (uint32_t)tw_max(round(width * scale), 1),
+                    .height = (uint32_t)round(height * scale),
                     .haste = haste};
     uint32_t *least = v->log->least_drawn;
     if (least[1] == 0 || shot.height < least[1]) {
@@ -128,7 +136,7 @@ static bool draw_frame(viewer *v, uint32_t actions, double haste)
         find_area_beneath(v);
     tw_target_show(&v->scene, v->screen.drawn, size[0], size[1]);
     const tw_pilot *pilot = &v->pilot;
-    tw_readings readings = {&pilot->flight, v->frames_per_s,
+    tw_readings readings = {&pilot->flight, pilot->speed_mps, v->frames_per_s,
                             pilot->time_s < pilot->notice_until_s ? pilot->notice : NULL,
                             pilot->help};
     if (!pilot->display_hidden)
@@ -144,6 +152,14 @@ static bool draw_frame(viewer *v, uint32_t actions, double haste)
 
 static void keep_pace(viewer *v, double now_ms)
 {
+    bool rests = v->options->auto_quality && v->log->quality == TW_QUALITY_LOW &&
+                 v->pilot.rested_s > RESTED_S;
+    if (rests != (v->resting_scale > 0)) {
+        v->resting_scale = rests ? tw_min(2 * v->scale, 1) : 0;
+        v->pace_start_ms = now_ms;
+        v->pace_frames = 0;
+        return;
+    }
     v->pace_frames++;
     if (now_ms - v->pace_start_ms < PACE_PERIOD_MS)
         return;
@@ -151,9 +167,11 @@ static void keep_pace(viewer *v, double now_ms)
     v->frames_per_s = 1000 / frame_ms;
     v->pace_start_ms = now_ms;
     v->pace_frames = 0;
-    if (v->options->auto_quality && frame_ms > SLOW_FRAME_MS)
+    if (rests && 1.5 * frame_ms < RESTING_FRAME_MS)
+        v->resting_scale = tw_min(v->resting_scale * SCALE_STEP * SCALE_STEP, MOST_RESTING_SCALE);
+    else if (!rests && v->options->auto_quality && frame_ms > SLOW_FRAME_MS)
         v->scale /= SCALE_STEP * SCALE_STEP;
-    else if (v->options->auto_quality && frame_ms < QUICK_FRAME_MS)
+    else if (!rests && v->options->auto_quality && frame_ms < QUICK_FRAME_MS)
         v->scale *= SCALE_STEP;
 }
 
@@ -176,6 +194,8 @@ static bool fly(viewer *v)
     for (double frame_ms = 0; !is_over(v, &input);) {
         input = v->window ? tw_window_poll(v->window) : (tw_user_input){0};
         tw_pilot_step(&v->pilot, &input, tw_min(frame_ms / 1000, LONGEST_STEP_S));
+        if (v->pilot.rested_s == 0 && v->resting_scale > 0)
+            keep_pace(v, last_ms); /* the first frame of a move must be quick */
         if (!draw_frame(v, input.actions, input.actions & JUMPS ? FIRST_HASTE : 0))
             return false;
         frame_ms = tw_now_ms() - last_ms;

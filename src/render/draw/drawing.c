@@ -24,6 +24,7 @@ static const recipe RECIPES[TW_PROGRAM_COUNT] = {
     [TW_PROGRAM_MIST] = {"mist", "MIST", STAGES(spray, spray)},
     [TW_PROGRAM_SKY] = {"sky", "SKY", STAGES(screen, sky)},
     [TW_PROGRAM_CLOUDS] = {"clouds", "CLOUDS", STAGES(screen, clouds)},
+    [TW_PROGRAM_FLAT_CLOUDS] = {"flat clouds", "FLAT", STAGES(screen, clouds)},
 };
 
 /* Few enough to keep a software renderer's threads fed, and enough to be worth their waking. */
@@ -32,16 +33,17 @@ static const size_t BATCH_TRIANGLES = 6000;
 /* scripts/check-shaders puts them together in the same way. */
 static GLuint build_program(const tw_drawing *d, const recipe *r, tw_relief relief)
 {
-    static const char *const SAMPLERS[TW_UNIT_COUNT] = {"grain_map",  "cloud_map",   "stone_map",
-                                                        "sprite_map", "picture_map", "relief_map",
-                                                        "bank_map",   "look_map",    "thread_map"};
+    static const char *const SAMPLERS[TW_UNIT_COUNT] = {
+        "grain_map",  "cloud_map", "stone_map", "sprite_map", "mirror_map", "picture_map",
+        "relief_map", "bank_map",  "look_map",  "thread_map", "mood_map"};
     const char *head = tw_format(
-        d->job, "#version 330 core\n%s#define %s\n#define RELIEF %d\n%s%s%s%s", d->quality->defines,
-        r->define, relief, d->in_world ? "#define WORLD\n" : "",
-        (const char *)tw_embedded_common_glsl.data, (const char *)tw_embedded_hills_glsl.data,
-        (const char *)tw_embedded_water_glsl.data);
-    tw_shader shaders[] = {{GL_VERTEX_SHADER, {head, r->vertex->data}},
-                           {GL_FRAGMENT_SHADER, {head, r->fragment->data}}};
+        d->job, "#version 330 core\n%s#define %s\n#define RELIEF %d\n#define SILTY %d\n%s%s%s%s",
+        d->quality->defines, r->define, relief, d->shot.style.is_silty,
+        d->in_world ? "#define WORLD\n" : "", (const char *)tw_embedded_common_glsl.data,
+        (const char *)tw_embedded_hills_glsl.data, (const char *)tw_embedded_water_glsl.data);
+    tw_shader shaders[] = {
+        {GL_VERTEX_SHADER, {head, tw_embedded_vertices_glsl.data, r->vertex->data}},
+        {GL_FRAGMENT_SHADER, {head, r->fragment->data}}};
     GLuint program = head ? tw_program_build(d->job, r->name, shaders, TW_COUNT(shaders)) : 0;
     glUseProgram(program);
     for (GLint unit = 0; program && unit < TW_UNIT_COUNT; unit++)
@@ -60,6 +62,15 @@ GLuint tw_use_program(tw_drawing *d, tw_program_name name, tw_relief relief)
     }
     glUseProgram(*program);
     return *program;
+}
+
+void tw_forget_programs(tw_drawing *d)
+{
+    for (size_t i = 0; i < TW_PROGRAM_COUNT; i++)
+        for (size_t relief = 0; relief < TW_RELIEFS; relief++) {
+            glDeleteProgram(d->programs[i][relief]);
+            d->programs[i][relief] = 0;
+        }
 }
 
 /* llvmpipe does vertices on this thread, and its others shade no pixel until it is flushed. */
@@ -99,4 +110,12 @@ void tw_place_mesh(const tw_drawing *d, GLuint program, const tw_sighting *sight
     tw_gl_set_vec(program, "mesh_turn", sighting->turn);
     tw_gl_set_float(program, "open_sea", sighting->view->info.clamp_m);
     tw_gl_set_float(program, "desert", sighting->view->is_dry);
+}
+
+void tw_place_square(const tw_drawing *d, GLuint program, const tw_sighting *sighting, tw_box box,
+                     unsigned quarters)
+{
+    tw_place_mesh(d, program, sighting, box.min);
+    tw_gl_set_float(program, "tile_side", box.max.x - box.min.x);
+    glUniform1ui(glGetUniformLocation(program, "tile_quarters"), quarters);
 }

@@ -26,11 +26,13 @@ enum {
     TW_UNIT_CLOUD,
     TW_UNIT_STONE,
     TW_UNIT_SPRITE,
+    TW_UNIT_MIRROR,
     TW_UNIT_PICTURE, /* this and the rest are a tile's */
     TW_UNIT_RELIEF,
     TW_UNIT_BANK,
     TW_UNIT_LOOK,
     TW_UNIT_THREADS,
+    TW_UNIT_MOOD,
     TW_UNIT_COUNT,
 };
 
@@ -47,6 +49,7 @@ typedef enum {
     TW_PROGRAM_MIST,
     TW_PROGRAM_SKY,
     TW_PROGRAM_CLOUDS,
+    TW_PROGRAM_FLAT_CLOUDS,
     TW_PROGRAM_COUNT,
 } tw_program_name;
 
@@ -81,14 +84,29 @@ typedef struct {
     size_t sighting_count;
     tw_sighting sightings[TW_MOST_AREA_VIEWS]; /* nearest first */
     double range_m;                            /* nothing is drawn beyond this */
-    double floor_m; /* the haze and the horizon go by the height over this, which is positive */
+    double floor_m;  /* the haze and the horizon go by the height over this, which is positive */
+    double mirror_m; /* the level that things are reflected in; NaN if none is */
+    bool in_mirror;  /* it is their reflections that are being drawn */
 } tw_drawing;
+
+/* Whether this picture's water may show the things round it. */
+static inline bool tw_reflects(const tw_drawing *d)
+{
+    return !d->quality->is_cheap && d->shot.style.overlay == TW_OVERLAY_NONE;
+}
 
 /* Makes the program current, and returns it; 0 on failure. */
 GLuint tw_use_program(tw_drawing *d, tw_program_name name, tw_relief relief);
 
+/* Deletes those that have been built. */
+void tw_forget_programs(tw_drawing *d);
+
 /* Tells the program in use where a mesh's origin lies, in an area's frame. */
 void tw_place_mesh(const tw_drawing *d, GLuint program, const tw_sighting *sighting, tw_vec origin);
+
+/* The same for one that fills a square. `quarters` has a bit for each whose things are drawn. */
+void tw_place_square(const tw_drawing *d, GLuint program, const tw_sighting *sighting, tw_box box,
+                     unsigned quarters);
 
 /* Draws a mesh's indices from `first` up to `end`, with the program in use. */
 void tw_draw_triangles(tw_drawing *d, const tw_mesh_on_gpu *mesh, size_t first, size_t end);

@@ -156,6 +156,25 @@ static void tuft(easel *e, int blades, double head_radius)
     }
 }
 
+/* Straight stems, each with a few leaves that stream one way. */
+static void reeds(easel *e)
+{
+    for (int stem = 0; stem < 70; stem++) {
+        tw_vec foot = tw_scale(tw_heading_vector(pick(e, 0, 360)), 0.34 * sqrt(pick(e, 0, 1)));
+        double height = pick(e, 0.55, 0.95);
+        double tone = pick(e, 0.65, 1);
+        for (int i = 0; i <= 150; i++) {
+            double t = i / 150.0;
+            tw_vec3 at = {foot.x * (1 + 0.25 * t * t), foot.y, height * t};
+            dab(e, at, (tw_vec3){foot.x, foot.y, 0.8}, t > 0.9 ? 0.008 : 0.003,
+                tone * (0.35 + 0.65 * t));
+            for (int k = 0; i % 37 == 30 && k < 20; k++)
+                dab(e, along(at, (tw_vec3){0.8, 0.2, 0.9 - k / 25.0}, k * 0.006),
+                    (tw_vec3){0, 0, 1}, 0.003, tone * (0.5 + 0.5 * t));
+        }
+    }
+}
+
 static void model(easel *e, tw_sprite_kind kind)
 {
     if (kind == TW_SPRITE_SPRUCE || kind == TW_SPRITE_FIR)
@@ -164,6 +183,8 @@ static void model(easel *e, tw_sprite_kind kind)
         trunk(e, 0.7, 0.024);
         crown(e, 0.57, 0.3, 0.35, 0.006);
     }
+    if (kind == TW_SPRITE_REEDS)
+        reeds(e);
     if (kind == TW_SPRITE_BUSH)
         crown(e, 0.25, 0.36, 0.3, 0.008);
     if (kind == TW_SPRITE_BOULDER)
@@ -205,7 +226,8 @@ tw_sprite tw_sprite_of(const tw_thing *thing)
         [TW_FORM_PLAIN] = TW_SPRITE_BEECH,     [TW_FORM_SPRUCE] = TW_SPRITE_SPRUCE,
         [TW_FORM_FIR] = TW_SPRITE_FIR,         [TW_FORM_BUSH] = TW_SPRITE_BUSH,
         [TW_FORM_GRASS] = TW_SPRITE_GRASS,     [TW_FORM_FLOWERS] = TW_SPRITE_FLOWERS,
-        [TW_FORM_BOULDER] = TW_SPRITE_BOULDER, [TW_FORM_COBBLES] = TW_SPRITE_COBBLES};
+        [TW_FORM_BOULDER] = TW_SPRITE_BOULDER, [TW_FORM_COBBLES] = TW_SPRITE_COBBLES,
+        [TW_FORM_REEDS] = TW_SPRITE_REEDS};
     tw_sprite sprite = {.size_m = thing->height_m,
                         .kind = KINDS[thing->form < TW_COUNT(KINDS) ? thing->form : TW_FORM_PLAIN],
                         .variety = (uint8_t)thing->variety};

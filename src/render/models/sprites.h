@@ -13,6 +13,7 @@ typedef enum {
     TW_SPRITE_COBBLES,
     TW_SPRITE_GRASS,
     TW_SPRITE_FLOWERS,
+    TW_SPRITE_REEDS,
     TW_SPRITE_KINDS,
 } tw_sprite_kind;
 

@@ -1,8 +1,9 @@
-/* Models of the scenery's buildings and bridges. */
+/* Models of the scenery's buildings, bridges, quays and boats. */
 #pragma once
 
 #include "render/draw/lattice.h"
 #include "render/draw/mesh.h"
+#include "render/view/area_view.h"
 
 /* Few models stand taller, or reach further from their middles. One that does may appear late, at
  * the edge of the picture. */
@@ -15,6 +16,9 @@ typedef enum {
     TW_MATERIAL_PLAIN,
     TW_MATERIAL_WALL,
     TW_MATERIAL_TILES,
+    TW_MATERIAL_DECK, /* plain, but never thinner than a pixel where edges aren't smoothed */
+    TW_MATERIAL_MASONRY,
+    TW_MATERIAL_WAKE,
 } tw_material;
 
 typedef struct {
@@ -25,7 +29,8 @@ typedef struct {
     uint16_t anchor[2];    /* its thing's middle, in 65,536ths of the tile */
     uint8_t color[3], material;
     int8_t normal[3];
-    int8_t glazing; /* of a wall: from small windows at 0 to all glass at 127 */
+    /* From 0 to 127: how much of a wall is glass; the way up a deck; the way along a wake. */
+    int8_t share;
     float sunshine; /* that the hills let through */
 } tw_vertex;
 
@@ -36,10 +41,15 @@ typedef struct {
     tw_indices ends;  /* by thing: where its indices end */
 } tw_models;
 
-/* Adds the triangles of `models->things`, which stand on a tile with these heights and sunshine.
- * Its mesh may sag beneath the heights by `sag_m`. */
-bool tw_model_things(tw_job *job, const tw_lattice *heights, double sag_m,
-                     const tw_lattice *sunshine, tw_models *models);
+/* The square that things stand in. */
+typedef struct {
+    const tw_area_view *view;
+    const tw_lattice *heights, *sunshine;
+    double sag_m; /* how far its mesh may lie beneath the heights */
+} tw_site;
+
+/* Adds the triangles of `models->things`. */
+bool tw_model_things(tw_job *job, const tw_site *site, tw_models *models);
 
 /* With the attributes of shaders/render/models.vert.glsl. */
 tw_mesh_on_gpu tw_models_upload(const tw_models *models, tw_vec origin);

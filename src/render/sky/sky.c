@@ -8,6 +8,9 @@ static const tw_vec CLOUDS_AT_START_M = {2400, 3400};
 /* Over the floor, and over a summit. Away from a world's mountains they come down at this slope. */
 static const double CLOUD_BASE_M = 1900, CLOUD_CLEARANCE_M = 1200, CLOUD_SLOPE = 0.03;
 
+/* From nearer than this beneath them, a flat layer would be seen edge on. */
+static const double NEAR_CLOUDS_M = 350;
+
 /* A low sun's shadows are cut short, so that a tile needn't look far for what casts them. */
 static const double LONGEST_SHADOW = 2.2; /* in heights */
 
@@ -58,7 +61,9 @@ void tw_draw_clouds(tw_drawing *d)
 {
     if (!(d->shot.style.cloud_cover > 0) || d->shot.style.overlay != TW_OVERLAY_NONE)
         return;
-    glDepthFunc(d->lens.camera.altitude_m < tw_cloud_base_m(d) ? GL_LEQUAL : GL_ALWAYS);
+    double over_m = d->lens.camera.altitude_m - tw_cloud_base_m(d);
+    bool is_flat = d->quality->is_cheap && (over_m < -NEAR_CLOUDS_M || over_m > 3 * NEAR_CLOUDS_M);
+    glDepthFunc(over_m < 0 ? GL_LEQUAL : GL_ALWAYS);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    cover_screen(d, TW_PROGRAM_CLOUDS);
+    cover_screen(d, is_flat ? TW_PROGRAM_FLAT_CLOUDS : TW_PROGRAM_CLOUDS);
 }

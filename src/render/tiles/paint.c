@@ -142,7 +142,7 @@ static void paint_shadow(const painter *p, const tw_thing *thing)
         for (int k = 0; k < 3; k++)
             tw_canvas_disc(p->canvas, tw_add(at, tw_scale(offset, 0.25 + 0.26 * k)),
                            (0.45 - 0.13 * k) * thing->extent_m, (tw_vec){0, 0}, &SHADOW);
-    else if (thing->height_m > 1.2)
+    else if (thing->kind != TW_THING_QUAY && thing->height_m > 1.2)
         tw_canvas_disc(p->canvas, tw_add(at, tw_scale(offset, 0.25)), 0.36 * thing->extent_m,
                        (tw_vec){0, 0}, &SHADOW);
 }

@@ -9,6 +9,9 @@ static const double NEAR_SHARE = 0.03, LEAST_NEAR_M = 0.2, MOST_NEAR_M = 4;
 /* Room for what a tile doesn't know of: a river's sheet over its bed, and a fall's spray. */
 static const double CLEARANCE_M = 40;
 
+/* A thing is reflected if it is so many times the least size that is drawn. */
+static const double MIRROR_PIXELS = 1.7;
+
 static double distance_to(const tw_shown_tile *shown)
 {
     const tw_tile *tile = shown->tile;
@@ -27,7 +30,7 @@ double tw_near_plane_m(const tw_drawing *d, const tw_shown_tiles *tiles)
                                                            s->tile->range.low_m, s->tile->top_m));
     }
     /* The plane is furthest from the eye in the picture's corners. */
-    double corner = hypot(1, hypot(d->lens.half_width, TW_HALF_VIEW));
+    double corner = hypot(1, hypot(d->lens.half_width, d->lens.half_height));
     return tw_max(0.5 * (anything_m - CLEARANCE_M) / corner,
                   tw_clamp(NEAR_SHARE * ground_m, LEAST_NEAR_M, MOST_NEAR_M));
 }
@@ -37,26 +40,36 @@ static GLuint place_tile(tw_drawing *d, tw_program_name name, tw_relief relief,
                          const tw_shown_tile *shown)
 {
     GLuint program = tw_use_program(d, name, relief);
-    tw_box box = shown->tile->box;
-    if (program) {
-        tw_place_mesh(d, program, shown->sighting, box.min);
-        tw_gl_set_float(program, "tile_side", box.max.x - box.min.x);
-        glUniform1ui(glGetUniformLocation(program, "tile_quarters"), shown->quarters);
-    }
+    if (program)
+        tw_place_square(d, program, shown->sighting, shown->tile->box, shown->quarters);
     return program;
+}
+
+/* Whether anything in the box, between those heights, may show in the picture being drawn. */
+static bool may_show(const tw_drawing *d, const tw_shown_tile *shown, tw_box box, double high_m)
+{
+    const tw_lens *lens = &shown->sighting->lens;
+    const tw_tile *tile = shown->tile;
+    if (!d->in_mirror)
+        return tw_lens_sees(lens, box, tile->range.low_m, high_m);
+    /* An image lies towards the eye from its thing's foot, by up to this share of the way. */
+    double height_m = high_m - d->mirror_m;
+    double share = height_m / (height_m + lens->camera.altitude_m - d->mirror_m);
+    double reach_m = share * (distance_to(shown) + tw_distance(box.min, box.max));
+    return height_m > 0 && tile->least_bank_m < reach_m + TW_WIDEST_MODEL_M &&
+           tw_lens_sees(lens, box, d->mirror_m - height_m, d->mirror_m);
 }
 
 /* ---- The ground ----------------------------------------------------------------------------- */
 
-static unsigned quarters_in_sight(const tw_shown_tile *shown)
+static unsigned quarters_in_sight(const tw_drawing *d, const tw_shown_tile *shown)
 {
     const tw_tile *tile = shown->tile;
     unsigned seen = 0;
     for (int k = 0; k < 4; k++) {
         tw_box box =
             tw_box_of((tw_vec[]){tw_box_middle(tile->box), tw_box_corner(tile->box, k)}, 2);
-        if (shown->quarters >> k & 1 &&
-            tw_lens_sees(&shown->sighting->lens, box, tile->range.low_m, tile->range.high_m))
+        if (shown->quarters >> k & 1 && may_show(d, shown, box, tile->range.high_m))
             seen |= 1U << k;
     }
     return seen;
@@ -66,7 +79,8 @@ static void describe_ground(GLuint program, const tw_shown_tile *shown)
 {
     const tw_area_view *view = shown->sighting->view;
     const tw_tile *tile = shown->tile;
-    const GLuint maps[] = {tile->picture, tile->relief, tile->bank, tile->look, tile->threads};
+    const GLuint maps[] = {tile->picture, tile->relief,  tile->bank,
+                           tile->look,    tile->threads, tile->mood};
     for (GLuint k = 0; k < TW_COUNT(maps); k++)
         tw_gl_bind_texture(TW_UNIT_PICTURE + k, maps[k]);
     tw_gl_set_vec(program, "area_middle", tw_scale(tile->box.min, -1));
@@ -82,18 +96,24 @@ static void describe_ground(GLuint program, const tw_shown_tile *shown)
                     view->has_sea ? view->info.sea_level_m : -TW_EARTH_RADIUS_M);
 }
 
+static tw_program_name program_for(const tw_drawing *d, int wetness)
+{
+    if (d->shot.style.overlay == TW_OVERLAY_FIELD)
+        return TW_PROGRAM_OVERLAY;
+    return d->in_mirror ? TW_PROGRAM_LAND : (tw_program_name)(TW_PROGRAM_LAND + wetness);
+}
+
 static void draw_tile(tw_drawing *d, const tw_shown_tile *shown)
 {
     const tw_tile *tile = shown->tile;
-    unsigned seen = quarters_in_sight(shown);
-    bool is_far = tile->box.max.x - tile->box.min.x >= d->quality->far_tile_m;
-    for (int wetness = 0; wetness < TW_WETNESSES && seen; wetness++) {
+    unsigned seen = quarters_in_sight(d, shown);
+    bool is_far = d->in_mirror || tile->box.max.x - tile->box.min.x >= d->quality->far_tile_m;
+    tw_relief relief = !tile->relief ? TW_LEVEL : is_far ? TW_FAR_HILLS : TW_HILLS;
+    for (int wetness = 0; wetness < (d->in_mirror ? TW_ALL_WATER : TW_WETNESSES) && seen;
+         wetness++) {
         const uint32_t *starts = &tile->parts[(ptrdiff_t)4 * wetness];
-        tw_program_name name = d->shot.style.overlay == TW_OVERLAY_FIELD
-                                   ? TW_PROGRAM_OVERLAY
-                                   : (tw_program_name)(TW_PROGRAM_LAND + wetness);
-        tw_relief relief = !tile->relief ? TW_LEVEL : is_far ? TW_FAR_HILLS : TW_HILLS;
-        GLuint program = starts[0] < starts[4] ? place_tile(d, name, relief, shown) : 0;
+        GLuint program =
+            starts[0] < starts[4] ? place_tile(d, program_for(d, wetness), relief, shown) : 0;
         if (!program)
             continue;
         describe_ground(program, shown);
@@ -118,15 +138,15 @@ static bool shows_models(const tw_drawing *d, const tw_shown_tile *shown)
 {
     const tw_tile *tile = shown->tile;
     return !d->shot.style.without_models && d->shot.style.overlay != TW_OVERLAY_MASK &&
-           tw_lens_sees(&shown->sighting->lens, tw_box_grow(tile->box, TW_WIDEST_MODEL_M),
-                        tile->range.low_m, tile->top_m);
+           may_show(d, shown, tw_box_grow(tile->box, TW_WIDEST_MODEL_M), tile->top_m);
 }
 
 /* How many of the things, largest first, can show somewhere in the tile. */
 static size_t count_showing(const tw_drawing *d, const tw_shown_tile *shown,
                             const tw_things *things, double least_pixels)
 {
-    double least_m = least_pixels * d->lens.pixel_angle * distance_to(shown);
+    double least_m = least_pixels * d->lens.pixel_angle * distance_to(shown) *
+                     (d->in_mirror ? MIRROR_PIXELS : 1);
     size_t i;
     TW_SEARCH(i, things->count, things->items[i].extent_m > least_m);
     return i;
@@ -136,7 +156,7 @@ static size_t count_showing(const tw_drawing *d, const tw_shown_tile *shown,
 static void draw_sprites(tw_drawing *d, const tw_shown_tile *shown,
                          const tw_sprites_on_gpu *sprites, double scale)
 {
-    double least_m = distance_to(shown) / scale;
+    double least_m = distance_to(shown) / scale * (d->in_mirror ? MIRROR_PIXELS : 1);
     size_t count;
     TW_SEARCH(count, sprites->count, sprites->ranges_m[count] > least_m);
     GLuint program = count ? place_tile(d, TW_PROGRAM_SPRITES, TW_LEVEL, shown) : 0;
@@ -153,7 +173,8 @@ void tw_draw_models(tw_drawing *d, const tw_shown_tiles *tiles)
     const tw_quality_settings *quality = d->quality;
     const tw_shown_tile *end = tiles->items + tiles->count;
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
+                        d->in_mirror ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     for (const tw_shown_tile *s = tiles->items; s < end; s++) {
         size_t count = count_showing(d, s, &s->tile->things, quality->least_model_pixels);
         if (count && shows_models(d, s) && place_tile(d, TW_PROGRAM_MODELS, TW_LEVEL, s))
@@ -167,7 +188,8 @@ void tw_draw_sprites(tw_drawing *d, const tw_shown_tiles *tiles)
     const tw_quality_settings *quality = d->quality;
     const tw_shown_tile *end = tiles->items + tiles->count;
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO, quality->is_cheap ? GL_ZERO : GL_ONE);
+    glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO,
+                        quality->is_cheap || d->in_mirror ? GL_ZERO : GL_ONE);
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     for (const tw_shown_tile *s = tiles->items; s < end; s++) {
         if (!shows_models(d, s))

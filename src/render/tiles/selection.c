@@ -51,10 +51,12 @@ static bool is_seen(const selector *s, tw_box box, tw_height_range range)
     double high_m = tw_min(range.high_m + doubt_m, view->range.high_m) + TW_TALLEST_MODEL_M;
     double sight_m = tw_horizon_m(lens->camera.altitude_m - s->d->floor_m) +
                      tw_horizon_m(tw_max(high_m - s->d->floor_m, 0));
+    /* What stands above the picture may be reflected in it. */
+    double low_m = range.low_m - doubt_m - (tw_reflects(s->d) ? high_m - range.low_m : 0);
     return shown.min.x < shown.max.x && shown.min.y < shown.max.y &&
            tw_distance(lens->camera.at, tw_box_nearest(shown, lens->camera.at)) <
                tw_min(s->d->range_m, sight_m) &&
-           tw_lens_sees(lens, tw_box_grow(box, TW_WIDEST_MODEL_M), range.low_m - doubt_m, high_m);
+           tw_lens_sees(lens, tw_box_grow(box, TW_WIDEST_MODEL_M), low_m, high_m);
 }
 
 /* Over 1 where the tile is too coarse. */

@@ -67,7 +67,7 @@ static bool gather_backdrop(collector *c, uint32_t kinds)
     tw_box box = tw_box_grow(c->tile->box, pixel_m);
     tw_scenery_request request = {sizeof request, box.min.x, box.min.y,
                                   box.max.x,      box.max.y, LEAST_PAINTED_PIXELS * pixel_m,
-                                  kinds};
+                                  .kinds = kinds};
     return !view->backdrop || pixel_m > COARSEST_BACKDROP_M ||
            tw_box_holds_box(tw_grid_box(&view->area->header.grid), box) ||
            tw_scenery_visit(view->backdrop, &request, collect_outside, c);
@@ -80,8 +80,8 @@ static bool gather(collector *c, uint32_t kinds, double least_m, double height_m
     double pixel_m = c->tile->picture.pixel_m;
     tw_vec shadow = tw_shadow_offset(c->tile->sun, height_m);
     tw_box reach = tw_box_grow(tw_box_join(box, tw_box_move(box, tw_scale(shadow, -1))), pixel_m);
-    tw_scenery_request request = {sizeof request, reach.min.x, reach.min.y, reach.max.x,
-                                  reach.max.y,    least_m,     kinds};
+    tw_scenery_request request = {sizeof request, reach.min.x, reach.min.y,   reach.max.x,
+                                  reach.max.y,    least_m,     .kinds = kinds};
     return pixel_m > COARSEST_DETAIL_M ||
            tw_scenery_visit(c->tile->view->scenery, &request, collect, c);
 }
@@ -96,6 +96,7 @@ static bool gather_all(collector *c)
     if (c->tile->is_drowned)
         return ok;
     ok = ok && gather_backdrop(c, laid) && gather(c, laid, LEAST_PAINTED_PIXELS * pixel_m, 0) &&
+         gather(c, 1U << TW_THING_QUAY, TW_LEAST_MODEL_PIXELS * pixel_m, 0) &&
          gather(c, 1U << TW_THING_TREE, TW_LEAST_MODEL_PIXELS * pixel_m, TALLEST_TREE_M);
     for (size_t i = 0; i < 2 && side_m <= UNDERGROWTH[2].tile_m; i++)
         ok = ok && gather(c, UNDERGROWTH[i].kinds,
@@ -127,7 +128,8 @@ static bool stand(tw_job *job, tw_tile_content *tile, const tw_thing *thing)
 {
     tw_vec at = {thing->x_m, thing->y_m};
     bool is_tree = thing->kind == TW_THING_TREE;
-    if (thing->kind == TW_THING_BUILDING || thing->kind == TW_THING_BRIDGE)
+    if (thing->kind == TW_THING_BUILDING || thing->kind == TW_THING_BRIDGE ||
+        thing->kind == TW_THING_QUAY)
         return TW_PUSH(job, &tile->models.things, *thing);
     tw_sprite sprite = tw_sprite_of(thing);
     sprite.foot[0] = (float)(at.x - tile->box.min.x);
@@ -161,8 +163,8 @@ static bool stand_all(tw_job *job, tw_tile_content *tile, const tw_things *thing
     double sag_m = tile->relief.side ? (2 * tile->quality->slack + TWIST_CELLS) *
                                            tw_lattice_spacing_m(&tile->heights)
                                      : 0;
-    return tw_model_things(job, &tile->heights, sag_m + LEAST_FOOTING_M, &tile->sunshine,
-                           &tile->models) &&
+    tw_site site = {tile->view, &tile->heights, &tile->sunshine, sag_m + LEAST_FOOTING_M};
+    return tw_model_things(job, &site, &tile->models) &&
            tw_sprites_finish(job, &tile->tree_sprites) &&
            tw_sprites_finish(job, &tile->undergrowth);
 }
@@ -190,8 +192,8 @@ bool tw_tile_build(tw_job *job, tw_tile_content *tile)
     tile->is_distant = tile->is_backdrop && side_of(tile) / TW_PICTURE_SIDE > COARSEST_BACKDROP_M;
     collector c = {job, tile, {0}};
     bool ok = tw_canvas_open(job, tile->box, TW_PICTURE_SIDE, &tile->picture) &&
-              tw_tile_sample_water(job, tile) && tw_tile_find_relief(job, tile) &&
-              tw_tile_triangulate(job, tile) && gather_all(&c) &&
+              tw_tile_sample_water(job, tile) && tw_tile_find_moods(job, tile) &&
+              tw_tile_find_relief(job, tile) && tw_tile_triangulate(job, tile) && gather_all(&c) &&
               tw_tile_paint(job, &c.things, tile) && stand_all(job, tile, &c.things);
     tw_release(job, c.things.items);
     tw_release(job, tile->picture.steps);
@@ -232,6 +234,24 @@ static void measure(const tw_tile_content *content, tw_tile *tile)
         tile->top_m = tw_max(tile->top_m, content->models.vertices.items[i].position[2]);
 }
 
+static void measure_water(const tw_tile_content *content, tw_tile *tile)
+{
+    tw_lattice banks = {content->box, TW_WATER_CELLS, (float *)content->banks};
+    double spacing_m = tw_lattice_spacing_m(&banks);
+    double sum_m = 0;
+    int wet = 0;
+    tile->least_bank_m = INFINITY;
+    for (int i = 0; i < tw_lattice_count(&banks); i++) {
+        tile->least_bank_m = tw_min(tile->least_bank_m, banks.values[i] - spacing_m);
+        if (banks.values[i] < 0) {
+            sum_m += tw_lattice_at(&content->heights, tw_lattice_place(&banks, i));
+            wet++;
+        }
+    }
+    tile->water_m2 = wet * spacing_m * spacing_m;
+    tile->water_level_m = wet ? sum_m / wet : 0;
+}
+
 static tw_climate climate_at(const tw_area_view *view, tw_vec at)
 {
     tw_climate climate = {.size = sizeof climate};
@@ -257,6 +277,7 @@ bool tw_tile_upload(tw_job *job, const tw_tile_content *content, tw_tile *tile)
         .bank = tw_gl_texture(GL_R32F, TW_WATER_CELLS + 1, TW_WATER_CELLS + 1, content->banks, 0),
         .look = tw_gl_texture(GL_RGBA8, TW_WATER_CELLS + 1, TW_WATER_CELLS + 1, content->looks, 0),
         .threads = content->threads ? picture_texture(content, GL_R8, content->threads) : 0,
+        .mood = tw_gl_texture(GL_RGBA8, TW_WATER_CELLS + 1, TW_WATER_CELLS + 1, content->moods, 0),
         .relief_side = content->relief.side,
         .ground = upload_ground(content),
         .models = tw_models_upload(models, content->box.min),
@@ -268,6 +289,7 @@ bool tw_tile_upload(tw_job *job, const tw_tile_content *content, tw_tile *tile)
                  .count = models->ends.count}};
     memcpy(tile->parts, content->parts, sizeof tile->parts);
     measure(content, tile);
+    measure_water(content, tile);
     tw_box box = content->box;
     tw_vec middle = tw_box_middle(box);
     tile->climate = climate_at(content->view, middle);
@@ -280,8 +302,8 @@ bool tw_tile_upload(tw_job *job, const tw_tile_content *content, tw_tile *tile)
 
 void tw_tile_unload(tw_tile *tile)
 {
-    glDeleteTextures(
-        5, (GLuint[]){tile->picture, tile->relief, tile->bank, tile->look, tile->threads});
+    glDeleteTextures(6, (GLuint[]){tile->picture, tile->relief, tile->bank, tile->look,
+                                   tile->threads, tile->mood});
     tw_mesh_unload(&tile->ground);
     tw_mesh_unload(&tile->models);
     tw_mesh_unload(&tile->tree_sprites.mesh);

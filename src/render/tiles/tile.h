@@ -26,6 +26,14 @@ typedef struct {
     uint8_t is_fine; /* 255 where the water is too fine for the distances, and `threads` has it */
 } tw_water_look;
 
+/* What the water is like besides, each from 0 to 255. */
+typedef struct {
+    uint8_t town;  /* its banks are built up, and so steep and paved */
+    uint8_t plume; /* a river's share of the sea's surface */
+    uint8_t stir;  /* it eddies, behind an island or a spur */
+    uint8_t unused;
+} tw_water_mood;
+
 /* The channels of a tile's relief. The normal is in 127ths from 128. */
 enum {
     TW_NORMAL_EAST,
@@ -67,6 +75,7 @@ typedef struct {
 
     float banks[TW_WATER_CELLS + 1][TW_WATER_CELLS + 1];
     tw_water_look looks[TW_WATER_CELLS + 1][TW_WATER_CELLS + 1];
+    tw_water_mood moods[TW_WATER_CELLS + 1][TW_WATER_CELLS + 1];
     uint8_t wetness[TW_WATER_CELLS][TW_WATER_CELLS];
     bool is_drowned;  /* it is all water */
     uint8_t *threads; /* by pixel of the picture, the share that is water; NULL if none is */
@@ -85,9 +94,11 @@ typedef struct {
 /* A tile on the GPU. */
 typedef struct {
     tw_box box;
-    tw_height_range range; /* of its ground */
-    double top_m;          /* of anything on it */
-    GLuint picture, relief, bank, look, threads;
+    tw_height_range range;          /* of its ground */
+    double top_m;                   /* of anything on it */
+    double water_m2, water_level_m; /* about how much it has, and the mean height of that */
+    double least_bank_m;
+    GLuint picture, relief, bank, look, threads, mood;
     int relief_side;
     tw_climate climate; /* at its middle */
     double snow_rise_m; /* of the snow line, from its south side to its north */
@@ -109,6 +120,9 @@ void tw_tile_unload(tw_tile *tile); /* a zeroed one is allowed */
 
 /* Samples the distance to the bank and the flow, and draws what is too fine for those. */
 bool tw_tile_sample_water(tw_job *job, tw_tile_content *tile);
+
+/* Needs those samples. */
+bool tw_tile_find_moods(tw_job *job, tw_tile_content *tile);
 
 /* Finds the heights, and with them the vertices, the relief's normals and the hills' shadows. */
 bool tw_tile_find_relief(tw_job *job, tw_tile_content *tile);

@@ -9,8 +9,8 @@ enum {
     SIDE = TW_WATER_CELLS + 1
 };
 
-/* A bank has a line of silt on flat land, and on hills only a wet one. */
-static const double SILT_M = 5, WET_M = 1.5;
+/* On flat land a bank has mud and reeds, or at a cheap quality silt. On hills it is only wet. */
+static const double REEDS_M = 12, SILT_M = 5, WET_M = 1.5;
 
 /* Past the area's edge, rivers and lakes narrow by this much for each metre, and so end. */
 static const double TAPER = 0.03;
@@ -219,10 +219,10 @@ static tw_wetness wetness_of(const tw_tile_content *tile, int x, int y)
     bool is_fine = false;
     for (int k = 0; k < 4; k++)
         is_fine |= tile->looks[y + (k >> 1)][x + (k & 1)].is_fine != 0;
+    double painted_m = tile->view->ground ? WET_M : tile->quality->is_cheap ? SILT_M : REEDS_M;
     /* Seen aslant, the soft edge of a bank reaches over many of the tile's pixels. */
     if (!is_fine &&
-        banks.least_m > tw_min((tile->view->ground ? WET_M : SILT_M) + spacing_of(tile) / 2,
-                               0.9 * tile->view->info.clamp_m))
+        banks.least_m > tw_min(painted_m + spacing_of(tile) / 2, 0.9 * tile->view->info.clamp_m))
         return TW_ALL_LAND;
     return !is_fine && banks.most_m < -tw_min(spacing_of(tile), 0.9 * tile->view->info.clamp_m)
                ? TW_ALL_WATER

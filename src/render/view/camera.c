@@ -31,7 +31,29 @@ tw_lens tw_lens_of(const tw_camera *camera, uint32_t width, uint32_t height)
                      .right = {ahead.y, -ahead.x, 0},
                      .up = {-ahead.x * rise, -ahead.y * rise, run},
                      .half_width = TW_HALF_VIEW * width / height,
+                     .half_height = TW_HALF_VIEW,
                      .pixel_angle = 2 * TW_HALF_VIEW / height};
+}
+
+void tw_lens_zoom(tw_lens *lens, double fov_deg)
+{
+    assert(fov_deg > 0 && fov_deg < 180);
+    lens->half_height = tan(fov_deg / 2 * TW_RADIANS_PER_DEGREE);
+    lens->pixel_angle = 2 * lens->half_height / lens->height;
+    lens->half_width = lens->pixel_angle * lens->width / 2;
+}
+
+static tw_vec3 weighed(tw_vec3 a, double of_a, tw_vec3 b, double of_b)
+{
+    return (tw_vec3){a.x * of_a + b.x * of_b, a.y * of_a + b.y * of_b, a.z * of_a + b.z * of_b};
+}
+
+void tw_lens_roll(tw_lens *lens, double roll_deg)
+{
+    tw_vec top = tw_heading_vector(roll_deg);
+    tw_vec3 right = lens->right;
+    lens->right = weighed(right, top.y, lens->up, -top.x);
+    lens->up = weighed(right, top.x, lens->up, top.y);
 }
 
 static double dot3(tw_vec3 a, tw_vec3 b)
@@ -85,7 +107,7 @@ bool tw_lens_sees(const tw_lens *lens, tw_box box, double low_m, double high_m)
         tw_vec3 p =
             in_view(lens, offset, k & 4 ? high_m - drop_m(nearest) : low_m - drop_m(offset));
         double across = p.z * lens->half_width;
-        double above = p.z * TW_HALF_VIEW;
+        double above = p.z * lens->half_height;
         beyond &= (p.x > across ? 1U : 0) | (-p.x > across ? 2U : 0) | (p.y > above ? 4U : 0) |
                   (-p.y > above ? 8U : 0);
     }

@@ -7,7 +7,7 @@
 /* The mean radius. Land at a distance d lies d^2 / 2R below the level of that under the eye. */
 #define TW_EARTH_RADIUS_M 6371e3
 
-/* The tangent of half the vertical field of view, which is 53 degrees. */
+/* The tangent of half the usual vertical field of view, which is 53 degrees. */
 #define TW_HALF_VIEW 0.5
 
 typedef struct {
@@ -32,12 +32,18 @@ typedef struct {
     tw_camera camera;
     uint32_t width, height;
     tw_vec3 forward, right, up;
-    double half_width;  /* as TW_HALF_VIEW, across */
-    double pixel_angle; /* metres a pixel, for each metre of distance */
+    double half_width, half_height; /* tangents, as TW_HALF_VIEW is */
+    double pixel_angle;             /* metres a pixel, for each metre of distance */
 } tw_lens;
 
 /* Both sizes are at least 1. */
 tw_lens tw_lens_of(const tw_camera *camera, uint32_t width, uint32_t height);
+
+/* Gives a lens another vertical field of view, which is over 0 and under 180 degrees. */
+void tw_lens_zoom(tw_lens *lens, double fov_deg);
+
+/* Turns it about its line of sight, so that its right side goes down. */
+void tw_lens_roll(tw_lens *lens, double roll_deg);
 
 /* The unit level vector along a heading, and back. */
 tw_vec tw_heading_vector(double heading_deg);

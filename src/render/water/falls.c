@@ -1,6 +1,7 @@
 /* The parts are meshes of tw_mesh_vertex, whose fields shaders/render/spray.vert.glsl explains. */
 #include "render/water/falls.h"
 
+#include "runtime/area/area.h"
 #include "runtime/base/noise.h"
 #include "runtime/platform/clock.h"
 
@@ -12,7 +13,14 @@ enum {
 };
 
 /* A part is drawn while the fall's drop covers this many pixels. It has faded out by then. */
-static const double LEAST_PIXELS[TW_FALL_PARTS] = {24, 4, 16};
+static const double LEAST_PIXELS[TW_FALL_PARTS] = {12, 4, 16};
+
+/* Water leaves the rock only past this rise over run, somewhere on its way down. Anything less is a
+ * steep run, which from afar has only the broken white of its tile. */
+static const double SHEER_SLOPE = 1.1;
+
+/* Close by, a steep run has spray too. */
+static const double STEEP_RUN_PIXELS = 110;
 
 /* The speed of the veil's pattern: that of a sheer sheet. */
 static const double FALLING_MPS = 6.4;
@@ -20,6 +28,7 @@ static const double FALLING_MPS = 6.4;
 typedef struct {
     const tw_area_view *view;
     const tw_fall_info *fall;
+    bool is_sheer;
     tw_vec3 sun;
     tw_mesh mesh;
     tw_mesh_vertex vertices[MOST_VERTICES];
@@ -37,7 +46,8 @@ static tw_mesh_vertex *add_vertex(builder *b, tw_vec at, double height_m, double
     assert(b->mesh.vertex_count < MOST_VERTICES);
     tw_vec local = tw_sub(at, foot_of(b->fall));
     b->extras[b->mesh.vertex_count] =
-        (tw_vertex_extra){{(float)sunshine, (float)b->fall->drop_m, (float)b->fall->width_m / 2}};
+        (tw_vertex_extra){{(float)sunshine, (float)b->fall->drop_m, (float)b->fall->width_m / 2,
+                           b->is_sheer ? 0 : (float)STEEP_RUN_PIXELS}};
     tw_mesh_vertex *vertex = &b->vertices[b->mesh.vertex_count++];
     *vertex = (tw_mesh_vertex){.position = {(float)local.x, (float)local.y, (float)height_m}};
     return vertex;
@@ -52,14 +62,13 @@ static void add_quad(builder *b, uint32_t row_length)
         b->indices[b->mesh.index_count++] = last - back[k];
 }
 
-/* A share of the way from the lip to the foot. */
-static tw_vec3 course_at(const builder *b, double share)
+tw_vec3 tw_fall_course(const tw_area *area, const tw_fall_info *fall, double share)
 {
-    double left_m = b->fall->along_m + tw_clamp(share, 0, 1) * b->fall->run_m;
+    double left_m = fall->along_m + tw_clamp(share, 0, 1) * fall->run_m;
     tw_reach_point from = {.size = sizeof from};
     tw_reach_point to = from;
-    tw_area_reach_point(b->view->area, b->fall->reach, 0, &from);
-    for (size_t i = 1; tw_area_reach_point(b->view->area, b->fall->reach, i, &to); i++) {
+    tw_area_reach_point(area, fall->reach, 0, &from);
+    for (size_t i = 1; tw_area_reach_point(area, fall->reach, i, &to); i++) {
         double piece_m = hypot(to.x_m - from.x_m, to.y_m - from.y_m);
         if (left_m < piece_m) {
             double t = left_m / piece_m;
@@ -81,7 +90,7 @@ static void build_veil(builder *b)
 {
     tw_vec3 course[VEIL_ROWS];
     for (int row = 0; row < VEIL_ROWS; row++)
-        course[row] = course_at(b, row / (VEIL_ROWS - 1.0));
+        course[row] = tw_fall_course(b->view->area, b->fall, row / (VEIL_ROWS - 1.0));
     double length_m = 0;
     for (int row = 0; row < VEIL_ROWS; row++) {
         tw_vec3 p = course[row];
@@ -106,7 +115,7 @@ static void build_veil(builder *b)
 
 static double pool_radius_m(const tw_fall_info *fall)
 {
-    return 1.5 + 0.8 * fall->width_m + 0.7 * sqrt(fall->drop_m);
+    return 1.5 + 0.9 * fall->width_m + 0.9 * sqrt(fall->drop_m);
 }
 
 /* It lies on the water, and splashes a little way over the banks. */
@@ -140,7 +149,7 @@ static void build_mist(builder *b)
     double sheerness = fall->drop_m / hypot(fall->drop_m, fall->run_m);
     for (uint32_t puff = 0; puff < PUFFS; puff++) {
         uint32_t luck = tw_hash((uint32_t)fall->reach, puff);
-        tw_vec3 p = course_at(b, 1 - 0.5 * pow(tw_random(luck, 0), 3));
+        tw_vec3 p = tw_fall_course(b->view->area, b->fall, 1 - 0.5 * pow(tw_random(luck, 0), 3));
         tw_vec drift = tw_heading_vector(360 * tw_random(luck, 1));
         double sunshine = sunshine_at(b, (tw_vec){p.x, p.y});
         for (int corner = 0; corner < 4; corner++) {
@@ -161,7 +170,7 @@ static void build_mist(builder *b)
 static void build(const tw_area_view *view, tw_shown_fall *fall, tw_fall_part part)
 {
     static void (*const BUILDERS[])(builder *) = {build_pool, build_veil, build_mist};
-    builder b = {.view = view, .fall = &fall->info, .sun = fall->sun};
+    builder b = {.view = view, .fall = &fall->info, .is_sheer = fall->is_sheer, .sun = fall->sun};
     b.mesh = (tw_mesh){fall->info.foot[0], fall->info.foot[1], b.vertices, .indices = b.indices};
     BUILDERS[part](&b);
     tw_mesh_unload(&fall->parts[part]);
@@ -169,29 +178,49 @@ static void build(const tw_area_view *view, tw_shown_fall *fall, tw_fall_part pa
     fall->built_parts |= 1U << part;
 }
 
-static unsigned parts_in_sight(const tw_fall_info *fall, const tw_lens *lens)
+static unsigned parts_in_sight(const tw_shown_fall *shown, const tw_lens *lens)
 {
+    const tw_fall_info *fall = &shown->info;
     double margin_m = 3 * pool_radius_m(fall) + 0.3 * fall->drop_m;
     tw_box box = tw_box_grow(tw_box_of((tw_vec[]){foot_of(fall), {fall->lip[0], fall->lip[1]}}, 2),
                              margin_m);
     double pixel_m = tw_lens_distance_m(lens, box, fall->foot[2], fall->lip[2]) * lens->pixel_angle;
     unsigned parts = 0;
     for (int part = 0; part < TW_FALL_PARTS; part++)
-        parts |= (unsigned)(fall->drop_m > LEAST_PIXELS[part] * pixel_m) << part;
+        parts |= (unsigned)(fall->drop_m >
+                            (shown->is_sheer ? LEAST_PIXELS[part] : STEEP_RUN_PIXELS) * pixel_m)
+                 << part;
     return parts && tw_lens_sees(lens, box, fall->foot[2] - margin_m, fall->lip[2] + margin_m)
                ? parts
                : 0;
+}
+
+static bool is_sheer(const tw_area_view *view, const tw_fall_info *fall)
+{
+    const tw_network *network = &view->area->network;
+    const tw_point *p = tw_reach_head(network, (uint32_t)fall->reach);
+    double along_m = 0;
+    double sheer_m = 0;
+    for (; p < tw_reach_tail(network, (uint32_t)fall->reach); p++) {
+        double run_m = tw_distance(p[0].at, p[1].at);
+        double drop_m = p[0].height_m - p[1].height_m;
+        double middle_m = along_m + run_m / 2 - fall->along_m;
+        if (middle_m >= 0 && middle_m <= fall->run_m && drop_m > SHEER_SLOPE * run_m)
+            sheer_m += drop_m;
+        along_m += run_m;
+    }
+    return sheer_m > fall->drop_m / 3;
 }
 
 bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_area_view *view,
                      const tw_lens *lens, tw_vec3 sun, double until_ms)
 {
     for (tw_fall_info info = {.size = sizeof info}; tw_area_fall(view->area, falls->count, &info);)
-        if (!TW_PUSH(job, falls, (tw_shown_fall){.info = info}))
+        if (!TW_PUSH(job, falls, (tw_shown_fall){info, .is_sheer = is_sheer(view, &info)}))
             return false;
     for (size_t i = 0; i < falls->count; i++) {
         tw_shown_fall *fall = &falls->items[i];
-        fall->shown_parts = parts_in_sight(&fall->info, lens);
+        fall->shown_parts = parts_in_sight(fall, lens);
         if (!tw_is_same_way(fall->sun, sun))
             fall->built_parts = 0;
         fall->sun = sun;

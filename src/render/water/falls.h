@@ -15,12 +15,16 @@ typedef enum {
 
 typedef struct {
     tw_fall_info info;
+    bool is_sheer;                     /* if not, its parts show only from close by */
     unsigned built_parts, shown_parts; /* 1 << part */
     tw_vec3 sun;                       /* that shaded them */
     tw_mesh_on_gpu parts[TW_FALL_PARTS];
 } tw_shown_fall;
 
 typedef TW_LIST(tw_shown_fall) tw_shown_falls;
+
+/* On its water, a share of the way from its lip to its foot. */
+tw_vec3 tw_fall_course(const tw_area *area, const tw_fall_info *fall, double share);
 
 /* Zero is a set that has not been filled. It builds the parts that have come into sight, until
  * `until_ms` by tw_now_ms. */

@@ -250,4 +250,8 @@ void tw_visit_plot(tw_visit *visit, tw_plot plot)
                        tw_color_scale(tw_wood_color(&plot.land), shade));
         make_woods(visit, &plot);
     }
+    if (plot.role != TW_BLOCK && plot.role != TW_VILLAGE) {
+        tw_quad land = clear_land(&plot, 3, false);
+        tw_visit_riverside(visit, &plot, &land);
+    }
 }

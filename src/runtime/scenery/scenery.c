@@ -5,6 +5,9 @@
 /* 15 degrees, about the steepest that is ploughed. */
 static const double DEFAULT_MAX_SLOPE = 0.27;
 
+/* A program that asks for all kinds may know no others. */
+static const uint32_t FIRST_KINDS = (1U << TW_THING_QUAY) - 1;
+
 static bool check_options(tw_job *job, const tw_area *area, const tw_scenery_options *options)
 {
     if (options->shared && !area->header.on_earth)
@@ -46,7 +49,7 @@ tw_scenery *tw_scenery_open_with(const tw_area *area, const tw_scenery_options *
             tw_ring_index_build(&scenery->job, &map_features->town_outlines,
                                 &scenery->town_outlines) &&
             tw_given_roads_open(scenery) && tw_given_buildings_open(scenery) &&
-            tw_cover_build(scenery))
+            tw_boats_open(scenery) && tw_cover_build(scenery))
             return scenery;
         job = scenery->job;
     }
@@ -128,11 +131,16 @@ bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *reque
     tw_visit v = {.scenery = scenery,
                   .box = tw_box_overlap(box, scenery->box),
                   .least_m = tw_max(r.least_extent_m, 0),
-                  .kinds = r.kinds ? r.kinds : UINT32_MAX,
+                  .kinds = r.kinds ? r.kinds : FIRST_KINDS,
+                  .time_s = isfinite(r.time_s) ? r.time_s : 0,
                   .visitor = visit,
                   .user = user};
-    tw_visit_districts(&v);
-    tw_visit_given_roads(&v);
-    tw_visit_given_buildings(&v);
+    if (v.kinds & FIRST_KINDS) {
+        tw_visit_districts(&v);
+        tw_visit_given_roads(&v);
+        tw_visit_given_buildings(&v);
+    }
+    tw_visit_quays(&v);
+    tw_visit_boats(&v);
     return !v.stopped;
 }

@@ -96,6 +96,9 @@ struct tw_scenery {
     struct tw_given_building *buildings;
     size_t building_count, wet_building_count;
 
+    struct tw_voyage *voyages; /* by reach */
+    float *voyage_left_s;      /* by point of a reach that has boats */
+
     tw_backdrop_height *backdrop_height_m; /* NULL unless it is a backdrop */
     const void *backdrop_user;
 };
@@ -247,7 +250,7 @@ static inline tw_quad tw_quad_lengthwise(tw_quad quad)
 typedef struct {
     const tw_scenery *scenery;
     tw_box box;
-    double least_m;
+    double least_m, time_s;
     uint32_t kinds;
     tw_thing_visitor *visitor;
     void *user;
@@ -382,6 +385,20 @@ void tw_visit_hedges(tw_visit *visit, const tw_quad *land, double lushness, doub
 
 /* Its bushes, grass and stones, if the scenery has them. */
 void tw_visit_undergrowth(tw_visit *visit, const tw_plot *plot, const tw_quad *land);
+
+/* ---- On the water, and beside it ------------------------------------------------------------ */
+
+/* The trees and reeds of whatever banks a plot's land has in the country. */
+void tw_visit_riverside(tw_visit *visit, const tw_plot *plot, const tw_quad *land);
+
+/* The walls along a town's broad water. */
+void tw_visit_quays(tw_visit *visit);
+
+/* Works out how long each river takes to sail. */
+bool tw_boats_open(tw_scenery *scenery);
+
+/* Those that are in the box at the visit's time. */
+void tw_visit_boats(tw_visit *visit);
 
 /* ---- Terrain -------------------------------------------------------------------------------- */
 

@@ -4,6 +4,9 @@
 /* From the bank to the edge of a crown. */
 static const double TREE_MARGIN_M = 2;
 
+/* On steep ground, floods scour this much more. */
+static const double SCOURED_M = 6;
+
 /* A hillside is seen from the side, where gaps show more. */
 static const double FLAT_SPACING_M = 10.5, HILL_SPACING_M = 8, HEDGE_SPACING_M = 9;
 
@@ -57,7 +60,8 @@ void tw_visit_tree(tw_visit *visit, tw_vec at, double most_crown_m, uint32_t see
     tree.top_height_m = tree.height_m;
     quad = tw_quad_round(at, tree.extent_m);
     tw_shape crown = {CENTRE, 1, at, {1, 0}, tree.extent_m / 2};
-    if (tree.extent_m >= visit->least_m && tw_shape_is_dry(scenery->area, &crown, TREE_MARGIN_M) &&
+    double margin_m = TREE_MARGIN_M + SCOURED_M * tw_smoothstep(0.25, 0.6, footing.slope);
+    if (tree.extent_m >= visit->least_m && tw_shape_is_dry(scenery->area, &crown, margin_m) &&
         !tw_given_roads_meet(scenery, &quad) &&
         tw_given_buildings_near(scenery, (tw_box){at, at}, crown.radius_m, 1) == 0)
         tw_visit_emit(visit, tree, &quad, leaves);

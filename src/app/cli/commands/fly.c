@@ -80,6 +80,8 @@ static bool print_flight(tw_cli *cli, const tw_viewing *viewing, const tw_viewer
         printf(" --walk");
     else
         printf(" --altitude %.0f", log->height_m);
+    if (viewing->shot.fov_deg > 0)
+        printf(" --fov %g", viewing->shot.fov_deg);
     printf(" --heading %.1f --pitch %.1f\n", camera->heading_deg, camera->pitch_deg);
     return true;
 }

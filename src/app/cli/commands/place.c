@@ -9,17 +9,17 @@
 
 typedef struct {
     const char *around, *output;
-    double radius_m;
+    double radius_m, time_s;
     double max_slope_deg; /* NaN unless it was given */
     uint32_t seed;
     uint32_t kinds; /* 1 << kind for each to list */
     bool in_metres;
 } request;
 
-static const char *const KINDS[] = {"building", "tree", "road",  "bridge",
-                                    "field",    "yard", "plant", "stone"};
-static const char *const FORMS[] = {"plain",   "spruce",  "fir",     "bush",    "grass",
-                                    "flowers", "boulder", "cobbles", "railway", "path"};
+static const char *const KINDS[] = {"building", "tree",  "road",  "bridge", "field",
+                                    "yard",     "plant", "stone", "quay",   "boat"};
+static const char *const FORMS[] = {"plain",   "spruce",  "fir",     "bush", "grass", "flowers",
+                                    "boulder", "cobbles", "railway", "path", "reeds"};
 
 static const uint32_t USUAL_KINDS = 1U << TW_THING_BUILDING | 1U << TW_THING_TREE;
 
@@ -222,7 +222,8 @@ static void list_area(tw_job *job, listing *l)
                                  .min_y_m = box.min.y,
                                  .max_x_m = box.max.x,
                                  .max_y_m = box.max.y,
-                                 .kinds = l->request->kinds};
+                                 .kinds = l->request->kinds,
+                                 .time_s = l->request->time_s};
     tw_scenery_options options = {.size = sizeof options,
                                   .seed = l->request->seed,
                                   .ground = l->ground,
@@ -381,7 +382,7 @@ static bool print_counts(tw_cli *cli, const listing *l)
     return true;
 }
 
-/* Names with commas between them, in the singular or the plural. */
+/* Names with commas between them, in the singular or the plural. "all" is all that stays put. */
 static bool parse_kinds(const char *text, void *target)
 {
     uint32_t kinds = 0;
@@ -389,7 +390,7 @@ static bool parse_kinds(const char *text, void *target)
         size_t length = strcspn(text, ",");
         size_t stem = length - (length > 0 && text[length - 1] == 's');
         uint32_t named =
-            length == 3 && strncmp(text, "all", 3) == 0 ? (1U << TW_COUNT(KINDS)) - 1 : 0;
+            length == 3 && strncmp(text, "all", 3) == 0 ? (1U << TW_THING_BOAT) - 1 : 0;
         for (uint32_t kind = 0; kind < TW_COUNT(KINDS); kind++)
             if (strlen(KINDS[kind]) == stem && strncmp(text, KINDS[kind], stem) == 0)
                 named = 1U << kind;
@@ -415,7 +416,8 @@ static bool parse(tw_cli *cli, request *r)
     const tw_value place = {TW_POSITION.placeholder, TW_POSITION.expected, TW_NAME.parse};
     const tw_value slope = {"DEGREES", "an angle between 0 and 90, such as 20", parse_slope};
     const tw_value kinds = {
-        "LIST", "all, or some of building,tree,road,bridge,field,yard,plant,stone", parse_kinds};
+        "LIST", "all, or some of building,tree,road,bridge,field,yard,plant,stone,quay,boat",
+        parse_kinds};
     const tw_flag flags[] = {
         {"--around", &place, &r->around, "the middle of the circle to list"},
         {"--radius", &TW_LENGTH, &r->radius_m, "its radius (5km)"},
@@ -423,6 +425,7 @@ static bool parse(tw_cli *cli, request *r)
         {"--max-slope", &slope, &r->max_slope_deg, "the steepest ground that anything stands on"},
         {"--kinds", &kinds, &r->kinds, "what to list: all, or such as road,bridge (building,tree)"},
         {"--seed", &TW_WHOLE, &r->seed, "the same as fly's and shot's (0)"},
+        {"--time", &TW_NUMBER, &r->time_s, "seconds that the boats have moved (0)"},
         {"-o", &TW_OUTPUT, &r->output, "the .geojson or .csv file to write"},
     };
     return tw_cli_parse(cli, flags, TW_COUNT(flags), 1, 1) &&
