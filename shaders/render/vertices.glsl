@@ -25,7 +25,8 @@ bool is_shown(vec2 vertex)
 vec4 to_clip(vec3 position, float pull)
 {
 #if QUALITY > 0
-    gl_ClipDistance[0] = height_of(position) - mirror_height + 0.3;
+    // llvmpipe clips by this whether or not that is enabled.
+    gl_ClipDistance[0] = in_mirror ? height_of(position) - mirror_height + 0.3 : 1.0;
     position = in_mirror ? image_in_mirror(position) : position;
 #endif
     vec4 clip = eye_to_clip * vec4(position, 1.0);

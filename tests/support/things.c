@@ -28,8 +28,8 @@ static tw_things sorted(tw_things things)
 tw_things things_in(tw_job *job, const tw_scenery *scenery, tw_box box, uint32_t kinds,
                     double least_extent_m)
 {
-    tw_scenery_request request = {sizeof request, box.min.x,      box.min.y, box.max.x,
-                                  box.max.y,      least_extent_m, kinds};
+    tw_scenery_request request = {sizeof request, box.min.x,      box.min.y,     box.max.x,
+                                  box.max.y,      least_extent_m, .kinds = kinds};
     basket b = {.job = job};
     assert_true(tw_scenery_visit(scenery, &request, keep, &b));
     return sorted(b.things);

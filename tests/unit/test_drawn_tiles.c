@@ -197,7 +197,7 @@ TEST(a_roof_covers_its_outline_once_and_leaves_the_courtyard_open)
         tw_lattice level;
         tw_models models = {.things = {&building, 1, 1}};
         assert_true(tw_lattice_open(&job, (tw_box){{0, 0}, {64, 64}}, 1, &level) &&
-                    tw_model_things(&job, &level, 0.1, &level, &models));
+                    tw_model_things(&job, &(tw_model_site){NULL, &level, &level, 0.1}, &models));
         double area_m2 = 0;
         for (size_t i = 0; i < models.indices.count; i += 3) {
             tw_vec p[3];

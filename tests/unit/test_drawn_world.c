@@ -215,7 +215,7 @@ static gathering plots_near(const tw_area *area, tw_vec place, double reach_m)
                                   at.x + reach_m,
                                   at.y + reach_m,
                                   0,
-                                  1U << TW_THING_FIELD | 1U << TW_THING_YARD};
+                                  .kinds = 1U << TW_THING_FIELD | 1U << TW_THING_YARD};
     tw_scenery *scenery = tw_scenery_open_shared(area, 0, &job.error);
     assert_ok(scenery, job.error);
     /* Plots show only as fields, and tundra has none: so the land is made farmed. */

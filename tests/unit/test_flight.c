@@ -121,6 +121,32 @@ TEST(speed_scales_with_height)
     assert_true(flown(100, (tw_controls){.forward = 1, .fast = true}).y > 2 * low_m);
 }
 
+TEST(the_craft_banks_into_a_turn_but_not_when_it_hovers)
+{
+    for (int turn = -1; turn <= 1; turn += 2) {
+        tw_pilot pilot = pilot_at((tw_vec){0, 0}, 100);
+        hold(&pilot, (tw_controls){.turn = turn}, 2);
+        assert_true(pilot.roll_deg == 0 && pilot.rested_s == 0);
+        hold(&pilot, (tw_controls){.forward = 1, .turn = turn}, 3);
+        assert_near(pilot.roll_deg, 24 * turn, 1);
+        hold(&pilot, (tw_controls){.forward = 1}, 4);
+        assert_near(pilot.roll_deg, 0, 0.1);
+        assert_near(pilot.speed_mps, 90, 0.1); /* 0.9 heights a second */
+        hold(&pilot, (tw_controls){0}, 3);
+        assert_true(pilot.rested_s > 1 && pilot.speed_mps < 0.01);
+    }
+}
+
+TEST(banking_to_the_right_lifts_the_right_of_the_horizon)
+{
+    tw_lens lens = tw_lens_of(&(tw_camera){{0, 0}, 10, 0, 0}, 200, 100);
+    tw_lens_zoom(&lens, 90);
+    tw_lens_roll(&lens, 30);
+    tw_vec seen = tw_lens_project(&lens, (tw_vec){100, 100}, 10);
+    assert_near(seen.x, 100 + 50 * sqrt(3) / 2, 0.01);
+    assert_near(seen.y, 50 - 25, 0.01);
+}
+
 TEST(the_craft_stays_near_the_area)
 {
     tw_pilot pilot = pilot_at((tw_vec){0, 0}, 1000);
@@ -192,6 +218,8 @@ int main(void)
         cmocka_unit_test(the_craft_lands_beside_the_river_stays_there_and_takes_off),
         cmocka_unit_test(sinking_lands_on_land_and_hovers_over_water),
         cmocka_unit_test(speed_scales_with_height),
+        cmocka_unit_test(the_craft_banks_into_a_turn_but_not_when_it_hovers),
+        cmocka_unit_test(banking_to_the_right_lifts_the_right_of_the_horizon),
         cmocka_unit_test(the_craft_stays_near_the_area),
         cmocka_unit_test(the_tour_follows_the_chao_phraya_to_the_sea),
         cmocka_unit_test(any_control_takes_over_from_the_tour),

@@ -120,7 +120,8 @@ static bool stop_at_the_tenth(void *count, const tw_thing *thing __attribute__((
 
 TEST(a_visitor_can_stop)
 {
-    tw_scenery_request request = {sizeof request, -INFINITY, -INFINITY, INFINITY, INFINITY, 0, 0};
+    tw_scenery_request request = {sizeof request, -INFINITY, -INFINITY,
+                                  INFINITY,       INFINITY,  .kinds = 0};
     int count = 0;
     assert_false(tw_scenery_visit(scenery, &request, stop_at_the_tenth, &count));
     assert_int_equal(count, 10);

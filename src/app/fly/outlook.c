@@ -1,6 +1,5 @@
 /* The named views of an area that has heights. They assume no size, and no river. */
 #include "app/fly/tour.h"
-#include "render/water/falls.h"
 
 enum {
     SIGHT_STEPS = 48,

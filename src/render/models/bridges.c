@@ -1,4 +1,4 @@
-#include "render/models/builder.h"
+#include "render/models/modeller.h"
 
 static const double DECK_M = 1.3, PARAPET_M = 1.1, PARAPET_WIDTH_M = 0.6, PIER_M = 2.4;
 static const double RIB_M = 3, POST_M = 1.2;
@@ -8,7 +8,7 @@ static const double TRUSS_M = 7, CHORD_M = 1.1, BRACE_M = 0.6;
 
 static const float CONCRETE[3] = {0.76F, 0.75F, 0.71F}, IRON[3] = {0.42F, 0.46F, 0.5F};
 
-static void add_leg(tw_builder *b, double thickness_m, double bottom_m, double top_m)
+static void add_leg(tw_modeller *b, double thickness_m, double bottom_m, double top_m)
 {
     double share = tw_min(thickness_m / tw_thing_size(b->thing).x, 1);
     tw_prism leg = tw_prism_of(b->thing, (tw_box){{0, 0.15}, {share, 0.85}},
@@ -18,7 +18,7 @@ static void add_leg(tw_builder *b, double thickness_m, double bottom_m, double t
 }
 
 /* Its top runs from one height to another. */
-static void add_beam(tw_builder *b, tw_box uv, tw_vec top_m, double depth_m)
+static void add_beam(tw_modeller *b, tw_box uv, tw_vec top_m, double depth_m)
 {
     tw_prism beam = tw_prism_of(b->thing, uv, tw_sub(top_m, (tw_vec){depth_m, depth_m}), top_m);
     tw_add_sides(b, &beam, 2);
@@ -27,7 +27,7 @@ static void add_beam(tw_builder *b, tw_box uv, tw_vec top_m, double depth_m)
 }
 
 /* Two chords, with crossed braces between them. */
-static void add_truss(tw_builder *b, tw_vec top_m, double depth_m)
+static void add_truss(tw_modeller *b, tw_vec top_m, double depth_m)
 {
     tw_vec bottom_m = tw_sub(top_m, (tw_vec){depth_m, depth_m});
     int bays = (int)tw_clamp(round(tw_thing_size(b->thing).x / depth_m), 1, 8);
@@ -46,7 +46,7 @@ static void add_truss(tw_builder *b, tw_vec top_m, double depth_m)
 }
 
 /* The current breaks on it, and leaves a wake from its downstream end. */
-static void add_pier(tw_builder *b, double top_m)
+static void add_pier(tw_modeller *b, double top_m)
 {
     const tw_thing *span = b->thing;
     tw_vec at = tw_thing_at(span, PIER_M / 2 / tw_thing_size(span).x, 0.5);
@@ -60,7 +60,7 @@ static void add_pier(tw_builder *b, double top_m)
                 flow_mps);
 }
 
-void tw_add_span(tw_builder *b)
+void tw_add_span(tw_modeller *b)
 {
     const tw_thing *span = b->thing;
     double parapet = tw_min(PARAPET_WIDTH_M / tw_thing_size(span).y, 0.1);

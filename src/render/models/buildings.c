@@ -1,4 +1,4 @@
-#include "render/models/builder.h"
+#include "render/models/modeller.h"
 #include "runtime/base/noise.h"
 #include "runtime/base/sort.h"
 
@@ -29,7 +29,7 @@ static tw_vec3 on_roof(const tw_thing *building, tw_vec in)
         tw_mix(tw_max(building->top_height_m, building->height_m), building->height_m, down));
 }
 
-static void add_wall(tw_builder *b, tw_vec3 from, tw_vec3 to)
+static void add_wall(tw_modeller *b, tw_vec3 from, tw_vec3 to)
 {
     tw_vec ends[] = {{from.x, from.y}, {to.x, to.y}};
     tw_add_face(b, (tw_vec3[]){tw_raised(ends[0], tw_footing_m(b, ends[0], 0)),
@@ -37,7 +37,7 @@ static void add_wall(tw_builder *b, tw_vec3 from, tw_vec3 to)
 }
 
 /* A wall that passes under the ridge is a gable, and has a peak there. */
-static void add_gabled_wall(tw_builder *b, tw_wall wall)
+static void add_gabled_wall(tw_modeller *b, tw_wall wall)
 {
     const tw_thing *building = b->thing;
     tw_vec from = in_building(building, wall.from);
@@ -59,7 +59,7 @@ static int by_middle(const void *a, const void *b)
 
 /* Trapezoids, which suit any outline and any courtyard: the plan is cut along the ridge and through
  * each corner, and in each strip the walls that cross it pair up. */
-static void add_gabled_roof(tw_builder *b)
+static void add_gabled_roof(tw_modeller *b)
 {
     const tw_thing *building = b->thing;
     b->cuts.count = 0;
@@ -91,7 +91,7 @@ static void add_gabled_roof(tw_builder *b)
 }
 
 /* Each of four walls leans in to the nearest part of the ridge. */
-static void add_hipped_roof(tw_builder *b)
+static void add_hipped_roof(tw_modeller *b)
 {
     const tw_thing *house = b->thing;
     tw_vec size = tw_thing_size(house);
@@ -106,7 +106,7 @@ static void add_hipped_roof(tw_builder *b)
 }
 
 /* The housing of a lift or a water tank. */
-static void add_roof_hut(tw_builder *b)
+static void add_roof_hut(tw_modeller *b)
 {
     const tw_thing *thing = b->thing;
     tw_vec from = {0.12 + 0.45 * tw_random(thing->variety, 2),
@@ -118,7 +118,7 @@ static void add_roof_hut(tw_builder *b)
     tw_add_face(b, hut.high);
 }
 
-void tw_add_building(tw_builder *b)
+void tw_add_building(tw_modeller *b)
 {
     const tw_thing *thing = b->thing;
     bool is_pitched = thing->top_height_m > thing->height_m;

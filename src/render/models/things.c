@@ -1,6 +1,6 @@
 /* Triangles for buildings, bridges, quays and boats. They go in one buffer, because a software
  * renderer pays for each instance of an instanced draw about as much as for a whole house. */
-#include "render/models/builder.h"
+#include "render/models/modeller.h"
 
 bool tw_next_wall(const tw_thing *building, tw_wall *wall)
 {
@@ -21,13 +21,13 @@ bool tw_next_wall(const tw_thing *building, tw_wall *wall)
     return false;
 }
 
-bool tw_model_things(tw_job *job, const tw_site *site, tw_models *models)
+bool tw_model_things(tw_job *job, const tw_model_site *site, tw_models *models)
 {
-    static void (*const ADDERS[])(tw_builder *) = {[TW_THING_BUILDING] = tw_add_building,
-                                                   [TW_THING_BRIDGE] = tw_add_span,
-                                                   [TW_THING_QUAY] = tw_add_quay,
-                                                   [TW_THING_BOAT] = tw_add_boat};
-    tw_builder b = {job, models, site, .thing = models->things.items};
+    static void (*const ADDERS[])(tw_modeller *) = {[TW_THING_BUILDING] = tw_add_building,
+                                                    [TW_THING_BRIDGE] = tw_add_span,
+                                                    [TW_THING_QUAY] = tw_add_quay,
+                                                    [TW_THING_BOAT] = tw_add_boat};
+    tw_modeller b = {job, models, site, .thing = models->things.items};
     tw_box box = site->heights->box;
     double scale = (UINT16_MAX + 1) / (box.max.x - box.min.x);
     for (size_t i = 0; i < models->things.count; i++, b.thing++) {

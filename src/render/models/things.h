@@ -46,10 +46,10 @@ typedef struct {
     const tw_area_view *view;
     const tw_lattice *heights, *sunshine;
     double sag_m; /* how far its mesh may lie beneath the heights */
-} tw_site;
+} tw_model_site;
 
 /* Adds the triangles of `models->things`. */
-bool tw_model_things(tw_job *job, const tw_site *site, tw_models *models);
+bool tw_model_things(tw_job *job, const tw_model_site *site, tw_models *models);
 
 /* With the attributes of shaders/render/models.vert.glsl. */
 tw_mesh_on_gpu tw_models_upload(const tw_models *models, tw_vec origin);

@@ -1,5 +1,5 @@
 /* Quays, boats, and the wakes of boats and piers. */
-#include "render/models/builder.h"
+#include "render/models/modeller.h"
 #include "runtime/area/area.h"
 #include "runtime/base/noise.h"
 
@@ -19,21 +19,21 @@ static const float WHITE[3] = {0.93F, 0.92F, 0.88F}, PLANKS[3] = {0.62F, 0.53F, 
 static const float CARGOES[][3] = {
     {0.72F, 0.62F, 0.42F}, {0.2F, 0.36F, 0.52F}, {0.62F, 0.25F, 0.16F}};
 
-static void add_box(tw_builder *b, tw_box uv, double bottom_m, double top_m)
+static void add_box(tw_modeller *b, tw_box uv, double bottom_m, double top_m)
 {
     tw_prism box = tw_prism_of(b->thing, uv, (tw_vec){bottom_m, bottom_m}, (tw_vec){top_m, top_m});
     tw_add_sides(b, &box, 1);
     tw_add_face(b, box.high);
 }
 
-void tw_add_quay(tw_builder *b)
+void tw_add_quay(tw_modeller *b)
 {
     const tw_thing *quay = b->thing;
     tw_dip_pen(b, quay->color, TW_MATERIAL_MASONRY);
     add_box(b, (tw_box){{0, 0}, {1, 1}}, -b->site->sag_m, quay->height_m);
 }
 
-void tw_add_wake(tw_builder *b, tw_vec at, double width_m, tw_vec away_mps)
+void tw_add_wake(tw_modeller *b, tw_vec at, double width_m, tw_vec away_mps)
 {
     const tw_area_view *view = b->site->view;
     double length_m = WAKE_S * tw_length(away_mps);
@@ -65,7 +65,7 @@ void tw_add_wake(tw_builder *b, tw_vec at, double width_m, tw_vec away_mps)
 }
 
 /* Each station is a share of the way to the bow, a share of the beam, and a share of the height. */
-static void add_hull(tw_builder *b)
+static void add_hull(tw_modeller *b)
 {
     static const tw_vec3 STATIONS[] = {
         {0, 0.8, 1.05}, {0.2, 1, 1}, {0.65, 1, 1}, {0.87, 0.62, 1.2}, {1, 0.04, 1.55}};
@@ -88,7 +88,7 @@ static void add_hull(tw_builder *b)
 }
 
 /* A barge has its wheelhouse aft of its cargo. A ferry or a launch has a cabin under an awning. */
-void tw_add_boat(tw_builder *b)
+void tw_add_boat(tw_modeller *b)
 {
     const tw_thing *boat = b->thing;
     tw_vec size = tw_thing_size(boat);

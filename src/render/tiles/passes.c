@@ -211,7 +211,8 @@ static bool visit_showing(const tw_drawing *d, const tw_shown_tile *shown, const
         const tw_thing *thing = &things->items[i];
         tw_vec at = {thing->x_m, thing->y_m};
         double far_m = tw_lens_distance_m(lens, (tw_box){at, at}, thing->base_m, thing->base_m);
-        if (shown->quarters >> ((at.x >= middle.x) + 2 * (at.y >= middle.y)) & 1 &&
+        if (thing->kind != TW_THING_QUAY &&
+            shown->quarters >> ((at.x >= middle.x) + 2 * (at.y >= middle.y)) & 1 &&
             thing->extent_m > least_pixels * lens->pixel_angle * far_m &&
             tw_box_holds((tw_box){{0, 0}, {lens->width, lens->height}},
                          tw_lens_project(lens, at, thing->base_m)) &&

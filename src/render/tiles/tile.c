@@ -163,7 +163,7 @@ static bool stand_all(tw_job *job, tw_tile_content *tile, const tw_things *thing
     double sag_m = tile->relief.side ? (2 * tile->quality->slack + TWIST_CELLS) *
                                            tw_lattice_spacing_m(&tile->heights)
                                      : 0;
-    tw_site site = {tile->view, &tile->heights, &tile->sunshine, sag_m + LEAST_FOOTING_M};
+    tw_model_site site = {tile->view, &tile->heights, &tile->sunshine, sag_m + LEAST_FOOTING_M};
     return tw_model_things(job, &site, &tile->models) &&
            tw_sprites_finish(job, &tile->tree_sprites) &&
            tw_sprites_finish(job, &tile->undergrowth);

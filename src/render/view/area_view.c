@@ -288,3 +288,22 @@ double tw_surface_m(const tw_area *area, const tw_ground *ground, tw_vec at)
         }
     return isnan(height_m) ? info.sea_level_m : height_m;
 }
+
+tw_vec3 tw_fall_course(const tw_area *area, const tw_fall_info *fall, double share)
+{
+    double left_m = fall->along_m + tw_clamp(share, 0, 1) * fall->run_m;
+    tw_reach_point from = {.size = sizeof from};
+    tw_reach_point to = from;
+    tw_area_reach_point(area, fall->reach, 0, &from);
+    for (size_t i = 1; tw_area_reach_point(area, fall->reach, i, &to); i++) {
+        double piece_m = hypot(to.x_m - from.x_m, to.y_m - from.y_m);
+        if (left_m < piece_m) {
+            double t = left_m / piece_m;
+            return (tw_vec3){tw_mix(from.x_m, to.x_m, t), tw_mix(from.y_m, to.y_m, t),
+                             tw_mix(from.height_m, to.height_m, t)};
+        }
+        left_m -= piece_m;
+        from = to;
+    }
+    return (tw_vec3){from.x_m, from.y_m, from.height_m};
+}

@@ -72,6 +72,9 @@ double tw_known_surface_m(const tw_ground *ground, tw_vec at);
  * `ground` is NULL, as it is for a flat area. */
 double tw_surface_m(const tw_area *area, const tw_ground *ground, tw_vec at);
 
+/* On a fall's water, a share of the way from its lip to its foot. */
+tw_vec3 tw_fall_course(const tw_area *area, const tw_fall_info *fall, double share);
+
 /* tw_area_describe, as a value. */
 static inline tw_area_info tw_info_of(const tw_area *area)
 {

@@ -41,7 +41,7 @@ static bool build(const tw_drawing *d, const tw_sighting *sighting, double range
                                   .time_s = d->shot.time_s};
     tw_lattice sunshine = {box, 1, (float[]){1, 1, 1, 1}};
     tw_lattice heights = {box, 1, (float[4]){0}};
-    tw_site site = {sighting->view, &heights, &sunshine, 0};
+    tw_model_site site = {sighting->view, &heights, &sunshine, 0};
     fleet f = {d, sighting, .job = tw_job_child(d->job)};
     if (tw_scenery_visit(sighting->view->scenery, &request, add_if_seen, &f) &&
         f.models.things.count > 0 && tw_model_things(&f.job, &site, &f.models))

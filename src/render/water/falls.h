@@ -23,9 +23,6 @@ typedef struct {
 
 typedef TW_LIST(tw_shown_fall) tw_shown_falls;
 
-/* On its water, a share of the way from its lip to its foot. */
-tw_vec3 tw_fall_course(const tw_area *area, const tw_fall_info *fall, double share);
-
 /* Zero is a set that has not been filled. It builds the parts that have come into sight, until
  * `until_ms` by tw_now_ms. */
 bool tw_falls_update(tw_job *job, tw_shown_falls *falls, const tw_area_view *view,

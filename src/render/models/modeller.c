@@ -1,19 +1,19 @@
-#include "render/models/builder.h"
+#include "render/models/modeller.h"
 
-void tw_dip_pen(tw_builder *b, const float color[3], tw_material material)
+void tw_dip_pen(tw_modeller *b, const float color[3], tw_material material)
 {
     for (int c = 0; c < 3; c++)
         b->pen.color[c] = (uint8_t)(color[c] * UINT8_MAX);
     b->pen.material = (uint8_t)material;
 }
 
-double tw_footing_m(const tw_builder *b, tw_vec at, double height_m)
+double tw_footing_m(const tw_modeller *b, tw_vec at, double height_m)
 {
     return tw_min(height_m, tw_lattice_at(b->site->heights, at) - b->thing->base_m) -
            b->site->sag_m;
 }
 
-tw_vertex *tw_add_face(tw_builder *b, const tw_vec3 p[4])
+tw_vertex *tw_add_face(tw_modeller *b, const tw_vec3 p[4])
 {
     tw_vec3 u = {p[2].x - p[0].x, p[2].y - p[0].y, p[2].z - p[0].z};
     tw_vec3 v = {p[3].x - p[1].x, p[3].y - p[1].y, p[3].z - p[1].z};
@@ -60,14 +60,14 @@ tw_prism tw_prism_of(const tw_thing *thing, tw_box uv, tw_vec bottom_m, tw_vec t
     return p;
 }
 
-void tw_add_sides(tw_builder *b, const tw_prism *p, int step)
+void tw_add_sides(tw_modeller *b, const tw_prism *p, int step)
 {
     for (int i = 0; i < 4; i += step)
         tw_add_face(b,
                     (tw_vec3[]){p->low[i], p->low[(i + 1) % 4], p->high[(i + 1) % 4], p->high[i]});
 }
 
-void tw_add_underside(tw_builder *b, const tw_prism *p)
+void tw_add_underside(tw_modeller *b, const tw_prism *p)
 {
     tw_add_face(b, (tw_vec3[]){p->low[3], p->low[2], p->low[1], p->low[0]});
 }
