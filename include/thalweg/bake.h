@@ -173,6 +173,10 @@ typedef struct tw_bake_options {
     const char *buildings;
     const char *const *more_buildings;
     size_t more_buildings_count;
+
+    /* Gives rivers that have only a rough line and a discharge wandering banks, bars, islands, and
+     * shaped junctions and mouths. Surveyed water and measured widths stay as they are. */
+    bool natural;
 } tw_bake_options;
 
 /* Fills the first `size` bytes with the defaults. From C and C++, call tw_bake_defaults. */

@@ -93,7 +93,7 @@ static bool has_river_options(const tw_bake_options *o)
            o->min_width_m != d->min_width_m || o->max_extension_m != d->max_extension_m ||
            o->smooth_m != d->smooth_m || o->corridor_m != d->corridor_m || !isnan(o->sea_level_m) ||
            o->size_m != d->size_m || o->resolution != d->resolution || o->id_field ||
-           o->downstream_field || o->direction_field || o->drawn_upstream;
+           o->downstream_field || o->direction_field || o->drawn_upstream || o->natural;
 }
 
 static bool check_for_table(tw_job *job, const tw_bake_options *o)

@@ -320,6 +320,15 @@ class ExactLines(ChannelCase):
         self.assertEqual(lines.area.report["channels"]["merged"], 2)
         self.assertEqual(lines.course(1)["id"][[0, -1]].tolist(), [1, 4])
 
+    def test_natural_shapes_leave_it_on_its_exact_line(self):
+        exact = self.exact(("river", meanders(5000, -5000)))
+        plain, natural = (Lines(self.bake(south_along(0, discharge=33), "--osm", exact, *flags,
+                                          size="20km", resolution=64))
+                          for flags in ([], ["--natural"]))
+        self.assertGreater(natural.area.report["natural"]["shaped_m"], 5000)
+        self.assertEqual(*(between(lines.river(1, 2, 3, 4), -4900, 4900).tobytes()
+                           for lines in (plain, natural)))
+
     def test_the_exact_line_holds_through_a_gap_with_an_oxbow_and_through_a_reservoir(self):
         line = meanders(14e3, -14e3)
         oxbow = channel_along(arc((-500, 3000), 300, 60, 300), 80)

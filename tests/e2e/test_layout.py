@@ -16,6 +16,7 @@ FOLDERS = """
     sources sources/shapes sources/kinds
     sources/banks sources/banks/channels sources/banks/flow
     sources/rivers sources/imagery sources/features sources/trace sources/drape
+    sources/natural
     sources/region sources/waterways sources/cut
     sources/generate sources/generate/island sources/generate/paths
     sources/generate/drainage sources/generate/landform

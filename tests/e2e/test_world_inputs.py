@@ -35,8 +35,8 @@ class Inputs(Case):
             r"= \{FIELDS\((\w+)\)", (ROOT / "src/sources/region/paths.c").read_text())]
         self.assertEqual(flags_of("world") - set(remembered),
                          {"--allow-loss", "--backend", "--bbox", "--credits", "--ground-credit",
-                          "--json", "--resolution", "--sample", "--shard", "--size",
-                          "--threads"})
+                          "--json", "--no-natural", "--resolution", "--sample", "--shard",
+                          "--size", "--threads"})
 
     def test_layers_of_one_file(self):
         package = self.folder / "valley.gpkg"

@@ -33,6 +33,7 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     tw_input_flags inputs;
     tw_strings *files = inputs.files;
     const char *sample = NULL;
+    bool is_plain = false;
     o->force_min_width = tw_flag_was_given(cli->words, "--min-width");
     o->force_smooth = tw_flag_was_given(cli->words, "--smooth");
 
@@ -71,6 +72,9 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
          "the farthest to carry a mouth to the sea (25km)"},
         {"--smooth", &TW_LENGTH, &o->smooth_m,
          "the scale of smoothing; 0 for none (one step, for lines on a grid)"},
+        {"--natural", &TW_SWITCH, &o->natural,
+         "vary unsurveyed rivers: widths, bars, islands and mouths"},
+        {"--no-natural", &TW_SWITCH, &is_plain, "don't, even with --sample bangkok-osm"},
         {"--credits", &TW_NAME, &o->credits,
          "the rivers' credit (their dataset's, or file's name)"},
         {"--backend", &TW_BACKEND, &o->backend, "auto, gpu, cpu or cpu-portable (auto)"},
@@ -84,8 +88,13 @@ bool tw_baking_parse(tw_cli *cli, const tw_flag *own, size_t own_count, const tw
     o->terms = cli->job.terms;
     o->center_lat = center ? center->y : NAN;
     o->center_lon = center ? center->x : NAN;
-    return !sample || (tw_cli_choose(cli, "--sample", sample, samples, &choice) &&
-                       tw_sample_apply(cli, (tw_sample)choice, o));
+    if (o->natural && is_plain)
+        return tw_fail(&cli->job, TW_ERROR_ARGUMENT,
+                       "give only one of --natural and --no-natural.");
+    bool ok = !sample || (tw_cli_choose(cli, "--sample", sample, samples, &choice) &&
+                          tw_sample_apply(cli, (tw_sample)choice, o));
+    o->natural &= !is_plain;
+    return ok;
 }
 
 /* The input may be a zip, a folder, or any part of a shapefile. If it can't be found, the bake will

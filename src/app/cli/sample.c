@@ -94,6 +94,7 @@ bool tw_sample_apply(tw_cli *cli, tw_sample sample, tw_bake_options *options)
         options->center_lon = CENTER_LON;
     }
     options->no_globe |= sample == TW_SAMPLE_BANGKOK;
+    options->natural |= sample == TW_SAMPLE_BANGKOK_OSM;
 
     bool with_city = sample == TW_SAMPLE_BANGKOK_OSM && !options->osm;
     bool with_roads = with_city && !options->roads;

@@ -67,6 +67,11 @@ static void print_imported(const json_t *report, size_t most_mouths)
     if (surveyed)
         printf("Surveyed  %.0f polygons of water, %.0f of them repaired\n",
                number_in(surveyed, "polygons"), number_in(surveyed, "repaired"));
+    const json_t *natural = json_object_get(report, "natural");
+    if (natural)
+        printf("Natural   %.1f km of river, with %.0f bars, %.0f islands and %.0f junctions\n",
+               number_in(natural, "shaped_m") / 1000, number_in(natural, "bars"),
+               number_in(natural, "islands"), number_in(natural, "junctions"));
     printf("Mouths    %zu\n", json_array_size(mouths));
     size_t count = json_array_size(mouths);
     size_t shown = count > most_mouths ? most_mouths - 1 : count;

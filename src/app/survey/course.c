@@ -27,7 +27,12 @@ static void measure_reach(const tw_courses *c, size_t index)
     if (reach.next < 0)
         return;
     tw_course_reach *next = &c->reaches[reach.next];
-    tw_main_stem_add(&next->above, (uint32_t)index, is_wider, c->area);
+    uint32_t other = tw_main_stem_add(&next->above, (uint32_t)index, is_wider, c->area);
+    /* The two arms of one reach, below a natural island, are no confluence. */
+    if (other != TW_NO_REACH &&
+        tw_reach_of(c->area, other).id == tw_reach_of(c->area, next->above).id &&
+        reach.id == tw_reach_of(c->area, (size_t)reach.next).id)
+        return;
     if (next->inflow_count++ == 0 || reach.width_m < next->narrowest_inflow_m)
         next->narrowest_inflow_m = reach.width_m;
 }

@@ -101,9 +101,12 @@ static bool any_shore_meets(const tw_rings *shores, tw_box box)
 /* Then every texel of the field would be at its clamp. */
 static bool is_open_sea(tw_job *job, const tw_import *import, const tw_network *network)
 {
+    for (uint32_t i = 0; i < network->reaches.count; i++)
+        if (tw_points_meet_box(tw_reach_head(network, i), network->reaches.items[i].count,
+                               import->area, import->margin_m))
+            return false;
     tw_ring_index index;
-    if (network->reaches.count > 0 ||
-        any_shore_meets(&network->shores, tw_box_grow(import->area, import->margin_m)) ||
+    if (any_shore_meets(&network->shores, tw_box_grow(import->area, import->margin_m)) ||
         !tw_ring_index_build(job, &network->shores, &index))
         return false;
     const tw_ring *around = tw_ring_index_find(&index, (tw_vec){0, 0});

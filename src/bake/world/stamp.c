@@ -70,7 +70,7 @@ static uint64_t hash_surveyed(uint64_t hash, const tw_surveyed *surveyed)
 }
 
 /* The rivers as they were laid are hashed, since heights far along them may have moved them. */
-static uint64_t hash_heights(uint64_t hash, const tw_drape_input *input)
+static uint64_t hash_heights(uint64_t hash, const tw_drape_input *input, bool is_natural)
 {
     if (!input->is_laid)
         return hash;
@@ -81,6 +81,7 @@ static uint64_t hash_heights(uint64_t hash, const tw_drape_input *input)
     hash = HASH_LIST(hash, laid->lines.points);
     hash = HASH_LIST(hash, laid->lines.reaches);
     hash = HASH_LIST(hash, laid->lines.links);
+    hash = is_natural ? HASH_LIST(hash, laid->side_slopes) : hash;
     hash = HASH_LIST(hash, laid->still_levels_m);
     return HASH_LIST(hash, laid->border.spots);
 }
@@ -96,7 +97,7 @@ uint64_t tw_hash_inputs(const tw_draft *draft)
     hash = hash_polygons(hash, &imported->lakes);
     hash = hash_surveyed(hash, &imported->surveyed);
     hash = HASH_LIST(hash, draft->photos.pixels);
-    hash = hash_heights(hash, &draft->drape_input);
+    hash = hash_heights(hash, &draft->drape_input, draft->import.rules.is_natural);
     return hash_map_features(hash, &draft->map_features);
 }
 

@@ -2,6 +2,14 @@
 
 #include <assert.h>
 
+bool tw_reach_carries_more(const void *network, uint32_t a, uint32_t b)
+{
+    const tw_reach *reaches = ((const tw_network *)network)->reaches.items;
+    if (reaches[a].discharge_m3s == reaches[b].discharge_m3s)
+        return reaches[a].width_m > reaches[b].width_m;
+    return reaches[a].discharge_m3s > reaches[b].discharge_m3s;
+}
+
 tw_kin *tw_network_kin(tw_job *job, const tw_network *network, tw_is_larger *by_head,
                        tw_is_larger *by_tail)
 {

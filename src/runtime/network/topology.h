@@ -7,6 +7,9 @@
 /* Whether, of some `lines`, the one at index `a` is larger than the one at `b`. */
 typedef bool tw_is_larger(const void *lines, uint32_t a, uint32_t b);
 
+/* One for the reaches of a network: by their discharges, and then by their widths. */
+bool tw_reach_carries_more(const void *network, uint32_t a, uint32_t b);
+
 /* Brings one more line to a junction whose main stem so far is `*main`, or TW_NO_REACH. The main
  * stem is the largest, or the first of equals. Returns whichever of the two is not. */
 static inline uint32_t tw_main_stem_add(uint32_t *main, uint32_t line, tw_is_larger *is_larger,

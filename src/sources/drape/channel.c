@@ -43,6 +43,19 @@ static tw_sounding sound_channel(const tw_draper *d, const tw_point *point, tw_v
     return (tw_sounding){(float)ground_m, (float)doubt_m, TW_IN_CHANNEL};
 }
 
+float tw_side_slope(const tw_terrain *terrain, const tw_point *point)
+{
+    double run_m = 1.5 * point->width_m;
+    tw_vec left = tw_left(tw_unit((tw_vec){point->flow_x_mps, point->flow_y_mps}));
+    double ground_m[3];
+    for (int k = 0; k < 3; k++) {
+        tw_vec at = tw_add(point->at, tw_scale(left, (k - 1) * run_m));
+        ground_m[k] = tw_terrain_sample(terrain, tw_grid_from_metres(&terrain->grid, at));
+    }
+    double rise_m = fmax(fabs(ground_m[0] - ground_m[1]), fabs(ground_m[2] - ground_m[1]));
+    return (float)fmax(rise_m / run_m, 0);
+}
+
 bool tw_draper_sound(tw_draper *d)
 {
     const tw_network *network = d->network;

@@ -14,14 +14,6 @@ static const tw_reach *reach_at(const tw_draper *d, uint32_t index)
     return &d->network->reaches.items[index];
 }
 
-static bool carries_more(const void *network, uint32_t a, uint32_t b)
-{
-    const tw_reach *reaches = ((const tw_network *)network)->reaches.items;
-    if (reaches[a].discharge_m3s == reaches[b].discharge_m3s)
-        return reaches[a].width_m > reaches[b].width_m;
-    return reaches[a].discharge_m3s > reaches[b].discharge_m3s;
-}
-
 /* The largest first. Those with no discharge come last, by their widths. */
 static bool queue_stem(const tw_draper *d, tw_heap *queue, uint32_t last)
 {
@@ -77,7 +69,8 @@ static bool find_twins(const tw_draper *d)
 bool tw_draper_list_stems(tw_draper *d)
 {
     size_t count = d->network->reaches.count;
-    const tw_kin *all = tw_network_kin(d->job, d->network, carries_more, carries_more);
+    const tw_kin *all =
+        tw_network_kin(d->job, d->network, tw_reach_carries_more, tw_reach_carries_more);
     d->member_of = TW_NEW(d->job, uint32_t, count);
     if (!all || !d->member_of || !TW_RESERVE(d->job, &d->members, count))
         return false;

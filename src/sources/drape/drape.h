@@ -21,6 +21,10 @@ typedef struct {
 bool tw_network_drape(tw_job *job, tw_network *network, const tw_terrain *terrain, tw_box area,
                       double corridor_m, tw_draped *draped);
 
+/* How steeply the ground rises or falls from a river's middle to a width past either bank, at most.
+ * 0 in a void. */
+float tw_side_slope(const tw_terrain *terrain, const tw_point *point);
+
 /* The level of the network's sea, where the heights show a surface there that isn't at 0; or if it
  * is an inland sea, that of its shore. Otherwise NaN. */
 bool tw_sea_level_in_heights(tw_job *job, tw_network *network, const tw_terrain *terrain,

@@ -27,6 +27,7 @@ typedef struct {
 
     tw_network pieces; /* until they are joined; it has no shores */
     TW_LIST(tw_sounding) soundings;
+    TW_LIST(float) side_slopes; /* by point of the pieces, even once they are joined */
     TW_LIST(tw_still) stills;
     tw_laid_marks entries, exits; /* of pieces, where they were drawn across the border */
     tw_laid_marks shores;
@@ -49,7 +50,8 @@ typedef struct {
 
 /* One area's share of that. */
 typedef struct {
-    tw_network lines; /* in its frame, with the sea's level and no shores */
+    tw_network lines;           /* in its frame, with the sea's level and no shores */
+    TW_LIST(float) side_slopes; /* by point of those, as the cell that laid each found it */
     TW_LIST(float) still_levels_m;
     tw_length_stat moved;
     tw_border border;

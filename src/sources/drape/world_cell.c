@@ -103,6 +103,7 @@ static bool add_point(const cutter *c, const tw_reach *reach, double place)
     }
     point.reach = (uint32_t)cell->pieces.reaches.count;
     return TW_PUSH(&cell->job, &cell->pieces.points, point) &&
+           TW_PUSH(&cell->job, &cell->side_slopes, tw_side_slope(c->d->terrain, &point)) &&
            TW_PUSH(&cell->job, &cell->soundings, c->d->soundings[i]);
 }
 

@@ -14,10 +14,11 @@ typedef struct {
     uint32_t first, count; /* in cutter.points */
     bool has_head, has_tail;
     const tw_laid_cell *cell;
-    uint32_t feeders; /* parts that run into it */
-    uint32_t next;    /* the part that is more of the same reach, or TW_NOWHERE */
-    bool is_next;     /* of some other */
-    uint32_t reach;   /* in the area */
+    const float *side_slopes; /* by its points */
+    uint32_t feeders;         /* parts that run into it */
+    uint32_t next;            /* the part that is more of the same reach, or TW_NOWHERE */
+    bool is_next;             /* of some other */
+    uint32_t reach;           /* in the area */
 } part;
 
 typedef struct {
@@ -28,7 +29,8 @@ typedef struct {
     double margin_m;
     TW_LIST(tw_point) points;
     TW_LIST(part) parts; /* in the order of their pieces */
-    tw_network *lines;
+    tw_laid_area *laid;
+    tw_network *lines; /* of that */
 } cutter;
 
 static const tw_laid_cell *find_cell(const tw_laid_world *world, tw_cell cell)
@@ -70,6 +72,8 @@ static bool add_part(cutter *c, const tw_laid_cell *cell, uint32_t piece)
                  first == 0,
                  last + 1 == count,
                  cell,
+                 &cell->side_slopes.items[network->reaches.items[piece].first + first -
+                                          network->reaches.items[cell->first_reach].first],
                  .next = TW_NOWHERE};
     c->points.count += last + 1;
     return TW_PUSH(c->scratch, &c->parts, made);
@@ -144,7 +148,9 @@ static bool add_reach(const cutter *c, part *p)
             if (repeats && count == 1 && (i + 1 < p->count || p->next != TW_NOWHERE))
                 continue;
             lines->points.count -= repeats && count > 1;
-            if (!TW_PUSH(c->job, &lines->points, point))
+            c->laid->side_slopes.count = lines->points.count;
+            if (!TW_PUSH(c->job, &lines->points, point) ||
+                !TW_PUSH(c->job, &c->laid->side_slopes, p->side_slopes[i]))
                 return false;
         }
         if (p->next == TW_NOWHERE)
@@ -223,7 +229,7 @@ bool tw_laid_world_cut(tw_job *job, const tw_laid_world *world, tw_vec center, t
                            .border = {own->frame, tw_cell_box(&world->grid, cell),
                                       .spot_reach_m = TW_SPOT_REACH_PITCHES * world->grid.pitch_m}};
     tw_job scratch = tw_job_child(job);
-    cutter c = {job, &scratch, world, own, area, margin_m, .lines = &laid->lines};
+    cutter c = {job, &scratch, world, own, area, margin_m, .laid = laid, .lines = &laid->lines};
     tw_cell_list near = {0};
     bool ok = tw_cells_within(&scratch, &world->grid,
                               tw_laid_surroundings(&world->grid, laid->border.degrees), &near) &&

@@ -125,10 +125,11 @@ bool tw_drape_input_read(tw_job *job, const tw_region *region, int threads, tw_d
     tw_dem_close(&dem);
     tw_drape_input *input = &draft->drape_input;
     input->is_laid = region->laid != NULL;
-    return ok && (!input->is_laid ||
-                  tw_laid_world_cut(job, region->laid, draft->import.frame.center,
-                                    draft->import.area, draft->import.margin_m,
-                                    tw_terrain_has_voids(&input->terrain), &input->laid));
+    return ok &&
+           (!input->is_laid ||
+            tw_laid_world_cut(job, region->laid, draft->import.frame.center, draft->import.area,
+                              tw_import_margin_m(&draft->import, &draft->imported.rivers),
+                              tw_terrain_has_voids(&input->terrain), &input->laid));
 }
 
 static void crop_to_area(tw_drape_input *drape_input)
@@ -201,11 +202,21 @@ void tw_drape_input_lay(const tw_region *region, tw_box degrees, tw_laid_cell *c
 static bool take_laid(tw_job *job, tw_draft *draft, tw_network *network)
 {
     tw_drape_input *input = &draft->drape_input;
+    input->side_slopes = input->laid.side_slopes.items;
     tw_job scratch = tw_job_child(job);
     tw_draper d = tw_draper_begin(&scratch, network, &input->terrain, draft->import.area,
                                   input->corridor_m, &input->draped);
     bool ok = tw_draper_take_laid(&d, job, &input->laid);
     return tw_job_end_child(&scratch, job) && ok;
+}
+
+static bool measure_side_slopes(tw_job *job, const tw_network *network, tw_drape_input *input)
+{
+    float *slopes = TW_NEW(job, float, network->points.count);
+    for (size_t i = 0; slopes && i < network->points.count; i++)
+        slopes[i] = tw_side_slope(&input->terrain, &network->points.items[i]);
+    input->side_slopes = slopes;
+    return slopes != NULL;
 }
 
 static bool drape(tw_job *job, tw_draft *draft, tw_scene *scene)
@@ -214,7 +225,8 @@ static bool drape(tw_job *job, tw_draft *draft, tw_scene *scene)
     return tw_network_check(job, &scene->network, scene->name) &&
            set_sea_level(job, draft, &scene->network) &&
            tw_network_drape(job, &scene->network, &input->terrain, draft->import.area,
-                            input->corridor_m, &input->draped);
+                            input->corridor_m, &input->draped) &&
+           (!draft->import.rules.is_natural || measure_side_slopes(job, &scene->network, input));
 }
 
 /* No noise in the heights explains so much. */

@@ -15,7 +15,8 @@ static tw_river_rules rules_of(const tw_bake_options *o)
                             .smooth_m = o->smooth_m,
                             .fall_back_width_m = o->width_m,
                             .min_width_is_given = o->force_min_width,
-                            .smooth_is_given = o->force_smooth};
+                            .smooth_is_given = o->force_smooth,
+                            .is_natural = o->natural};
 }
 
 static tw_import import_of(const tw_bake_options *options, const tw_grid *grid)
@@ -182,6 +183,13 @@ bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int thre
            tw_map_features_read(job, region, draft) && credit_draft(job, region, draft);
 }
 
+static bool make_natural(tw_job *job, tw_draft *draft, tw_network *network)
+{
+    tw_natural_input input = {&draft->imported.rivers, &draft->import.frame, draft->import.area,
+                              draft->drape_input.side_slopes};
+    return tw_network_make_natural(job, &input, network, &draft->natural);
+}
+
 static bool shape_water(tw_job *job, const tw_region *region, tw_draft *draft, tw_scene *scene)
 {
     *scene = (tw_scene){.grid = region->grid,
@@ -189,9 +197,12 @@ static bool shape_water(tw_job *job, const tw_region *region, tw_draft *draft, t
                         .center = draft->import.frame.center,
                         .name = draft->import.name,
                         .is_excerpt = true};
-    return tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
-                           &scene->network) &&
-           tw_drape_input_drape(job, draft, scene);
+    if (!tw_import_shape(job, &draft->import, &draft->drape_input.terrain, &draft->imported,
+                         &scene->network) ||
+        !tw_drape_input_drape(job, draft, scene))
+        return false;
+    draft->reach_count = tw_reaches_in_area(&scene->network);
+    return !draft->import.rules.is_natural || make_natural(job, draft, &scene->network);
 }
 
 /* Hands the scene all else that was read, less the buildings that stand in its water. */

@@ -7,6 +7,7 @@
 #include "io/raster/geo_picture.h"
 #include "sources/drape/world.h"
 #include "sources/features/map_features.h"
+#include "sources/natural/natural.h"
 #include "sources/sources.h"
 
 /* Any number of threads may draft from it. */
@@ -32,7 +33,8 @@ typedef struct {
     double corridor_m;
     double sea_level_m; /* NaN if none was given */
     tw_draped draped;
-    bool is_laid; /* the rivers are those of a world, and are these: */
+    const float *side_slopes; /* by point of the rivers, once they are laid, if they are natural */
+    bool is_laid;             /* the rivers are those of a world, and are these: */
     tw_laid_area laid;
 } tw_drape_input;
 
@@ -45,6 +47,8 @@ typedef struct {
     tw_building_counts building_counts;
     tw_photos photos;
     tw_drape_input drape_input;
+    size_t reach_count; /* in the area once it is shaped, before islands cut any */
+    tw_natural_counts natural;
     const char *credits; /* of every input, and so the same for every draft */
 } tw_draft;
 

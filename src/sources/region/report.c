@@ -68,6 +68,17 @@ static json_t *channels_json(const tw_channel_counts *counts)
     // clang-format on
 }
 
+static json_t *natural_json(const tw_natural_counts *counts)
+{
+    // clang-format off
+    return json_pack("{so sI sI sI}",
+        "shaped_m", tw_json_number(counts->shaped_m, 0),
+        "bars", (json_int_t)counts->bars,
+        "islands", (json_int_t)counts->islands,
+        "junctions", (json_int_t)counts->junctions);
+    // clang-format on
+}
+
 json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
 {
     const tw_imported *imported = &draft->imported;
@@ -75,14 +86,15 @@ json_t *tw_draft_report(const tw_draft *draft, const tw_network *network)
     tw_irregularities_add(&found, &imported->found_in_waterways);
     const tw_drape_input *heights = &draft->drape_input;
     // clang-format off
-    return json_pack("{s{sI sI sI} so so* so* so* so}",
+    return json_pack("{s{sI sI sI} so so* so* so* so* so}",
         "reaches",
             "read", (json_int_t)imported->read_count,
             "kept_in_file", (json_int_t)imported->kept_count,
-            "kept", (json_int_t)tw_reaches_in_area(network),
+            "kept", (json_int_t)draft->reach_count,
         "irregular", irregular_json(&found),
         "surveyed", imported->surveyed.source ? surveyed_json(&imported->surveyed) : NULL,
         "channels", imported->channels.point_of ? channels_json(&imported->channels.counts) : NULL,
+        "natural", draft->import.rules.is_natural ? natural_json(&draft->natural) : NULL,
         "terrain", heights->terrain.heights ? terrain_json(heights, network) : NULL,
         "settings", settings_json(&draft->import.rules, imported->rivers.most_smooth_m));
     // clang-format on

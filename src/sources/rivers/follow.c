@@ -9,7 +9,7 @@ static const double GENERALISED_SEGMENT_M = 500, STRAY_SEGMENTS = 0.25;
 /* A canal's segments are long because it is straight. */
 static const double LEAST_GENERALISED_WIDTH_M = 50;
 
-static float stray_of(const tw_rivers *rivers, const tw_river *river)
+float tw_river_stray_m(const tw_rivers *rivers, const tw_river *river)
 {
     if (river->stair_m > 0 || river->width_m < LEAST_GENERALISED_WIDTH_M)
         return river->stair_m;
@@ -34,12 +34,11 @@ bool tw_import_follow_channels(tw_job *job, const tw_import *import, const tw_wa
     for (const tw_river *river = rivers->kept.items;
          river < rivers->kept.items + rivers->kept.count; river++)
         if (river->reach != TW_NO_REACH)
-            stray_m[river->reach] = stray_of(rivers, river);
+            stray_m[river->reach] = tw_river_stray_m(rivers, river);
     tw_channel_input input = {waters, stray_m, imported->surveyed.source != NULL, import->area};
     if (!tw_channels_follow(job, &input, network, &imported->channels))
         return false;
-    tw_flow_input flow = {waters,       imported->channels.point_of,
-                          terrain,      &import->frame,
-                          import->area, import->margin_m};
+    tw_flow_input flow = {waters,       imported->channels.point_of,       terrain, &import->frame,
+                          import->area, tw_import_margin_m(import, rivers)};
     return tw_flow_fill(job, &flow, network);
 }

@@ -53,12 +53,26 @@ static bool choose_rivers(tw_river_files *files, const tw_import *import, tw_cat
     return ok;
 }
 
+static double margin_for(const tw_import *import, double widest_m)
+{
+    double size_m = import->rules.is_natural ? tw_min(widest_m, TW_NATURAL_MOST_SIZE_M) : 0;
+    return import->margin_m + TW_NATURAL_REACH_SIZES * size_m;
+}
+
+double tw_import_margin_m(const tw_import *import, const tw_rivers *rivers)
+{
+    double widest_m = 0;
+    for (size_t i = 0; i < rivers->kept.count; i++)
+        widest_m = tw_max(widest_m, rivers->kept.items[i].width_m);
+    return margin_for(import, widest_m);
+}
+
 /* A mouth far outside may be carried into the area, and its nearest sea may lie as far again. The
  * widest river is rounded up, so that a small change to it doesn't touch every area of a world. */
 static double half_window_m(const tw_import *import, const tw_rivers *rivers, int extensions)
 {
     double widest_m = ceil(rivers->widest_m / 500) * 500;
-    return import->area.max.x + import->margin_m + 2 * widest_m +
+    return import->area.max.x + margin_for(import, widest_m) + 2 * widest_m +
            (import->no_sea && !import->lakes.count && !tw_survey_is_given(&import->survey)
                 ? 0
                 : extensions * import->rules.max_extension_m) +
@@ -249,8 +263,9 @@ static bool make_waters(tw_job *job, const tw_import *import, tw_imported *impor
         .max_extension_m = import->rules.max_extension_m,
         .frame = &import->frame,
         .window = imported->sea_window};
-    tw_frame_window(&import->frame, import->area.max.x + import->margin_m, &sources.near);
     const tw_rivers *rivers = &imported->rivers;
+    tw_frame_window(&import->frame, import->area.max.x + tw_import_margin_m(import, rivers),
+                    &sources.near);
     size_t waterways = 0;
     for (size_t i = 0; i < rivers->kept.count; i++) {
         const tw_river *river = &rivers->kept.items[i];
@@ -293,8 +308,9 @@ bool tw_import_shape(tw_job *job, const tw_import *import, const tw_terrain *ter
     tw_waters waters;
     if (!make_waters(job, import, imported, &waters))
         return false;
+    double near_m = tw_import_margin_m(import, rivers);
     /* A river is matched to its banks as a whole, so all that was read has its say. */
-    double margin_m = waters.has_banks ? half_window_m(import, rivers, 2) : import->margin_m;
+    double margin_m = waters.has_banks ? half_window_m(import, rivers, 2) : near_m;
     const tw_ring_index *sea = &waters.sea_index;
     bool has_inland_water = waters.outlines.rings.count > waters.sea.rings.count;
     imported->found.reversed += tw_rivers_turn_from_sea(rivers, sea);
@@ -309,7 +325,7 @@ bool tw_import_shape(tw_job *job, const tw_import *import, const tw_terrain *ter
         (waters.has_banks &&
          !tw_import_follow_channels(job, import, &waters, terrain, imported, network)))
         return false;
-    tw_network_drop_far_shores(network, tw_box_grow(import->area, import->margin_m));
+    tw_network_drop_far_shores(network, tw_box_grow(import->area, near_m));
     return tw_warn_of_irregularities(job, &imported->found, true) &&
            (!imported->found.lacks_sinks || warn_of_doubtful_mouths(job, import, network)) &&
            warn_of_stranded(job, import, network);

@@ -36,6 +36,10 @@ typedef struct {
     tw_strings credits; /* of the files of features, but for the rivers */
 } tw_imported;
 
+/* How far outside the area its network reaches: past the margin, if the natural shapes of these
+ * rivers depend on that. */
+double tw_import_margin_m(const tw_import *import, const tw_rivers *rivers);
+
 /* Reads the rivers that the import's own area needs; or given `cover`, those that any area of a
  * world may need whose cell meets those degrees. */
 bool tw_import_rivers(tw_job *job, const tw_import *import, const tw_box *cover,

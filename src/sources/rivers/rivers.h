@@ -15,11 +15,17 @@
 /* Lines on a grid this coarse are like HydroRIVERS', whose ends may lie far from the true coast. */
 #define TW_COARSE_STAIR_M 400
 
+/* A natural river's shapes are as large as it is wide, up to the first of these. Each depends on
+ * the water within so many times that size. */
+#define TW_NATURAL_MOST_SIZE_M 3000.0
+#define TW_NATURAL_REACH_SIZES 24
+
 typedef struct {
     double width_coefficient, min_width_m, max_extension_m, smooth_m;
     double fall_back_width_m; /* for rows with neither a width nor a discharge; 0 for none */
     bool min_width_is_given;  /* so it holds for uncut rows too */
     bool smooth_is_given;     /* so it holds for every line, in place of its own stair */
+    bool is_natural;          /* see sources/natural */
 } tw_river_rules;
 
 typedef struct {
@@ -109,6 +115,9 @@ static inline double tw_river_smooth_m(const tw_river_rules *rules, const tw_riv
 {
     return rules->smooth_is_given ? rules->smooth_m : river->stair_m;
 }
+
+/* How far its line may lie from the river itself: 0 if it was surveyed. It must be drawn. */
+float tw_river_stray_m(const tw_rivers *rivers, const tw_river *river);
 
 /* Sizes every row, and keeps those that are wide enough with all that lies downstream of them.
  * The table must be linked: see sources/rivers/link.h. */
