@@ -17,7 +17,7 @@ static const double LEAST_ARM_SHARE = 0.3;
 
 /* A bar lies just below the apex of a bend of so many radians, behind a narrow chute. */
 static const double LEAST_BAR_TURN = 0.4, FULL_BAR_TURN = 1.1;
-static const double LEAST_BAR_RIVER_M = 90;
+static const double LEAST_BAR_RIVER_M = 120; /* the usual field would drown a smaller one */
 static const double BAR_LENGTH_SIZES = 3, BAR_BREADTH_SIZES = 0.36, BAR_LAG_SIZES = 0.3;
 static const double LEAST_BAR_SCALE = 0.6, CHUTE_SHARE = 0.16;
 
