@@ -75,4 +75,9 @@ def report(program: Path, folder: Path) -> None:
         rows.append(row(f"{side} by {side} tiles, {size_mib:.0f} MiB of floats",
                         [program, "world", *inputs, "-o", folder / "world"]))
         shutil.rmtree(folder / "world")
+    # A world holds all its rivers. This tells their share from the mosaic's.
+    write_rivers(rivers, SIDES[0])
+    bbox = f"{SOUTH},{WEST},{SOUTH + SIDES[-1]},{WEST + SIDES[-1]}"
+    rows.append(row("The same, with the rivers of one tile",
+                    [program, "world", *inputs, "--bbox", bbox, "-o", folder / "world"]))
     measure.print_table(rows)
