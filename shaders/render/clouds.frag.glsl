@@ -53,7 +53,7 @@ float pixel_span(vec3 ray, float far)
 
 vec4 lit_cloud(vec3 ray, float far, float lit, float solid)
 {
-    vec3 hidden = haze_amount(ray * far, cloud_base + 0.25 * CLOUD_DEPTH);
+    vec3 hidden = QUALITY == 0 ? vec3(far / (far + 70e3)) : haze_amount(ray * far, cloud_base + 0.25 * CLOUD_DEPTH);
     return vec4(mix(skylight * 1.15 + sunlight * lit * 0.8, haze_color(ray), hidden), 1.0) * solid;
 }
 

@@ -53,7 +53,7 @@ Ground ground_here(vec3 painted)
     vec3 normal = vec3(lean, sqrt(max(1.0 - dot(lean, lean), 1e-4)));
     return hillside(Site(painted * painted, normal, vec3(place.xy, lie.x / PERIOD), relief.b, relief.a, lie.y, lie.z, length(position), place.w - 0.5));
 #else
-    float grain = texture(grain_map, place.xy * 41.0).b;
+    float grain = HAS_GRAIN ? texture(grain_map, place.xy * 41.0).b : 0.5;
 #if QUALITY > 0
     grain += 0.8 * (texture(grain_map, place.xy * 907.0).b - 0.5);
 #endif
@@ -173,7 +173,7 @@ void main()
 #else
     vec4 painted = read_picture(picture_map, foot);
 #endif
-    float sunny = painted.a * (RELIEF > 0 && QUALITY == 0 ? clouded.x : sun_through_clouds(clouded));
+    float sunny = painted.a * (SHADES_VERTICES ? clouded.x : sun_through_clouds(clouded));
 #ifdef LAND
     Ground ground = ground_here(painted.rgb);
     result = vec4(finish(ground.color * light_on(ground.normal, sunny), air, 0.0), 0.0);

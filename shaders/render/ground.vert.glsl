@@ -18,9 +18,8 @@ void main()
     clouded = cloud_shadow_at(position);
 #if RELIEF > 0
     lie = vec3(vertex.z, ridge_and_bank);
-#if QUALITY == 0
-    clouded.x = sun_through_clouds(clouded);
 #endif
-#endif
+    if (SHADES_VERTICES)
+        clouded.x = sun_through_clouds(clouded);
     gl_Position = to_clip(position, 0.0);
 }

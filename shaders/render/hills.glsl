@@ -1,5 +1,16 @@
 // What hills add to a tile's picture: rock, snow, beaches and the grain of grass and woods, by slope
 // and height. It follows common.glsl in both stages. RELIEF is a tw_relief.
+
+// A software renderer can afford only one lookup on dry land, besides the picture.
+#ifdef FAR_LAND
+#define LAND
+const bool HAS_GRAIN = false, SHADES_VERTICES = false;
+#elif defined(LAND)
+const bool HAS_GRAIN = true, SHADES_VERTICES = QUALITY == 0;
+#else
+const bool HAS_GRAIN = QUALITY > 0, SHADES_VERTICES = QUALITY == 0 && RELIEF > 0;
+#endif
+
 struct Ground {
     vec3 color, normal;
     float steepness; // the sine of its slope

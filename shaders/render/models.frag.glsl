@@ -19,16 +19,17 @@ float windows()
 // Two arms of foam, and between them eddies that swing from side to side as they are left behind.
 float wake()
 {
-    float behind = surface.x / 256.0 - water_clock, age = clamp(surface.w, 0.0, 1.0);
-    float across = abs(surface.y + 0.3 * age * sin(6.2832 * 20.0 * behind));
+    float age = clamp(surface.w, 0.0, 1.0);
 #if QUALITY == 0
-    float froth = 0.0;
+    return 0.5 * (1.0 - age) * (1.0 - abs(surface.y));
 #else
+    float behind = surface.x / 256.0 - water_clock;
+    float across = abs(surface.y + 0.3 * age * sin(6.2832 * 20.0 * behind));
     vec4 grain = texture(grain_map, vec2(behind * 13.0, 0.2 * surface.y)) - 0.5;
     float froth = 1.6 * grain.a + 1.4 * grain.b;
-#endif
     float middle = fade_out(0.0, 0.75 - 0.4 * age, across), arms = 0.55 * fade_out(0.0, 0.2, abs(abs(surface.y) - 0.8));
     return 0.8 * smoothstep(0.05, 1.0, max(middle, arms) * (1.0 - age) * (1.0 + 2.0 * froth));
+#endif
 }
 
 void main()

@@ -29,7 +29,7 @@ tw_renderer *tw_renderer_open(tw_job *job, tw_subject subject, tw_quality qualit
                               .in_world = subject.world != NULL,
                               .is_software = tw_gpu_is_software(),
                               .grain = tw_grain_texture(job, QUALITIES[quality].is_cheap),
-                              .clouds = tw_cloud_texture(job)};
+                              .clouds = tw_cloud_texture(job, QUALITIES[quality].is_cheap)};
     glGenBuffers(1, &r->frame_uniforms);
     glGenVertexArrays(1, &r->drawing.empty_array);
     r->loader = tw_loader_open(job);

@@ -178,8 +178,9 @@ void tw_display_draw(const tw_display *display, const tw_readings *readings, uin
     if (display->area)
         draw_map(display, readings->flight, (tw_vec){width - pad, pad}, 7 * line);
     draw_readings(display, readings, pad);
-    draw_panel(sketch, (tw_vec){0, height}, (tw_vec){0, 1}, width - 3 * pad, 0.75, pad / 2,
-               display->credits);
+    if (readings->credits || readings->help)
+        draw_panel(sketch, (tw_vec){0, height}, (tw_vec){0, 1}, width - 3 * pad, 0.75, pad / 2,
+                   display->credits);
     if (readings->notice)
         draw_panel(sketch, (tw_vec){width / 2.0, height * 0.75}, (tw_vec){0.5, 0.5}, width * 0.8, 1,
                    pad, readings->notice);

@@ -17,7 +17,7 @@ typedef struct {
     const tw_flight *flight;
     double speed_mps, frames_per_s;
     const char *notice; /* or NULL */
-    bool help;
+    bool help, credits; /* the help has those too */
 } tw_readings;
 
 /* For a tw_subject's `draw_map`. */

@@ -16,6 +16,9 @@ static const double SCALE_STEP = 1.125, PACE_PERIOD_MS = 500;
  * picture. That gets more rows for as long as frames take under this, up to twice the window's. */
 static const double RESTED_S = 0.3, RESTING_FRAME_MS = 125, MOST_RESTING_SCALE = 2;
 
+/* The data's credits take a fifth of a small window, so they give way after this long. */
+static const double CREDITS_S = 10;
+
 /* After a stall the craft doesn't leap. */
 static const double LONGEST_STEP_S = 0.25;
 
@@ -136,9 +139,10 @@ static bool draw_frame(viewer *v, uint32_t actions, double haste)
         find_area_beneath(v);
     tw_target_show(&v->scene, v->screen.drawn, size[0], size[1]);
     const tw_pilot *pilot = &v->pilot;
-    tw_readings readings = {&pilot->flight, pilot->speed_mps, v->frames_per_s,
-                            pilot->time_s < pilot->notice_until_s ? pilot->notice : NULL,
-                            pilot->help};
+    tw_readings readings = {
+        &pilot->flight,  pilot->speed_mps,
+        v->frames_per_s, pilot->time_s < pilot->notice_until_s ? pilot->notice : NULL,
+        pilot->help,     pilot->time_s - v->options->start.time_s < CREDITS_S};
     if (!pilot->display_hidden)
         tw_display_draw(&v->display, &readings, size[0], size[1]);
     if (actions >> TW_ACTION_SCREENSHOT & 1)

@@ -12,6 +12,7 @@ typedef struct {
     &tw_embedded_##vertex##_vert_glsl, &tw_embedded_##fragment##_frag_glsl
 
 static const recipe RECIPES[TW_PROGRAM_COUNT] = {
+    [TW_PROGRAM_FAR_LAND] = {"far land", "FAR_LAND", STAGES(ground, ground)},
     [TW_PROGRAM_LAND] = {"land", "LAND", STAGES(ground, ground)},
     [TW_PROGRAM_SHORE] = {"shore", "SHORE", STAGES(ground, ground)},
     [TW_PROGRAM_WATER] = {"water", "WATER", STAGES(ground, ground)},

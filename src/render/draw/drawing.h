@@ -37,7 +37,8 @@ enum {
 };
 
 typedef enum {
-    TW_PROGRAM_LAND, /* these four are one shader, with what isn't needed left out */
+    TW_PROGRAM_FAR_LAND, /* these five are one shader, with what isn't needed left out */
+    TW_PROGRAM_LAND,
     TW_PROGRAM_SHORE,
     TW_PROGRAM_WATER,
     TW_PROGRAM_OVERLAY,

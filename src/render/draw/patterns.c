@@ -130,9 +130,12 @@ GLuint tw_grain_texture(tw_job *job, bool is_unfiltered)
     return texture_of(job, GRAIN_SIDE, layers, TW_COUNT(layers), is_unfiltered);
 }
 
-GLuint tw_cloud_texture(tw_job *job)
+GLuint tw_cloud_texture(tw_job *job, bool is_cheap)
 {
-    return texture_of(job, CLOUD_SIDE, &(layer){clouds, 0, 1, 4}, 1, false);
+    GLuint texture = texture_of(job, CLOUD_SIDE, &(layer){clouds, 0, 1, 4}, 1, false);
+    if (texture && is_cheap)
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    return texture;
 }
 
 GLuint tw_stone_texture(tw_job *job, bool is_unfiltered)

@@ -9,6 +9,9 @@ static const double NEAR_SHARE = 0.03, LEAST_NEAR_M = 0.2, MOST_NEAR_M = 4;
 /* Room for what a tile doesn't know of: a river's sheet over its bed, and a fall's spray. */
 static const double CLEARANCE_M = 40;
 
+/* A larger flat tile shows no grain. A smaller one has vertices enough for the clouds' shadows. */
+static const double NEAR_LEVEL_TILE_M = 1024;
+
 /* A thing is reflected if it is so many times the least size that is drawn. */
 static const double MIRROR_PIXELS = 1.7;
 
@@ -96,10 +99,13 @@ static void describe_ground(GLuint program, const tw_shown_tile *shown)
                     view->has_sea ? view->info.sea_level_m : -TW_EARTH_RADIUS_M);
 }
 
-static tw_program_name program_for(const tw_drawing *d, int wetness)
+static tw_program_name program_for(const tw_drawing *d, const tw_tile *tile, int wetness)
 {
     if (d->shot.style.overlay == TW_OVERLAY_FIELD)
         return TW_PROGRAM_OVERLAY;
+    if (wetness == TW_ALL_LAND && d->quality->is_cheap && !tile->relief &&
+        tile->box.max.x - tile->box.min.x > NEAR_LEVEL_TILE_M)
+        return TW_PROGRAM_FAR_LAND;
     return d->in_mirror ? TW_PROGRAM_LAND : (tw_program_name)(TW_PROGRAM_LAND + wetness);
 }
 
@@ -113,7 +119,7 @@ static void draw_tile(tw_drawing *d, const tw_shown_tile *shown)
          wetness++) {
         const uint32_t *starts = &tile->parts[(ptrdiff_t)4 * wetness];
         GLuint program =
-            starts[0] < starts[4] ? place_tile(d, program_for(d, wetness), relief, shown) : 0;
+            starts[0] < starts[4] ? place_tile(d, program_for(d, tile, wetness), relief, shown) : 0;
         if (!program)
             continue;
         describe_ground(program, shown);
