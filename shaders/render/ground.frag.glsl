@@ -96,7 +96,8 @@ float surf(float offshore, vec4 chop, vec4 patches)
     float behind = fract(offshore / 26.0 + 24.0 * water_clock + 2.2 * patches.b + 0.25 * chop.b);
     float breaker = smoothstep(0.0, 0.06, behind) * fade_out(0.05, 0.55, behind);
     float height = fade_out(15.0, 85.0, offshore + 130.0 * patches.a);
-    return smoothstep(0.3, 0.8, max(breaker * height, fade_out(0.0, 9.0, offshore)) * (1.0 + 1.6 * chop.a + 0.9 * chop.b));
+    float foam = smoothstep(0.3, 0.8, max(breaker * height, fade_out(0.0, 9.0, offshore)) * (1.0 + 1.6 * chop.a + 0.9 * chop.b));
+    return mix(foam, 0.2 * height, smoothstep(3.0, 10.0, fwidth(offshore)));
 }
 
 vec3 painted_water(float bank, vec4 look, Mood mood, float sunny)
@@ -131,7 +132,7 @@ vec3 painted_water(float bank, vec4 look, Mood mood, float sunny)
     vec4 grit = texture(grain_map, (place.xy + slope * min(depth, 1.0) * 2.0 / PERIOD) * 613.0) - 0.5;
     bed = mix(vec3(0.33, 0.32, 0.14), bed, at_sea) * (1.0 + 1.1 * grit.b + 0.5 * grit.a + sunny * 1.2 * fade_out(0.0, 0.07, abs(chop.b)) * fade_out(0.1, 0.5, pixel) * min(depth, 0.6));
     float scum = fade_out(0.0, 0.025 + 0.05 * stir, abs(streaks.b)) * smoothstep(0.0, 0.25, patches.a + 0.3 * stir) * (0.6 + 1.5 * chop.b + chop.a);
-    float foam = scum * running * (0.1 + 0.6 * stir) * fade_out(0.6, 3.0, pixel) + at_sea * (1.0 - 0.8 * mood.town) * surf(offshore, chop, patches);
+    float foam = scum * running * (0.1 + 0.35 * stir) * fade_out(0.6, 3.0, pixel) + at_sea * (1.0 - 0.8 * mood.town) * surf(offshore, chop, patches);
 #endif
     float silt = SILTY == 1 ? max(1.0 - look.z * look.z, mood.plume) : 0.0;
     vec3 color = water_color(Water(position, place.xy, UP, slope, bed, offshore, depth, look.z, silt, sunny));

@@ -13,7 +13,7 @@ float windows()
     vec2 pixel = fwidth(at) + 1e-4;
     vec2 glass = clamp((0.5 * share - abs(fract(at) - 0.5)) / pixel + 0.5, 0.0, 1.0);
     glass = mix(glass, min(share, 1.0), smoothstep(0.25, 0.6, pixel));
-    return glass.x * glass.y;
+    return glass.x * glass.y * step(surface.y, 0.0); // a gable has none
 }
 
 // Two arms of foam, and between them eddies that swing from side to side as they are left behind.

@@ -102,7 +102,7 @@ vec3 water_color(Water water)
     sky = mix(mix(sky, clouds.rgb, clouds.a), things.rgb, things.a);
     water.sunny *= 1.0 - things.a;
     // The eye adapts to dark water, and so sees more in it than a camera would.
-    fresnel += 0.05 + 0.1 * squared + (0.08 + 0.35 * squared) * things.a;
+    fresnel += (0.05 + 0.1 * squared) * (1.0 - water.silt) + (0.08 + 0.35 * squared) * things.a;
 #elif RELIEF > 0
     // Inland, hills hide the lowest part of the sky.
     vec3 hills = mix(vec3(0.07, 0.11, 0.07), vec3(0.3, 0.22, 0.14), desert) * (skylight + sunlight * sun.z);

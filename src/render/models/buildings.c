@@ -2,6 +2,11 @@
 #include "runtime/base/noise.h"
 #include "runtime/base/sort.h"
 
+/* Between windows, as in shaders/render/models.frag.glsl. */
+static const double BAY_M = 3.1, STOREY_M = 3.3;
+
+static const double TERRACE_M = 45, HOUSE_M = 10;
+
 /* A larger tile is too far off for what stands on a flat roof to show. */
 static const double DETAILED_TILE_M = 256;
 
@@ -29,11 +34,43 @@ static tw_vec3 on_roof(const tw_thing *building, tw_vec in)
         tw_mix(tw_max(building->top_height_m, building->height_m), building->height_m, down));
 }
 
-static void add_wall(tw_modeller *b, tw_vec3 from, tw_vec3 to)
+/* The shader lays windows out from the eaves down, and here they are spaced to fit. */
+static void add_front(tw_modeller *b, tw_vec3 from, tw_vec3 to)
 {
     tw_vec ends[] = {{from.x, from.y}, {to.x, to.y}};
-    tw_add_face(b, (tw_vec3[]){tw_raised(ends[0], tw_footing_m(b, ends[0], 0)),
-                               tw_raised(ends[1], tw_footing_m(b, ends[1], 0)), to, from});
+    tw_vertex *corners =
+        tw_add_face(b, (tw_vec3[]){tw_raised(ends[0], tw_footing_m(b, ends[0], 0)),
+                                   tw_raised(ends[1], tw_footing_m(b, ends[1], 0)), to, from});
+    double length_m = tw_distance(ends[0], ends[1]);
+    double bays = floor(length_m / BAY_M + 0.3);
+    double height_m = b->thing->height_m;
+    double storeys = tw_max(round(height_m / STOREY_M), 1);
+    for (int k = 0; corners && k < 4; k++) {
+        corners[k].along_m *= (float)(bays * BAY_M / length_m);
+        corners[k].over_m = (float)((corners[k].over_m / height_m - 1) * storeys * STOREY_M);
+    }
+}
+
+/* A map often has a whole terrace as one building. Its houses are painted each its own colour. */
+static void add_wall(tw_modeller *b, tw_vec3 from, tw_vec3 to)
+{
+    const tw_thing *thing = b->thing;
+    tw_vec ends[] = {{from.x, from.y}, {to.x, to.y}};
+    bool is_terrace = thing->is_given && thing->top_height_m > thing->height_m &&
+                      thing->height_m > 2.5 * STOREY_M && tw_thing_size(thing).x > TERRACE_M;
+    int houses = is_terrace ? (int)ceil(tw_distance(ends[0], ends[1]) / HOUSE_M) : 1;
+    tw_vec3 start = from;
+    for (int i = 1; i <= houses; i++) {
+        double t = (double)i / houses;
+        tw_vec3 end = tw_raised(tw_lerp(ends[0], ends[1], t), tw_mix(from.z, to.z, t));
+        if (is_terrace) {
+            uint32_t pick =
+                tw_hash_cell(thing->variety, (int64_t)(start.x / 4), (int64_t)(start.y / 4));
+            tw_dip_pen(b, PLASTERS[pick % TW_COUNT(PLASTERS)], TW_MATERIAL_WALL);
+        }
+        add_front(b, start, end);
+        start = end;
+    }
 }
 
 /* A wall that passes under the ridge is a gable, and has a peak there. */

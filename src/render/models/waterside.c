@@ -98,7 +98,11 @@ void tw_add_boat(tw_modeller *b)
     add_hull(b);
     tw_dip_pen(b, WHITE, TW_MATERIAL_WALL);
     b->pen.share = 40;
+    size_t first = b->models->vertices.count;
     add_box(b, cabin, boat->height_m, roof_m);
+    /* Windows count down from the eaves. */
+    for (size_t i = first; i < b->models->vertices.count; i++)
+        b->models->vertices.items[i].over_m -= (float)(roof_m + 1);
     tw_dip_pen(b, CARGOES[tw_hash(boat->variety, 9) % TW_COUNT(CARGOES)], TW_MATERIAL_PLAIN);
     add_box(b, (tw_box){{cabin.min.x - 0.02, 0.1}, {cabin.max.x + 0.02, 0.9}}, roof_m,
             boat->top_height_m);
