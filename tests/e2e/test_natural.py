@@ -10,6 +10,7 @@ import measure
 from centre_lines import Lines
 from made import (COLUMNS, MadeCase, Reach, box, cut_into_reaches, densified, geometry,
                   random_basin, staircase, write_polygons, write_rivers, write_shapefile)
+from pictures import Shot
 from support import Area, Frame, case_count, thalweg
 from worlds import World, WorldCase, assert_no_seams
 
@@ -100,6 +101,10 @@ class Shapes(Natural):
         wet = np.flatnonzero(area.banks(line[40] + 180 + np.outer(inward, [0.7071, 0.7071])) < 0)
         channel, chute = np.split(wet, np.flatnonzero(np.diff(wet) > 1) + 1)
         self.assertGreater(len(channel), 3 * len(chute))
+        on_bar = line[40] + 180 + 0.7071 * inward[(channel[-1] + chute[0]) // 2]
+        shot = Shot(area, on_bar, 30, pixels=(16, 16))
+        red, green, _ = shot.color.mean(axis=(0, 1))
+        self.assertGreater(red, green, "it is sand")
 
     def test_a_tributary_points_downstream_and_its_corners_are_rounded(self):
         for from_degrees in 90, -115:  # from the host's upstream, clockwise

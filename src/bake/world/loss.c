@@ -220,6 +220,15 @@ static void compare_rivers(const comparison *c)
 
 /* ---- The rest ------------------------------------------------------------------------------- */
 
+static size_t count_given_land_use(const tw_land_use_map *map)
+{
+    size_t count = map->raster_uses.count;
+    for (size_t i = 0; i < map->parcels.count; i++)
+        count +=
+            map->outlines.rings.items[map->parcels.items[i].first_ring].tag != TW_MADE_UP_PARCEL;
+    return count;
+}
+
 static double amount_of(const tw_map_features *features, tw_held kind)
 {
     if (!features)
@@ -227,7 +236,7 @@ static double amount_of(const tw_map_features *features, tw_held kind)
     if (kind == TW_HELD_TOWNS)
         return (double)(features->towns.count + features->town_outlines.rings.count);
     if (kind == TW_HELD_LAND_USE)
-        return (double)(features->land_use.parcels.count + features->land_use.raster_uses.count);
+        return (double)count_given_land_use(&features->land_use);
     if (kind == TW_HELD_BUILDINGS)
         return (double)features->buildings.count;
     if (kind == TW_HELD_ROADS)

@@ -26,6 +26,9 @@ enum {
     TW_MAX_LAND_USE_SIDE = 4096,
 };
 
+/* The tag of a parcel's ring that no map gave: that of a made-up bar or island. Others have 0. */
+#define TW_MADE_UP_PARCEL 1
+
 /* One polygon: a run of rings, filled even-odd. */
 typedef struct {
     uint32_t first_ring, ring_count;

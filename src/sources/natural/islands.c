@@ -1,5 +1,6 @@
 /* Islands, and the bars on the inside of bends. The river parts round each as two arms, and its
  * banks draw back by as much as the land takes, so the water is as wide as before. */
+#include "runtime/area/land_use.h"
 #include "sources/natural/shaper.h"
 
 enum {
@@ -218,6 +219,34 @@ bool tw_place_islands(tw_shaper *s, const tw_natural_stem *stem)
         tw_vec middle = s->transects.items[(island->first + island->last) / 2].at;
         *(island->is_bar ? &s->counts->bars : &s->counts->islands) +=
             tw_box_holds(s->input->area, middle);
+    }
+    return true;
+}
+
+/* Down the middle of one arm, and back up the other: all else that it holds is water. */
+static bool outline(const tw_shaper *s, tw_job *keeper, const tw_islet *island)
+{
+    tw_rings *rings = s->input->islets;
+    uint32_t count = island->last - island->first;
+    for (uint32_t k = 0; k < 2 * count; k++) {
+        bool is_left = k >= count;
+        const tw_transect *t =
+            &s->transects.items[is_left ? island->last - (k - count) : island->first + k];
+        tw_vec at = tw_add(t->at, tw_scale(t->left, tw_islet_lane(island, t, is_left).shift_m));
+        if (!TW_PUSH(keeper, &rings->points, tw_network_round(at)))
+            return false;
+    }
+    return tw_rings_close(keeper, rings, island->is_bar ? TW_USE_DESERT : TW_USE_SHRUB);
+}
+
+bool tw_outline_islets(const tw_shaper *s, tw_job *keeper)
+{
+    for (size_t i = 0; i < s->islands.count; i++) {
+        const tw_islet *island = &s->islands.items[i];
+        const tw_transect *head = &s->transects.items[island->first];
+        tw_box reach = tw_box_grow(s->input->area, 2 * (tail_m(island) - head_m(island)));
+        if (head->island == i + 1 && tw_box_holds(reach, head->at) && !outline(s, keeper, island))
+            return false;
     }
     return true;
 }

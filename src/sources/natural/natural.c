@@ -67,7 +67,8 @@ static bool shape(tw_shaper *s, tw_job *keeper, tw_network *network)
     if (!tw_shore_index_build(s->job, network, &s->shores) ||
         (network->banks.count == 0 &&
          !tw_edge_tree_build(s->job, &network->shores, &s->shores.edges)) ||
-        !move_lines(s) || !shape_banks(s) || !tw_shaper_redraw(s, keeper, &made))
+        !move_lines(s) || !shape_banks(s) || !tw_outline_islets(s, keeper) ||
+        !tw_shaper_redraw(s, keeper, &made))
         return false;
     tw_release(keeper, network->points.items);
     *network = made;

@@ -12,6 +12,7 @@ typedef struct {
     const tw_frame *frame;
     tw_box area;
     const float *side_slopes; /* by point: of the ground across the river. NULL if it is flat */
+    tw_rings *islets; /* takes a loose outline of each bar and island, tagged with a tw_land_use */
 } tw_natural_input;
 
 /* Inside the area. */

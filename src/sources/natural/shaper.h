@@ -161,5 +161,8 @@ void tw_round_junction(const tw_shaper *s, const tw_natural_stem *stem);
 /* One of an island's arms. */
 tw_lane tw_islet_lane(const tw_islet *island, const tw_transect *t, bool is_left);
 
+/* Adds to the input's `islets`, in `keeper`. */
+bool tw_outline_islets(const tw_shaper *s, tw_job *keeper);
+
 /* Makes the new network, in `keeper`. */
 bool tw_shaper_redraw(const tw_shaper *s, tw_job *keeper, tw_network *made);

@@ -186,7 +186,7 @@ bool tw_draft_read(tw_job *job, const tw_region *region, tw_vec center, int thre
 static bool make_natural(tw_job *job, tw_draft *draft, tw_network *network)
 {
     tw_natural_input input = {&draft->imported.rivers, &draft->import.frame, draft->import.area,
-                              draft->drape_input.side_slopes};
+                              draft->drape_input.side_slopes, &draft->islets};
     return tw_network_make_natural(job, &input, network, &draft->natural);
 }
 
@@ -205,13 +205,28 @@ static bool shape_water(tw_job *job, const tw_region *region, tw_draft *draft, t
     return !draft->import.rules.is_natural || make_natural(job, draft, &scene->network);
 }
 
+/* So that no field or house is made up on a sandbank. */
+static bool add_islets(tw_job *job, const tw_rings *islets, tw_land_use_map *map)
+{
+    for (size_t i = 0; i < islets->rings.count; i++) {
+        tw_ring ring = islets->rings.items[i];
+        if (!TW_PUSH(job, &map->parcels,
+                     (tw_parcel){(uint32_t)map->outlines.rings.count, 1, ring.tag}) ||
+            !tw_rings_add(job, &map->outlines, &islets->points.items[ring.first], ring.count,
+                          TW_MADE_UP_PARCEL))
+            return false;
+    }
+    return true;
+}
+
 /* Hands the scene all else that was read, less the buildings that stand in its water. */
 static bool furnish(tw_job *job, tw_draft *draft, tw_scene *scene)
 {
     scene->map_features = draft->map_features;
     scene->photos = draft->photos;
     scene->credits = draft->credits;
-    return tw_buildings_keep_dry(job, &scene->network, &scene->map_features,
+    return add_islets(job, &draft->islets, &scene->map_features.land_use) &&
+           tw_buildings_keep_dry(job, &scene->network, &scene->map_features,
                                  &draft->building_counts);
 }
 

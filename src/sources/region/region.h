@@ -49,6 +49,7 @@ typedef struct {
     tw_drape_input drape_input;
     size_t reach_count; /* in the area once it is shaped, before islands cut any */
     tw_natural_counts natural;
+    tw_rings islets;     /* as in tw_natural_input */
     const char *credits; /* of every input, and so the same for every draft */
 } tw_draft;
 
