@@ -1,8 +1,7 @@
 // A tile's surface: its LAND, its WATER, both at a SHORE, or both under an OVERLAY of contours.
 // Alpha is the share of water.
 in vec3 position;
-centroid in vec4 air; // on the horizon, a pixel's middle may lie far outside its triangle
-in vec4 place;
+in vec4 air, place;
 in vec2 clouded;
 #if RELIEF > 0
 in vec3 lie;

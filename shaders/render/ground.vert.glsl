@@ -3,7 +3,7 @@ layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec2 ridge_and_bank;
 
 out vec3 position;
-centroid out vec4 air;
+out vec4 air;
 out vec4 place;   // xy: in the patterns; zw: in the tile, from 0 to 1
 out vec2 clouded; // where its cloud is; or in x, the sun that it lets through
 #if RELIEF > 0
