@@ -196,7 +196,7 @@ void main()
     ground.color *= 1.0 - 0.4 * fade_out(0.5, 1.5 + pixel, bank) * sharp * 2.0 / (2.0 + pixel);
 #if RELIEF > 0
     // A steep creek is white at each step, and dark in the pools between.
-    float steps = ramp(0.47, 0.6, textureLod(grain_map, place.xy * 7.0 + lie.x / 310.0, 0.0).a);
+    float steps = ramp(0.45, 0.7, cascade(0.4 * lie.x));
     float torrent = look.w * ramp(0.15, 0.6, ground.steepness) * (1.0 - look.z);
     color = mix(color, mix(0.5 * color, 0.8 * foam_color(sunny), steps), torrent);
 #endif

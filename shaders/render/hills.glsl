@@ -28,6 +28,12 @@ struct Site {
     float northing;  // from the tile's middle, in its sides
 };
 
+// From 0 in the pools of a steep creek to 1 on its steps, which are some metres high and uneven.
+float cascade(float height)
+{
+    return abs(fract(height / 9.0) - 0.5) + abs(fract(height / 23.3) - 0.5);
+}
+
 struct Stone {
     vec3 tilt; // to add to the normal
     float height, cells;

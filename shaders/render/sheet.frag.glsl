@@ -12,7 +12,7 @@ vec4 carried(float width, float repeats)
 void main()
 {
     float far = length(position), bank = water.x, foam = max(flow.z, 0.0);
-    float sunny = water.z * sun_through_clouds(cloud_shadow_at(position));
+    float sunny = water.z;
     // A wide river is deep long before its next vertex.
     float depth = max(water.y, 0.15 * (-bank - 3.0));
     vec4 broad = carried(9.0, 23.0), fine = carried(2.3, 97.0);
@@ -29,9 +29,9 @@ void main()
 
     // Foam comes in streaks that spread until they meet. It gathers behind stones, which stay put.
     float streaks = 0.9 * broad.b + 0.45 * broad.a + 0.75 * fine.b + 0.4 * fine.a;
-    float riffles = textureLod(grain_map, place.xy * 307.0, 2.0).b - 0.5;
+    float riffles = QUALITY == 0 ? 0.6 * (stones.b - 0.5) : textureLod(grain_map, place.xy * 307.0, 2.0).b - 0.5;
     // Even the steepest run has dark rock and green pools between its steps.
-    float ledges = smoothstep(0.36, 0.52, textureLod(grain_map, place.xy * 23.0 + height_of(position) / 160.0, 0.0).a + 0.35 * streaks);
+    float ledges = ramp(0.2, 0.55, cascade(height_of(position)) + 0.7 * streaks);
     color = mix(color, vec3(0.07, 0.1, 0.1) * light_on(up, sunny), 0.75 * foam * (1.0 - ledges));
     float white = smoothstep(0.42, 0.78, 0.1 - 0.36 * (1.0 - ledges) * foam + 0.78 * sqrt(foam) + streaks * (0.75 + 0.25 * foam) + 0.7 * riffles * (1.0 - foam) - 0.2 * smoothstep(-0.4, 0.3, bank));
     color = mix(color, foam_color(sunny) * mix(vec3(0.36, 0.48, 0.54), vec3(0.95), smoothstep(-0.25, 0.35, streaks)), white);
