@@ -4,7 +4,7 @@ in vec3 position;
 in vec4 air, place;
 in vec2 clouded;
 #if RELIEF > 0
-in vec3 lie;
+in vec4 lie;
 #endif
 out vec4 result;
 
@@ -51,7 +51,7 @@ Ground ground_here(vec3 painted)
     vec4 relief = textureLod(relief_map, texel_place(relief_side), 0.0);
     vec2 lean = turned((relief.xy * 255.0 - 128.0) / 127.0);
     vec3 normal = vec3(lean, sqrt(max(1.0 - dot(lean, lean), 1e-4)));
-    return hillside(Site(painted * painted, normal, vec3(place.xy, lie.x / PERIOD), relief.b, relief.a, lie.y, lie.z, length(position), place.w - 0.5));
+    return hillside(Site(painted * painted, normal, vec3(place.xy, lie.x / PERIOD), relief.b, relief.a, lie.y, lie.z, length(position), lie.w, place.w - 0.5));
 #else
     float grain = HAS_GRAIN ? texture(grain_map, place.xy * 41.0).b : 0.5;
 #if QUALITY > 0

@@ -20,11 +20,14 @@ struct Ground {
 uniform float snow_line, snow_lower_on_ridges, tree_line, sea_level; // at the tile's middle
 uniform float snow_rise; // across it, northward
 
+const float BROAD_REPEATS = 7.0;
+
 struct Site {
     vec3 painted, normal;
     vec3 place; // in the patterns
     float forest, wildness, ridge;
     float bank, far; // metres
+    float broad;     // the height of the broadest stone, where that is looked up by vertex
     float northing;  // from the tile's middle, in its sides
 };
 
@@ -69,7 +72,8 @@ struct Detail {
 
 Detail detail_at(Site site)
 {
-    Detail d = Detail(stone_at(site, 7.0), stone_at(site, 43.0), Stone(vec3(0.0), 0.5, 0.5), 0.0, 0.0, 0.0);
+    Stone plain = Stone(vec3(0.0), 0.5, 0.5);
+    Detail d = Detail(QUALITY == 0 ? Stone(vec3(0.0), site.broad, 0.5) : stone_at(site, BROAD_REPEATS), stone_at(site, 43.0), plain, 0.0, 0.0, 0.0);
 #if RELIEF == 2
     d.fine = stone_at(site, 1103.0);
 #endif
