@@ -126,7 +126,7 @@ static void try_boat(tw_visit *visit, const tw_point *p, double along, uint32_t 
 void tw_visit_boats(tw_visit *visit)
 {
     const tw_scenery *scenery = visit->scenery;
-    if (!tw_visit_wants(visit, TW_THING_BOAT) || visit->least_m > LONGEST_M)
+    if (!tw_visit_wants(visit, TW_THING_BOAT) || visit->least_m > LONGEST_M || scenery->is_wild)
         return;
     tw_box_search search;
     tw_box_search_begin(&search, &scenery->area->river_tree, visit->box, LONGEST_M);
