@@ -7,7 +7,7 @@ static const double LEAST_TILE_M = 32, LEAST_TILE_TEXELS = 32, TINIEST_TILE_M = 
 
 /* However small the picture is, a tile of hills is split when the eye is within this many of its
  * cells, or twice as many if they are of a size to show a creek's bed. */
-static const double LEAST_SPLIT_CELLS = 16, CREEK_CELL_M = 4;
+static const double LEAST_SPLIT_CELLS = 16, CHEAP_SPLIT_CELLS = 10, CREEK_CELL_M = 4;
 
 /* Any more, and a large picture's tiles would overflow the cache. */
 static const double MOST_SPLIT_SIDES = 10;
@@ -72,9 +72,9 @@ static double coarseness_of(const selector *s, tw_box box, tw_height_range range
                     tw_max(s->d->shot.haste, 1);
     double sides = tw_min(1 / (TW_PICTURE_SIDE * pixels * lens->pixel_angle), MOST_SPLIT_SIDES);
     double cell_m = side_m / quality->cells;
+    double cells = quality->is_cheap ? CHEAP_SPLIT_CELLS : LEAST_SPLIT_CELLS;
     if (view->ground && cell_m > tw_min(view->info.texel_m, 1))
-        sides =
-            tw_max(sides, (cell_m <= CREEK_CELL_M ? 2 : 1) * LEAST_SPLIT_CELLS * cell_m / side_m);
+        sides = tw_max(sides, (cell_m <= CREEK_CELL_M ? 2 : 1) * cells * cell_m / side_m);
     tw_vec inmost = tw_box_nearest(box, (tw_vec){0, 0});
     if (tw_distance(inmost, tw_held_inside(&view->info, inmost)) > 0)
         sides *= quality->is_cheap ? CHEAP_BACKDROP_DETAIL : BACKDROP_DETAIL;
