@@ -16,6 +16,7 @@ import generate
 import heightmap
 import landforms
 import made_rivers
+import measure
 import mosaic
 import planet
 import porto
@@ -26,8 +27,8 @@ import vertices
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "made-rivers"
-BENCHMARKS = ("bake", "city", "continent", "drainage", "generate", "landforms", "mosaic", "planet",
-              "porto", "query", "released", "tours", "trace", "vertices")
+BENCHMARKS = ("bake", "city", "continent", "drainage", "effects", "generate", "landforms",
+              "mosaic", "planet", "porto", "query", "released", "tours", "trace", "vertices")
 
 
 def count(text: str) -> int:
@@ -80,6 +81,12 @@ def run_query(args: argparse.Namespace, folder: Path) -> None:
 def run_released(args: argparse.Namespace, folder: Path) -> None:
     old = args.released or released.build_release(ROOT)
     released.compare(args.program, old, chosen_input(args), args.runs, folder)
+
+
+def run_effects(args: argparse.Namespace, folder: Path) -> None:
+    area = folder / "bangkok.thalweg"
+    measure.run([args.program, "bake", "--sample", "bangkok-osm", "-o", area])
+    print(measure.run([args.program.parent / "bench" / "bench_effects", area]).stdout, end="")
 
 
 def run_tours(args: argparse.Namespace, folder: Path) -> None:
@@ -155,6 +162,9 @@ def make_parser() -> argparse.ArgumentParser:
                                   help="beside the last release")
     command.add_argument("--released", type=Path, help="its program (built from git's history)")
     command.set_defaults(run=run_released)
+
+    command = commands.add_parser("effects", parents=[program], help="what each costs a frame")
+    command.set_defaults(run=run_effects)
 
     command = commands.add_parser("tours", parents=[program], help="flying, beside the release")
     command.add_argument("--released", type=Path, help="its program (built from git's history)")

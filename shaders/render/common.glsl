@@ -66,6 +66,14 @@ const float PERIOD = 8192.0; // metres; patterns repeat a whole number of times 
 const float PLAIN = 0.0, WALL = 1.0, TILES = 2.0, DECK = 3.0, MASONRY = 4.0, WAKE = 5.0; // tw_material
 const vec3 UP = vec3(0.0, 0.0, 1.0);
 
+// The bits of tw_effect. OMITTED has those that are left out.
+const int MIRRORED_THINGS = 1, MIRRORED_CLOUDS = 2, STREAKS = 4, SHALLOWS = 8, SURF = 16, BANKS = 32;
+
+bool has(int effect)
+{
+    return (OMITTED & effect) == 0;
+}
+
 // Eases from 1 down to 0. GLSL leaves a smoothstep with its edges reversed undefined.
 float fade_out(float from, float to, float value)
 {

@@ -97,7 +97,7 @@ float surf(float offshore, vec4 chop, vec4 patches)
     float breaker = smoothstep(0.0, 0.06, behind) * fade_out(0.05, 0.55, behind);
     float height = fade_out(15.0, 85.0, offshore + 130.0 * patches.a);
     float foam = smoothstep(0.3, 0.8, max(breaker * height, fade_out(0.0, 9.0, offshore)) * (1.0 + 1.6 * chop.a + 0.9 * chop.b));
-    return mix(foam, 0.2 * height, smoothstep(3.0, 10.0, fwidth(offshore)));
+    return has(SURF) ? mix(foam, 0.2 * height, smoothstep(3.0, 10.0, fwidth(offshore))) : 0.0;
 }
 
 vec3 painted_water(float bank, vec4 look, Mood mood, float sunny)
@@ -108,19 +108,19 @@ vec3 painted_water(float bank, vec4 look, Mood mood, float sunny)
     vec2 flow = mix(current, vec2(0.7, 0.3), look.z);
     vec3 bed = mix(vec3(0.22, 0.2, 0.15), vec3(0.6, 0.52, 0.36), look.z);
 #if QUALITY == 0
-    vec4 chop = !CHEAP ? ripples(flow, 331.0) : RELIEF == 1 ? vec4(0.0) : texture(grain_map, place.xy * 331.0 - vec2(5.0, 3.0) * water_clock) - 0.5;
+    vec4 chop = !CHEAP ? ripples(flow, 331.0) : texture(grain_map, place.xy * 331.0 - vec2(5.0, 3.0) * water_clock) - 0.5;
     vec2 slope = 0.34 * chop.xy;
     float depth = offshore * mix(0.7, 0.2, look.z);
     float foam = RELIEF == 2 ? at_sea * surf(offshore, chop, 0.3 * chop) : 0.0;
 #else
     // A slope of noise, turned square, goes round in circles.
-    vec4 patches = texture(grain_map, place.xy * 19.0) - 0.5, whirls = ripples(0.5 * flow, 47.0);
-    float running = smoothstep(0.05, 0.9, length(current)) * (1.0 - look.z);
+    vec4 patches = texture(grain_map, place.xy * 19.0) - 0.5, whirls = has(STREAKS) ? ripples(0.5 * flow, 47.0) : vec4(0.0);
+    float running = has(STREAKS) ? smoothstep(0.05, 0.9, length(current)) * (1.0 - look.z) : 0.0;
     float stir = mood.stir * running;
     flow += vec2(whirls.y, -whirls.x) * length(current) * (1.0 + 9.0 * stir);
     // Water keeps its distance from the bank, so a pattern that changes quickly with that distance
     // and slowly with place is drawn out along the flow, and parts round whatever is in its way.
-    vec4 streaks = drifting(flow, 11.0, vec2(offshore / 75.0 + whirls.b * (0.07 + 0.6 * stir), 0.5));
+    vec4 streaks = has(STREAKS) ? drifting(flow, 11.0, vec2(offshore / 75.0 + whirls.b * (0.07 + 0.6 * stir), 0.5)) : vec4(0.0);
     float slick = running * smoothstep(0.0, 0.16, streaks.b + 0.25 * streaks.a);
     vec4 chop = ripples(flow, 331.0);
     vec2 slope = (0.3 * chop.xy + 0.2 * ripples(flow * 2.0, 59.0).xy + 0.22 * ripples(flow, 1531.0).xy) * mix(0.62, 1.0, look.z) * (1.0 - 0.6 * slick + stir);
@@ -131,6 +131,10 @@ vec3 painted_water(float bank, vec4 look, Mood mood, float sunny)
     float depth = offshore * mix(shelf, 1.0, max(mood.town, look.w)) * (1.0 + 0.02 * offshore) + 2.0 * look.w;
     vec4 grit = texture(grain_map, (place.xy + slope * min(depth, 1.0) * 2.0 / PERIOD) * 613.0) - 0.5;
     bed = mix(vec3(0.33, 0.32, 0.14), bed, at_sea) * (1.0 + 1.1 * grit.b + 0.5 * grit.a + sunny * 1.2 * fade_out(0.0, 0.07, abs(chop.b)) * fade_out(0.1, 0.5, pixel) * min(depth, 0.6));
+    if (!has(SHALLOWS)) {
+        bed = vec3(0.0);
+        depth = 99.0;
+    }
     float scum = fade_out(0.0, 0.025 + 0.05 * stir, abs(streaks.b)) * smoothstep(0.0, 0.25, patches.a + 0.3 * stir) * (0.6 + 1.5 * chop.b + chop.a);
     float foam = scum * running * (0.1 + 0.35 * stir) * fade_out(0.6, 3.0, pixel) + at_sea * (1.0 - 0.8 * mood.town) * surf(offshore, chop, patches);
 #endif
@@ -190,7 +194,8 @@ void main()
     Ground ground = ground_here(painted.rgb);
     float sharp = fade_out(2.0, 12.0, length(position) * pixel_angle);
 #if RELIEF == 0
-    ground.color = mix(ground.color, waterside(ground.color, bank, look.z, mood.town), sharp);
+    if (has(BANKS))
+        ground.color = mix(ground.color, waterside(ground.color, bank, look.z, mood.town), sharp);
 #endif
     // A dark line, where it is wet.
     ground.color *= 1.0 - 0.4 * fade_out(0.5, 1.5 + pixel, bank) * sharp * 2.0 / (2.0 + pixel);

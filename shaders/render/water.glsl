@@ -5,8 +5,12 @@ uniform sampler2D mirror_map; // alpha is what is open to the sky
 
 const float SHEET_PERIOD = 256.0; // seconds: TW_SHEET_PERIOD_S
 
-// Hills cost a software renderer so much that it has little left for their water.
+// Hills cost a software renderer so much that, beside them, it has no lookups to spare for water.
+#ifdef WATER
+const bool CHEAP = false;
+#else
 const bool CHEAP = QUALITY == 0 && RELIEF > 0;
+#endif
 
 struct Water {
     vec3 position;
@@ -91,24 +95,17 @@ vec3 water_color(Water water)
     float grazing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0), squared = grazing * grazing;
     float fresnel = 0.025 + mix(0.8 * grazing, 0.4, distant) * squared * squared;
     vec3 mirrored = reflect(ray, normal);
-    if (CHEAP) {
-        float glint = max(60.0 * dot(mirrored, sun) - 59.0, 0.0);
-        return mix(body, skylight * vec3(1.2, 1.55, 1.85), fresnel) + 0.6 * glint * glint * water.sunny;
-    }
     vec3 sky = sky_color(mirrored, abs(mirrored.z) + 0.1 * distant);
 #if QUALITY > 0
-    vec4 clouds = clouds_along(water.position, normalize(mix(mirrored, reflect(ray, UP), 0.6)), distant);
-    vec4 things = things_in_mirror(water.position, water.slope * ruffled, distant);
+    vec4 clouds = has(MIRRORED_CLOUDS) ? clouds_along(water.position, normalize(mix(mirrored, reflect(ray, UP), 0.6)), distant) : vec4(0.0);
+    vec4 things = has(MIRRORED_THINGS) ? things_in_mirror(water.position, water.slope * ruffled, distant) : vec4(0.0);
     sky = mix(mix(sky, clouds.rgb, clouds.a), things.rgb, things.a);
     water.sunny *= 1.0 - things.a;
     // The eye adapts to dark water, and so sees more in it than a camera would.
     fresnel += (0.05 + 0.1 * squared) * (1.0 - water.silt) + (0.08 + 0.35 * squared) * things.a;
-#elif RELIEF > 0
-    // Inland, hills hide the lowest part of the sky.
-    vec3 hills = mix(vec3(0.07, 0.11, 0.07), vec3(0.3, 0.22, 0.14), desert) * (skylight + sunlight * sun.z);
-    sky = mix(sky, hills, 0.7 * (1.0 - water.blend) * (1.0 - distant) * ramp_out(0.05, 0.3, mirrored.z));
 #endif
     float sharpness = mix(700.0, 70.0 / ruffled, distant);
-    float glint = exp(sharpness * (dot(mirrored, sun) - 1.0)) * sharpness * 0.006 * (1.0 + 8.0 * fresnel);
+    float off_sun = sharpness * (1.0 - dot(mirrored, sun)), near_sun = max(1.0 - 0.4 * off_sun, 0.0);
+    float glint = (QUALITY == 0 ? near_sun * near_sun : exp(-off_sun)) * sharpness * 0.006 * (1.0 + 8.0 * fresnel);
     return mix(body, sky, min(fresnel, 0.9)) + sunlight * glint * water.sunny;
 }

@@ -32,6 +32,16 @@ typedef enum {
     TW_OVERLAY_MASK,  /* water white, and land black */
 } tw_overlay;
 
+/* What the better qualities add to the water. Any may be left out, to save its time. */
+typedef enum {
+    TW_MIRRORED_THINGS = 1,
+    TW_MIRRORED_CLOUDS = 2,
+    TW_STREAKS = 4,
+    TW_SHALLOWS = 8,
+    TW_SURF = 16,
+    TW_BANKS = 32,
+} tw_effect;
+
 typedef struct {
     uint8_t river_color[3], sea_color[3];
     bool is_silty; /* rivers hide their beds, and their colour spreads out at sea */
@@ -39,6 +49,7 @@ typedef struct {
     double cloud_cover; /* from 0 to 1 */
     tw_overlay overlay;
     bool without_models;
+    unsigned omitted; /* the sum of some tw_effects */
 } tw_style;
 
 extern const tw_style TW_DEFAULT_STYLE;

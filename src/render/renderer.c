@@ -13,7 +13,7 @@ const uint8_t TW_SILTY_COLOR[3] = {0x94, 0x7C, 0x46};
 /* A model must be gone before the tiles are too coarse to hold it, so its least size is at least
  * TW_LEAST_MODEL_PIXELS times the coarseness. */
 static const tw_quality_settings QUALITIES[] = {
-    [TW_QUALITY_LOW] = {"#define QUALITY 0\n", 1.5, 3, 5.5, 16, 0.45, 32, 0.2, 64, true},
+    [TW_QUALITY_LOW] = {"#define QUALITY 0\n", 1.5, 3, 5.5, 16, 0.45, 32, 0.35, 64, true},
     [TW_QUALITY_MEDIUM] = {"#define QUALITY 1\n", 1.5, 1.8, 4.5, 6, 1, 64, 0.1, 1024, false},
     [TW_QUALITY_HIGH] = {"#define QUALITY 2\n", 1.4, 1.4, 2.3, 2.6, 1, 64, 0.04, INFINITY, false},
 };
@@ -128,7 +128,8 @@ static bool choose_and_load(tw_renderer *r)
 bool tw_renderer_draw(tw_renderer *renderer, const tw_shot *shot)
 {
     tw_drawing *d = &renderer->drawing;
-    if (shot->style.is_silty != d->shot.style.is_silty)
+    if (shot->style.is_silty != d->shot.style.is_silty ||
+        shot->style.omitted != d->shot.style.omitted)
         tw_forget_programs(d);
     d->shot = *shot;
     if (!choose_and_load(renderer))

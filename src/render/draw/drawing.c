@@ -38,8 +38,10 @@ static GLuint build_program(const tw_drawing *d, const recipe *r, tw_relief reli
         "grain_map",  "cloud_map", "stone_map", "sprite_map", "mirror_map", "picture_map",
         "relief_map", "bank_map",  "look_map",  "thread_map", "mood_map"};
     const char *head = tw_format(
-        d->job, "#version 330 core\n%s#define %s\n#define RELIEF %d\n#define SILTY %d\n%s%s%s%s",
-        d->quality->defines, r->define, relief, d->shot.style.is_silty,
+        d->job,
+        "#version 330 core\n%s#define %s\n#define RELIEF %d\n#define SILTY %d\n#define OMITTED "
+        "%u\n%s%s%s%s",
+        d->quality->defines, r->define, relief, d->shot.style.is_silty, d->shot.style.omitted,
         d->in_world ? "#define WORLD\n" : "", (const char *)tw_embedded_common_glsl.data,
         (const char *)tw_embedded_hills_glsl.data, (const char *)tw_embedded_water_glsl.data);
     tw_shader shaders[] = {

@@ -93,7 +93,8 @@ typedef struct {
 /* Whether this picture's water may show the things round it. */
 static inline bool tw_reflects(const tw_drawing *d)
 {
-    return !d->quality->is_cheap && d->shot.style.overlay == TW_OVERLAY_NONE;
+    return !d->quality->is_cheap && d->shot.style.overlay == TW_OVERLAY_NONE &&
+           !(d->shot.style.omitted & TW_MIRRORED_THINGS);
 }
 
 /* Makes the program current, and returns it; 0 on failure. */

@@ -1,0 +1,80 @@
+/* bench_effects AREA times one view of Bangkok's river, with each effect left out in turn. It
+ * prints a table of the least time of some frames, whose tiles are all built. */
+#include "render/render.h"
+#include "runtime/platform/clock.h"
+
+#include <stdio.h>
+
+enum {
+    WIDTH = 960,
+    HEIGHT = 540,
+    FRAMES = 7
+};
+
+static const struct {
+    const char *name;
+    unsigned omitted;
+    bool is_cloudless;
+} TRIALS[] = {
+    {"The whole frame", 0, false},
+    {"Reflected things", TW_MIRRORED_THINGS, false},
+    {"Reflected clouds", TW_MIRRORED_CLOUDS, false},
+    {"Streaks and eddies", TW_STREAKS, false},
+    {"Shallows", TW_SHALLOWS, false},
+    {"Surf", TW_SURF, false},
+    {"Painted banks", TW_BANKS, false},
+    {"The clouds", 0, true},
+};
+
+typedef double timings[TW_COUNT(TRIALS)];
+
+static bool time_trials(tw_job *job, const tw_area *area, tw_quality quality, timings least_ms)
+{
+    tw_shot shot = {.camera = {.altitude_m = 30, .heading_deg = 200, .pitch_deg = -4},
+                    .width = WIDTH,
+                    .height = HEIGHT,
+                    .haste = 1};
+    tw_area_to_xy(area, 13.7262, 100.5122, &shot.camera.at.x, &shot.camera.at.y);
+    tw_target target = {0};
+    tw_renderer *renderer = tw_renderer_open(job, (tw_subject){.area = area}, quality);
+    bool ok = renderer && tw_target_bind(job, &target, WIDTH, HEIGHT, true);
+    for (size_t i = 0; i < TW_COUNT(TRIALS); i++) {
+        shot.style = TW_DEFAULT_STYLE;
+        shot.style.omitted = TRIALS[i].omitted;
+        shot.style.cloud_cover *= !TRIALS[i].is_cloudless;
+        least_ms[i] = INFINITY;
+        for (int frame = 0; ok && frame <= FRAMES; frame++) {
+            double start_ms = tw_now_ms();
+            ok = tw_renderer_draw(renderer, &shot);
+            glFinish();
+            least_ms[i] = tw_min(least_ms[i], tw_now_ms() - start_ms);
+        }
+    }
+    tw_target_close(&target);
+    tw_renderer_close(renderer);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    tw_job job = tw_job_begin(NULL);
+    tw_area *area = tw_area_open(argv[argc - 1], NULL, &job.error);
+    tw_gpu *gpu = area ? tw_gpu_open(&job, 3, 3, true) : NULL;
+    timings medium;
+    timings high;
+    if (gpu && time_trials(&job, area, TW_QUALITY_MEDIUM, medium) &&
+        time_trials(&job, area, TW_QUALITY_HIGH, high)) {
+        printf("%dx%d, on %s\n\n| Effect | `medium` | `high` |\n|---|---|---|\n", WIDTH, HEIGHT,
+               tw_gpu_name());
+        printf("| %s | %.1f ms | %.1f ms |\n", TRIALS[0].name, medium[0], high[0]);
+        for (size_t i = 1; i < TW_COUNT(TRIALS); i++)
+            printf("| %s | %.0f%% | %.0f%% |\n", TRIALS[i].name, 100 - 100 * medium[i] / medium[0],
+                   100 - 100 * high[i] / high[0]);
+    } else {
+        fprintf(stderr, "%s\n", job.error.message);
+    }
+    if (gpu)
+        tw_gpu_close(gpu);
+    tw_area_close(area);
+    return !tw_job_end(&job, NULL);
+}
