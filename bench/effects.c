@@ -8,7 +8,8 @@
 enum {
     WIDTH = 960,
     HEIGHT = 540,
-    FRAMES = 7
+    ROUNDS = 5, /* the trials take turns, so that a busy spell slows all alike */
+    FRAMES = 2, /* after one that builds the shaders */
 };
 
 static const struct {
@@ -38,11 +39,12 @@ static bool time_trials(tw_job *job, const tw_area *area, tw_quality quality, ti
     tw_target target = {0};
     tw_renderer *renderer = tw_renderer_open(job, (tw_subject){.area = area}, quality);
     bool ok = renderer && tw_target_bind(job, &target, WIDTH, HEIGHT, true);
-    for (size_t i = 0; i < TW_COUNT(TRIALS); i++) {
+    for (size_t turn = 0; turn < ROUNDS * TW_COUNT(TRIALS); turn++) {
+        size_t i = turn % TW_COUNT(TRIALS);
         shot.style = TW_DEFAULT_STYLE;
         shot.style.omitted = TRIALS[i].omitted;
         shot.style.cloud_cover *= !TRIALS[i].is_cloudless;
-        least_ms[i] = INFINITY;
+        least_ms[i] = turn == i ? INFINITY : least_ms[i];
         for (int frame = 0; ok && frame <= FRAMES; frame++) {
             double start_ms = tw_now_ms();
             ok = tw_renderer_draw(renderer, &shot);

@@ -3,8 +3,8 @@
 in vec3 sight;
 out vec4 result;
 
-// The fewest steps through the layer. A ray that runs along it takes more.
-const float STEPS = QUALITY == 0 ? 6.0 : QUALITY == 1 ? 10.0 : 28.0;
+// Steps through the layer, were it all cloud. A ray that runs along it takes more.
+const float STEPS = QUALITY == 0 ? 8.0 : QUALITY == 1 ? 18.0 : 48.0;
 const float NEVER = 1e9;
 
 // How far along the ray it goes down through a height, and up through it, over the curve of the
@@ -38,9 +38,9 @@ vec2 cloud_at(vec2 from_eye, float level, float span)
     vec2 place = cloud_place(from_eye);
     float blur = log2(span * cloud_scale * 512.0 + 1e-3);
     vec3 cloud = textureLod(cloud_map, place, blur).rgb;
-    vec4 billow = 0.5 + billows(place * 19.0, level, 3.0, blur + 2.3);
+    vec4 billow = 0.5 + billows(place * 19.0, level, 3.0, blur + 2.6);
 #if QUALITY == 2
-    billow += 0.45 * billows(place * 53.0, level, 7.0, blur + 2.9);
+    billow += 0.45 * billows(place * 53.0, level, 5.0, blur + 3.2);
 #endif
     vec2 slope = (cloud.gb - 0.5) * 2.0 + (billow.xy - 0.5) * 1.2;
     return vec2(cloud.r - cloud_threshold + 0.17 * (billow.b - 0.5) + 0.04 * (billow.a - 0.5), clamp(0.6 - 0.7 * dot(slope, sun.xy), 0.1, 1.1));
@@ -94,21 +94,21 @@ vec4 cross_layer(vec3 ray)
     float steps = STEPS * clamp(0.8 * growth, 1.0, 2.5), factor = exp(growth / steps);
     vec3 before = vec3(0.8, from, -0.05); // light, distance and how far inside
     vec3 sum = vec3(0.0);                 // light, distance and opacity
-    for (float i = 0.0, far = from; i < steps + 1.0 && sum.z < 0.995; i++) {
+    for (float i = 0.0, far = from; i <= steps && before.y < to && sum.z < 0.995; i++) {
         float stride = (far + CLOSE) * (factor - 1.0);
         float level = clamp((height_of(ray * far) - cloud_base) / CLOUD_DEPTH, 0.0, 1.0);
-        vec2 cloud = cloud_at(ray.xy * far, level, max(far * pixel_angle * 2.0, 0.7 * stride * length(ray.xy)));
+        vec2 cloud = cloud_at(ray.xy * far, level, max(far * pixel_angle * 2.0, stride * length(ray.xy)));
         float under = cloud.x - 0.26 * level * (0.4 + 0.6 * level) - 0.3 * smoothstep(0.8, 1.0, level);
         // The more cloud there is overhead, the less sun gets here.
         float lit = cloud.y * mix(0.8, 1.6, sqrt(level)) * (1.0 - 0.85 * clamp(under * 9.0, 0.0, 1.0));
         // The eye flies in a clearing. Clouds that only faded out near it would be ghosts.
         vec3 here = vec3(lit, far, under - 0.045 * max(1.0 - 6.0 * level, 0.0) - 0.4 * fade_out(0.0, 2000.0, far));
-        float solid = (1.0 - exp(-mean_above_zero(before.z, here.z) * clamp(stride, 60.0, 160.0))) * presence(far);
+        float solid = (1.0 - exp(-mean_above_zero(before.z, here.z) * clamp(0.7 * stride, 25.0, 110.0))) * presence(far);
         // A cloud is seen where the ray enters it, between two steps.
         float entry = i == 0.0 ? 1.0 : clamp((0.012 - before.z) / max(here.z - before.z, 1e-4), 0.0, 1.0);
         sum += vec3(mix(before.xy, here.xy, entry), 1.0) * solid * (1.0 - sum.z);
         before = here;
-        far += stride;
+        far += stride * (1.0 + 2.0 * ramp(0.04, 0.2, -here.z)); // clear air is crossed quickly
     }
     return lit_cloud(ray, sum.y / (sum.z + 1e-6), sum.x / (sum.z + 1e-6), sum.z);
 }

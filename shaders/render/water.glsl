@@ -43,7 +43,7 @@ vec3 under_water(vec3 bed, vec3 deep, float depth)
 // The clouds that a ray meets as it leaves the water, as one flat layer. Alpha is their cover.
 vec4 clouds_along(vec3 from, vec3 ray, float blur)
 {
-    float far = (cloud_base + 0.25 * CLOUD_DEPTH - height_of(from)) / (abs(ray.z) + 0.02);
+    float far = max(cloud_base + 0.25 * CLOUD_DEPTH - height_of(from), 0.0) / (abs(ray.z) + 0.02);
     vec2 place = cloud_place(from.xy + ray.xy * far);
     float thickness = textureLod(cloud_map, place, log2(1.0 + far * (2e-4 + 6e-4 * blur))).r - cloud_threshold;
     vec3 color = skylight * 1.15 + sunlight * mix(0.85, 0.4, clamp(thickness * 6.0, 0.0, 1.0));
