@@ -29,6 +29,9 @@ void main()
     vec4 air = air_before(position);
     lit = paint.rgb * paint.rgb * light * clear * air.a;
     haze = vec4(air.rgb, min(2.0 * grown, 1.0));
-    surface = vec4(material == PLAIN || material == DECK || (material == MASONRY && normal.z > 0.5) ? vertex.xy : on_face.xy, material, facing_and_share.w);
+    surface = vec4(material == PLAIN || material == DECK ? vertex.xy : on_face.xy, material, facing_and_share.w);
+    // The top of a quay is dry, and its pattern needs two ways to run.
+    if (material == MASONRY && normal.z > 0.5)
+        surface.xy = vertex.xy + 170.0;
     gl_Position = is_shown(middle) && grown > 0.0 ? to_clip(position, material == WAKE ? 0.1 + 0.004 * length(position) : 0.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }

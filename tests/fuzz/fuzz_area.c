@@ -132,7 +132,8 @@ static bool visit_scenery(tw_job *job, const tw_area *area)
         return false;
     int left = MOST_THINGS;
     tw_scenery_cover(scenery, 0, 0, &(tw_cover){.size = sizeof(tw_cover)});
-    tw_scenery_request request = {sizeof request, -60, -60, 60, 60, .kinds = UINT32_MAX};
+    tw_scenery_request request = {
+        sizeof request, -60, -60, 60, 60, .kinds = (2U << TW_THING_BOAT) - 1};
     tw_scenery_visit(scenery, &request, count_down, &left);
     tw_scenery_close(scenery);
     return true;

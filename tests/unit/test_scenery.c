@@ -118,6 +118,26 @@ static bool stop_at_the_tenth(void *count, const tw_thing *thing __attribute__((
     return ++*(int *)count < 10;
 }
 
+static bool note_kind(void *kinds, const tw_thing *thing)
+{
+    *(uint32_t *)kinds |= 1U << thing->kind;
+    return true;
+}
+
+TEST(quays_and_boats_come_only_by_name)
+{
+    const uint32_t later = 1U << TW_THING_QUAY | 1U << TW_THING_BOAT;
+    const uint32_t asked[] = {0, UINT32_MAX, ~(1U << TW_THING_TREE), later};
+    tw_box box = box_round(place_of(bangkok, 13.73, 100.51), 900);
+    for (size_t i = 0; i < TW_COUNT(asked); i++) {
+        tw_scenery_request request = {sizeof request, box.min.x, box.min.y,
+                                      box.max.x,      box.max.y, .kinds = asked[i]};
+        uint32_t kinds = 0;
+        assert_true(tw_scenery_visit(scenery, &request, note_kind, &kinds));
+        assert_int_equal(kinds & later, asked[i] == later ? later : 0);
+    }
+}
+
 TEST(a_visitor_can_stop)
 {
     tw_scenery_request request = {sizeof request, -INFINITY, -INFINITY,
@@ -198,6 +218,7 @@ int main(void)
         cmocka_unit_test(a_least_extent_only_leaves_out_what_is_smaller),
         cmocka_unit_test(a_kind_is_the_same_alone_as_with_the_others),
         cmocka_unit_test(the_seed_decides_the_town),
+        cmocka_unit_test(quays_and_boats_come_only_by_name),
         cmocka_unit_test(a_visitor_can_stop),
         cmocka_unit_test(a_box_that_is_nowhere_in_the_area_is_empty),
         cmocka_unit_test(a_town_polygon_holds_its_buildings),

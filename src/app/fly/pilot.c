@@ -53,7 +53,7 @@ static void go_to_view(tw_pilot *pilot, tw_view view)
         return;
     }
     pilot->tour_s = -1;
-    pilot->roll_deg = pilot->rested_s = 0;
+    pilot->roll_deg = 0;
     jump_to(pilot, tw_view_camera(pilot->home, pilot->tour, view));
 }
 

@@ -173,6 +173,8 @@ static void keep_pace(viewer *v, double now_ms)
     v->pace_frames = 0;
     if (rests && 1.5 * frame_ms < RESTING_FRAME_MS)
         v->resting_scale = tw_min(v->resting_scale * SCALE_STEP * SCALE_STEP, MOST_RESTING_SCALE);
+    else if (rests && frame_ms > 1.5 * RESTING_FRAME_MS)
+        v->resting_scale = tw_max(v->resting_scale * sqrt(RESTING_FRAME_MS / frame_ms), v->scale);
     else if (!rests && v->options->auto_quality && frame_ms > SLOW_FRAME_MS)
         v->scale /= SCALE_STEP * SCALE_STEP;
     else if (!rests && v->options->auto_quality && frame_ms < QUICK_FRAME_MS)
@@ -198,6 +200,8 @@ static bool fly(viewer *v)
     for (double frame_ms = 0; !is_over(v, &input);) {
         input = v->window ? tw_window_poll(v->window) : (tw_user_input){0};
         tw_pilot_step(&v->pilot, &input, tw_min(frame_ms / 1000, LONGEST_STEP_S));
+        if (input.actions & JUMPS)
+            v->pilot.rested_s = 0;
         if (v->pilot.rested_s == 0 && v->resting_scale > 0)
             keep_pace(v, last_ms); /* the first frame of a move must be quick */
         if (!draw_frame(v, input.actions, input.actions & JUMPS ? FIRST_HASTE : 0))

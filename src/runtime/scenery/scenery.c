@@ -5,8 +5,15 @@
 /* 15 degrees, about the steepest that is ploughed. */
 static const double DEFAULT_MAX_SLOPE = 0.27;
 
-/* A program that asks for all kinds may know no others. */
 static const uint32_t FIRST_KINDS = (1U << TW_THING_QUAY) - 1;
+
+/* A program that asks for all kinds, or for all but some, may know only the first. */
+static uint32_t kinds_meant(uint32_t kinds)
+{
+    if (kinds == 0)
+        return FIRST_KINDS;
+    return kinds >> (TW_THING_BOAT + 1) ? kinds & FIRST_KINDS : kinds;
+}
 
 static bool check_options(tw_job *job, const tw_area *area, const tw_scenery_options *options)
 {
@@ -131,7 +138,7 @@ bool tw_scenery_visit(const tw_scenery *scenery, const tw_scenery_request *reque
     tw_visit v = {.scenery = scenery,
                   .box = tw_box_overlap(box, scenery->box),
                   .least_m = tw_max(r.least_extent_m, 0),
-                  .kinds = r.kinds ? r.kinds : FIRST_KINDS,
+                  .kinds = kinds_meant(r.kinds),
                   .time_s = isfinite(r.time_s) ? r.time_s : 0,
                   .visitor = visit,
                   .user = user};
