@@ -43,6 +43,9 @@ bool tw_target_check_folder(tw_job *job, const char *path)
     bool is_in_the_way = !exists && access(probe, F_OK) == 0;
     bool ok = !is_in_the_way && tw_target_check(&trial, probe);
     tw_job_end(&trial, NULL);
+    /* Such a run may have made it meanwhile. */
+    if (!exists && !ok && tw_is_folder(path))
+        return tw_target_check_folder(job, path);
     if (exists && !ok)
         return tw_fail(job, TW_ERROR_IO, "%s: can't write in it. Name a folder that is writable.",
                        path);
